@@ -1,0 +1,1 @@
+"""A host for turn-based multiplayer games on the Volity protocol."""

@@ -1,0 +1,1 @@
+"""Volity's vocabulary, shared by every other package: values, errors, addresses, calls."""
