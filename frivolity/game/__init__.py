@@ -1,0 +1,24 @@
+"""Everything that a ruleset is written with. These names are public; the modules are not."""
+
+from frivolity.game.bot import Bot, RandomBot
+from frivolity.game.calls import Call, Move
+from frivolity.game.declarations import Option, move, query, setting
+from frivolity.game.errors import BadValue, NotYourTurn
+from frivolity.game.game import Game
+from frivolity.protocol.errors import Refusal, Token
+
+__all__ = [
+    "BadValue",
+    "Bot",
+    "Call",
+    "Game",
+    "Move",
+    "NotYourTurn",
+    "Option",
+    "RandomBot",
+    "Refusal",
+    "Token",
+    "move",
+    "query",
+    "setting",
+]

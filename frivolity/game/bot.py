@@ -1,0 +1,66 @@
+"""Programs that take a seat."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from random import Random
+from typing import ClassVar
+
+from frivolity.game.calls import Call, Move
+
+
+@dataclass(frozen=True)
+class Situation:
+    """All that a seat knows."""
+
+    seat: str
+    heard: Sequence[Call]
+    moves: Sequence[Move]
+    refused: Sequence[Move] = ()
+
+
+class Bot:
+    """Makes one decision.
+
+    A bot is made anew for each move, in a process of its own: `start` is called, then `on_NAME`
+    for every `game.NAME` call that its seat has heard, then `choose`. So it can know nothing that
+    a player in that seat could not.
+    """
+
+    name: ClassVar[str]
+    uri: ClassVar[str] = ""
+    """By default, the ruleset's URI followed by `/bots/` and the name in lower case."""
+
+    def __init__(self, situation: Situation, random: Random) -> None:
+        self.seat = situation.seat
+        self.random = random
+        self.optional_moves = [move for move in situation.moves if move.optional]
+        self.refused = situation.refused
+        """The moves already tried in this position."""
+
+    def start(self) -> None:
+        """Create the attributes that the `on_` methods fill."""
+
+    def choose(self, moves: Sequence[Move]) -> Move | None:
+        """Pick a move, or `None` to wait.
+
+        `moves` are those that the game is waiting for. It is empty only if the referee lists no
+        moves; then the bot is asked whenever it hears something, and must work out its turn.
+        """
+        raise NotImplementedError
+
+
+class RandomBot(Bot):
+    name = "Random"
+
+    def choose(self, moves: Sequence[Move]) -> Move | None:
+        return self.random.choice(moves) if moves else None
+
+
+def decide(kind: type[Bot], situation: Situation, random: Random) -> Move | None:
+    bot = kind(situation, random)
+    bot.start()
+    for call in situation.heard:
+        if handler := getattr(bot, f"on_{call.name}", None):
+            handler(*call.args)
+    untried = (move for move in situation.moves if move not in situation.refused)
+    return bot.choose([move for move in untried if not move.optional])

@@ -1,0 +1,152 @@
+"""What a `Game` class declares, read once."""
+
+import functools
+import inspect
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from importlib import metadata
+from typing import Any
+from urllib.parse import quote
+
+from frivolity.game.bot import Bot, RandomBot
+from frivolity.game.declarations import KIND, Option
+from frivolity.game.errors import BadValue
+from frivolity.game.game import Game
+from frivolity.protocol.signature import Parameter, Signature, type_name
+from frivolity.protocol.values import Value, sendable
+
+ENTRY_POINTS = "frivolity.games"
+
+
+class UnusableGame(Exception):
+    """No ruleset can be had under that name. The message says why."""
+
+
+@dataclass(frozen=True)
+class Handler:
+    function: Callable[..., Any]
+    signature: Signature
+
+
+class Ruleset:
+    def __init__(self, game: type[Game]) -> None:
+        _check(game)
+        self.game = game
+        self.name = game.name
+        self.uri = game.uri
+        self.seats = tuple(game.seats)
+        self.description = inspect.cleandoc(game.__doc__ or game.name).splitlines()[0]
+        self.website = game.website or game.uri
+        self.lists_moves = game.legal_moves is not Game.legal_moves
+        self.describes_itself = game.describe is not Game.describe
+
+        members = {name: each for base in game.__mro__[::-1] for name, each in vars(base).items()}
+        self.options: dict[str, Option[Any]] = {
+            each.key: each for each in members.values() if isinstance(each, Option)
+        }
+        self.moves = _handlers(members, "move", skip=2)
+        self.queries = _handlers(members, "query", skip=2)
+        self.settings = {
+            key: _setter(option) for key, option in self.options.items() if option.set_by == (key,)
+        } | _handlers(members, "setting", skip=1)
+
+        bots = game.bots or ((RandomBot,) if self.lists_moves else ())
+        self.bots: dict[str, type[Bot]] = {
+            bot.uri or f"{game.uri.rstrip('/')}/bots/{quote(bot.name.lower())}": bot for bot in bots
+        }
+        sendable(self.declaration())
+
+    def with_defaults(self, chosen: Mapping[str, Value]) -> dict[str, Value]:
+        """A value for every option, in order, whichever version of the game chose these."""
+        return {key: chosen.get(key, option.default) for key, option in self.options.items()}
+
+    def full_uri(self, options: Mapping[str, Value]) -> str:
+        query = "&".join(
+            f"{key}={quote(str(int(value) if isinstance(value, bool) else value), safe='')}"
+            for key, value in options.items()
+        )
+        return f"{self.uri}?{query}" if query else self.uri
+
+    def declaration(self) -> dict[str, Value]:
+        """Enough for a client that has never heard of the game to offer it."""
+        return {
+            "name": self.name,
+            "description": self.description,
+            "uri": self.uri,
+            "version": self.game.version,
+            "seats": list(self.seats),
+            "options": [_declare(option) for option in self.options.values()],
+            "moves": {
+                name: [each.declaration() for each in handler.signature.parameters]
+                for name, handler in self.moves.items()
+            },
+            "lists_moves": self.lists_moves,
+            "sentences": dict(self.game.sentences),
+        }
+
+
+def installed_games() -> list[str]:
+    return sorted(metadata.entry_points(group=ENTRY_POINTS).names)
+
+
+@functools.cache
+def load_ruleset(name: str) -> Ruleset:
+    """The ruleset of an entry point in `frivolity.games`, or of `package.module:Class`."""
+    if re.fullmatch(r"[\w.]+:[\w.]+", name):
+        entry = metadata.EntryPoint(name, name, ENTRY_POINTS)
+    elif found := metadata.entry_points(group=ENTRY_POINTS, name=name):
+        entry = found[name]
+    else:
+        raise UnusableGame(f"unknown game {name!r}; installed: {', '.join(installed_games())}")
+    try:
+        return Ruleset(entry.load())
+    except Exception as error:
+        raise UnusableGame(f"game {name!r} does not load: {error}") from error
+
+
+def _check(game: type[Game]) -> None:
+    if not (isinstance(game, type) and issubclass(game, Game)):
+        raise TypeError("it is not a subclass of frivolity.game.Game")
+    for attribute in ("name", "uri", "seats"):
+        if not getattr(game, attribute, None):
+            raise TypeError(f"{game.__name__} needs a class attribute `{attribute}`")
+    seats = game.seats
+    named = not isinstance(seats, str) and all(seat and isinstance(seat, str) for seat in seats)
+    if not named or len(set(seats)) < len(seats):
+        raise TypeError(f"{game.__name__}.seats must be a sequence of different, non-empty strings")
+    if "?" in game.uri:
+        raise TypeError(f"{game.__name__}.uri must have no query string")
+
+
+def _handlers(members: Mapping[str, Any], kind: str, skip: int) -> dict[str, Handler]:
+    """A trailing underscore is dropped, so that a move can be called `pass`."""
+    return {
+        name.removesuffix("_"): Handler(member, Signature.of(member, skip))
+        for name, member in members.items()
+        if getattr(member, KIND, None) == kind
+    }
+
+
+def _setter(option: Option[Any]) -> Handler:
+    def assign(game: Game, value: Value) -> None:
+        if not option.allows(value):
+            raise BadValue(f"{option.key} cannot have that value")
+        game.options[option.key] = value
+
+    return Handler(assign, Signature(Parameter(option.key, type(option.default))))
+
+
+def _declare(option: Option[Any]) -> dict[str, Value]:
+    declared = {
+        "key": option.key,
+        "label": option.label,
+        "type": type_name(type(option.default)),
+        "default": option.default,
+        "set_by": list(option.set_by),
+    }
+    if isinstance(choices := option.choices, range):
+        declared |= {"min": choices[0], "max": choices[-1], "step": choices.step}
+    elif choices is not None:
+        declared["choices"] = list(choices)
+    return declared

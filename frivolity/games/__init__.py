@@ -1,0 +1,1 @@
+"""The shipped rulesets, one folder each, written on `frivolity.game` alone."""

@@ -1,0 +1,3 @@
+from frivolity.games.rps.rules import RockPaperScissors
+
+__all__ = ["RockPaperScissors"]

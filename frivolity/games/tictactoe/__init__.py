@@ -1,0 +1,3 @@
+from frivolity.games.tictactoe.rules import TicTacToe
+
+__all__ = ["TicTacToe"]
