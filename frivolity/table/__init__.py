@@ -1,0 +1,1 @@
+"""The rules of a Volity table, with no network, clock or disk: events in, effects out."""

@@ -1,0 +1,96 @@
+"""Following a game, and playing it."""
+
+from functools import partial
+
+from frivolity.game.ruleset import Ruleset
+from frivolity.protocol.errors import Code, Fault
+from frivolity.protocol.states import IN_PLAY
+from frivolity.protocol.values import Unencodable, Value, page, sendable
+from frivolity.table import bots, burst, lifecycle
+from frivolity.table.calls.declaration import Calls, Declaration
+from frivolity.table.effects import Send
+from frivolity.table.match import Entry
+from frivolity.table.roster import Player
+from frivolity.table.table import Table
+
+call = Calls()
+
+
+@call("volity.send_state")
+def send_state(table: Table, caller: Player) -> None:
+    burst.send(table, caller)
+    table.changed |= not caller.listening
+    caller.listening = True
+    bots.welcome(table, caller)
+
+
+@call("volity.suspend_game", IN_PLAY, seated=True)
+def suspend_game(table: Table, caller: Player) -> None:
+    lifecycle.suspend(table, caller.jid)
+
+
+@call("frivolity.get_moves", IN_PLAY, seated=True)
+def get_moves(table: Table, caller: Player) -> Value:
+    assert table.match and caller.seat
+    if not table.ruleset.lists_moves:
+        raise Fault(Code.UNKNOWN_METHOD, "this game does not list its moves")
+    moves = sorted(table.match.legal_moves(caller.seat, table.game_time), key=lambda m: m.optional)
+    listed = page([move.name, *move.args] for move in moves)
+    expected = sum(not move.optional for move in moves)
+    return {
+        "expected": listed[:expected],
+        "optional": listed[expected:],
+        "complete": len(listed) == len(moves),
+    }
+
+
+@call("frivolity.get_timers")
+def get_timers(table: Table, caller: Player) -> Value:
+    running = table.match.stage.timers if table.match else {}
+    timers: dict[str, Value] = {
+        "game": {name: round(time - table.game_time, 3) for name, time in running.items()}
+    }
+    if "departure" in table.deadlines:
+        timers["departure"] = round(table.deadlines["departure"] - table.now, 3)
+    return timers
+
+
+@call("frivolity.get_game")
+def get_game(table: Table, caller: Player) -> Value:
+    """What a burst does not say of the game in progress."""
+    if not table.playing:
+        return {}
+    return {
+        "id": table.playing.id,
+        "seats": list(table.playing.history),
+        "eliminated": list(table.eliminated),
+        "vacant": table.vacancies(),
+    }
+
+
+def game_calls(ruleset: Ruleset) -> dict[str, Declaration]:
+    return {
+        f"game.{name}": Declaration(partial(handler, name), each.signature, IN_PLAY, seated)
+        for handler, declared, seated in [
+            (_move, ruleset.moves, True),
+            (_ask, ruleset.queries, False),
+        ]
+        for name, each in declared.items()
+    }
+
+
+def _move(name: str, table: Table, caller: Player, *args: Value) -> None:
+    assert caller.seat
+    try:
+        entry = Entry(table.game_time, caller.seat, name, sendable(args))
+    except Unencodable as error:
+        raise Fault(Code.ARGUMENT_VALUE, f"a move cannot take {error}") from None
+    lifecycle.play(table, entry)
+
+
+def _ask(name: str, table: Table, caller: Player, *args: Value) -> None:
+    assert table.match
+    seat = caller.seat
+    asking = [p.jid for p in table.players.listeners() if (p.seat == seat if seat else p is caller)]
+    for each in table.match.ask(seat, name, args, table.game_time):
+        table.effects.append(Send(asking, f"game.{each.name}", each.args))

@@ -1,0 +1,57 @@
+"""Who is at a table, and where."""
+
+from dataclasses import dataclass
+
+from frivolity.protocol import jids
+
+
+@dataclass(slots=True)
+class Player:
+    jid: str
+    is_bot: bool = False
+    present: bool = True
+    """An absent player is remembered only for their claim to `seat`."""
+    listening: bool = False
+    """Whether they have called `send_state` since they arrived."""
+    seat: str | None = None
+    ready: bool = False
+    held: str | None = None
+    """During a suspension, the seat they had when play stopped."""
+
+
+class Roster(dict[str, Player]):
+    __slots__ = ()
+
+    def present(self) -> list[Player]:
+        return [player for player in self.values() if player.present]
+
+    def seated(self) -> list[Player]:
+        return [player for player in self.values() if player.present and player.seat]
+
+    def occupied(self) -> set[str]:
+        return {player.seat for player in self.values() if player.present and player.seat}
+
+    def listeners(self) -> list[Player]:
+        return [player for player in self.values() if player.listening]
+
+    def has_seated_human(self) -> bool:
+        return any(not player.is_bot for player in self.seated())
+
+    def clear_readiness(self) -> None:
+        for player in self.values():
+            player.ready = False
+
+    def forget_the_absent(self) -> None:
+        for jid in [player.jid for player in self.values() if not player.present]:
+            del self[jid]
+
+    def same_person(self, player: Player) -> list[Player]:
+        """The other resources of a human's account. Bots share an account, so they have none."""
+        account = jids.bare(player.jid)
+        return [
+            other
+            for other in self.values()
+            if other is not player
+            and not (player.is_bot or other.is_bot)
+            and jids.bare(other.jid) == account
+        ]

@@ -1,0 +1,35 @@
+"""What the operator decides for all tables, and what the players decide for theirs."""
+
+from contextlib import nullcontext
+from dataclasses import dataclass
+from typing import Literal
+
+from frivolity.table.containment import Guard
+
+Reaction = Literal["throw", "suspend", "bot"]
+
+
+@dataclass(frozen=True)
+class Policy:
+    parlor: str = ""
+    visible: bool = True
+    timeout: int = 180
+    timeout_reaction: Reaction = "suspend"
+    max_timeout: int = 86400
+    cleanup_timeout: float = 90
+    suspended_timeout: float = 604800
+    bots_per_table: int = 30
+    invitations_per_table: int = 100
+    guard: Guard = nullcontext
+
+
+@dataclass(slots=True)
+class Settings:
+    """Each field is named for the call that announces it, and they are in a burst's order."""
+
+    language: str = "en"
+    show_table: bool = True
+    record_games: bool = True
+    timeout: int = Policy.timeout
+    timeout_reaction: Reaction = Policy.timeout_reaction
+    kill_game: bool = False

@@ -1,0 +1,40 @@
+"""What follows from any change to a table, whatever caused it."""
+
+from frivolity.protocol.states import IN_PLAY, State
+from frivolity.table import bots, timers
+from frivolity.table.containment import RulesetError
+from frivolity.table.effects import Report
+from frivolity.table.setup import Outline
+from frivolity.table.table import Table
+
+
+def settle(table: Table) -> None:
+    if table.closed:
+        return
+    if table.state in IN_PLAY and (state := _activity(table)) is not table.state:
+        table.enter(state)
+        table.broadcast("volity.game_activity", state.value)
+    if table.state is State.SETUP:
+        review_outline(table)
+    bots.review_stand_ins(table)
+    timers.review(table)
+
+
+def review_outline(table: Table) -> None:
+    try:
+        adopt_outline(table, table.setup().outline())
+    except RulesetError as error:
+        table.effects.append(Report(error))
+
+
+def adopt_outline(table: Table, outline: Outline) -> None:
+    before, table.outline = table.outline, outline
+    table.broadcast_rules(call for call in outline.calls if call not in before.calls)
+    if outline.required != before.required:
+        table.broadcast("volity.required_seat_list", list(outline.required))
+
+
+def _activity(table: Table) -> State:
+    if not table.players.has_seated_human():
+        return State.ABANDONED
+    return State.DISRUPTED if table.vacancies() else State.ACTIVE
