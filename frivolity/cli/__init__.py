@@ -1,0 +1,21 @@
+"""The `frivolity` command. Each module here adds its own subcommands in `register`."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+
+from frivolity.cli import game
+from frivolity.cli.common import CommandError
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    parser = argparse.ArgumentParser(prog="frivolity", description="Run and build Volity games.")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    for module in (game,):
+        module.register(commands)
+    arguments = parser.parse_args(argv)
+    try:
+        return arguments.run(arguments) or 0
+    except CommandError as error:
+        print(error, file=sys.stderr)
+        return 1
