@@ -1,0 +1,3 @@
+from frivolity.games.hearts.rules import Hearts
+
+__all__ = ["Hearts"]

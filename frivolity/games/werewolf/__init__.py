@@ -1,0 +1,3 @@
+from frivolity.games.werewolf.rules import Werewolf
+
+__all__ = ["Werewolf"]
