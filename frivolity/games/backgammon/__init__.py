@@ -1,0 +1,3 @@
+from frivolity.games.backgammon.rules import Backgammon
+
+__all__ = ["Backgammon"]

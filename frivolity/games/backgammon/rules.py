@@ -1,0 +1,209 @@
+"""A match: turns, the cube and the score. How checkers move is in `board`."""
+
+from collections.abc import Iterator
+from typing import Any, Literal
+
+from frivolity.game import (
+    BadValue,
+    Call,
+    Game,
+    Move,
+    NotYourTurn,
+    Option,
+    RandomBot,
+    Refusal,
+    move,
+)
+from frivolity.games.backgammon.board import BAR, OFF, OPENING, Board, Dice, Step, playable, without
+from frivolity.games.backgammon.bots import Builder
+
+OPPONENT = {"white": "black", "black": "white"}
+STAKES = {"dropped": 1, "single": 1, "gammon": 2, "backgammon": 3}
+
+Decision = Literal["roll", "answer", "move"]
+
+
+class Backgammon(Game):
+    """Race your checkers home and off the board, and double the stakes when you are ahead."""
+
+    name = "Backgammon"
+    uri = "urn:frivolity:games:backgammon"
+    website = "https://en.wikipedia.org/wiki/Backgammon"
+    seats = ("white", "black")
+    bots = (Builder, RandomBot)
+    sentences = {
+        "must_roll": "Roll the dice or double first.",
+        "must_answer": "Take or drop the double first.",
+        "must_move": "The dice are rolled: move a checker.",
+        "no_such_die": "No die that is left moves a checker that far.",
+        "no_checker": "You have no checker there.",
+        "enter_first": "Bring your checkers in from the bar first.",
+        "point_blocked": "Your opponent holds that point.",
+        "not_all_home": "Bring all your checkers home before you bear off.",
+        "higher_point_first": "That die must move a checker from a higher point.",
+        "use_both_dice": "You must play both dice when you can.",
+        "use_higher_die": "When only one die can be played, it must be the higher.",
+        "single": "A single game.",
+        "gammon": "A gammon, worth twice the stake.",
+        "backgammon": "A backgammon, worth three times the stake.",
+        "dropped": "The double was dropped.",
+        "points": "The match was won on points.",
+        "resignation": "A player resigned.",
+    }
+
+    match_length = Option(3, "Points to win the match", choices=range(1, 26))
+    doubling = Option(True, "Use the doubling cube")
+
+    def start(self) -> None:
+        self.score = dict.fromkeys(self.seats, 0)
+        self.results: list[Call] = []
+        self.begin_game(crawford=False)
+
+    def begin_game(self, crawford: bool) -> None:
+        self.checkers = dict.fromkeys(self.seats, OPENING)
+        self.cube, self.cube_owner, self.crawford = 1, "", crawford
+        self.transcript: list[Call] = []
+        self.report("new_game", len(self.results) + 1, dict(self.score), crawford, self.checkers)
+        white = black = 0
+        while white == black:
+            white, black = self.throw()
+        self.report("opening_roll", {"white": white, "black": black})
+        self.play_roll("white" if white > black else "black", (white, black))
+
+    def throw(self) -> tuple[int, int]:
+        return self.random.randint(1, 6), self.random.randint(1, 6)
+
+    # Turns
+
+    def begin_turn(self, seat: str) -> None:
+        if self.may_double(seat):
+            self.wait_for(seat, "roll")
+        else:
+            self.play_roll(seat, self.throw())
+
+    def wait_for(self, seat: str, decision: Decision, dice: Dice = ()) -> None:
+        self.turn, self.decision, self.dice = seat, decision, dice
+        self.tell("turn", seat, decision, dice)
+
+    def expect(self, seat: str, decision: Decision) -> None:
+        if seat != self.turn:
+            raise NotYourTurn
+        if decision != self.decision:
+            raise Refusal(f"must_{self.decision}")
+
+    @move
+    def roll(self, seat: str) -> None:
+        self.expect(seat, "roll")
+        self.play_roll(seat, self.throw())
+
+    def play_roll(self, seat: str, roll: tuple[int, int]) -> None:
+        self.report("rolled", seat, roll)
+        self.play_on(seat, playable(roll))
+
+    def play_on(self, seat: str, dice: Dice) -> None:
+        if self.board(seat).can_play(dice):
+            self.wait_for(seat, "move", dice)
+            return
+        if dice:
+            self.report("cannot_move", seat, dice)
+        self.begin_turn(OPPONENT[seat])
+
+    def board(self, seat: str) -> Board:
+        return Board(self.checkers[seat], self.checkers[OPPONENT[seat]])
+
+    @move
+    def move_checker(self, seat: str, start: int, end: int) -> None:
+        self.expect(seat, "move")
+        if not (OFF < start <= BAR and OFF <= end < BAR):
+            raise BadValue("a checker moves from a place in 1 to 25, to a place in 0 to 24")
+        before = self.board(seat)
+        step = self.find_step(before, start, end)
+        board = before.after(step)
+        self.checkers = self.checkers | {seat: board.mine, OPPONENT[seat]: board.theirs}
+        self.report("moved", seat, start, end, before.hits(step), self.checkers)
+        if board.won:
+            self.win_game(seat, board.margin)
+        else:
+            self.play_on(seat, without(self.dice, step.die))
+
+    def find_step(self, board: Board, start: int, end: int) -> Step:
+        """Where either die would bear a checker off, it makes no difference which one does."""
+        fitting = [Step(start, die) for die in sorted(self.dice) if Step(start, die).end == end]
+        if not fitting:
+            raise Refusal("no_such_die")
+        legal = board.legal_steps(self.dice)
+        if step := next((each for each in fitting if each in legal), None):
+            return step
+        if obstacle := board.obstacle(fitting[0]):
+            raise Refusal(obstacle)
+        both = board.after(legal[0]).can_play(without(self.dice, legal[0].die))
+        raise Refusal("use_both_dice" if both else "use_higher_die")
+
+    # The cube
+
+    def may_double(self, seat: str) -> bool:
+        """The cube is dead to a player for whom its present value would win the match."""
+        has_access = self.doubling and not self.crawford and self.cube_owner != OPPONENT[seat]
+        return has_access and self.score[seat] + self.cube < self.match_length
+
+    @move
+    def double(self, seat: str) -> None:
+        self.expect(seat, "roll")
+        self.report("doubled", seat, self.cube * 2)
+        self.wait_for(OPPONENT[seat], "answer")
+
+    @move
+    def take(self, seat: str) -> None:
+        self.expect(seat, "answer")
+        self.cube, self.cube_owner = self.cube * 2, seat
+        self.report("took", seat, self.cube)
+        self.play_roll(OPPONENT[seat], self.throw())
+
+    @move
+    def drop(self, seat: str) -> None:
+        self.expect(seat, "answer")
+        self.win_game(OPPONENT[seat], "dropped")
+
+    # Endings
+
+    def win_game(self, seat: str, reason: str) -> None:
+        points = self.cube * STAKES[reason]
+        self.score[seat] += points
+        self.results.append(self.report("game_won", seat, points, reason, dict(self.score)))
+        if self.score[seat] >= self.match_length:
+            self.win_match(seat, "points")
+        else:
+            # The Crawford rule: one game without the cube, when someone first needs one point.
+            needs_one = [each for each in self.seats if self.score[each] == self.match_length - 1]
+            self.begin_game(crawford=needs_one == [seat])
+
+    @move
+    def resign(self, seat: str) -> None:
+        self.win_match(OPPONENT[seat], "resignation")
+
+    def win_match(self, seat: str, reason: str) -> None:
+        self.tell("match_won", seat, reason)
+        games = [each.args for each in self.results]
+        self.finish(seat, OPPONENT[seat], notes=self.sentences[reason], history=games)
+
+    # What the players know
+
+    def legal_moves(self, seat: str) -> Iterator[Move]:
+        match self.decision if seat == self.turn else None:
+            case "roll":
+                yield from (Move("roll"), Move("double"))
+            case "answer":
+                yield from (Move("take"), Move("drop"))
+            case "move":
+                paths = {(step.start, step.end) for step in self.board(seat).legal_steps(self.dice)}
+                yield from (Move("move_checker", *path) for path in sorted(paths, reverse=True))
+        yield Move("resign", optional=True)
+
+    def report(self, name: str, *args: Any) -> Call:
+        """Tell the table, and keep the call for whoever arrives during this game."""
+        self.tell(name, *args)
+        self.transcript.append(Call(name, *args))
+        return self.transcript[-1]
+
+    def describe(self, viewer: str | None) -> list[Call]:
+        return [*self.results, *self.transcript, Call("turn", self.turn, self.decision, self.dice)]

@@ -1,0 +1,215 @@
+"""The Laws of Chess. The `chess` library knows how the pieces move; the rest is here."""
+
+from collections.abc import Iterable, Iterator
+
+import chess
+import chess.pgn
+
+from frivolity.game import Call, Game, Move, NotYourTurn, Option, RandomBot, Refusal, move
+from frivolity.games.chess.bots import Tactician
+
+OPPONENT = {"white": "black", "black": "white"}
+RESULTS = {"white": "1-0", "black": "0-1", "": "1/2-1/2"}
+TICK = 0.001
+
+
+class Chess(Game):
+    """Checkmate the other king, with or without a clock."""
+
+    name = "Chess"
+    uri = "urn:frivolity:games:chess"
+    website = "https://en.wikipedia.org/wiki/Chess"
+    seats = ("white", "black")
+    bots = (Tactician, RandomBot)
+    sentences = {
+        "illegal_move": "That move is not legal.",
+        "offer_stands": "A draw has already been offered.",
+        "offered_already": "Make a move before you offer a draw again.",
+        "no_offer": "Your opponent has not offered a draw.",
+        "no_claim": "A claim needs a position seen three times, "
+        "or fifty moves each without a capture or a pawn move.",
+        "checkmate": "Checkmate.",
+        "resignation": "A player resigned.",
+        "flag_fall": "A player ran out of time.",
+        "agreement": "The players agreed to a draw.",
+        "stalemate": "Stalemate.",
+        "insufficient_material": "Neither side has the pieces to mate.",
+        "threefold_repetition": "The same position occurred three times.",
+        "fivefold_repetition": "The same position occurred five times.",
+        "fifty_moves": "Fifty moves passed without a capture or a pawn move.",
+        "seventyfive_moves": "Seventy-five moves passed without a capture or a pawn move.",
+    }
+
+    minutes = Option(0, "Minutes for each player (0 for no clock)", choices=range(181))
+    increment = Option(0, "Seconds added for each move", choices=range(61))
+
+    def start(self) -> None:
+        self.board = chess.Board()
+        self.scoresheet: list[Call] = []
+        self.clocks = dict.fromkeys(self.seats, self.minutes * 60.0)
+        self.offer_by = ""
+        self.may_offer = dict.fromkeys(self.seats, True)
+        self.tell("position", self.board.fen())
+        self.begin_turn()
+
+    @property
+    def turn(self) -> str:
+        return chess.COLOR_NAMES[self.board.turn]
+
+    # Moving
+
+    def begin_turn(self) -> None:
+        if self.minutes:
+            self.set_timer(self.turn, self.clocks[self.turn])
+        self.broadcast([*self.show_clocks(), self.show_turn()])
+
+    @move
+    def move_piece(self, seat: str, uci: str) -> None:
+        if seat != self.turn:
+            raise NotYourTurn
+        self.make(self.parse(uci))
+        if outcome := self.board.outcome():
+            self.end(seat if self.board.is_checkmate() else "", outcome.termination.name.lower())
+        else:
+            self.begin_turn()
+
+    def parse(self, uci: str) -> chess.Move:
+        """Stricter than the library, which also takes null moves and other ways to castle."""
+        for legal in self.board.legal_moves:
+            if legal.uci() == uci:
+                return legal
+        raise Refusal("illegal_move")
+
+    def make(self, chosen: chess.Move) -> None:
+        seat = self.turn
+        if self.offer_by == OPPONENT[seat]:
+            self.decline_draw(seat)
+        if self.minutes:
+            self.clocks[seat] = max(self.clock(seat), TICK) + self.increment
+            self.cancel_timer(seat)
+        self.may_offer[seat] = True
+        san = self.board.san_and_push(chosen)
+        self.scoresheet.append(Call("moved", seat, chosen.uci(), san, self.board.fen()))
+        self.broadcast(self.scoresheet[-1:])
+
+    # Draws by agreement and by claim
+
+    @move
+    def offer_draw(self, seat: str) -> None:
+        if self.offer_by:
+            raise Refusal("offer_stands")
+        if not self.may_offer[seat]:
+            raise Refusal("offered_already")
+        self.offer_by, self.may_offer[seat] = seat, False
+        self.tell("draw_offered", seat)
+
+    @move
+    def accept_draw(self, seat: str) -> None:
+        if self.offer_by != OPPONENT[seat]:
+            raise Refusal("no_offer")
+        self.end("", "agreement")
+
+    @move
+    def decline_draw(self, seat: str) -> None:
+        if self.offer_by != OPPONENT[seat]:
+            raise Refusal("no_offer")
+        self.offer_by = ""
+        self.tell("draw_declined", seat)
+
+    @move
+    def claim_draw(self, seat: str, uci: str = "") -> None:
+        """On the position as it stands, or on the one that the move `uci` brings about."""
+        if seat != self.turn:
+            raise NotYourTurn
+        intended = self.parse(uci) if uci else None
+        grounds = self.claims().get(uci)
+        if not grounds:
+            raise Refusal("no_claim")
+        if intended:
+            self.make(intended)
+        self.end("", grounds)
+
+    def claims(self) -> dict[str, str]:
+        """The grounds of each sound claim, by the move that it needs, or by `""` for none."""
+        board = self.board.copy(stack=self.board.halfmove_clock)
+        found = {"": grounds_for_draw(board)}
+        for intended in self.board.legal_moves:
+            board.push(intended)
+            found[intended.uci()] = grounds_for_draw(board)
+            board.pop()
+        return {uci: grounds for uci, grounds in found.items() if grounds}
+
+    # Endings
+
+    @move
+    def resign(self, seat: str) -> None:
+        self.forfeit(seat, "resignation")
+
+    def timer_expired(self, name: str) -> None:
+        self.clocks[name] = 0.0
+        self.forfeit(name, "flag_fall")
+
+    def forfeit(self, seat: str, reason: str) -> None:
+        """Nobody loses to an opponent who could never mate."""
+        rival = OPPONENT[seat]
+        harmless = self.board.has_insufficient_material(rival == "white")
+        self.end("" if harmless else rival, reason)
+
+    def end(self, winner: str, reason: str) -> None:
+        self.broadcast(self.show_clocks())
+        self.tell("game_over", RESULTS[winner], winner, reason)
+        places = (winner, OPPONENT[winner]) if winner else (self.seats,)
+        self.finish(*places, notes=self.sentences[reason], history=self.pgn(winner, reason))
+
+    def pgn(self, winner: str, reason: str) -> str:
+        game = chess.pgn.Game.from_board(self.board)
+        game.headers.update(
+            Result=RESULTS[winner],
+            TimeControl=f"{self.minutes * 60}+{self.increment}" if self.minutes else "-",
+            Termination="time forfeit" if reason == "flag_fall" else "normal",
+        )
+        return game.accept(chess.pgn.StringExporter())
+
+    # What the players know
+
+    def legal_moves(self, seat: str) -> Iterator[Move]:
+        if seat == self.turn:
+            yield from (Move("move_piece", legal.uci()) for legal in self.board.legal_moves)
+            yield from (Move("claim_draw", uci, optional=True) for uci in self.claims())
+        if self.offer_by == OPPONENT[seat]:
+            yield Move("accept_draw", optional=True)
+            yield Move("decline_draw", optional=True)
+        if self.may_offer[seat] and not self.offer_by:
+            yield Move("offer_draw", optional=True)
+        yield Move("resign", optional=True)
+
+    def describe(self, viewer: str | None) -> Iterator[Call]:
+        yield Call("position", self.board.root().fen())
+        yield from self.scoresheet
+        yield from self.show_clocks()
+        yield self.show_turn()
+        if self.offer_by:
+            yield Call("draw_offered", self.offer_by)
+
+    def clock(self, seat: str) -> float:
+        running = self.time_left(seat)
+        return round(self.clocks[seat] if running is None else running, 3)
+
+    def show_clocks(self) -> Iterator[Call]:
+        if self.minutes:
+            yield Call("clocks", {seat: self.clock(seat) for seat in self.seats})
+
+    def show_turn(self) -> Call:
+        king = self.board.king(self.board.turn)
+        in_check = chess.square_name(king) if king is not None and self.board.is_check() else ""
+        return Call("turn", self.turn, in_check)
+
+    def broadcast(self, calls: Iterable[Call]) -> None:
+        for call in calls:
+            self.tell(call.name, *call.args)
+
+
+def grounds_for_draw(board: chess.Board) -> str:
+    if board.is_repetition(3):
+        return "threefold_repetition"
+    return "fifty_moves" if board.is_fifty_moves() else ""
