@@ -4,6 +4,7 @@ import json
 from collections import deque
 from collections.abc import Sequence
 from random import Random
+from typing import NoReturn
 
 from frivolity.game import Bot, Call, Game, Move, RandomBot
 from frivolity.game.bot import Situation, decide
@@ -86,6 +87,8 @@ class PracticePlayer:
 class PracticeTable:
     """A bug in the ruleset is raised where it happens, rather than becoming a fault."""
 
+    _policy = Policy()
+
     def __init__(self, game: type[Game], seed: int = 0) -> None:
         self.ruleset = Ruleset(game)
         self.players: dict[str, PracticePlayer] = {}
@@ -93,7 +96,7 @@ class PracticeTable:
         self.records: list[dict[str, Value]] = []
         """The record of each game that has ended."""
         self._random = Random(seed)
-        self._table = Table(REFEREE, self.ruleset, Policy())
+        self._table = Table(REFEREE, self.ruleset, self._policy)
         self._stored = ""
         self._journal: list[str] = []
         self._happen(events.Rejoined({}))
@@ -156,7 +159,7 @@ class PracticeTable:
         """Rebuild the table from what a host would have stored, as after a crash."""
         occupants = {player.jid: player.is_bot for player in self._table.players.present()}
         stored, journal = json.loads(self._stored), map(json.loads, self._journal)
-        self._table = snapshot.restore(REFEREE, self.ruleset, self._table.policy, stored, journal)
+        self._table = snapshot.restore(REFEREE, self.ruleset, self._policy, stored, journal)
         self._happen(events.Rejoined(occupants))
 
     def _admit(self, player: PracticePlayer) -> None:
@@ -189,10 +192,13 @@ class PracticeTable:
                     bugs.append(error)
         self._run_bots()
         if bugs:
-            raise bugs[0].__cause__ or bugs[0]
+            self._raise(bugs[0])
         if isinstance(outcome, Exception):
             raise outcome
         return outcome
+
+    def _raise(self, bug: BaseException) -> NoReturn:
+        raise bug.__cause__ or bug
 
     def _run_bots(self) -> None:
         """Bots come and go as they would on a host, but move only when a test has them move."""

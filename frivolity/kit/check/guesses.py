@@ -1,0 +1,91 @@
+"""Values made up from what a ruleset declares: setups to start, and moves to be refused."""
+
+import types
+import typing
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from random import Random
+from typing import Any, Literal
+
+from frivolity.game import Move, Option
+from frivolity.game.ruleset import Ruleset
+from frivolity.kit.check.script import Script
+from frivolity.protocol.values import Value
+
+_FEW = 4
+_ODDITIES: dict[type, list[Value]] = {
+    bool: [False, True],
+    int: [-1, 0, 1, 2, 3, 9, 100],
+    float: [-1.0, 0.0, 0.5, 1e9],
+    str: ["", "?", "0", "no such thing"],
+}
+
+
+def guess_setup(ruleset: Ruleset, seed: int, random: Random) -> Script:
+    count = random.randint(1, len(ruleset.seats))
+    seats = random.choice([list(ruleset.seats[:count]), random.sample(ruleset.seats, count)])
+    share = random.random()
+    options = {
+        key: value
+        for key, option in ruleset.options.items()
+        if random.random() < share and (value := random.choice(_values(option))) != option.default
+    }
+    return Script(seed, seats, options)
+
+
+def _values(option: Option[Any]) -> Sequence[Value]:
+    """Of many choices only the first few, since a large value often means a long game."""
+    if option.choices is not None:
+        return option.choices if len(option.choices) <= 3 * _FEW else option.choices[:_FEW]
+    if isinstance(option.default, bool):
+        return False, True
+    return range(_FEW) if isinstance(option.default, int) else [option.default]
+
+
+class Prober:
+    """Makes moves that are nearly right, because those get furthest before they are refused."""
+
+    def __init__(self, ruleset: Ruleset, random: Random) -> None:
+        self._handlers = ruleset.moves | ruleset.queries
+        self._seats = ruleset.seats
+        self._random = random
+        self._seen: deque[Move] = deque(maxlen=30)
+
+    def learn(self, listed: Sequence[Move]) -> None:
+        self._seen += self._random.sample(listed, min(len(listed), 3))
+
+    def guess(self) -> Move | None:
+        """A move that was lately listed for someone, or one of the right types."""
+        if self._seen and self._random.random() < 0.4:
+            return self._random.choice(self._seen)
+        if not self._handlers:
+            return None
+        name = self._random.choice(list(self._handlers))
+        parameters = self._handlers[name].signature.parameters
+        return Move(name, *(self._value(each.hint) for each in parameters))
+
+    def _value(self, hint: Any) -> Value:
+        random = self._random
+        origin, members = typing.get_origin(hint) or hint, typing.get_args(hint) or (Any, Any)
+        if origin is Literal:
+            return random.choice(members)
+        if origin in (types.UnionType, typing.Union):
+            return self._value(random.choice([m for m in members if m is not types.NoneType]))
+        if origin is list:
+            return [self._value(members[0]) for _ in range(random.randrange(5))]
+        if origin is dict:
+            return {self._value(str): self._value(members[1]) for _ in range(random.randrange(3))}
+        kind = origin if origin in _ODDITIES else random.choice(list(_ODDITIES))
+        familiar = [*_atoms(move.args for move in self._seen), *self._seats]
+        fitting = [each for each in familiar if type(each) is kind]
+        return random.choice(fitting if fitting and random.random() < 0.7 else _ODDITIES[kind])
+
+
+def _atoms(values: Iterable[Value]) -> Iterator[Value]:
+    for value in values:
+        if isinstance(value, dict):
+            yield from _atoms(value.items())
+        elif isinstance(value, list | tuple):
+            yield from _atoms(value)
+        else:
+            yield value

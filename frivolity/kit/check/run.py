@@ -1,0 +1,150 @@
+"""A whole check: many games, and a finding for each different flaw."""
+
+import math
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+from random import Random
+
+from frivolity.game import Game
+from frivolity.game.ruleset import Ruleset, UnusableGame
+from frivolity.kit.check.findings import CheckReport, Finding, Flaw, Kind
+from frivolity.kit.check.guesses import guess_setup
+from frivolity.kit.check.replicas import Replicas
+from frivolity.kit.check.script import Action, Script
+from frivolity.kit.check.shrink import Failure, Plan, shrink
+from frivolity.kit.check.trial import Trial
+from frivolity.kit.check.wander import Wanderer
+from frivolity.protocol.errors import Fault, Refusal
+
+GAMES = 200
+SECONDS = 20
+MAX_MOVES = 5000
+MOVE_SECONDS = 2.0
+
+_SETUPS = 500
+_FAILURES = 5
+"""A check stops after this many failed games, which are mostly one bug over again."""
+_COSTLY = {Kind.LOOP, Kind.ENDLESS, Kind.SETUP}
+"""Or after one of these, which take seconds each."""
+_ESCAPES = [300] * 12
+"""The lengths of the short tries to end a game from some position, before the long one."""
+
+
+def check_game(
+    game: type[Game],
+    *,
+    games: int | None = None,
+    seed: int = 0,
+    max_moves: int = MAX_MOVES,
+    move_seconds: float = MOVE_SECONDS,
+    progress: Callable[[], object] = lambda: None,
+) -> CheckReport:
+    """Play random games, with the seeds from `seed` up, and report what is wrong with the rules.
+
+    By default, as many of `GAMES` as can be begun in `SECONDS`. Call it from the main thread,
+    since a signal is what stops a move that runs too long.
+    """
+    ruleset = Ruleset(game)
+    if not ruleset.lists_moves:
+        raise UnusableGame(
+            f"{ruleset.name} cannot be played at random: give {game.__name__} a method "
+            "legal_moves(self, seat) that returns each Move which that seat could make"
+        )
+    report = CheckReport(ruleset.name)
+    failures: list[Failure] = []
+    deadline = time.monotonic() + (SECONDS if games is None else math.inf)
+    with Replicas(game, move_seconds) as replicas:
+        checker = _Checker(ruleset, replicas, max_moves, move_seconds)
+        for number in range(GAMES if games is None else games):
+            script, flaw = checker.explore(seed + number)
+            report.games += 1
+            report.moves += sum(step.action is Action.PLAY for step in script.steps)
+            failures += [Failure(flaw, script)] if flaw else []
+            progress()
+            enough = len(failures) == _FAILURES or (flaw and flaw.kind in _COSTLY)
+            if enough or time.monotonic() > deadline:
+                break
+        longest_first = sorted(failures, key=lambda each: each.script.size, reverse=True)
+        for failure in {each.flaw.key: each for each in longest_first}.values():
+            report.findings.append(checker.explain(failure))
+        if replicas.unavailable:
+            report.notes.append(
+                f"Another process cannot import {game.__qualname__}, so it was not checked for "
+                "depending on the order of a set."
+            )
+    return report
+
+
+@dataclass
+class _Checker:
+    ruleset: Ruleset
+    replicas: Replicas
+    max_moves: int
+    move_seconds: float
+
+    def explore(self, seed: int) -> tuple[Script, Flaw | None]:
+        """Play the game of this seed, from the first setup that the rules accept."""
+        random = Random(seed)
+        for _ in range(_SETUPS):
+            script = guess_setup(self.ruleset, seed, random)
+            try:
+                trial = Trial(self.ruleset.game, script, self.move_seconds)
+                Wanderer(trial, random).play(self.max_moves)
+                self._insist_on_an_end(trial)
+                self.replicas.compare(trial.shadow.match)
+            except (Refusal, Fault) as error:
+                refusal = error
+            except Flaw as flaw:
+                return script, flaw
+            else:
+                return script, None
+        text = f"None of {_SETUPS} setups could start a game. The last was refused with {refusal}."
+        return script, Flaw(Kind.SETUP, text)
+
+    def explain(self, failure: Failure) -> Finding:
+        random = Random(failure.script.seed)
+        if failure.flaw.kind is Kind.ENDLESS:
+            failure = shrink(failure, partial(self._attempt_trap, random))
+        elif failure.flaw.kind is not Kind.SETUP:
+            failure = shrink(failure, partial(self._attempt, failure.flaw.kind, random))
+        flaw, script = failure
+        steps = [str(step) for step in script.steps]
+        return Finding(flaw.kind.value, str(flaw), script.seed, script.seats, script.options, steps)
+
+    def _attempt(self, sought: Kind, random: Random, plan: Plan, turns: int = 0) -> Failure | None:
+        """Carry out a plan, after which the game must end within `turns`, if any are given."""
+        script = replace(plan.script, steps=[])
+        try:
+            trial = Trial(self.ruleset.game, script, self.move_seconds)
+            trial.retrace(plan.script.steps)
+            if plan.detour:
+                Wanderer(trial, random).play_calmly(plan.detour)
+            trial.retrace(plan.ending)
+            trial.check_position()
+            if sought is Kind.REPLAY:
+                self.replicas.compare(trial.shadow.match)
+            if turns:
+                script = replace(script, steps=list(script.steps))
+                Wanderer(trial, random).play_calmly(min(turns, self.max_moves))
+                self._insist_on_an_end(trial)
+        except Flaw as flaw:
+            return Failure(flaw, script)
+        except (Refusal, Fault):
+            pass
+        return None
+
+    def _attempt_trap(self, random: Random, plan: Plan) -> Failure | None:
+        """What shows a game that cannot end is the way to a position from which it does not."""
+        for turns in (*_ESCAPES, self.max_moves):
+            failure = self._attempt(Kind.ENDLESS, random, plan, turns)
+            if not failure or failure.flaw.kind is not Kind.ENDLESS:
+                return None
+            plan = Plan(failure.script)
+        return failure
+
+    def _insist_on_an_end(self, trial: Trial) -> None:
+        if not trial.over:
+            text = f"From the position reached here, {self.max_moves:,} random moves find no end."
+            raise Flaw(Kind.ENDLESS, text)

@@ -1,0 +1,123 @@
+"""Random play, with all that can befall a table along the way."""
+
+from collections.abc import Iterator
+from random import Random
+
+from frivolity.game import Move, RandomBot
+from frivolity.kit.check.guesses import Prober
+from frivolity.kit.check.script import Action, Step
+from frivolity.kit.check.trial import Trial
+
+_EARLY = 40
+"""After this many turns mishaps grow rarer, since each costs more as a game's history grows."""
+
+
+class Wanderer:
+    def __init__(self, trial: Trial, random: Random) -> None:
+        self._trial = trial
+        self._random = random
+        self._prober = Prober(trial.ruleset, random)
+        self._latest: dict[str, Move] = {}
+
+    def play_calmly(self, turns: int) -> None:
+        """Make expected moves and nothing else, until the game ends or the turns run out."""
+        self._trial.take(Step(Action.RESUME))
+        for _ in range(turns):
+            if self._trial.over:
+                return
+            self._turn()
+
+    def play(self, turns: int) -> None:
+        """Each game has only some kinds of mishap, so that no kind hides what another shows."""
+        trial, random = self._trial, self._random
+        occasional = (self._optional, self._pause, self._absence, self._suspension, self._restart)
+        rates = {mishap: 0.08 for mishap in occasional if random.random() < 0.5}
+        rates |= {self._look: 0.4, self._probes: random.choice([0, 0.5, 0.5]), self._bot: 0.02}
+        trial.take(Step(Action.LOOK))
+        for turn in range(turns):
+            for mishap, rate in rates.items():
+                if not trial.over and random.random() < rate * _EARLY / max(turn, _EARLY):
+                    for step in mishap():
+                        trial.take(step)
+                        if trial.over:
+                            break
+            if trial.over:
+                return
+            self._turn()
+
+    def _turn(self) -> None:
+        trial = self._trial
+        seat = self._waited_for()
+        if seat is None:
+            trial.take(Step(Action.WAIT, detail=trial.next_timer()))
+            return
+        if not trial.occupant(seat):
+            trial.take(Step(Action.RETURN, seat))
+        self._prober.learn(trial.moves(seat))
+        self._latest[seat] = self._choose(trial.expected(seat))
+        trial.take(Step(Action.PLAY, seat, self._latest[seat]))
+
+    def _waited_for(self) -> str | None:
+        seats = self._trial.needed
+        self._random.shuffle(seats)
+        return next(filter(self._trial.expected, seats), None)
+
+    def _choose(self, moves: list[Move]) -> Move:
+        """A crowd tends to follow its own lead, or a vote among many would never be decided."""
+        if len(self._latest) > 2 and self._random.random() < 0.7:
+            latest = list(self._latest.values())
+            if followed := [move for move in latest if move in moves]:
+                return max(followed, key=followed.count)
+        return self._random.choice(moves)
+
+    def _any_seat(self) -> str:
+        return self._random.choice(list(self._trial.humans))
+
+    # The mishaps.
+
+    def _look(self) -> Iterator[Step]:
+        yield Step(Action.LOOK)
+
+    def _restart(self) -> Iterator[Step]:
+        yield Step(Action.RESTART)
+
+    def _pause(self) -> Iterator[Step]:
+        yield Step(Action.WAIT, detail=self._random.choice([0.25, 1, 10, 100]))
+        if self._trial.match.stage.timers and self._random.random() < 0.3:
+            yield Step(Action.WAIT, detail=self._trial.next_timer())
+
+    def _optional(self) -> Iterator[Step]:
+        seat = self._any_seat()
+        if moves := [move for move in self._trial.moves(seat) if move.optional]:
+            yield Step(Action.PLAY, seat, self._random.choice(moves))
+
+    def _probes(self) -> Iterator[Step]:
+        for seat in (self._any_seat(), self._waited_for() or self._any_seat()):
+            self._prober.learn(self._trial.moves(seat))
+            move = self._prober.guess()
+            if move and move not in self._trial.moves(seat):
+                yield Step(Action.TRY, seat, move)
+
+    def _bot(self) -> Iterator[Step]:
+        bots = [bot for bot in self._trial.ruleset.bots.values() if bot is not RandomBot]
+        if bots and (seat := self._waited_for()):
+            yield Step(Action.CONSULT, seat, self._random.choice(bots))
+
+    def _absence(self) -> Iterator[Step]:
+        seat = self._any_seat()
+        if seat in self._trial.absent:
+            yield Step(Action.RETURN, seat)
+        else:
+            yield Step(Action.LEAVE, seat)
+            if self._random.random() < 0.5:
+                yield Step(Action.WAIT, detail=1)
+
+    def _suspension(self) -> Iterator[Step]:
+        meanwhile = [
+            Step(Action.SWAP, self._any_seat(), self._any_seat()),
+            Step(Action.WAIT, detail=3600),
+            Step(Action.RESTART),
+        ]
+        yield Step(Action.SUSPEND)
+        yield from self._random.sample(meanwhile, self._random.randint(0, len(meanwhile)))
+        yield from (Step(Action.LOOK), Step(Action.RESUME), Step(Action.LOOK))

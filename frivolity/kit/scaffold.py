@@ -1,0 +1,61 @@
+"""A new game's package, written from the templates."""
+
+import keyword
+import re
+import sys
+from importlib import metadata, resources, util
+from pathlib import Path
+from string import Template
+
+import frivolity.game
+from frivolity.game.ruleset import installed_games
+
+_FILES = {
+    "pyproject.toml": "pyproject.toml.tmpl",
+    "README.md": "README.md.tmpl",
+    "src/{name}/__init__.py": "init.py.tmpl",
+    "src/{name}/rules.py": "rules.py.tmpl",
+    "tests/test_rules.py": "test_rules.py.tmpl",
+}
+_TAKEN_CLASS_NAMES = {*frivolity.game.__all__, "PracticeTable"}
+
+
+class BadName(Exception):
+    """No game can be made under that name. The message says why."""
+
+
+def write_package(name: str, parent: Path) -> Path:
+    """Make the folder `name` in `parent`, and return it."""
+    folder = parent / name
+    words = {
+        "name": name,
+        "Class": name.title().replace("_", ""),
+        "title": name.replace("_", " ").capitalize(),
+    }
+    _check(name, words["Class"], folder)
+    for target, template in _FILES.items():
+        text = (resources.files("frivolity.kit") / "templates" / template).read_text("utf-8")
+        path = folder / target.format(name=name)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(Template(text).substitute(words), "utf-8")
+    return folder
+
+
+def _check(name: str, class_name: str, folder: Path) -> None:
+    if not re.fullmatch(r"[a-z][a-z0-9]*(_[a-z0-9]+)*", name):
+        raise BadName(
+            f"{name!r} cannot name a package: begin with a letter, and use a to z, digits and "
+            "single underscores between them, as in four_in_a_row"
+        )
+    if folder.exists() or folder.is_symlink():
+        raise BadName(f"{folder} already exists")
+    if keyword.iskeyword(name) or keyword.iskeyword(class_name):
+        raise BadName(f"{name!r} is a Python keyword")
+    if name in installed_games():
+        raise BadName(f"a game called {name!r} is already installed")
+    if name in sys.stdlib_module_names or util.find_spec(name):
+        raise BadName(f"{name!r} would clash with the Python module of that name")
+    if any(metadata.distributions(name=name)):
+        raise BadName(f"installing {name!r} would replace the installed package of that name")
+    if class_name in _TAKEN_CLASS_NAMES:
+        raise BadName(f"the class {class_name} would clash with Frivolity's own")
