@@ -19,14 +19,14 @@ class Ballot:
     """The targets that someone has selected at present, in the order that they were put forward."""
 
     def select(self, seat: str, target: str) -> None:
-        """An empty target withdraws the seat's selection."""
-        self.selections.pop(seat, None)
+        """An empty target withdraws the seat's selection. Repeating one proposes it anew."""
+        if self.selections.pop(seat, None) == target:
+            self.proposals.remove(target)
         if target:
             self.selections[seat] = target
-        backed = self.selections.values()
-        self.proposals = [
-            each for each in dict.fromkeys([*self.proposals, target]) if each in backed
-        ]
+            if target not in self.proposals:
+                self.proposals.append(target)
+        self.proposals = [each for each in self.proposals if each in self.selections.values()]
 
     def decision(self) -> str | None:
         raise NotImplementedError
