@@ -14,9 +14,8 @@ from frivolity.kit.check.guesses import guess_setup
 from frivolity.kit.check.replicas import Replicas
 from frivolity.kit.check.script import Action, Script
 from frivolity.kit.check.shrink import Failure, Plan, shrink
-from frivolity.kit.check.trial import Trial
+from frivolity.kit.check.trial import BadSetup, Trial
 from frivolity.kit.check.wander import Wanderer
-from frivolity.protocol.errors import Fault, Refusal
 
 GAMES = 200
 SECONDS = 20
@@ -94,7 +93,7 @@ class _Checker:
                 Wanderer(trial, random).play(self.max_moves)
                 self._insist_on_an_end(trial)
                 self.replicas.compare(trial.shadow.match)
-            except (Refusal, Fault) as error:
+            except BadSetup as error:
                 refusal = error
             except Flaw as flaw:
                 return script, flaw
@@ -131,7 +130,7 @@ class _Checker:
                 self._insist_on_an_end(trial)
         except Flaw as flaw:
             return Failure(flaw, script)
-        except (Refusal, Fault):
+        except BadSetup:
             pass
         return None
 

@@ -22,11 +22,12 @@ from frivolity.table.settings import Policy
 BOT_SECONDS = 30
 
 
-class Trial(PracticeTable):
-    """Starts the script's game, and adds to the script each step that it then takes.
+class BadSetup(Exception):
+    """The game turned down these seats and options, as it may."""
 
-    A setup that the game turns down raises its refusal.
-    """
+
+class Trial(PracticeTable):
+    """Starts the script's game, and adds to the script each step that it then takes."""
 
     def __init__(self, game: type[Game], script: Script, seconds: float) -> None:
         self._policy = Policy(timeout=1, timeout_reaction="bot", guard=lambda: time_budget(seconds))
@@ -37,7 +38,10 @@ class Trial(PracticeTable):
         """By seat, whether they are present or not."""
         self._secrets = Secrets()
         self._listed: dict[str, list[Move]] = {}
-        self._set_up()
+        try:
+            self._set_up()
+        except (Refusal, Fault) as error:
+            raise BadSetup(error) from error
         self._follow()
 
     @property
@@ -181,9 +185,17 @@ class Trial(PracticeTable):
             raise Flaw(Kind.REFUSED, text, move.name)
 
     def _try(self, seat: str, move: Move) -> None:
-        # The table undoes a refusal by building a new game, so the old one keeps the evidence.
+        """A table that suspects a refusal of leaving a mark builds its game anew.
+
+        Only then is the move made again between two portraits, which are slow but exact.
+        """
         game = self.game
-        before = portray(game)
+        if not self._send(seat, move) or self.game is game:
+            return
+        # Whatever listing the moves puts in a cache is no mark.
+        self._listed.clear()
+        self.moves(seat)
+        game, before = self.game, portray(self.game)
         if (error := self._send(seat, move)) and (changes := differences(before, portray(game))):
             text = f"{move} is refused with {error}, but it has already changed the game:"
             raise Flaw(Kind.MARK, "\n  ".join([text, *changes[:5]]), move.name)

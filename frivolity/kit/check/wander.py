@@ -8,7 +8,7 @@ from frivolity.kit.check.guesses import Prober
 from frivolity.kit.check.script import Action, Step
 from frivolity.kit.check.trial import Trial
 
-_EARLY = 40
+_EARLY = 25
 """After this many turns mishaps grow rarer, since each costs more as a game's history grows."""
 
 

@@ -1,0 +1,164 @@
+import math
+
+import chess
+import pytest
+
+from frivolity.cli import main
+from frivolity.game.ruleset import installed_games, load_ruleset
+from frivolity.game.stage import Stage
+from frivolity.kit import UnusableGame, check_game
+from frivolity.kit.check import shrink
+from frivolity.kit.check.portrait import differences, portray
+from tests.kit import broken
+
+LOOK = "everyone asks for a recovery burst"
+SUSPEND = "the game is suspended"
+
+
+@pytest.fixture(autouse=True)
+def shrink_to_the_end(monkeypatch):
+    """So that a busy machine gets the same findings."""
+    monkeypatch.setattr(shrink, "SECONDS", math.inf)
+
+
+def only_finding(game, **limits):
+    report = check_game(game, **{"games": 100, "max_moves": 60} | limits)
+    assert not report.ok
+    assert len(report.findings) == 1, report
+    return report.findings[0]
+
+
+@pytest.mark.parametrize(
+    ("game", "kind", "words", "steps"),
+    [
+        (
+            broken.RaisesAtNine,
+            "exception",
+            "ZeroDivisionError",
+            ["a plays add(3)", "b plays add(3)", "a plays add(3)"],
+        ),
+        (broken.RaisesOnResume, "exception", "too_late", [SUSPEND, "the game resumes"]),
+        (broken.RaisesOnTimer, "exception", "NotImplementedError", 1),
+        (broken.RaisesOnUnlistedMove, "exception", "IndexError", 1),
+        (broken.RaisesInQuery, "exception", "AttributeError", 1),
+        (broken.NeverEnds, "endless", "60 random moves", []),
+        (broken.Trapped, "endless", "60 random moves", ["a plays add(3)", "b plays add(3)"]),
+        (broken.StuckAtSix, "stuck", "not over", ["a plays add(3)", "b plays add(3)"]),
+        (broken.ListsTooMuch, "refused", "game.not_now", ["a plays add(3)", "b plays add(2)"]),
+        (broken.ListsAnOptionalMoveItLacks, "refused", "resign()", 1),
+        (broken.ChangesThenRefuses, "mark", "self.tally", 1),
+        (broken.TellsThenRefuses, "mark", "calls told", 1),
+        (broken.ReadsTheClock, "replay", "time.time()", 1),
+        (broken.ReadsTheDate, "replay", "datetime.now()", []),
+        (broken.UsesGlobalRandom, "replay", "random.choice", []),
+        (broken.UsesItsOwnRandom, "replay", "says something else", []),
+        (broken.UsesSetOrder, "replay", "PYTHONHASHSEED", []),
+        (broken.CountsInLegalMoves, "replay", "says something else", 1),
+        (broken.SendsNone, "unencodable", "NoneType", ["a plays add(3)"]),
+        (broken.ShowsEveryHand, "leak", "holds hand([1, 2])", [LOOK]),
+        (broken.ShowsTheWrongHand, "leak", "told only to b", [LOOK]),
+        (broken.ShowsObserversAHand, "leak", "an observer", [LOOK]),
+        (broken.LeaksWhileSuspended, "leak", "hand(", [SUSPEND, LOOK]),
+        (broken.NeverStarts, "setup", "game.never", []),
+        (broken.HasAClumsyBot, "bot", "IndexError", ["the bot Clumsy moves for a"]),
+    ],
+)
+def test_a_fault_is_caught_and_shown_in_the_fewest_steps(game, kind, words, steps):
+    finding = only_finding(game)
+    assert finding.kind == kind
+    assert words in finding.text
+    assert (len(finding.steps) if isinstance(steps, int) else finding.steps) == steps
+
+
+def test_a_missing_loser_is_named():
+    finding = only_finding(broken.ForgetsTheLoser)
+    assert (finding.kind, len(finding.steps)) == ("winners", 4)
+    assert "leaving out ['a']" in finding.text
+
+
+def test_an_endless_loop_is_stopped_and_located():
+    finding = only_finding(broken.Spins, move_seconds=0.3, games=4)
+    assert (finding.kind, finding.steps) == ("loop", ["a plays add(3)"])
+    assert "in then" in finding.text
+
+
+def test_the_setup_shrinks_to_what_the_fault_needs():
+    finding = only_finding(broken.RaisesWithOptionAndThreeSeats)
+    assert (finding.options, len(finding.seats), finding.steps) == ({"fast": True}, 3, [])
+
+
+def test_a_findings_seed_shows_it_again():
+    finding = only_finding(broken.ListsTooMuch, seed=1000)
+    assert only_finding(broken.ListsTooMuch, seed=finding.seed, games=1) == finding
+
+
+def test_a_traceback_shows_only_the_authors_code():
+    text = only_finding(broken.SendsNone).text
+    assert "broken.py" in text
+    assert "match.py" not in text
+
+
+@pytest.mark.parametrize("game", [broken.Count, broken.Cards, broken.Tidy])
+def test_a_sound_game_passes(game):
+    report = check_game(game, games=40)
+    assert report.ok, report
+    assert (report.games, report.notes) == (40, [])
+
+
+@pytest.mark.parametrize("name", installed_games())
+def test_every_installed_game_passes(name):
+    report = check_game(load_ruleset(name).game, games=2)
+    assert report.ok, report
+    assert report.moves
+
+
+def test_a_local_class_is_checked_with_a_note():
+    class Local(broken.Count):
+        pass
+
+    report = check_game(Local, games=2)
+    assert report.ok
+    assert "cannot import" in str(report)
+
+
+def test_a_game_that_lists_no_moves_is_told_what_to_add():
+    with pytest.raises(UnusableGame, match="legal_moves"):
+        check_game(broken.ListsNothing)
+
+
+def test_a_chess_board_is_compared_by_what_it_holds():
+    game = broken.Count(Stage({}, ("a", "b")))
+    game.board = chess.Board()
+    game.board.push_san("e4")
+    before = portray(game)
+    game.board.push(game.board.pop())
+    assert differences(before, portray(game)) == []
+    game.board.halfmove_clock = 7
+    assert differences(before, portray(game)) == ["self.board.halfmove_clock: 0 became 7"]
+
+
+def test_the_command_is_quiet_about_a_sound_game(capsys):
+    assert main(["game", "check", "tictactoe", "--games", "3"]) == 0
+    out, err = capsys.readouterr()
+    assert out.startswith("Tic-tac-toe: no faults in 3 games")
+    assert not err
+
+
+def test_the_command_prints_the_seed_and_the_moves_and_fails(capsys):
+    assert main(["game", "check", "tests.kit.broken:NeverStarts", "--games=1", "--seed=7"]) == 1
+    assert "Seed 7" in capsys.readouterr().out
+    assert main(["game", "check", "tests.kit.broken:StuckAtSix"]) == 1
+    assert "1. a plays add(3)\n     2. b plays add(3)" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("name", "words"),
+    [
+        ("nonesuch", "unknown game"),
+        ("nonesuch:Game", "does not load"),
+        ("tests.kit.broken:ListsNothing", "legal_moves"),
+    ],
+)
+def test_the_command_says_why_it_cannot_check(name, words, capsys):
+    assert main(["game", "check", name]) == 1
+    assert words in capsys.readouterr().err
