@@ -1,0 +1,163 @@
+"""A connection to an XMPP server that keeps itself up."""
+
+from collections.abc import Callable
+from xml.etree.ElementTree import Element
+
+from twisted.internet.defer import Deferred, succeed
+from twisted.internet.interfaces import IReactorTime
+from twisted.logger import Logger
+
+from frivolity.protocol.errors import Fault
+from frivolity.services import Service
+from frivolity.xmpp.login import Login
+from frivolity.xmpp.pacing import Alarm, Gate, backoff, jittered
+from frivolity.xmpp.stats import Stats
+from frivolity.xmpp.stream import Stream
+
+NOT_YET = "not connected yet"
+
+LOGIN_TIMEOUT = 30
+PING_INTERVAL = 90
+PING_TIMEOUT = 30
+CLOSE_TIMEOUT = 3
+STEADY_SECONDS = 10
+"""A connection that lasts no longer has not cured whatever the back-off was for."""
+MAX_ID = 1024
+"""An answer repeats the id, and must stay small enough for the server to take."""
+
+log = Logger()
+
+
+class Connection(Service):
+    """Nothing is queued while it is down: those who use it say again what matters."""
+
+    def __init__(
+        self,
+        label: str,
+        clock: IReactorTime,
+        stats: Stats,
+        new_login: Callable[[], Login],
+        gate: Gate | None = None,
+    ) -> None:
+        """One that waits at a gate is one of many, and keeps its troubles out of the log."""
+        self.problem = NOT_YET
+        self._label = label
+        self._clock = clock
+        self._stats = stats
+        self._new_login = new_login
+        self._is_quiet = gate is not None
+        self._gate = gate or Gate(1)
+        self._alarm = Alarm(clock)
+        self._login: Login | None = None
+        self._stream: Stream | None = None
+        self._failures = 0
+        self._since = 0.0
+        self._stopped: list[Deferred[None]] = []
+
+    def came_up(self) -> None:
+        raise NotImplementedError
+
+    def went_down(self) -> None:
+        raise NotImplementedError
+
+    def received(self, stanza: Element, excess: Fault | None) -> None:
+        raise NotImplementedError
+
+    def ping(self) -> None:
+        """Send something that will be answered."""
+        raise NotImplementedError
+
+    @property
+    def is_up(self) -> bool:
+        return self._stream is not None
+
+    def write(self, data: bytes) -> None:
+        if self._stream:
+            self._stream.write(data)
+
+    def startService(self) -> None:
+        super().startService()
+        if not self._login:
+            self._connect()
+
+    def stopService(self) -> Deferred[None]:
+        super().stopService()
+        self._alarm.cancel()
+        self._gate.leave(self)
+        self._lose("logged out")
+        if not (login := self._login):
+            return succeed(None)
+        stopped: Deferred[None] = Deferred()
+        self._stopped.append(stopped)
+        self._alarm.set(CLOSE_TIMEOUT, lambda: login.cut("logged out"))
+        login.close()
+        return stopped
+
+    def _connect(self) -> None:
+        self._gate.queue(self, self._log_in)
+
+    def _log_in(self) -> None:
+        login = self._login = self._new_login()
+        self._alarm.set(LOGIN_TIMEOUT, lambda: login.cut("the server did not complete the login"))
+        login.begin(self._succeeded, self._ended)
+
+    def _succeeded(self, stream: Stream) -> None:
+        self._gate.leave(self)
+        if not self.running:
+            return
+        self._stats.reconnects += bool(self._since)
+        self._stream, self._since, self.problem = stream, self._clock.seconds(), ""
+        stream.divert(self._received)
+        self._listen()
+        if not self._is_quiet:
+            log.info("{label} is connected", label=self._label)
+        self.came_up()
+
+    def _received(self, stanza: Element, excess: Fault | None) -> None:
+        if len(stanza.get("id", "")) > MAX_ID:
+            stanza.set("id", "too-long")
+        try:
+            if self._stream:
+                self.received(stanza, excess)
+        except Exception:
+            log.failure("{label} could not handle a stanza", label=self._label)
+
+    def _ended(self, problem: str) -> None:
+        self._login = None
+        self._alarm.cancel()
+        self._gate.leave(self)
+        if self.running:
+            if self._stream and self._clock.seconds() - self._since > STEADY_SECONDS:
+                self._failures = 0
+            if problem != self.problem and not self._is_quiet:
+                log.warn("{label} is down: {problem}", label=self._label, problem=problem)
+            self._alarm.set(backoff(self._failures), self._connect)
+            self._failures += 1
+            self._lose(problem)
+        while self._stopped:
+            self._stopped.pop().callback(None)
+
+    def _lose(self, problem: str) -> None:
+        stream, self._stream, self.problem = self._stream, None, problem
+        if stream:
+            self.went_down()
+
+    def _listen(self) -> None:
+        assert self._stream
+        self._stream.heard = False
+        self._alarm.set(jittered(PING_INTERVAL), self._ping_if_silent)
+
+    def _ping_if_silent(self) -> None:
+        assert self._stream
+        if self._stream.heard:
+            self._listen()
+        else:
+            self._alarm.set(PING_TIMEOUT, self._cut_if_silent)
+            self.ping()
+
+    def _cut_if_silent(self) -> None:
+        assert self._stream
+        if self._stream.heard:
+            self._listen()
+        else:
+            self._stream.cut("the server did not answer a ping")

@@ -1,0 +1,203 @@
+"""Anything with an address: a parlor, a referee, a player, a factory, the bookkeeper."""
+
+import itertools
+import secrets
+from collections.abc import Iterable, Sequence
+from typing import ClassVar
+from xml.etree.ElementTree import Element
+
+from twisted.internet.defer import Deferred, fail
+from twisted.internet.interfaces import IDelayedCall
+
+from frivolity.protocol import jids
+from frivolity.protocol.errors import Fault
+from frivolity.protocol.values import Unencodable, Value
+from frivolity.services import MultiService
+from frivolity.xmpp import codec, disco
+from frivolity.xmpp.disco import Info, Item
+from frivolity.xmpp.errors import Bounced, Unreachable
+from frivolity.xmpp.links import Network
+from frivolity.xmpp.markup import PING, VOLITY_CAPS, bounce, caps, child, tag, text
+from frivolity.xmpp.rpc import Request, rpc, serve, unwrap
+
+CALL_TIMEOUT = 30
+MAX_STANZA = 250_000
+"""A server closes the stream that sends it more than 256 KiB, unless it is set otherwise."""
+
+_NOTICE = "n"
+_RUN = "q" + secrets.token_hex(3)
+"""Keeps an answer that was meant for an earlier process from matching one of our requests."""
+_serials = itertools.count()
+
+
+class Entity(MultiService):
+    """Subclasses declare their calls with `@rpc`, and override the hooks."""
+
+    role: ClassVar[str]
+    is_listed = False
+    """Whether it shows itself as available, and approves subscriptions to its presence."""
+
+    def __init__(self, jid: str, network: Network) -> None:
+        super().__init__()
+        self.jid = jid
+        self.network = network
+        self._from = text(jid)
+        self._awaited: dict[str, tuple[str, Deferred[Element], IDelayedCall]] = {}
+        self.link = network.link(self)
+        self.link.setServiceParent(self)
+
+    # Hooks.
+
+    def link_up(self) -> None:
+        pass
+
+    def link_down(self) -> None:
+        for stanza_id in list(self._awaited):
+            self._conclude(stanza_id, Unreachable(f"the link is down: {self.link.problem}"))
+
+    def info(self, node: str | None) -> Info | None:
+        return None if node else Info(self.role, self.role, {"volity-role": self.role})
+
+    def items(self, node: str | None) -> Iterable[Item] | None:
+        return None if node else ()
+
+    def on_call(self, request: Request) -> None:
+        serve(request, self)
+
+    def on_presence(self, presence: Element) -> None:
+        sender, kind = presence.get("from"), presence.get("type")
+        if self.is_listed and kind == "subscribe":
+            self.send(tag("presence", type="subscribed", from_=jids.bare(self.jid), to=sender))
+        if self.is_listed and kind in ("subscribe", "probe"):
+            self.send(tag("presence", caps(self.role), from_=self.jid, to=sender))
+
+    def on_message(self, message: Element) -> None:
+        pass
+
+    def on_acknowledged(self, sender: str) -> None:
+        """One call from `notify` has been answered, in whatever way."""
+
+    @rpc("volity.get_info")
+    def get_info(self, caller: str) -> Value:
+        info = self.info(None)
+        return disco.as_strings(info.form if info else {})
+
+    # Speaking. What is sent while the link is down is dropped.
+
+    def send(self, stanza: str) -> None:
+        data = stanza.encode()
+        if len(data) > MAX_STANZA:
+            raise Unencodable(f"a stanza of more than {MAX_STANZA} bytes")
+        self.link.write(data)
+
+    def send_iq(self, kind: str, stanza_id: str, to: str, payload: str) -> None:
+        address = f"id='{text(stanza_id)}' from='{self._from}' to='{text(to)}'"
+        self.send(f"<iq type='{kind}' {address}>{payload}</iq>")
+
+    def notify(self, recipients: Iterable[str], method: str, args: Sequence[Value]) -> None:
+        """Make a call whose answer does not matter."""
+        payload = codec.encode_call(method, args)
+        for jid in recipients:
+            self.send_iq("set", f"{_NOTICE}{next(_serials)}", jid, payload)
+
+    def query(
+        self, to: str, kind: str, payload: str, timeout: float = CALL_TIMEOUT
+    ) -> Deferred[Element]:
+        """Send an IQ. The result is the answering stanza, or `Unreachable`."""
+        if not self.link.is_up:
+            return fail(Unreachable(f"the link is down: {self.link.problem}"))
+        stanza_id = f"{_RUN}{next(_serials)}"
+        self.send_iq(kind, stanza_id, to, payload)
+        late = Unreachable(f"no answer in {timeout:g} s")
+        timer = self.network.clock.callLater(timeout, self._conclude, stanza_id, late)
+        answer: Deferred[Element] = Deferred()
+        self._awaited[stanza_id] = to, answer, timer
+        return answer
+
+    async def call(
+        self, to: str, method: str, *args: Value, timeout: float = CALL_TIMEOUT
+    ) -> Value:
+        """The reply exactly as it came. Raises `Fault`."""
+        answer = await self.query(to, "set", codec.encode_call(method, args), timeout)
+        return codec.decode_response(child(answer, "query", codec.RPC))
+
+    async def ask(self, to: str, method: str, *args: Value, timeout: float = CALL_TIMEOUT) -> Value:
+        """The value inside the reply's `ok`. Raises `Refusal` or `Fault`."""
+        return unwrap(await self.call(to, method, *args, timeout=timeout))
+
+    async def info_of(self, to: str, node: str | None = None) -> Info:
+        return disco.decode_info(await self._discover(to, disco.INFO, node))
+
+    async def items_of(self, to: str, node: str | None = None) -> list[Item]:
+        return disco.decode_items(await self._discover(to, disco.ITEMS, node))
+
+    async def _discover(self, to: str, namespace: str, node: str | None) -> Element:
+        answer = await self.query(to, "get", tag("query", xmlns=namespace, node=node))
+        query = child(answer, "query", namespace)
+        return Element("query") if query is None else query
+
+    # Listening.
+
+    def receive(self, stanza: Element, excess: Fault | None) -> None:
+        if stanza.tag == "iq":
+            if stanza.get("type") in ("get", "set"):
+                self._asked(stanza, excess)
+            else:
+                self._answered(stanza, excess)
+        elif stanza.tag == "presence":
+            self.on_presence(stanza)
+        elif stanza.tag == "message" and not excess:
+            self.on_message(stanza)
+
+    def _answered(self, iq: Element, excess: Fault | None) -> None:
+        stanza_id, sender = iq.get("id", ""), iq.get("from", "")
+        if stanza_id.startswith(_NOTICE):
+            self.on_acknowledged(sender)
+        # Ids can be guessed, so only the one who was asked may answer.
+        elif stanza_id in self._awaited and self._awaited[stanza_id][0] == sender:
+            self._conclude(stanza_id, Bounced.of(iq) if iq.get("type") == "error" else excess or iq)
+
+    def _conclude(self, stanza_id: str, outcome: Element | Fault) -> None:
+        _, answer, timer = self._awaited.pop(stanza_id)
+        if timer.active():
+            timer.cancel()
+        if isinstance(outcome, Fault):
+            answer.errback(outcome)
+        else:
+            answer.callback(outcome)
+
+    def _asked(self, iq: Element, excess: Fault | None) -> None:
+        sender, stanza_id = iq.get("from"), iq.get("id", "")
+        if not sender:
+            return
+        if (query := child(iq, "query", codec.RPC)) is not None:
+            self._called(Request(self, sender, stanza_id), query, excess)
+        elif excess:
+            self.send(bounce(iq, "policy-violation", excess.text))
+        elif child(iq, "ping", PING) is not None:
+            self.send_iq("result", stanza_id, sender, "")
+        elif not len(iq) or iq[0].get("xmlns") not in (disco.INFO, disco.ITEMS):
+            self.send(bounce(iq, "service-unavailable"))
+        elif payload := self._describe(iq[0].get("xmlns"), iq[0].get("node") or None):
+            self.send_iq("result", stanza_id, sender, payload)
+        else:
+            self.send(bounce(iq, "item-not-found"))
+
+    def _called(self, request: Request, query: Element, excess: Fault | None) -> None:
+        try:
+            if excess:
+                raise excess
+            request.method, request.args = codec.decode_call(query)
+        except Fault as fault:
+            request.answer(fault)
+        else:
+            self.on_call(request)
+
+    def _describe(self, namespace: str | None, node: str | None) -> str | None:
+        if namespace == disco.ITEMS:
+            items = self.items(node)
+            return None if items is None else disco.encode_items(items, node)
+        if node == f"{VOLITY_CAPS}#{self.role}":
+            return disco.encode_info(Info(features=[node]), node)
+        info = self.info(None if node == f"{VOLITY_CAPS}#1.0" else node)
+        return None if info is None else disco.encode_info(info, node)

@@ -1,0 +1,137 @@
+"""One attempt to log in, as a client or as a component, through wokkel."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from cryptography import x509
+from OpenSSL import SSL
+from OpenSSL.crypto import X509
+from service_identity import VerificationError
+from twisted.internet import ssl
+from twisted.internet.interfaces import IOpenSSLClientConnectionCreator
+from twisted.python.failure import Failure
+from twisted.words.protocols.jabber import client, component, error, sasl, xmlstream
+from twisted.words.protocols.jabber.jid import JID
+from wokkel.client import XMPPClient
+from wokkel.component import Component
+from wokkel.subprotocols import StreamManager
+
+from frivolity.xmpp.parser import StreamLimits
+from frivolity.xmpp.stream import Stream
+
+
+class _Factory(xmlstream.XmlStreamFactory):
+    """Tries once. Twisted's would try again by itself, with no regard for the other links."""
+
+    noisy = False
+
+    def __init__(self, authenticator: xmlstream.Authenticator, limits: StreamLimits) -> None:
+        xmlstream.XmlStreamFactory.__init__(self, authenticator)
+        self.limits = limits
+        self.stream: Stream | None = None
+        self.ended: Callable[[Failure], None] = lambda _: None
+
+    def buildProtocol(self, addr: object) -> Stream:
+        self.stream = Stream(self.authenticator, self.limits)
+        self.installBootstraps(self.stream)
+        return self.stream
+
+    def clientConnectionFailed(self, connector: object, reason: Failure) -> None:
+        self.ended(reason)
+
+    def clientConnectionLost(self, connector: object, unused_reason: Failure) -> None:
+        self.ended(unused_reason)
+
+
+class Login:
+    """Calls `succeeded` at most once, and then `ended` exactly once, with the reason."""
+
+    def __init__(self, manager: Any, factory: _Factory, asked_for: JID | None = None) -> None:
+        # wokkel's constructors take neither TLS options nor a factory, so we replace theirs.
+        manager.initializationFailed = self._failed
+        StreamManager.__init__(manager, factory)
+        self._manager = manager
+        self._factory = factory
+        self._asked_for = asked_for
+        self._problem = ""
+        factory.addBootstrap(xmlstream.STREAM_ERROR_EVENT, self._failed)
+
+    def begin(self, succeeded: Callable[[Stream], None], ended: Callable[[str], None]) -> None:
+        def authenticated(stream: Stream) -> None:
+            if self._asked_for and stream.authenticator.jid != self._asked_for:
+                stream.cut("the server gave us another address than we asked for")
+            else:
+                succeeded(stream)
+
+        def over(reason: Failure) -> None:
+            self._factory.ended = lambda _: None
+            stream = self._factory.stream
+            ended(self._problem or (stream and stream.trouble) or _explain(reason))
+
+        self._factory.addBootstrap(xmlstream.STREAM_AUTHD_EVENT, authenticated)
+        self._factory.ended = over
+        self._manager.startService()
+
+    def close(self) -> None:
+        """Say goodbye, after whatever is still to be written."""
+        if self._factory.stream:
+            self._factory.stream.close()
+        else:
+            self.cut("closed")
+
+    def cut(self, trouble: str) -> None:
+        self._problem = self._problem or trouble
+        if self._factory.stream:
+            self._factory.stream.cut(trouble)
+        else:
+            self._manager.stopService()
+            self._factory.ended(Failure(ConnectionAbortedError()))
+
+    def _failed(self, reason: Failure) -> None:
+        self.cut(_explain(reason))
+
+
+def as_client(
+    jid: str,
+    password: str,
+    host: str,
+    port: int,
+    tls: IOpenSSLClientConnectionCreator,
+    limits: StreamLimits,
+) -> Login:
+    """With no host, the server is the one in the SRV record of the JID's domain."""
+    address = JID(jid)
+    factory = _Factory(client.XMPPAuthenticator(address, password, tls), limits)
+    return Login(XMPPClient(address, password, host, port), factory, address)
+
+
+def as_component(domain: str, secret: str, host: str, port: int, limits: StreamLimits) -> Login:
+    factory = _Factory(component.ConnectComponentAuthenticator(domain, secret), limits)
+    return Login(Component(host, port, domain, secret), factory)
+
+
+def tls_options(domain: str, ca_file: Path | None) -> IOpenSSLClientConnectionCreator:
+    """The certificate must name the JID's domain, whichever host we connect to."""
+    if ca_file is None:
+        return ssl.optionsForClientTLS(domain)
+    roots = x509.load_pem_x509_certificates(ca_file.read_bytes())
+    trusted = [ssl.Certificate(X509.from_cryptography(root)) for root in roots]
+    return ssl.optionsForClientTLS(domain, ssl.trustRootFromCertificates(trusted))
+
+
+def _explain(reason: Failure) -> str:
+    match reason.value:
+        case sasl.SASLAuthError(condition=condition):
+            return f"the server refused the login ({condition}): check the JID and the password"
+        case sasl.SASLNoAcceptableMechanism():
+            return "the server offers neither PLAIN nor DIGEST-MD5 logins: enable PLAIN over TLS"
+        case xmlstream.FeatureNotAdvertized() | xmlstream.TLSFailed():
+            return "the server does not offer TLS and a login, and both are required"
+        case SSL.Error() | VerificationError() as problem:
+            return f"TLS failed: check the server's certificate and ca_file ({problem})"
+        case error.StreamError(condition="not-authorized"):
+            return "the server refused the login (not-authorized): check the secret"
+        case error.BaseError() as problem:
+            return f"the server said {problem.condition}: {problem.text or 'no reason given'}"
+    return str(reason.getErrorMessage())

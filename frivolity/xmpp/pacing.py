@@ -1,0 +1,69 @@
+"""Keeping thousands of links and rooms from all trying at once."""
+
+import random
+from collections.abc import Callable
+
+from twisted.internet.interfaces import IDelayedCall, IReactorTime
+
+
+class Alarm:
+    """One pending call at a time."""
+
+    __slots__ = ("_call", "_clock")
+
+    def __init__(self, clock: IReactorTime) -> None:
+        self._clock = clock
+        self._call: IDelayedCall | None = None
+
+    @property
+    def is_set(self) -> bool:
+        return self._call is not None and self._call.active()
+
+    def set(self, seconds: float, action: Callable[[], object]) -> None:
+        self.cancel()
+        self._call = self._clock.callLater(seconds, action)
+
+    def cancel(self) -> None:
+        if self._call is not None and self._call.active():
+            self._call.cancel()
+        self._call = None
+
+
+def jittered(seconds: float) -> float:
+    return seconds * random.uniform(0.5, 1)
+
+
+def backoff(failures: int, longest: float = 15) -> float:
+    return jittered(min(0.25 * 2.0 ** min(failures, 20), longest))
+
+
+class Gate:
+    """Lets so many through at a time, in order. Leaving is safe whether or not one is inside."""
+
+    def __init__(self, width: int) -> None:
+        self._width = width
+        self._inside: set[object] = set()
+        self._waiting: dict[object, Callable[[], None]] = {}
+        self._admitting = False
+
+    def queue(self, who: object, proceed: Callable[[], None]) -> None:
+        self._inside.discard(who)
+        self._waiting[who] = proceed
+        self._admit()
+
+    def leave(self, who: object) -> None:
+        self._waiting.pop(who, None)
+        self._inside.discard(who)
+        self._admit()
+
+    def _admit(self) -> None:
+        if self._admitting:
+            return
+        self._admitting = True
+        try:
+            while self._waiting and len(self._inside) < self._width:
+                who = next(iter(self._waiting))
+                self._inside.add(who)
+                self._waiting.pop(who)()
+        finally:
+            self._admitting = False

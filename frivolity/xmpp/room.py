@@ -1,0 +1,218 @@
+"""Being in a chat room (XEP-0045), staying in it, and knowing who else is."""
+
+from typing import NamedTuple, Protocol
+from xml.etree.ElementTree import Element
+
+from twisted.python.failure import Failure
+
+from frivolity.protocol import jids
+from frivolity.xmpp.entity import Entity
+from frivolity.xmpp.errors import Bounced
+from frivolity.xmpp.markup import PING, caps, child, role_in, tag, text
+from frivolity.xmpp.pacing import Alarm, backoff, jittered
+
+MUC = "http://jabber.org/protocol/muc"
+MUC_USER = f"{MUC}#user"
+
+JOIN_TIMEOUT = 30
+CHECK_INTERVAL = 400
+CHECK_SPACING = 5
+MAX_NICK_ATTEMPTS = 100
+
+_NON_ANONYMOUS, _SELF, _CREATED, _NEW_NICK = "100", "110", "201", "303"
+_STILL_INSIDE = ("service-unavailable", "feature-not-implemented")
+"""To a self-ping (XEP-0410), these mean that the room passed it on."""
+
+
+class Occupant(NamedTuple):
+    nick: str
+    role: str
+    """The Volity role in their capabilities, if any."""
+    is_owner: bool
+
+
+class Admission(NamedTuple):
+    created: bool
+    is_owner: bool
+    shows_jids: bool
+
+
+class RoomListener(Protocol):
+    def room_entered(self, admission: Admission) -> None: ...
+    def room_lost(self) -> None: ...
+    def room_refused(self, error: Bounced) -> None: ...
+    def occupant_arrived(self, jid: str) -> None: ...
+    def occupant_left(self, jid: str) -> None: ...
+    def occupant_renamed(self, jid: str) -> None: ...
+
+
+class Room:
+    """From `enter` until `leave`, it goes on trying to be in the room, whatever puts it out.
+
+    Its entity passes on presence, calls `enter` when its link comes up and `lost` when it goes
+    down. A room that has been destroyed refuses with `gone`.
+    """
+
+    def __init__(self, entity: Entity, jid: str, nick: str, listener: RoomListener) -> None:
+        self.jid = jid
+        self.nick = self._first_nick = nick
+        self.is_inside = False
+        self.has_knocked = False
+        self.occupants: dict[str, Occupant] = {}
+        """The others, by real JID."""
+        self._entity = entity
+        self._listener = listener
+        self._alarm = Alarm(entity.network.clock)
+        self._is_wanted = False
+        self._failures = 0
+        self._conflicts = 0
+        self._checked = 0.0
+
+    def enter(self) -> None:
+        self._is_wanted = True
+        self._alarm.cancel()
+        if self._entity.link.is_up:
+            self._entity.network.joins.queue(self, self._knock)
+
+    def leave(self) -> None:
+        if self._is_wanted and self.has_knocked:
+            self._present(kind="unavailable")
+        self.lost()
+
+    def come_back_later(self) -> None:
+        self.leave()
+        self._is_wanted = True
+        self._retry()
+
+    def lost(self) -> None:
+        """We are out, and need not say so."""
+        self._is_wanted = False
+        self._alarm.cancel()
+        self._entity.network.joins.leave(self)
+        self.occupants = {}
+        if self.is_inside:
+            self.is_inside = False
+            self._listener.room_lost()
+
+    def say(self, words: str) -> None:
+        body, sender = tag("body", text(words)), self._entity.jid
+        self._entity.send(tag("message", body, type="groupchat", from_=sender, to=self.jid))
+
+    def check(self) -> None:
+        """Find out whether the room has dropped us without a word."""
+        now = self._entity.network.clock.seconds()
+        if self.is_inside and now - self._checked >= CHECK_SPACING:
+            self._checked = now
+            ping = self._entity.query(f"{self.jid}/{self.nick}", "get", tag("ping", xmlns=PING))
+            ping.addErrback(self._check_failed)
+
+    def receive(self, presence: Element) -> None:
+        room, _, nick = presence.get("from", "").partition("/")
+        if room != self.jid or not self._is_wanted:
+            return
+        kind = presence.get("type")
+        user = child(presence, "x", MUC_USER)
+        user = Element("x") if user is None else user
+        codes = {status.get("code") for status in user.findall("status")}
+        items = user.findall("item")
+        is_self = _SELF in codes or any(item.get("jid") == self._entity.jid for item in items)
+
+        if kind == "error":
+            if not self.is_inside:
+                self._refused(Bounced.of(presence))
+        elif kind == "unavailable":
+            if user.find("destroy") is not None:
+                self._refused(Bounced("gone", user.findtext("destroy/reason", "")))
+            elif _NEW_NICK in codes:
+                pass  # The presence under the new nick follows.
+            elif is_self and nick == self.nick:
+                if self.is_inside:
+                    self._retry()
+            else:
+                self._update(nick, {})
+        elif kind is None and items:
+            role = role_in(presence)
+            others = {
+                jid: Occupant(nick, role, item.get("affiliation") == "owner")
+                for item in items
+                if (jid := item.get("jid")) and jid != self._entity.jid
+            }
+            self._update(nick, others)
+            if _SELF in codes:
+                is_owner = items[0].get("affiliation") == "owner"
+                self._admitted(
+                    nick, Admission(_CREATED in codes, is_owner, _NON_ANONYMOUS in codes)
+                )
+
+    def _knock(self) -> None:
+        if not self._entity.link.is_up:
+            self._entity.network.joins.leave(self)
+            return
+        self.occupants = {}
+        self.has_knocked = True
+        self._alarm.set(JOIN_TIMEOUT, self.enter)
+        self._present(tag("x", tag("history", maxstanzas="0"), xmlns=MUC), caps(self._entity.role))
+
+    def _present(self, *payload: str, kind: str | None = None) -> None:
+        sender, to = self._entity.jid, f"{self.jid}/{self.nick}"
+        self._entity.send(tag("presence", *payload, type=kind, from_=sender, to=to))
+
+    def _admitted(self, nick: str, admission: Admission) -> None:
+        self.nick = nick
+        if not self.is_inside:
+            self.is_inside = True
+            self._entity.network.joins.leave(self)
+            self._alarm.set(jittered(CHECK_INTERVAL), self._check_routinely)
+            self._listener.room_entered(admission)
+
+    def _refused(self, error: Bounced) -> None:
+        if error.condition == "conflict" and self._conflicts < MAX_NICK_ATTEMPTS:
+            self._conflicts += 1
+            self.nick = f"{self._first_nick}-{self._conflicts + 1}"
+            self._knock()
+        else:
+            self._retry()
+            self._listener.room_refused(error)
+
+    def _retry(self) -> None:
+        self.lost()
+        self._is_wanted = True
+        self._alarm.set(backoff(self._failures), self.enter)
+        self._failures += 1
+
+    def _check_routinely(self) -> None:
+        self._failures = 0
+        self._alarm.set(jittered(CHECK_INTERVAL), self._check_routinely)
+        self.check()
+
+    def _check_failed(self, failure: Failure) -> None:
+        error = failure.value
+        if self.is_inside and isinstance(error, Bounced) and error.condition not in _STILL_INSIDE:
+            self._retry()
+
+    def _update(self, nick: str, holders: dict[str, Occupant]) -> None:
+        """These are now all who hold the nick: several resources of an account may share one."""
+        for jid, occupant in holders.items():
+            before = self.occupants.get(jid)
+            self.occupants[jid] = before._replace(nick=nick) if before else occupant
+            if self.is_inside and not before:
+                self._listener.occupant_arrived(jid)
+            elif self.is_inside and before and before.nick != nick:
+                self._listener.occupant_renamed(jid)
+        for jid, occupant in list(self.occupants.items()):
+            if occupant.nick == nick and jid not in holders:
+                del self.occupants[jid]
+                if self.is_inside:
+                    self._listener.occupant_left(jid)
+
+
+def room_of(stanza: Element) -> str:
+    return jids.bare(stanza.get("from", ""))
+
+
+def chat_in(message: Element) -> tuple[str, str] | None:
+    """The nick and the words of a message to the whole room."""
+    words = message.findtext("body")
+    if words and message.get("type") == "groupchat":
+        return jids.resource(message.get("from", "")), words
+    return None

@@ -1,0 +1,126 @@
+"""Answering calls: each gets exactly one reply, whatever its handler does."""
+
+import functools
+import inspect
+from collections.abc import Awaitable, Callable
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
+
+from twisted.internet.defer import Deferred
+from twisted.logger import Logger
+
+from frivolity.protocol.errors import OK, Code, Fault, Refusal, internal_error
+from frivolity.protocol.signature import Signature
+from frivolity.protocol.values import Unencodable, Value
+from frivolity.xmpp import codec
+
+if TYPE_CHECKING:
+    from frivolity.xmpp.entity import Entity
+
+Handler = TypeVar("Handler", bound=Callable[..., object])
+
+log = Logger()
+
+
+class Bare(NamedTuple):
+    """A reply that is not wrapped in `ok`, as players and the bookkeeper sometimes give."""
+
+    value: Value
+
+
+class Request:
+    __slots__ = ("_arrived", "_entity", "_id", "args", "method", "sender")
+
+    def __init__(self, entity: "Entity", sender: str, stanza_id: str) -> None:
+        self.sender = sender
+        self.method = ""
+        self.args: list[Value] = []
+        self._entity = entity
+        self._id = stanza_id
+        self._arrived = entity.network.clock.seconds()
+
+    def answer(self, outcome: Value | Bare | Refusal | Fault) -> None:
+        """A value goes out as `ok(value)`, and `None` as plain `ok`."""
+        network = self._entity.network
+        reply: Value
+        if outcome is None:
+            reply = [OK]
+        elif isinstance(outcome, Fault):
+            reply = outcome
+            network.stats.faults[outcome.code] += 1
+        elif isinstance(outcome, Refusal):
+            reply = outcome.tokens
+        else:
+            reply = outcome.value if isinstance(outcome, Bare) else [OK, outcome]
+        try:
+            self._entity.send_iq("result", self._id, self.sender, codec.encode_response(reply))
+        except Unencodable as error:
+            self.answer(Fault(Code.INTERNAL, f"the reply would be {error}"))
+        else:
+            network.stats.answered(self._entity.role, network.clock.seconds() - self._arrived)
+
+    def answer_with(self, action: Callable[[], Value]) -> None:
+        """Answer with what the action returns or raises, now or when it has been awaited."""
+        try:
+            outcome = action()
+        except Exception as error:
+            outcome = self._outcome_of(error)
+        if inspect.isawaitable(outcome):
+            Deferred.fromCoroutine(self._answer_later(outcome))
+        else:
+            self.answer(outcome)
+
+    async def _answer_later(self, pending: Awaitable[Value]) -> None:
+        try:
+            outcome = await pending
+        except Exception as error:
+            outcome = self._outcome_of(error)
+        self.answer(outcome)
+
+    def _outcome_of(self, error: Exception) -> Refusal | Fault:
+        if isinstance(error, Refusal | Fault):
+            return error
+        log.failure("{jid} failed in {method!r}", jid=self._entity.jid, method=self.method)
+        return internal_error()
+
+
+def rpc(method: str) -> Callable[[Handler], Handler]:
+    """Declare a method `(self, caller, *args)` for `serve`. Annotations give the arguments."""
+
+    def declare(handler: Handler) -> Handler:
+        handler.__dict__["rpc"] = method
+        return handler
+
+    return declare
+
+
+def serve(request: Request, target: object) -> None:
+    """Answer a call with the `@rpc` method of `target` that it names."""
+
+    def call() -> Value:
+        kind: type = type(target)
+        if not (found := _methods(kind).get(request.method)):
+            raise Fault(Code.UNKNOWN_METHOD, "unknown method")
+        name, signature = found
+        return getattr(target, name)(request.sender, *signature.accept(request.args))
+
+    request.answer_with(call)
+
+
+def unwrap(reply: Value) -> Value:
+    """The value inside `ok`. A token array is raised, and a bare value is taken as it is."""
+    match reply:
+        case [str(first), *rest] if first == OK:
+            return rest[0] if rest else None
+        case [str(first), *rest] if "." in first and all(isinstance(each, str) for each in rest):
+            raise Refusal.of(reply)
+    return reply
+
+
+@functools.cache
+def _methods(kind: type) -> dict[str, tuple[str, Signature]]:
+    return {
+        member.rpc: (name, Signature.of(member, skip=2))
+        for base in reversed(kind.__mro__)
+        for name, member in vars(base).items()
+        if inspect.isfunction(member) and hasattr(member, "rpc")
+    }
