@@ -1,5 +1,6 @@
 """What a game says to its players, and what they say to it."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from frivolity.protocol.values import Value
@@ -33,3 +34,12 @@ class Move(Call):
     def __init__(self, name: str, *args: Value, optional: bool = False) -> None:
         Call.__init__(self, name, *args)
         self.optional = optional
+
+
+def moves_in(listing: Mapping[str, Value]) -> list[Move]:
+    """The moves in a reply to `frivolity.get_moves`."""
+    return [
+        Move(*move, optional=kind == "optional")
+        for kind in ("expected", "optional")
+        for move in listing[kind]
+    ]

@@ -52,12 +52,14 @@ def allow(table: Table, seed: str, confirmed: bool) -> None:
     table.broadcast("volity.resume_game" if resuming else "volity.start_game")
     _publish(table, told)
     _announce_leavers(table)
-    for player in table.players.values():
-        if resuming and player.seat != player.held and not match.stage.result:
-            burst.push(table, player)
-        player.ready, player.held = False, None
+    table.players.clear_readiness()
     if match.stage.result:
         end(table, match.stage.result)
+        return
+    for player in table.players.values():
+        if resuming and player.seat != player.held:
+            burst.push(table, player)
+        player.held = None
 
 
 def refuse(table: Table, refusal: Refusal | None) -> None:

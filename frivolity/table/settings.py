@@ -13,6 +13,7 @@ Reaction = Literal["throw", "suspend", "bot"]
 class Policy:
     parlor: str = ""
     visible: bool = True
+    language: str = "en"
     timeout: int = 180
     timeout_reaction: Reaction = "suspend"
     max_timeout: int = 86400
@@ -27,7 +28,7 @@ class Policy:
 class Settings:
     """Each field is named for the call that announces it, and they are in a burst's order."""
 
-    language: str = "en"
+    language: str = Policy.language
     show_table: bool = True
     record_games: bool = True
     timeout: int = Policy.timeout

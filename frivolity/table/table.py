@@ -45,6 +45,7 @@ class Table:
         self.now = 0.0
         self.state = State.SETUP
         self.settings = Settings(
+            language=policy.language,
             show_table=policy.visible,
             timeout=policy.timeout,
             timeout_reaction=policy.timeout_reaction,

@@ -1,0 +1,1 @@
+"""The operator's YAML file: what it may say, and what is wrong with it."""

@@ -1,0 +1,89 @@
+"""The file as a whole."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
+
+from frivolity.config.basics import (
+    Account,
+    BareJid,
+    Count,
+    Domain,
+    Limits,
+    Password,
+    Port,
+    Seconds,
+    Server,
+    ServiceJid,
+    Text,
+    fetch_secret,
+)
+from frivolity.config.bookkeeper import BookkeeperSettings
+from frivolity.config.parlor import FactorySettings, ParlorSettings
+from frivolity.config.schema import KeyPath, Section
+from frivolity.config.web import WebSettings
+from frivolity.protocol import jids
+from frivolity.store.database import Durability
+
+
+@dataclass
+class Embedded(Section):
+    DOMAIN = "localhost"
+    MUC = "conference.localhost"
+    COMPONENT = "games.localhost"
+    OPERATOR = "operator@localhost"
+
+    port: Port = 15222
+    component_port: Port = 15347
+
+
+@dataclass
+class Component(Section):
+    domain: Domain
+    host: Text = "127.0.0.1"
+    port: Port = 5347
+    secret: Password = ""
+    secret_file: Path | None = None
+    secret_env: Text = ""
+
+    def problems(self) -> Iterator[tuple[str, str]]:
+        yield from fetch_secret(self, "secret")
+        if not (self.secret or self.secret_file or self.secret_env):
+            yield "secret", "missing secret: give secret, secret_file or secret_env"
+
+
+@dataclass
+class Config(Section):
+    """Keys that accounts inherit come first, so that they are read first."""
+
+    server: Server | Literal["embedded"] = field(default_factory=Server)
+    muc: Domain = ""
+    admins: list[BareJid] = field(default_factory=list)
+    limits: Limits = field(default_factory=Limits)
+    embedded: Embedded | None = None
+    component: Component | None = None
+    state_dir: Path = Path("var")
+    durability: Durability = "crash"
+    keep_journals: Seconds = 30 * 86400
+    bot_processes: Count = 8
+    operator: Account | None = None
+    bookkeeper: ServiceJid | BookkeeperSettings = ""
+    web: WebSettings | None = None
+    parlors: list[ParlorSettings] = field(default_factory=list)
+    factories: list[FactorySettings] = field(default_factory=list)
+
+    @property
+    def bookkeeper_jid(self) -> str:
+        return self.bookkeeper if isinstance(self.bookkeeper, str) else self.bookkeeper.jid
+
+    def services(self) -> dict[KeyPath, Account]:
+        """The accounts that the host runs, by their places in the file."""
+        found: dict[KeyPath, Account] = {}
+        if isinstance(self.bookkeeper, BookkeeperSettings):
+            found["bookkeeper",] = self.bookkeeper
+        found |= {("factories", n): each for n, each in enumerate(self.factories)}
+        return found | {("parlors", n): each for n, each in enumerate(self.parlors)}
+
+    def is_on_component(self, jid: str) -> bool:
+        return self.component is not None and jids.domain(jid) == self.component.domain

@@ -1,0 +1,64 @@
+"""The entries under `parlors:` and `factories:`."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Annotated
+
+from frivolity.config.basics import Account, Count, Domain, GameName, Jid, Seconds, ServiceJid, Text
+from frivolity.config.schema import INHERITED, Section, between
+from frivolity.game.ruleset import load_ruleset
+from frivolity.table.settings import Policy, Reaction
+
+
+def _language(code: str) -> str:
+    if not (len(code) == 2 and code.isascii() and code.isalpha()):
+        raise ValueError(f"expected a two-letter code, such as en, not {code[:40]!r}")
+    return code.lower()
+
+
+@dataclass(kw_only=True)
+class GameAccount(Account):
+    """An account that offers one ruleset to the public."""
+
+    game: GameName
+    bookkeeper: ServiceJid = ""
+    description: Text = ""
+    website: Text = ""
+    contact_email: Text = ""
+    contact_jid: Jid = ""
+    visible: bool = True
+    bot_pause: Annotated[float, between(0, 60)] = 0.4
+
+
+@dataclass
+class Recommendation(Section):
+    """Someone else's bots: one algorithm of a factory or, with no `uri`, all that it has."""
+
+    jid: ServiceJid
+    uri: Text = ""
+    name: Text = ""
+
+
+@dataclass(kw_only=True)
+class ParlorSettings(GameAccount):
+    muc: Domain = field(default="", metadata=INHERITED)
+    factories: list[Recommendation] = field(default_factory=list)
+    language: Annotated[str, lambda code: _language(code.strip())] = Policy.language
+    timeout: Count = Policy.timeout
+    max_timeout: Count = Policy.max_timeout
+    timeout_reaction: Reaction = Policy.timeout_reaction
+    cleanup_timeout: Seconds = Policy.cleanup_timeout
+    suspended_timeout: Seconds = Policy.suspended_timeout
+
+    def problems(self) -> Iterator[tuple[str, str]]:
+        yield from super().problems()
+        if self.timeout > self.max_timeout:
+            yield "timeout", f"must be at most max_timeout ({self.max_timeout})"
+
+
+@dataclass(kw_only=True)
+class FactorySettings(GameAccount):
+    def problems(self) -> Iterator[tuple[str, str]]:
+        yield from super().problems()
+        if self.game and not load_ruleset(self.game).bots:
+            yield "game", "this game has no bots, and lists no moves for the free one"
