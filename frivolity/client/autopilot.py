@@ -1,0 +1,130 @@
+"""A visit that plays by itself, through the protocol alone."""
+
+import random
+from collections import deque
+from collections.abc import Awaitable, Callable, Sequence
+
+from twisted.internet.defer import Deferred
+
+from frivolity.client.player import Player
+from frivolity.client.visit import Visit
+from frivolity.game.bot import Situation
+from frivolity.game.calls import Call, Move, moves_in
+from frivolity.protocol.errors import Code, Fault, Refusal
+from frivolity.protocol.states import AT_REST, IN_PLAY, State
+from frivolity.protocol.values import Value
+from frivolity.xmpp.pacing import Alarm, jittered
+
+Think = Callable[[Situation], Awaitable[Move | None]]
+
+RETRY_SECONDS = 2
+MAX_REFUSALS = 60
+MAX_SETUP_CALLS = 200
+
+_NO_NEWS_AT_REST = {"volity.player_ready", "volity.game_validation", "volity.message"}
+_NO_NEWS_IN_PLAY = {"volity.player_stood", "volity.game_activity", "volity.message"}
+
+
+class Autopilot(Visit):
+    """Gets ready whenever it may have been unreadied, and moves whenever the game waits for it."""
+
+    def __init__(
+        self, player: Player, room: str, nick: str, referee: str, think: Think, pause: float
+    ) -> None:
+        super().__init__(player, room, nick, referee)
+        self._think = think
+        self._pause = pause
+        self._next = Alarm(player.network.clock)
+        self._setup_calls: deque[Call] = deque(maxlen=MAX_SETUP_CALLS)
+        self._game_calls: list[Call] = []
+        self._refused: list[Move] = []
+        self._moves_are_listed = True
+        self._is_busy = False
+        self._has_news = False
+
+    def heard(self, method: str, args: Sequence[Value]) -> None:
+        if method.startswith("game."):
+            calls = self._setup_calls if self.state is State.SETUP else self._game_calls
+            calls.append(Call(method.removeprefix("game."), *args))
+        elif method == "volity.receive_state":
+            self._setup_calls.clear()
+            self._game_calls = []
+        elif method == "volity.start_game":
+            self._game_calls = []
+        elif method == "volity.resume_game":
+            # A burst during the suspension may have held back this seat's secrets.
+            self.fetch_state()
+        elif method in (_NO_NEWS_IN_PLAY if self.state in IN_PLAY else _NO_NEWS_AT_REST):
+            return
+        self._refused = []
+        self._has_news = True
+        if self.is_current and self.seat and not self._is_busy:
+            self._act_in(self._pause if self.state in IN_PLAY else 0)
+
+    def room_lost(self) -> None:
+        self._next.cancel()
+        super().room_lost()
+
+    def _act_in(self, seconds: float) -> None:
+        if self.room.is_inside:
+            self._next.set(jittered(seconds), lambda: Deferred.fromCoroutine(self._act()))
+
+    async def _act(self) -> None:
+        if not (self.is_current and self.seat):
+            return
+        self._is_busy, self._has_news = True, False
+        again: float | None = None
+        try:
+            if self.state in IN_PLAY:
+                again = await self._move(self.seat)
+            elif self.state in AT_REST:
+                await self.ask("volity.ready")
+        except Refusal as refusal:
+            if refusal.tokens[0] == "volity.referee_not_ready":
+                again = RETRY_SECONDS
+        except Fault as fault:
+            if _is_passing(fault):
+                again = RETRY_SECONDS
+        finally:
+            self._is_busy = False
+        if again is None and self._has_news:
+            again = self._pause if self.state in IN_PLAY else 0
+        if again is not None:
+            self._act_in(again)
+
+    async def _move(self, seat: str) -> float | None:
+        """Make a move if there is one to make. Says how soon to look again, if unprompted."""
+        moves = await self._legal_moves()
+        if self._has_news or (self._moves_are_listed and all(each.optional for each in moves)):
+            return None
+        heard = [*self._setup_calls, *self._game_calls]
+        move = await self._think(Situation(seat, heard, moves, list(self._refused)))
+        if self._has_news:
+            return 0
+        if move is None or move in self._refused or len(self._refused) > MAX_REFUSALS:
+            was_stuck, self._refused = bool(self._refused), []
+            return RETRY_SECONDS * random.uniform(1, 5) if was_stuck else None
+        try:
+            await self.ask(f"game.{move.name}", *move.args)
+        except (Refusal, Fault) as error:
+            if isinstance(error, Fault) and (error.is_limit or error.code == Code.NETWORK):
+                raise
+            if not self._has_news:
+                self._refused.append(move)
+            return self._pause
+        return self._pause if self._moves_are_listed else None
+
+    async def _legal_moves(self) -> list[Move]:
+        if not self._moves_are_listed:
+            return []
+        try:
+            return moves_in(await self.ask("frivolity.get_moves"))
+        except Fault as fault:
+            if fault.code != Code.UNKNOWN_METHOD:
+                raise
+            self._moves_are_listed = False
+            return []
+
+
+def _is_passing(fault: Fault) -> bool:
+    return fault.is_limit or fault.code in (Code.NETWORK, Code.INTERNAL)

@@ -1,0 +1,91 @@
+"""One address that sits at tables."""
+
+from typing import TYPE_CHECKING
+from xml.etree.ElementTree import Element
+
+from twisted.internet.defer import Deferred, succeed
+
+from frivolity.protocol import jids
+from frivolity.protocol.errors import Code, Fault
+from frivolity.protocol.values import Value
+from frivolity.xmpp import invitation
+from frivolity.xmpp.entity import Entity
+from frivolity.xmpp.links import Network
+from frivolity.xmpp.room import chat_in, room_of
+from frivolity.xmpp.rpc import Bare, Request, rpc, serve
+
+if TYPE_CHECKING:
+    from frivolity.client.visit import Visit
+
+
+class Player(Entity):
+    role = "player"
+
+    def __init__(self, jid: str, network: Network) -> None:
+        super().__init__(jid, network)
+        self.visits: dict[str, Visit] = {}
+        """By room."""
+        self.by_referee: dict[str, Visit] = {}
+        self._waiting: list[Deferred[None]] = []
+
+    def when_connected(self) -> Deferred[None]:
+        if self.link.is_up:
+            return succeed(None)
+        self._waiting.append(Deferred())
+        return self._waiting[-1]
+
+    def invited(self, fields: dict[str, str]) -> None:
+        """A hook. The fields are only the sender's word."""
+
+    def link_up(self) -> None:
+        for visit in list(self.visits.values()):
+            visit.room.enter()
+        while self._waiting:
+            self._waiting.pop(0).callback(None)
+
+    def link_down(self) -> None:
+        for visit in list(self.visits.values()):
+            visit.room.lost()
+        super().link_down()
+
+    def on_presence(self, presence: Element) -> None:
+        if visit := self.visits.get(room_of(presence)):
+            visit.room.receive(presence)
+        else:
+            super().on_presence(presence)
+
+    def on_message(self, message: Element) -> None:
+        if (visit := self.visits.get(room_of(message))) and (chat := chat_in(message)):
+            visit.said(*chat)
+        elif fields := invitation.decode(message):
+            self.invited(fields)
+
+    def on_call(self, request: Request) -> None:
+        visit = self.by_referee.get(request.sender)
+        if visit and request.method not in ("volity.leave_table", "volity.receive_invitation"):
+            request.answer(Bare(True))
+            visit.receive(request.method, request.args)
+        else:
+            serve(request, self)
+
+    @rpc("volity.verify_game")
+    def verify_game(self, caller: str, referee: str, fee: int = 0) -> Bare:
+        """Consent to what we have already agreed to by sitting, whichever bookkeeper asks."""
+        visit = self.by_referee.get(referee)
+        return Bare(bool(visit and visit.seat and not fee))
+
+    @rpc("volity.notify_game_record")
+    def notify_game_record(self, caller: str, record_id: str) -> Bare:
+        return Bare(True)
+
+    @rpc("volity.receive_invitation")
+    def receive_invitation(self, caller: str, fields: dict[str, str]) -> Bare:
+        if not fields.keys() >= {"player", "table", "referee"} or not jids.is_valid(
+            fields["table"]
+        ):
+            raise Fault(Code.ARGUMENT_VALUE, "an invitation needs a player, a table and a referee")
+        self.invited(fields)
+        return Bare(True)
+
+    def get_info(self, caller: str) -> Value:
+        return Bare(super().get_info(caller))

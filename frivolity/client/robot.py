@@ -1,0 +1,36 @@
+"""A bot with an address of its own, at one table. Parlors and factories both run these."""
+
+from functools import partial
+
+from frivolity.client.autopilot import Autopilot
+from frivolity.client.player import Player
+from frivolity.client.thinkers import Thinkers
+from frivolity.game.ruleset import load_ruleset
+from frivolity.xmpp.links import Network
+
+
+class Robot(Player):
+    role = "bot"
+
+    def __init__(
+        self,
+        jid: str,
+        network: Network,
+        thinkers: Thinkers,
+        *,
+        game: str,
+        uri: str,
+        room: str,
+        referee: str,
+        pause: float,
+        seconds: float,
+        pilot: type[Autopilot] = Autopilot,
+    ) -> None:
+        """`pause` comes before each move, so people can follow; `seconds` bounds its thinking."""
+        super().__init__(jid, network)
+        bots = load_ruleset(game).bots
+        # A stored table may name a bot that its ruleset has since dropped.
+        uri = uri if uri in bots else next(iter(bots))
+        think = partial(thinkers.decide, game, uri, seconds)
+        self.visit = pilot(self, room, f"{bots[uri].name} bot", referee, think, pause)
+        self.visit.begin()

@@ -1,0 +1,152 @@
+"""One player's stay at one table."""
+
+from collections.abc import Sequence
+
+from twisted.internet.defer import Deferred
+
+from frivolity.client.player import Player
+from frivolity.protocol.errors import Fault, Refusal
+from frivolity.protocol.states import State
+from frivolity.protocol.values import Value
+from frivolity.xmpp.errors import Bounced, Unreachable
+from frivolity.xmpp.pacing import Alarm, backoff
+from frivolity.xmpp.room import Admission, Room
+
+_STATE_AFTER = {
+    "volity.start_game": State.ACTIVE,
+    "volity.resume_game": State.ACTIVE,
+    "volity.suspend_game": State.SUSPENDED,
+    "volity.end_game": State.SETUP,
+}
+_STATES = list(State)
+
+
+class Visit:
+    """Finds the referee and fetches the state, and does both again after any outage.
+
+    Subclasses override the hooks.
+    """
+
+    def __init__(self, player: Player, room: str, nick: str, referee: str = "") -> None:
+        self.player = player
+        self.room = Room(player, room, nick, self)
+        self.referee = referee
+        self.state = State.SETUP
+        self.seats: dict[str, str] = {}
+        """The seat of each seated player."""
+        self.is_current = False
+        """Whether we have had a whole burst, and have missed nothing since."""
+        self._alarm = Alarm(player.network.clock)
+
+    # Hooks.
+
+    def heard(self, method: str, args: Sequence[Value]) -> None:
+        """The referee has made a call, which `state` and `seats` already reflect."""
+
+    def said(self, nick: str, words: str) -> None:
+        pass
+
+    def room_changed(self) -> None:
+        """We have entered or lost the room, or its occupants have changed."""
+
+    def turned_away(self, error: Bounced) -> None:
+        """We will try again, unless the visit is ended. The condition `gone` ends it."""
+
+    def ended(self) -> None:
+        pass
+
+    # Acting.
+
+    @property
+    def seat(self) -> str | None:
+        return self.seats.get(self.player.jid)
+
+    def begin(self) -> None:
+        self.player.visits[self.room.jid] = self
+        self.room.enter()
+
+    def end(self) -> None:
+        if self.player.visits.get(self.room.jid) is self:
+            del self.player.visits[self.room.jid]
+            self.player.by_referee.pop(self.referee, None)
+            self.room.leave()
+            self.ended()
+
+    async def ask(self, method: str, *args: Value, timeout: float = 30) -> Value:
+        """Call the referee. Raises `Refusal` or `Fault`."""
+        if self.referee not in self.room.occupants:
+            raise Unreachable("the referee is not at the table")
+        return await self.player.ask(self.referee, method, *args, timeout=timeout)
+
+    def fetch_state(self, failures: int = 0) -> None:
+        async def fetch() -> None:
+            try:
+                await self.ask("volity.send_state")
+            except (Refusal, Fault):
+                if self.referee in self.room.occupants:
+                    self._alarm.set(backoff(failures), lambda: self.fetch_state(failures + 1))
+                    self.room.check()
+
+        self._alarm.cancel()
+        self.is_current = False
+        Deferred.fromCoroutine(fetch())
+
+    # From the player and the room.
+
+    def receive(self, method: str, args: Sequence[Value]) -> None:
+        match method, args:
+            case "volity.receive_state", [{"state": state}] if state in _STATES:
+                self.state, self.seats, self.is_current = State(state), {}, False
+            case "volity.state_sent", _:
+                self.is_current = True
+            case "volity.game_activity" | "volity.game_validation", [state] if state in _STATES:
+                self.state = State(state)
+            case "volity.player_sat", [str(jid), str(seat)]:
+                self.seats[jid] = seat
+            case "volity.player_stood", [str(jid)]:
+                self.seats.pop(jid, None)
+            case _:
+                self.state = _STATE_AFTER.get(method, self.state)
+        self.heard(method, args)
+
+    def room_entered(self, admission: Admission) -> None:
+        if admission.created:
+            # The table's room is not there, and we must not be the ones to own it.
+            self.room.come_back_later()
+            self.turned_away(Bounced("item-not-found"))
+            return
+        for jid in list(self.room.occupants):
+            self._greet_if_referee(jid)
+        self.room_changed()
+
+    def room_lost(self) -> None:
+        self._alarm.cancel()
+        self.is_current = False
+        self.room_changed()
+
+    def room_refused(self, error: Bounced) -> None:
+        self.turned_away(error)
+        if error.condition == "gone":
+            self.end()
+
+    def occupant_arrived(self, jid: str) -> None:
+        self._greet_if_referee(jid)
+        self.room_changed()
+
+    def occupant_left(self, jid: str) -> None:
+        if jid == self.referee:
+            self._alarm.cancel()
+            self.is_current = False
+        self.room_changed()
+
+    def occupant_renamed(self, jid: str) -> None:
+        self.room_changed()
+
+    def _greet_if_referee(self, jid: str) -> None:
+        """Anyone can claim to be a referee, but only the real one owns the room."""
+        occupant = self.room.occupants[jid]
+        if not self.referee and occupant.role == "referee" and occupant.is_owner:
+            self.referee = jid
+        if jid == self.referee:
+            self.player.by_referee[jid] = self
+            self.fetch_state()
