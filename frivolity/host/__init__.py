@@ -1,0 +1,1 @@
+"""The service tree, which joins tables, links and the store."""

@@ -1,0 +1,24 @@
+"""What all admin calls share."""
+
+from collections.abc import Collection
+from datetime import UTC, datetime, timedelta
+
+from frivolity.protocol import jids
+from frivolity.protocol.errors import Code, Fault
+from frivolity.xmpp.rpc import Request, serve
+
+
+def serve_admin(request: Request, admins: Collection[str], target: object) -> None:
+    if jids.bare(request.sender) in admins:
+        serve(request, target)
+    else:
+        request.answer(Fault(Code.FORBIDDEN, "you are not an administrator here"))
+
+
+def ago(time: float | None, now: float) -> str:
+    return "never" if time is None else f"{timedelta(seconds=max(int(now - time), 0))} ago"
+
+
+def since(started: float, now: float) -> dict[str, str]:
+    date = datetime.fromtimestamp(started, UTC).strftime("%Y-%m-%d %H:%M:%S UTC")
+    return {"startup_time": date, "startup_at": ago(started, now)}

@@ -1,0 +1,94 @@
+"""Taking records from the outbox to the bookkeeper, for as long as that takes."""
+
+from typing import TYPE_CHECKING
+
+from twisted.internet.defer import Deferred
+from twisted.logger import Logger
+
+from frivolity.protocol import jids
+from frivolity.protocol.errors import OK, Code, Fault
+from frivolity.protocol.values import Unencodable, Value
+from frivolity.store.database import StoreError
+from frivolity.xmpp.pacing import Alarm, backoff
+
+if TYPE_CHECKING:
+    from frivolity.host.parlor import Parlor
+
+LONGEST_WAIT = 60
+
+log = Logger()
+
+
+class Courier:
+    """A record is sent from its referee or, once that is gone, from the parlor."""
+
+    def __init__(self, parlor: "Parlor") -> None:
+        self._parlor = parlor
+        self._store = parlor.host.store
+        self._alarm = Alarm(parlor.network.clock)
+        self._failures = 0
+        self._is_sweeping = False
+        self._under_way: dict[str, str] = {}
+        """The table of each game whose record has been sent and not yet answered."""
+
+    def deliver(self, game_id: str) -> None:
+        if self._parlor.settings.bookkeeper:
+            Deferred.fromCoroutine(self._try(game_id))
+
+    def look_again(self) -> None:
+        if self._parlor.running and not self._alarm.is_set:
+            wait = backoff(self._failures, LONGEST_WAIT)
+            self._alarm.set(wait, lambda: Deferred.fromCoroutine(self._sweep()))
+
+    def is_sending_for(self, table_id: str) -> bool:
+        return table_id in self._under_way.values()
+
+    def stop(self) -> None:
+        self._alarm.cancel()
+
+    async def _sweep(self) -> None:
+        """One at a time, oldest first, so that ratings follow the order of play."""
+        if self._is_sweeping or not self._parlor.settings.bookkeeper:
+            return
+        self._is_sweeping = True
+        self._failures += 1
+        try:
+            for game_id in self._store.undelivered(jids.bare(self._parlor.jid)):
+                if not await self._try(game_id):
+                    return
+            self._failures = 0
+        finally:
+            self._is_sweeping = False
+
+    async def _try(self, game_id: str) -> bool:
+        game = self._store.finished_game(game_id) if self._parlor.running else None
+        if not game or game_id in self._under_way:
+            return bool(self._parlor.running)
+        self._under_way[game_id] = game.table_id
+        try:
+            await self._send(game.table_id, game.record)
+            with self._store.transaction():
+                self._store.delivered(game_id)
+        except (Fault, StoreError):
+            self.look_again()
+            return False
+        finally:
+            del self._under_way[game_id]
+        return True
+
+    async def _send(self, table_id: str, record: dict[str, Value]) -> None:
+        """Returns if the bookkeeper has given its last word, whether or not it took the record."""
+        referee = self._parlor.referees.get(table_id)
+        sender = referee if referee and referee.link.is_up else self._parlor
+        try:
+            answer = await sender.call(
+                self._parlor.settings.bookkeeper, "volity.record_game", record
+            )
+        except Fault as fault:
+            if fault.code in (Code.NETWORK, Code.INTERNAL) or fault.is_limit:
+                raise
+            answer = str(fault)
+        except Unencodable as error:
+            answer = f"it is {error}"
+        if answer not in (True, OK, [OK]):
+            log.warn("Record {id} was refused: {answer!r}", id=record["game_id"], answer=answer)

@@ -1,0 +1,123 @@
+"""The embedded server's files: its secret, its certificate, its configuration and its accounts."""
+
+import hashlib
+import hmac
+import os
+import re
+import secrets
+import unicodedata
+from datetime import UTC, datetime, timedelta
+from importlib import resources
+from pathlib import Path
+from string import Template
+
+from cryptography import x509
+from cryptography.hazmat.primitives import hashes, serialization
+from cryptography.hazmat.primitives.asymmetric import ec
+
+from frivolity.config.basics import Server
+from frivolity.config.host import Config, Embedded
+from frivolity.protocol import jids
+
+LOOPBACK = "127.0.0.1"
+PASSWORD_ROUNDS = 10_000
+
+
+class ServerFolder:
+    def __init__(self, state_dir: Path) -> None:
+        self.path = state_dir / "prosody"
+        self.config_file = self.path / "prosody.cfg.lua"
+        self.certificate = self.path / "certificate.pem"
+        self._identity = self.path / "identity.pem"
+        self._secret = self.path / "secret"
+
+    def address(self, ports: Embedded) -> Server:
+        return Server(LOOPBACK, ports.port, self.certificate)
+
+    def secret_for(self, name: str) -> str:
+        """A password that needs no storing: it follows from the name and the folder's secret."""
+        return hmac.new(self._secret.read_bytes(), name.encode(), "sha256").hexdigest()
+
+    def prepare(self, config: Config) -> None:
+        """Create what is missing, and an account for everything that the host logs in as."""
+        assert config.embedded and config.operator
+        if not self._secret.exists():
+            write_private(self._secret, secrets.token_hex(32).encode())
+        if not (self._identity.exists() and self.certificate.exists()):
+            self._make_certificate()
+        template = resources.files(__package__).joinpath("prosody.cfg.lua").read_text("utf-8")
+        strings = {
+            "folder": self.path,
+            "data": self.path / "data",
+            "identity": self._identity,
+            "domain": Embedded.DOMAIN,
+            "muc": Embedded.MUC,
+            "component": Embedded.COMPONENT,
+            "secret": self.secret_for(Embedded.COMPONENT),
+        }
+        quoted = {name: lua_string(str(value)) for name, value in strings.items()}
+        lua = Template(template).substitute(quoted, **vars(config.embedded))
+        write_private(self.config_file, lua.encode())
+        for account in (*config.services().values(), config.operator):
+            if account.server == "embedded" and not config.is_on_component(account.jid):
+                name = jids.local(account.jid)
+                if account.password:
+                    self.set_password(name, account.password)
+                else:
+                    # Nobody can guess this one, and each table's login would pay for stretching it.
+                    self.set_password(name, self.secret_for(jids.bare(account.jid)), rounds=1)
+
+    def has_account(self, name: str) -> bool:
+        return self._account_file(name).exists()
+
+    def set_password(self, name: str, password: str, rounds: int = PASSWORD_ROUNDS) -> None:
+        """Write the SCRAM-SHA-1 keys (RFC 5802) that Prosody's `internal_hashed` reads."""
+        salt = secrets.token_hex(16)
+        prepared = unicodedata.normalize("NFKC", password).encode()
+        salted = hashlib.pbkdf2_hmac("sha1", prepared, salt.encode(), rounds)
+        stored_key = hashlib.sha1(hmac.digest(salted, b"Client Key", "sha1")).hexdigest()
+        server_key = hmac.digest(salted, b"Server Key", "sha1").hex()
+        record = (
+            f'return {{ iteration_count = {rounds}, salt = "{salt}",'
+            f' stored_key = "{stored_key}", server_key = "{server_key}" }};\n'
+        )
+        write_private(self._account_file(name), record.encode())
+
+    def _account_file(self, name: str) -> Path:
+        stem = "".join(chr(b) if bytes([b]).isalnum() else f"%{b:02x}" for b in name.encode())
+        return self.path / "data" / Embedded.DOMAIN / "accounts" / f"{stem}.dat"
+
+    def _make_certificate(self) -> None:
+        key, now = ec.generate_private_key(ec.SECP256R1()), datetime.now(UTC)
+        name = x509.Name([x509.NameAttribute(x509.NameOID.COMMON_NAME, Embedded.DOMAIN)])
+        certificate = (
+            x509.CertificateBuilder(name, name, key.public_key(), x509.random_serial_number())
+            .not_valid_before(now - timedelta(days=1))
+            .not_valid_after(now + timedelta(days=36500))
+            .add_extension(x509.SubjectAlternativeName([x509.DNSName(Embedded.DOMAIN)]), False)
+            .sign(key, hashes.SHA256())
+            .public_bytes(serialization.Encoding.PEM)
+        )
+        private = key.private_bytes(
+            serialization.Encoding.PEM,
+            serialization.PrivateFormat.PKCS8,
+            serialization.NoEncryption(),
+        )
+        write_private(self._identity, private + certificate)
+        write_private(self.certificate, certificate)
+
+
+def lua_string(text: str) -> str:
+    escaped = re.sub(rb"[^\w/.-]", lambda found: b"\\%03d" % found[0][0], os.fsencode(text))
+    return f'"{escaped.decode()}"'
+
+
+def write_private(path: Path, content: bytes) -> None:
+    """All or nothing, and for the owner's eyes only, as is any folder that it needs."""
+    for folder in reversed(path.parents):
+        if not folder.exists():
+            folder.mkdir(mode=0o700)
+    draft = path.with_name(f".{path.name}.{os.getpid()}")
+    draft.touch(mode=0o600)
+    draft.write_bytes(content)
+    draft.replace(path)

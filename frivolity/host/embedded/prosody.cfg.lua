@@ -1,0 +1,31 @@
+-- Written by Frivolity at every start. Changes made here are lost.
+data_path = $data
+certificates = $folder
+log = { warn = "*console" }
+run_as_root = true
+umask = "077"
+
+interfaces = { "127.0.0.1" }
+component_interfaces = { "127.0.0.1" }
+c2s_ports = { $port }
+component_ports = { $component_port }
+modules_enabled = { "roster", "saslauth", "tls", "disco", "ping" }
+modules_disabled = { "s2s", "s2s_auth_certs", "offline" }
+authentication = "internal_hashed"
+c2s_require_encryption = true
+
+-- Nagle's algorithm adds 40 ms to a move, and the stock collector runs almost without pause.
+network_settings = { nagle = false, tcp_backlog = 1024, read_size = 65536 }
+gc = { mode = "incremental", threshold = 200, speed = 200 }
+
+VirtualHost $domain
+    ssl = { certificate = $identity, key = $identity }
+
+Component $muc "muc"
+    -- Beyond this many, live rooms are swapped to disk.
+    muc_room_cache_size = 1000000
+    muc_tombstones = false
+
+Component $component
+    component_secret = $secret
+    component_conflict_resolve = "kick_old"

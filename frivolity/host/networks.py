@@ -1,0 +1,55 @@
+"""From an account's settings to the network that it is on."""
+
+from twisted.internet.interfaces import IReactorTime
+
+from frivolity.config.basics import Account, Limits
+from frivolity.config.host import Config
+from frivolity.host.embedded.folder import ServerFolder
+from frivolity.protocol import jids
+from frivolity.xmpp.links import ClientNetwork, ComponentNetwork, Network
+from frivolity.xmpp.parser import StreamLimits
+from frivolity.xmpp.stats import Stats
+
+
+class Networks:
+    def __init__(self, config: Config, clock: IReactorTime) -> None:
+        self.stats = Stats()
+        self.component: ComponentNetwork | None = None
+        """A service, for the host to run."""
+        self._config = config
+        self._clock = clock
+        self._embedded = ServerFolder(config.state_dir)
+        if component := config.component:
+            self.component = ComponentNetwork(
+                clock,
+                self.stats,
+                domain=component.domain,
+                secret=component.secret or self._embedded.secret_for(component.domain),
+                host=component.host,
+                port=component.port,
+                limits=_stream_limits(config.limits),
+            )
+
+    def of(self, account: Account) -> Network:
+        """An account on the embedded server with no password has the one that was made for it."""
+        if self.component and self._config.is_on_component(account.jid):
+            return self.component
+        server, password = account.server, account.password
+        if server == "embedded":
+            assert self._config.embedded
+            server = self._embedded.address(self._config.embedded)
+            password = password or self._embedded.secret_for(jids.bare(account.jid))
+        return ClientNetwork(
+            self._clock,
+            self.stats,
+            domain=jids.domain(account.jid),
+            password=password,
+            host=server.host,
+            port=server.port,
+            ca_file=server.ca_file,
+            limits=_stream_limits(account.limits),
+        )
+
+
+def _stream_limits(limits: Limits) -> StreamLimits:
+    return StreamLimits(limits.stanza_bytes, limits.stanza_depth, limits.queued_bytes)

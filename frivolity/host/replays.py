@@ -1,0 +1,60 @@
+"""Finished games, played again from their journals."""
+
+from collections.abc import Iterator
+from contextlib import nullcontext
+from itertools import islice
+from typing import TYPE_CHECKING, NamedTuple
+
+from frivolity.game.calls import Call
+from frivolity.game.ruleset import UnusableGame, load_ruleset
+from frivolity.protocol import jids
+from frivolity.protocol.errors import Code, Fault
+from frivolity.protocol.values import Value, page
+from frivolity.store.tables import FinishedGame, Store
+from frivolity.table.containment import Guard
+from frivolity.table.match import Entry, Match, ReplayError
+
+if TYPE_CHECKING:
+    from frivolity.host.parlor import Parlor
+
+
+class Step(NamedTuple):
+    time: float
+    own_move: Call | None
+    """Other seats' moves may be secret, and show only in what the game said of them."""
+    told: list[Call]
+
+
+def steps(
+    store: Store, game: FinishedGame, seat: str | None, guard: Guard = nullcontext
+) -> Iterator[Step]:
+    """The game as a seat, or an observer, saw it. Raises `ReplayError` or `UnusableGame`."""
+    match = Match(load_ruleset(game.ruleset), guard)
+    for entry, told in match.replay(Entry(*each) for each in store.journal(game.id)):
+        own_move = Call(entry.name, *entry.args) if entry.seat == seat else None
+        calls = [each.call for each in told if each.reaches(seat)]
+        if own_move or calls:
+            yield Step(entry.time, own_move, calls)
+
+
+def for_caller(parlor: "Parlor", account: str, game_id: str, seat: str, start: int) -> Value:
+    """A seat's view is for those who held it, and an unrecorded game is for those who played."""
+    store = parlor.host.store
+    game = store.finished_game(game_id)
+    held = (
+        [id for id, holders in game.record["seats"].items() if account in holders] if game else []
+    )
+    if not game or game.parlor != jids.bare(parlor.jid) or not (game.recorded or held):
+        raise Fault(Code.ARGUMENT_VALUE, "there is no such finished game here")
+    if seat and seat not in held:
+        raise Fault(Code.FORBIDDEN, "only those who held a seat can see the game from it")
+    try:
+        everything = list(steps(store, game, seat or None, parlor.policy.guard))
+    except (ReplayError, UnusableGame):
+        raise Fault(Code.INTERNAL, "the rules have changed since that game was played") from None
+    listed = page(
+        {"time": step.time, "calls": [[call.name, *call.args] for call in step.told]}
+        for step in islice(everything, max(start, 0), None)
+    )
+    record = {key: value for key, value in game.record.items() if key not in ("history", "notes")}
+    return {"record": record, "steps": listed, "total": len(everything)}

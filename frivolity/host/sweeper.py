@@ -1,0 +1,39 @@
+"""Deleting the journals of games that ended long enough ago."""
+
+from typing import TYPE_CHECKING
+
+from twisted.logger import Logger
+
+from frivolity.services import Service
+from frivolity.xmpp.pacing import Alarm
+
+if TYPE_CHECKING:
+    from frivolity.host.host import Host
+
+INTERVAL = 600
+BATCH = 100
+"""Few enough that no move waits long for the database."""
+
+log = Logger()
+
+
+class Sweeper(Service):
+    def __init__(self, host: "Host") -> None:
+        self._host = host
+        self._alarm = Alarm(host.reactor)
+
+    def startService(self) -> None:
+        super().startService()
+        self._alarm.set(0, self._sweep)
+
+    def stopService(self) -> None:
+        super().stopService()
+        self._alarm.cancel()
+
+    def _sweep(self) -> None:
+        host, swept = self._host, 0
+        with log.failuresHandled("Old journals could not be deleted"), host.store.transaction():
+            swept = host.store.forget_games(
+                host.reactor.seconds() - host.config.keep_journals, BATCH
+            )
+        self._alarm.set(0.1 if swept == BATCH else INTERVAL, self._sweep)
