@@ -4,18 +4,22 @@ import argparse
 import sys
 from collections.abc import Sequence
 
-from frivolity.cli import game
+from frivolity.cli import account, admin, check, game, replay
 from frivolity.cli.common import CommandError
+from frivolity.config.schema import ConfigError
+from frivolity.store.database import StoreError
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(prog="frivolity", description="Run and build Volity games.")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for module in (game,):
+    for module in (check, admin, account, replay, game):
         module.register(commands)
     arguments = parser.parse_args(argv)
     try:
         return arguments.run(arguments) or 0
-    except CommandError as error:
+    except (CommandError, ConfigError, StoreError) as error:
         print(error, file=sys.stderr)
         return 1
+    except KeyboardInterrupt:
+        return 130
