@@ -1,0 +1,52 @@
+PYTHON ?= python3
+CONFIG ?= etc/parlors.yaml
+VENV := .venv
+BIN := $(VENV)/bin
+# twistd finds the plugin of an editable install only in this mode.
+INSTALL := $(BIN)/pip install --quiet -c constraints.txt --config-settings editable_mode=compat -e
+
+.PHONY: run test test-browser test-ejabberd soak lint pins prosody
+
+run: $(VENV)/.run prosody
+	$(BIN)/twistd --nodaemon --pidfile= volity-parlor -c $(CONFIG)
+
+test: $(VENV)/.dev prosody
+	$(BIN)/pytest --ignore tests/browser --ignore tests/ejabberd
+
+test-browser: $(VENV)/.dev prosody
+	@scripts/need chromium chromium fonts-dejavu-core
+	$(BIN)/pytest tests/browser
+
+test-ejabberd: $(VENV)/.dev
+	@scripts/need ejabberdctl ejabberd
+	$(BIN)/pytest tests/ejabberd
+
+soak: $(VENV)/.dev prosody
+	$(BIN)/python -m tests.soak $(SOAK)
+
+lint: $(VENV)/.dev
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+
+# Pin the newest versions that setup.cfg allows.
+pins:
+	$(PYTHON) -m venv --clear build/pins
+	build/pins/bin/pip install --quiet '.[chess,dev]'
+	build/pins/bin/pip freeze --exclude frivolity > constraints.txt
+
+prosody:
+	@scripts/need prosody prosody lua-unbound
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed")'
+	@$(PYTHON) -c 'import ensurepip' 2>/dev/null || scripts/need python3-venv
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.run: setup.cfg constraints.txt | $(BIN)/pip
+	$(INSTALL) '.[chess]'
+	@touch $@
+
+$(VENV)/.dev: setup.cfg constraints.txt | $(BIN)/pip
+	$(INSTALL) '.[chess,dev]'
+	@touch $@ $(VENV)/.run
