@@ -8,6 +8,7 @@ from typing import NoReturn
 
 from frivolity.game import Bot, Call, Game, Move, RandomBot
 from frivolity.game.bot import Situation, decide
+from frivolity.game.calls import moves_in
 from frivolity.game.ruleset import Ruleset
 from frivolity.protocol.states import IN_PLAY
 from frivolity.protocol.values import Value, sendable
@@ -56,12 +57,7 @@ class PracticePlayer:
         return self.told()
 
     def legal_moves(self) -> list[Move]:
-        listed = self.call("frivolity.get_moves")
-        return [
-            Move(*move, optional=kind == "optional")
-            for kind in ("expected", "optional")
-            for move in listed[kind]
-        ]
+        return moves_in(self.call("frivolity.get_moves"))
 
     def consult(self, bot: type[Bot] = RandomBot) -> Move | None:
         """What a bot would play here, knowing what this player has been told."""

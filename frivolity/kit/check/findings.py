@@ -106,7 +106,7 @@ class Finding:
             self.text,
             f"Seed {self.seed}; seats {', '.join(self.seats)}; {options or 'default options'}.",
             *(steps or ["No move is needed to show it."]),
-            textwrap.fill(_ADVICE[Kind(self.kind)], 96),
+            textwrap.fill(_ADVICE[Kind(self.kind)], 96, break_on_hyphens=False),
         ]
         return f"[{self.kind}]\n" + textwrap.indent("\n".join(body), "  ")
 
