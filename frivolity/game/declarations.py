@@ -56,7 +56,7 @@ class Option(Generic[T]):
         self.set_by = tuple(set_by)
 
     def __set_name__(self, owner: type, name: str) -> None:
-        self.key = self.key or name
+        self.key = self.key or name.removesuffix("_")
         self.set_by = self.set_by or (self.key,)
 
     @overload

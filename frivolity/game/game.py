@@ -10,6 +10,9 @@ from frivolity.game.calls import Call, Move
 from frivolity.game.stage import Result, Stage, Told, checked
 from frivolity.protocol.values import Value, sendable
 
+SHORTEST_TIMER = 0.001
+"""A game's time is kept to the millisecond, so anything shorter would never be in the future."""
+
 
 class Game:
     """One game, from `start` to `finish`.
@@ -124,7 +127,7 @@ class Game:
         """Have `timer_expired` called after this much play, replacing a timer of that name."""
         if not 0 < seconds < math.inf:
             raise ValueError("a timer needs a positive number of seconds")
-        self._stage.timers[sendable(name)] = self.now + seconds
+        self._stage.timers[sendable(name)] = self.now + max(seconds, SHORTEST_TIMER)
 
     def cancel_timer(self, name: str) -> None:
         self._stage.timers.pop(name, None)

@@ -115,6 +115,10 @@ def _check(game: type[Game]) -> None:
     named = not isinstance(seats, str) and all(seat and isinstance(seat, str) for seat in seats)
     if not named or len(set(seats)) < len(seats):
         raise TypeError(f"{game.__name__}.seats must be a sequence of different, non-empty strings")
+    for name in vars(Game):
+        member = inspect.getattr_static(game, name)
+        if isinstance(member, Option) or hasattr(member, KIND):
+            raise TypeError(f"{game.__name__}.{name} hides Game.{name}: call it `{name}_`")
     if "?" in game.uri:
         raise TypeError(f"{game.__name__}.uri must have no query string")
 
