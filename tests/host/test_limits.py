@@ -1,0 +1,70 @@
+import resource
+
+from frivolity.xmpp import codec
+from tests.host.rig import ADMIN, ANN, BOB, PARLOR
+
+
+def test_tables_are_limited_for_an_account_and_for_a_parlor(rig):
+    r = rig(limits={"tables_per_player": 1, "tables_per_parlor": 2})
+    r.open_table()
+    fault = r.call("ann@test/phone", "volity.new_table", to=PARLOR)
+    assert fault.text == "limit tables_per_player (1) reached"
+    r.begin(BOB, PARLOR, "volity.new_table")
+    assert "tables_per_parlor" in r.call("eve@test/x", "volity.new_table", to=PARLOR).text
+
+
+def test_tables_are_refused_before_descriptors_run_out(rig, monkeypatch):
+    r = rig()
+    monkeypatch.setattr(resource, "getrlimit", lambda _: (50, 50))
+    assert "open files" in r.call(ANN, "volity.new_table", to=PARLOR).text
+
+
+def test_calls_are_limited_by_account_across_a_parlors_addresses(rig):
+    r = rig(limits={"calls_per_second": 4}).seat_two()
+    r.turn(10)
+    answers = [
+        r.call(f"ann@test/{n}", "volity.get_info", to=[PARLOR, r.referee][n % 2]) for n in range(9)
+    ]
+    assert [isinstance(each, list) for each in answers] == [True] * 8 + [False]
+    assert answers[-1].text == "limit calls_per_second (4) reached"
+    assert r.call(BOB, "volity.unready") == ["volity.ok"]
+    assert all(r.call(ADMIN, "admin.bots") == ["volity.ok", []] for _ in range(20))
+    r.turn(0.25)
+    assert r.call(ANN, "volity.unready") == ["volity.ok"]
+
+
+def test_a_parlors_own_bots_are_counted_by_table(rig):
+    r = rig(limits={"calls_per_second": 2})
+    bots = []
+    for _ in range(2):
+        r.turn(5)
+        r.open_table()
+        r.presence(ANN, "ann")
+        r.begin(ANN, r.referee, "volity.add_bot")
+        r.turn()
+        bots.append((r.take("x/history").get("from"), r.referee))
+    for bot, referee in bots:
+        answers = [r.call(bot, "volity.get_info", to=referee) for _ in range(5)]
+        assert [isinstance(each, list) for each in answers] == [True] * 4 + [False]
+
+
+def test_a_player_who_answers_nothing_is_muted_until_they_catch_up(rig):
+    r = rig(limits={"unanswered_calls": 3}).seat_two()
+    r.silent.add(BOB)
+    r.calls.clear()
+    for code in ("de", "fr", "it", "es", "pt"):
+        r.call(ANN, "volity.set_language", code)
+    assert (len(r.calls[ANN]), len(r.calls[BOB])) == (5, 3)
+    assert "unanswered_calls" in r.call(BOB, "volity.ready").text
+
+    r.silent.clear()
+    for _ in range(3):
+        r.answer(r.take("query/methodCall"), codec.encode_response(True))
+    r.turn()
+    assert ("volity.language", r.referee, "pt") in r.calls[BOB]
+    assert r.call(BOB, "volity.ready") == ["volity.ok"]
+
+
+def test_a_reply_too_large_for_the_server_becomes_a_fault(rig):
+    r = rig().seat_two()
+    assert r.call(ANN, "volity.stand", "<" * 70_000).code == 608

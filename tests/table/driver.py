@@ -1,0 +1,114 @@
+"""A bare table, with the test as its clock, its room and its bookkeeper."""
+
+import json
+
+from frivolity.game.ruleset import Ruleset
+from frivolity.games.tictactoe import TicTacToe
+from frivolity.protocol.errors import Fault, Refusal
+from frivolity.table import effects, events, snapshot
+from frivolity.table.handling import handle
+from frivolity.table.settings import Policy
+from frivolity.table.table import Table
+
+REFEREE = "parlor@games/t1"
+ANN, BOB, EVE = "ann@x/home", "bob@x/home", "eve@x/home"
+
+
+class Driver:
+    def __init__(self, game=TicTacToe, people=(ANN, BOB, EVE), **policy):
+        self.table = Table(REFEREE, Ruleset(game), Policy(parlor="parlor@games/volity", **policy))
+        self.now = 0
+        self.effects = []
+        self.inboxes = {}
+        self.stored = None
+        self.journal = []
+        self.happen(events.Rejoined({}))
+        for jid in people:
+            self.join(jid)
+        self.inboxes.clear()
+
+    def happen(self, event):
+        outcome = handle(self.table, event, self.now)
+        self.effects += outcome
+        for effect in outcome:
+            match effect:
+                case effects.Send(recipients, method, args):
+                    for jid in recipients:
+                        call = (method.removeprefix("volity."), *args)
+                        self.inboxes.setdefault(jid, []).append(call)
+                case effects.Save():
+                    self.stored = json.dumps(snapshot.take(self.table))
+                case effects.Append(_, number, entry):
+                    self.journal[number:] = [json.dumps(entry)]
+        return outcome
+
+    def call(self, caller, method, *args):
+        """The value, the refusal's tokens, the fault's code, or the errand."""
+        method = method if "." in method else f"volity.{method}"
+        outcome = self.happen(events.Called(caller, method, args))
+        (reply,) = [each for each in outcome if isinstance(each, effects.Reply | effects.Errand)]
+        match reply:
+            case effects.Reply(Refusal(tokens=tokens)):
+                return tokens
+            case effects.Reply(Fault(code=code)):
+                return code
+            case effects.Reply(value):
+                return value
+        return reply
+
+    def join(self, jid, is_bot=False):
+        self.happen(events.Arrived(jid, is_bot))
+        self.call(jid, "send_state")
+
+    def leave(self, jid):
+        self.happen(events.Departed(jid))
+
+    def wait(self, seconds):
+        self.now += seconds
+        self.happen(events.Ticked())
+
+    def seat(self, *people):
+        for jid, seat in zip(people, self.table.ruleset.seats, strict=False):
+            assert self.call(jid, "sit", jid, seat) == seat
+
+    def all_ready(self):
+        for player in self.table.players.seated():
+            assert self.call(player.jid, "ready") is None
+
+    def start(self, *people, **settings):
+        people = people or (ANN, BOB)
+        self.seat(*people)
+        for name, value in settings.items():
+            assert self.call(people[0], f"set_{name}", value) is None
+        self.all_ready()
+        self.happen(events.Allowed("seed"))
+        self.inboxes.clear()
+        return self
+
+    def restored(self, game=None):
+        ruleset = Ruleset(game) if game else self.table.ruleset
+        stored, journal = json.loads(self.stored), map(json.loads, self.journal)
+        return snapshot.restore(REFEREE, ruleset, self.table.policy, stored, journal)
+
+    def restart(self, game=None, present=None):
+        occupants = {player.jid: player.is_bot for player in self.table.players.present()}
+        self.table = self.restored(game)
+        self.now = self.table.now
+        self.happen(
+            events.Rejoined(occupants if present is None else dict.fromkeys(present, False))
+        )
+
+    def told(self, jid):
+        return self.inboxes.pop(jid, [])
+
+    def burst(self, jid):
+        self.told(jid)
+        assert self.call(jid, "send_state") is None
+        return self.told(jid)
+
+    def all(self, kind):
+        return [each for each in self.effects if isinstance(each, kind)]
+
+    @property
+    def state(self):
+        return self.table.state
