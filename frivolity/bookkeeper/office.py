@@ -1,0 +1,88 @@
+"""What all of the bookkeeper's calls work with: its database, and the parlors that it trusts."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+from twisted.internet.defer import Deferred
+from twisted.logger import Logger
+
+from frivolity.bookkeeper.directory import Directory
+from frivolity.config.bookkeeper import BookkeeperSettings, providers
+from frivolity.host.parlor import Parlor
+from frivolity.host.tenant import Tenant
+from frivolity.protocol import jids
+from frivolity.protocol.errors import Code, Fault
+from frivolity.protocol.values import Value
+from frivolity.store.database import StoreError
+from frivolity.store.records import Records
+
+if TYPE_CHECKING:
+    from frivolity.host.host import Host
+
+log = Logger()
+
+
+class Office(Tenant[BookkeeperSettings]):
+    role = "bookkeeper"
+    records: Records
+
+    def __init__(self, host: "Host", settings: BookkeeperSettings) -> None:
+        super().__init__(host, settings)
+        self.attentive_since = self.started
+        """Before this time, calls may have been missed or not stored."""
+        self._registered = _registered(settings)
+        self._problem = ""
+
+    @property
+    def directory(self) -> Directory:
+        """Made when asked for, since the host's other tenants come and go."""
+        return Directory(self.settings.rulesets, self.host.tenants.values())
+
+    def startService(self) -> None:
+        self.records = Records.open(self.host.config.state_dir, self.host.config.durability)
+        super().startService()
+
+    def stopService(self) -> Deferred[Any]:
+        # Stopping the link ends the calls that wait on it, and they may yet write.
+        stopped = super().stopService()
+        self.records.close()
+        return stopped
+
+    def reconfigure(self, settings: BookkeeperSettings) -> None:
+        super().reconfigure(settings)
+        self._registered = _registered(settings)
+
+    def link_up(self) -> None:
+        self.attentive_since = self.network.clock.seconds()
+
+    def knows(self, jid: str) -> bool:
+        """Whether this is a trusted parlor, or one of its referees."""
+        account = jids.bare(jid)
+        return account in self._registered or isinstance(self.host.tenants.get(account), Parlor)
+
+    def admit(self, sender: str, counted_as: str = "") -> None:
+        """A parlor's account speaks for all its tables, so one caller's allowance would not do."""
+        if not self.knows(sender):
+            super().admit(sender, counted_as)
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """A transaction whose failure is the fault that tells a parlor to try again."""
+        try:
+            with self.records.transaction():
+                yield
+        except StoreError as error:
+            if str(error) != self._problem:
+                log.error("The bookkeeper is refusing calls: {problem}", problem=str(error))
+            self._problem, self.attentive_since = str(error), self.network.clock.seconds()
+            raise Fault(Code.INTERNAL, "the bookkeeper cannot store that now: try again") from None
+        self._problem = ""
+
+    def status(self, caller: str) -> dict[str, Value]:
+        return {**super().status(caller), "store": self._problem or "ok"}
+
+
+def _registered(settings: BookkeeperSettings) -> set[str]:
+    listed = (each.jid for ruleset in settings.rulesets for each in providers(ruleset.parlors))
+    return {*map(jids.bare, listed), *settings.hidden_parlors}

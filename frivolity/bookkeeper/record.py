@@ -1,0 +1,90 @@
+"""Checking a game record from a parlor, and giving it one spelling."""
+
+from datetime import UTC, datetime
+
+from frivolity.protocol import jids
+from frivolity.protocol.errors import Code, Fault
+from frivolity.protocol.values import Value
+from frivolity.store.records import Record
+
+MAX_SEATS = 200
+MAX_TEXT = 2000
+
+
+def checked(given: dict[str, Value]) -> Record:
+    """Raises fault 606. Members that Volity does not define are dropped."""
+    seats = _seats(given.get("seats"))
+    record = {
+        "game_uri": _text("game_uri", given.get("game_uri")),
+        "parlor": _account("parlor", given.get("parlor")),
+        "seats": seats,
+        "winners": _winners(given.get("winners"), seats),
+        "end_time": _time("end_time", given.get("end_time")),
+        "finished": _flag("finished", given.get("finished", True)),
+    }
+    if "start_time" in given:
+        record["start_time"] = _time("start_time", given["start_time"])
+    if "game_id" in given:
+        record["game_id"] = _text("game_id", given["game_id"])
+    if not isinstance(given.get("notes", ""), str):
+        raise _malformed("notes", "a string")
+    return record | {name: given[name] for name in ("notes", "history") if name in given}
+
+
+def account_of(jid: str) -> str:
+    """As records spell it."""
+    return jids.normalize(jids.bare(jid))
+
+
+def _seats(value: Value) -> dict[str, list[str]]:
+    if not (isinstance(value, dict) and 0 < len(value) <= MAX_SEATS):
+        raise _malformed("seats", f"a struct of 1 to {MAX_SEATS} seats")
+    if not all(history and isinstance(history, list) for history in value.values()):
+        raise _malformed("seats", "a struct of arrays that are not empty")
+    return {
+        _text("seat id", seat): list(dict.fromkeys(_account("player", jid) for jid in history))
+        for seat, history in value.items()
+    }
+
+
+def _winners(value: Value, seats: dict[str, list[str]]) -> list[list[str]]:
+    if not (isinstance(value, list) and all(isinstance(place, list) for place in value)):
+        raise _malformed("winners", "an array of arrays")
+    placed = [_text("winner", seat) for place in value for seat in place]
+    if sorted(placed) != sorted(seats):
+        raise _malformed("winners", "a ranking with each of its seats once")
+    return [place for place in value if place]
+
+
+def _text(name: str, value: Value) -> str:
+    if not (isinstance(value, str) and 0 < len(value) <= MAX_TEXT):
+        raise _malformed(name, f"a string of 1 to {MAX_TEXT} characters")
+    return value
+
+
+def _account(name: str, value: Value) -> str:
+    jid = jids.normalize(_text(name, value))
+    if not jids.is_valid(jid) or jids.resource(jid):
+        raise _malformed(name, "a bare JID")
+    return jid
+
+
+def _flag(name: str, value: Value) -> bool:
+    if value not in (0, 1):
+        raise _malformed(name, "a boolean")
+    return bool(value)
+
+
+def _time(name: str, value: Value) -> str:
+    complaint = _malformed(name, "a time with its zone, such as 2006-07-16T19:20:30Z")
+    try:
+        time = datetime.fromisoformat(_text(name, value))
+        if not time.tzinfo:
+            raise complaint
+        return time.astimezone(UTC).isoformat(timespec="seconds").replace("+00:00", "Z")
+    except (ValueError, OverflowError):
+        raise complaint from None
+
+
+def _malformed(name: str, wanted: str) -> Fault:
+    return Fault(Code.ARGUMENT_VALUE, f"a record's {name} must be {wanted}")

@@ -1,0 +1,125 @@
+"""Authorizing games and recording them.
+
+`prepare_game` opens a record under the referee's JID, with the players who have consented, and
+`record_game` closes it. Neither call names the other's game, and a parlor that could not deliver
+a record sends it later, so the open record need not be that of the game in hand.
+"""
+
+from functools import partial
+
+from twisted.internet.defer import Deferred, gatherResults
+
+from frivolity.bookkeeper import elo
+from frivolity.bookkeeper.office import Office
+from frivolity.bookkeeper.record import account_of, checked
+from frivolity.protocol import jids
+from frivolity.protocol.errors import OK, Code, Fault
+from frivolity.protocol.states import State
+from frivolity.protocol.values import Value
+from frivolity.store.records import OpenRecord, Record, ending, players_in
+from frivolity.xmpp.rpc import Bare, rpc
+
+MAX_PLAYERS = 200
+VERIFY_TIMEOUT = 30
+
+
+class Recorder(Office):
+    @rpc("volity.prepare_game")
+    async def prepare_game(
+        self, caller: str, referee: str, is_new: bool, players: list[str]
+    ) -> Bare:
+        self._require_parlor(caller, jids.bare(referee))
+        players = list(dict.fromkeys(players))
+        if not 0 < len(players) <= MAX_PLAYERS or not all(map(jids.is_valid, [referee, *players])):
+            raise Fault(Code.ARGUMENT_VALUE, f"expected JIDs, of 1 to {MAX_PLAYERS} players")
+        resumed = None if is_new else self.records.open_record(referee)
+        if not (is_new or resumed):
+            return Bare(["game_record_missing"])
+
+        asked = [Deferred.fromCoroutine(self._consent(each, referee)) for each in players]
+        answers = dict(zip(players, await gatherResults(asked), strict=True))
+        for answer, reason in ((None, "players_not_responding"), (False, "players_not_authorized")):
+            if named := [player for player in players if answers[player] is answer]:
+                return Bare([reason, named])
+
+        now = self.network.clock.seconds()
+        earlier, opened = resumed or ([], now)
+        with self.writing():
+            self.records.forget_open_records(now - self.settings.keep_open_records)
+            self.records.keep_open(referee, OpenRecord(sorted({*earlier, *players}), opened), now)
+        return Bare(True)
+
+    @rpc("volity.record_game")
+    async def record_game(self, caller: str, struct: dict[str, Value]) -> Bare:
+        self._require_parlor(caller, jids.bare(caller))
+        record = checked(struct)
+        self._require_parlor(caller, record["parlor"])
+        current = self.records.open_record(caller)
+        counterpart = None if current and await self._predates(record, current, caller) else current
+
+        with self.writing():
+            if self.records.has(record):
+                return Bare(True)
+            if counterpart and counterpart == self.records.open_record(caller):
+                self.records.close_record(caller)
+                if strangers := self._strangers(record, counterpart):
+                    return Bare(["player_mismatch", strangers])
+            record_id = self._store(record)
+        verified = current.players if current else []
+        audience = [jid for jid in verified if account_of(jid) in players_in(record)]
+        self.notify(audience, "volity.notify_game_record", [record_id])
+        return Bare(True)
+
+    @rpc("volity.game_player_authorized")
+    def game_player_authorized(self, caller: str, parlor: str, player: str) -> dict[str, Value]:
+        """Every game is free."""
+        if player and account_of(player) != account_of(caller):
+            raise Fault(Code.FORBIDDEN, "you can ask only about yourself")
+        terms = {"status": "free", "fee": 0, "parlor": parlor}
+        return {**terms, "credits": 0} if player else terms
+
+    def _require_parlor(self, caller: str, parlor: str) -> None:
+        if not self.knows(caller):
+            raise Fault(Code.FORBIDDEN, f"this bookkeeper does not know {jids.bare(caller)}")
+        if parlor != jids.bare(caller):
+            raise Fault(Code.FORBIDDEN, "a parlor can speak only for its own tables")
+
+    async def _consent(self, player: str, referee: str) -> bool | None:
+        """`None` if the player gives no answer."""
+        try:
+            answer = await self.call(
+                player, "volity.verify_game", referee, 0, timeout=VERIFY_TIMEOUT
+            )
+        except Fault:
+            return None
+        return (answer[0] if answer and isinstance(answer, list) else answer) in (True, OK)
+
+    async def _predates(self, record: Record, current: OpenRecord, referee: str) -> bool:
+        """Whether the record is of an earlier game than the one that is open.
+
+        Its time alone cannot tell, being in whole seconds and from another clock. But a referee
+        that is not in setup has gone on to another game.
+        """
+        if "game_id" not in record:
+            return False  # Such a parlor never sends a record late.
+        if ending(record) + 1 <= current.opened or self.records.has(record):
+            return True
+        try:
+            info = await self.info_of(referee)
+        except Fault:
+            return False
+        return info.form.get("state", State.SETUP) != State.SETUP
+
+    def _strangers(self, record: Record, counterpart: OpenRecord) -> list[str]:
+        """Those who never consented. During an outage, games resume without asking us."""
+        if counterpart.opened < self.attentive_since:
+            return []
+        return sorted(
+            players_in(record) - {record["parlor"], *map(account_of, counterpart.players)}
+        )
+
+    def _store(self, record: Record) -> str:
+        uri = record["game_uri"]
+        if standings := elo.standings_after(record, partial(self.records.standing, uri)):
+            self.records.rate(uri, standings)
+        return self.records.add(record)

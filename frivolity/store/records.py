@@ -1,0 +1,252 @@
+"""The bookkeeper's file: game records, open records, ratings and stances."""
+
+import json
+import sqlite3
+from collections.abc import Iterator, Mapping
+from contextlib import AbstractContextManager
+from datetime import datetime
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from frivolity.store.database import Durability, open_database, read_database, transaction
+
+FILE = "records.sqlite"
+ALL = -1
+"""As a number of rows."""
+
+MIGRATIONS = [
+    """
+    CREATE TABLE records (
+        id INTEGER PRIMARY KEY,
+        parlor TEXT NOT NULL,   -- bare JID
+        game_id TEXT,           -- the parlor's own name for the game, if it gave one
+        ruleset TEXT NOT NULL,  -- base URI
+        game_uri TEXT NOT NULL, -- full URI
+        ended REAL NOT NULL,    -- Unix time, as are the others
+        record TEXT NOT NULL,   -- JSON
+        UNIQUE (parlor, game_id)
+    );
+    CREATE INDEX records_by_end ON records (ended);
+    CREATE INDEX records_by_ruleset ON records (ruleset, ended);
+    CREATE TABLE participants (
+        player TEXT NOT NULL,   -- bare JID
+        record_id INTEGER NOT NULL,
+        PRIMARY KEY (player, record_id)
+    ) WITHOUT ROWID;
+    CREATE TABLE open_records (
+        referee TEXT PRIMARY KEY,
+        players TEXT NOT NULL,  -- JSON: the full JIDs that have consented
+        opened REAL NOT NULL,
+        touched REAL NOT NULL   -- the latest start or resume
+    ) WITHOUT ROWID;
+    CREATE INDEX open_records_by_age ON open_records (touched);
+    CREATE TABLE ladders (
+        game_uri TEXT PRIMARY KEY,
+        ruleset TEXT NOT NULL,
+        games INTEGER NOT NULL
+    ) WITHOUT ROWID;
+    CREATE INDEX ladders_by_ruleset ON ladders (ruleset, games DESC);
+    CREATE TABLE ratings (
+        game_uri TEXT NOT NULL,
+        players TEXT NOT NULL,  -- JSON: sorted bare JIDs
+        rating REAL NOT NULL,
+        games INTEGER NOT NULL,
+        PRIMARY KEY (game_uri, players)
+    ) WITHOUT ROWID;
+    CREATE INDEX ratings_by_rank ON ratings (game_uri, rating DESC);
+    CREATE TABLE stances (
+        subject TEXT NOT NULL,  -- bare JID or URL
+        player TEXT NOT NULL,   -- bare JID
+        stance INTEGER NOT NULL,
+        reason TEXT NOT NULL,
+        PRIMARY KEY (subject, player)
+    ) WITHOUT ROWID
+    """
+]
+
+Record = dict[str, Any]
+"""As `volity.record_game` takes it."""
+Team = tuple[str, ...]
+"""Sorted bare JIDs: usually one."""
+
+_dump = json.JSONEncoder(separators=(",", ":")).encode
+
+
+class OpenRecord(NamedTuple):
+    players: list[str]
+    opened: float
+
+
+class Standing(NamedTuple):
+    rating: float
+    games: int
+
+
+class Stance(NamedTuple):
+    player: str
+    stance: int
+    reason: str
+
+
+def base_uri(game_uri: str) -> str:
+    return game_uri.partition("?")[0]
+
+
+def ending(record: Record) -> float:
+    return datetime.fromisoformat(record["end_time"]).timestamp()
+
+
+def players_in(record: Record) -> set[str]:
+    return {player for history in record["seats"].values() for player in history}
+
+
+class Records:
+    """Write inside `transaction`."""
+
+    def __init__(self, database: sqlite3.Connection) -> None:
+        self._database = database
+        self._run = database.execute
+
+    @staticmethod
+    def open(folder: Path, durability: Durability = "crash") -> "Records":
+        return Records(open_database(folder / FILE, MIGRATIONS, durability))
+
+    @staticmethod
+    def read_only(folder: Path) -> "Records":
+        return Records(read_database(folder / FILE, MIGRATIONS))
+
+    def close(self) -> None:
+        self._database.close()
+
+    def transaction(self) -> AbstractContextManager[None]:
+        return transaction(self._database)
+
+    # Games that have been authorized and not yet recorded.
+
+    def open_record(self, referee: str) -> OpenRecord | None:
+        query = "SELECT players, opened FROM open_records WHERE referee = ?"
+        row = self._run(query, (referee,)).fetchone()
+        return OpenRecord(json.loads(row[0]), row[1]) if row else None
+
+    def keep_open(self, referee: str, record: OpenRecord, now: float) -> None:
+        values = referee, _dump(record.players), record.opened, now
+        self._run("REPLACE INTO open_records VALUES (?, ?, ?, ?)", values)
+
+    def close_record(self, referee: str) -> None:
+        self._run("DELETE FROM open_records WHERE referee = ?", (referee,))
+
+    def forget_open_records(self, touched_before: float) -> None:
+        self._run("DELETE FROM open_records WHERE touched < ?", (touched_before,))
+
+    # Records.
+
+    def has(self, record: Record) -> bool:
+        """Without a `game_id`, every record is a new one."""
+        query = "SELECT 1 FROM records WHERE parlor = ? AND game_id = ?"
+        return self._exists(query, record["parlor"], record.get("game_id"))
+
+    def add(self, record: Record) -> str:
+        """Returns its id here."""
+        parlor, game_id, uri = record["parlor"], record.get("game_id"), record["game_uri"]
+        values = parlor, game_id, base_uri(uri), uri, ending(record), _dump(record)
+        number = self._run("INSERT INTO records VALUES (NULL, ?, ?, ?, ?, ?, ?)", values).lastrowid
+        participants = [(player, number) for player in players_in(record)]
+        self._database.executemany("INSERT INTO participants VALUES (?, ?)", participants)
+        return str(number)
+
+    def search(
+        self,
+        *,
+        ruleset: str = "",
+        parlor: str = "",
+        player: str = "",
+        since: float | None = None,
+        most: int = ALL,
+    ) -> Iterator[Record]:
+        """Newest first, each with its `id`. The ruleset is a base URI, or a full one."""
+        conditions = {
+            "ruleset = ?": base_uri(ruleset),
+            "game_uri = ?": ruleset if "?" in ruleset else "",
+            "parlor = ?": parlor,
+            "id IN (SELECT record_id FROM participants WHERE player = ?)": player,
+            "ended >= ?": since,
+        }
+        given = {clause: value for clause, value in conditions.items() if value not in ("", None)}
+        rows = self._run(
+            f"SELECT id, record FROM records WHERE {' AND '.join(given) or 'TRUE'}"
+            " ORDER BY ended DESC, id DESC LIMIT ?",
+            (*given.values(), most),
+        )
+        return ({"id": str(number), **json.loads(record)} for number, record in rows)
+
+    def has_met(self, player: str, other: str) -> bool:
+        """At a table, or as its parlor."""
+        return self._exists(
+            "SELECT 1 FROM participants AS own CROSS JOIN records ON id = own.record_id"
+            " WHERE own.player = ? AND (parlor = ? OR EXISTS"
+            " (SELECT 1 FROM participants WHERE player = ? AND record_id = id))",
+            *(player, other, other),
+        )
+
+    def has_played(self, player: str, ruleset: str) -> bool:
+        query = "SELECT 1 FROM participants CROSS JOIN records ON id = record_id"
+        return self._exists(f"{query} WHERE player = ? AND ruleset = ?", player, ruleset)
+
+    def mentions(self, jid: str) -> bool:
+        as_player = "SELECT 1 FROM participants WHERE player = ?"
+        as_parlor = "SELECT 1 FROM records WHERE parlor = ?"
+        return self._exists(f"{as_player} UNION ALL {as_parlor}", jid, jid)
+
+    # Ratings.
+
+    def standing(self, game_uri: str, team: Team) -> Standing | None:
+        query = "SELECT rating, games FROM ratings WHERE game_uri = ? AND players = ?"
+        row = self._run(query, (game_uri, _dump(team))).fetchone()
+        return Standing(*row) if row else None
+
+    def rate(self, game_uri: str, standings: Mapping[Team, Standing]) -> None:
+        """Enter the outcome of one game."""
+        rows = [(game_uri, _dump(team), *standing) for team, standing in standings.items()]
+        self._database.executemany("REPLACE INTO ratings VALUES (?, ?, ?, ?)", rows)
+        self._run(
+            "INSERT INTO ladders VALUES (?, ?, 1)"
+            " ON CONFLICT (game_uri) DO UPDATE SET games = games + 1",
+            (game_uri, base_uri(game_uri)),
+        )
+
+    def rated_rulesets(self) -> list[str]:
+        return [uri for (uri,) in self._run("SELECT DISTINCT ruleset FROM ladders ORDER BY 1")]
+
+    def ladders(self, ruleset: str, most: int = ALL) -> list[str]:
+        """The full URIs of a base URI, most played first."""
+        query = "SELECT game_uri FROM ladders WHERE ruleset = ? ORDER BY games DESC, game_uri"
+        return [uri for (uri,) in self._run(f"{query} LIMIT ?", (ruleset, most))]
+
+    def ladder(self, game_uri: str, most: int = ALL) -> list[dict[str, Any]]:
+        rows = self._run(
+            "SELECT players, rating, games FROM ratings WHERE game_uri = ?"
+            " ORDER BY rating DESC, players LIMIT ?",
+            (game_uri, most),
+        )
+        return [{"players": json.loads(team), "rating": r, "games": n} for team, r, n in rows]
+
+    # Stances.
+
+    def set_stance(self, subject: str, stance: Stance) -> None:
+        self._run("REPLACE INTO stances VALUES (?, ?, ?, ?)", (subject, *stance))
+
+    def stance(self, subject: str, player: str) -> Stance | None:
+        query = "SELECT player, stance, reason FROM stances WHERE subject = ? AND player = ?"
+        row = self._run(query, (subject, player)).fetchone()
+        return Stance(*row) if row else None
+
+    def stances(self, subject: str, most: int) -> list[Stance]:
+        query = "SELECT player, stance, reason FROM stances WHERE subject = ? ORDER BY player"
+        return [Stance(*row) for row in self._run(f"{query} LIMIT ?", (subject, most))]
+
+    def reputation(self, subject: str) -> int:
+        query = "SELECT total(stance) FROM stances WHERE subject = ?"
+        return int(self._run(query, (subject,)).fetchone()[0])
+
+    def _exists(self, query: str, *values: object) -> bool:
+        return bool(self._run(f"SELECT EXISTS ({query})", values).fetchone()[0])
