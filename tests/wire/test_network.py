@@ -1,0 +1,280 @@
+"""Parlors, a bookkeeper and a factory together, through a real server."""
+
+import json
+from pathlib import Path
+
+import pytest
+import yaml
+from pytest_twisted import ensureDeferred
+
+from frivolity.cli import main
+from frivolity.client.player import Player
+from frivolity.config.basics import Account
+from frivolity.config.loading import load_config
+from frivolity.host import courier
+from frivolity.host.embedded.folder import ServerFolder
+from frivolity.host.networks import Networks
+from frivolity.protocol.jids import bare
+from frivolity.protocol.states import State
+from tests.wire.guest import Guest, start_game, until
+from tests.wire.world import PASSWORD, free_ports
+
+TICTACTOE = "http://volity.org/games/tictactoe"
+RPS = "http://volity.org/games/rps"
+NOTHING_ON_THE_COMPONENT = {"component": None}
+
+one_mode = pytest.mark.parametrize("mode", ["component"])
+
+
+async def x_wins(x, o):
+    for guest, cell in [(x, 0), (o, 3), (x, 1), (o, 4), (x, 2)]:
+        await guest.ask("game.mark", cell)
+    for guest in (x, o):
+        await guest.hear("volity.end_game")
+
+
+async def substitute(world, leaver):
+    """A new guest in this one's seat."""
+    seat, guest = leaver.seat, await Guest.join(await world.player(), leaver.room.jid)
+    await leaver.ask("volity.stand", leaver.player.jid)
+    await guest.ask("volity.sit", guest.player.jid, seat)
+    return guest
+
+
+def printed(capsys, *arguments):
+    capsys.readouterr()
+    assert main([*map(str, arguments), "--json"]) == 0
+    return json.loads(capsys.readouterr().out)
+
+
+def accounts(*guests):
+    return [bare(guest.player.jid) for guest in guests]
+
+
+class Site:
+    """A host with a tic-tac-toe parlor and a bookkeeper."""
+
+    @classmethod
+    async def open(cls, world, **parlor_keys):
+        site = cls()
+        site.keys = {
+            "bookkeeper": world.account("books"),
+            "parlors": [world.parlor("tictactoe", **parlor_keys)],
+        }
+        site.host = await world.run_host(world.write_config(**site.keys))
+        (site.parlor,) = site.host.parlors
+        return site
+
+    @property
+    def books(self):
+        return self.host.tenants[bare(self.keys["bookkeeper"]["jid"])]
+
+    def records(self):
+        return list(self.books.records.search())
+
+    async def bring_back(self):
+        await self.host.restart(self.books)
+        await until(lambda: self.books.link.is_up)
+
+
+@one_mode
+@ensureDeferred
+async def test_the_shipped_configuration_records_and_rates_games(world, capsys):
+    settings = yaml.safe_load((Path(__file__).parents[2] / "etc/parlors.yaml").read_text())
+    port, component_port, settings["web"]["port"] = free_ports(3)
+    settings |= {"state_dir": "var", "embedded": {"port": port, "component_port": component_port}}
+    path = world.home / "parlors.yaml"
+    path.write_text(yaml.safe_dump(settings))
+    host = await world.run_host(path)
+
+    def network(jid):
+        ServerFolder(host.config.state_dir).set_password(jid.partition("@")[0], PASSWORD, rounds=1)
+        account = Account(jid, PASSWORD, server="embedded")
+        return Networks(load_config(path), host.reactor).of(account)
+
+    world.network = network
+    x, o = await world.table("tictactoe@localhost/volity", "x", "o")
+    for games in (1, 2):
+        await start_game(x, o)
+        await x_wins(x, o)
+        await until(lambda n=games: len(printed(capsys, "records", "-c", path)) == n)
+
+    winner, loser = accounts(x, o)
+    record = printed(capsys, "records", "-c", path)[0]
+    assert record["seats"] == {"x": [winner], "o": [loser]}
+    assert record["winners"] == [["x"], ["o"]]
+    # The first win is worth 30 * 0.5. A lead of 30 expects 0.543066, so the second gives 13.708.
+    (ladder,) = printed(capsys, "ratings", "tictactoe", "-c", path)
+    assert ladder["entries"] == [
+        {"players": [winner], "rating": pytest.approx(1528.708, abs=0.001), "games": 2},
+        {"players": [loser], "rating": pytest.approx(1471.292, abs=0.001), "games": 2},
+    ]
+    assert await x.player.ask(host.config.bookkeeper_jid, "frivolity.get_ladders", TICTACTOE) == [
+        ladder
+    ]
+
+
+@pytest.mark.parametrize("on_component", ["parlors", "services"])
+@one_mode
+@ensureDeferred
+async def test_a_client_that_knows_only_the_bookkeeper_plays_a_recorded_game(world, on_component):
+    first, second = (
+        ("component", "client") if on_component == "parlors" else ("client", "component")
+    )
+    links = {"component": {}, "client": NOTHING_ON_THE_COMPONENT}
+    books, factory = world.account("books", second), world.account("factory", second)
+    parlor = {**world.account("parlor", first), "game": "rps"}
+    await world.run_host(
+        world.write_config("first", parlors=[parlor], bookkeeper=books["jid"], **links[first])
+    )
+    await world.run_host(
+        world.write_config(
+            "second",
+            bookkeeper={**books, "rulesets": [{"uri": RPS, "parlors": [parlor["jid"]]}]},
+            factories=[{**factory, "game": "rps", "bot_pause": 0}],
+            **links[second],
+        )
+    )
+    await (await world.player()).ask(parlor["jid"], "volity.new_table")
+
+    notices = []
+
+    class Newcomer(Player):
+        def notify_game_record(self, caller, record_id):
+            notices.append((caller, record_id))
+
+    ann, start = await world.player(kind=Newcomer), books["jid"]
+    (ruleset,) = await ann.items_of(start, "rulesets")
+    (found,) = await ann.items_of(start, f"{ruleset.node}|parlors")
+    (referee,) = await ann.items_of(found.jid, "open_tables")
+    guest = await Guest.join(ann, (await ann.info_of(referee.jid)).form["table"])
+    (maker,) = await ann.ask(start, "volity.get_factories", ruleset.node)
+    (rock,) = [each for each in await ann.items_of(maker, "bots") if each.name == "Rock"]
+    bot = await guest.ask("volity.add_bot", rock.node, rock.jid)
+    await guest.ask("volity.sit", bot, "black")
+    await guest.ask("volity.sit", ann.jid, "white")
+    await start_game(guest)
+    await guest.ask("game.choose_hand", "paper")
+
+    assert await until(lambda: notices) == [(start, "1")]
+    (game,) = await ann.ask(start, "frivolity.get_recent_games", ruleset.node)
+    assert game["seats"] == {"white": [bare(ann.jid)], "black": [bare(factory["jid"])]}
+    assert (game["winners"], game["finished"]) == ([["white"], ["black"]], True)
+    (ladder,) = await ann.ask(start, "frivolity.get_ladders", ruleset.node)
+    assert ladder["uri"] == f"{RPS}?no_ties=1&best_of=1"
+    assert [each["rating"] for each in ladder["entries"]] == [1515, 1485]
+
+
+@one_mode
+@ensureDeferred
+async def test_unfinished_and_unrecorded_games_change_no_rating(world):
+    site = await Site.open(world)
+    x, o = await world.table(site.parlor.jid, "x", "o")
+    await x.ask("volity.record_games", False)
+    await start_game(x, o)
+    await x_wins(x, o)
+
+    await x.ask("volity.record_games", True)
+    await start_game(x, o)
+    await x.ask("volity.suspend_game")
+    await x.ask("volity.kill_game", True)
+    for guest in (x, o):
+        await guest.ask("volity.ready")
+    assert [each["finished"] for each in await until(site.records)] == [False]
+    assert await x.player.ask(site.books.jid, "frivolity.get_ladders", TICTACTOE) == []
+
+
+@ensureDeferred
+async def test_a_game_outlives_a_restart_of_the_bookkeeper(world):
+    site = await Site.open(world)
+    x, o = await world.table(site.parlor.jid, "x", "o")
+    await start_game(x, o)
+    await site.bring_back()
+    await x.ask("volity.suspend_game")
+    await o.hear("volity.suspend_game")
+    await start_game(x, o)
+    await x_wins(x, o)
+    assert len(await until(site.records)) == 1
+    assert not site.books.records.open_record(x.referee)
+
+
+@one_mode
+@ensureDeferred
+async def test_a_substitute_who_came_in_during_an_outage_does_not_cost_the_record(world):
+    site = await Site.open(world)
+    x, o = await world.table(site.parlor.jid, "x", "o")
+    await start_game(x, o)
+    site.books.link.stopService()
+    await x.ask("volity.suspend_game")
+    spare = await substitute(world, o)
+    await start_game(x, spare)
+    await site.bring_back()
+    await x_wins(x, spare)
+    (record,) = await until(site.records)
+    assert record["seats"]["o"] == accounts(o, spare)
+
+
+@pytest.mark.parametrize("with_others", [False, True])
+@one_mode
+@ensureDeferred
+async def test_a_late_record_leaves_the_next_game_alone(world, monkeypatch, with_others):
+    monkeypatch.setattr(courier.Courier, "look_again", lambda self: None)
+    site = await Site.open(world)
+    x, o = await world.table(site.parlor.jid, "x", "o")
+    await start_game(x, o)
+    site.books.link.stopService()
+    await x_wins(x, o)
+    (late,) = site.host.store.undelivered(bare(site.parlor.jid))
+    await until(lambda: not site.parlor.courier.is_sending_for(late.rpartition("-")[0]))
+    await site.bring_back()
+
+    o = await substitute(world, o) if with_others else o
+    await start_game(x, o)
+    for _ in range(2):
+        site.parlor.courier.deliver(late)
+        await until(lambda: not site.parlor.courier.is_sending_for(late.rpartition("-")[0]))
+        assert [each["game_id"] for each in site.records()] == [late]
+
+    await x.ask("volity.suspend_game")
+    await until(lambda: x.state is o.state is State.SUSPENDED)
+    await start_game(x, o)
+    await x_wins(x, o)
+    await until(lambda: len(site.records()) == 2)
+    assert site.books.records.ladder(TICTACTOE)[0]["games"] == 2
+
+
+@one_mode
+@ensureDeferred
+async def test_a_record_waits_out_a_full_disk(world):
+    site = await Site.open(world)
+    x, o = await world.table(site.parlor.jid, "x", "o")
+    await start_game(x, o)
+    site.books.records._run("PRAGMA query_only = ON")
+    await x_wins(x, o)
+    await until(lambda: site.books.status("")["store"] != "ok")
+    assert not site.records()
+    site.books.records._run("PRAGMA query_only = OFF")
+    assert len(await until(site.records)) == 1
+
+
+@one_mode
+@ensureDeferred
+async def test_a_hidden_parlor_is_known_even_as_it_drains(world):
+    site = await Site.open(world, visible=False)
+    x, o = await world.table(site.parlor.jid, "x", "o")
+    assert await x.player.ask(site.books.jid, "volity.get_rulesets") == []
+    assert await x.player.ask(site.books.jid, "volity.get_parlors", TICTACTOE) == []
+    await start_game(x, o)
+
+    successor = world.parlor("tictactoe")
+    world.write_config(**site.keys | {"parlors": [successor]})
+    await site.host.apply(site.host.read_changes())
+    assert site.parlor.is_draining
+    assert await x.player.ask(site.books.jid, "volity.get_parlors", TICTACTOE) == [successor["jid"]]
+    await x_wins(x, o)
+    await until(site.records)
+
+    x, o = await world.table(successor["jid"], "x", "o")
+    await start_game(x, o)
+    await x_wins(x, o)
+    await until(lambda: len(site.records()) == 2)
