@@ -47,9 +47,9 @@ def decode_response(query: Element | None) -> Value:
     response = _only(query, "methodResponse")
     if (fault := response.find("fault")) is not None:
         match _decode(_only(fault, "value"), MAX_DEPTH):
-            case {"faultCode": int(code) | float(code), "faultString": str(reason)}:
+            case {"faultCode": code, "faultString": str(reason)} if _is_int(code):
                 raise Fault(int(code), reason)
-        raise _malformed("a fault needs a faultCode and a faultString")
+        raise _malformed("a fault needs an int faultCode and a faultString")
     values = _params(response)
     if len(values) != 1:
         raise _malformed("a response needs exactly one param")
@@ -110,6 +110,10 @@ def _scalar(typed: Element) -> Value:
     if kind == "double" and _DOUBLE.fullmatch(content) and math.isfinite(float(content)):
         return float(content)
     raise Fault(Code.ARGUMENT_TYPE, f"not a {kind[:20]} that Volity takes")
+
+
+def _is_int(value: Value) -> bool:
+    return type(value) in (int, float) and value == int(value) and int(value) in INTS
 
 
 def _only(parent: Element, name: str) -> Element:

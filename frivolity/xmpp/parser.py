@@ -16,6 +16,8 @@ RENEWAL_BYTES = 1 << 18
 """expat never forgets a name that it has seen, so it is replaced after this much input."""
 
 _STREAM, _STANZA = 1, 2
+_PIECE_BYTES = 1 << 16
+"""Small enough for expat to take at once, so that it holds all that it has yet to parse."""
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,10 @@ class StreamLimits:
     stanza_bytes: int = 1 << 18
     stanza_depth: int = 64
     queued_bytes: int = 1 << 26
+
+
+class _WornOut(Exception):
+    """Stops expat where a stanza begins. The argument is the input from there on."""
 
 
 class StanzaParser:
@@ -50,12 +56,14 @@ class StanzaParser:
 
     def feed(self, data: bytes) -> None:
         """Raises `expat.ExpatError` if the server itself has broken the stream."""
-        self._fed += len(data)
-        self._expat.Parse(data)
-        if self._depth >= _STANZA:
-            self._check_size(self._fed)
-        elif self._fed > RENEWAL_BYTES and self._expat.CurrentByteIndex == self._fed:
-            self._renew(f"<{self._root}>".encode())
+        for start in range(0, len(data), _PIECE_BYTES):
+            try:
+                self._expat.Parse(data[start : start + _PIECE_BYTES])
+            except _WornOut as worn:
+                self._renew(f"<{self._root}>".encode())
+                self.feed(*worn.args)
+            if self._depth >= _STANZA:
+                self._check_size()
 
     def _renew(self, header: bytes) -> None:
         parser = self._expat = expat.ParserCreate("UTF-8", intern=None)
@@ -64,9 +72,11 @@ class StanzaParser:
         parser.Parse(header)
         parser.StartElementHandler = self._start
         parser.EndElementHandler = self._end
-        self._fed = len(header)
+        parser.StartDoctypeDeclHandler = _refuse_doctype
 
     def _start(self, name: str, attributes: dict[str, str]) -> None:
+        if self._depth == _STREAM and self._expat.CurrentByteIndex > RENEWAL_BYTES:
+            raise _WornOut(self._expat.GetInputContext())
         self._depth = depth = self._depth + 1
         if _STANZA < depth <= self._deepest:
             self._builder.start(name, attributes)
@@ -88,15 +98,20 @@ class StanzaParser:
         if _STANZA <= depth <= self._deepest:
             self._builder.end(name)
         if depth == _STANZA:
-            self._check_size(self._expat.CurrentByteIndex)
+            self._check_size()
             self._expat.CharacterDataHandler = None
             excess, self._excess = self._excess, None
             self._received(self._stanza, excess)
         elif depth == _STREAM:
             self._closed()
 
-    def _check_size(self, position: int) -> None:
-        if position - self._began > self._limits.stanza_bytes:
+    def _check_size(self) -> None:
+        if self._expat.CurrentByteIndex - self._began > self._limits.stanza_bytes:
             self._excess = over_limit("stanza_bytes", self._limits.stanza_bytes)
             self._deepest = 0
             self._expat.CharacterDataHandler = None
+
+
+def _refuse_doctype(*declaration: object) -> None:
+    """XMPP forbids it, and its entities would make text that the size limit does not count."""
+    raise expat.ExpatError("a stream cannot declare a document type")
