@@ -19,7 +19,7 @@ MAX_BYTES = 200_000
 
 _MARKUP_BYTES = 48
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
-_ESCAPED = re.compile("[&<>\r]")
+_ESCAPED = re.compile("[&<>'\"\r]")
 
 
 class Unencodable(ValueError):
@@ -42,7 +42,7 @@ def sendable(value: object) -> Value:
 def weight(value: Value) -> int:
     """About as many bytes as the value takes on the wire, and no fewer."""
     if isinstance(value, str):
-        return _MARKUP_BYTES + len(value.encode()) + 4 * len(_ESCAPED.findall(value))
+        return _MARKUP_BYTES + len(value.encode()) + 5 * len(_ESCAPED.findall(value))
     if isinstance(value, list):
         return _MARKUP_BYTES + sum(map(weight, value))
     if isinstance(value, dict):
