@@ -39,8 +39,9 @@ class Autopilot(Visit):
         self._game_calls: list[Call] = []
         self._refused: list[Move] = []
         self._moves_are_listed = True
-        self._is_busy = False
-        self._has_news = False
+        self._news = 0
+        """Counts what has been heard, so that a decision can tell that it is out of date."""
+        self._acting_on: int | None = None
 
     def heard(self, method: str, args: Sequence[Value]) -> None:
         if method.startswith("game."):
@@ -49,6 +50,8 @@ class Autopilot(Visit):
         elif method == "volity.receive_state":
             self._setup_calls.clear()
             self._game_calls = []
+            # If the referee has restarted, the answer that we are waiting for will never come.
+            self._acting_on = None
         elif method == "volity.start_game":
             self._game_calls = []
         elif method == "volity.resume_game":
@@ -57,8 +60,8 @@ class Autopilot(Visit):
         elif method in (_NO_NEWS_IN_PLAY if self.state in IN_PLAY else _NO_NEWS_AT_REST):
             return
         self._refused = []
-        self._has_news = True
-        if self.is_current and self.seat and not self._is_busy:
+        self._news += 1
+        if self.is_current and self.seat and self._acting_on is None:
             self._act_in(self._pause if self.state in IN_PLAY else 0)
 
     def room_lost(self) -> None:
@@ -72,11 +75,11 @@ class Autopilot(Visit):
     async def _act(self) -> None:
         if not (self.is_current and self.seat):
             return
-        self._is_busy, self._has_news = True, False
+        news = self._acting_on = self._news
         again: float | None = None
         try:
             if self.state in IN_PLAY:
-                again = await self._move(self.seat)
+                again = await self._move(self.seat, news)
             elif self.state in AT_REST:
                 await self.ask("volity.ready")
         except Refusal as refusal:
@@ -86,20 +89,23 @@ class Autopilot(Visit):
             if _is_passing(fault):
                 again = RETRY_SECONDS
         finally:
-            self._is_busy = False
-        if again is None and self._has_news:
+            if self._acting_on == news:
+                self._acting_on = None
+        if self._acting_on is not None:
+            return
+        if again is None and self._news != news:
             again = self._pause if self.state in IN_PLAY else 0
         if again is not None:
             self._act_in(again)
 
-    async def _move(self, seat: str) -> float | None:
+    async def _move(self, seat: str, news: int) -> float | None:
         """Make a move if there is one to make. Says how soon to look again, if unprompted."""
         moves = await self._legal_moves()
-        if self._has_news or (self._moves_are_listed and all(each.optional for each in moves)):
+        if self._news != news or (self._moves_are_listed and all(each.optional for each in moves)):
             return None
         heard = [*self._setup_calls, *self._game_calls]
         move = await self._think(Situation(seat, heard, moves, list(self._refused)))
-        if self._has_news:
+        if self._news != news:
             return 0
         if move is None or move in self._refused or len(self._refused) > MAX_REFUSALS:
             was_stuck, self._refused = bool(self._refused), []
@@ -109,7 +115,7 @@ class Autopilot(Visit):
         except (Refusal, Fault) as error:
             if isinstance(error, Fault) and (error.is_limit or error.code == Code.NETWORK):
                 raise
-            if not self._has_news:
+            if self._news == news:
                 self._refused.append(move)
             return self._pause
         return self._pause if self._moves_are_listed else None
