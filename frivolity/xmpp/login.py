@@ -65,11 +65,14 @@ class Login:
                 succeeded(stream)
 
         def over(reason: Failure) -> None:
-            self._factory.ended = lambda _: None
-            stream = self._factory.stream
-            ended(self._problem or (stream and stream.trouble) or _explain(reason))
+            if self._factory.ended is over:
+                self._factory.ended = lambda _: None
+                stream = self._factory.stream
+                ended(self._problem or (stream and stream.trouble) or _explain(reason))
 
         self._factory.addBootstrap(xmlstream.STREAM_AUTHD_EVENT, authenticated)
+        # The stream hears why TLS failed; the factory, only that the socket has closed.
+        self._factory.addBootstrap(xmlstream.STREAM_END_EVENT, over)
         self._factory.ended = over
         self._manager.startService()
 
