@@ -34,11 +34,7 @@ class Networks:
         """An account on the embedded server with no password has the one that was made for it."""
         if self.component and self._config.is_on_component(account.jid):
             return self.component
-        server, password = account.server, account.password
-        if server == "embedded":
-            assert self._config.embedded
-            server = self._embedded.address(self._config.embedded)
-            password = password or self._embedded.secret_for(jids.bare(account.jid))
+        server, password = self._embedded.login(self._config, account)
         return ClientNetwork(
             self._clock,
             self.stats,

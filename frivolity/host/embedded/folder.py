@@ -15,7 +15,7 @@ from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
-from frivolity.config.basics import Server
+from frivolity.config.basics import Account, Server
 from frivolity.config.host import Config, Embedded
 from frivolity.protocol import jids
 
@@ -31,8 +31,13 @@ class ServerFolder:
         self._identity = self.path / "identity.pem"
         self._secret = self.path / "secret"
 
-    def address(self, ports: Embedded) -> Server:
-        return Server(LOOPBACK, ports.port, self.certificate)
+    def login(self, config: Config, account: Account) -> tuple[Server, str]:
+        """Where an account logs in and with what password, whether or not that is here."""
+        if account.server != "embedded":
+            return account.server, account.password
+        assert config.embedded
+        server = Server(LOOPBACK, config.embedded.port, self.certificate)
+        return server, account.password or self.secret_for(jids.bare(account.jid))
 
     def secret_for(self, name: str) -> str:
         """A password that needs no storing: it follows from the name and the folder's secret."""

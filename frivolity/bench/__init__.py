@@ -1,0 +1,1 @@
+"""Measuring a throw-away host under load, for `frivolity bench`."""

@@ -1,0 +1,128 @@
+"""The host that is measured, and the server that it is on."""
+
+import json
+import socket
+import subprocess
+import sys
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+
+import psutil
+
+from frivolity.config.basics import Account
+from frivolity.config.host import Config, Embedded
+from frivolity.config.loading import load_config
+from frivolity.host.embedded import prosody
+from frivolity.host.embedded.folder import LOOPBACK, ServerFolder, write_private
+from frivolity.host.preflight import CannotStart
+from frivolity.store.database import lock_folder
+
+Mode = Literal["component", "client"]
+
+_NO_LIMIT = 10**9
+_DIE_WITH_US = ["setpriv", "--pdeathsig", "KILL"]
+_TWISTD = [sys.executable, "-c", "from twisted.scripts.twistd import run; run()"]
+
+
+class Usage(NamedTuple):
+    host_cpu: float
+    host_bytes: int
+    server_cpu: float | None
+
+
+class Testbed(ExitStack):
+    """Borrows logins from the operator's file, if there is one, but none of its state."""
+
+    def __init__(self, home: Path) -> None:
+        super().__init__()
+        self._home = home
+        self._path = home / "host.yaml"
+        self._server: psutil.Popen | None = None
+
+    def set_up(self, source: Config | None, game: str, mode: Mode) -> Config:
+        if source and not source.embedded:
+            # Its host must not be running, since we log in as it does.
+            self.enter_context(lock_folder(source.state_dir))
+        durability = source.durability if source else "crash"
+        if not source or source.embedded:
+            source = self._run_embedded_server()
+        limits = ("tables_per_parlor", "tables_per_player", "calls_per_second")
+        settings = {
+            "state_dir": "state",
+            "durability": durability,
+            "limits": dict.fromkeys(limits, _NO_LIMIT),
+            **self._logins(source, mode),
+        }
+        settings["parlors"][0] |= {"game": game, "visible": False, "cleanup_timeout": _NO_LIMIT}
+        write_private(self._path, json.dumps(settings, ensure_ascii=False).encode())
+        self.start_host()
+        return load_config(self._path)
+
+    @property
+    def is_private(self) -> bool:
+        """Whether the server, and whatever is left on it, goes when the testbed does."""
+        return self._server is not None
+
+    def start_host(self) -> None:
+        self._host = self._run(
+            [*_TWISTD, "-n", "--pidfile=", "volity-parlor", "-c", str(self._path)]
+        )
+
+    def kill_host(self) -> None:
+        self._host.kill()
+        self._host.wait()
+
+    def usage(self) -> Usage:
+        server_cpu = sum(self._server.cpu_times()[:2]) if self._server else None
+        return Usage(sum(self._host.cpu_times()[:2]), self._host.memory_info().rss, server_cpu)
+
+    def log(self) -> str:
+        return (self._home / "log").read_text(errors="replace")
+
+    def _run(self, command: list[str]) -> psutil.Popen:
+        log = self.enter_context((self._home / "log").open("ab"))
+        process = psutil.Popen(
+            [*_DIE_WITH_US, *command], stdout=log, stderr=subprocess.STDOUT, start_new_session=True
+        )
+        self.callback(process.wait)
+        self.callback(lambda: process.is_running() and process.kill())
+        return process
+
+    def _run_embedded_server(self) -> Config:
+        with socket.create_server((LOOPBACK, 0)) as one, socket.create_server((LOOPBACK, 0)) as two:
+            ports = {"port": one.getsockname()[1], "component_port": two.getsockname()[1]}
+        parlor = {"jid": f"bench@{Embedded.DOMAIN}", "game": "rps"}
+        path = self._home / "server.yaml"
+        path.write_text(json.dumps({"server": "embedded", "embedded": ports, "parlors": [parlor]}))
+        config = load_config(path)
+        prosody.prepare(config)
+        lua = ServerFolder(config.state_dir).config_file
+        self._server = self._run(["prosody", "-F", "--config", str(lua)])
+        return config
+
+    def _logins(self, source: Config, mode: Mode) -> dict[str, Any]:
+        folder = ServerFolder(source.state_dir)
+
+        def login(account: Account) -> dict[str, Any]:
+            server, password = folder.login(source, account)
+            address = {key: str(value) for key, value in vars(server).items() if value}
+            return {"jid": account.jid, "password": password, "server": address}
+
+        if not (source.operator and source.parlors):
+            raise CannotStart("the file needs a parlor, and an `operator:` account to play as")
+        logins: dict[str, Any] = {"muc": source.parlors[0].muc, "operator": login(source.operator)}
+        if mode == "client":
+            for parlor in source.parlors:
+                if not source.is_on_component(parlor.jid):
+                    return logins | {"parlors": [login(parlor)]}
+        elif link := source.component:
+            secret = link.secret or folder.secret_for(link.domain)
+            component = {
+                "domain": link.domain,
+                "host": link.host,
+                "port": link.port,
+                "secret": secret,
+            }
+            return logins | {"component": component, "parlors": [{"jid": f"bench@{link.domain}"}]}
+        raise CannotStart(f"the file has no {mode} link to measure: choose the other --mode")

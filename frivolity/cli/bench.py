@@ -1,0 +1,67 @@
+"""`frivolity bench`: how much this machine and an XMPP server can carry."""
+
+import argparse
+import json
+import tempfile
+from pathlib import Path
+from typing import Any
+
+from twisted.internet import task
+
+from frivolity.bench.run import Plan, Run
+from frivolity.bench.tables import fewest_seats
+from frivolity.bench.testbed import Testbed
+from frivolity.cli.common import CommandError, Commands
+from frivolity.config.loading import load_config
+from frivolity.game.ruleset import UnusableGame, load_ruleset
+from frivolity.host import descriptors
+from frivolity.host.preflight import CannotStart
+
+
+def register(commands: Commands) -> None:
+    parser = commands.add_parser("bench", help="measure a throw-away host under load")
+    add = parser.add_argument
+    add("--game", default="tictactoe", help="any ruleset with a bot (default: tictactoe)")
+    add("--tables", type=int, default=500, help="tables to hold open (default: 500)")
+    add("--parallel", type=int, default=20, help="tables that act at one time (default: 20)")
+    add("--seconds", type=float, default=120, help="for opening, and for playing (default: 120)")
+    add("--idle", type=float, default=5, metavar="SECONDS", help="time to idle (default: 5)")
+    add("--mode", choices=["component", "client"], default="component", help="the parlor's link")
+    add("-c", "--config", type=Path, metavar="FILE", help="use this file's server and logins")
+    add("--json", action="store_true", help="print JSON")
+    parser.set_defaults(run=run)
+
+
+def run(arguments: argparse.Namespace) -> None:
+    plan = Plan(arguments.tables, arguments.parallel, arguments.seconds, arguments.idle)
+    if not all(0 < number <= 10**6 for number in vars(plan).values()):
+        raise CommandError("counts and times must be more than 0, and at most a million")
+    source = load_config(arguments.config) if arguments.config else None
+    descriptors.raise_limit()
+    with tempfile.TemporaryDirectory(prefix="frivolity-bench-") as home, Testbed(Path(home)) as bed:
+        try:
+            ruleset = load_ruleset(arguments.game)
+            if not ruleset.bots:
+                raise UnusableGame(
+                    f"{ruleset.name} has no bot, and lists no moves for the free one"
+                )
+            fewest_seats(ruleset)
+            config = bed.set_up(source, arguments.game, arguments.mode)
+        except (UnusableGame, CannotStart) as error:
+            raise CommandError(str(error)) from None
+        task.react(lambda reactor: _report(Run(reactor, bed, config, plan), arguments))
+
+
+async def _report(bench: Run, arguments: argparse.Namespace) -> None:
+    figures: dict[str, Any] = {"game": arguments.game, "mode": arguments.mode}
+    try:
+        figures |= await bench.measure()
+    except CannotStart as error:
+        raise SystemExit(str(error)) from None
+    if arguments.json:
+        print(json.dumps(figures, indent=2))
+    else:
+        for name, value in figures.items():
+            print(f"{name:24}{'none' if value in (None, {}) else value}")
+    if figures["errors"]:
+        raise SystemExit(1)
