@@ -58,7 +58,10 @@ class Prosody:
         self.folder = ServerFolder(self.config.state_dir)
         self.folder.prepare(self.config)
         lua = self.folder.config_file
-        lua.write_text(lua.read_text().replace('"muc"\n', f'"muc"\n{muc_options}\n'))
+        identity = self.folder.path / "identity.pem"
+        tls = f'ssl = {{certificate = "{identity}", key = "{identity}"}}'
+        misnamed = f'VirtualHost "misnamed.localhost"\n{tls}\n'
+        lua.write_text(lua.read_text().replace('"muc"\n', f'"muc"\n{muc_options}\n') + misnamed)
         self.secret = self.folder.secret_for(Embedded.COMPONENT)
         self.certificate = self.folder.certificate
         self.log = home / "prosody.log"

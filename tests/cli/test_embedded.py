@@ -1,0 +1,186 @@
+"""The host as a newcomer runs it: twistd, the embedded server and the `frivolity` command."""
+
+import json
+import os
+import signal
+import socket
+import subprocess
+import time
+
+import psutil
+import pytest
+import yaml
+from pytest_twisted import ensureDeferred
+from twisted.internet import reactor
+
+from frivolity.client.player import Player
+from frivolity.config.basics import Account
+from frivolity.config.loading import load_config
+from frivolity.host.networks import Networks
+from tests.wire.guest import Guest, start_game, until
+from tests.wire.world import BIN, free_ports, is_listening
+
+
+class Site:
+    """Its folder's name would break any Lua, shell or URI that took it for more than text."""
+
+    def __init__(self, home):
+        self.home = home / 'a "b" $c \\d ?é'
+        self.home.mkdir()
+        self.path = self.home / "host.yaml"
+        self.pidfile = self.home / "twistd.pid"
+        self.port, component_port = free_ports(2)
+        self.settings = {
+            "server": "embedded",
+            "embedded": {"port": self.port, "component_port": component_port},
+            "parlors": [
+                {"jid": "rps@localhost/volity", "game": "rps", "password": "hunter2"},
+                {"jid": "ttt@games.localhost/volity", "game": "tictactoe"},
+            ],
+        }
+        self.write()
+
+    def write(self, **keys):
+        self.path.write_text(yaml.safe_dump(self.settings | keys))
+
+    def run(self, program, *args, **options):
+        command = [BIN / program, *args]
+        return subprocess.run(command, cwd=self.home, capture_output=True, text=True, **options)
+
+    def twistd(self, **options):
+        return self.run(
+            "twistd",
+            "--rundir",
+            "/",
+            "--pidfile",
+            self.pidfile,
+            "-l",
+            self.home / "log",
+            "volity-parlor",
+            "-c",
+            "host.yaml",
+            **options,
+        )
+
+    def admin(self, *args):
+        return self.run("frivolity", "admin", "-c", "host.yaml", *args)
+
+    def start(self):
+        started = self.twistd()
+        assert started.returncode == 0, started.stderr
+        self.daemon = psutil.Process(int(self.pidfile.read_text()))
+        eventually(lambda: self.admin("status").returncode == 0)
+
+    def stop(self, how=signal.SIGTERM):
+        family = [self.daemon, *self.daemon.children()]
+        self.daemon.send_signal(how)
+        eventually(lambda: not any(map(is_alive, family)))
+
+
+def is_alive(process):
+    try:
+        return process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+
+
+def eventually(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
+@pytest.fixture
+def site(tmp_path):
+    site = Site(tmp_path)
+    yield site
+    if hasattr(site, "daemon") and is_alive(site.daemon):
+        site.stop()
+
+
+@ensureDeferred
+async def test_a_player_plays_on_a_daemon_and_the_operator_looks_on(site):
+    site.start()
+    added = site.run("frivolity", "account", "add", "Ann", "-c", "host.yaml")
+    shown = yaml.safe_load(added.stdout)
+    assert shown["jid"] == "ann@localhost"
+    assert (
+        "exists already" in site.run("frivolity", "account", "add", "ann", "-c", "host.yaml").stderr
+    )
+
+    account = Account("ann@localhost/desk", str(shown["password"]), server="embedded")
+    ann = Player(account.jid, Networks(load_config(site.path), reactor).of(account))
+    ann.startService()
+    await until(lambda: ann.link.is_up)
+    guest = await Guest.join(ann, await ann.ask("rps@localhost/volity", "volity.new_table"))
+    await guest.ask("volity.sit", ann.jid)
+    bot = await guest.ask("volity.add_bot", "http://volity.org/games/rps/bots/rock", "")
+    await guest.ask("volity.sit", bot)
+    await start_game(guest)
+    await guest.ask("game.choose_hand", "paper")
+    await guest.hear("volity.end_game")
+
+    status = json.loads(site.admin("status", "--json").stdout)
+    assert [each["tables_running"] for each in status.values()] == [1, 0]
+    assert bot in site.admin("list-bots", "--parlor", "rps").stdout
+    seat = json.loads(site.admin("seat", "white", "--table", guest.room.jid, "--json").stdout)
+    assert seat[guest.referee]["players"] == [ann.jid]
+    assert site.admin("announce", "<b>Last orders</b>").returncode == 0
+    assert await until(lambda: guest.chat) == [("referee", "<b>Last orders</b>")]
+    assert "no such table" in site.admin("status", "--table", "nowhere").stdout
+    guest.end()
+    await ann.stopService()
+
+    game_id = site.run("frivolity", "replay", "-c", "host.yaml").stdout.split()[0]
+    replay = site.run("frivolity", "replay", "-c", "host.yaml", game_id, "--seat", "white").stdout
+    assert "> choose_hand('paper')" in replay
+    assert "> choose_hand('rock')" not in replay
+    assert replay.endswith("white > black\n")
+
+    assert (
+        "another host is using"
+        in site.run("twistd", "--pidfile=", "volity-parlor", "-c", "host.yaml").stderr
+    )
+    for path in (site.home / "var", *(site.home / "var").rglob("*")):
+        assert path.stat().st_mode & 0o077 == 0, path
+    assert "hunter2" not in (site.home / "log").read_text()
+
+
+def test_no_prosody_outlives_the_host_and_a_dead_one_is_replaced(site):
+    site.start()
+    (prosody,) = site.daemon.children()
+    assert {each.laddr.ip for each in prosody.net_connections() if not each.raddr} == {"127.0.0.1"}
+    prosody.kill()
+    eventually(lambda: site.admin("status").returncode == 0)
+    for how in (signal.SIGKILL, signal.SIGTERM):
+        site.stop(how)
+        assert not is_listening(site.port)
+        site.pidfile.unlink(missing_ok=True)
+        assert "Is the host running?" in site.admin("status").stderr
+        site.start()
+
+
+def test_a_taken_port_or_a_missing_prosody_says_what_to_do(site):
+    with socket.create_server(("127.0.0.1", site.port)):
+        assert "set `embedded.port` to a free port" in site.twistd().stderr
+    assert "Install the prosody package" in site.twistd(env={**os.environ, "PATH": ""}).stderr
+
+
+def test_check_and_twistd_give_the_same_errors_and_check_hides_secrets(site):
+    shown = site.run("frivolity", "check", "-c", "host.yaml").stdout
+    assert yaml.safe_load(shown)["parlors"][0]["password"] == "********"
+    site.write(admns=[], durability="some")
+    checked, started = site.run("frivolity", "check", "-c", site.path), site.twistd()
+    assert (checked.returncode, started.returncode) == (1, 1)
+    assert checked.stderr == started.stderr
+    assert len(checked.stderr.splitlines()) == 2
+    assert not (site.home / "var").exists()
+
+
+@pytest.mark.parametrize("mode", ["component", "client"])
+def test_the_benchmark_plays_its_games_and_stops(site, mode):
+    options = ["--game", "rps", "--tables", "3", "--idle", "0.1", "--mode", mode, "--json"]
+    figures = json.loads(site.run("frivolity", "bench", *options).stdout)
+    assert (figures["tables"], figures["games_finished"], figures["errors"]) == (3, 3, {})
+    assert figures["moves"] >= 6
