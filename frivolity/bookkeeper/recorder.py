@@ -30,8 +30,9 @@ class Recorder(Office):
     ) -> Bare:
         self._require_parlor(caller, jids.bare(referee))
         players = list(dict.fromkeys(players))
-        if not 0 < len(players) <= MAX_PLAYERS or not all(map(jids.is_valid, [referee, *players])):
-            raise Fault(Code.ARGUMENT_VALUE, f"expected JIDs, of 1 to {MAX_PLAYERS} players")
+        accounts = [jids.bare(each) for each in players]
+        if not (0 < len(accounts) <= MAX_PLAYERS and all(map(jids.is_valid, accounts))):
+            raise Fault(Code.ARGUMENT_VALUE, f"expected the JIDs of 1 to {MAX_PLAYERS} players")
         resumed = None if is_new else self.records.open_record(referee)
         if not (is_new or resumed):
             return Bare(["game_record_missing"])

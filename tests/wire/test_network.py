@@ -81,7 +81,8 @@ class Site:
 @ensureDeferred
 async def test_the_shipped_configuration_records_and_rates_games(world, capsys):
     settings = yaml.safe_load((Path(__file__).parents[2] / "etc/parlors.yaml").read_text())
-    port, component_port, settings["web"]["port"] = free_ports(3)
+    del settings["web"]
+    port, component_port = free_ports(2)
     settings |= {"state_dir": "var", "embedded": {"port": port, "component_port": component_port}}
     path = world.home / "parlors.yaml"
     path.write_text(yaml.safe_dump(settings))
