@@ -1,0 +1,70 @@
+"""The listeners, and what is served on each."""
+
+from typing import Any
+
+from autobahn.twisted.resource import WebSocketResource
+from twisted.internet.defer import Deferred, gatherResults, maybeDeferred
+from twisted.logger import Logger
+from twisted.web.resource import Resource
+
+from frivolity.config.host import Config
+from frivolity.host.host import Host
+from frivolity.host.preflight import require_free_port
+from frivolity.services import Service
+from frivolity.web.gateway import Gateway
+from frivolity.web.monitoring import Health, Metrics
+from frivolity.web.names import Names
+from frivolity.web.pages import Pages, Site
+from frivolity.web.signing_in import SignIn, SignOut
+from frivolity.web.sockets import Sockets
+
+log = Logger()
+
+
+def preflight(config: Config) -> None:
+    assert config.web
+    require_free_port(config.web.host, config.web.port, "web.port")
+    if monitor := config.web.monitor:
+        require_free_port(monitor.host, monitor.port, "web.monitor.port")
+    Names(config.state_dir).close()
+
+
+class Web(Service):
+    def __init__(self, host: Host) -> None:
+        self._host = host
+
+    def startService(self) -> None:
+        super().startService()
+        host = self._host
+        gateway = self.gateway = Gateway(host)
+        settings = gateway.settings
+        self._sockets = Sockets(gateway)
+        self._metrics = Metrics(host, self._sockets)
+
+        public = Pages(gateway)
+        public.putChild(b"socket", WebSocketResource(self._sockets))
+        public.putChild(b"sign-in", SignIn(gateway))
+        public.putChild(b"sign-out", SignOut(gateway))
+        public.putChild(b"healthz", Health(host))
+        self._ports = [self._listen(public, settings.host, settings.port)]
+        if settings.monitor:
+            private = Resource()
+            private.putChild(b"healthz", Health(host))
+            private.putChild(b"metrics", self._metrics)
+            self._ports.append(self._listen(private, settings.monitor.host, settings.monitor.port))
+        else:
+            public.putChild(b"metrics", self._metrics)
+        log.info("==> Play at {url} <==", url=gateway.door.url)
+
+    def stopService(self) -> Deferred[Any]:
+        super().stopService()
+        closed = [maybeDeferred(port.stopListening) for port in self._ports]
+        for port in self._ports:
+            port.factory.hang_up()
+        self._sockets.hang_up()
+        self._metrics.stop()
+        return gatherResults([*closed, self.gateway.close()])
+
+    def _listen(self, root: Resource, interface: str, port: int) -> Any:
+        reactor = self._host.reactor
+        return reactor.listenTCP(port, Site(root, reactor), backlog=512, interface=interface)

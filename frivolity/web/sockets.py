@@ -1,0 +1,131 @@
+"""The WebSocket: who may open one, and how much it may carry."""
+
+import json
+from collections import Counter
+
+from autobahn.twisted.websocket import WebSocketServerFactory, WebSocketServerProtocol
+from autobahn.websocket.types import ConnectionDeny, ConnectionRequest
+from twisted.internet.defer import Deferred
+
+from frivolity.web.gateway import Gateway
+from frivolity.web.limits import Denied
+from frivolity.web.tab import Tab
+
+PING_SECONDS = 15
+MAX_UNREAD_BYTES = 4 << 20
+TURNED_AWAY = 4000
+"""A close code of our own. A page cannot read why a handshake failed, but can read this."""
+
+
+class Socket(WebSocketServerProtocol):  # type: ignore[misc]
+    factory: "Sockets"
+    address = ""
+    _tab: Tab | None = None
+    _unread: int | None = None
+    """Bytes written since the browser stopped keeping up, if it has."""
+
+    def onConnect(self, request: ConnectionRequest) -> tuple[None, dict[str, str]]:
+        door, headers = self.factory.gateway.door, request.headers
+        if not door.is_our_page(headers.get("origin", ""), headers.get("host", "")):
+            raise ConnectionDeny(ConnectionDeny.FORBIDDEN, "the origin is not this host's page")
+        cookies = headers.get("cookie", "")
+        self.address = door.address(
+            self.transport.getPeer().host, headers.get("x-forwarded-for", "")
+        )
+        self._guest_id, self._token = door.guest_id(cookies), door.token(cookies)
+        return None, {"Set-Cookie": door.guest_cookie(self._guest_id)}
+
+    def onOpen(self) -> None:
+        gateway = self.factory.gateway
+        try:
+            self.factory.admit(self)
+        except Denied as denied:
+            self.sendClose(TURNED_AWAY, str(denied))
+            return
+        self.transport.unregisterProducer()
+        self.transport.registerProducer(self, True)
+        member = gateway.members.get(self._token)
+        may_be_guest = gateway.settings.guests and not self._token
+        visitor = gateway.guest(self._guest_id) if may_be_guest else member
+        self._tab = Tab(gateway, self, visitor, has_lapsed=bool(self._token and not member))
+        self._tab.greet()
+
+    def onMessage(self, payload: bytes, isBinary: bool) -> None:
+        try:
+            message = json.loads(payload)
+        except (ValueError, RecursionError):
+            message = None
+        match message:
+            case [int(number), str(name), *args] if self._tab:
+                Deferred.fromCoroutine(self._tab.answer(number, name, args))
+            case _:
+                self._forget()
+                self.sendClose(TURNED_AWAY, "Expected [number, request, ...arguments].")
+
+    def onClose(self, wasClean: bool, code: int | None, reason: str | None) -> None:
+        self._forget()
+
+    def write(self, message: bytes) -> None:
+        if self.state != self.STATE_OPEN:
+            return
+        self.sendMessage(message)
+        if self._unread is not None:
+            self._unread += len(message)
+            if self._unread > MAX_UNREAD_BYTES:
+                self.dropConnection(abort=True)
+
+    def hang_up(self) -> None:
+        self._forget()
+        self.dropConnection(abort=True)
+
+    def pauseProducing(self) -> None:
+        self._unread = self._unread or 0
+
+    def resumeProducing(self) -> None:
+        self._unread = None
+
+    def stopProducing(self) -> None:
+        pass
+
+    def _forget(self) -> None:
+        tab, self._tab = self._tab, None
+        if tab:
+            self.factory.release(self)
+            tab.closed()
+
+
+class Sockets(WebSocketServerFactory):  # type: ignore[misc]
+    protocol = Socket
+
+    def __init__(self, gateway: Gateway) -> None:
+        super().__init__(server="", reactor=gateway.clock)
+        self.gateway = gateway
+        self.open: set[Socket] = set()
+        self._by_address: Counter[str] = Counter()
+        self.setProtocolOptions(
+            webStatus=False,
+            maxFramePayloadSize=gateway.settings.message_bytes,
+            maxMessagePayloadSize=gateway.settings.message_bytes,
+            autoPingInterval=PING_SECONDS,
+            autoPingTimeout=PING_SECONDS,
+        )
+
+    def admit(self, socket: Socket) -> None:
+        settings = self.gateway.settings
+        self.gateway.messages.spend(socket.address)
+        if len(self.open) >= settings.sessions:
+            raise Denied("This host is full.")
+        if self._by_address[socket.address] >= settings.sessions_per_address:
+            raise Denied("Too many tabs are open from your address.")
+        self.open.add(socket)
+        self._by_address[socket.address] += 1
+
+    def release(self, socket: Socket) -> None:
+        self.open.remove(socket)
+        self._by_address[socket.address] -= 1
+        if not self._by_address[socket.address]:
+            del self._by_address[socket.address]
+
+    def hang_up(self) -> None:
+        for socket in list(self.open):
+            socket.hang_up()

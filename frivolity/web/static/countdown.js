@@ -1,0 +1,23 @@
+// Elements that count down by themselves.
+
+import { h } from "./dom.js";
+
+const readings = new WeakMap();
+
+/** `secondsLeft` is asked again several times a second. */
+export function countdown(secondsLeft) {
+  const element = h("span", { class: "countdown", role: "timer" });
+  readings.set(element, secondsLeft);
+  update(element);
+  return element;
+}
+
+function update(element) {
+  const seconds = Math.max(0, Math.ceil(readings.get(element)?.() ?? 0));
+  const [hours, minutes] = [Math.floor(seconds / 3600), Math.floor(seconds / 60) % 60];
+  const two = (number) => String(number).padStart(2, "0");
+  const text = `${hours ? `${hours}:${two(minutes)}` : minutes}:${two(seconds % 60)}`;
+  if (element.textContent !== text) element.textContent = text;
+}
+
+setInterval(() => document.querySelectorAll(".countdown[role=timer]").forEach(update), 200);

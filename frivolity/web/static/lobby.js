@@ -1,0 +1,115 @@
+// The front page, and each game's own.
+
+import { askToSignIn } from "./account.js";
+import { h, swap } from "./dom.js";
+import { Panel, button, card, icon, notice, tag } from "./parts.js";
+import { ladders, recentGames } from "./records.js";
+import { go, pathOf, setTitle } from "./router.js";
+import { count, list } from "./sentences.js";
+import { ask, on, session, whenConnected } from "./session.js";
+import { rememberedTables } from "./table/memory.js";
+import { attempt } from "./toast.js";
+
+const STATES = {
+  setup: ["Waiting", "good"],
+  suspended: ["Suspended", "warn"],
+  abandoned: ["Abandoned", "warn"],
+};
+
+export function frontPage(main, { signal }) {
+  const [games, tables] = [new Panel({ class: "games" }), new Panel()];
+  const [mine, recent] = [h("div"), h("div")];
+  setTitle();
+  main.append(
+    h("div", { class: "hero" }, h("h1", {}, "Pull up a chair."),
+      h("p", { class: "muted" }, "Play a bot right now, or open a table and send a friend the link.")),
+    mine, games.box, h("div", { class: "columns" }, tables.box, recent));
+
+  watchLobby(signal, (offered) => {
+    games.show(offered.map(withoutTables), () => offered.map(gameCard));
+    const open = offered.flatMap((game) => game.tables);
+    tables.show(open, () => openTables(open));
+  });
+  whenIdentified(signal, async () => {
+    const waiting = await ask("unfinished", rememberedTables());
+    swap(mine, waiting.length > 0 && card("Your games", tableList(waiting, "Return")));
+    swap(recent, recentGames(await ask("recent_games")));
+  });
+}
+
+export function gamePage(main, { parts: [parlor], signal }) {
+  const [heading, tables] = [new Panel(), new Panel()];
+  const [ranks, recent] = [h("div"), h("div")];
+  main.append(heading.box, tables.box, h("div", { class: "columns" }, ranks, recent));
+
+  watchLobby(signal, (offered) => {
+    const game = offered.find((each) => each.parlor === parlor);
+    setTitle(game?.name);
+    heading.show(game ? withoutTables(game) : null, () =>
+      game
+        ? h("div", { class: "heading" }, icon(game),
+            h("div", {}, h("h1", {}, game.name), h("p", { class: "muted" }, game.description)), starters(game))
+        : notice("No such game", "It is not offered here just now."));
+    tables.show(game?.tables ?? null, () => game && openTables(game.tables));
+  });
+  whenIdentified(signal, async () => {
+    swap(ranks, ladders(await ask("ladders", parlor)));
+    swap(recent, recentGames(await ask("recent_games", parlor)));
+  });
+}
+
+function watchLobby(signal, show) {
+  on("lobby", ({ games }) => show(games), signal);
+  whenConnected(() => attempt(ask("watch_lobby")), signal);
+}
+
+/** For extras, which the lobby does without if they cannot be had. */
+function whenIdentified(signal, fetch) {
+  whenConnected(() => session.me && fetch().catch(console.warn), signal);
+}
+
+const withoutTables = ({ tables, ...game }) => game;
+
+function gameCard(game) {
+  return h("section", { class: "card game", "aria-label": game.name },
+    h("a", { href: pathOf("game", game.parlor), "data-key": game.parlor }, icon(game), h("h2", {}, game.name)),
+    h("p", { class: "muted" }, game.description),
+    starters(game));
+}
+
+function starters(game) {
+  if (!game.is_open) return h("div", { class: "row" }, tag("Closed for now", "warn"));
+  const starter = (text, intent, style) =>
+    button(text, ({ target }) => openTable(game, intent, target), { class: style, "data-key": text + game.parlor });
+  return h("div", { class: "row" },
+    game.has_bots && starter("Play a bot", "bots", "primary"),
+    starter("New table", "sit", !game.has_bots && "primary"));
+}
+
+async function openTable(game, intent, pressed) {
+  if (!session.me) return askToSignIn();
+  pressed.disabled = true;
+  await attempt(ask("new_table", game.parlor).then((id) => go(pathOf("table", id), intent)));
+  pressed.disabled = false;
+}
+
+const canJoin = (table) => table.state === "setup" && table.free > 0;
+
+function openTables(tables) {
+  return card("Open tables", tables.length
+    ? tableList(tables.toSorted((a, b) => canJoin(b) - canJoin(a)))
+    : h("p", { class: "muted" }, "Nobody is playing just now. Open the first table."));
+}
+
+function tableList(tables, verb) {
+  return h("ul", { class: "rows" }, tables.map((table) => {
+    const others = table.seated - table.people.length;
+    const who = list([...table.people, ...(others ? [count(others, table.people.length ? "other" : "bot")] : [])]);
+    const joins = !verb && canJoin(table);
+    return h("li", {},
+      h("div", {}, h("strong", {}, table.game), h("p", { class: "muted" }, who || "Nobody is seated")),
+      tag(...(STATES[table.state] ?? ["Playing"])),
+      h("a", { class: "button", href: pathOf("table", table.id), "data-key": table.id, "data-intent": joins && "sit" },
+        verb ?? (joins ? "Join" : "Watch")));
+  }));
+}

@@ -1,0 +1,64 @@
+// Small pieces that several pages use.
+
+import { h, swap } from "./dom.js";
+
+export const card = (title, ...children) =>
+  h("section", { class: "card", "aria-label": title }, h("h2", {}, title), children);
+
+export const field = (text, control) => h("label", { class: "field" }, h("span", {}, text), control);
+
+export const tag = (text, tone = "") => h("span", { class: `tag ${tone}` }, text);
+
+export const notice = (title, words, ...actions) =>
+  h("section", { class: "card notice" }, h("h1", {}, title), h("p", { class: "muted" }, words),
+    h("div", { class: "row" }, actions, h("a", { class: "button", href: "/" }, "Back to the games")));
+
+export const button = (text, onclick, attributes) =>
+  h("button", { type: "button", "data-key": text, onclick, ...attributes }, text);
+
+export const icon = (game) =>
+  game.icon
+    ? h("img", { class: "icon", src: game.icon, alt: "" })
+    : h("span", { class: "icon", "aria-hidden": "true" }, [...game.name][0]);
+
+/** `choices` are `[value, text]`, and the value reaches `onchange` in its own type. */
+export function select(choices, chosen, onchange, attributes) {
+  const options = choices.map(([value, text]) => h("option", { selected: value === chosen }, text));
+  return h("select", { ...attributes, onchange: ({ target }) => onchange(choices[target.selectedIndex][0]) }, options);
+}
+
+export function form(attributes, onsubmit, ...children) {
+  const submit = (event) => {
+    event.preventDefault();
+    onsubmit(Object.fromEntries(new FormData(event.target)));
+  };
+  return h("form", { ...attributes, onsubmit: submit }, children);
+}
+
+export function dialog(title, ...children) {
+  const close = button("✕", () => box.close(), { class: "quiet", "aria-label": "Close" });
+  const box = h("dialog", { "aria-label": title, onclose: () => box.remove() },
+    h("div", { class: "spread" }, h("h2", {}, title), close), children);
+  document.body.append(box);
+  box.showModal();
+  return box;
+}
+
+/**
+ * A box that is redrawn only when what it shows has changed, so that news elsewhere on the page
+ * takes away neither a half-typed value nor the button under a finger.
+ */
+export class Panel {
+  #shown;
+
+  constructor(attributes) {
+    this.box = h("div", attributes);
+  }
+
+  show(facts, draw) {
+    const shown = JSON.stringify(facts);
+    if (shown === this.#shown) return;
+    this.#shown = shown;
+    swap(this.box, draw());
+  }
+}

@@ -1,0 +1,42 @@
+// Ladders and recent games. With no bookkeeper they are null, and draw nothing.
+
+import { h } from "./dom.js";
+import { card, tag } from "./parts.js";
+import { pathOf } from "./router.js";
+import { label, list, outcome } from "./sentences.js";
+
+export function ladders(found) {
+  if (!found) return null;
+  return card("Ladder", found.length ? found.map(ladder) : h("p", { class: "muted" }, "Nobody has a rating yet."));
+}
+
+export function recentGames(games) {
+  if (!games) return null;
+  return card("Recent games", games.length
+    ? h("ul", { class: "rows" }, games.map(recentGame))
+    : h("p", { class: "muted" }, "No game has been finished yet."));
+}
+
+export const optionsIn = (uri) => [...new URLSearchParams(uri.split("?")[1])];
+
+function ladder({ uri, entries }) {
+  const variant = optionsIn(uri).map(([key, value]) => `${label(key)} ${value}`).join(" · ");
+  return h("table", { class: "grid" },
+    variant && h("caption", { class: "muted" }, variant),
+    h("thead", {}, h("tr", {}, h("th", {}, "#"), h("th", { class: "wide" }, "Player"), h("th", {}, "Games"), h("th", {}, "Rating"))),
+    h("tbody", {}, entries.map((entry, index) => h("tr", { class: entry.is_mine && "mine" },
+      h("td", {}, index + 1),
+      h("td", {}, h("bdi", {}, entry.name), " ", entry.is_guest && tag("guest")),
+      h("td", {}, entry.games),
+      h("td", {}, Math.round(entry.rating))))));
+}
+
+function recentGame(record) {
+  const players = list([...new Set(Object.values(record.seats).map((team) => team.name))]);
+  const when = new Date(record.end_time).toLocaleString("en", { dateStyle: "medium", timeStyle: "short" });
+  return h("li", {},
+    h("div", {},
+      h("strong", {}, record.game), " ", outcome(record, (seat) => record.seats[seat].name),
+      h("p", { class: "muted" }, `${players} · ${when}`)),
+    h("a", { class: "button", href: pathOf("replay", record.parlor, record.game_id) }, "Replay"));
+}

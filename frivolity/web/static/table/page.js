@@ -1,0 +1,158 @@
+// The table's page: joining, and keeping its panels up to date.
+
+import { askToSignIn } from "../account.js";
+import { Board } from "../board.js";
+import { countdown } from "../countdown.js";
+import { h, swap } from "../dom.js";
+import { Panel, button, icon, notice } from "../parts.js";
+import { setTitle } from "../router.js";
+import { explain } from "../sentences.js";
+import { ask, on, session, whenConnected } from "../session.js";
+import { banner } from "./banner.js";
+import { startWithBots } from "./bots.js";
+import { Chat } from "./chat.js";
+import { askToInvite } from "./invite.js";
+import { rememberTable } from "./memory.js";
+import { Table } from "./model.js";
+import { seats } from "./seats.js";
+import { settings } from "./settings.js";
+
+export function tablePage(main, { parts: [id], intent, signal }) {
+  let page;
+  const hear = (event, listener) => on(event, (message) => message.table === id && listener(message), signal);
+  const giveUp = (...words) => {
+    page = null;
+    swap(main, notice(...words));
+  };
+
+  setTitle("Table");
+  hear("table", (update) => page?.update(update));
+  hear("line", ({ line }) => page?.chat.add(line));
+  hear("waiting", ({ trouble }) => page?.wait(trouble));
+  hear("closed", () => giveUp("This table has closed", "You can open another."));
+  on("offline", () => page?.wait(), signal);
+
+  whenConnected(async () => {
+    if (!session.me) return giveUp("Sign in to join this table", "A seat in a game is kept for you.", button("Sign in", askToSignIn, { class: "primary" }));
+    try {
+      const { game, room, lines } = await ask("watch_table", id);
+      if (signal.aborted) return;
+      page ??= new Page(main, new Table(id, game, room), intent, signal);
+      intent = null;
+      page.chat.restore(lines);
+    } catch (error) {
+      if (!signal.aborted && session.isConnected) giveUp("No table here", explain(error));
+    }
+  }, signal);
+}
+
+class Page {
+  #panels = { actions: new Panel({ class: "row" }), banner: new Panel({ role: "status" }), seats: new Panel(), settings: new Panel() };
+  #stage = h("section", { class: "card", "aria-label": "Board", hidden: true });
+  #play = h("div", { class: "stack" });
+  #side = h("div", { class: "stack" });
+  #board;
+  #onBoard;
+  #gameId;
+  #movesInFlight = new Set();
+  #isWaiting = true;
+  #seatBeforeOutage;
+
+  constructor(main, table, intent, signal) {
+    Object.assign(this, { table, intent, signal, chat: new Chat(table) });
+    const panels = this.#panels;
+    this.#play.append(panels.banner.box, this.#stage);
+    this.#side.append(this.chat.box, panels.settings.box);
+    swap(main,
+      h("div", { class: "heading" }, icon(table.rules), h("div", {}, h("h1", {}, table.rules.name)), panels.actions.box),
+      h("div", { class: "table-page" }, this.#play, this.#side));
+    this.wait();
+    Board.of(table.rules).then((board) => {
+      this.#board = board;
+      this.#stage.append(board.box);
+      if (table.state && !signal.aborted) this.#drawBoard();
+    });
+  }
+
+  wait(trouble) {
+    this.#isWaiting = true;
+    this.#seatBeforeOutage ??= this.table.me.seat;
+    this.#panels.banner.show(["waiting", trouble], () =>
+      h("div", { class: "banner" }, h("p", {}, trouble ? `The table cannot be reached (${trouble}). Trying again…` : "Reaching the table…")));
+  }
+
+  update(update) {
+    const { table } = this;
+    table.update(update);
+    this.#draw();
+    if (table.me.seat && table.isAfoot && this.#gameId !== table.game.facts.id) rememberTable(table.id);
+    this.#drawBoard();
+    if (this.#isWaiting) this.#arrive();
+  }
+
+  /** Do what the visitor came for. Before a game a seat has no claim on it, so take it again. */
+  #arrive() {
+    const { table, intent } = this;
+    const seat = this.#seatBeforeOutage;
+    this.#isWaiting = false;
+    this.intent = this.#seatBeforeOutage = null;
+    if (table.state !== "setup" || table.me.seat) return;
+    if (intent === "bots") startWithBots(table);
+    else if (intent === "sit") table.tell("volity.sit", table.me.jid);
+    else if (seat && !table.occupants(seat).length) table.tell("volity.sit", table.me.jid, seat);
+  }
+
+  #draw() {
+    const { table } = this;
+    const { state, people, required, game, me } = table;
+    const panels = this.#panels;
+    const canSuspend = table.isInPlay && Boolean(me.seat);
+    setTitle(table.moves.expected.length > 0 && "Your move", table.rules.name);
+    panels.actions.show(canSuspend, () => [
+      canSuspend && button("Suspend", () => table.tell("volity.suspend_game")),
+      button("Invite", () => askToInvite(table)),
+    ]);
+    panels.banner.show([state, people, game, table.settings, "departure" in table.timers], () => banner(table));
+    panels.seats.show([state, people, required, game?.facts], () => seats(table));
+    panels.settings.show([state, me.seat, table.settings, table.options], () => settings(table));
+
+    // Until there is a board, the seats are the main thing.
+    const [column, next] = game ? [this.#side, this.chat.box] : [this.#play, null];
+    if (panels.seats.box.parentNode !== column) column.insertBefore(panels.seats.box, next);
+  }
+
+  #drawBoard() {
+    const { table } = this;
+    const { game, calls, moves } = table;
+    this.#stage.hidden = !(game && this.#board);
+    if (this.#stage.hidden) return;
+    if (this.#gameId !== game.facts.id) this.#board.newGame();
+    this.#gameId = game.facts.id;
+
+    const facts = JSON.stringify([table.state, game, calls, moves, Object.keys(table.timers.game)]);
+    if (facts === this.#onBoard) return;
+    this.#onBoard = facts;
+    this.#board.show({
+      calls,
+      moves,
+      seat: game.seat,
+      seats: table.gameSeats,
+      names: Object.fromEntries(table.gameSeats.map((seat) => [seat, table.nameOf(seat)])),
+      options: game.options,
+      over: game.over,
+      can_move: table.isInPlay && Boolean(game.seat),
+      play: (name, ...args) => this.#move(name, args),
+      clock: (name) => (name in table.timers.game ? countdown(() => table.left(table.timers.game[name] ?? 0)) : null),
+    });
+  }
+
+  /** A double click makes one move. */
+  async #move(name, args) {
+    const move = JSON.stringify([name, args]);
+    if (this.#movesInFlight.has(move)) return false;
+    this.#movesInFlight.add(move);
+    const wasMade = await this.table.tell(`game.${name}`, ...args);
+    this.#movesInFlight.delete(move);
+    return wasMade;
+  }
+}

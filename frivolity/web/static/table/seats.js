@@ -1,0 +1,61 @@
+// Who sits where, and who is watching.
+
+import { h } from "../dom.js";
+import { button, card, dialog, tag } from "../parts.js";
+import { label } from "../sentences.js";
+import { ask } from "../session.js";
+import { dismissBot, seatBot } from "./bots.js";
+
+export function seats(table) {
+  const watchers = table.people.filter((person) => !person.seat);
+  return card("Seats",
+    h("ul", { class: "rows seats" }, shownSeats(table).map((seat) => seatRow(table, seat))),
+    watchers.length > 0 && [h("h3", {}, "Watching"), h("ul", { class: "watchers" }, watchers.map((each) => h("li", {}, person(table, each))))]);
+}
+
+/** Of the empty seats that the game can do without, one is enough to offer. */
+function shownSeats(table) {
+  if (table.isAfoot) return table.gameSeats;
+  const matters = (seat) => table.required.includes(seat) || table.occupants(seat).length > 0;
+  const spare = table.rules.seats.find((seat) => !matters(seat));
+  return table.rules.seats.filter((seat) => matters(seat) || seat === spare);
+}
+
+function seatRow(table, seat) {
+  const occupants = table.occupants(seat);
+  const action = (text, onclick) => button(text, onclick, { "data-key": `${text} ${seat}`, "aria-label": `${text}: ${label(seat)}` });
+  const isOut = table.isAfoot && table.game.facts.eliminated?.includes(seat);
+  return h("li", { class: !occupants.length && "empty" },
+    h("div", {},
+      h("span", { class: "seat-name" }, label(seat), isOut && " · out"),
+      occupants.map((each) => person(table, each)),
+      !occupants.length && h("p", { class: "muted" }, table.isAfoot ? `${table.nameOf(seat)} (away)` : "Empty")),
+    table.isAtRest && !occupants.length && [
+      action("Sit here", () => table.tell("volity.sit", table.me.jid, seat)),
+      action("Add a bot", () => table.attempt(chooseBot(table, seat))),
+    ]);
+}
+
+function person(table, { jid, name, kind, seat, ready }) {
+  const isMe = jid === table.me.jid;
+  const action = (text, onclick) =>
+    button(text, onclick, { class: "quiet", "data-key": `${text} ${jid}`, "aria-label": !isMe && `${text} ${name}` });
+  const remove = () => table.attempt(seat ? dismissBot(table, jid) : table.call("volity.remove_bot", jid));
+  return h("div", { class: "person" },
+    h("bdi", { title: kind === "account" && jid.split("/")[0] }, name),
+    isMe ? tag("you", "accent") : kind !== "account" && tag(kind),
+    ready && tag("ready", "good"),
+    table.isAtRest && isMe && seat && action("Stand up", () => table.tell("volity.stand", jid)),
+    kind === "bot" && (table.isAtRest || !seat) && action("Remove", remove));
+}
+
+async function chooseBot(table, seat) {
+  const kinds = await ask("bots");
+  if (kinds.length < 2) return seatBot(table, seat, kinds[0]);
+  const choose = (kind) => {
+    box.close();
+    table.attempt(seatBot(table, seat, kind));
+  };
+  const box = dialog("Choose a bot", h("div", { class: "stack" },
+    kinds.map((kind, index) => button(kind.name, () => choose(kind), { autofocus: !index }))));
+}

@@ -1,0 +1,214 @@
+"""A visitor's stay at one table, shown in every tab that is open on it."""
+
+from collections import deque
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from twisted.internet.defer import Deferred, DeferredList
+
+from frivolity.client.visit import Visit
+from frivolity.host.referee import Referee
+from frivolity.protocol import jids
+from frivolity.protocol.errors import Fault, Refusal
+from frivolity.protocol.states import IN_PLAY, State
+from frivolity.protocol.values import INTS, Value
+from frivolity.web.names import nick_for
+from frivolity.web.picture import Picture, Play
+from frivolity.xmpp.errors import Bounced
+from frivolity.xmpp.pacing import Alarm
+
+if TYPE_CHECKING:
+    from frivolity.web.tab import Tab
+    from frivolity.web.visitor import Visitor
+
+SPACING = 0.1
+"""Between updates, so that a busy table does not use up its watchers' allowance of calls."""
+RETRY_SECONDS = 1
+LINES_KEPT = 50
+MAX_LINE = 1000
+
+
+class Stay(Visit):
+    """An update waits for the referee's answers, so its legal moves always fit its position."""
+
+    def __init__(self, visitor: "Visitor", referee: Referee) -> None:
+        super().__init__(visitor, referee.room.jid, nick_for(visitor.display_name), referee.jid)
+        self._clock = visitor.network.clock
+        self._gateway = visitor.gateway
+        self.id = referee.facts.id
+        self.parlor = referee.parlor.jid
+        self._game = self._gateway.directory.describe(referee.parlor, referee.facts.ruleset)
+        self._picture = Picture()
+        self._answers: dict[str, Value] = {}
+        self._lines: deque[Value] = deque(maxlen=LINES_KEPT)
+        self._tabs: dict[Tab, tuple[list[Value], int]] = {}
+        """For each, a list of the game's calls and how many of them it has been sent."""
+        self._trouble = ""
+        self._next_update = Alarm(self._clock)
+        self._grace = Alarm(self._clock)
+        self._updated = 0.0
+        self._is_asking = self._has_news = self._has_ended = False
+
+    def watch(self, tab: "Tab") -> Value:
+        self._grace.cancel()
+        self._tabs[tab] = [], 0
+        self.refresh()
+        return {"game": self._game, "room": self.room.jid, "lines": list(self._lines)}
+
+    def unwatch(self, tab: "Tab") -> None:
+        """The seat waits a little, in case this is only a reload."""
+        if self._tabs.pop(tab, None) and not self._tabs:
+            self._grace.set(self._gateway.settings.grace_seconds, self.end)
+
+    def refresh(self, delay: float = 0) -> None:
+        self._has_news = True
+        if self._tabs and not (self._is_asking or self._next_update.is_set):
+            delay = max(delay, min(self._updated + SPACING - self._clock.seconds(), SPACING))
+            self._next_update.set(delay, lambda: Deferred.fromCoroutine(self._update()))
+
+    # The visit's hooks.
+
+    def heard(self, method: str, args: Sequence[Value]) -> None:
+        self._picture.hear(method, args)
+        if method == "volity.resume_game":
+            self.fetch_state()
+        elif method == "volity.message":
+            self._log({"tokens": args[0]})
+        elif method == "volity.suspend_game":
+            by = None if args[0] == self.referee else self._name(args[0])
+            self._log({"suspended_by": by})
+        if method.startswith("volity."):
+            self._note_seats()
+        self.refresh()
+
+    def said(self, nick: str, words: str) -> None:
+        speakers = (jid for jid, each in self.room.occupants.items() if each.nick == nick)
+        jid = self.player.jid if nick == self.room.nick else next(speakers, "")
+        name = self._name(jid) if jid else nick
+        self._log({"name": name, "kind": self._kind(jid), "words": words[:MAX_LINE]})
+
+    def room_changed(self) -> None:
+        if self.room.is_inside:
+            self._trouble = ""
+        self.refresh()
+
+    def turned_away(self, error: Bounced) -> None:
+        self._trouble = error.text
+        self.refresh()
+
+    def ended(self) -> None:
+        self._has_ended = True
+        self._next_update.cancel()
+        self._grace.cancel()
+        tabs, self._tabs = self._tabs, {}
+        for tab in tabs:
+            tab.send({"event": "closed", "table": self.id})
+
+    # Updating the tabs.
+
+    async def _update(self) -> None:
+        self._is_asking, self._has_news = True, False
+        is_whole = await self._ask_the_rest() if self.is_current else True
+        self._is_asking, self._updated = False, self._clock.seconds()
+        if self._has_ended:
+            return
+        if is_whole:
+            self._publish()
+        if self._has_news or not is_whole:
+            self.refresh(0 if self._has_news else RETRY_SECONDS)
+
+    async def _ask_the_rest(self) -> bool:
+        """Fetch what no broadcast tells. False if the answers are of no use."""
+        state, play = self.state, self._picture.play
+        if play and play.over and play.facts and play.record is None:
+            await self._fetch_record(play)
+        wanted = {
+            "options": not play or play.over or not play.facts,
+            "game": play and not play.over,
+            "timers": play and not play.over,
+            "moves": state in IN_PLAY and self.seat and self._game["lists_moves"],
+        }
+        questions = [name for name, is_wanted in wanted.items() if is_wanted]
+        asked = [Deferred.fromCoroutine(self.ask(f"frivolity.get_{name}")) for name in questions]
+        outcomes = await DeferredList(asked, consumeErrors=True)
+        if self.state is not state or self._picture.play is not play:
+            return False
+        answers = {name: value for name, (ok, value) in zip(questions, outcomes, strict=True) if ok}
+        self._answers = {"options": self._answers.get("options", {}), **answers}
+        if play and not play.over:
+            play.facts, play.options = answers.get("game", play.facts), self._answers["options"]
+            self._note_seats()
+        # A ruleset that fails to list its moves must not freeze the page.
+        faults = [value.value for ok, value in outcomes if not ok]
+        return not any(isinstance(each, Fault) and each.is_limit for each in faults)
+
+    async def _fetch_record(self, play: Play) -> None:
+        """Volity has no call for who won: each ruleset says so in its own way."""
+        play.record = False
+        with suppress(Refusal, Fault):
+            question = "frivolity.get_replay", play.facts["id"], "", INTS[-1]
+            record = (await self.player.ask(self.parlor, *question, timeout=3))["record"]
+            play.record = {key: record[key] for key in ("winners", "finished")}
+
+    def _publish(self) -> None:
+        if not self.is_current:
+            # In the middle of a burst there is nothing to say yet.
+            if self.referee not in self.room.occupants:
+                self._tell({"event": "waiting", "trouble": self._trouble})
+            return
+        picture, play = self._picture, self._picture.play
+        people = (jid for jid in (self.player.jid, *self.room.occupants) if jid != self.referee)
+        update = {
+            "event": "table",
+            "table": self.id,
+            "state": self.state.value,
+            "people": [self._person(jid) for jid in people],
+            "required": picture.required,
+            "settings": picture.settings,
+            **self._answers,
+            "game": play and {key: value for key, value in vars(play).items() if key != "calls"},
+        }
+        calls = play.calls if play else []
+        for tab, (known, count) in list(self._tabs.items()):
+            kept = count if known is calls else 0
+            self._tabs[tab] = calls, len(calls)
+            tab.send({**update, "kept": kept, "calls": calls[kept:]})
+
+    def _note_seats(self) -> None:
+        play = self._picture.play
+        if play and not play.over and self.state is not State.SETUP:
+            holders: dict[str, list[str]] = {}
+            for jid, seat in self.seats.items():
+                holders.setdefault(seat, []).append(self._name(jid))
+            play.names |= {seat: " & ".join(names) for seat, names in holders.items()}
+            play.seat = self.seat
+
+    def _person(self, jid: str) -> Value:
+        return {
+            "jid": jid,
+            "name": self._name(jid),
+            "kind": self._kind(jid),
+            "seat": self.seats.get(jid),
+            "ready": jid in self._picture.ready,
+        }
+
+    def _name(self, jid: str) -> str:
+        directory, occupant = self._gateway.directory, self.room.occupants.get(jid)
+        return occupant.nick if occupant and not directory.is_guest(jid) else directory.name(jid)
+
+    def _kind(self, jid: str) -> str:
+        occupant = self.room.occupants.get(jid)
+        if jid == self.referee:
+            return "referee"
+        if occupant and occupant.role == "bot":
+            return "bot"
+        return "guest" if self._gateway.directory.is_guest(jids.bare(jid)) else "account"
+
+    def _log(self, line: Value) -> None:
+        self._lines.append(line)
+        self._tell({"event": "line", "line": line})
+
+    def _tell(self, event: dict[str, Value]) -> None:
+        for tab in list(self._tabs):
+            tab.send({**event, "table": self.id})

@@ -1,0 +1,68 @@
+"""What people do on the pages."""
+
+from playwright.sync_api import expect
+
+from tests.wire.world import PASSWORD
+
+
+def press(scope, name):
+    scope.get_by_role("button", name=name, exact=True).click()
+
+
+def region(page, name):
+    return page.get_by_role("region", name=name, exact=True)
+
+
+def board(page):
+    return page.locator(".board-box")
+
+
+def status(page):
+    return board(page).locator(".status")
+
+
+def banner(page):
+    return page.locator(".banner")
+
+
+def play_a_bot(page, game):
+    """From the front page. `game` is its title, such as `Tic-tac-toe`."""
+    press(region(page, game), "Play a bot")
+    expect(status(page)).to_be_visible()
+
+
+def new_table(page, game):
+    """From the front page. It leaves the visitor in the first seat."""
+    press(region(page, game), "New table")
+    expect(page.get_by_role("button", name="Stand up")).to_be_visible()
+
+
+def take_a_seat(page):
+    press(page, "Take a seat")
+    expect(page.get_by_role("button", name="Stand up")).to_be_visible()
+
+
+def start(*pages):
+    for page in pages:
+        press(page, "Ready")
+    for page in pages:
+        expect(status(page)).to_be_visible()
+
+
+def set_to(page, label, value):
+    """Type an option or a setting."""
+    field = region(page, "Settings").get_by_label(label)
+    field.fill(str(value))
+    field.press("Enter")
+
+
+def say(page, words):
+    page.get_by_label("Message", exact=True).fill(words)
+    press(page, "Send")
+
+
+def sign_in(page, account, password=PASSWORD):
+    press(page.get_by_role("navigation"), "Sign in")
+    page.get_by_label("Account on").fill(account)
+    page.get_by_label("Password").fill(password)
+    press(page.get_by_role("dialog"), "Sign in")
