@@ -73,7 +73,9 @@ def test_durability_sets_how_commits_are_synced(tmp_path, durability, level):
         assert database.execute("PRAGMA synchronous").fetchone() == (level,)
 
 
-@pytest.mark.parametrize("dump", sorted(Path(__file__).parent.glob("format-*.sql")), ids=str)
+@pytest.mark.parametrize(
+    "dump", sorted(Path(__file__).parent.glob("format-*.sql")), ids=lambda p: p.stem
+)
 def test_every_format_that_was_released_still_opens(tmp_path, dump):
     """Each dump has a game in progress of every shipped ruleset. Never edit one."""
     with closing(sqlite3.connect(tmp_path / FILE)) as database:
