@@ -1,6 +1,8 @@
 # Works as it is, on this machine alone. docs/configuration.md lists every key.
 server: embedded
 state_dir: ../var
+web: {host: 127.0.0.1, port: 8080}
+bookkeeper: {jid: bookkeeper@localhost/volity}
 
 parlors:
   - {jid: tictactoe@localhost/volity, game: tictactoe}

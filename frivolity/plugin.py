@@ -6,10 +6,13 @@ from typing import Any
 
 from twisted.internet import reactor
 
+from frivolity import bookkeeper, web
+from frivolity.config.bookkeeper import BookkeeperSettings
 from frivolity.config.loading import load_config
-from frivolity.config.parlor import ParlorSettings
+from frivolity.config.parlor import FactorySettings, ParlorSettings
 from frivolity.config.schema import ConfigError
 from frivolity.host.embedded import prosody
+from frivolity.host.factory import Factory
 from frivolity.host.host import Host, Kinds
 from frivolity.host.parlor import Parlor
 from frivolity.host.preflight import CannotStart
@@ -17,7 +20,11 @@ from frivolity.services import Service
 from frivolity.store.database import StoreError, lock_folder
 from frivolity.store.tables import Store
 
-TENANTS: Kinds = {ParlorSettings: Parlor}
+TENANTS: Kinds = {
+    ParlorSettings: Parlor,
+    FactorySettings: Factory,
+    BookkeeperSettings: bookkeeper.Bookkeeper,
+}
 
 
 def assemble(path: Path, reactor: Any) -> Host:
@@ -27,7 +34,14 @@ def assemble(path: Path, reactor: Any) -> Host:
         Store.open(config.state_dir).close()
         if config.embedded:
             prosody.prepare(config)
-    return Host(path, config, reactor, TENANTS)
+        if isinstance(config.bookkeeper, BookkeeperSettings):
+            bookkeeper.preflight(config)
+        if config.web:
+            web.preflight(config)
+    host = Host(path, config, reactor, TENANTS)
+    if config.web:
+        web.Web(host).setServiceParent(host)
+    return host
 
 
 class ReloadOnHangup(Service):

@@ -1,10 +1,11 @@
 """The `frivolity` command. Each module here adds its own subcommands in `register`."""
 
 import argparse
+import io
 import sys
 from collections.abc import Sequence
 
-from frivolity.cli import account, admin, check, game, replay
+from frivolity.cli import account, admin, bench, check, game, records, replay
 from frivolity.cli.common import CommandError
 from frivolity.config.schema import ConfigError
 from frivolity.store.database import StoreError
@@ -13,9 +14,11 @@ from frivolity.store.database import StoreError
 def main(argv: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(prog="frivolity", description="Run and build Volity games.")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for module in (check, admin, account, replay, game):
+    for module in (check, admin, account, records, replay, game, bench):
         module.register(commands)
     arguments = parser.parse_args(argv)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         return arguments.run(arguments) or 0
     except (CommandError, ConfigError, StoreError) as error:
@@ -23,3 +26,5 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 1
     except KeyboardInterrupt:
         return 130
+    except BrokenPipeError:
+        return 141

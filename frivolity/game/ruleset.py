@@ -15,6 +15,7 @@ from frivolity.game.errors import BadValue
 from frivolity.game.game import Game
 from frivolity.protocol.signature import Parameter, Signature, type_name
 from frivolity.protocol.values import Value, sendable
+from frivolity.protocol.versions import Version
 
 ENTRY_POINTS = "frivolity.games"
 
@@ -119,6 +120,7 @@ def _check(game: type[Game]) -> None:
         member = inspect.getattr_static(game, name)
         if isinstance(member, Option) or hasattr(member, KIND):
             raise TypeError(f"{game.__name__}.{name} hides Game.{name}: call it `{name}_`")
+    Version.parse(game.version)
     if "?" in game.uri:
         raise TypeError(f"{game.__name__}.uri must have no query string")
 
