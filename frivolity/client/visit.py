@@ -12,6 +12,8 @@ from frivolity.xmpp.errors import Bounced, Unreachable
 from frivolity.xmpp.pacing import Alarm, backoff
 from frivolity.xmpp.room import Admission, Room
 
+BRIEFING_GRACE = 1
+
 _STATE_AFTER = {
     "volity.start_game": State.ACTIVE,
     "volity.resume_game": State.ACTIVE,
@@ -97,6 +99,7 @@ class Visit:
         match method, args:
             case "volity.receive_state", [{"state": state}] if state in _STATES:
                 self.state, self.seats, self.is_current = State(state), {}, False
+                self._alarm.cancel()
             case "volity.state_sent", _:
                 self.is_current = True
             case "volity.game_activity" | "volity.game_validation", [state] if state in _STATES:
@@ -115,8 +118,8 @@ class Visit:
             self.room.come_back_later()
             self.turned_away(Bounced("item-not-found"))
             return
-        for jid in list(self.room.occupants):
-            self._greet_if_referee(jid)
+        if any(map(self._is_referee, self.room.occupants)):
+            self.fetch_state()
         self.room_changed()
 
     def room_lost(self) -> None:
@@ -130,7 +133,9 @@ class Visit:
             self.end()
 
     def occupant_arrived(self, jid: str) -> None:
-        self._greet_if_referee(jid)
+        if self._is_referee(jid):
+            # A referee that comes back briefs us unasked, if it remembers us.
+            self._alarm.set(BRIEFING_GRACE, self.fetch_state)
         self.room_changed()
 
     def occupant_left(self, jid: str) -> None:
@@ -142,11 +147,11 @@ class Visit:
     def occupant_renamed(self, jid: str) -> None:
         self.room_changed()
 
-    def _greet_if_referee(self, jid: str) -> None:
+    def _is_referee(self, jid: str) -> bool:
         """Anyone can claim to be a referee, but only the real one owns the room."""
         occupant = self.room.occupants[jid]
         if not self.referee and occupant.role == "referee" and occupant.is_owner:
             self.referee = jid
         if jid == self.referee:
             self.player.by_referee[jid] = self
-            self.fetch_state()
+        return jid == self.referee
