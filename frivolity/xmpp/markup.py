@@ -1,5 +1,6 @@
 """Writing XML as strings, and finding things in what was read."""
 
+import re
 from xml.etree.ElementTree import Element
 
 from frivolity.protocol.values import Unencodable, is_text
@@ -9,9 +10,14 @@ CAPS = "http://jabber.org/protocol/caps"
 VOLITY_CAPS = "http://volity.org/protocol/caps"
 PING = "urn:xmpp:ping"
 
+_SPECIAL = re.compile("[^ -%(-;=?-~]")
+"""All but printable ASCII with no `&`, `'`, `<` or `>`, which is nearly all that we write."""
+
 
 def text(value: str) -> str:
     """A string as character data or as an attribute's value. No text is written any other way."""
+    if not _SPECIAL.search(value):
+        return value
     if not is_text(value):
         raise Unencodable("a string with a control character")
     value = value.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
