@@ -1,11 +1,13 @@
 PYTHON ?= python3
 CONFIG ?= etc/parlors.yaml
+CONFORMANCE ?= ../shared/conformance
 VENV := .venv
 BIN := $(VENV)/bin
+BLACK_BOX := FRIVOLITY_TWISTD='$(CURDIR)/$(BIN)/twistd' '$(CURDIR)/build/conformance/bin/python' -B
 # twistd finds the plugin of an editable install only in this mode.
 INSTALL := $(BIN)/pip install --quiet -c constraints.txt --config-settings editable_mode=compat -e
 
-.PHONY: run test test-browser test-ejabberd soak lint pins prosody
+.PHONY: run test test-browser test-ejabberd soak conformance load lint pins prosody
 
 run: $(VENV)/.run prosody
 	$(BIN)/twistd --nodaemon --pidfile= volity-parlor -c $(CONFIG)
@@ -23,6 +25,17 @@ test-ejabberd: $(VENV)/.dev
 
 soak: $(VENV)/.dev prosody
 	$(BIN)/python -m tests.soak $(SOAK)
+
+# Optional: the black-box Volity suite and its load generator, if you have them at CONFORMANCE.
+conformance: build/conformance prosody
+	cd $(CONFORMANCE) && for mode in client component; do $(BLACK_BOX) -m pytest --mode $$mode || exit; done
+
+load: build/conformance prosody
+	cd $(CONFORMANCE) && $(BLACK_BOX) load.py $(LOAD)
+
+build/conformance: $(VENV)/.run
+	$(PYTHON) -m venv --clear $@
+	$@/bin/pip install --quiet -r $(CONFORMANCE)/requirements.txt || { rm -r $@; exit 1; }
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check
