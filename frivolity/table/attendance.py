@@ -62,24 +62,23 @@ def reconcile(table: Table, occupants: Mapping[str, bool]) -> None:
     table.changed = True
     for jid in table.bots.keys() - occupants.keys():
         bots.expect(table, jid)
-    missing = [
-        player
-        for player in table.players.present()
-        if player.jid not in occupants and player.jid not in table.bots
-    ]
     for player in table.players.values():
         player.listening &= player.jid in occupants
     if table.state is State.AUTHORIZING:
         lifecycle.refuse(table, None)
     for jid, is_bot in occupants.items():
         arrive(table, jid, is_bot)
-    for player in missing:
-        depart(table, player.jid)
+    for player in table.players.present():
+        if player.jid not in occupants and player.jid not in table.bots:
+            depart(table, player.jid)
 
 
 def _inherit(table: Table, heir: Player, absent: Player) -> None:
     heir.seat, heir.held, heir.ready = absent.seat, absent.held, absent.ready
     del table.players[absent.jid]
+    if absent.ready:
+        # They left during `authorizing`, which nobody has been told yet.
+        table.broadcast("volity.player_stood", absent.jid)
     _reseat(table, heir)
 
 

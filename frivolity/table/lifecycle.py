@@ -6,7 +6,7 @@ from frivolity.protocol.errors import Refusal
 from frivolity.protocol.states import AT_REST, IN_PLAY, State
 from frivolity.table import burst
 from frivolity.table.containment import RulesetError
-from frivolity.table.effects import Append, Authorize, Conclude, Report, Send
+from frivolity.table.effects import Append, Authorize, BotSettled, Conclude, Report, Send
 from frivolity.table.match import TABLE, Entry, Match, ReplayError, opening
 from frivolity.table.roster import Player
 from frivolity.table.table import Playing, Table
@@ -43,6 +43,10 @@ def allow(table: Table, seed: str, confirmed: bool) -> None:
         table.invitations = 0
         game_id = f"{jids.resource(table.referee)}-{table.games_started}"
         table.playing = Playing(game_id, {seat: [] for seat in match.stage.players}, table.now)
+    for player in list(table.players.values()):
+        # Whoever sat down during the suspension and slipped out was never agreed to.
+        if not (player.present or player.ready or player.seat == player.held):
+            del table.players[player.jid]
     table.match = match
     table.playing.epoch = table.now - entry.time
     table.playing.confirmed |= confirmed
@@ -148,6 +152,9 @@ def close(table: Table, reason: str) -> None:
     elif table.state not in AT_REST:
         refuse(table, None)
     table.closed = reason
+    table.effects += [
+        BotSettled(jid, arrived=False) for jid in table.bots if jid in table.deadlines
+    ]
     table.bots.clear()
     table.deadlines.clear()
     table.changed = True

@@ -61,3 +61,12 @@ def test_an_outage_takes_the_table_back_with_nobody_ready():
     assert not any(player.ready for player in d.table.players.values())
     d.happen(events.Allowed("late"))
     assert d.state == "setup"
+
+
+def test_a_second_resource_takes_over_meanwhile():
+    d = authorizing()
+    d.join("bob@x/phone")
+    d.leave(BOB)
+    assert d.told(ANN) == [("player_stood", BOB), ("player_sat", "bob@x/phone", "o")]
+    d.happen(events.Allowed("seed"))
+    assert d.state == "active"

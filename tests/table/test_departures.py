@@ -157,3 +157,24 @@ def test_after_an_outage_the_room_is_the_truth():
     assert d.state == "disrupted"
     assert d.told(ANN)[-2:] == [("game.must_mark", "x"), ("state_sent",)]
     assert d.inboxes == {}
+
+
+def test_sitting_down_in_a_suspension_and_slipping_out_earns_no_claim():
+    d = Driver(Botless).start()
+    d.call(ANN, "suspend_game")
+    d.call(EVE, "sit", EVE, "b")
+    d.leave(EVE)
+    d.all_ready()
+    d.happen(events.Allowed("unused"))
+    d.join(EVE)
+    assert d.table.players[EVE].seat is None
+    assert ("game.secret", "b") not in d.told(EVE)
+
+
+def test_a_stand_in_that_an_outage_made_needless_is_forgotten():
+    d = Driver().start(timeout=10, timeout_reaction="bot")
+    d.leave(BOB)
+    d.wait(10)
+    d.join(BOT, is_bot=True)
+    d.restart(present=[ANN, BOB])
+    assert set(d.table.players) == {ANN, BOB}
