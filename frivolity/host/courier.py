@@ -48,30 +48,34 @@ class Courier:
 
     async def _sweep(self) -> None:
         """One at a time, oldest first, so that ratings follow the order of play."""
-        if self._is_sweeping or not self._parlor.settings.bookkeeper:
-            return
-        self._is_sweeping = True
-        self._failures += 1
-        try:
-            for game_id in self._store.undelivered(jids.bare(self._parlor.jid)):
-                if not await self._try(game_id):
-                    return
-            self._failures = 0
-        finally:
-            self._is_sweeping = False
+        if self._is_sweeping:
+            self.look_again()
+        elif self._parlor.settings.bookkeeper:
+            self._is_sweeping = True
+            self._failures += 1
+            try:
+                for game_id in self._store.undelivered(jids.bare(self._parlor.jid)):
+                    if not (self._parlor.running and await self._try(game_id)):
+                        return
+                if not self._alarm.is_set:
+                    self._failures = 0
+            finally:
+                self._is_sweeping = False
 
     async def _try(self, game_id: str) -> bool:
-        game = self._store.finished_game(game_id) if self._parlor.running else None
+        """Says whether the next record is worth trying now."""
+        game = self._store.finished_game(game_id)
         if not game or game_id in self._under_way:
-            return bool(self._parlor.running)
+            return True
         self._under_way[game_id] = game.table_id
         try:
             await self._send(game.table_id, game.record)
             with self._store.transaction():
                 self._store.delivered(game_id)
-        except (Fault, StoreError):
+        except (Fault, StoreError) as error:
             self.look_again()
-            return False
+            # A record that the bookkeeper chokes on must not hold up those behind it.
+            return isinstance(error, Fault) and error.code == Code.INTERNAL
         finally:
             del self._under_way[game_id]
         return True

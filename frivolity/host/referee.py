@@ -70,6 +70,7 @@ class Referee(Entity):
         self.runner.happen(events.Closed(reason))
 
     def stopService(self) -> Deferred[Any]:
+        self._fail_to_open("the parlor is stopping")
         self._alarm.cancel()
         self.room.lost()
         return super().stopService()
@@ -156,9 +157,12 @@ class Referee(Entity):
 
     def room_refused(self, error: Bounced) -> None:
         if self._opening:
+            self._has_no_room = not self.room.is_inside
             self._fail_to_open(error.text)
         elif error.condition == "gone":
             self.close("Its room was destroyed.")
+        elif not (self.table.playing or self.table.players):
+            self.close("Its room could not be entered.")
         else:
             log.warn("{jid} cannot enter its room: {why!r}", jid=self.jid, why=error.text)
 
@@ -187,6 +191,7 @@ class Referee(Entity):
                 self.robots[jid].setServiceParent(self)
         if self.table.closed and not self._is_closing:
             self._is_closing = True
+            self._fail_to_open("the table was closed")
             Deferred.fromCoroutine(self._wind_up())
 
     def _tell_table(self, event: events.Event) -> None:
@@ -214,11 +219,12 @@ class Referee(Entity):
             opening.callback(None)
 
     def _fail_to_open(self, why: str) -> None:
-        assert self._opening
-        opening, self._opening = self._opening, None
+        if not (opening := self._opening):
+            return
+        self._opening = None
         self._alarm.cancel()
         log.warn("{jid} could not set up its room: {why!r}", jid=self.jid, why=why)
-        self._has_no_room = not self.room.has_knocked
+        self._has_no_room |= not self.room.has_knocked
         self.close("Its room could not be set up.")
         muc = jids.domain(self.room.jid)
         opening.errback(Fault(Code.INTERNAL, f"{muc} gave us no room: {why}"))

@@ -76,4 +76,8 @@ class RefereeAdmin:
     @rpc("admin.shutdown")
     def shutdown(self, caller: str) -> str:
         self._referee.close("An administrator has closed this table.")
+        ledger = self._referee.parlor.host.ledger
+        ledger.commit()
+        if not self._referee.table.closed:
+            raise Fault(Code.INTERNAL, ledger.problem)
         return "closing"

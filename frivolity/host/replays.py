@@ -17,6 +17,9 @@ from frivolity.table.match import Entry, Match, ReplayError
 if TYPE_CHECKING:
     from frivolity.host.parlor import Parlor
 
+REPLAYS_PER_SECOND = 2
+"""For a whole parlor: a long game takes a tenth of a second, in which no table moves."""
+
 
 class Step(NamedTuple):
     time: float
@@ -48,6 +51,7 @@ def for_caller(parlor: "Parlor", account: str, game_id: str, seat: str, start: i
         raise Fault(Code.ARGUMENT_VALUE, "there is no such finished game here")
     if seat and seat not in held:
         raise Fault(Code.FORBIDDEN, "only those who held a seat can see the game from it")
+    parlor.throttle.admit("/replays", REPLAYS_PER_SECOND, "replays_per_second")
     try:
         everything = list(steps(store, game, seat or None, parlor.policy.guard))
     except (ReplayError, UnusableGame):

@@ -197,7 +197,7 @@ class Runner:
 
     async def _authorize(self, question: effects.Authorize, attempt: object) -> None:
         verdict = await errands.authorize(self._referee, question)
-        if attempt is self._authorization and self.scheduler.is_running:
+        if attempt is self._authorization and self._referee.link.is_up:
             self.happen(verdict)
 
 

@@ -31,9 +31,11 @@ class Sweeper(Service):
         self._alarm.cancel()
 
     def _sweep(self) -> None:
-        host, swept = self._host, 0
-        with log.failuresHandled("Old journals could not be deleted"), host.store.transaction():
-            swept = host.store.forget_games(
-                host.reactor.seconds() - host.config.keep_journals, BATCH
-            )
-        self._alarm.set(0.1 if swept == BATCH else INTERVAL, self._sweep)
+        host = self._host
+        self._alarm.set(INTERVAL, self._sweep)
+        with log.failuresHandled("Old journals could not be deleted"):
+            long_ago = host.reactor.seconds() - host.config.keep_journals
+            with host.store.transaction():
+                swept = host.store.forget_games(long_ago, BATCH)
+            if swept == BATCH:
+                self._alarm.set(0.1, self._sweep)

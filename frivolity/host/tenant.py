@@ -34,7 +34,7 @@ class Tenant(Entity, Generic[Settings]):
         self.settings = settings
         self.started = self.network.clock.seconds()
         self.is_draining = False
-        self._throttle = Throttle(self.network.clock)
+        self.throttle = Throttle(self.network.clock)
 
     @property
     def is_busy(self) -> bool:
@@ -66,7 +66,7 @@ class Tenant(Entity, Generic[Settings]):
         """Raise a fault if the sender's account is calling too often. Admins never are."""
         account = jids.bare(sender)
         if account not in self.settings.admins:
-            self._throttle.admit(counted_as or account, self.settings.limits.calls_per_second)
+            self.throttle.admit(counted_as or account, self.settings.limits.calls_per_second)
 
     def on_call(self, request: Request) -> None:
         try:

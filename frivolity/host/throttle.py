@@ -14,7 +14,7 @@ class Throttle:
         self._paid_until: dict[str, float] = {}
         self._swept = 0.0
 
-    def admit(self, caller: str, per_second: int) -> None:
+    def admit(self, caller: str, per_second: int, limit: str = "calls_per_second") -> None:
         """Count a call, or raise the fault that refuses it."""
         now = self._clock.seconds()
         if not 0 <= now - self._swept < BURST_SECONDS:
@@ -23,7 +23,7 @@ class Throttle:
             self._paid_until = {k: due for k, due in recent if now < due < now + 2 * BURST_SECONDS}
         due = max(self._paid_until.get(caller, now), now)
         if due - now >= BURST_SECONDS:
-            raise over_limit("calls_per_second", per_second)
+            raise over_limit(limit, per_second)
         self._paid_until[caller] = due + 1 / per_second
 
 

@@ -9,6 +9,12 @@ from frivolity.xmpp.room import MUC
 MUC_OWNER = f"{MUC}#owner"
 MAX_OCCUPANTS = 60
 
+_SERVICE_IS_DOWN = (
+    "internal-server-error",
+    "remote-server-not-found",
+    "remote-server-timeout",
+    "service-unavailable",
+)
 _NAMES = ("muc#roomconfig_roomname", "muc#owner_roomname", "title")
 _ESSENTIAL: dict[str, Field] = {
     "muc#roomconfig_whois": "anyone",
@@ -47,5 +53,5 @@ async def destroy(owner: Entity, room: str, reason: str) -> None:
     try:
         await owner.query(room, "set", tag("query", order, xmlns=MUC_OWNER))
     except Bounced as error:
-        if error.is_temporary:
+        if error.is_temporary or error.condition in _SERVICE_IS_DOWN:
             raise

@@ -141,3 +141,32 @@ def test_tables_come_back_a_few_at_a_time(rig):
     r.knock()
     r.admit()
     assert len(r.others) == 64
+
+
+def test_calls_that_are_waiting_are_answered_when_their_table_goes(rig):
+    r = rig().seat_two()
+    for_a_bot = r.begin(ANN, r.referee, "volity.add_bot")
+    r.call(ADMIN, "admin.shutdown")
+    for_a_table = ask_for_a_table(r)
+    r.call(ADMIN, "admin.restart", to=PARLOR)
+    assert [fault.code for fault in for_a_bot + for_a_table] == [608, 608]
+
+
+def test_a_room_is_destroyed_once_its_service_is_back(rig):
+    r = rig().seat_two()
+    r.call(ADMIN, "admin.shutdown")
+    r.bounce(r.take("query/destroy"), "remote-server-not-found")
+    r.turn(1)
+    assert r.tables == [r.referee]
+    r.answer(r.take("query/destroy"))
+    assert r.tables == []
+
+
+def test_an_empty_table_that_is_refused_its_room_after_a_crash_closes(rig):
+    r = rig()
+    ask_for_a_table(r)
+    r.crash()
+    r.boot()
+    r.bounce(r.knock(), "not-allowed")
+    r.bounce(r.take("query/destroy"), "item-not-found")
+    assert r.tables == []

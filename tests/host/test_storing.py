@@ -2,6 +2,7 @@
 
 import pytest
 
+from frivolity.protocol.errors import Fault
 from frivolity.xmpp import codec
 from tests.host.rig import ADMIN, ANN, BOB, BOOKKEEPER, PARLOR
 
@@ -146,3 +147,34 @@ def test_a_replay_shows_a_seats_view_only_to_those_who_held_it(rig):
     assert replay("sam@test/x")[1]["steps"][0]["calls"][0] == ["player_chose_hand", "white", "rock"]
     assert replay(ANN, "white")[1]["total"] == 2
     assert replay(ANN, "black").code == 607
+
+
+def test_an_outage_is_not_taken_for_the_bookkeepers_consent(rig):
+    r = rig(bookkeeper=BOOKKEEPER).seat_two().ready()
+    r.disconnect()
+    r.turn(1)
+    r.connect()
+    r.knock()
+    r.admit(ANN, BOB)
+    assert r.state == "setup"
+
+
+def test_a_record_that_the_bookkeeper_chokes_on_holds_up_no_other(rig):
+    r = rig(bookkeeper=BOOKKEEPER).seat_two()
+    for _ in range(2):
+        r.ready()
+        r.bounce(r.take("query/methodCall"), "service-unavailable")
+        play_out(r)
+        r.bounce(r.take("query/methodCall"), "service-unavailable")
+    r.turn(1)
+    for answer in (Fault(608, "no"), True):
+        r.answer(r.take("query/methodCall"), codec.encode_response(answer))
+        r.turn()
+    assert r.host.store.undelivered("parlor@games.test") == [f"{r.referee.partition('/')[2]}-1"]
+
+
+def test_a_table_is_not_said_to_close_unless_that_is_stored(rig):
+    r = rig().start_game()
+    fill_the_disk(r)
+    assert r.call(ADMIN, "admin.shutdown").code == 608
+    assert r.state == "active"
