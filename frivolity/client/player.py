@@ -3,8 +3,6 @@
 from typing import TYPE_CHECKING
 from xml.etree.ElementTree import Element
 
-from twisted.internet.defer import Deferred, succeed
-
 from frivolity.protocol import jids
 from frivolity.protocol.errors import Code, Fault
 from frivolity.protocol.values import Value
@@ -26,13 +24,6 @@ class Player(Entity):
         self.visits: dict[str, Visit] = {}
         """By room."""
         self.by_referee: dict[str, Visit] = {}
-        self._waiting: list[Deferred[None]] = []
-
-    def when_connected(self) -> Deferred[None]:
-        if self.link.is_up:
-            return succeed(None)
-        self._waiting.append(Deferred())
-        return self._waiting[-1]
 
     def invited(self, fields: dict[str, str]) -> None:
         """A hook. The fields are only the sender's word."""
@@ -40,8 +31,6 @@ class Player(Entity):
     def link_up(self) -> None:
         for visit in list(self.visits.values()):
             visit.room.enter()
-        while self._waiting:
-            self._waiting.pop(0).callback(None)
 
     def link_down(self) -> None:
         for visit in list(self.visits.values()):

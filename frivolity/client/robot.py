@@ -32,5 +32,7 @@ class Robot(Player):
         # A stored table may name a bot that its ruleset has since dropped.
         uri = uri if uri in bots else next(iter(bots))
         think = partial(thinkers.decide, game, uri, seconds)
-        self.visit = pilot(self, room, f"{bots[uri].name} bot", referee, think, pause)
+        # A server lets an account's resources share a nick, and most clients then see only one.
+        nick = f"{bots[uri].name} bot {jid.rpartition('bot')[2][-4:]}"
+        self.visit = pilot(self, room, nick, referee, think, pause)
         self.visit.begin()

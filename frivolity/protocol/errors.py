@@ -9,7 +9,6 @@ OK = "volity.ok"
 class Code(IntEnum):
     NETWORK = 600
     SYNTAX = 601
-    PROTOCOL = 602
     UNKNOWN_METHOD = 603
     ARGUMENT_COUNT = 604
     ARGUMENT_TYPE = 605
