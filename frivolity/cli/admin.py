@@ -156,7 +156,8 @@ def _targets(config: Config, arguments: argparse.Namespace) -> list[str]:
         table = jids.normalize(table.strip())
         table_id = jids.resource(table) or jids.local(table) or table
         candidates = [f"{jids.bare(parlor.jid)}/{table_id}" for parlor in config.parlors]
-        return list(filter(jids.is_valid, candidates))
+        parlors = [parlor.jid for parlor in config.parlors]
+        return [jid for jid in candidates if jids.is_valid(jid) and jid not in parlors]
     accounts = list(config.services().values())
     if name := arguments.parlor:
         name = jids.bare(jids.normalize(name.strip()))

@@ -128,7 +128,7 @@ async def test_a_player_plays_on_a_daemon_and_the_operator_looks_on(site):
     assert seat[guest.referee]["players"] == [ann.jid]
     assert site.admin("announce", "<b>Last orders</b>").returncode == 0
     assert await until(lambda: guest.chat) == [("referee", "<b>Last orders</b>")]
-    assert "no such table" in site.admin("status", "--table", "nowhere").stdout
+    assert "no such table" in site.admin("shutdown", "--table", "rps@localhost/volity").stdout
     guest.end()
     await ann.stopService()
 
