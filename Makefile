@@ -1,6 +1,6 @@
 PYTHON ?= python3
 CONFIG ?= etc/parlors.yaml
-CONFORMANCE ?= ../shared/conformance
+CONFORMANCE ?= $(error Set CONFORMANCE to the suite's folder)
 VENV := .venv
 BIN := $(VENV)/bin
 BLACK_BOX := FRIVOLITY_TWISTD='$(CURDIR)/$(BIN)/twistd' '$(CURDIR)/build/conformance/bin/python' -B
