@@ -16,7 +16,7 @@ from frivolity.protocol import jids
 from frivolity.protocol.errors import OK, Code, Fault
 from frivolity.protocol.states import State
 from frivolity.protocol.values import Value
-from frivolity.store.records import OpenRecord, Record, ending, players_in
+from frivolity.store.records import OpenRecord, Record, players_in, timestamp
 from frivolity.xmpp.rpc import Bare, rpc
 
 MAX_PLAYERS = 200
@@ -103,7 +103,7 @@ class Recorder(Office):
         """
         if "game_id" not in record:
             return False  # Such a parlor never sends a record late.
-        if ending(record) + 1 <= current.opened or self.records.has(record):
+        if timestamp(record["end_time"]) + 1 <= current.opened or self.records.has(record):
             return True
         try:
             info = await self.info_of(referee)
@@ -112,8 +112,11 @@ class Recorder(Office):
         return info.form.get("state", State.SETUP) != State.SETUP
 
     def _strangers(self, record: Record, counterpart: OpenRecord) -> list[str]:
-        """Those who never consented. During an outage, games resume without asking us."""
-        if counterpart.opened < self.attentive_since:
+        """Those who never consented. In an outage, games start and resume without asking us."""
+        began = counterpart.opened
+        if "start_time" in record:
+            began = min(began, timestamp(record["start_time"]))
+        if began < self.attentive_since:
             return []
         return sorted(
             players_in(record) - {record["parlor"], *map(account_of, counterpart.players)}

@@ -92,8 +92,8 @@ def base_uri(game_uri: str) -> str:
     return game_uri.partition("?")[0]
 
 
-def ending(record: Record) -> float:
-    return datetime.fromisoformat(record["end_time"]).timestamp()
+def timestamp(time: str) -> float:
+    return datetime.fromisoformat(time).timestamp()
 
 
 def players_in(record: Record) -> set[str]:
@@ -148,7 +148,7 @@ class Records:
     def add(self, record: Record) -> str:
         """Returns its id here."""
         parlor, game_id, uri = record["parlor"], record.get("game_id"), record["game_uri"]
-        values = parlor, game_id, base_uri(uri), uri, ending(record), _dump(record)
+        values = parlor, game_id, base_uri(uri), uri, timestamp(record["end_time"]), _dump(record)
         number = self._run("INSERT INTO records VALUES (NULL, ?, ?, ?, ?, ?, ?)", values).lastrowid
         participants = [(player, number) for player in players_in(record)]
         self._database.executemany("INSERT INTO participants VALUES (?, ?)", participants)

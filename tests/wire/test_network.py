@@ -21,6 +21,7 @@ from tests.wire.world import PASSWORD, free_ports
 
 TICTACTOE = "http://volity.org/games/tictactoe"
 RPS = "http://volity.org/games/rps"
+WEREWOLF = "http://volity.org/games/werewolf/"
 NOTHING_ON_THE_COMPONENT = {"component": None}
 
 one_mode = pytest.mark.parametrize("mode", ["component"])
@@ -168,6 +169,34 @@ async def test_a_client_that_knows_only_the_bookkeeper_plays_a_recorded_game(wor
 
 @one_mode
 @ensureDeferred
+async def test_a_hanged_villager_may_leave_and_still_shares_the_win(world):
+    books, parlor = world.account("books"), world.parlor("werewolf")
+    host = await world.run_host(world.write_config(bookkeeper=books, parlors=[parlor]))
+    guests = await world.table(parlor["jid"], *(f"seat{n}" for n in range(1, 6)))
+    await start_game(*guests)
+    roles = {guest: (await guest.hear("game.reveal", guest.seat, "self"))[2] for guest in guests}
+    *villagers, wolf = sorted(guests, key=roles.get)
+    hanged, *living = villagers
+
+    for guest in living:
+        await guest.ask("game.select", hanged.seat)
+    hanged.end()
+    await until(lambda: hanged.player.jid not in wolf.room.occupants)
+    await wolf.ask("game.select", "pass")
+    for guest in living:
+        await guest.ask("game.select", wolf.seat)
+    await until(lambda: ("volity.end_game",) in wolf.calls)
+    assert ("volity.game_activity", "disrupted") not in wolf.calls
+
+    # Among newcomers a win is worth 15, and the wolf has lost to four of them.
+    records = host.tenants[bare(books["jid"])].records
+    (uri,) = await until(lambda: records.ladders(WEREWOLF))
+    ratings = {each["players"][0]: each["rating"] for each in records.ladder(uri)}
+    assert ratings == {**dict.fromkeys(accounts(*villagers), 1515), bare(wolf.player.jid): 1440}
+
+
+@one_mode
+@ensureDeferred
 async def test_unfinished_and_unrecorded_games_change_no_rating(world):
     site = await Site.open(world)
     x, o = await world.table(site.parlor.jid, "x", "o")
@@ -210,6 +239,23 @@ async def test_a_substitute_who_came_in_during_an_outage_does_not_cost_the_recor
     spare = await substitute(world, o)
     await start_game(x, spare)
     await site.bring_back()
+    await x_wins(x, spare)
+    (record,) = await until(site.records)
+    assert record["seats"]["o"] == accounts(o, spare)
+
+
+@one_mode
+@ensureDeferred
+async def test_a_player_who_began_during_an_outage_and_left_does_not_cost_the_record(world):
+    site = await Site.open(world)
+    x, o = await world.table(site.parlor.jid, "x", "o")
+    site.books.link.stopService()
+    await start_game(x, o)
+    await site.bring_back()
+    await x.ask("volity.suspend_game")
+    spare = await substitute(world, o)
+    await start_game(x, spare)
+    assert site.books.records.open_record(x.referee)
     await x_wins(x, spare)
     (record,) = await until(site.records)
     assert record["seats"]["o"] == accounts(o, spare)

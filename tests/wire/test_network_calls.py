@@ -150,7 +150,8 @@ async def test_forged_and_malformed_records_are_refused(net):
 
 @ensureDeferred
 async def test_a_record_with_an_unverified_player_is_refused(net):
-    for members in ({}, {"game_id": "1", "end_time": "2100-01-01T00:00:00Z"}):
+    later = "2100-01-01T00:00:00Z"
+    for members in ({}, {"game_id": "1", "start_time": later, "end_time": later}):
         await prepare(net, True, net.ann, net.bob)
         assert await send(net, net.ann, net.cy, **members) == [
             "player_mismatch",
