@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from frivolity.cli.common import CommandError, Commands, add_config_option, printable
 from frivolity.config.bookkeeper import BookkeeperSettings
 from frivolity.config.loading import load_config
-from frivolity.game.ruleset import installed_games, load_ruleset
+from frivolity.game.ruleset import UnusableGame, installed_games, load_ruleset
 from frivolity.protocol import jids
 from frivolity.store.records import ALL, FILE, Record, Records, base_uri
 
@@ -95,7 +95,10 @@ def _ruleset(typed: str) -> str:
         return typed
     if typed.lower() not in installed_games():
         raise argparse.ArgumentTypeError(f"give a URI, or one of {', '.join(installed_games())}")
-    return load_ruleset(typed.lower()).uri
+    try:
+        return load_ruleset(typed.lower()).uri
+    except UnusableGame as error:
+        raise argparse.ArgumentTypeError(f"give a URI, since the {error}") from None
 
 
 def _account(typed: str) -> str:

@@ -1,9 +1,11 @@
 import json
+import sys
 from contextlib import closing
 
 import pytest
 
 from frivolity.cli import main
+from frivolity.game.ruleset import load_ruleset
 from frivolity.store.records import Records, Standing
 from tests.bookkeeper.samples import ANN, BOB, CY, GAME, PARLOR, record
 
@@ -87,6 +89,14 @@ def test_a_bad_filter_is_named(run, capsys, option):
     with pytest.raises(SystemExit):
         run("records", option, "nonsense")
     assert f"argument {option}:" in capsys.readouterr().err
+
+
+def test_a_game_that_does_not_load_cannot_name_a_ruleset(run, capsys, monkeypatch):
+    monkeypatch.setitem(sys.modules, "frivolity.games.chess", None)
+    monkeypatch.setattr("frivolity.cli.records.load_ruleset", load_ruleset.__wrapped__)
+    with pytest.raises(SystemExit):
+        run("ratings", "chess")
+    assert "give a URI, since the game 'chess' does not load" in capsys.readouterr().err
 
 
 def test_with_nothing_to_read(run, tmp_path):
