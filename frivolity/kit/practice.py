@@ -29,6 +29,8 @@ class PracticePlayer:
         """Every call from the referee since the last `told`, as `(method, *args)`."""
         self._table = table
         self._known: list[Call] = []
+        self._setup_calls = 0
+        """How many of those came before the game, and so still hold after it."""
 
     @property
     def seat(self) -> str | None:
@@ -74,8 +76,12 @@ class PracticePlayer:
 
     def _receive(self, method: str, args: Sequence[Value]) -> None:
         self.received.append((method, *args))
-        if method in ("volity.receive_state", "volity.end_game"):
+        if method == "volity.receive_state":
             self._known = []
+        elif method in ("volity.start_game", "volity.game_has_started"):
+            self._setup_calls = len(self._known)
+        elif method == "volity.end_game":
+            del self._known[self._setup_calls :]
         elif method.startswith("game."):
             self._known.append(Call(method.removeprefix("game."), *sendable(args)))
 

@@ -1,6 +1,6 @@
 import pytest
 
-from frivolity.game import BadValue, Call, Game, Move, NotYourTurn, Option, move
+from frivolity.game import BadValue, Bot, Call, Game, Move, NotYourTurn, Option, move
 from frivolity.games.tictactoe import TicTacToe
 from frivolity.kit import PracticeTable
 
@@ -121,3 +121,32 @@ def test_the_free_bot_plays_only_what_its_seat_is_waited_for():
     assert o.legal_moves() == [Move("mark", cell) for cell in (0, 1, 2, 3, 5, 6, 7, 8)]
     assert {o.consult().args[0] for _ in range(100)} == {0, 1, 2, 3, 5, 6, 7, 8}
     assert x.consult() is None
+
+
+@pytest.mark.parametrize("with_a_burst", [False, True])
+def test_in_its_next_game_a_bot_knows_the_options_but_not_the_last_game(with_a_burst):
+    class Opened(Envelopes):
+        @move
+        def move_(self, seat: str):
+            self.finish(self.players)
+
+    class Parrot(Bot):
+        def start(self):
+            self.heard = []
+
+        def on_top(self, by, value):
+            self.top = value
+
+        def on_dealt(self, count):
+            self.heard.append(count)
+
+        def choose(self, moves):
+            return Move("say", self.top, self.heard)
+
+    table = PracticeTable(Opened)
+    a, _ = table.start("a", "b", top=7)
+    if with_a_burst:
+        a.recover()
+    a.play("move")
+    table.ready()
+    assert a.consult(Parrot) == Move("say", 7, [2])
