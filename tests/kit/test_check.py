@@ -1,4 +1,6 @@
+import cProfile
 import math
+import pstats
 
 import chess
 import pytest
@@ -110,6 +112,12 @@ def test_every_installed_game_passes(name):
     report = check_game(load_ruleset(name).game, games=2)
     assert report.ok, report
     assert report.moves
+
+
+def test_a_check_can_be_profiled():
+    with cProfile.Profile() as profile:
+        assert only_finding(broken.ReadsTheDate).kind == "replay"
+    assert "shrink" in pstats.Stats(profile).get_stats_profile().func_profiles
 
 
 def test_a_local_class_is_checked_with_a_note():

@@ -1,5 +1,6 @@
 """A second copy of the game, which is given nothing but the journal, as after a restart."""
 
+import cProfile
 import random
 import sys
 import traceback
@@ -56,7 +57,12 @@ class Shadow:
             try:
                 yield
             finally:
-                sys.setprofile(previous)
+                # What `getprofile` gives for a profiler in C is not a hook that can be set again.
+                if isinstance(previous, cProfile.Profile):
+                    sys.setprofile(None)
+                    previous.enable()
+                else:
+                    sys.setprofile(previous)
 
     def _notice(self, frame: FrameType, event: str, called: Any) -> None:
         if event != "c_call":
