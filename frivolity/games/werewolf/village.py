@@ -19,7 +19,7 @@ FELLOWSHIPS = (*TEAMS, "granger")
 
 
 def apparent(role: str) -> str:
-    """Until the game ends, nobody is told who is a fool."""
+    """A fool passes for a seer, to itself and when it dies. Only a true vision tells them apart."""
     return "seer" if role == "fool" else role
 
 
