@@ -30,6 +30,7 @@ class Gateway:
         self.lobby = Lobby(self.directory, self.clock)
         self.messages = Quota(self.clock, 5 * settings.messages_per_second, 5, "requests")
         self.chat = Quota(self.clock, 15, 10, "messages")
+        self.replays = Quota(self.clock, 30, 10, "replays")
         self.new_tables = Quota(self.clock, settings.tables_per_minute, 60, "new tables")
         self.sign_ins = Quota(self.clock, settings.sign_ins_per_minute, 60, "sign-ins")
         self.visitors: dict[str, Visitor] = {}

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 REFRESH_SECONDS = 1
 TABLES_SHOWN = 12
+TABLES_SEARCHED = 500
 NAMES_SHOWN = 4
 
 
@@ -43,14 +44,15 @@ class Lobby:
     def summary(self, referee: Referee) -> Value:
         table = referee.table
         seated = table.players.seated()
-        people = (player.jid for player in seated if not player.is_bot)
+        people = [player.jid for player in seated if not player.is_bot]
         return {
             "id": referee.facts.id,
             "parlor": referee.facts.parlor,
             "game": table.ruleset.name,
             "state": table.state.value,
-            "people": [self._directory.name(jid) for jid in islice(people, NAMES_SHOWN)],
-            "seated": len(seated),
+            "people": [self._directory.name(jid) for jid in people[:NAMES_SHOWN]],
+            "others": len(people[NAMES_SHOWN:]),
+            "bots": len(seated) - len(people),
             "free": len(table.ruleset.seats) - len(table.players.occupied()),
         }
 
@@ -71,7 +73,7 @@ class Lobby:
         described = self._directory.describe(parlor)
         newest = (
             referee
-            for referee in reversed(parlor.referees.values())
+            for referee in islice(reversed(parlor.referees.values()), TABLES_SEARCHED)
             if referee.is_ready and referee.table.settings.show_table and _has_people(referee)
         )
         return {

@@ -49,15 +49,22 @@ def plain(request: Any, status: int, words: str) -> bytes:
     return f"{words}\n".encode()
 
 
-class Pages(Resource):
+class Bare(Resource):
+    """A root that has nothing but its children."""
+
+    def getChild(self, path: bytes, request: Any) -> Resource:
+        return self
+
+    def render_GET(self, request: Any) -> bytes:
+        return plain(request, http.NOT_FOUND, "There is no such page.")
+
+
+class Pages(Bare):
     """Whatever is not one of its children is a file, or one of the page's own paths."""
 
     def __init__(self, gateway: Gateway) -> None:
         super().__init__()
         self._gateway = gateway
-
-    def getChild(self, path: bytes, request: Any) -> Resource:
-        return self
 
     def render_GET(self, request: Any) -> bytes:
         gateway = self._gateway
@@ -71,7 +78,7 @@ class Pages(Resource):
             case ["games", game, name] if _ASSET.fullmatch(name):
                 if folder := gateway.directory.view_folder(game):
                     return _file(request, folder / name)
-        return plain(request, http.NOT_FOUND, "There is no such page.")
+        return super().render_GET(request)
 
 
 def _file(request: Any, path: Path) -> bytes:

@@ -14,7 +14,7 @@ from frivolity.services import Service
 from frivolity.web.gateway import Gateway
 from frivolity.web.monitoring import Health, Metrics
 from frivolity.web.names import Names
-from frivolity.web.pages import Pages, Site
+from frivolity.web.pages import Bare, Pages, Site
 from frivolity.web.signing_in import SignIn, SignOut
 from frivolity.web.sockets import Sockets
 
@@ -48,7 +48,7 @@ class Web(Service):
         public.putChild(b"healthz", Health(host))
         self._ports = [self._listen(public, settings.host, settings.port)]
         if settings.monitor:
-            private = Resource()
+            private = Bare()
             private.putChild(b"healthz", Health(host))
             private.putChild(b"metrics", self._metrics)
             self._ports.append(self._listen(private, settings.monitor.host, settings.monitor.port))

@@ -191,6 +191,7 @@ class Tab:
     @request
     async def replay(self, parlor: str, game_id: str, seat: str, start: int) -> Value:
         found = self._directory.parlor(parlor)
+        self._gateway.replays.spend(self._socket.address)
         return await records.replay(self.visitor, found, game_id, seat, start)
 
     # At a table.

@@ -1,5 +1,7 @@
 """What people do on the pages."""
 
+import re
+
 from playwright.sync_api import expect
 
 from tests.wire.world import PASSWORD
@@ -66,3 +68,23 @@ def sign_in(page, account, password=PASSWORD):
     page.get_by_label("Account on").fill(account)
     page.get_by_label("Password").fill(password)
     press(page.get_by_role("dialog"), "Sign in")
+
+
+def pair(visitor, game):
+    """Two new guests, First and Second, seated at a new table."""
+    first = visitor(name="First")
+    new_table(first, game)
+    second = visitor(first.url, name="Second")
+    take_a_seat(second)
+    expect(first.get_by_role("button", name="Ready")).to_be_visible()
+    return first, second
+
+
+def cell(page, place):
+    return page.locator(f"[data-key=cell-{place}]")
+
+
+def mark(page, place):
+    """A move in Tic-tac-toe. Playwright waits until the cell is enabled."""
+    cell(page, place).click()
+    expect(cell(page, place)).not_to_have_accessible_name(re.compile("empty"))

@@ -103,8 +103,8 @@ function openTables(tables) {
 
 function tableList(tables, verb) {
   return h("ul", { class: "rows" }, tables.map((table) => {
-    const others = table.seated - table.people.length;
-    const who = list([...table.people, ...(others ? [count(others, table.people.length ? "other" : "bot")] : [])]);
+    const { people, others, bots } = table;
+    const who = list([...people, others && count(others, "other"), bots && count(bots, "bot")].filter(Boolean));
     const joins = !verb && canJoin(table);
     return h("li", {},
       h("div", {}, h("strong", {}, table.game), h("p", { class: "muted" }, who || "Nobody is seated")),

@@ -11,7 +11,8 @@ import { tablePage } from "./table/page.js";
 import { toast } from "./toast.js";
 
 const offline = document.getElementById("offline");
-on("offline", ({ reason }) => {
+on("offline", ({ reason, failures }) => {
+  if (!failures) return; // The first retry is quick, and most often enough.
   offline.textContent = `${reason || "The connection is lost."} Trying again…`;
   offline.hidden = false;
 });

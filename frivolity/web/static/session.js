@@ -45,7 +45,7 @@ export function connect() {
   socket.onmessage = ({ data }) => receive(JSON.parse(data));
   socket.onclose = ({ code, reason }) => {
     abandon();
-    emit("offline", { reason: code === TURNED_AWAY && reason });
+    emit("offline", { reason: code === TURNED_AWAY && reason, failures });
     retry = setTimeout(connect, Math.min(200 * 2 ** failures++, LONGEST_WAIT) * (0.5 + Math.random() / 2));
   };
 }

@@ -34,7 +34,7 @@ function setup(table) {
   return [game ? "done" : "", [result && h("strong", {}, result, " "), advice],
     canSit && button("Take a seat", () => table.tell("volity.sit", me.jid), { class: "primary" }),
     me.seat && !lacksPlayers && readiness(table, game ? "Play again" : "Ready"),
-    me.seat && !me.ready && mayNeedMore && rules.has_bots && button("Start with bots", () => startWithBots(table)),
+    me.seat && !me.ready && mayNeedMore && rules.has_bots && button("Start with bots", () => startWithBots(table), { class: lacksPlayers && "primary" }),
     game?.record && h("a", { class: "button", href: pathOf("replay", rules.parlor, game.facts.id) }, "Replay")];
 }
 

@@ -1,0 +1,41 @@
+"""Signing in, and the operator's page."""
+
+from playwright.sync_api import expect
+
+from tests.browser.steps import new_table, press, region, sign_in
+
+
+def test_a_guest_and_a_wrong_password_get_nowhere(visitor, site):
+    page = visitor(f"{site.url}/admin")
+    expect(page.get_by_role("heading")).to_have_text("For operators")
+    sign_in(page, "admin", "wrong")
+    expect(page.get_by_role("dialog")).to_contain_text("The account or the password is wrong.")
+
+
+def test_an_admin_runs_a_parlor_and_its_tables(visitor, site):
+    player, lobby, admin = visitor(), visitor(), visitor()
+    new_table(player, "Riddle")
+    sign_in(admin, "admin")
+    admin.get_by_role("link", name="Operator").click()
+    expect(region(admin, "Links").locator("li", has_text="riddle@")).to_contain_text("up")
+
+    parlor = region(admin, "riddle@localhost")
+    press(parlor, "Take offline")
+    expect(region(lobby, "Riddle")).to_contain_text("Closed for now")
+    press(parlor, "Put online")
+    expect(region(lobby, "Riddle")).to_contain_text("New table")
+
+    press(parlor, "Announce")
+    admin.get_by_label("Message").fill("Back in five")
+    press(admin, "Send")
+    expect(player.get_by_role("log")).to_have_text("Back in five")
+
+    press(parlor, "Tables")
+    press(admin.locator("li", has_text=player.url.rpartition("/")[2]), "Manage")
+    press(admin, "Close the table")
+    press(admin, "Shutdown")
+    expect(player.get_by_role("heading")).to_have_text("This table has closed")
+
+    admin.reload()
+    press(admin, "Sign out")
+    expect(admin.get_by_role("heading")).to_have_text("For operators")

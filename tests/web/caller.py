@@ -1,0 +1,130 @@
+"""The gateway's other side, without a browser."""
+
+import itertools
+import json
+from contextlib import closing
+from http.client import HTTPConnection, HTTPMessage
+from typing import NamedTuple
+
+from autobahn.twisted.websocket import WebSocketClientFactory, WebSocketClientProtocol
+from twisted.internet import reactor
+from twisted.internet.threads import deferToThread
+
+from frivolity.protocol import jids
+from frivolity.web import Web
+from tests.wire.guest import until
+from tests.wire.world import PASSWORD, free_ports
+
+
+class Response(NamedTuple):
+    code: int
+    headers: HTTPMessage
+    text: str
+
+
+class Caller(WebSocketClientProtocol):
+    """One tab."""
+
+    def __init__(self):
+        super().__init__()
+        self.messages = []
+        self.cookie = ""
+        self.closed_with = None
+        self._numbers = itertools.count(1)
+
+    def onConnect(self, response):
+        self.cookie = response.headers["set-cookie"]
+
+    def onMessage(self, payload, isBinary):
+        self.messages.append(json.loads(payload))
+
+    def onClose(self, wasClean, code, reason):
+        self.closed_with = f"{code} {reason}"
+
+    @property
+    def me(self):
+        return self.latest("hello")["me"]
+
+    def latest(self, event):
+        return next((each for each in self.messages[::-1] if each.get("event") == event), {})
+
+    async def ask(self, *request):
+        """The whole reply."""
+        number = next(self._numbers)
+        self.sendMessage(json.dumps([number, *request]).encode())
+        return await until(lambda: next((m for m in self.messages if m.get("reply") == number), 0))
+
+    async def ok(self, *request):
+        reply = await self.ask(*request)
+        assert "ok" in reply, reply
+        return reply["ok"]
+
+    async def error(self, *request):
+        return (await self.ask(*request))["error"]
+
+    async def join(self, table):
+        await self.ok("watch_table", table)
+        await until(lambda: self.latest("table").get("table") == table)
+
+
+class Website:
+    @classmethod
+    async def start(cls, world, game, web):
+        self = cls()
+        (self.port,) = free_ports(1)
+        self.url = f"http://127.0.0.1:{self.port}"
+        parlor = world.parlor(game)
+        self.parlor = jids.bare(parlor["jid"])
+        settings = {"port": self.port, "domains": ["localhost"], **web}
+        self.host = await world.run_host(world.write_config(parlors=[parlor], web=settings))
+        self.gateway = next(each for each in self.host if isinstance(each, Web)).gateway
+        self._world = world
+        self._callers = []
+        return self
+
+    def fetch(self, path, body=None, port=None, **headers):
+        def exchange():
+            with closing(HTTPConnection("127.0.0.1", port or self.port)) as connection:
+                connection.request("POST" if body else "GET", path, body, _dashed(headers))
+                response = connection.getresponse()
+                return Response(response.status, response.headers, response.read().decode())
+
+        return deferToThread(exchange)
+
+    async def sign_in(self, account, password=PASSWORD, **headers):
+        body = json.dumps({"account": account, "password": password}).encode()
+        return await self.fetch("/sign-in", body, **{"origin": self.url, **headers})
+
+    async def member(self, name):
+        self._world.server.register(name)
+        return await self.tab((await self.sign_in(name)).headers["set-cookie"])
+
+    async def tab(self, cookie="", origin=None, **headers):
+        """It has been greeted, or else closed."""
+        caller = Caller()
+        self._callers.append(caller)
+        factory = WebSocketClientFactory(
+            f"ws://127.0.0.1:{self.port}/socket",
+            origin=self.url if origin is None else origin,
+            headers={"Cookie": cookie.partition(";")[0], **_dashed(headers)},
+        )
+        factory.protocol = lambda: caller
+        reactor.connectTCP("127.0.0.1", self.port, factory)
+        await until(lambda: caller.messages or caller.closed_with)
+        return caller
+
+    async def seated(self, caller=None):
+        """A tab in the first seat of a new table."""
+        caller = caller or await self.tab()
+        caller.table = await caller.ok("new_table", self.parlor)
+        await caller.join(caller.table)
+        await caller.ok("call", "volity.sit", [caller.me["jid"]])
+        return caller
+
+    def hang_up(self):
+        for caller in self._callers:
+            caller.dropConnection(abort=True)
+
+
+def _dashed(headers):
+    return {name.replace("_", "-"): value for name, value in headers.items()}

@@ -1,0 +1,106 @@
+"""What a guest can make the gateway do, and whom it can reach."""
+
+from pytest_twisted import ensureDeferred
+
+from frivolity.client.player import Player
+from frivolity.web import lobby
+from tests.wire.guest import until
+
+
+class Bystander(Player):
+    def __init__(self, *args):
+        super().__init__(*args)
+        self.stanzas = []
+
+    def receive(self, stanza, excess):
+        self.stanzas.append(stanza)
+        super().receive(stanza, excess)
+
+
+@ensureDeferred
+async def test_a_guest_reaches_nobody_beyond_the_host(website, world):
+    site = await website()
+    bystander = await world.player(kind=Bystander)
+    guest, jid = await site.seated(), bystander.jid
+    for request, reason in [
+        (("invite", jid), "only those who are here"),
+        (("invite", jid.partition("/")[0]), "only those who are here"),
+        (("add_bot", "urn:bot", jid), "no bots from there"),
+        (("call", "volity.invite_player", [jid]), "cannot be made from a browser"),
+        (("call", "volity.add_bot", ["urn:bot", jid]), "cannot be made from a browser"),
+        (("call", "admin.shutdown", []), "cannot be made from a browser"),
+        (("admin", f"{site.parlor}/volity", "admin.status", []), "not an administrator"),
+        (("new_table", jid), "not offered here"),
+        (("replay", jid, "game", "", 0), "not offered here"),
+        (("ladders", jid), "not offered here"),
+    ]:
+        assert reason in await guest.error(*request), request
+    assert not bystander.stanzas
+
+
+@ensureDeferred
+async def test_an_account_invites_whom_it_likes(website, world):
+    site = await website()
+    bystander = await world.player(kind=Bystander)
+    member = await site.seated(await site.member("inviter"))
+    await member.ok("invite", bystander.jid, "Come and play")
+    assert "Come and play" in "".join(bystander.stanzas[0].itertext())
+
+
+@ensureDeferred
+async def test_admin_calls_are_for_admins_and_for_this_host(website, world):
+    site = await website()
+    parlor, bystander = f"{site.parlor}/volity", await world.player(kind=Bystander)
+    admin, member = await site.member("admin"), await site.seated(await site.member("member"))
+    assert "not an administrator" in await member.error("admin", parlor, "admin.status", [])
+    (referee,) = await admin.ok("admin", parlor, "admin.list_tables", [])
+    assert await admin.ok("admin", referee, "admin.players", []) == [member.me["jid"]]
+    assert "not an admin call" in await admin.error("admin", bystander.jid, "admin.status", [])
+    assert "not an admin call" in await admin.error("admin", parlor, "volity.new_table", [])
+
+
+@ensureDeferred
+async def test_the_lobby_is_bounded_and_leaves_out_hidden_tables(website, monkeypatch):
+    monkeypatch.setattr(lobby, "TABLES_SHOWN", 2)
+    site = await website()
+    _, second, third, hidden = [await site.seated() for _ in range(4)]
+    await hidden.ok("call", "volity.show_table", [False])
+    await third.ok("rename", "Thea")
+    tab = await site.tab()
+    await tab.ok("watch_lobby")
+    tables = tab.latest("lobby")["games"][0]["tables"]
+    assert [table["id"] for table in tables] == [third.table, second.table]
+    assert tables[0]["people"] == ["Thea"]
+
+
+@ensureDeferred
+async def test_the_lobby_does_without_a_bookkeeper(website):
+    site = await website()
+    tab = await site.tab()
+    assert await tab.ok("ladders", site.parlor) is None
+    assert await tab.ok("recent_games") is None
+
+
+@ensureDeferred
+async def test_a_guest_who_stays_away_leaves_the_table_and_is_forgotten(website):
+    site = await website(grace_seconds=0)
+    leaver, watcher = await site.seated(), await site.tab()
+    await watcher.join(leaver.table)
+    assert len(watcher.latest("table")["people"]) == 2
+    leaver.sendClose()
+    await until(lambda: len(watcher.latest("table")["people"]) == 1)
+    assert list(site.gateway.visitors) == [watcher.me["jid"]]
+
+
+@ensureDeferred
+async def test_any_name_gets_into_a_room(website):
+    site = await website()
+    host = await site.seated()
+    names = ["referee", "Twin", "Twin", "🦊", "שלום abc", "a/b@c", "ﷺ" * 24]
+    for name in names:
+        tab = await site.tab()
+        await tab.ok("rename", name)
+        await tab.join(host.table)
+        await tab.ok("say", "hello")
+        await until(lambda name=name: host.latest("line").get("line", {}).get("name") == name)
+        assert host.latest("line")["line"]["kind"] == "guest"

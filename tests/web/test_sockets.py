@@ -1,0 +1,97 @@
+"""Who may connect, as whom, and how much they may send."""
+
+import pytest
+from pytest_twisted import ensureDeferred
+
+from tests.wire.guest import until
+
+
+@ensureDeferred
+async def test_only_our_own_page_may_connect(website):
+    site = await website()
+    for origin in ("", "null", "https://example.org", f"http://127.0.0.1:{site.port + 1}"):
+        refused = await site.tab(origin=origin)
+        assert refused.closed_with and not refused.messages, origin
+    assert (await site.tab()).me["is_guest"]
+
+
+@ensureDeferred
+async def test_behind_a_proxy(website):
+    url = "https://games.example.org"
+    site = await website(url=f"{url}:443/", behind_proxy=True, sessions_per_address=1)
+    assert not (await site.tab()).messages
+    first = await site.tab(origin=url, x_forwarded_for="192.0.2.1")
+    assert first.cookie.startswith("__Host-") and "; Secure" in first.cookie
+    assert (await site.tab(origin=url, x_forwarded_for="192.0.2.2")).me
+    disguised = await site.tab(origin=url, x_forwarded_for="192.0.2.3, 192.0.2.1")
+    assert disguised.closed_with == "4000 Too many tabs are open from your address."
+
+
+@ensureDeferred
+async def test_sessions_are_limited_and_given_back(website):
+    site = await website(sessions_per_address=1)
+    first = await site.tab()
+    assert not (await site.tab(x_forwarded_for="192.0.2.1")).messages
+    first.sendClose()
+    await until(lambda: first.closed_with)
+    assert (await site.tab()).me
+
+
+@ensureDeferred
+async def test_the_cookie_keeps_the_address_and_cannot_be_edited(website):
+    site = await website()
+    first, other = await site.tab(), await site.tab()
+    assert "HttpOnly" in first.cookie
+    assert first.me["jid"].startswith("guest-") and first.me["jid"] != other.me["jid"]
+    assert (await site.tab(first.cookie)).me == first.me
+    edited = first.cookie.partition(".")[0] + "." + other.cookie.partition(".")[2]
+    assert (await site.tab(edited)).me["jid"] not in (first.me["jid"], other.me["jid"])
+
+
+@pytest.mark.parametrize(
+    "message",
+    [b"not json", b"{}", b'["1", "say"]', b"[" * 4000, b'[1, "say", "%s"]' % (b"x" * 20_000)],
+    ids=["syntax", "object", "number", "deep", "large"],
+)
+@ensureDeferred
+async def test_a_malformed_message_closes_the_socket(website, message):
+    tab = await (await website()).tab()
+    tab.sendMessage(message)
+    await until(lambda: tab.closed_with)
+    assert len(tab.messages) == 1
+
+
+@ensureDeferred
+async def test_a_bad_request_is_told_why(website):
+    site = await website()
+    tab = await site.tab()
+    assert await tab.error("closed") == "There is no such request."
+    assert await tab.error("rename", 5) == "name must be string"
+    assert await tab.error("say", "hello") == "You are not at a table."
+    assert await tab.error("watch_table", "nowhere") == "This table has closed."
+    await site.seated(tab)
+    assert "control character" in await tab.error("say", "\x00")
+    assert "control character" in await tab.error("say", "\ud800")
+    assert "32 bits" in await tab.error("call", "game.mark", [2**40])
+    assert "not finite" in await tab.error("call", "game.mark", [float("nan")])
+    assert "1 to 1000" in await tab.error("say", "x" * 1001)
+
+
+@ensureDeferred
+async def test_requests_and_new_tables_are_limited_by_address(website):
+    site = await website(tables_per_minute=1, messages_per_second=4)
+    await site.seated()
+    tab = await site.tab()
+    assert "Too many new tables" in await tab.error("new_table", site.parlor)
+    replies = [await tab.ask("look_away") for _ in range(41)]
+    assert any("Too many requests" in each.get("error", "") for each in replies)
+
+
+@ensureDeferred
+async def test_with_guests_off_a_stranger_can_only_look(website):
+    site = await website(guests=False)
+    tab = await site.tab()
+    assert tab.me is None
+    await tab.ok("watch_lobby")
+    assert [game["name"] for game in tab.latest("lobby")["games"]] == ["Tic-tac-toe"]
+    assert await tab.error("new_table", site.parlor) == "Sign in first."
