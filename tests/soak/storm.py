@@ -1,0 +1,132 @@
+"""Playing games at many tables while the host and the server are killed."""
+
+from collections import Counter, defaultdict
+from itertools import cycle, islice
+from random import Random
+
+from twisted.internet import reactor
+from twisted.internet.defer import Deferred, gatherResults
+
+from frivolity.game.ruleset import load_ruleset
+from frivolity.protocol import jids
+from frivolity.protocol.errors import Fault
+from tests.soak.site import PATIENCE, sleep
+from tests.soak.witness import Orders, Witness
+
+GLANCE = 0.05
+LAGGING = 15
+"""No kill comes while a table has waited this long: a restart could hide that it was stuck."""
+BOT_SHARE = 0.15
+MOST_GAMES_AT_A_TABLE = 3
+
+OPTIONS = {
+    "rps": {"best_of": 3},
+    "tictactoe": {},
+    "hearts": {"game_end_score": 1},
+    "backgammon": {"match_length": 1},
+}
+MIX = [*OPTIONS, "rps", "tictactoe", "rps", "tictactoe"]
+"""The parties take these in turn, and each keeps to its game."""
+
+
+class Storm:
+    """Goes on until the games are played and the kills are done, or until a table is stuck."""
+
+    def __init__(self, site, plan, progress):
+        self.played = Counter()
+        self.kills = Counter()
+        self.longest_wait = 0
+        self.stuck = []
+        self.testimony = defaultdict(dict)
+        self._site = site
+        self._plan = plan
+        self._progress = progress
+        self._is_over = False
+        self._waits = {}
+
+    async def run(self):
+        games = islice(cycle(MIX), self._plan.parties)
+        parties = [
+            self._party(game, Random(f"{self._plan.seed}:{n}")) for n, game in enumerate(games)
+        ]
+        tasks = [self._rage(Random(self._plan.seed)), *parties]
+        await gatherResults(map(Deferred.fromCoroutine, tasks), consumeErrors=True)
+
+    async def _rage(self, random):
+        plan = self._plan
+        victims = ["host"] * plan.host_kills + ["server"] * plan.server_kills
+        random.shuffle(victims)
+        moments = sorted(random.randrange(plan.games) for _ in victims)
+        for name, moment in zip(victims, moments, strict=True):
+            # Each kill waits for play to have resumed, while other tables may still be recovering.
+            await self._reach(max(moment, self.played.total() + 1))
+            await sleep(random.uniform(0, 0.2))
+            while max(self._waits.values(), default=0) > LAGGING:
+                await sleep(GLANCE)
+            if self.stuck:
+                break
+            victim = getattr(self._site, name)
+            victim.kill()
+            self.kills[name] += 1
+            self._progress.set_postfix(self.kills)
+            await sleep(random.uniform(2 * GLANCE, 0.5))
+            victim.start()
+        await self._reach(plan.games)
+        self._is_over = True
+
+    async def _reach(self, games):
+        while self.played.total() < games and not self.stuck:
+            await sleep(GLANCE)
+
+    async def _party(self, game, random):
+        seats = load_ruleset(game).seats
+        players = [await self._site.world.player() for _ in seats]
+        while not self._is_over and (room := await self._open_table(game, players[0])):
+            games = random.randint(1, MOST_GAMES_AT_A_TABLE)
+            bot_seat = seats[-1] if random.random() < BOT_SHARE else None
+            orders = [Orders(seats[0], games, OPTIONS[game], bot_seat)]
+            orders += [Orders(seat, games, {}, None) for seat in seats[1:] if seat != bot_seat]
+            witnesses = [
+                Witness(player, room, each, Random(random.random()))
+                for player, each in zip(players, orders, strict=False)
+            ]
+            for witness in witnesses:
+                witness.begin()
+            await self._watch(game, room, witnesses)
+            del self._waits[room]
+            for witness in witnesses:
+                witness.end()
+                for number, stretches in enumerate(witness.games, start=1):
+                    self.testimony[f"{jids.local(room)}-{number}"][witness.orders.seat] = stretches
+
+    async def _open_table(self, game, player):
+        parlor, deadline = self._site.parlors[game], reactor.seconds() + PATIENCE
+        while True:
+            try:
+                return await player.ask(parlor, "volity.new_table", timeout=3)
+            except Fault as fault:
+                if reactor.seconds() > deadline:
+                    self.stuck.append(f"{parlor} opens no table: {fault}")
+                    return None
+                await sleep(0.25)
+
+    async def _watch(self, game, room, witnesses):
+        """Between games, a table may rightly close while an outage keeps its players away."""
+        counted = 0
+        while True:
+            await sleep(GLANCE)
+            over = min(witness.games_over for witness in witnesses)
+            self.played[game] += over - counted
+            self._progress.update(over - counted)
+            counted = over
+            waited = reactor.seconds() - max(witness.last_progress for witness in witnesses)
+            self._waits[room] = waited
+            self.longest_wait = max(self.longest_wait, waited)
+            if over >= witnesses[0].orders.games:
+                return
+            if waited > 1 and room not in self._site.tables(game):
+                return
+            if waited > PATIENCE:
+                views = [(each.state.value, each.is_current, each.seats) for each in witnesses]
+                self.stuck.append(f"{room}: {game} is stuck; its players see {views}")
+                return

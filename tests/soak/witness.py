@@ -1,0 +1,99 @@
+"""A player who makes random moves through any outage, and writes down all that it is told."""
+
+from typing import NamedTuple
+
+from twisted.internet import reactor
+from twisted.internet.defer import Deferred
+
+from frivolity.client.visit import Visit
+from frivolity.protocol import jids
+from frivolity.protocol.errors import Fault, Refusal
+from frivolity.protocol.states import IN_PLAY, State
+from frivolity.xmpp.pacing import Alarm
+from tests.soak.audit import ACCEPTED, BURST, BURST_END, END, START
+
+RETRY_SECONDS = 0.5
+
+
+class Orders(NamedTuple):
+    seat: str
+    games: int
+    options: dict
+    bot_seat: str | None
+
+
+class Witness(Visit):
+    def __init__(self, player, room, orders, random):
+        super().__init__(player, room, jids.local(player.jid))
+        self.orders = orders
+        self.games = []
+        """For each game, what `audit` takes as testimony."""
+        self.is_playing = False
+        self.last_progress = reactor.seconds()
+        self._random = random
+        self._is_noting = False
+        self._news = 0
+        self._next = Alarm(reactor)
+
+    @property
+    def games_over(self):
+        return len(self.games) - self.is_playing
+
+    def heard(self, method, args):
+        if method in (START, BURST):
+            if not self.is_playing:
+                self.games.append([])
+            self.games[-1].append([])
+            self.is_playing = self._is_noting = True
+        if method.startswith("game.") or method in (START, BURST, BURST_END, END):
+            self._note(method, *args)
+        if method in ("volity.receive_state", END):
+            self._is_noting = False
+            self.is_playing &= self.state in IN_PLAY
+        self._news += 1
+        self._act_in(0)
+
+    def ended(self):
+        self._next.cancel()
+
+    def _note(self, *call):
+        if self._is_noting:
+            self.games[-1][-1].append(call)
+
+    def _act_in(self, seconds):
+        if self.is_current:
+            self._next.set(seconds, lambda: Deferred.fromCoroutine(self._act()))
+
+    async def _act(self):
+        """Never waits for an earlier call, which a dead host may have left unanswered."""
+        try:
+            if self.is_current and self.is_playing:
+                await self._move()
+            elif self.is_current and self.state is State.SETUP:
+                await self._prepare()
+        except (Refusal, Fault):
+            if not self._next.is_set:
+                self._act_in(RETRY_SECONDS)
+
+    async def _move(self):
+        news = self._news
+        moves = (await self.ask("frivolity.get_moves"))["expected"]
+        if moves and news == self._news:
+            name, *args = self._random.choice(moves)
+            await self.ask(f"game.{name}", *args)
+            self._note(ACCEPTED, name, *args)
+            self.last_progress = reactor.seconds()
+
+    async def _prepare(self):
+        seat, games, options, bot_seat = self.orders
+        if not self.seat:
+            await self.ask("volity.sit", self.player.jid, seat)
+        elif bot_seat and bot_seat not in self.seats.values():
+            bots = [jid for jid, each in self.room.occupants.items() if each.role == "bot"]
+            bot = bots[0] if bots else await self.ask("volity.add_bot")
+            await self.ask("volity.sit", bot, bot_seat)
+        elif self.games_over < games:
+            for key, value in options.items():
+                await self.ask(f"game.{key}", value)
+            if self.games_over < games and not self.is_playing:
+                await self.ask("volity.ready")
