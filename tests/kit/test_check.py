@@ -9,7 +9,7 @@ from frivolity.cli import main
 from frivolity.game.ruleset import installed_games, load_ruleset
 from frivolity.game.stage import Stage
 from frivolity.kit import UnusableGame, check_game
-from frivolity.kit.check import shrink
+from frivolity.kit.check import replicas, shrink
 from frivolity.kit.check.portrait import differences, portray
 from tests.kit import broken
 
@@ -21,6 +21,12 @@ SUSPEND = "the game is suspended"
 def shrink_to_the_end(monkeypatch):
     """So that a busy machine gets the same findings."""
     monkeypatch.setattr(shrink, "SECONDS", math.inf)
+
+
+@pytest.fixture(autouse=True)
+def one_replica(monkeypatch):
+    """Starting all five would be most of each test's work."""
+    monkeypatch.setattr(replicas, "HASH_SEEDS", [1])
 
 
 def only_finding(game, **limits):
@@ -54,7 +60,6 @@ def only_finding(game, **limits):
         (broken.ReadsTheDate, "replay", "datetime.now()", []),
         (broken.UsesGlobalRandom, "replay", "random.choice", []),
         (broken.UsesItsOwnRandom, "replay", "says something else", []),
-        (broken.UsesSetOrder, "replay", "PYTHONHASHSEED", []),
         (broken.CountsInLegalMoves, "replay", "says something else", 1),
         (broken.SendsNone, "unencodable", "NoneType", ["a plays add(3)"]),
         (broken.ShowsEveryHand, "leak", "holds hand([1, 2])", [LOOK]),
@@ -70,6 +75,13 @@ def test_a_fault_is_caught_and_shown_in_the_fewest_steps(game, kind, words, step
     assert finding.kind == kind
     assert words in finding.text
     assert (len(finding.steps) if isinstance(steps, int) else finding.steps) == steps
+
+
+def test_the_order_of_a_set_is_caught_by_other_processes(monkeypatch):
+    monkeypatch.setattr(replicas, "HASH_SEEDS", [1, 2])
+    finding = only_finding(broken.UsesSetOrder)
+    assert (finding.kind, finding.steps) == ("replay", [])
+    assert "PYTHONHASHSEED" in finding.text
 
 
 def test_a_missing_loser_is_named():
