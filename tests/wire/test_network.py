@@ -14,7 +14,7 @@ from frivolity.config.loading import load_config
 from frivolity.host import courier
 from frivolity.host.embedded.folder import ServerFolder
 from frivolity.host.networks import Networks
-from frivolity.protocol.jids import bare
+from frivolity.protocol.jids import bare, resource
 from frivolity.protocol.states import State
 from tests.wire.guest import Guest, start_game, until
 from tests.wire.world import PASSWORD, free_ports
@@ -272,14 +272,14 @@ async def test_a_late_record_leaves_the_next_game_alone(world, monkeypatch, with
     site.books.link.stopService()
     await x_wins(x, o)
     (late,) = site.host.store.undelivered(bare(site.parlor.jid))
-    await until(lambda: not site.parlor.courier.is_sending_for(late.rpartition("-")[0]))
+    await until(lambda: not site.parlor.courier.is_sending_for(resource(x.referee)))
     await site.bring_back()
 
     o = await substitute(world, o) if with_others else o
     await start_game(x, o)
     for _ in range(2):
         site.parlor.courier.deliver(late)
-        await until(lambda: not site.parlor.courier.is_sending_for(late.rpartition("-")[0]))
+        await until(lambda: not site.parlor.courier.is_sending_for(resource(x.referee)))
         assert [each["game_id"] for each in site.records()] == [late]
 
     await x.ask("volity.suspend_game")
