@@ -1,5 +1,7 @@
 """A game's way through the states: authorized, played, suspended, held, ended."""
 
+from hashlib import sha256
+
 from frivolity.game.stage import Result, Told
 from frivolity.protocol import jids
 from frivolity.protocol.errors import Refusal
@@ -41,7 +43,8 @@ def allow(table: Table, seed: str, confirmed: bool) -> None:
     if not table.playing:
         table.games_started += 1
         table.invitations = 0
-        game_id = f"{jids.resource(table.referee)}-{table.games_started}"
+        # Records are public, and must not give away the address of a hidden table.
+        game_id = sha256(f"{table.referee} {table.games_started}".encode()).hexdigest()[:20]
         table.playing = Playing(game_id, {seat: [] for seat in match.stage.players}, table.now)
     for player in list(table.players.values()):
         # Whoever sat down during the suspension and slipped out was never agreed to.

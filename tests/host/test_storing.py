@@ -170,7 +170,8 @@ def test_a_record_that_the_bookkeeper_chokes_on_holds_up_no_other(rig):
     for answer in (Fault(608, "no"), True):
         r.answer(r.take("query/methodCall"), codec.encode_response(answer))
         r.turn()
-    assert r.host.store.undelivered("parlor@games.test") == [f"{r.referee.partition('/')[2]}-1"]
+    _, choked_on = r.calls[BOOKKEEPER][-2]
+    assert r.host.store.undelivered("parlor@games.test") == [choked_on["game_id"]]
 
 
 def test_a_table_is_not_said_to_close_unless_that_is_stored(rig):
