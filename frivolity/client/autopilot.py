@@ -52,6 +52,10 @@ class Autopilot(Visit):
             self._game_calls = []
             # If the referee has restarted, the answer that we are waiting for will never come.
             self._acting_on = None
+        elif method == "volity.game_has_started":
+            # What a burst has said so far are the options, which outlast this game.
+            self._setup_calls += self._game_calls
+            self._game_calls = []
         elif method == "volity.start_game":
             self._game_calls = []
         elif method == "volity.resume_game":

@@ -146,8 +146,7 @@ class _Engagement(Autopilot):
     def __init__(
         self, player: FactoryBot, room: str, nick: str, referee: str, think: Think, pause: float
     ) -> None:
-        # A server lets two resources of an account share a nick, which most referees take for one.
-        super().__init__(player, room, f"{nick} {player.jid[-4:]}", referee, think, pause)
+        super().__init__(player, room, nick, referee, think, pause)
         self._patience = Alarm(player.network.clock)
         self._patience.set(ARRIVAL_TIMEOUT, lambda: self._give_up("time ran out"))
         self._timeout: float | None = ARRIVAL_TIMEOUT
