@@ -7,8 +7,8 @@ slowly, and would reject the emoji that nicknames and resources hold today.
 import re
 import unicodedata
 
-_PART = r"[^\s\x00-\x1f\x7f\"&'/:<>@]{1,255}"
-_JID = re.compile(rf"(?:{_PART}@)?{_PART}(?:/[^\x00-\x1f\x7f]{{1,255}})?")
+_PART = r"[^\s\x00-\x1f\x7f\"&'/:<>@]{1,1023}"
+_JID = re.compile(rf"(?:{_PART}@)?{_PART}(?:/[^\x00-\x1f\x7f]{{1,1023}})?")
 
 
 def bare(jid: str) -> str:
