@@ -1,6 +1,5 @@
 """Which addresses are this host's. A browser can name no others."""
 
-import functools
 import inspect
 from pathlib import Path
 from urllib.parse import quote
@@ -85,7 +84,6 @@ class Directory:
         }
 
 
-@functools.cache
 def _view_folder(game: str) -> Path | None:
     folder = Path(inspect.getfile(load_ruleset(game).game)).parent
     return folder if (folder / "view.js").is_file() else None

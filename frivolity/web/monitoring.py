@@ -1,5 +1,7 @@
 """`/healthz` and `/metrics`."""
 
+# mypy: allow-untyped-calls
+
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import accumulate
@@ -57,7 +59,7 @@ class Metrics(Resource):
         self._host = host
         self._sockets = sockets
         self._registry = CollectorRegistry()
-        self._registry.register(self)  # type: ignore[arg-type]
+        self._registry.register(self)
         ProcessCollector(registry=self._registry)
         self._lag = Histogram(
             "frivolity_reactor_lag_seconds",

@@ -1,5 +1,7 @@
 """HTTP: the page, its modules, and the games' views."""
 
+# mypy: allow-untyped-calls
+
 import hashlib
 import re
 from pathlib import Path

@@ -1,5 +1,7 @@
 """The listeners, and what is served on each."""
 
+# mypy: allow-untyped-calls
+
 from typing import Any
 
 from autobahn.twisted.resource import WebSocketResource

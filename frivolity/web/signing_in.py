@@ -1,5 +1,7 @@
 """Signing in and out. These are HTTP requests, since a socket cannot set a cookie once open."""
 
+# mypy: allow-untyped-calls
+
 import json
 from typing import Any
 

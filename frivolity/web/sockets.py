@@ -1,7 +1,10 @@
 """The WebSocket: who may open one, and how much it may carry."""
 
+# mypy: allow-untyped-calls
+
 import json
 from collections import Counter
+from typing import Any
 
 from autobahn.twisted.websocket import WebSocketServerFactory, WebSocketServerProtocol
 from autobahn.websocket.types import ConnectionDeny, ConnectionRequest
@@ -17,8 +20,9 @@ TURNED_AWAY = 4000
 """A close code of our own. A page cannot read why a handshake failed, but can read this."""
 
 
-class Socket(WebSocketServerProtocol):  # type: ignore[misc]
+class Socket(WebSocketServerProtocol):
     factory: "Sockets"
+    transport: Any
     address = ""
     _tab: Tab | None = None
     _unread: int | None = None
@@ -94,8 +98,8 @@ class Socket(WebSocketServerProtocol):  # type: ignore[misc]
             tab.closed()
 
 
-class Sockets(WebSocketServerFactory):  # type: ignore[misc]
-    protocol = Socket
+class Sockets(WebSocketServerFactory):
+    protocol: Any = Socket
 
     def __init__(self, gateway: Gateway) -> None:
         super().__init__(server="", reactor=gateway.clock)

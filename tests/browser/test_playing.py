@@ -116,7 +116,7 @@ def test_choosing_and_removing_a_bot(visitor):
     new_table(page, "Rock Paper Scissors")
     press(page, "Add a bot: Black")
     press(page.get_by_role("dialog"), "Scissors")
-    press(page, "Remove Scissors bot")
+    page.get_by_role("button", name="Remove Scissors bot").click()
     expect(region(page, "Seats")).not_to_contain_text("Scissors bot")
 
 
@@ -136,6 +136,21 @@ def test_a_guest_invites_one_from_the_lobby(visitor):
     friend.locator("#toasts").get_by_role("link", name="Join").click()
     expect(friend.get_by_role("button", name="Stand up")).to_be_visible()
     assert friend.url == host.url
+
+
+def test_a_redraw_takes_away_neither_a_press_nor_the_focus(visitor):
+    x, o = pair(visitor, "Tic-tac-toe")
+    o.get_by_role("button", name="Ready").hover()
+    o.mouse.down()
+    press(x, "Ready")
+    expect(region(o, "Seats")).to_contain_text("ready")
+    o.mouse.up()
+    expect(status(x)).to_have_text("Your move.")
+    cell(o, 0).focus()
+    mark(x, 4)
+    expect(status(o)).to_have_text("Your move.")
+    o.keyboard.press("Enter")
+    expect(cell(x, 0)).to_have_accessible_name("top left: O")
 
 
 def test_the_generic_view_searches_hundreds_of_moves(visitor):

@@ -68,19 +68,20 @@ class Caller(WebSocketClientProtocol):
 
 
 class Website:
-    @classmethod
-    async def start(cls, world, game, web):
-        self = cls()
+    def __init__(self, world, web):
         (self.port,) = free_ports(1)
         self.url = f"http://127.0.0.1:{self.port}"
-        parlor = world.parlor(game)
+        parlor = world.parlor("tictactoe")
         self.parlor = jids.bare(parlor["jid"])
         settings = {"port": self.port, "domains": ["localhost"], **web}
-        self.host = await world.run_host(world.write_config(parlors=[parlor], web=settings))
-        self.gateway = next(each for each in self.host if isinstance(each, Web)).gateway
+        self.path = world.write_config(parlors=[parlor], web=settings)
+        self.host = None
         self._world = world
         self._callers = []
-        return self
+
+    @property
+    def gateway(self):
+        return next(each for each in self.host if isinstance(each, Web)).gateway
 
     def fetch(self, path, body=None, port=None, **headers):
         def exchange():

@@ -14,9 +14,11 @@ async def website(world):
     """`await website(**web_keys)` starts a host in this process."""
     sites = []
 
-    async def start(game="tictactoe", **web):
-        sites.append(await Website.start(world, game, web))
-        return sites[-1]
+    async def start(**web):
+        site = Website(world, web)
+        sites.append(site)
+        site.host = await world.run_host(site.path)
+        return site
 
     yield start
     for site in sites:

@@ -23,6 +23,14 @@ async def test_behind_a_proxy(website):
     first = await site.tab(origin=url, x_forwarded_for="192.0.2.1")
     assert first.cookie.startswith("__Host-") and "; Secure" in first.cookie
     assert (await site.tab(origin=url, x_forwarded_for="192.0.2.2")).me
+    handshake = {
+        "host": "games.example.org",
+        "upgrade": "websocket",
+        "connection": "Upgrade",
+        "sec_websocket_version": "13",
+        "sec_websocket_key": "A" * 22 + "==",
+    }
+    assert (await site.fetch("/socket", origin=url, **handshake)).code == 101
     disguised = await site.tab(origin=url, x_forwarded_for="192.0.2.3, 192.0.2.1")
     assert disguised.closed_with == "4000 Too many tabs are open from your address."
 
@@ -59,6 +67,18 @@ async def test_a_malformed_message_closes_the_socket(website, message):
     tab.sendMessage(message)
     await until(lambda: tab.closed_with)
     assert len(tab.messages) == 1
+
+
+@ensureDeferred
+async def test_a_tab_that_does_not_read_is_dropped(website):
+    site = await website()
+    caller = await site.tab()
+    caller.transport.pauseProducing()
+    visitor = site.gateway.visitors[caller.me["jid"]]
+    (tab,) = visitor.tabs
+    for _ in range(6):
+        tab.send("x" * (1 << 20))
+    await until(lambda: not visitor.tabs, patience=10)
 
 
 @ensureDeferred

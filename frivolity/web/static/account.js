@@ -1,9 +1,10 @@
 // Who the visitor is: a guest's name, and signing in and out.
 
-import { h, swap } from "./dom.js";
+import { h } from "./dom.js";
 import { button, dialog, field, form } from "./parts.js";
-import { ask, connect, on, session } from "./session.js";
 import { explain } from "./sentences.js";
+import { ask, connect, on, session } from "./session.js";
+import { swap } from "./swap.js";
 
 const RETRY = 3000;
 const otherTabs = new BroadcastChannel("session");

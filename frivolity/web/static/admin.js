@@ -1,11 +1,12 @@
 // The operator's page. Everything on it is an admin call, made as the signed-in account.
 
 import { askToSignIn } from "./account.js";
-import { h, swap } from "./dom.js";
+import { h } from "./dom.js";
 import { Panel, button, card, dialog, field, form, notice, tag } from "./parts.js";
 import { pathOf, setTitle } from "./router.js";
 import { explain, label } from "./sentences.js";
 import { ask, session, whenConnected } from "./session.js";
+import { swap } from "./swap.js";
 import { attempt, toast } from "./toast.js";
 
 const REFRESH = 5000;

@@ -1,8 +1,9 @@
 // The box in which a game's view draws. docs/views.md has the contract.
 
-import { h, swap } from "./dom.js";
+import { h } from "./dom.js";
 import * as generic from "./generic.js";
 import { translate } from "./sentences.js";
+import { swap } from "./swap.js";
 import { announce } from "./toast.js";
 
 const sheets = new Map();
@@ -43,8 +44,9 @@ export class Board {
   }
 
   #draw() {
-    swap(this.box, this.#drawn());
-    announce(this.box.querySelector(".status")?.textContent ?? "");
+    const drawn = this.#drawn();
+    swap(this.box, drawn);
+    announce(drawn.querySelector(".status")?.textContent ?? "");
   }
 
   /** A broken view must not cost anyone the game. */

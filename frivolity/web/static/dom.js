@@ -8,20 +8,6 @@ export function svg(tag, attributes, ...children) {
   return fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 }
 
-/** Replace a box's children, keeping the keyboard on the element with the same `data-key`. */
-export function swap(box, ...children) {
-  const key = box.contains(document.activeElement) && document.activeElement.dataset.key;
-  box.replaceChildren(...present(children));
-  if (!key) return;
-  box.querySelector(`[data-key="${CSS.escape(key)}"]`)?.focus({ preventScroll: true });
-  if (!box.contains(document.activeElement)) {
-    // The element is gone or disabled, and the next Tab must not start at the top of the page.
-    box.tabIndex = -1;
-    box.dataset.key = key;
-    box.focus({ preventScroll: true });
-  }
-}
-
 function fill(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes ?? {})) {
     if (isAbsent(value)) continue;

@@ -45,7 +45,7 @@ function buttons(table, moves) {
   const found = moves.filter((move) => words.every((word) => describe(move).toLowerCase().includes(word)));
   return h("div", { class: "row", role: "group", "aria-label": "Moves" },
     found.slice(0, MOST_BUTTONS).map((move) =>
-      button(describe(move), () => table.play(...move), { class: table.moves.expected.includes(move) && "primary" })),
+      button(describe(move), () => table.play(...move), { class: table.moves.optional.includes(move) && "quiet" })),
     found.length > MOST_BUTTONS && h("span", { class: "muted" }, `and ${found.length - MOST_BUTTONS} more: type to narrow them down`),
     moves.length > 0 && !found.length && h("span", { class: "muted" }, "No move matches."));
 }

@@ -1,12 +1,13 @@
 // The front page, and each game's own.
 
 import { askToSignIn } from "./account.js";
-import { h, swap } from "./dom.js";
+import { h } from "./dom.js";
 import { Panel, button, card, icon, notice, tag } from "./parts.js";
 import { ladders, recentGames } from "./records.js";
 import { go, pathOf, setTitle } from "./router.js";
 import { count, list } from "./sentences.js";
 import { ask, on, session, whenConnected } from "./session.js";
+import { swap } from "./swap.js";
 import { rememberedTables } from "./table/memory.js";
 import { attempt } from "./toast.js";
 

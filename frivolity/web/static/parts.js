@@ -1,6 +1,7 @@
 // Small pieces that several pages use.
 
-import { h, swap } from "./dom.js";
+import { h } from "./dom.js";
+import { swap } from "./swap.js";
 
 export const card = (title, ...children) =>
   h("section", { class: "card", "aria-label": title }, h("h2", {}, title), children);

@@ -36,7 +36,7 @@ function recentGame(record) {
   const when = new Date(record.end_time).toLocaleString("en", { dateStyle: "medium", timeStyle: "short" });
   return h("li", {},
     h("div", {},
-      h("strong", {}, record.game), " ", outcome(record, (seat) => record.seats[seat].name),
+      h("strong", {}, record.game), " · ", outcome(record, (seat) => record.seats[seat].name),
       h("p", { class: "muted" }, `${players} · ${when}`)),
     h("a", { class: "button", href: pathOf("replay", record.parlor, record.game_id) }, "Replay"));
 }

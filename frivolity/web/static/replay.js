@@ -1,12 +1,13 @@
 // Stepping through a finished game.
 
 import { Board } from "./board.js";
-import { h, swap } from "./dom.js";
+import { h } from "./dom.js";
 import { button, field, icon, notice, select } from "./parts.js";
 import { optionsIn } from "./records.js";
 import { setTitle } from "./router.js";
 import { explain, label, outcome } from "./sentences.js";
 import { Refused, ask, whenConnected } from "./session.js";
+import { swap } from "./swap.js";
 
 export function replayPage(main, { parts: [parlor, id], signal }) {
   let isShown = false;

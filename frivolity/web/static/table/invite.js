@@ -19,7 +19,7 @@ export async function askToInvite(table) {
   dialog("Invite",
     h("p", {}, "Anyone with this link can join or watch."),
     h("div", { class: "inline" }, link, copy),
-    h("p", { class: "muted" }, `In another Volity client, join ${table.room}.`),
+    h("p", { class: "muted" }, "In another Volity client, join ", h("small", {}, table.room)),
     lobby,
     !session.me.is_guest && form({ class: "stack" }, ({ jid, text }) => invite(jid, jid, text),
       field("XMPP address", h("input", { name: "jid", required: true, autocapitalize: "none" })),

@@ -3,11 +3,12 @@
 import { askToSignIn } from "../account.js";
 import { Board } from "../board.js";
 import { countdown } from "../countdown.js";
-import { h, swap } from "../dom.js";
+import { h } from "../dom.js";
 import { Panel, button, icon, notice } from "../parts.js";
 import { setTitle } from "../router.js";
 import { explain } from "../sentences.js";
 import { ask, on, session, whenConnected } from "../session.js";
+import { swap } from "../swap.js";
 import { banner } from "./banner.js";
 import { startWithBots } from "./bots.js";
 import { Chat } from "./chat.js";
