@@ -48,8 +48,10 @@ function status(table, match, board) {
     answer: `${nameOf(table, OPPONENT[turn])} doubles to ${offer}. Take or drop?`,
     move: board.from ? "Your move: choose where it goes." : "Your move: choose a checker.",
   };
-  const waiting = `${nameOf(table, turn)} to ${AWAITED[decision]}.`;
-  return [...news(table, match), turn === table.seat ? prompts[decision] : waiting].join(" ");
+  const waiting = `${table.names[turn]} to ${AWAITED[decision]}.`;
+  return [...news(table, match), table.moves.expected.length ? prompts[decision] : waiting].join(
+    " ",
+  );
 }
 
 /** What is easy to miss, because the referee goes straight on: a game's end, or a lost turn. */
@@ -60,7 +62,9 @@ function news(table, { story, rolls, decision }) {
   return rolls
     .slice(decision === "move" ? -3 : -2)
     .filter(({ stuck, steps }) => stuck && !steps.length)
-    .map(({ seat, roll }) => `${nameOf(table, seat)} could not play ${roll[0]}-${roll[1]}.`);
+    .map(
+      ({ seat, roll }) => `${nameOf(table, seat)} had no play for the last ${roll[0]}-${roll[1]}.`,
+    );
 }
 
 function terms(table, { number, crawford }) {
@@ -77,14 +81,10 @@ function drawPlayer(table, match, board, seat) {
     h("span", {
       class: `checker ${seat}`,
       role: "img",
-      "aria-label": `${seat}, score ${match.score[seat]}`,
+      "aria-label": seat,
     }),
     h("bdi", { class: "name" }, table.names[seat]),
-    h(
-      "span",
-      { class: "figures muted" },
-      `${match.score[seat]} of ${table.options.match_length} · ${pips} pips`,
-    ),
+    h("span", { class: "figures muted" }, `score ${match.score[seat]} · ${pips} pips`),
     board.drawTray(seat),
   );
 }

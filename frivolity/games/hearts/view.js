@@ -30,7 +30,13 @@ export function draw(table) {
   );
 }
 
-const who = (table, seat) => (seat === table.seat ? "You" : (table.names[seat] ?? seat));
+/** Players who share a name, as bots do, are told apart by the numbers of their seats. */
+function playerIn({ names, seats }, seat) {
+  const shared = seats.some((other) => other !== seat && names[other] === names[seat]);
+  return shared ? `${names[seat]} ${seats.indexOf(seat) + 1}` : names[seat];
+}
+
+const who = (table, seat) => (seat === table.seat ? "You" : playerIn(table, seat));
 const points = (table, cards) => pointsIn(cards, table.options.variant === "omnibus");
 
 function sideOf({ seats, seat: viewer }, seat) {
@@ -42,7 +48,8 @@ function status(table, { winners, totals, yetToPass, count, direction, turn, tri
   const names = (seats) => list.format(seats.map((seat) => who(table, seat)));
   if (winners) return `${names(winners)} won, with a score of ${totals[winners[0]].at(-1)}.`;
   if (table.over) return "The game ended without a result.";
-  if (yetToPass.includes(table.seat)) return `Pick ${count} cards to pass ${WAYS[direction]}.`;
+  if (yetToPass.length && table.moves.expected.length)
+    return `Pick ${count} cards to pass ${WAYS[direction]}.`;
   if (yetToPass.length) return `Waiting for ${names(yetToPass)} to pass.`;
   if (!turn) return "The cards are being dealt.";
   if (trick.length) {
@@ -61,7 +68,7 @@ function drawSeat(table, deal, seat) {
   return h(
     "div",
     { class: `chair ${sideOf(table, seat)}${active?.includes(seat) ? " active" : ""}` },
-    h("bdi", { class: "name" }, table.names[seat]),
+    h("bdi", { class: "name" }, playerIn(table, seat)),
     h("span", {}, `score ${deal.totals[seat].at(-1) ?? 0}`),
     !table.over && h("span", { class: taken && "taken" }, deal.yetToPass.length ? passing : tally),
   );

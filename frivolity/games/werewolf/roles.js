@@ -12,8 +12,8 @@ export const ROLES = {
   werewolf: {
     evil: true,
     emblem:
-      "M4 1l5.5 5h5L20 1l1 9 2 4-6 4-3 5h-4l-3-5-6-4 2-4zM6 10.5l1.5 2.5 3 .5zM18 10.5l-4.5 3 3-.5z" +
-      "M10 18l2 2.5 2-2.5z",
+      "M4 1l5.5 5h5L20 1l1 9 2 4-6 4-3 5h-4l-3-5-6-4 2-4zM6 10.5l1.5 2.5 3 .5z" +
+      "M18 10.5l-4.5 3 3-.5zM10 18l2 2.5 2-2.5z",
     duty: "Each night the werewolves agree on a victim. You win when you are as many as the good.",
     task: "Choose a victim",
   },
@@ -26,13 +26,13 @@ export const ROLES = {
   warlock: {
     evil: true,
     emblem: "M6 16l5-13 7-1-3 4 3 10zM1 20l4-2.5h14l4 2.5c-6 2.5-16 2.5-22 0z",
-    duty: "Each night you learn one player's role. You win with the werewolves, who do not know you.",
+    duty: "Each night you learn a role. You win with the werewolves, who do not know you.",
     task: "Choose whose role to see",
   },
   fool: {
     emblem:
-      "M5 18c1-5 0-7-3-6 1-5 6-4 7 0 0-4 1-7 3-9 2 2 3 5 3 9 1-4 6-5 7 0-3-1-4 1-3 6zM5 19h14v3H5z" +
-      "M2 13a1.5 1.5 0 1 0 .01 0zM22 13a1.5 1.5 0 1 0 .01 0z",
+      "M5 18c1-5 0-7-3-6 1-5 6-4 7 0 0-4 1-7 3-9 2 2 3 5 3 9 1-4 6-5 7 0-3-1-4 1-3 6z" +
+      "M5 19h14v3H5zM2 13a1.5 1.5 0 1 0 .01 0zM22 13a1.5 1.5 0 1 0 .01 0z",
     duty: "You took yourself for a seer, but your visions were random.",
   },
   wolfsbane: {

@@ -39,7 +39,13 @@ export function draw(table) {
   );
 }
 
-const nameOf = (table, seat) => (seat === PASS ? "nobody" : (table.names[seat] ?? seat));
+/** Players who share a name, as bots do, are told apart by the numbers of their seats. */
+function nameOf({ names, seats }, seat) {
+  if (seat === PASS) return "nobody";
+  const shared = seats.some((other) => other !== seat && names[other] === names[seat]);
+  return shared ? `${names[seat]} ${seat.replace("seat", "")}` : names[seat];
+}
+
 const namesOf = (table, seats) => list.format(seats.map((seat) => nameOf(table, seat)));
 const targetsOf = (moves) => moves.map(([, target]) => target);
 const canSelect = ({ moves }, target) =>
@@ -106,11 +112,12 @@ function drawRole(table, { roles }) {
   );
 }
 
-function drawCast({ options }) {
-  const cast = Object.entries(options)
+function drawCast({ options, seats }) {
+  const villager = Object.values(options).reduce((rest, count) => rest - count, seats.length);
+  const cast = Object.entries({ ...options, villager })
     .filter(([, count]) => count > 0)
     .map(([role, count]) => (count > 1 ? `${count} ${role.replace(/wolf$/, "wolve")}s` : a(role)));
-  return h("p", { class: "muted" }, `Dealt at the start: ${list.format(cast)}, among villagers.`);
+  return h("p", { class: "muted" }, `Roles dealt: ${list.format(cast)}.`);
 }
 
 /** The last hanging and what followed it: a night can be over before anyone has seen it. */
