@@ -6,7 +6,6 @@ import hashlib
 import re
 from pathlib import Path
 from typing import Any
-from weakref import WeakSet
 
 from twisted.web import http, server
 from twisted.web.resource import Resource
@@ -111,12 +110,6 @@ class Site(server.Site):
 
     def __init__(self, root: Resource, reactor: Any) -> None:
         super().__init__(root, timeout=IDLE_SECONDS, reactor=reactor, parsePOSTFormSubmission=False)
-        self._channels: WeakSet[Any] = WeakSet()
-
-    def buildProtocol(self, addr: Any) -> Any:
-        channel = super().buildProtocol(addr)
-        self._channels.add(channel)
-        return channel
 
     def getResourceFor(self, request: Any) -> Any:
         for name, value in HEADERS.items():
@@ -125,9 +118,3 @@ class Site(server.Site):
 
     def log(self, request: Any) -> None:
         """There is no access log: paths name hidden tables."""
-
-    def hang_up(self) -> None:
-        """A connection that is kept alive would go on being served after the port has closed."""
-        for channel in list(self._channels):
-            if channel.transport:
-                channel.transport.abortConnection()

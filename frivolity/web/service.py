@@ -7,6 +7,7 @@ from typing import Any
 from autobahn.twisted.resource import WebSocketResource
 from twisted.internet.defer import Deferred, gatherResults, maybeDeferred
 from twisted.logger import Logger
+from twisted.protocols.policies import WrappingFactory
 from twisted.web.resource import Resource
 
 from frivolity.config.host import Config
@@ -61,12 +62,16 @@ class Web(Service):
     def stopService(self) -> Deferred[Any]:
         super().stopService()
         closed = [maybeDeferred(port.stopListening) for port in self._ports]
-        for port in self._ports:
-            port.factory.hang_up()
         self._sockets.hang_up()
+        # A connection that is kept alive would go on being served after its port has closed.
+        for port in self._ports:
+            for connection in list(port.factory.protocols):
+                connection.transport.abortConnection()
         self._metrics.stop()
         return gatherResults([*closed, self.gateway.close()])
 
     def _listen(self, root: Resource, interface: str, port: int) -> Any:
         reactor = self._host.reactor
-        return reactor.listenTCP(port, Site(root, reactor), backlog=512, interface=interface)
+        factory = WrappingFactory(Site(root, reactor))
+        factory.noisy = False
+        return reactor.listenTCP(port, factory, backlog=512, interface=interface)

@@ -72,7 +72,10 @@ class Socket(WebSocketServerProtocol):
     def write(self, message: bytes) -> None:
         if self.state != self.STATE_OPEN:
             return
+        # Autobahn holds what it sends to the same limit, and a replay is far above ours.
+        self.maxMessagePayloadSize = 0
         self.sendMessage(message)
+        self.maxMessagePayloadSize = self.factory.maxMessagePayloadSize
         if self._unread is not None:
             self._unread += len(message)
             if self._unread > MAX_UNREAD_BYTES:

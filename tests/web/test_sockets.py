@@ -70,6 +70,19 @@ async def test_a_malformed_message_closes_the_socket(website, message):
 
 
 @ensureDeferred
+async def test_the_size_limit_is_only_for_what_a_page_sends(website):
+    site = await website(message_bytes=4096)
+    talker = await site.seated()
+    for _ in range(5):
+        await talker.ok("say", "x" * 1000)
+    await until(lambda: sum(each.get("event") == "line" for each in talker.messages) == 5)
+    again = await site.tab(talker.cookie)
+    assert len((await again.ok("watch_table", talker.table))["lines"]) == 5
+    again.sendMessage(b'[1, "say", "%s"]' % (b"x" * 5000), fragmentSize=1000)
+    await until(lambda: again.closed_with)
+
+
+@ensureDeferred
 async def test_a_tab_that_does_not_read_is_dropped(website):
     site = await website()
     caller = await site.tab()
