@@ -16,6 +16,7 @@ async def ladders(visitor: Visitor, parlor: Parlor) -> Value:
     return found and [
         {
             "uri": ladder["uri"],
+            "options": parlor.ruleset.declaration()["options"],
             "entries": [
                 {**entry, **_team(visitor, entry["players"])}
                 for entry in ladder["entries"][:ROWS_SHOWN]

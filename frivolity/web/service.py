@@ -20,6 +20,9 @@ from frivolity.web.names import Names
 from frivolity.web.pages import Bare, Pages, Site
 from frivolity.web.signing_in import SignIn, SignOut
 from frivolity.web.sockets import Sockets
+from frivolity.xmpp.pacing import Alarm
+
+ANNOUNCE_WITHIN = 15
 
 log = Logger()
 
@@ -35,6 +38,7 @@ def preflight(config: Config) -> None:
 class Web(Service):
     def __init__(self, host: Host) -> None:
         self._host = host
+        self._announcement = Alarm(host.reactor)
 
     def startService(self) -> None:
         super().startService()
@@ -57,7 +61,7 @@ class Web(Service):
             self._ports.append(self._listen(private, settings.monitor.host, settings.monitor.port))
         else:
             public.putChild(b"metrics", self._metrics)
-        log.info("==> Play at {url} <==", url=gateway.door.url)
+        self._announce(host.reactor.seconds() + ANNOUNCE_WITHIN)
 
     def stopService(self) -> Deferred[Any]:
         super().stopService()
@@ -68,7 +72,17 @@ class Web(Service):
             for connection in list(port.factory.protocols):
                 connection.transport.abortConnection()
         self._metrics.stop()
+        self._announcement.cancel()
         return gatherResults([*closed, self.gateway.close()])
+
+    def _announce(self, deadline: float) -> None:
+        """Wait for the logins, so that the address ends the start-up's log and works at once."""
+        host = self._host
+        is_up = all(each.link.is_up for each in host.tenants.values())
+        if is_up or host.reactor.seconds() > deadline:
+            log.info("==> Play at {url} <==", url=self.gateway.door.url)
+        else:
+            self._announcement.set(0.25, lambda: self._announce(deadline))
 
     def _listen(self, root: Resource, interface: str, port: int) -> Any:
         reactor = self._host.reactor

@@ -32,7 +32,6 @@ class Site:
             "limits": {"calls_per_second": 1000},
             "web": {
                 "port": port,
-                "grace_seconds": 3,
                 "messages_per_second": 1000,
                 "tables_per_minute": 1000,
                 "sign_ins_per_minute": 1000,

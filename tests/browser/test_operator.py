@@ -7,7 +7,7 @@ from tests.browser.steps import new_table, press, region, sign_in
 
 def test_a_guest_and_a_wrong_password_get_nowhere(visitor, site):
     page = visitor(f"{site.url}/admin")
-    expect(page.get_by_role("heading")).to_have_text("For operators")
+    expect(page.get_by_role("heading", name="For operators")).to_be_visible()
     sign_in(page, "admin", "wrong")
     expect(page.get_by_role("dialog")).to_contain_text("The account or the password is wrong.")
 
@@ -34,8 +34,8 @@ def test_an_admin_runs_a_parlor_and_its_tables(visitor, site):
     press(admin.locator("li", has_text=player.url.rpartition("/")[2]), "Manage")
     press(admin, "Close the table")
     press(admin, "Shutdown")
-    expect(player.get_by_role("heading")).to_have_text("This table has closed")
+    expect(player.get_by_role("heading", name="This table has closed")).to_be_visible()
 
     admin.reload()
     press(admin, "Sign out")
-    expect(admin.get_by_role("heading")).to_have_text("For operators")
+    expect(admin.get_by_role("heading", name="For operators")).to_be_visible()

@@ -1,5 +1,7 @@
 """Reloads, closed tabs and restarts."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -50,15 +52,14 @@ def test_two_tabs_are_one_player(visitor):
 
 def test_a_bot_takes_over_from_a_closed_tab_until_its_player_returns(visitor, site):
     x, o = pair(visitor, "Tic-tac-toe")
-    set_to(x, "Seconds to wait", 3)
-    expect(o.get_by_label("Seconds to wait")).to_have_value("3")
+    set_to(x, "Seconds to wait", 5)
+    expect(o.get_by_label("Seconds to wait")).to_have_value("5")
     o.get_by_label("After that").select_option("Seat a bot")
     expect(x.get_by_label("After that")).to_have_value("Seat a bot")
     start(x, o)
     mark(x, 4)
     o.close()
-    expect(banner(x)).to_contain_text("Second has left. Unless they are back in 0:0")
-    expect(banner(x)).to_contain_text("a bot takes over.")
+    expect(banner(x)).to_have_text(re.compile(r"Second has left.* in 0:0\d, a bot takes over"))
     expect(board(x).get_by_role("button", name=": O")).to_have_count(1)
     expect(region(x, "Seats")).to_contain_text("Random bot")
 
@@ -97,3 +98,4 @@ def test_pages_carry_on_by_themselves_after_a_restart(visitor, tmp_path, ending)
         take_a_seat(friend)
         expect(banner(waiting)).to_contain_text("when everyone is ready")
         start(waiting, friend)
+    assert f"Play at {site.url}" in site.log

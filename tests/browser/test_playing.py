@@ -116,6 +116,7 @@ def test_choosing_and_removing_a_bot(visitor):
     new_table(page, "Rock Paper Scissors")
     press(page, "Add a bot: Black")
     press(page.get_by_role("dialog"), "Scissors")
+    expect(region(page, "Seats")).to_contain_text("ready")
     page.get_by_role("button", name="Remove Scissors bot").click()
     expect(region(page, "Seats")).not_to_contain_text("Scissors bot")
 

@@ -3,7 +3,7 @@
 import { h } from "./dom.js";
 import { card, tag } from "./parts.js";
 import { pathOf } from "./router.js";
-import { label, list, outcome } from "./sentences.js";
+import { list, outcome } from "./sentences.js";
 
 export function ladders(found) {
   if (!found) return null;
@@ -17,12 +17,21 @@ export function recentGames(games) {
     : h("p", { class: "muted" }, "No game has been finished yet."));
 }
 
-export const optionsIn = (uri) => [...new URLSearchParams(uri.split("?")[1])];
+/** A record has its options only as text, in the game's URI. */
+export function optionsIn(uri, declared) {
+  const texts = new URLSearchParams(uri.split("?")[1]);
+  const read = { boolean: (text) => text === "1", int: Number, string: String };
+  return Object.fromEntries(declared.map(({ key, type, default: usual }) =>
+    [key, texts.has(key) ? read[type](texts.get(key)) : usual]));
+}
 
-function ladder({ uri, entries }) {
-  const variant = optionsIn(uri).map(([key, value]) => `${label(key)} ${value}`).join(" · ");
+function ladder({ uri, options, entries }) {
+  const values = optionsIn(uri, options);
+  const spell = (value) => (value === true ? "yes" : value === false ? "no" : value);
+  const unusual = options.filter((option) => values[option.key] !== option.default);
+  const variant = unusual.map(({ key, label }) => `${label}: ${spell(values[key])}`).join(" · ");
   return h("table", { class: "grid" },
-    variant && h("caption", { class: "muted" }, variant),
+    options.length > 0 && h("caption", { class: "muted" }, variant || "Standard options"),
     h("thead", {}, h("tr", {}, h("th", {}, "#"), h("th", { class: "wide" }, "Player"), h("th", {}, "Games"), h("th", {}, "Rating"))),
     h("tbody", {}, entries.map((entry, index) => h("tr", { class: entry.is_mine && "mine" },
       h("td", {}, index + 1),

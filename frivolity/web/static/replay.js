@@ -49,7 +49,7 @@ function draw({ game, record, steps }, board, seat, changeSeat) {
     const step = (slider.value = Math.min(Math.max(wanted, 1), last));
     position.textContent = `Step ${step} of ${last}`;
     const calls = steps.slice(0, step).flatMap((each) => each.calls);
-    board.show({ calls, seat: seat || null, seats, names, options: optionsOf(game, record), over: step === last });
+    board.show({ calls, seat: seat || null, seats, names, options: optionsIn(record.game_uri, game.options), over: step === last });
   }
 
   setTitle(`Replay of ${game.name}`);
@@ -63,12 +63,4 @@ function draw({ game, record, steps }, board, seat, changeSeat) {
       jump("›", "Next step", () => slider.valueAsNumber + 1), jump("»", "Last step", () => last),
       slider, position),
     h("div", { class: "card" }, board.box));
-}
-
-/** A record has its options only as text, in the game's URI. */
-function optionsOf(game, record) {
-  const texts = new Map(optionsIn(record.game_uri));
-  const read = { boolean: (text) => text === "1", int: Number, string: String };
-  return Object.fromEntries(game.options.map(({ key, type, default: usual }) =>
-    [key, texts.has(key) ? read[type](texts.get(key)) : usual]));
 }
