@@ -9,7 +9,7 @@ from frivolity.game.calls import Call
 from frivolity.game.ruleset import UnusableGame, load_ruleset
 from frivolity.protocol import jids
 from frivolity.protocol.errors import Code, Fault
-from frivolity.protocol.values import Value, page
+from frivolity.protocol.values import INTS, Value, page
 from frivolity.store.tables import FinishedGame, Store
 from frivolity.table.containment import Guard
 from frivolity.table.match import Entry, Match, ReplayError
@@ -44,13 +44,15 @@ def for_caller(parlor: "Parlor", account: str, game_id: str, seat: str, start: i
     """A seat's view is for those who held it, and an unrecorded game is for those who played."""
     store = parlor.host.store
     game = store.finished_game(game_id)
-    held = (
-        [id for id, holders in game.record["seats"].items() if account in holders] if game else []
-    )
+    seats = game.record["seats"] if game else {}
+    held = [name for name, holders in seats.items() if account in holders]
     if not game or game.parlor != jids.bare(parlor.jid) or not (game.recorded or held):
         raise Fault(Code.ARGUMENT_VALUE, "there is no such finished game here")
     if seat and seat not in held:
         raise Fault(Code.FORBIDDEN, "only those who held a seat can see the game from it")
+    record = {key: value for key, value in game.record.items() if key not in ("history", "notes")}
+    if start == INTS[-1]:
+        return {"record": record, "steps": []}
     parlor.throttle.admit("/replays", REPLAYS_PER_SECOND, "replays_per_second")
     try:
         everything = list(steps(store, game, seat or None, parlor.policy.guard))
@@ -60,5 +62,4 @@ def for_caller(parlor: "Parlor", account: str, game_id: str, seat: str, start: i
         {"time": step.time, "calls": [[call.name, *call.args] for call in step.told]}
         for step in islice(everything, max(start, 0), None)
     )
-    record = {key: value for key, value in game.record.items() if key not in ("history", "notes")}
     return {"record": record, "steps": listed, "total": len(everything)}

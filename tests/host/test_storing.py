@@ -147,6 +147,8 @@ def test_a_replay_shows_a_seats_view_only_to_those_who_held_it(rig):
     assert replay("sam@test/x")[1]["steps"][0]["calls"][0] == ["player_chose_hand", "white", "rock"]
     assert replay(ANN, "white")[1]["total"] == 2
     assert replay(ANN, "black").code == 607
+    assert "limit replays_per_second" in [replay(ANN) for _ in range(3)][-1].text
+    assert replay(ANN, "", 2**31 - 1)[1]["record"]["winners"] == [["black"], ["white"]]
 
 
 def test_an_outage_is_not_taken_for_the_bookkeepers_consent(rig):
