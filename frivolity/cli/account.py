@@ -32,10 +32,10 @@ def register(commands: Commands) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     config = load_config(arguments.config)
-    if not (config.embedded and config.operator):
+    if not config.embedded:
         raise CommandError("this host has no embedded server: create the account on your own")
     jid = _address(arguments.name)
-    if jid in (jids.bare(each.jid) for each in (*config.services().values(), config.operator)):
+    if jid in (jids.bare(each.jid) for each in config.accounts().values()):
         raise CommandError(f"{jid} belongs to the host itself")
     folder = ServerFolder(config.state_dir)
     if folder.has_account(jids.local(jid)) and not arguments.replace:

@@ -85,5 +85,9 @@ class Config(Section):
         found |= {("factories", n): each for n, each in enumerate(self.factories)}
         return found | {("parlors", n): each for n, each in enumerate(self.parlors)}
 
+    def accounts(self) -> dict[KeyPath, Account]:
+        """The services, and the operator."""
+        return self.services() | ({("operator",): self.operator} if self.operator else {})
+
     def is_on_component(self, jid: str) -> bool:
         return self.component is not None and jids.domain(jid) == self.component.domain

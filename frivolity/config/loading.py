@@ -23,11 +23,8 @@ def load_config(path: Path) -> Config:
     if config.web and config.web.guests and not config.component:
         reader.complain(("web", "guests"), "guests need a `component:`; add one, or say `false`")
 
-    accounts = config.services()
-    if config.operator:
-        accounts["operator",] = config.operator
     seen: set[str] = set()
-    for where, account in accounts.items():
+    for where, account in config.accounts().items():
         _complete(config, account)
         if account.jid:
             _check_login(config, reader, where, account)

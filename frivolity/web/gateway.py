@@ -45,7 +45,6 @@ class Gateway:
         return self.visitors.get(jid) or self._admit(Guest(jid, component, self))
 
     async def sign_in(self, typed: str, password: str) -> Member:
-        # Given no password, an account on the embedded server would use the host's own.
         if not (password and is_text(password)):
             raise Denied("Enter your password.")
         if len(self.members) >= self.settings.sessions:

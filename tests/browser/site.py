@@ -47,7 +47,7 @@ class Site:
         folder = ServerFolder(self.config.state_dir)
         folder.prepare(self.config)
         for name in ("admin", "ann"):
-            folder.set_password(name, PASSWORD, rounds=1)
+            folder.set_password(name, PASSWORD)
         self._host = HostProcess(self.path)
 
     def __enter__(self):

@@ -90,7 +90,7 @@ async def test_the_shipped_configuration_records_and_rates_games(world, capsys):
     host = await world.run_host(path)
 
     def network(jid):
-        ServerFolder(host.config.state_dir).set_password(jid.partition("@")[0], PASSWORD, rounds=1)
+        ServerFolder(host.config.state_dir).set_password(jid.partition("@")[0], PASSWORD)
         account = Account(jid, PASSWORD, server="embedded")
         return Networks(load_config(path), host.reactor).of(account)
 

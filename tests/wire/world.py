@@ -68,7 +68,7 @@ class Prosody:
         self.process = None
 
     def register(self, name, password=PASSWORD):
-        self.folder.set_password(name, password, rounds=1)
+        self.folder.set_password(name, password)
 
     def start(self):
         command = ["setpriv", "--pdeathsig", "KILL", "prosody", "-F", "--config"]

@@ -20,7 +20,8 @@ from frivolity.config.host import Config, Embedded
 from frivolity.protocol import jids
 
 LOOPBACK = "127.0.0.1"
-PASSWORD_ROUNDS = 10_000
+PASSWORD_ROUNDS = 4096
+"""The least that SCRAM allows. On a client link, every table's login pays for them."""
 
 
 class ServerFolder:
@@ -37,7 +38,9 @@ class ServerFolder:
             return account.server, account.password
         assert config.embedded
         server = Server(LOOPBACK, config.embedded.port, self.certificate)
-        return server, account.password or self.secret_for(jids.bare(account.jid))
+        name = jids.bare(account.jid)
+        is_ours = any(name == jids.bare(each.jid) for each in config.accounts().values())
+        return server, account.password or (self.secret_for(name) if is_ours else "")
 
     def secret_for(self, name: str) -> str:
         """A password that needs no storing: it follows from the name and the folder's secret."""
@@ -45,7 +48,7 @@ class ServerFolder:
 
     def prepare(self, config: Config) -> None:
         """Create what is missing, and an account for everything that the host logs in as."""
-        assert config.embedded and config.operator
+        assert config.embedded
         if not self._secret.exists():
             write_private(self._secret, secrets.token_hex(32).encode())
         if not (self._identity.exists() and self.certificate.exists()):
@@ -63,27 +66,22 @@ class ServerFolder:
         quoted = {name: lua_string(str(value)) for name, value in strings.items()}
         lua = Template(template).substitute(quoted, **vars(config.embedded))
         write_private(self.config_file, lua.encode())
-        for account in (*config.services().values(), config.operator):
+        for account in config.accounts().values():
             if account.server == "embedded" and not config.is_on_component(account.jid):
-                name = jids.local(account.jid)
-                if account.password:
-                    self.set_password(name, account.password)
-                else:
-                    # Nobody can guess this one, and each table's login would pay for stretching it.
-                    self.set_password(name, self.secret_for(jids.bare(account.jid)), rounds=1)
+                self.set_password(jids.local(account.jid), self.login(config, account)[1])
 
     def has_account(self, name: str) -> bool:
         return self._account_file(name).exists()
 
-    def set_password(self, name: str, password: str, rounds: int = PASSWORD_ROUNDS) -> None:
+    def set_password(self, name: str, password: str) -> None:
         """Write the SCRAM-SHA-1 keys (RFC 5802) that Prosody's `internal_hashed` reads."""
         salt = secrets.token_hex(16)
         prepared = unicodedata.normalize("NFKC", password).encode()
-        salted = hashlib.pbkdf2_hmac("sha1", prepared, salt.encode(), rounds)
+        salted = hashlib.pbkdf2_hmac("sha1", prepared, salt.encode(), PASSWORD_ROUNDS)
         stored_key = hashlib.sha1(hmac.digest(salted, b"Client Key", "sha1")).hexdigest()
         server_key = hmac.digest(salted, b"Server Key", "sha1").hex()
         record = (
-            f'return {{ iteration_count = {rounds}, salt = "{salt}",'
+            f'return {{ iteration_count = {PASSWORD_ROUNDS}, salt = "{salt}",'
             f' stored_key = "{stored_key}", server_key = "{server_key}" }};\n'
         )
         write_private(self._account_file(name), record.encode())
