@@ -15,6 +15,7 @@ from frivolity.web.limits import Denied
 from frivolity.web.stay import Stay
 from frivolity.xmpp.connection import NOT_YET
 from frivolity.xmpp.links import Network
+from frivolity.xmpp.login import REFUSED
 from frivolity.xmpp.pacing import Alarm
 
 if TYPE_CHECKING:
@@ -141,7 +142,7 @@ class Member(Visitor):
 
 
 def _is_refusal(problem: str) -> bool:
-    return problem.startswith("the server refused the login")
+    return problem.startswith(REFUSED)
 
 
 def _verdict(problem: str) -> Denied:

@@ -20,6 +20,7 @@ LOGIN_TIMEOUT = 30
 PING_INTERVAL = 90
 PING_TIMEOUT = 30
 CLOSE_TIMEOUT = 3
+QUIET_FAILURES = 4
 STEADY_SECONDS = 10
 """A connection that lasts no longer has not cured whatever the back-off was for."""
 MAX_ID = 1024
@@ -51,6 +52,7 @@ class Connection(Service):
         self._login: Login | None = None
         self._stream: Stream | None = None
         self._failures = 0
+        self._reported = ""
         self._since = 0.0
         self._stopped: list[Deferred[None]] = []
 
@@ -107,6 +109,7 @@ class Connection(Service):
             return
         self._stats.reconnects += bool(self._since)
         self._stream, self._since, self.problem = stream, self._clock.seconds(), ""
+        self._reported = ""
         stream.divert(self._received)
         self._listen()
         if not self._is_quiet:
@@ -129,7 +132,10 @@ class Connection(Service):
         if self.running:
             if self._stream and self._clock.seconds() - self._since > STEADY_SECONDS:
                 self._failures = 0
-            if problem != self.problem and not self._is_quiet:
+            # A server that starts with us gets a moment before it is called down.
+            is_overdue = self._since or self._failures >= QUIET_FAILURES
+            if is_overdue and problem != self._reported and not self._is_quiet:
+                self._reported = problem
                 log.warn("{label} is down: {problem}", label=self._label, problem=problem)
             self._alarm.set(backoff(self._failures), self._connect)
             self._failures += 1

@@ -20,6 +20,9 @@ from wokkel.subprotocols import StreamManager
 from frivolity.xmpp.parser import StreamLimits
 from frivolity.xmpp.stream import Stream
 
+REFUSED = "the server refused the login"
+"""How the reason starts when trying again would not help."""
+
 
 class _Factory(xmlstream.XmlStreamFactory):
     """Tries once. Twisted's would try again by itself, with no regard for the other links."""
@@ -126,7 +129,7 @@ def tls_options(domain: str, ca_file: Path | None) -> IOpenSSLClientConnectionCr
 def _explain(reason: Failure) -> str:
     match reason.value:
         case sasl.SASLAuthError(condition=condition):
-            return f"the server refused the login ({condition}): check the JID and the password"
+            return f"{REFUSED} ({condition}): check the JID and the password"
         case sasl.SASLNoAcceptableMechanism():
             return "the server offers neither PLAIN nor DIGEST-MD5 logins: enable PLAIN over TLS"
         case xmlstream.FeatureNotAdvertized() | xmlstream.TLSFailed():
@@ -134,7 +137,7 @@ def _explain(reason: Failure) -> str:
         case SSL.Error() | VerificationError() as problem:
             return f"TLS failed: check the server's certificate and ca_file ({problem})"
         case error.StreamError(condition="not-authorized"):
-            return "the server refused the login (not-authorized): check the secret"
+            return f"{REFUSED} (not-authorized): check the secret"
         case error.BaseError() as problem:
             return f"the server said {problem.condition}: {problem.text or 'no reason given'}"
     return str(reason.getErrorMessage())
