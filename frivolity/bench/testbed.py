@@ -70,8 +70,7 @@ class Testbed(ExitStack):
         )
 
     def kill_host(self) -> None:
-        self._host.kill()
-        self._host.wait()
+        _end(self._host)
 
     def usage(self) -> Usage:
         server_cpu = sum(self._server.cpu_times()[:2]) if self._server else None
@@ -85,8 +84,7 @@ class Testbed(ExitStack):
         process = psutil.Popen(
             [*_DIE_WITH_US, *command], stdout=log, stderr=subprocess.STDOUT, start_new_session=True
         )
-        self.callback(process.wait)
-        self.callback(lambda: process.is_running() and process.kill())
+        self.callback(_end, process)
         return process
 
     def _run_embedded_server(self) -> Config:
@@ -126,3 +124,9 @@ class Testbed(ExitStack):
             }
             return logins | {"component": component, "parlors": [{"jid": f"bench@{link.domain}"}]}
         raise CannotStart(f"the file has no {mode} link to measure: choose the other --mode")
+
+
+def _end(process: psutil.Popen) -> None:
+    if process.poll() is None:
+        process.kill()
+        process.wait()
