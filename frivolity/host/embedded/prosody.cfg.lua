@@ -25,6 +25,9 @@ Component $muc "muc"
     -- Beyond this many, live rooms are swapped to disk.
     muc_room_cache_size = 1000000
     muc_tombstones = false
+    -- The list of persistent rooms is one file, rewritten whole whenever a room is saved. Only a
+    -- listing of the service reads it: a room itself is found by its name.
+    storage = { persistent = "none" }
 
 Component $component
     component_secret = $secret
