@@ -2,6 +2,8 @@
 
 import random
 import unicodedata
+from collections import Counter
+from itertools import count
 from pathlib import Path
 
 from twisted.words.protocols.jabber.xmpp_stringprep import resourceprep
@@ -55,6 +57,17 @@ def checked(typed: str) -> str:
     if hidden or not is_text(name) or not name.strip("\u200c\u200d "):
         raise Denied("A name cannot have invisible characters.")
     return name
+
+
+def told_apart(names: dict[str, str]) -> dict[str, str]:
+    """By seat, with numbers on those that several seats have, as all bots do in a record."""
+    uses = Counter(names.values())
+    distinct = dict(names)
+    for seat, name in names.items():
+        if uses[name] > 1:
+            numbered = (f"{name} {number}" for number in count(1))
+            distinct[seat] = next(each for each in numbered if each not in distinct.values())
+    return distinct
 
 
 def nick_for(name: str) -> str:

@@ -4,6 +4,7 @@ from frivolity.host.parlor import Parlor
 from frivolity.protocol import jids
 from frivolity.protocol.errors import Fault, Refusal
 from frivolity.protocol.values import Value
+from frivolity.web.names import told_apart
 from frivolity.web.visitor import Visitor
 
 PATIENCE = 5
@@ -58,7 +59,8 @@ async def _ask(visitor: Visitor, parlor: Parlor | None, method: str) -> Value:
 
 def _named(visitor: Visitor, record: Value) -> Value:
     teams = {seat: _team(visitor, holders) for seat, holders in record["seats"].items()}
-    return {**record, "seats": teams}
+    names = told_apart({seat: team["name"] for seat, team in teams.items()})
+    return {**record, "seats": {seat: {**teams[seat], "name": names[seat]} for seat in teams}}
 
 
 def _team(visitor: Visitor, accounts: list[str]) -> Value:

@@ -13,7 +13,7 @@ from frivolity.protocol import jids
 from frivolity.protocol.errors import Fault, Refusal
 from frivolity.protocol.states import IN_PLAY, State
 from frivolity.protocol.values import INTS, Value
-from frivolity.web.names import nick_for
+from frivolity.web.names import nick_for, told_apart
 from frivolity.web.picture import Picture, Play
 from frivolity.xmpp.errors import Bounced
 from frivolity.xmpp.pacing import Alarm
@@ -167,13 +167,18 @@ class Stay(Visit):
             "required": picture.required,
             "settings": picture.settings,
             **self._answers,
-            "game": play and {key: value for key, value in vars(play).items() if key != "calls"},
+            "game": play and self._describe(play),
         }
         calls = play.calls if play else []
         for tab, (known, count) in list(self._tabs.items()):
             kept = count if known is calls else 0
             self._tabs[tab] = calls, len(calls)
             tab.send({**update, "kept": kept, "calls": calls[kept:]})
+
+    def _describe(self, play: Play) -> Value:
+        names = {seat: play.names[seat] for seat in self._game["seats"] if seat in play.names}
+        described = {key: value for key, value in vars(play).items() if key != "calls"}
+        return {**described, "names": told_apart(names)}
 
     def _note_seats(self) -> None:
         play = self._picture.play

@@ -41,6 +41,11 @@ def test_a_name_must_be_short_and_visible(name):
         names.checked(name)
 
 
+def test_seats_with_one_name_are_numbered():
+    given = {"a": "Bot", "b": "Ann", "c": "Bot", "d": "Bot 2"}
+    assert names.told_apart(given) == {"a": "Bot 1", "b": "Ann", "c": "Bot 3", "d": "Bot 2"}
+
+
 @pytest.mark.parametrize(
     ("peer", "counted_as"),
     [

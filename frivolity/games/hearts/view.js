@@ -30,13 +30,7 @@ export function draw(table) {
   );
 }
 
-/** Players who share a name, as bots do, are told apart by the numbers of their seats. */
-function playerIn({ names, seats }, seat) {
-  const shared = seats.some((other) => other !== seat && names[other] === names[seat]);
-  return shared ? `${names[seat]} ${seats.indexOf(seat) + 1}` : names[seat];
-}
-
-const who = (table, seat) => (seat === table.seat ? "You" : playerIn(table, seat));
+const who = (table, seat) => (seat === table.seat ? "You" : table.names[seat]);
 const points = (table, cards) => pointsIn(cards, table.options.variant === "omnibus");
 
 function sideOf({ seats, seat: viewer }, seat) {
@@ -68,7 +62,7 @@ function drawSeat(table, deal, seat) {
   return h(
     "div",
     { class: `chair ${sideOf(table, seat)}${active?.includes(seat) ? " active" : ""}` },
-    h("bdi", { class: "name" }, playerIn(table, seat)),
+    h("bdi", { class: "name" }, table.names[seat]),
     h("span", {}, `score ${deal.totals[seat].at(-1) ?? 0}`),
     !table.over && h("span", { class: taken && "taken" }, deal.yetToPass.length ? passing : tally),
   );

@@ -39,13 +39,7 @@ export function draw(table) {
   );
 }
 
-/** Players who share a name, as bots do, are told apart by the numbers of their seats. */
-function nameOf({ names, seats }, seat) {
-  if (seat === PASS) return "nobody";
-  const shared = seats.some((other) => other !== seat && names[other] === names[seat]);
-  return shared ? `${names[seat]} ${seat.replace("seat", "")}` : names[seat];
-}
-
+const nameOf = (table, seat) => (seat === PASS ? "nobody" : table.names[seat]);
 const namesOf = (table, seats) => list.format(seats.map((seat) => nameOf(table, seat)));
 const targetsOf = (moves) => moves.map(([, target]) => target);
 const canSelect = ({ moves }, target) =>
