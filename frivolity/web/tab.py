@@ -1,7 +1,8 @@
 """One browser tab, and everything that it can ask of the gateway.
 
 The page sends `[number, request, *arguments]`. The reply is `{"reply": number}` with one of `ok`
-(the value), `tokens` (a refusal) and `error` (a sentence). Unasked, it is sent `{"event": name}`:
+(the value), `tokens` (a refusal) and `error` (a sentence, with `is_passing` if a limit caused it).
+Unasked, it is sent `{"event": name}`:
 
     hello        who it is; again after a change of name
     lobby        the games and their tables, while it watches the lobby
@@ -104,9 +105,9 @@ class Tab:
         except Refusal as refusal:
             reply = {"tokens": refusal.tokens}
         except Fault as fault:
-            reply = {"error": fault.text, "code": fault.code}
+            reply = {"error": fault.text, "code": fault.code, "is_passing": fault.is_limit}
         except Denied as denied:
-            reply = {"error": str(denied)}
+            reply = {"error": str(denied), "is_passing": denied.is_passing}
         except Unencodable as error:
             reply = {"error": f"That cannot be sent: it has {error}."}
         except StoreError:

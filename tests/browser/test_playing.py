@@ -91,6 +91,37 @@ def test_options_and_a_second_game(visitor):
     expect(status(black)).to_have_text("Choose your hand.")
 
 
+def test_two_share_a_seat(visitor):
+    x, o = pair(visitor, "Tic-tac-toe")
+    partner = visitor(x.url, name="Third")
+    press(partner, "Share: X")
+    expect(region(x, "Seats").get_by_role("listitem").first).to_contain_text("Third")
+    start(x, o, partner)
+    expect(status(o)).to_have_text("First & Third to move.")
+    mark(partner, 4)
+    expect(status(o)).to_have_text("Your move.")
+
+
+def test_a_replay_waits_out_a_limit_and_tells_its_bots_apart(visitor):
+    page = visitor()
+    play_a_bot(page, "Hearts")
+    press(page, "Suspend")
+    press(page, "End the game")
+    replay = page.get_by_role("link", name="Replay").get_attribute("href")
+    # Requests of the page's own use up what the parlor allows in a burst.
+    page.evaluate(
+        """async (path) => {
+          const { ask } = await import("/static/session.js");
+          const { go } = await import("/static/router.js");
+          const [parlor, id] = path.split("/").slice(2).map(decodeURIComponent);
+          for (let i = 0; i < 6; i++) ask("replay", parlor, id, "", 0).catch(() => {});
+          go(path);
+        }""",
+        replay,
+    )
+    expect(board(page).locator(".chair .name").last).to_have_text("Bot 3")
+
+
 def test_suspend_resume_and_kill(visitor):
     x, o = pair(visitor, "Tic-tac-toe")
     start(x, o)
@@ -186,7 +217,7 @@ def test_markup_in_a_name_and_in_chat_stays_text(visitor):
     other.goto(eve.url)
     take_a_seat(other)
     say(eve, words)
-    expect(other.get_by_role("log")).to_have_text(f"{name} {words}")
+    expect(other.get_by_role("log")).to_have_text(f"{name} guest {words}")
     start(eve, other)
     expect(status(other)).to_have_text(f"{name} to move.")
     expect(other.locator("main b, main script, main img[src=x]")).to_have_count(0)

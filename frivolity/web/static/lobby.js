@@ -6,7 +6,7 @@ import { Panel, button, card, icon, notice, tag } from "./parts.js";
 import { ladders, recentGames } from "./records.js";
 import { go, pathOf, setTitle } from "./router.js";
 import { count, list } from "./sentences.js";
-import { ask, on, session, whenConnected } from "./session.js";
+import { ask, on, patiently, session, whenConnected } from "./session.js";
 import { swap } from "./swap.js";
 import { rememberedTables } from "./table/memory.js";
 import { attempt } from "./toast.js";
@@ -61,7 +61,7 @@ export function gamePage(main, { parts: [parlor], signal }) {
 
 function watchLobby(signal, show) {
   on("lobby", ({ games }) => show(games), signal);
-  whenConnected(() => attempt(ask("watch_lobby")), signal);
+  whenConnected(() => attempt(patiently(signal, "watch_lobby")), signal);
 }
 
 /** For extras, which the lobby does without if they cannot be had. */

@@ -6,32 +6,35 @@ import { button, field, icon, notice, select } from "./parts.js";
 import { optionsIn } from "./records.js";
 import { setTitle } from "./router.js";
 import { explain, label, outcome } from "./sentences.js";
-import { Refused, ask, whenConnected } from "./session.js";
+import { Refused, patiently, whenConnected } from "./session.js";
 import { swap } from "./swap.js";
 
 export function replayPage(main, { parts: [parlor, id], signal }) {
   let isShown = false;
   setTitle("Replay");
+  main.append(h("p", { class: "muted", role: "status" }, "Fetching the game…"));
   whenConnected(() => isShown || open(""), signal);
 
   async function open(seat) {
     try {
-      const replay = await fetchAll(parlor, id, seat);
+      const replay = await fetchAll(parlor, id, seat, signal);
       const board = await Board.of(replay.game);
       if (signal.aborted) return;
       swap(main, draw(replay, board, seat, open));
       isShown = true;
     } catch (error) {
       if (!(error instanceof Refused)) throw error;
+      isShown = false;
       if (!signal.aborted) swap(main, notice("No replay", explain(error)));
     }
   }
 }
 
-async function fetchAll(parlor, id, seat) {
-  const replay = await ask("replay", parlor, id, seat, 0);
+async function fetchAll(parlor, id, seat, signal) {
+  const fetchFrom = (start) => patiently(signal, "replay", parlor, id, seat, start);
+  const replay = await fetchFrom(0);
   while (replay.steps.length < replay.total) {
-    replay.steps.push(...(await ask("replay", parlor, id, seat, replay.steps.length)).steps);
+    replay.steps.push(...(await fetchFrom(replay.steps.length)).steps);
   }
   return replay;
 }

@@ -2,6 +2,7 @@
 
 const LONGEST_WAIT = 4000;
 const TURNED_AWAY = 4000;
+const AFTER_A_LIMIT = 1000;
 
 const events = new EventTarget();
 const awaited = new Map();
@@ -15,9 +16,9 @@ export const session = { me: null, isConnected: false };
 
 /** The gateway's `tokens` or `error`. */
 export class Refused extends Error {
-  constructor({ tokens, error, code }) {
+  constructor({ tokens, error, code, is_passing: isPassing }) {
     super(error ?? tokens[0]);
-    Object.assign(this, { tokens, code });
+    Object.assign(this, { tokens, code, isPassing });
   }
 }
 
@@ -37,6 +38,19 @@ export function ask(request, ...args) {
     awaited.set(++serial, { resolve, reject });
     socket.send(JSON.stringify([serial, request, ...args]));
   });
+}
+
+/** Like `ask`, but it waits out a limit on rate, until the signal aborts. */
+export async function patiently(signal, ...request) {
+  for (;;) {
+    try {
+      return await ask(...request);
+    } catch (error) {
+      if (!error.isPassing) throw error;
+      await new Promise((resume) => setTimeout(resume, AFTER_A_LIMIT));
+      if (signal.aborted) throw error;
+    }
+  }
 }
 
 export function connect() {

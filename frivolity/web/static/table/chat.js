@@ -1,7 +1,7 @@
 // The table's talk, and the referee's messages among it.
 
 import { h } from "../dom.js";
-import { card, form } from "../parts.js";
+import { card, form, tag } from "../parts.js";
 import { translate } from "../sentences.js";
 import { ask } from "../session.js";
 
@@ -36,7 +36,10 @@ export class Chat {
   }
 
   #draw({ name, kind, words, tokens, suspended_by: by }) {
-    if (words && kind !== "referee") return h("p", {}, h("bdi", { class: "speaker" }, name), " ", h("bdi", {}, words));
+    if (words && kind !== "referee") {
+      // A guest can take any name, an account's included.
+      return h("p", {}, h("bdi", { class: "speaker" }, name), " ", kind === "guest" && [tag(kind), " "], h("bdi", {}, words));
+    }
     const suspension = by ? `${by} suspended the game.` : "The referee suspended the game.";
     return h("p", { class: "official" }, words ?? (tokens ? translate(tokens, this.#table.rules) : suspension));
   }

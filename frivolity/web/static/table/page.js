@@ -7,7 +7,7 @@ import { h } from "../dom.js";
 import { Panel, button, icon, notice } from "../parts.js";
 import { setTitle } from "../router.js";
 import { explain } from "../sentences.js";
-import { ask, on, session, whenConnected } from "../session.js";
+import { on, patiently, session, whenConnected } from "../session.js";
 import { swap } from "../swap.js";
 import { banner } from "./banner.js";
 import { startWithBots } from "./bots.js";
@@ -36,7 +36,7 @@ export function tablePage(main, { parts: [id], intent, signal }) {
   whenConnected(async () => {
     if (!session.me) return giveUp("Sign in to join this table", "A seat in a game is kept for you.", button("Sign in", askToSignIn, { class: "primary" }));
     try {
-      const { game, room, lines } = await ask("watch_table", id);
+      const { game, room, lines } = await patiently(signal, "watch_table", id);
       if (signal.aborted) return;
       page ??= new Page(main, new Table(id, game, room), intent, signal);
       intent = null;

@@ -24,6 +24,7 @@ function shownSeats(table) {
 function seatRow(table, seat) {
   const occupants = table.occupants(seat);
   const action = (text, onclick) => button(text, onclick, { "data-key": `${text} ${seat}`, "aria-label": `${text}: ${label(seat)}` });
+  const sit = () => table.tell("volity.sit", table.me.jid, seat);
   const isOut = table.isAfoot && table.game.facts.eliminated?.includes(seat);
   return h("li", { class: !occupants.length && "empty" },
     h("div", {},
@@ -31,9 +32,10 @@ function seatRow(table, seat) {
       occupants.map((each) => person(table, each)),
       !occupants.length && h("p", { class: "muted" }, table.isAfoot ? `${table.nameOf(seat)} (away)` : "Empty")),
     table.isAtRest && !occupants.length && [
-      action("Sit here", () => table.tell("volity.sit", table.me.jid, seat)),
+      action("Sit here", sit),
       action("Add a bot", () => table.attempt(chooseBot(table, seat))),
-    ]);
+    ],
+    table.state === "setup" && occupants.length > 0 && !table.me.seat && action("Share", sit));
 }
 
 function person(table, { jid, name, kind, seat, ready }) {
