@@ -15,7 +15,7 @@ from frivolity.protocol.states import IN_PLAY, State
 from frivolity.protocol.values import INTS, Value
 from frivolity.web.names import nick_for, told_apart
 from frivolity.web.picture import Picture, Play
-from frivolity.xmpp.errors import Bounced
+from frivolity.xmpp.errors import Bounced, Unreachable
 from frivolity.xmpp.pacing import Alarm
 
 if TYPE_CHECKING:
@@ -141,7 +141,7 @@ class Stay(Visit):
             self._note_seats()
         # A ruleset that fails to list its moves must not freeze the page.
         faults = [value.value for ok, value in outcomes if not ok]
-        return not any(isinstance(each, Fault) and each.is_limit for each in faults)
+        return not any(map(_is_passing, faults))
 
     async def _fetch_record(self, play: Play) -> None:
         """Volity has no call for who won: each ruleset says so in its own way."""
@@ -217,3 +217,7 @@ class Stay(Visit):
     def _tell(self, event: dict[str, Value]) -> None:
         for tab in list(self._tabs):
             tab.send({**event, "table": self.id})
+
+
+def _is_passing(error: BaseException) -> bool:
+    return isinstance(error, Unreachable) or (isinstance(error, Fault) and error.is_limit)
