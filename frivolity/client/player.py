@@ -26,7 +26,7 @@ class Player(Entity):
         self.by_referee: dict[str, Visit] = {}
 
     def invited(self, fields: dict[str, str]) -> None:
-        """A hook. The fields are only the sender's word."""
+        """A hook. `referee` is who sent the invitation; the other fields are only their word."""
 
     def link_up(self) -> None:
         for visit in list(self.visits.values()):
@@ -47,7 +47,7 @@ class Player(Entity):
         if (visit := self.visits.get(room_of(message))) and (chat := chat_in(message)):
             visit.said(*chat)
         elif fields := invitation.decode(message):
-            self.invited(fields)
+            self.invited({**fields, "referee": message.get("from", "")})
 
     def on_call(self, request: Request) -> None:
         visit = self.by_referee.get(request.sender)
@@ -73,7 +73,7 @@ class Player(Entity):
             fields["table"]
         ):
             raise Fault(Code.ARGUMENT_VALUE, "an invitation needs a player, a table and a referee")
-        self.invited(fields)
+        self.invited({**fields, "referee": caller})
         return Bare(True)
 
     def get_info(self, caller: str) -> Value:

@@ -57,7 +57,11 @@ class Visitor(Player):
 
     def invited(self, fields: dict[str, str]) -> None:
         referee = self.gateway.directory.table(jids.local(fields.get("table", "")))
-        if referee and fields.get("player") in referee.room.occupants:
+        if (
+            referee
+            and referee.jid == fields["referee"]
+            and fields.get("player") in referee.room.occupants
+        ):
             invitation = {
                 "event": "invitation",
                 "table": referee.facts.id,

@@ -104,3 +104,15 @@ async def test_any_name_gets_into_a_room(website):
         await tab.ok("say", "hello")
         await until(lambda name=name: host.latest("line").get("line", {}).get("name") == name)
         assert host.latest("line")["line"]["kind"] == "guest"
+
+
+@ensureDeferred
+async def test_only_a_tables_referee_can_deliver_its_invitations(website, world):
+    site = await website()
+    host, guest, forger = await site.seated(), await site.tab(), await world.player()
+    referee = site.gateway.directory.table(host.table)
+    fields = {"player": host.me["jid"], "table": referee.room.jid, "referee": referee.jid}
+    await forger.call(guest.me["jid"], "volity.receive_invitation", fields | {"message": "Forged"})
+    await host.ok("invite", guest.me["jid"], "Genuine")
+    await until(lambda: guest.latest("invitation"))
+    assert [each["message"] for each in guest.messages if "message" in each] == ["Genuine"]
