@@ -47,8 +47,9 @@ async def test_each_game_ends_despite_a_crash_and_a_walkout(world, game, seats, 
         await guests[0].ask(*option)
     await start_game(*guests)
     game_id = (await guests[0].ask("frivolity.get_game"))["id"]
-    while not any([await random_move(guest) for guest in guests]):
-        pass
+    for guest in guests:
+        if await random_move(guest):
+            break
 
     for guest in guests:
         guest.is_current = False
