@@ -41,8 +41,10 @@ class Bookkeeper(Entity):
 
 class Site:
     def __init__(self, home, mode):
-        # Prosody lists only public rooms.
+        # Prosody lists only public rooms, and those on disk only if it keeps a list of them.
         self.server = Prosody(home / "server", "muc_room_default_public = true")
+        lua = self.server.folder.config_file
+        lua.write_text(lua.read_text().replace('storage = { persistent = "none" }', ""))
         self.world = World(self.server, home, mode)
         self.host = self.store = None
 

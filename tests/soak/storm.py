@@ -37,7 +37,8 @@ class Storm:
         self.kills = Counter()
         self.longest_wait = 0
         self.stuck = []
-        self.testimony = defaultdict(dict)
+        self._testimony = defaultdict(dict)
+        """By table and by the number of the game there, counting from 0."""
         self._site = site
         self._plan = plan
         self._progress = progress
@@ -51,6 +52,15 @@ class Storm:
         ]
         tasks = [self._rage(Random(self._plan.seed)), *parties]
         await gatherResults(map(Deferred.fromCoroutine, tasks), consumeErrors=True)
+
+    @property
+    def testimony(self):
+        """By game id. A game that the store does not know keeps its table and number."""
+        ids, counts = {}, Counter()
+        for game in reversed(self._site.store.finished_games(most=-1)):
+            ids[game.table_id, counts[game.table_id]] = game.id
+            counts[game.table_id] += 1
+        return {ids.get(key, str(key)): seats for key, seats in self._testimony.items()}
 
     async def _rage(self, random):
         plan = self._plan
@@ -96,8 +106,8 @@ class Storm:
             del self._waits[room]
             for witness in witnesses:
                 witness.end()
-                for number, stretches in enumerate(witness.games, start=1):
-                    self.testimony[f"{jids.local(room)}-{number}"][witness.orders.seat] = stretches
+                for number, stretches in enumerate(witness.games):
+                    self._testimony[jids.local(room), number][witness.orders.seat] = stretches
 
     async def _open_table(self, game, player):
         parlor, deadline = self._site.parlors[game], reactor.seconds() + PATIENCE

@@ -109,6 +109,20 @@ async def test_a_game_outlives_a_server_that_keeps_no_rooms(private_world):
     await o.ask("game.mark", 0)
 
 
+@component_only
+@ensureDeferred
+async def test_a_room_outlives_a_crash_of_the_embedded_server(private_world):
+    world = private_world
+    parlor = world.parlor("tictactoe")
+    host = await world.run_host(world.write_config(parlors=[parlor]))
+    (ann,) = await world.table(parlor["jid"], "x")
+    ann.end()
+    await host.stopService()
+    world.server.kill()
+    world.server.start()
+    assert "muc_persistent" in (await world.reach(ann.player, ann.room.jid)).features
+
+
 class Squatter(Guest):
     def room_entered(self, admission):
         pass
