@@ -18,6 +18,7 @@ NOT_YET = "not connected yet"
 
 LOGIN_TIMEOUT = 30
 PING_INTERVAL = 90
+PING_INTERVAL_OF_MANY = 240
 PING_TIMEOUT = 30
 CLOSE_TIMEOUT = 3
 QUIET_FAILURES = 4
@@ -40,13 +41,13 @@ class Connection(Service):
         new_login: Callable[[], Login],
         gate: Gate | None = None,
     ) -> None:
-        """One that waits at a gate is one of many, and keeps its troubles out of the log."""
+        """One that waits at a gate is one of many: it pings less, and logs no troubles."""
         self.problem = NOT_YET
         self._label = label
         self._clock = clock
         self._stats = stats
         self._new_login = new_login
-        self._is_quiet = gate is not None
+        self._is_one_of_many = gate is not None
         self._gate = gate or Gate(1)
         self._alarm = Alarm(clock)
         self._login: Login | None = None
@@ -112,7 +113,7 @@ class Connection(Service):
         self._reported = ""
         stream.divert(self._received)
         self._listen()
-        if not self._is_quiet:
+        if not self._is_one_of_many:
             log.info("{label} is connected", label=self._label)
         self.came_up()
 
@@ -134,7 +135,7 @@ class Connection(Service):
                 self._failures = 0
             # A server that starts with us gets a moment before it is called down.
             is_overdue = self._since or self._failures >= QUIET_FAILURES
-            if is_overdue and problem != self._reported and not self._is_quiet:
+            if is_overdue and problem != self._reported and not self._is_one_of_many:
                 self._reported = problem
                 log.warn("{label} is down: {problem}", label=self._label, problem=problem)
             self._alarm.set(backoff(self._failures), self._connect)
@@ -151,7 +152,8 @@ class Connection(Service):
     def _listen(self) -> None:
         assert self._stream
         self._stream.heard = False
-        self._alarm.set(jittered(PING_INTERVAL), self._ping_if_silent)
+        interval = PING_INTERVAL_OF_MANY if self._is_one_of_many else PING_INTERVAL
+        self._alarm.set(jittered(interval), self._ping_if_silent)
 
     def _ping_if_silent(self) -> None:
         assert self._stream

@@ -15,7 +15,7 @@ MUC = "http://jabber.org/protocol/muc"
 MUC_USER = f"{MUC}#user"
 
 JOIN_TIMEOUT = 30
-CHECK_INTERVAL = 400
+CHECK_INTERVAL = 1200
 CHECK_SPACING = 5
 MAX_NICK_ATTEMPTS = 100
 

@@ -104,7 +104,7 @@ def test_a_crash_while_closing_leaves_no_room_behind(rig):
 
 def test_a_room_that_has_silently_dropped_the_referee_is_rejoined(rig):
     r = rig().start_game()
-    r.turn(400)
+    r.turn(1200)
     r.bounce(r.take("ping"), "not-acceptable")
     r.turn(1)
     r.knock()
