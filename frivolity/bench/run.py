@@ -124,14 +124,14 @@ class Run:
         self._tables.append(pilots)
 
     async def _play(self, pilots: list[Pilot]) -> None:
-        ended = pilots[0].when_told("volity.end_game")
+        endings = [pilot.when_told("volity.end_game") for pilot in pilots]
         for pilot in pilots:
             pilot.is_playing = True
         for pilot in pilots:
             await pilot.ask("volity.ready")
-        ended.addTimeout(max(self._deadline - perf_counter(), 0), self._reactor)
         with suppress(defer.TimeoutError):
-            await ended
+            for ended in endings:
+                await ended.addTimeout(max(self._deadline - perf_counter(), 0), self._reactor)
             self._games += 1
         for pilot in pilots:
             pilot.is_playing = False
