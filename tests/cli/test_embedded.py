@@ -184,3 +184,16 @@ def test_the_benchmark_plays_its_games_and_stops(site, mode):
     figures = json.loads(site.run("frivolity", "bench", *options).stdout)
     assert (figures["tables"], figures["games_finished"], figures["errors"]) == (3, 3, {})
     assert figures["moves"] >= 6
+
+
+@ensureDeferred
+async def test_the_benchmark_borrows_a_files_server_and_leaves_no_room_on_it(world, mode):
+    operator = world.account("operator", "client")
+    path = world.write_config(parlors=[world.parlor("hearts")], operator=operator)
+    rooms = world.server.folder.path / "data" / "conference%2elocalhost" / "config"
+    before = set(rooms.glob("*"))
+    options = ["-c", path, "--tables", "2", "--idle", "0.1", "--mode", mode, "--json"]
+    figures = json.loads(subprocess.check_output([BIN / "frivolity", "bench", *options]))
+    assert (figures["games_finished"], figures["errors"]) == (2, {})
+    assert rooms.is_dir()
+    await until(lambda: set(rooms.glob("*")) <= before)
