@@ -12,6 +12,8 @@ from twisted.words.protocols.jabber.jid import JID, InvalidFormat
 from frivolity.config.schema import INHERITED, Section, between
 from frivolity.game.ruleset import UnusableGame, installed_games, load_ruleset
 from frivolity.protocol import jids
+from frivolity.table.settings import Policy
+from frivolity.xmpp.parser import StreamLimits
 
 GUEST_PREFIX = "guest-"
 """Addresses on the component that start with this belong to the browser's guests."""
@@ -96,13 +98,13 @@ class Limits(Section):
     tables_per_parlor: Count = 10_000
     tables_per_player: Count = 20
     calls_per_second: Count = 50
-    bots_per_table: Count = 30
+    bots_per_table: Count = Policy.bots_per_table
     bots_per_factory: Count = 500
-    invitations_per_table: Count = 100
+    invitations_per_table: Count = Policy.invitations_per_table
     unanswered_calls: Count = 2000
-    stanza_bytes: Annotated[int, between(10_000)] = 1 << 18
-    stanza_depth: Annotated[int, between(16, 200)] = 64
-    queued_bytes: Annotated[int, between(1 << 18)] = 1 << 26
+    stanza_bytes: Annotated[int, between(10_000)] = StreamLimits.stanza_bytes
+    stanza_depth: Annotated[int, between(16, 200)] = StreamLimits.stanza_depth
+    queued_bytes: Annotated[int, between(1 << 18)] = StreamLimits.queued_bytes
     move_seconds: Seconds = 2
     bot_seconds: Seconds = 20
 

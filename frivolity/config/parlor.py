@@ -7,11 +7,12 @@ from typing import Annotated
 from frivolity.config.basics import Account, Count, Domain, GameName, Jid, Seconds, ServiceJid, Text
 from frivolity.config.schema import INHERITED, Section, between
 from frivolity.game.ruleset import load_ruleset
-from frivolity.table.settings import Policy, Reaction
+from frivolity.table.settings import Policy, Reaction, is_language
 
 
-def _language(code: str) -> str:
-    if not (len(code) == 2 and code.isascii() and code.isalpha()):
+def _language(typed: str) -> str:
+    code = typed.strip()
+    if not is_language(code):
         raise ValueError(f"expected a two-letter code, such as en, not {code[:40]!r}")
     return code.lower()
 
@@ -43,7 +44,7 @@ class Recommendation(Section):
 class ParlorSettings(GameAccount):
     muc: Domain = field(default="", metadata=INHERITED)
     factories: list[Recommendation] = field(default_factory=list)
-    language: Annotated[str, lambda code: _language(code.strip())] = Policy.language
+    language: Annotated[str, _language] = Policy.language
     timeout: Count = Policy.timeout
     max_timeout: Count = Policy.max_timeout
     timeout_reaction: Reaction = Policy.timeout_reaction

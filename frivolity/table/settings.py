@@ -9,6 +9,10 @@ from frivolity.table.containment import Guard
 Reaction = Literal["throw", "suspend", "bot"]
 
 
+def is_language(code: str) -> bool:
+    return len(code) == 2 and code.isascii() and code.isalpha()
+
+
 @dataclass(frozen=True)
 class Policy:
     parlor: str = ""

@@ -8,7 +8,7 @@ from frivolity.protocol.states import AT_REST, State
 from frivolity.protocol.values import Value
 from frivolity.table.calls.declaration import Calls, Declaration
 from frivolity.table.roster import Player
-from frivolity.table.settings import Reaction
+from frivolity.table.settings import Reaction, is_language
 from frivolity.table.table import Table
 from frivolity.table.upkeep import adopt_outline
 
@@ -32,7 +32,7 @@ def kill_game(table: Table, caller: Player, kill: bool) -> None:
 
 @call("volity.set_language", AT_REST, seated=True)
 def set_language(table: Table, caller: Player, code: str) -> None:
-    if not (len(code) == 2 and code.isascii() and code.isalpha()):
+    if not is_language(code):
         raise Fault(Code.ARGUMENT_VALUE, "a language code has two letters")
     _change(table, caller, "language", code)
 
