@@ -11,12 +11,12 @@ from frivolity.config.bookkeeper import BookkeeperSettings
 from frivolity.config.loading import load_config
 from frivolity.config.parlor import FactorySettings, ParlorSettings
 from frivolity.config.schema import ConfigError
+from frivolity.factory.factory import Factory
 from frivolity.host.embedded import prosody
-from frivolity.host.factory import Factory
 from frivolity.host.host import Host, Kinds
-from frivolity.host.parlor import Parlor
-from frivolity.host.preflight import CannotStart
-from frivolity.services import Service
+from frivolity.parlor.parlor import Parlor
+from frivolity.runtime.preflight import CannotStart
+from frivolity.runtime.services import Service
 from frivolity.store.database import StoreError, lock_folder
 from frivolity.store.tables import Store
 

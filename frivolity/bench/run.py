@@ -18,10 +18,10 @@ from frivolity.client.player import Player
 from frivolity.config.host import Config
 from frivolity.game.ruleset import load_ruleset
 from frivolity.host.networks import Networks
-from frivolity.host.preflight import CannotStart
 from frivolity.protocol import jids
 from frivolity.protocol.errors import Fault, Refusal
 from frivolity.protocol.values import Value
+from frivolity.runtime.preflight import CannotStart
 
 T = TypeVar("T")
 

@@ -6,7 +6,7 @@ from time import perf_counter
 
 from twisted.internet.defer import Deferred
 
-from frivolity.client.autopilot import Autopilot
+from frivolity.bots.autopilot import Autopilot
 from frivolity.client.player import Player
 from frivolity.game.bot import RandomBot, Situation, decide
 from frivolity.game.calls import Move

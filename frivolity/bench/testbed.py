@@ -14,8 +14,9 @@ from frivolity.config.basics import Account
 from frivolity.config.host import Config, Embedded
 from frivolity.config.loading import load_config
 from frivolity.host.embedded import prosody
-from frivolity.host.embedded.folder import LOOPBACK, ServerFolder, write_private
-from frivolity.host.preflight import CannotStart
+from frivolity.host.embedded.folder import LOOPBACK, ServerFolder
+from frivolity.runtime.files import write_private
+from frivolity.runtime.preflight import CannotStart
 from frivolity.store.database import lock_folder
 
 Mode = Literal["component", "client"]

@@ -1,4 +1,4 @@
-"""The keeper of records, ratings, reputations and the directory."""
+"""The keeper of records, ratings, reputations and the catalog."""
 
 from frivolity.bookkeeper.finder import Finder
 from frivolity.bookkeeper.recorder import Recorder
@@ -9,7 +9,7 @@ from frivolity.store.records import Records
 
 
 class Bookkeeper(Recorder, Results, Finder, Reputation):
-    """One address for four groups of calls, which share only their `Office`."""
+    """One address for four groups of calls, which share only their `BookkeeperBase`."""
 
 
 def preflight(config: Config) -> None:

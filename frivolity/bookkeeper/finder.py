@@ -1,42 +1,42 @@
-"""The game finder and the UI finder: one directory, through discovery and through calls."""
+"""The game finder and the UI finder: one catalog, through discovery and through calls."""
 
 from collections.abc import Callable, Iterable, Mapping
 from typing import TypeVar
 
-from frivolity.bookkeeper.directory import Directory, Listing
-from frivolity.bookkeeper.office import Office
+from frivolity.bookkeeper.base import BookkeeperBase
+from frivolity.bookkeeper.catalog import Catalog, Listing
 from frivolity.config.bookkeeper import Provider, UiFile
+from frivolity.protocol.calls import rpc
 from frivolity.protocol.errors import Code, Fault, Refusal
 from frivolity.protocol.values import Value
 from frivolity.protocol.versions import Version, VersionSpec
 from frivolity.xmpp.disco import Field, Info, Item
-from frivolity.xmpp.rpc import rpc
 
 T = TypeVar("T")
 
 MAX_URLS = 100
 
 
-class Finder(Office):
+class Finder(BookkeeperBase):
     def info(self, node: str | None) -> Info | None:
         if node is None:
             return Info(self.role, "Bookkeeper", {"volity-role": self.role})
-        directory = self.directory
-        if listing := directory.rulesets.get(node):
+        catalog = self.catalog
+        if listing := catalog.rulesets.get(node):
             return Info("ruleset", listing.title, _ruleset_info(listing))
-        if node in directory.uis:
-            return Info("ui", directory.uis[node][0].name, self._ui_info(directory, node))
+        if node in catalog.uis:
+            return Info("ui", catalog.uis[node][0].name, self._ui_info(catalog, node))
         return None if self.items(node) is None else Info()
 
     def items(self, node: str | None) -> Iterable[Item] | None:
         if node is None:
             return [Item(self.jid, "rulesets", "Rulesets")]
-        directory = self.directory
+        catalog = self.catalog
         if node == "rulesets":
-            return [Item(self.jid, each.uri, each.title) for each in directory.public]
+            return [Item(self.jid, each.uri, each.title) for each in catalog.public]
         uri, _, branch = node.partition("|")
-        if not (listing := directory.rulesets.get(uri)):
-            return () if node in directory.uis else None
+        if not (listing := catalog.rulesets.get(uri)):
+            return () if node in catalog.uis else None
         return {
             "": [Item(self.jid, f"{uri}|parlors", "Parlors"), Item(self.jid, f"{uri}|uis", "UIs")],
             "parlors": [Item(jid) for jid in listing.parlors],
@@ -48,7 +48,7 @@ class Finder(Office):
 
     @rpc("volity.get_rulesets")
     def get_rulesets(self, caller: str) -> list[str]:
-        return [each.uri for each in self.directory.public]
+        return [each.uri for each in self.catalog.public]
 
     @rpc("volity.get_ruleset_info")
     def get_ruleset_info(self, caller: str, uri: str) -> dict[str, Field]:
@@ -82,12 +82,12 @@ class Finder(Office):
 
     @rpc("volity.get_ui_info")
     def get_ui_info(self, caller: str, urls: str | list[str]) -> Value:
-        directory = self.directory
+        catalog = self.catalog
         if isinstance(urls, str):
-            return {"url": urls, **self._ui_info(directory, urls)}
+            return {"url": urls, **self._ui_info(catalog, urls)}
         if len(urls) > MAX_URLS:
             raise Fault(Code.ARGUMENT_VALUE, f"ask about at most {MAX_URLS} files at a time")
-        return [{"url": url, **self._ui_info(directory, url)} for url in urls]
+        return [{"url": url, **self._ui_info(catalog, url)} for url in urls]
 
     # Pluggable artwork, of which there is none.
 
@@ -108,14 +108,14 @@ class Finder(Office):
         return []
 
     def _listing(self, uri: str) -> Listing:
-        if not (listing := self.directory.rulesets.get(uri.partition("#")[0])):
+        if not (listing := self.catalog.rulesets.get(uri.partition("#")[0])):
             raise Refusal("volity.unknown_uri", uri)
         return listing
 
-    def _ui_info(self, directory: Directory, url: str) -> dict[str, Field]:
-        if url not in directory.uis:
+    def _ui_info(self, catalog: Catalog, url: str) -> dict[str, Field]:
+        if url not in catalog.uis:
             raise Refusal("volity.unknown_url", url)
-        ui, ruleset = directory.uis[url]
+        ui, ruleset = catalog.uis[url]
         return _without_blanks(
             {
                 "name": ui.name,

@@ -10,20 +10,21 @@ from functools import partial
 from twisted.internet.defer import Deferred, gatherResults
 
 from frivolity.bookkeeper import elo
-from frivolity.bookkeeper.office import Office
+from frivolity.bookkeeper.base import BookkeeperBase
 from frivolity.bookkeeper.record import account_of, checked
 from frivolity.protocol import jids
+from frivolity.protocol.calls import rpc
 from frivolity.protocol.errors import OK, Code, Fault
 from frivolity.protocol.states import State
 from frivolity.protocol.values import Value
 from frivolity.store.records import OpenRecord, Record, players_in, timestamp
-from frivolity.xmpp.rpc import Bare, rpc
+from frivolity.xmpp.rpc import Bare
 
 MAX_PLAYERS = 200
 VERIFY_TIMEOUT = 30
 
 
-class Recorder(Office):
+class Recorder(BookkeeperBase):
     @rpc("volity.prepare_game")
     async def prepare_game(
         self, caller: str, referee: str, is_new: bool, players: list[str]

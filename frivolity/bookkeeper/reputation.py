@@ -2,18 +2,18 @@
 
 from typing import Literal
 
-from frivolity.bookkeeper.office import Office
+from frivolity.bookkeeper.base import BookkeeperBase
 from frivolity.bookkeeper.record import account_of
+from frivolity.protocol.calls import rpc
 from frivolity.protocol.errors import Code, Fault
 from frivolity.protocol.values import Value, page
 from frivolity.store.records import Stance
-from frivolity.xmpp.rpc import rpc
 
 MAX_REASON = 1000
 MAX_STANCES = 500
 
 
-class Reputation(Office):
+class Reputation(BookkeeperBase):
     @rpc("volity.get_reputation")
     def get_reputation(self, caller: str, subject: str) -> int:
         return self.records.reputation(self._identify(subject))
@@ -41,7 +41,7 @@ class Reputation(Office):
             self.records.set_stance(subject, Stance(player, stance, reason))
 
     def _identify(self, subject: str) -> str:
-        if subject in self.directory.uis:
+        if subject in self.catalog.uis:
             return subject
         account = account_of(subject)
         if not (self.knows(account) or self.records.mentions(account)):
@@ -50,6 +50,6 @@ class Reputation(Office):
 
     def _has_played_with(self, player: str, subject: str) -> bool:
         """Records do not say which UI a player used, so any game of its ruleset will do."""
-        if listed := self.directory.uis.get(subject):
+        if listed := self.catalog.uis.get(subject):
             return self.records.has_played(player, ruleset=listed[1])
         return self.records.has_met(player, subject)

@@ -1,8 +1,8 @@
 """Ladders and recent games, for anyone. Volity has no calls for these."""
 
-from frivolity.bookkeeper.office import Office
+from frivolity.bookkeeper.base import BookkeeperBase
+from frivolity.protocol.calls import rpc
 from frivolity.protocol.values import Value, page
-from frivolity.xmpp.rpc import rpc
 
 LADDERS = 10
 RUNGS = 25
@@ -11,7 +11,7 @@ RECENT_GAMES = 30
 _SUMMARY = ("game_id", "game_uri", "parlor", "seats", "winners", "finished", "end_time")
 
 
-class Results(Office):
+class Results(BookkeeperBase):
     @rpc("frivolity.get_ladders")
     def get_ladders(self, caller: str, ruleset: str) -> list[Value]:
         return page(

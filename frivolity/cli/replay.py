@@ -6,7 +6,7 @@ from contextlib import closing
 from frivolity.cli.common import CommandError, Commands, add_config_option, printable
 from frivolity.config.loading import load_config
 from frivolity.game.ruleset import UnusableGame
-from frivolity.host.replays import steps
+from frivolity.parlor.replays import steps
 from frivolity.store.tables import FinishedGame, Store
 from frivolity.table.match import ReplayError
 

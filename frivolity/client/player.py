@@ -4,13 +4,14 @@ from typing import TYPE_CHECKING
 from xml.etree.ElementTree import Element
 
 from frivolity.protocol import jids
+from frivolity.protocol.calls import rpc
 from frivolity.protocol.errors import Code, Fault
 from frivolity.protocol.values import Value
 from frivolity.xmpp import invitation
 from frivolity.xmpp.entity import Entity
 from frivolity.xmpp.links import Network
 from frivolity.xmpp.room import chat_in, room_of
-from frivolity.xmpp.rpc import Bare, Request, rpc, serve
+from frivolity.xmpp.rpc import Bare, Request, serve
 
 if TYPE_CHECKING:
     from frivolity.client.visit import Visit

@@ -8,8 +8,8 @@ from frivolity.client.player import Player
 from frivolity.protocol.errors import Fault, Refusal
 from frivolity.protocol.states import State
 from frivolity.protocol.values import Value
+from frivolity.runtime.pacing import Alarm, backoff
 from frivolity.xmpp.errors import Bounced, Unreachable
-from frivolity.xmpp.pacing import Alarm, backoff
 from frivolity.xmpp.room import Admission, Room
 
 BRIEFING_GRACE = 1

@@ -1,10 +1,9 @@
 """How a ruleset declares its options and the calls that it takes."""
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Generic, Self, TypeVar, cast, overload
+from typing import Generic, Self, TypeVar, cast, overload
 
-if TYPE_CHECKING:
-    from frivolity.game.game import Game
+from frivolity.game.game import Game
 
 T = TypeVar("T", bool, int, str)
 Handler = TypeVar("Handler", bound=Callable[..., object])
@@ -62,11 +61,11 @@ class Option(Generic[T]):
     @overload
     def __get__(self, game: None, owner: type) -> Self: ...
     @overload
-    def __get__(self, game: "Game", owner: type) -> T: ...
-    def __get__(self, game: "Game | None", owner: type) -> "T | Self":
+    def __get__(self, game: Game, owner: type) -> T: ...
+    def __get__(self, game: Game | None, owner: type) -> T | Self:
         return self if game is None else cast(T, game.options[self.key])
 
-    def __set__(self, game: "Game", value: T) -> None:
+    def __set__(self, game: Game, value: T) -> None:
         game.options[self.key] = value
 
     def allows(self, value: object) -> bool:

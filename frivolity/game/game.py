@@ -7,7 +7,7 @@ from typing import ClassVar
 
 from frivolity.game.bot import Bot
 from frivolity.game.calls import Call, Move
-from frivolity.game.stage import Result, Stage, Told, checked
+from frivolity.game.context import Context, Result, Told, checked
 from frivolity.protocol.values import Value, sendable
 
 SHORTEST_TIMER = 0.001
@@ -31,8 +31,8 @@ class Game:
     sentences: ClassVar[Mapping[str, str]] = {}
     """What to show for each of the game's tokens. `{0}` is a refusal's first argument."""
 
-    def __init__(self, stage: Stage) -> None:
-        self._stage = stage
+    def __init__(self, context: Context) -> None:
+        self.__context = context
 
     # Hooks. All but `start` are optional.
 
@@ -46,7 +46,7 @@ class Game:
 
     def describe(self, viewer: str | None) -> Iterable[Call]:
         """Bring a seat, or an observer (`None`), up to date: by default, all it has been told."""
-        return [each.call for each in self._stage.told if each.reaches(viewer)]
+        return [each.call for each in self.__context.told if each.reaches(viewer)]
 
     def resume(self) -> None:
         """Play goes on after a suspension."""
@@ -75,44 +75,44 @@ class Game:
     @property
     def players(self) -> tuple[str, ...]:
         """The seats in this game, in order. Before the start, those that are occupied."""
-        return self._stage.players
+        return self.__context.players
 
     @property
     def options(self) -> dict[str, Value]:
-        return self._stage.options
+        return self.__context.options
 
     @property
     def random(self) -> Random:
         """Seeded afresh for each move, so the draws that players see betray no later ones."""
-        stage = self._stage
-        if stage.random is None:
-            stage.random = Random(f"{stage.seed}:{stage.step}")
-        return stage.random
+        context = self.__context
+        if context.random is None:
+            context.random = Random(f"{context.seed}:{context.step}")
+        return context.random
 
     @property
     def now(self) -> float:
         """Seconds of play so far. Suspensions and outages do not count."""
-        return self._stage.now
+        return self.__context.now
 
     @property
     def suspended(self) -> bool:
-        return self._stage.suspended
+        return self.__context.suspended
 
     @property
     def eliminated(self) -> tuple[str, ...]:
         """The seats given to `eliminate`, in that order."""
-        return self._stage.eliminated
+        return self.__context.eliminated
 
     # What the game asks of the table.
 
     def tell(self, name: str, *args: Value, to: str | Iterable[str] | None = None) -> None:
         """Call `game.NAME(*args)` on everyone at the table, or on the seats in `to` alone."""
         audience = None if to is None else tuple(sorted(self._seats(to)))
-        self._stage.told.append(Told(checked(Call(name, *args)), audience))
+        self.__context.told.append(Told(checked(Call(name, *args)), audience))
 
     def recap(self) -> None:
         """Tell every seat, and the observers, what `describe` has for them."""
-        self._stage.told += [
+        self.__context.told += [
             Told(checked(call), (viewer,))
             for viewer in (*self.players, None)
             for call in self.describe(viewer)
@@ -121,20 +121,20 @@ class Game:
     def eliminate(self, seat: str) -> None:
         """The seat has no more decisions to make, so the game need not wait for its player."""
         if seat not in self.eliminated:
-            self._stage.eliminated += self._seats(seat)
+            self.__context.eliminated += self._seats(seat)
 
     def set_timer(self, name: str, seconds: float) -> None:
         """Have `timer_expired` called after this much play, replacing a timer of that name."""
         if not 0 < seconds < math.inf:
             raise ValueError("a timer needs a positive number of seconds")
-        self._stage.timers[sendable(name)] = self.now + max(seconds, SHORTEST_TIMER)
+        self.__context.timers[sendable(name)] = self.now + max(seconds, SHORTEST_TIMER)
 
     def cancel_timer(self, name: str) -> None:
-        self._stage.timers.pop(name, None)
+        self.__context.timers.pop(name, None)
 
     def time_left(self, name: str) -> float | None:
         """Seconds until a timer expires, or `None` if it is not running."""
-        deadline = self._stage.timers.get(name)
+        deadline = self.__context.timers.get(name)
         return None if deadline is None else max(deadline - self.now, 0.0)
 
     def finish(self, *places: str | Iterable[str], notes: str = "", history: Value = None) -> None:
@@ -145,7 +145,7 @@ class Game:
             raise ValueError("a seat can finish in one place only")
         extras = {"notes": notes or None, "history": history}
         given = {key: value for key, value in extras.items() if value is not None}
-        self._stage.result = Result(sendable(ranking), sendable(given))
+        self.__context.result = Result(sendable(ranking), sendable(given))
 
     def _seats(self, seats: str | Iterable[str]) -> tuple[str, ...]:
         named = (seats,) if isinstance(seats, str) else tuple(seats)

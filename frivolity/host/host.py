@@ -7,25 +7,25 @@ from typing import Any
 from twisted.internet.defer import Deferred, DeferredLock, maybeDeferred
 from twisted.logger import Logger
 
-from frivolity.client.thinkers import Thinkers
+from frivolity.bots.worker_pool import WorkerPool
 from frivolity.config.basics import Account
 from frivolity.config.host import Config
 from frivolity.config.loading import load_config
 from frivolity.config.schema import ConfigError
-from frivolity.host import descriptors
 from frivolity.host.embedded.folder import ServerFolder
 from frivolity.host.embedded.prosody import Prosody
-from frivolity.host.ledger import Ledger
 from frivolity.host.networks import Networks
-from frivolity.host.parlor import Parlor
-from frivolity.host.sweeper import Sweeper
-from frivolity.host.tenant import GameTenant, Tenant
+from frivolity.parlor.commits import CommitBatcher
+from frivolity.parlor.parlor import Parlor
+from frivolity.parlor.retention import JournalRetention
 from frivolity.protocol import jids
-from frivolity.services import MultiService
+from frivolity.runtime import descriptors
+from frivolity.runtime.services import MultiService
+from frivolity.service.account import AccountService, GameService
 from frivolity.store.database import lock_folder
 from frivolity.store.tables import Store
 
-Kinds = Mapping[type[Account], Callable[["Host", Any], Tenant[Any]]]
+Kinds = Mapping[type[Account], Callable[["Host", Any], AccountService[Any]]]
 
 FIXED_KEYS = ("state_dir", "durability", "embedded", "component", "web")
 """What a reload cannot change."""
@@ -37,7 +37,7 @@ class Host(MultiService):
     """Its children stop one after another, in reverse, so each can still use those before it."""
 
     store: Store
-    ledger: Ledger
+    commits: CommitBatcher
 
     def __init__(self, path: Path, config: Config, reactor: Any, kinds: Kinds) -> None:
         super().__init__()
@@ -45,8 +45,8 @@ class Host(MultiService):
         self.config = config
         self.reactor = reactor
         self.networks = Networks(config, reactor)
-        self.thinkers = Thinkers(reactor, config.bot_processes)
-        self.tenants: dict[str, Tenant[Any]] = {}
+        self.workers = WorkerPool(reactor, config.bot_processes)
+        self.tenants: dict[str, AccountService[Any]] = {}
         """By bare JID."""
         self._kinds = kinds
         self._changing = DeferredLock()
@@ -55,8 +55,8 @@ class Host(MultiService):
         for child in (
             prosody,
             self.networks.component,
-            self.thinkers,
-            Sweeper(self),
+            self.workers,
+            JournalRetention(self),
             self._tenancy,
         ):
             if child is not None:
@@ -70,7 +70,7 @@ class Host(MultiService):
         descriptors.raise_limit()
         self._lock = lock_folder(self.config.state_dir)
         self.store = Store.open(self.config.state_dir, self.config.durability)
-        self.ledger = Ledger(self.store, self.reactor)
+        self.commits = CommitBatcher(self.store, self.reactor)
         for account in self.config.services().values():
             self._move_in(account)
         for parlor, count in self.store.table_counts().items():
@@ -101,17 +101,17 @@ class Host(MultiService):
     def apply(self, config: Config) -> Deferred[None]:
         return self._changing.run(self._apply, config)
 
-    def restart(self, tenant: Tenant[Any]) -> Deferred[None]:
+    def restart(self, tenant: AccountService[Any]) -> Deferred[None]:
         return self._changing.run(self._replace, tenant, tenant.settings)
 
-    def retire(self, tenant: Tenant[Any]) -> Deferred[None]:
+    def retire(self, tenant: AccountService[Any]) -> Deferred[None]:
         return self._changing.run(self._retire, tenant)
 
     async def _apply(self, config: Config) -> None:
         if not self.running:
             return
         self.config = config
-        self.thinkers.most = config.bot_processes
+        self.workers.most = config.bot_processes
         if config.embedded:
             ServerFolder(config.state_dir).prepare(config)
         accounts = {jids.bare(each.jid): each for each in config.services().values()}
@@ -126,13 +126,13 @@ class Host(MultiService):
             self._move_in(account)
         log.info("Reloaded {path}", path=str(self.path))
 
-    async def _replace(self, tenant: Tenant[Any], account: Account) -> None:
+    async def _replace(self, tenant: AccountService[Any], account: Account) -> None:
         if await self._move_out(tenant):
             self._move_in(account)
 
-    async def _retire(self, tenant: Tenant[Any]) -> None:
-        was_public = await self._move_out(tenant) and isinstance(tenant, GameTenant)
-        if was_public and not any(isinstance(each, GameTenant) for each in self.tenants.values()):
+    async def _retire(self, tenant: AccountService[Any]) -> None:
+        was_public = await self._move_out(tenant) and isinstance(tenant, GameService)
+        if was_public and not any(isinstance(each, GameService) for each in self.tenants.values()):
             log.info("The last parlor has shut down")
             self.reactor.stop()
 
@@ -140,7 +140,7 @@ class Host(MultiService):
         tenant = self.tenants[jids.bare(account.jid)] = self._kinds[type(account)](self, account)
         tenant.setServiceParent(self._tenancy)
 
-    async def _move_out(self, tenant: Tenant[Any]) -> bool:
+    async def _move_out(self, tenant: AccountService[Any]) -> bool:
         if not tenant.running:
             return False
         del self.tenants[jids.bare(tenant.jid)]
@@ -153,7 +153,7 @@ class Host(MultiService):
         self.running = 0
         for child in reversed(list(self)):
             await maybeDeferred(child.stopService)
-        self.ledger.commit()
+        self.commits.commit()
         self.store.close()
         self._lock.close()
 

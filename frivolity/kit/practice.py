@@ -184,7 +184,7 @@ class PracticeTable:
                 case effects.Save():
                     self._stored = json.dumps(snapshot.take(self._table))
                 case effects.Append(_, number, entry):
-                    self._journal[number:] = [json.dumps(entry)]
+                    self._journal[number:] = [json.dumps(entry.dump())]
                 case effects.Conclude(_, record):
                     self.records.append(record)
                 case effects.Authorize():

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from frivolity.protocol.states import AT_REST, State
 from frivolity.table import bots, burst, lifecycle
-from frivolity.table.roster import Player
+from frivolity.table.roster import Participant
 from frivolity.table.table import Table
 
 
@@ -17,7 +17,7 @@ def arrive(table: Table, jid: str, is_bot: bool) -> None:
         player.present = True
         _reseat(table, player)
         return
-    player = table.players[jid] = Player(jid, is_bot or jid in table.bots)
+    player = table.players[jid] = Participant(jid, is_bot or jid in table.bots)
     for other in table.players.same_person(player):
         if not other.present:
             _inherit(table, player, other)
@@ -73,7 +73,7 @@ def reconcile(table: Table, occupants: Mapping[str, bool]) -> None:
             depart(table, player.jid)
 
 
-def _inherit(table: Table, heir: Player, absent: Player) -> None:
+def _inherit(table: Table, heir: Participant, absent: Participant) -> None:
     heir.seat, heir.held, heir.ready = absent.seat, absent.held, absent.ready
     del table.players[absent.jid]
     if absent.ready:
@@ -82,7 +82,7 @@ def _inherit(table: Table, heir: Player, absent: Player) -> None:
     _reseat(table, heir)
 
 
-def _reseat(table: Table, player: Player) -> None:
+def _reseat(table: Table, player: Participant) -> None:
     table.broadcast("volity.player_sat", player.jid, player.seat)
     if table.state in AT_REST:
         table.players.clear_readiness()

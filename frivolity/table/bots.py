@@ -3,7 +3,7 @@
 from frivolity.protocol.states import IN_PLAY
 from frivolity.table import burst, lifecycle
 from frivolity.table.effects import BotSettled
-from frivolity.table.roster import Player
+from frivolity.table.roster import Participant
 from frivolity.table.table import OwnBot, Table
 
 ARRIVAL_TIMEOUT = 60
@@ -23,7 +23,7 @@ def expect(table: Table, jid: str) -> None:
     table.changed = True
 
 
-def welcome(table: Table, player: Player) -> None:
+def welcome(table: Table, player: Participant) -> None:
     """A player has called `send_state`, and may be a bot that we are waiting for."""
     if table.deadlines.pop(player.jid, None) is None:
         return
@@ -60,7 +60,7 @@ def call_stand_ins(table: Table) -> None:
             send_for(table, next(iter(table.ruleset.bots)), seat)
 
 
-def relieve_stand_in(table: Table, returned: Player) -> None:
+def relieve_stand_in(table: Table, returned: Participant) -> None:
     for player in list(table.players.values()):
         bot = table.bots.get(player.jid)
         if bot and player is not returned and bot.stands_in_for == returned.seat == player.seat:

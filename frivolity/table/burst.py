@@ -1,22 +1,21 @@
 """State recovery: the calls that bring one player up to date."""
 
 from collections.abc import Iterator
-from dataclasses import asdict
 
 from frivolity.protocol.states import IN_PLAY
 from frivolity.protocol.values import Value
 from frivolity.table.containment import RulesetError
 from frivolity.table.effects import Report, Send
-from frivolity.table.roster import Player
+from frivolity.table.roster import Participant
 from frivolity.table.table import Table
 
 
-def send(table: Table, player: Player) -> None:
+def send(table: Table, player: Participant) -> None:
     """Sends all of a burst or, if the ruleset fails, none of it."""
     table.effects += [Send([player.jid], call[0], call[1:]) for call in _calls(table, player)]
 
 
-def push(table: Table, player: Player) -> None:
+def push(table: Table, player: Participant) -> None:
     """A burst that nobody asked for, so there is no caller to bear a ruleset's failure."""
     if player.listening:
         try:
@@ -25,12 +24,12 @@ def push(table: Table, player: Player) -> None:
             table.effects.append(Report(error))
 
 
-def _calls(table: Table, viewer: Player) -> Iterator[tuple[Value, ...]]:
+def _calls(table: Table, viewer: Participant) -> Iterator[tuple[Value, ...]]:
     yield "volity.receive_state", {"state": table.state.value}
     yield "volity.seat_list", list(table.ruleset.seats)
     if table.outline.required:
         yield "volity.required_seat_list", list(table.outline.required)
-    for name, value in asdict(table.settings).items():
+    for name, value in table.settings.announced().items():
         if value or name != "kill_game":
             yield f"volity.{name}", table.referee, value
     seated = table.players.seated()
@@ -43,7 +42,7 @@ def _calls(table: Table, viewer: Player) -> Iterator[tuple[Value, ...]]:
         yield ("volity.game_has_started",)
     if table.match:
         # Until play resumes, a change of seat must not show the new seat's secrets.
-        table.match.stage.suspended = table.state not in IN_PLAY
+        table.match.context.suspended = table.state not in IN_PLAY
         seat = viewer.seat if table.state in IN_PLAY else viewer.held
         for call in table.match.describe(seat, table.game_time):
             yield f"game.{call.name}", *call.args

@@ -93,5 +93,5 @@ class BotSettled:
     arrived: bool
 
 
-Errand = Invite | AskFactory | AwaitBot
-Effect = Save | Append | Conclude | Reply | Send | Report | Authorize | Errand | BotSettled
+DeferredReply = Invite | AskFactory | AwaitBot
+Effect = Save | Append | Conclude | Reply | Send | Report | Authorize | DeferredReply | BotSettled

@@ -4,9 +4,9 @@ from typing import assert_never
 
 from frivolity.protocol.errors import Fault, Refusal, internal_error
 from frivolity.protocol.states import State
-from frivolity.table import attendance, burst, calls, events, lifecycle, timers, upkeep
+from frivolity.table import after_change, attendance, burst, calls, events, lifecycle, timers
 from frivolity.table.containment import RulesetError
-from frivolity.table.effects import Effect, Errand, Reply, Report, Save
+from frivolity.table.effects import DeferredReply, Effect, Reply, Report, Save
 from frivolity.table.match import ReplayError
 from frivolity.table.table import Table
 
@@ -16,14 +16,14 @@ def handle(table: Table, event: events.Event, now: float) -> list[Effect]:
     table.now = now
     while (deadline := timers.next_deadline(table)) is not None and deadline <= now:
         timers.expire(table, deadline)
-        upkeep.settle(table)
+        after_change.settle(table)
 
     if not table.closed:
         _apply(table, event)
     elif isinstance(event, events.Called):
         table.effects.append(Reply(Refusal("volity.jid_not_present", event.caller)))
     if table.changed:
-        upkeep.settle(table)
+        after_change.settle(table)
         table.effects.append(Save())
     if isinstance(event, events.Rejoined) and event.calls_were_lost and not table.closed:
         for player in table.players.listeners():
@@ -75,4 +75,4 @@ def _answer(table: Table, call: events.Called) -> None:
     except ReplayError as error:
         outcome = internal_error()
         lifecycle.hold(table, error)
-    table.effects.insert(place, outcome if isinstance(outcome, Errand) else Reply(outcome))
+    table.effects.insert(place, outcome if isinstance(outcome, DeferredReply) else Reply(outcome))

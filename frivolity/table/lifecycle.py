@@ -2,7 +2,7 @@
 
 from hashlib import sha256
 
-from frivolity.game.stage import Result, Told
+from frivolity.game.context import Result, Told
 from frivolity.protocol import jids
 from frivolity.protocol.errors import Refusal
 from frivolity.protocol.states import AT_REST, IN_PLAY, State
@@ -10,7 +10,7 @@ from frivolity.table import burst
 from frivolity.table.containment import RulesetError
 from frivolity.table.effects import Append, Authorize, BotSettled, Conclude, Report, Send
 from frivolity.table.match import TABLE, Entry, Match, ReplayError, opening
-from frivolity.table.roster import Player
+from frivolity.table.roster import Participant
 from frivolity.table.table import Playing, Table
 
 
@@ -45,7 +45,7 @@ def allow(table: Table, seed: str, confirmed: bool) -> None:
         table.invitations = 0
         # Records are public, and must not give away the address of a hidden table.
         game_id = sha256(f"{table.referee} {table.games_started}".encode()).hexdigest()[:20]
-        table.playing = Playing(game_id, {seat: [] for seat in match.stage.players}, table.now)
+        table.playing = Playing(game_id, {seat: [] for seat in match.context.players}, table.now)
     for player in list(table.players.values()):
         # Whoever sat down during the suspension and slipped out was never agreed to.
         if not (player.present or player.ready or player.seat == player.held):
@@ -60,8 +60,8 @@ def allow(table: Table, seed: str, confirmed: bool) -> None:
     _publish(table, told)
     _announce_leavers(table)
     table.players.clear_readiness()
-    if match.stage.result:
-        end(table, match.stage.result)
+    if match.context.result:
+        end(table, match.context.result)
         return
     for player in table.players.values():
         if resuming and player.seat != player.held:
@@ -84,12 +84,12 @@ def refuse(table: Table, refusal: Refusal | None) -> None:
 
 def play(table: Table, entry: Entry) -> None:
     assert table.match
-    stage = table.match.stage
-    eliminated = stage.eliminated
+    context = table.match.context
+    eliminated = context.eliminated
     _publish(table, table.match.play(entry))
-    if stage.result:
-        end(table, stage.result)
-    elif stage.eliminated != eliminated or table.deadlines.pop("stall", None) is not None:
+    if context.result:
+        end(table, context.result)
+    elif context.eliminated != eliminated or table.deadlines.pop("stall", None) is not None:
         table.changed = True
 
 
@@ -163,7 +163,7 @@ def close(table: Table, reason: str) -> None:
     table.changed = True
 
 
-def remember(table: Table, player: Player) -> None:
+def remember(table: Table, player: Participant) -> None:
     """Enter a player in the history of their seat."""
     assert table.playing and player.seat
     history = table.playing.history[player.seat]

@@ -8,9 +8,9 @@ from contextlib import nullcontext
 from typing import NamedTuple
 
 from frivolity.game.calls import Call, Move
+from frivolity.game.context import Context, Told, Viewer, checked
 from frivolity.game.game import Game
 from frivolity.game.ruleset import Ruleset
-from frivolity.game.stage import Stage, Told, Viewer, checked
 from frivolity.protocol.errors import Fault, Refusal
 from frivolity.protocol.values import Value, sendable
 from frivolity.table.containment import Guard, RulesetError, contained
@@ -29,6 +29,15 @@ class Entry(NamedTuple):
     digest: int = 0
     """Of what the game then told its players, to notice a ruleset that has changed."""
 
+    def dump(self) -> list[Value]:
+        """As a journal stores it."""
+        return [self.time, self.seat, self.name, self.args, self.digest]
+
+    @staticmethod
+    def load(stored: Sequence[Value]) -> "Entry":
+        time, seat, name, args, digest = stored
+        return Entry(time, seat, name, args, digest)
+
 
 class ReplayError(Exception):
     """The ruleset does not make the same game of this journal as it did before."""
@@ -42,7 +51,7 @@ def opening(options: Mapping[str, Value], players: Sequence[str], seed: str) -> 
 class Match:
     """After anything that `play` raises, but for `ReplayError`, the game is as it was."""
 
-    stage: Stage
+    context: Context
     game: Game
 
     def __init__(self, ruleset: Ruleset, guard: Guard = nullcontext) -> None:
@@ -80,11 +89,11 @@ class Match:
             yield entry, told
 
     def describe(self, viewer: Viewer, time: float) -> list[Call]:
-        self.stage.now = time
+        self.context.now = time
         return contained(self.guard, lambda: [checked(c) for c in self.game.describe(viewer)])
 
     def legal_moves(self, seat: str, time: float) -> list[Move]:
-        self.stage.now = time
+        self.context.now = time
         return contained(
             self.guard,
             lambda: [
@@ -94,7 +103,7 @@ class Match:
         )
 
     def ask(self, viewer: Viewer, name: str, args: Sequence[Value], time: float) -> list[Call]:
-        self.stage.now = time
+        self.context.now = time
         query = self.ruleset.queries[name].function
         return contained(
             self.guard,
@@ -105,39 +114,45 @@ class Match:
     def _perform(self, entry: Entry) -> list[Told]:
         if not self.journal:
             options, players, seed = entry.args
-            self.stage = Stage(self.ruleset.with_defaults(options), tuple(players), seed)
-        stage = self.stage
-        stage.step, stage.now, stage.random = len(self.journal), entry.time, None
-        stage.suspended = False
-        already = len(stage.told)
+            self.context = Context(self.ruleset.with_defaults(options), tuple(players), seed)
+        context = self.context
+        context.step, context.now, context.random = len(self.journal), entry.time, None
+        context.suspended = False
+        already = len(context.told)
         contained(self.guard, lambda: self._dispatch(entry), may_refuse=entry.seat != TABLE)
-        told = stage.told[already:]
-        stage.random = None
+        told = context.told[already:]
+        context.random = None
         if self.ruleset.describes_itself:
-            stage.told.clear()
+            context.told.clear()
         return told
 
     def _dispatch(self, entry: Entry) -> None:
-        if self.stage.result:
+        if self.context.result:
             raise ValueError("the game is over")
         if entry.seat != TABLE:
             # The game may keep an argument and change it; the journal must not follow.
             args = sendable(entry.args)
             self.ruleset.moves[entry.name].function(self.game, entry.seat, *args)
         elif entry.name == "start":
-            self.game = self.ruleset.game(self.stage)
+            self.game = self.ruleset.game(self.context)
             self.game.start()
         elif entry.name == "resume":
             self.game.resume()
         else:
-            del self.stage.timers[entry.args[0]]
+            del self.context.timers[entry.args[0]]
             self.game.timer_expired(entry.args[0])
 
     def _fingerprint(self) -> bytes | None:
         """Shows whether a refused move left a mark, which spares honest refusals a replay."""
-        stage = self.stage
-        state = [value for value in vars(self.game).values() if value is not stage]
-        asked = len(stage.told), stage.eliminated, stage.timers, stage.options, stage.result
+        context = self.context
+        state = [value for value in vars(self.game).values() if value is not context]
+        asked = (
+            len(context.told),
+            context.eliminated,
+            context.timers,
+            context.options,
+            context.result,
+        )
         try:
             return pickle.dumps((state, asked))
         except Exception:

@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 
 from frivolity.protocol import jids
+from frivolity.protocol.errors import Refusal
 
 
 @dataclass(slots=True)
-class Player:
+class Participant:
     jid: str
     is_bot: bool = False
     present: bool = True
@@ -19,19 +20,26 @@ class Player:
     """During a suspension, the seat they had when play stopped."""
 
 
-class Roster(dict[str, Player]):
+class Roster(dict[str, Participant]):
     __slots__ = ()
 
-    def present(self) -> list[Player]:
+    def require(self, jid: str) -> Participant:
+        """The one at this address, who must be in the room."""
+        player = self.get(jid)
+        if not (player and player.present):
+            raise Refusal("volity.jid_not_present", jid)
+        return player
+
+    def present(self) -> list[Participant]:
         return [player for player in self.values() if player.present]
 
-    def seated(self) -> list[Player]:
+    def seated(self) -> list[Participant]:
         return [player for player in self.values() if player.present and player.seat]
 
     def occupied(self) -> set[str]:
         return {player.seat for player in self.values() if player.present and player.seat}
 
-    def listeners(self) -> list[Player]:
+    def listeners(self) -> list[Participant]:
         return [player for player in self.values() if player.listening]
 
     def has_seated_human(self) -> bool:
@@ -45,7 +53,7 @@ class Roster(dict[str, Player]):
         for jid in [player.jid for player in self.values() if not player.present]:
             del self[jid]
 
-    def same_person(self, player: Player) -> list[Player]:
+    def same_person(self, player: Participant) -> list[Participant]:
         """The other resources of a human's account. Bots share an account, so they have none."""
         account = jids.bare(player.jid)
         return [

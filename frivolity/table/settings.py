@@ -4,6 +4,7 @@ from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import Literal
 
+from frivolity.protocol.values import Value
 from frivolity.table.containment import Guard
 
 Reaction = Literal["throw", "suspend", "bot"]
@@ -30,11 +31,20 @@ class Policy:
 
 @dataclass(slots=True)
 class Settings:
-    """Each field is named for the call that announces it, and they are in a burst's order."""
-
     language: str = Policy.language
     show_table: bool = True
     record_games: bool = True
     timeout: int = Policy.timeout
     timeout_reaction: Reaction = Policy.timeout_reaction
     kill_game: bool = False
+
+    def announced(self) -> dict[str, Value]:
+        """Each under the name of the call that announces it, in a burst's order."""
+        return {
+            "language": self.language,
+            "show_table": self.show_table,
+            "record_games": self.record_games,
+            "timeout": self.timeout,
+            "timeout_reaction": self.timeout_reaction,
+            "kill_game": self.kill_game,
+        }

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from frivolity.game.calls import Call
+from frivolity.game.context import Context, checked
 from frivolity.game.game import Game
 from frivolity.game.ruleset import Ruleset
-from frivolity.game.stage import Stage, checked
 from frivolity.protocol.values import Value, sendable
 from frivolity.table.containment import Guard, contained
 
@@ -55,4 +55,4 @@ class Setup:
         return Setup(self.ruleset, self.guard, options, self.players)
 
     def _game(self) -> Game:
-        return self.ruleset.game(Stage(dict(self.options), self.players))
+        return self.ruleset.game(Context(dict(self.options), self.players))

@@ -78,7 +78,7 @@ class Table:
 
     @property
     def eliminated(self) -> tuple[str, ...]:
-        return self.match.stage.eliminated if self.match else ()
+        return self.match.context.eliminated if self.match else ()
 
     def in_order(self, seats: Iterable[str]) -> tuple[str, ...]:
         return tuple(filter(set(seats).__contains__, self.ruleset.seats))

@@ -36,7 +36,7 @@ def game_deadlines(table: Table) -> dict[str, float]:
     """The running game's timers, in the table's time."""
     if not (table.playing and table.match and table.state in IN_PLAY):
         return {}
-    return {name: table.playing.epoch + time for name, time in table.match.stage.timers.items()}
+    return {name: table.playing.epoch + time for name, time in table.match.context.timers.items()}
 
 
 def expire(table: Table, deadline: float) -> None:

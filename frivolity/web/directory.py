@@ -7,8 +7,8 @@ from urllib.parse import quote
 from frivolity.config.basics import GUEST_PREFIX
 from frivolity.game.ruleset import load_ruleset
 from frivolity.host.host import Host
-from frivolity.host.parlor import Parlor
-from frivolity.host.referee import Referee
+from frivolity.parlor.parlor import Parlor
+from frivolity.parlor.referee import Referee
 from frivolity.protocol import jids
 from frivolity.protocol.values import Value
 from frivolity.web.limits import Denied

@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 from itsdangerous import BadSignature, Signer
 
 from frivolity.config.web import WebSettings
-from frivolity.host.embedded.folder import write_private
+from frivolity.runtime.files import write_private
 
 GUEST_COOKIE_SECONDS = 365 * 86400
 

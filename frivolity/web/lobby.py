@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING
 
 from twisted.internet.interfaces import IReactorTime
 
-from frivolity.host.parlor import Parlor
-from frivolity.host.referee import Referee
+from frivolity.parlor.parlor import Parlor
+from frivolity.parlor.referee import Referee
 from frivolity.protocol import jids
 from frivolity.protocol.values import Value
+from frivolity.runtime.pacing import Alarm
 from frivolity.web.directory import Directory
-from frivolity.xmpp.pacing import Alarm
 
 if TYPE_CHECKING:
     from frivolity.web.tab import Tab

@@ -21,9 +21,9 @@ from twisted.web.resource import Resource
 from frivolity.host.host import Host
 from frivolity.protocol import jids
 from frivolity.protocol.states import State
+from frivolity.runtime.pacing import Alarm
 from frivolity.web.pages import header, plain
 from frivolity.web.sockets import Sockets
-from frivolity.xmpp.pacing import Alarm
 from frivolity.xmpp.stats import LATENCY_BOUNDS
 
 LAG_INTERVAL = 0.5
@@ -46,7 +46,7 @@ class Health(Resource):
         if not all(links):
             words = f"{links.count(False)} of {len(links)} links are down"
             return plain(request, http.SERVICE_UNAVAILABLE, words)
-        if host.ledger.problem:
+        if host.commits.problem:
             return plain(request, http.SERVICE_UNAVAILABLE, "the store cannot be written")
         return plain(request, http.OK, "ok")
 

@@ -1,6 +1,6 @@
 """Ladders, recent games and replays, with names in place of addresses."""
 
-from frivolity.host.parlor import Parlor
+from frivolity.parlor.parlor import Parlor
 from frivolity.protocol import jids
 from frivolity.protocol.errors import Fault, Refusal
 from frivolity.protocol.values import Value

@@ -12,15 +12,15 @@ from twisted.web.resource import Resource
 
 from frivolity.config.host import Config
 from frivolity.host.host import Host
-from frivolity.host.preflight import require_free_port
-from frivolity.services import Service
+from frivolity.runtime.pacing import Alarm
+from frivolity.runtime.preflight import require_free_port
+from frivolity.runtime.services import Service
 from frivolity.web.gateway import Gateway
 from frivolity.web.monitoring import Health, Metrics
 from frivolity.web.names import Names
 from frivolity.web.pages import Bare, Pages, Site
 from frivolity.web.signing_in import SignIn, SignOut
 from frivolity.web.sockets import Sockets
-from frivolity.xmpp.pacing import Alarm
 
 ANNOUNCE_WITHIN = 15
 

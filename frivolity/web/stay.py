@@ -8,15 +8,15 @@ from typing import TYPE_CHECKING
 from twisted.internet.defer import Deferred, DeferredList
 
 from frivolity.client.visit import Visit
-from frivolity.host.referee import Referee
+from frivolity.parlor.referee import Referee
 from frivolity.protocol import jids
 from frivolity.protocol.errors import Fault, Refusal
 from frivolity.protocol.states import IN_PLAY, State
 from frivolity.protocol.values import INTS, Value
+from frivolity.runtime.pacing import Alarm
 from frivolity.web.names import nick_for, told_apart
 from frivolity.web.picture import Picture, Play
 from frivolity.xmpp.errors import Bounced, Unreachable
-from frivolity.xmpp.pacing import Alarm
 
 if TYPE_CHECKING:
     from frivolity.web.tab import Tab

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from twisted.internet.defer import Deferred
 
 from frivolity.client.player import Player
-from frivolity.host.referee import Referee
+from frivolity.parlor.referee import Referee
 from frivolity.protocol import jids
+from frivolity.runtime.pacing import Alarm
 from frivolity.store.database import StoreError
 from frivolity.web import names
 from frivolity.web.limits import Denied
@@ -16,7 +17,6 @@ from frivolity.web.stay import Stay
 from frivolity.xmpp.connection import NOT_YET
 from frivolity.xmpp.links import Network
 from frivolity.xmpp.login import REFUSED
-from frivolity.xmpp.pacing import Alarm
 
 if TYPE_CHECKING:
     from frivolity.web.gateway import Gateway

@@ -8,9 +8,9 @@ from twisted.internet.interfaces import IReactorTime
 from twisted.logger import Logger
 
 from frivolity.protocol.errors import Fault
-from frivolity.services import Service
+from frivolity.runtime.pacing import Alarm, Gate, backoff, jittered
+from frivolity.runtime.services import Service
 from frivolity.xmpp.login import Login
-from frivolity.xmpp.pacing import Alarm, Gate, backoff, jittered
 from frivolity.xmpp.stats import Stats
 from frivolity.xmpp.stream import Stream
 

@@ -10,15 +10,16 @@ from twisted.internet.defer import Deferred, fail
 from twisted.internet.interfaces import IDelayedCall
 
 from frivolity.protocol import jids
+from frivolity.protocol.calls import rpc
 from frivolity.protocol.errors import Fault
 from frivolity.protocol.values import Unencodable, Value
-from frivolity.services import MultiService
+from frivolity.runtime.services import MultiService
 from frivolity.xmpp import codec, disco
 from frivolity.xmpp.disco import Info, Item
 from frivolity.xmpp.errors import Bounced, Unreachable
 from frivolity.xmpp.links import Network
 from frivolity.xmpp.markup import PING, VOLITY_CAPS, bounce, caps, child, tag, text
-from frivolity.xmpp.rpc import Request, rpc, serve, unwrap
+from frivolity.xmpp.rpc import Request, serve, unwrap
 
 CALL_TIMEOUT = 30
 MAX_STANZA = 250_000

@@ -12,11 +12,11 @@ from zope.interface import Attribute, implementer
 
 from frivolity.protocol import jids
 from frivolity.protocol.errors import Fault
-from frivolity.services import Service
+from frivolity.runtime.pacing import Gate
+from frivolity.runtime.services import Service
 from frivolity.xmpp import login
 from frivolity.xmpp.connection import Connection
 from frivolity.xmpp.markup import PING, bounce, caps, tag
-from frivolity.xmpp.pacing import Gate
 from frivolity.xmpp.parser import StreamLimits
 from frivolity.xmpp.stats import Stats
 

@@ -6,10 +6,10 @@ from xml.etree.ElementTree import Element
 from twisted.python.failure import Failure
 
 from frivolity.protocol import jids
+from frivolity.runtime.pacing import Alarm, backoff, jittered
 from frivolity.xmpp.entity import Entity
 from frivolity.xmpp.errors import Bounced
 from frivolity.xmpp.markup import PING, caps, child, role_in, tag, text
-from frivolity.xmpp.pacing import Alarm, backoff, jittered
 
 MUC = "http://jabber.org/protocol/muc"
 MUC_USER = f"{MUC}#user"

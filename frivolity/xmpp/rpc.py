@@ -1,22 +1,17 @@
 """Answering calls: each gets exactly one reply, whatever its handler does."""
 
-import functools
 import inspect
 from collections.abc import Awaitable, Callable
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from typing import ClassVar, NamedTuple, Protocol
 
 from twisted.internet.defer import Deferred
 from twisted.logger import Logger
 
+from frivolity.protocol.calls import declared_in, find
 from frivolity.protocol.errors import OK, Code, Fault, Refusal, internal_error
-from frivolity.protocol.signature import Signature
 from frivolity.protocol.values import Unencodable, Value
 from frivolity.xmpp import codec
-
-if TYPE_CHECKING:
-    from frivolity.xmpp.entity import Entity
-
-Handler = TypeVar("Handler", bound=Callable[..., object])
+from frivolity.xmpp.links import Network
 
 log = Logger()
 
@@ -27,10 +22,18 @@ class Bare(NamedTuple):
     value: Value
 
 
+class Callee(Protocol):
+    role: ClassVar[str]
+    jid: str
+    network: Network
+
+    def send_iq(self, kind: str, stanza_id: str, to: str, payload: str) -> None: ...
+
+
 class Request:
     __slots__ = ("_arrived", "_entity", "_id", "args", "method", "sender")
 
-    def __init__(self, entity: "Entity", sender: str, stanza_id: str) -> None:
+    def __init__(self, entity: Callee, sender: str, stanza_id: str) -> None:
         self.sender = sender
         self.method = ""
         self.args: list[Value] = []
@@ -83,25 +86,13 @@ class Request:
         return internal_error()
 
 
-def rpc(method: str) -> Callable[[Handler], Handler]:
-    """Declare a method `(self, caller, *args)` for `serve`. Annotations give the arguments."""
-
-    def declare(handler: Handler) -> Handler:
-        handler.__dict__["rpc"] = method
-        return handler
-
-    return declare
-
-
 def serve(request: Request, target: object) -> None:
     """Answer a call with the `@rpc` method of `target` that it names."""
 
     def call() -> Value:
         kind: type = type(target)
-        if not (found := _methods(kind).get(request.method)):
-            raise Fault(Code.UNKNOWN_METHOD, "unknown method")
-        name, signature = found
-        return getattr(target, name)(request.sender, *signature.accept(request.args))
+        declared = find(declared_in(kind), request.method)
+        return declared.handler(target, request.sender, *declared.signature.accept(request.args))
 
     request.answer_with(call)
 
@@ -114,13 +105,3 @@ def unwrap(reply: Value) -> Value:
         case [str(first), *rest] if "." in first and all(isinstance(each, str) for each in rest):
             raise Refusal.of(reply)
     return reply
-
-
-@functools.cache
-def _methods(kind: type) -> dict[str, tuple[str, Signature]]:
-    return {
-        member.rpc: (name, Signature.of(member, skip=2))
-        for base in reversed(kind.__mro__)
-        for name, member in vars(base).items()
-        if inspect.isfunction(member) and hasattr(member, "rpc")
-    }

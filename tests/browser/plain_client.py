@@ -8,7 +8,7 @@ from pathlib import Path
 
 from twisted.internet import reactor, task
 
-from frivolity.client.autopilot import Autopilot
+from frivolity.bots.autopilot import Autopilot
 from frivolity.client.player import Player
 from frivolity.config.basics import Account
 from frivolity.config.loading import load_config

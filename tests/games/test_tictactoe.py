@@ -32,7 +32,7 @@ def test_the_game_tree_has_the_published_size():
         # In any order of these cells but the true one, a line might be finished early.
         for number, cell in enumerate(routes[xs, os]):
             match.play(Entry(0, "xo"[number % 2], "mark", [cell]))
-        if result := match.stage.result:
+        if result := match.context.result:
             return Counter(["".join(result.places[0])])
         total = Counter()
         for seat in "xo":

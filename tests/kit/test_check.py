@@ -6,11 +6,11 @@ import chess
 import pytest
 
 from frivolity.cli import main
+from frivolity.game.context import Context
 from frivolity.game.ruleset import installed_games, load_ruleset
-from frivolity.game.stage import Stage
 from frivolity.kit import UnusableGame, check_game
 from frivolity.kit.check import replicas, shrink
-from frivolity.kit.check.portrait import differences, portray
+from frivolity.kit.check.state_diff import differences, facts_of
 from tests.kit import broken
 
 LOOK = "everyone asks for a recovery burst"
@@ -147,14 +147,15 @@ def test_a_game_that_lists_no_moves_is_told_what_to_add():
 
 
 def test_a_chess_board_is_compared_by_what_it_holds():
-    game = broken.Count(Stage({}, ("a", "b")))
+    context = Context({}, ("a", "b"))
+    game = broken.Count(context)
     game.board = chess.Board()
     game.board.push_san("e4")
-    before = portray(game)
+    before = facts_of(game, context)
     game.board.push(game.board.pop())
-    assert differences(before, portray(game)) == []
+    assert differences(before, facts_of(game, context)) == []
     game.board.halfmove_clock = 7
-    assert differences(before, portray(game)) == ["self.board.halfmove_clock: 0 became 7"]
+    assert differences(before, facts_of(game, context)) == ["self.board.halfmove_clock: 0 became 7"]
 
 
 def test_the_command_is_quiet_about_a_sound_game(capsys):

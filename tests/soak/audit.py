@@ -49,7 +49,7 @@ def examine(game, journal, testimony):
     except ReplayError as error:
         yield f"its journal does not replay: {error}"
         return
-    result = match.stage.result if journal else None
+    result = match.context.result if journal else None
     if not (result and game.record["finished"]):
         yield "it was not played to its end"
     elif game.record["winners"] != result.places:
@@ -62,7 +62,7 @@ def examine(game, journal, testimony):
 def _step(match, entry, told, seat):
     live = [(ACCEPTED, entry.name, *entry.args)] if entry.seat == seat else []
     live += _on_the_wire(each.call for each in told if each.reaches(seat))
-    if match.stage.result:
+    if match.context.result:
         return Step([*live, (END,)], [])
     return Step(live, [(BURST,), *_on_the_wire(match.describe(seat, entry.time)), (BURST_END,)])
 

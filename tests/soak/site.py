@@ -7,10 +7,11 @@ from twisted.internet import reactor, task
 
 from frivolity.config.host import Embedded
 from frivolity.protocol import jids
+from frivolity.protocol.calls import rpc
 from frivolity.protocol.errors import Fault
 from frivolity.store.tables import Store
 from frivolity.xmpp.entity import Entity
-from frivolity.xmpp.rpc import Bare, rpc
+from frivolity.xmpp.rpc import Bare
 from tests.wire.world import Prosody, World
 
 CLEANUP_SECONDS = 3

@@ -46,7 +46,9 @@ class Driver:
         """The value, the refusal's tokens, the fault's code, or the errand."""
         method = method if "." in method else f"volity.{method}"
         outcome = self.happen(events.Called(caller, method, args))
-        (reply,) = [each for each in outcome if isinstance(each, effects.Reply | effects.Errand)]
+        (reply,) = [
+            each for each in outcome if isinstance(each, effects.Reply | effects.DeferredReply)
+        ]
         match reply:
             case effects.Reply(Refusal(tokens=tokens)):
                 return tokens

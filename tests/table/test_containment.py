@@ -4,8 +4,8 @@ from functools import partial
 
 import pytest
 
-from frivolity.budget import time_budget
 from frivolity.game import Call, Game, Refusal, move
+from frivolity.runtime.budget import time_budget
 from frivolity.table import effects, events
 from tests.table.driver import ANN, BOB, EVE, REFEREE, Driver
 

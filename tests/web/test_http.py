@@ -5,8 +5,8 @@ from prometheus_client.parser import text_string_to_metric_families
 from pytest_twisted import ensureDeferred
 from twisted.internet import reactor
 
-from frivolity.host.preflight import CannotStart
 from frivolity.plugin import assemble
+from frivolity.runtime.preflight import CannotStart
 from tests.wire.world import free_ports
 
 

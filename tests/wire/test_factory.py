@@ -5,10 +5,10 @@ from functools import partial
 import pytest
 from pytest_twisted import ensureDeferred
 
-from frivolity.client.autopilot import Autopilot
+from frivolity.bots.autopilot import Autopilot
+from frivolity.factory import factory as factory_module
 from frivolity.game.ruleset import load_ruleset
-from frivolity.host import factory as factory_module
-from frivolity.host.referee import Referee
+from frivolity.parlor.referee import Referee
 from frivolity.protocol.errors import Code, Fault, Refusal
 from frivolity.protocol.jids import bare, local
 from frivolity.xmpp import ownership
@@ -97,7 +97,7 @@ async def test_bots_play_at_a_parlor_that_speaks_only_volity(world, monkeypatch,
     factory, parlor = await open_factory(world, game)
     ruleset, player = load_ruleset(game), await world.player()
     room = await player.ask(parlor.jid, "volity.new_table")
-    think = partial(parlor.host.thinkers.decide, game, next(iter(ruleset.bots)), 20)
+    think = partial(parlor.host.workers.decide, game, next(iter(ruleset.bots)), 20)
     human = Autopilot(player, room, "human", "", think, pause=0)
     human.begin()
     await until(lambda: human.is_current)

@@ -11,9 +11,9 @@ from frivolity.cli import main
 from frivolity.client.player import Player
 from frivolity.config.basics import Account
 from frivolity.config.loading import load_config
-from frivolity.host import courier
 from frivolity.host.embedded.folder import ServerFolder
 from frivolity.host.networks import Networks
+from frivolity.parlor import outbox
 from frivolity.protocol.jids import bare, resource
 from frivolity.protocol.states import State
 from tests.wire.guest import Guest, start_game, until
@@ -265,21 +265,21 @@ async def test_a_player_who_began_during_an_outage_and_left_does_not_cost_the_re
 @one_mode
 @ensureDeferred
 async def test_a_late_record_leaves_the_next_game_alone(world, monkeypatch, with_others):
-    monkeypatch.setattr(courier.Courier, "look_again", lambda self: None)
+    monkeypatch.setattr(outbox.Outbox, "look_again", lambda self: None)
     site = await Site.open(world)
     x, o = await world.table(site.parlor.jid, "x", "o")
     await start_game(x, o)
     site.books.link.stopService()
     await x_wins(x, o)
     (late,) = site.host.store.undelivered(bare(site.parlor.jid))
-    await until(lambda: not site.parlor.courier.is_sending_for(resource(x.referee)))
+    await until(lambda: not site.parlor.outbox.is_sending_for(resource(x.referee)))
     await site.bring_back()
 
     o = await substitute(world, o) if with_others else o
     await start_game(x, o)
     for _ in range(2):
-        site.parlor.courier.deliver(late)
-        await until(lambda: not site.parlor.courier.is_sending_for(resource(x.referee)))
+        site.parlor.outbox.deliver(late)
+        await until(lambda: not site.parlor.outbox.is_sending_for(resource(x.referee)))
         assert [each["game_id"] for each in site.records()] == [late]
 
     await x.ask("volity.suspend_game")

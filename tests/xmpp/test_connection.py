@@ -4,8 +4,8 @@ from twisted.internet.task import Clock
 from twisted.internet.testing import StringTransport
 from twisted.words.protocols.jabber.xmlstream import Authenticator
 
+from frivolity.runtime.pacing import Gate
 from frivolity.xmpp.links import ComponentNetwork
-from frivolity.xmpp.pacing import Gate
 from frivolity.xmpp.parser import StreamLimits
 from frivolity.xmpp.stats import Stats
 from frivolity.xmpp.stream import Stream

@@ -18,6 +18,7 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from frivolity.config.basics import Account, Server
 from frivolity.config.host import Config, Embedded
 from frivolity.protocol import jids
+from frivolity.runtime.files import write_private
 
 LOOPBACK = "127.0.0.1"
 PASSWORD_ROUNDS = 4096
@@ -113,14 +114,3 @@ class ServerFolder:
 def lua_string(text: str) -> str:
     escaped = re.sub(rb"[^\w/.-]", lambda found: b"\\%03d" % found[0][0], os.fsencode(text))
     return f'"{escaped.decode()}"'
-
-
-def write_private(path: Path, content: bytes) -> None:
-    """All or nothing, and for the owner's eyes only, as is any folder that it needs."""
-    for folder in reversed(path.parents):
-        if not folder.exists():
-            folder.mkdir(mode=0o700)
-    draft = path.with_name(f".{path.name}.{os.getpid()}")
-    draft.touch(mode=0o600)
-    draft.write_bytes(content)
-    draft.replace(path)

@@ -11,9 +11,9 @@ from twisted.python.failure import Failure
 
 from frivolity.config.host import Config
 from frivolity.host.embedded.folder import LOOPBACK, ServerFolder
-from frivolity.host.preflight import CannotStart, require_free_port
-from frivolity.services import Service
-from frivolity.xmpp.pacing import Alarm, backoff
+from frivolity.runtime.pacing import Alarm, backoff
+from frivolity.runtime.preflight import CannotStart, require_free_port
+from frivolity.runtime.services import Service
 
 STOP_TIMEOUT = 10
 

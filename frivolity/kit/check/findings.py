@@ -5,8 +5,8 @@ import traceback
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from frivolity.budget import OutOfTime
 from frivolity.protocol.values import Unencodable, Value
+from frivolity.runtime.budget import OutOfTime
 from frivolity.table.match import ReplayError
 
 _MACHINERY = tuple(f"frivolity.{name}." for name in ("budget", "game", "kit", "protocol", "table"))

@@ -8,10 +8,10 @@ import sys
 from collections.abc import Sequence
 from contextlib import ExitStack, redirect_stdout
 
-from frivolity.budget import time_budget
 from frivolity.game import Game
 from frivolity.game.ruleset import load_ruleset
 from frivolity.kit.check.findings import Flaw, Kind
+from frivolity.runtime.budget import time_budget
 from frivolity.table.match import Entry, Match, ReplayError
 
 HASH_SEEDS = range(1, 6)
@@ -79,7 +79,7 @@ def serve() -> None:
 
 
 def _ending(match: Match) -> Sequence[Sequence[str]]:
-    return [sorted(place) for place in match.stage.result.places] if match.stage.result else []
+    return [sorted(place) for place in match.context.result.places] if match.context.result else []
 
 
 def _read(process: "subprocess.Popen[str]") -> str:

@@ -10,12 +10,12 @@ from random import Random
 from frivolity.game import Game
 from frivolity.game.ruleset import Ruleset, UnusableGame
 from frivolity.kit.check.findings import CheckReport, Finding, Flaw, Kind
-from frivolity.kit.check.guesses import guess_setup
+from frivolity.kit.check.generated_inputs import random_setup
+from frivolity.kit.check.random_play import RandomPlay
 from frivolity.kit.check.replicas import Replicas
 from frivolity.kit.check.script import Action, Script
 from frivolity.kit.check.shrink import Failure, Plan, shrink
 from frivolity.kit.check.trial import BadSetup, Trial
-from frivolity.kit.check.wander import Wanderer
 
 GAMES = 200
 SECONDS = 20
@@ -87,12 +87,12 @@ class _Checker:
         """Play the game of this seed, from the first setup that the rules accept."""
         random = Random(seed)
         for _ in range(_SETUPS):
-            script = guess_setup(self.ruleset, seed, random)
+            script = random_setup(self.ruleset, seed, random)
             try:
                 trial = Trial(self.ruleset.game, script, self.move_seconds)
-                Wanderer(trial, random).play(self.max_moves)
+                RandomPlay(trial, random).play(self.max_moves)
                 self._insist_on_an_end(trial)
-                self.replicas.compare(trial.shadow.match)
+                self.replicas.compare(trial.replay.match)
             except BadSetup as error:
                 refusal = error
             except Flaw as flaw:
@@ -119,14 +119,14 @@ class _Checker:
             trial = Trial(self.ruleset.game, script, self.move_seconds)
             trial.retrace(plan.script.steps)
             if plan.detour:
-                Wanderer(trial, random).play_calmly(plan.detour)
+                RandomPlay(trial, random).play_calmly(plan.detour)
             trial.retrace(plan.ending)
             trial.check_position()
             if sought is Kind.REPLAY:
-                self.replicas.compare(trial.shadow.match)
+                self.replicas.compare(trial.replay.match)
             if turns:
                 script = replace(script, steps=list(script.steps))
-                Wanderer(trial, random).play_calmly(min(turns, self.max_moves))
+                RandomPlay(trial, random).play_calmly(min(turns, self.max_moves))
                 self._insist_on_an_end(trial)
         except Flaw as flaw:
             return Failure(flaw, script)

@@ -4,17 +4,17 @@ import json
 from collections.abc import Iterable
 from typing import NoReturn
 
-from frivolity.budget import OutOfTime, time_budget
 from frivolity.game import Bot, Game, Move
 from frivolity.game.bot import Situation, decide
 from frivolity.kit.check.findings import Flaw, Kind
+from frivolity.kit.check.journal_replay import JournalReplay
 from frivolity.kit.check.leaks import Secrets
-from frivolity.kit.check.portrait import differences, portray
 from frivolity.kit.check.script import Action, Script, Step
-from frivolity.kit.check.shadow import Shadow
+from frivolity.kit.check.state_diff import differences, facts_of
 from frivolity.kit.practice import PracticePlayer, PracticeTable
 from frivolity.protocol.errors import Fault, Refusal
 from frivolity.protocol.values import sendable
+from frivolity.runtime.budget import OutOfTime, time_budget
 from frivolity.table.containment import RulesetError
 from frivolity.table.match import Entry, Match
 from frivolity.table.settings import Policy
@@ -33,7 +33,7 @@ class Trial(PracticeTable):
         self._policy = Policy(timeout=1, timeout_reaction="bot", guard=lambda: time_budget(seconds))
         super().__init__(game, script.seed)
         self.script = script
-        self.shadow = Shadow(self.ruleset, seconds)
+        self.replay = JournalReplay(self.ruleset, seconds)
         self.humans: dict[str, PracticePlayer] = {}
         """By seat, whether they are present or not."""
         self._secrets = Secrets()
@@ -81,13 +81,13 @@ class Trial(PracticeTable):
 
     def next_timer(self) -> float:
         """Seconds until the game goes on by itself, for when no seat has a move."""
-        if not self.match.stage.timers:
+        if not self.match.context.timers:
             raise Flaw(
                 Kind.STUCK,
                 "The game is not over, yet no timer runs, and no seat that is still in it has a "
                 "move that is not optional.",
             )
-        return round(min(self.match.stage.timers.values()) - self._table.game_time + 0.001, 3)
+        return round(min(self.match.context.timers.values()) - self._table.game_time + 0.001, 3)
 
     def check_position(self) -> None:
         if self.in_play:
@@ -195,8 +195,9 @@ class Trial(PracticeTable):
         # Whatever listing the moves puts in a cache is no mark.
         self._listed.clear()
         self.moves(seat)
-        game, before = self.game, portray(self.game)
-        if (error := self._send(seat, move)) and (changes := differences(before, portray(game))):
+        state = self.game, self.match.context
+        before = facts_of(*state)
+        if (error := self._send(seat, move)) and (changes := differences(before, facts_of(*state))):
             text = f"{move} is refused with {error}, but it has already changed the game:"
             raise Flaw(Kind.MARK, "\n  ".join([text, *changes[:5]]), move.name)
 
@@ -232,11 +233,11 @@ class Trial(PracticeTable):
             self.humans[seat].call("volity.sit", self.humans[seat].jid, seat)
 
     def _follow(self) -> None:
-        """Bring the shadow up to date, which also shows the audience of each call."""
+        """Bring the replay up to date, which also shows the audience of each call."""
         self._listed.clear()
-        for line in self._journal[len(self.shadow.match.journal) :]:
-            self._secrets.note(self.shadow.follow(Entry(*json.loads(line))))
-        result = self.shadow.match.stage.result
+        for line in self._journal[len(self.replay.match.journal) :]:
+            self._secrets.note(self.replay.follow(Entry.load(json.loads(line))))
+        result = self.replay.match.context.result
         if not (result or self.over):
             return
         if not (result and self.over and result.places == self.winners[: len(result.places)]):

@@ -1,23 +1,24 @@
-"""The calls that players make on a table, and the checks that all of them pass."""
+"""The calls that players make on a table, and the checks that all of them pass.
+
+A handler must refuse before it changes anything.
+"""
 
 import functools
 from collections.abc import Sequence
 
 from frivolity.game.ruleset import Ruleset
-from frivolity.protocol.errors import Code, Fault, Refusal
+from frivolity.protocol.calls import Declaration, declared_in, find
+from frivolity.protocol.errors import Refusal
 from frivolity.protocol.states import AT_REST, IN_PLAY, State
 from frivolity.protocol.values import Value
 from frivolity.table.calls import configuration, guests, play, seating
-from frivolity.table.calls.declaration import Declaration, present
 from frivolity.table.table import Table
 
 
 def answer(table: Table, caller: str, method: str, args: Sequence[Value]) -> Value:
     """Make the protocol's checks, in its order, and then the call."""
-    player = present(table, caller)
-    declared = _declarations(table.ruleset).get(method)
-    if not declared:
-        raise Fault(Code.UNKNOWN_METHOD, "unknown method")
+    player = table.players.require(caller)
+    declared = find(_declarations(table.ruleset), method)
     if table.state not in declared.states:
         raise Refusal(_wrong_state(table.state))
     if declared.seated and not player.seat:
@@ -28,11 +29,8 @@ def answer(table: Table, caller: str, method: str, args: Sequence[Value]) -> Val
 @functools.cache
 def _declarations(ruleset: Ruleset) -> dict[str, Declaration]:
     return {
-        **seating.call,
-        **guests.call,
-        **configuration.call,
+        **declared_in(seating, guests, configuration, play),
         **configuration.game_calls(ruleset),
-        **play.call,
         **play.game_calls(ruleset),
     }
 

@@ -1,21 +1,19 @@
 """Bringing others to the table: bots and invitations."""
 
 from frivolity.protocol import jids
+from frivolity.protocol.calls import rpc
 from frivolity.protocol.errors import Code, Fault, Refusal, over_limit
 from frivolity.table import bots
-from frivolity.table.calls.declaration import Calls, present
 from frivolity.table.effects import AskFactory, AwaitBot, Invite, Send
-from frivolity.table.roster import Player
+from frivolity.table.roster import Participant
 from frivolity.table.table import Table
 
 MAX_INVITATION_TEXT = 1000
 
-call = Calls()
 
-
-@call("volity.add_bot")
+@rpc("volity.add_bot")
 def add_bot(
-    table: Table, caller: Player, uri: str | None = None, provider: str | None = None
+    table: Table, caller: Participant, uri: str | None = None, provider: str | None = None
 ) -> AwaitBot | AskFactory:
     if uri is not None and provider is None:
         raise Fault(Code.ARGUMENT_COUNT, "expected 0 or 2 argument(s), got 1")
@@ -31,9 +29,9 @@ def add_bot(
     return AwaitBot(bots.send_for(table, uri or next(iter(table.ruleset.bots))))
 
 
-@call("volity.remove_bot")
-def remove_bot(table: Table, caller: Player, jid: str) -> None:
-    player = present(table, jid)
+@rpc("volity.remove_bot")
+def remove_bot(table: Table, caller: Participant, jid: str) -> None:
+    player = table.players.require(jid)
     if not player.is_bot:
         raise Refusal("volity.not_bot", jid)
     if player.seat:
@@ -44,8 +42,8 @@ def remove_bot(table: Table, caller: Player, jid: str) -> None:
         table.effects.append(Send([jid], "volity.leave_table", ()))
 
 
-@call("volity.invite_player")
-def invite_player(table: Table, caller: Player, jid: str, text: str = "") -> Invite:
+@rpc("volity.invite_player")
+def invite_player(table: Table, caller: Participant, jid: str, text: str = "") -> Invite:
     invitee = _address(jid)
     if any(invitee in (each.jid, jids.bare(each.jid)) for each in table.players.present()):
         raise Refusal("volity.jid_present", jid)

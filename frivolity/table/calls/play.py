@@ -3,34 +3,32 @@
 from functools import partial
 
 from frivolity.game.ruleset import Ruleset
+from frivolity.protocol.calls import Declaration, rpc
 from frivolity.protocol.errors import Code, Fault
 from frivolity.protocol.states import IN_PLAY
 from frivolity.protocol.values import Unencodable, Value, page, sendable
 from frivolity.table import bots, burst, lifecycle
-from frivolity.table.calls.declaration import Calls, Declaration
 from frivolity.table.effects import Send
 from frivolity.table.match import Entry
-from frivolity.table.roster import Player
+from frivolity.table.roster import Participant
 from frivolity.table.table import Table
 
-call = Calls()
 
-
-@call("volity.send_state")
-def send_state(table: Table, caller: Player) -> None:
+@rpc("volity.send_state")
+def send_state(table: Table, caller: Participant) -> None:
     burst.send(table, caller)
     table.changed |= not caller.listening
     caller.listening = True
     bots.welcome(table, caller)
 
 
-@call("volity.suspend_game", IN_PLAY, seated=True)
-def suspend_game(table: Table, caller: Player) -> None:
+@rpc("volity.suspend_game", IN_PLAY, seated=True)
+def suspend_game(table: Table, caller: Participant) -> None:
     lifecycle.suspend(table, caller.jid)
 
 
-@call("frivolity.get_moves", IN_PLAY, seated=True)
-def get_moves(table: Table, caller: Player) -> Value:
+@rpc("frivolity.get_moves", IN_PLAY, seated=True)
+def get_moves(table: Table, caller: Participant) -> Value:
     assert table.match and caller.seat
     if not table.ruleset.lists_moves:
         raise Fault(Code.UNKNOWN_METHOD, "this game does not list its moves")
@@ -44,9 +42,9 @@ def get_moves(table: Table, caller: Player) -> Value:
     }
 
 
-@call("frivolity.get_timers")
-def get_timers(table: Table, caller: Player) -> Value:
-    running = table.match.stage.timers if table.match else {}
+@rpc("frivolity.get_timers")
+def get_timers(table: Table, caller: Participant) -> Value:
+    running = table.match.context.timers if table.match else {}
     timers: dict[str, Value] = {
         "game": {name: round(time - table.game_time, 3) for name, time in running.items()}
     }
@@ -55,8 +53,8 @@ def get_timers(table: Table, caller: Player) -> Value:
     return timers
 
 
-@call("frivolity.get_game")
-def get_game(table: Table, caller: Player) -> Value:
+@rpc("frivolity.get_game")
+def get_game(table: Table, caller: Participant) -> Value:
     """What a burst does not say of the game in progress."""
     if not table.playing:
         return {}
@@ -79,7 +77,7 @@ def game_calls(ruleset: Ruleset) -> dict[str, Declaration]:
     }
 
 
-def _move(name: str, table: Table, caller: Player, *args: Value) -> None:
+def _move(name: str, table: Table, caller: Participant, *args: Value) -> None:
     assert caller.seat
     try:
         entry = Entry(table.game_time, caller.seat, name, sendable(args))
@@ -88,7 +86,7 @@ def _move(name: str, table: Table, caller: Player, *args: Value) -> None:
     lifecycle.play(table, entry)
 
 
-def _ask(name: str, table: Table, caller: Player, *args: Value) -> None:
+def _ask(name: str, table: Table, caller: Participant, *args: Value) -> None:
     assert table.match
     seat = caller.seat
     asking = [p.jid for p in table.players.listeners() if (p.seat == seat if seat else p is caller)]

@@ -1,18 +1,16 @@
 """Sitting, standing and readiness."""
 
+from frivolity.protocol.calls import rpc
 from frivolity.protocol.errors import Code, Fault, Refusal
 from frivolity.protocol.states import AT_REST
 from frivolity.table import lifecycle
-from frivolity.table.calls.declaration import Calls, present
-from frivolity.table.roster import Player
+from frivolity.table.roster import Participant
 from frivolity.table.table import Table
 
-call = Calls()
 
-
-@call("volity.sit", AT_REST)
-def sit(table: Table, caller: Player, jid: str, seat: str = "") -> str:
-    player = present(table, jid)
+@rpc("volity.sit", AT_REST)
+def sit(table: Table, caller: Participant, jid: str, seat: str = "") -> str:
+    player = table.players.require(jid)
     if not player.listening:
         raise Refusal("volity.jid_not_ready", jid)
     seat = seat or player.seat or _free_seat(table)
@@ -26,16 +24,16 @@ def sit(table: Table, caller: Player, jid: str, seat: str = "") -> str:
     return seat
 
 
-@call("volity.stand", AT_REST)
-def stand(table: Table, caller: Player, jid: str) -> None:
-    player = present(table, jid)
+@rpc("volity.stand", AT_REST)
+def stand(table: Table, caller: Participant, jid: str) -> None:
+    player = table.players.require(jid)
     if player.seat:
         _move(table, caller, player, None)
         table.broadcast("volity.player_stood", jid)
 
 
-@call("volity.ready", AT_REST, seated=True)
-def ready(table: Table, caller: Player) -> None:
+@rpc("volity.ready", AT_REST, seated=True)
+def ready(table: Table, caller: Participant) -> None:
     if caller.ready:
         return
     if not table.players.has_seated_human():
@@ -55,8 +53,8 @@ def ready(table: Table, caller: Player) -> None:
         lifecycle.all_are_ready(table)
 
 
-@call("volity.unready", AT_REST)
-def unready(table: Table, caller: Player) -> None:
+@rpc("volity.unready", AT_REST)
+def unready(table: Table, caller: Participant) -> None:
     if caller.ready:
         caller.ready = False
         table.broadcast("volity.player_unready", caller.jid)
@@ -74,7 +72,7 @@ def _free_seat(table: Table) -> str:
     raise Refusal("volity.no_seat")
 
 
-def _move(table: Table, caller: Player, player: Player, seat: str | None) -> None:
+def _move(table: Table, caller: Participant, player: Participant, seat: str | None) -> None:
     """During a suspension, a loser must not unseat the opponent and then kill the game alone."""
     if table.playing and caller is not player:
         if player.held and not player.is_bot:

@@ -7,12 +7,12 @@ import signal
 import sys
 import traceback
 
-from frivolity.budget import OutOfTime, time_budget
 from frivolity.game.bot import Situation, decide
 from frivolity.game.calls import Call, Move
+from frivolity.game.context import checked
 from frivolity.game.ruleset import load_ruleset
-from frivolity.game.stage import checked
 from frivolity.protocol.values import Value
+from frivolity.runtime.budget import OutOfTime, time_budget
 
 
 def question(game: str, uri: str, seconds: float, situation: Situation) -> bytes:

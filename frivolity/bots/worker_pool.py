@@ -14,11 +14,11 @@ from twisted.internet.protocol import ProcessProtocol
 from twisted.logger import Logger
 from twisted.python.failure import Failure
 
-from frivolity.client import thinker
+from frivolity.bots import worker
 from frivolity.game.bot import RandomBot, Situation, decide
 from frivolity.game.calls import Move
-from frivolity.services import Service
-from frivolity.xmpp.pacing import Alarm
+from frivolity.runtime.pacing import Alarm
+from frivolity.runtime.services import Service
 
 GRACE_SECONDS = 20
 """For a process to start and load its game, on top of a bot's own time."""
@@ -33,7 +33,7 @@ class _Job:
     answer: Deferred[dict[str, Any]] = field(default_factory=Deferred)
 
 
-class Thinkers(Service):
+class WorkerPool(Service):
     """Starts a process whenever all are busy, up to `most`."""
 
     def __init__(self, reactor: Any, most: int) -> None:
@@ -46,7 +46,7 @@ class Thinkers(Service):
         self, game: str, uri: str, seconds: float, situation: Situation
     ) -> Move | None:
         """If the bot fails, its seat makes a random move rather than stall the game."""
-        job = _Job(thinker.question(game, uri, seconds, situation), seconds)
+        job = _Job(worker.question(game, uri, seconds, situation), seconds)
         self._jobs.append(job)
         self.assign()
         answer = await job.answer
@@ -73,7 +73,7 @@ class Thinkers(Service):
 
     def _spawn(self) -> "_Process":
         process = _Process(self, Alarm(self._reactor))
-        command = [sys.executable, "-m", thinker.__name__]
+        command = [sys.executable, "-m", worker.__name__]
         environment = {**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)}
         self._reactor.spawnProcess(process, sys.executable, command, environment)
         self._processes.append(process)
@@ -84,7 +84,7 @@ class Thinkers(Service):
 class _Process(ProcessProtocol):
     transport: Any
 
-    def __init__(self, pool: Thinkers, alarm: Alarm) -> None:
+    def __init__(self, pool: WorkerPool, alarm: Alarm) -> None:
         self.job: _Job | None = None
         self.ended: Deferred[None] = Deferred()
         self._pool = pool

@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING
 
 from twisted.logger import Logger
 
-from frivolity.services import Service
-from frivolity.xmpp.pacing import Alarm
+from frivolity.runtime.pacing import Alarm
+from frivolity.runtime.services import Service
 
 if TYPE_CHECKING:
     from frivolity.host.host import Host
@@ -17,7 +17,7 @@ BATCH = 100
 log = Logger()
 
 
-class Sweeper(Service):
+class JournalRetention(Service):
     def __init__(self, host: "Host") -> None:
         self._host = host
         self._alarm = Alarm(host.reactor)

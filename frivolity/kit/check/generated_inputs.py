@@ -21,7 +21,7 @@ _ODDITIES: dict[type, list[Value]] = {
 }
 
 
-def guess_setup(ruleset: Ruleset, seed: int, random: Random) -> Script:
+def random_setup(ruleset: Ruleset, seed: int, random: Random) -> Script:
     count = random.randint(1, len(ruleset.seats))
     seats = random.choice([list(ruleset.seats[:count]), random.sample(ruleset.seats, count)])
     share = random.random()

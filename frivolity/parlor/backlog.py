@@ -1,30 +1,4 @@
-"""Limits on what one peer can make the host do."""
-
-from twisted.internet.interfaces import IReactorTime
-
-from frivolity.protocol.errors import over_limit
-
-BURST_SECONDS = 2
-"""A caller who has been quiet may spend this many seconds' allowance at once."""
-
-
-class Throttle:
-    def __init__(self, clock: IReactorTime) -> None:
-        self._clock = clock
-        self._paid_until: dict[str, float] = {}
-        self._swept = 0.0
-
-    def admit(self, caller: str, per_second: int, limit: str = "calls_per_second") -> None:
-        """Count a call, or raise the fault that refuses it."""
-        now = self._clock.seconds()
-        if not 0 <= now - self._swept < BURST_SECONDS:
-            self._swept = now
-            recent = self._paid_until.items()
-            self._paid_until = {k: due for k, due in recent if now < due < now + 2 * BURST_SECONDS}
-        due = max(self._paid_until.get(caller, now), now)
-        if due - now >= BURST_SECONDS:
-            raise over_limit(limit, per_second)
-        self._paid_until[caller] = due + 1 / per_second
+"""The calls that a table's players have not answered yet."""
 
 
 class Backlog:

@@ -7,19 +7,20 @@ from typing import TYPE_CHECKING, Any
 
 from twisted.internet.defer import Deferred
 
-from frivolity.client.autopilot import Autopilot, Think
-from frivolity.client.robot import Robot
+from frivolity.bots.autopilot import Autopilot, Think
+from frivolity.bots.player import BotPlayer
 from frivolity.config.parlor import FactorySettings
-from frivolity.host import descriptors
-from frivolity.host.admin import ago
-from frivolity.host.tenant import GameTenant
 from frivolity.protocol import jids
+from frivolity.protocol.calls import rpc
 from frivolity.protocol.errors import Code, Fault, Refusal, over_limit
 from frivolity.protocol.values import Value, page
+from frivolity.runtime import descriptors
+from frivolity.runtime.pacing import Alarm
+from frivolity.service.account import GameService
+from frivolity.service.admin import ago
 from frivolity.xmpp.errors import Bounced
-from frivolity.xmpp.pacing import Alarm
 from frivolity.xmpp.room import Admission
-from frivolity.xmpp.rpc import Bare, rpc
+from frivolity.xmpp.rpc import Bare
 
 if TYPE_CHECKING:
     from frivolity.host.host import Host
@@ -32,7 +33,7 @@ REFEREE_TIMEOUT = 15 * 60
 STANDING_TIMEOUT = 60 * 60
 
 
-class Factory(GameTenant[FactorySettings]):
+class Factory(GameService[FactorySettings]):
     role = "factory"
 
     def __init__(self, host: "Host", settings: FactorySettings) -> None:
@@ -111,7 +112,7 @@ class Factory(GameTenant[FactorySettings]):
         descriptors.require_spare()
 
 
-class FactoryBot(Robot):
+class FactoryBot(BotPlayer):
     """Unlike a parlor's bot it has no table to end it, so it must know when to go."""
 
     def __init__(self, factory: Factory, uri: str, room: str, referee: str) -> None:
@@ -120,7 +121,7 @@ class FactoryBot(Robot):
         super().__init__(
             f"{jids.bare(factory.jid)}/bot-{secrets.token_hex(6)}",
             factory.network,
-            factory.host.thinkers,
+            factory.host.workers,
             game=factory.settings.game,
             uri=uri,
             room=room,

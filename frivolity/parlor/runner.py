@@ -8,19 +8,19 @@ from twisted.logger import Logger
 from twisted.python.failure import Failure
 
 from frivolity.game.ruleset import load_ruleset
-from frivolity.host import errands
-from frivolity.host.scheduler import TimeoutScheduler
-from frivolity.host.throttle import Backlog
+from frivolity.parlor import outgoing
+from frivolity.parlor.backlog import Backlog
+from frivolity.parlor.scheduler import TimeoutScheduler
 from frivolity.protocol.errors import Code, Fault, internal_error, over_limit
+from frivolity.runtime.pacing import Alarm
 from frivolity.store.tables import Store
 from frivolity.table import effects, events, snapshot, timers
 from frivolity.table.handling import handle
 from frivolity.table.table import Table
-from frivolity.xmpp.pacing import Alarm
 from frivolity.xmpp.rpc import Request
 
 if TYPE_CHECKING:
-    from frivolity.host.referee import Referee
+    from frivolity.parlor.referee import Referee
 
 RETRY_SECONDS = 1
 
@@ -36,7 +36,7 @@ class Runner:
 
     def __init__(self, referee: "Referee") -> None:
         self._referee = referee
-        self._ledger = referee.parlor.host.ledger
+        self._commits = referee.parlor.host.commits
         self._clock = referee.network.clock
         self.table = self._load()
         self.scheduler = TimeoutScheduler(self._clock, self._tick, self.table.now)
@@ -72,16 +72,16 @@ class Runner:
             self.resume()
         self._apply(event, request)
 
-    # The ledger's participant.
+    # The commits's participant.
 
     def write(self) -> None:
-        store, facts, changed = self._ledger.store, self._referee.facts, False
+        store, facts, changed = self._commits.store, self._referee.facts, False
         for _, outcome in self._turn:
             for effect in outcome:
                 if isinstance(effect, effects.Append):
                     if not effect.number:
                         store.begin_game(effect.game_id, facts, self._clock.seconds())
-                    store.append(effect.game_id, effect.number, effect.entry)
+                    store.append(effect.game_id, effect.number, effect.entry.dump())
                 elif isinstance(effect, effects.Conclude):
                     self._conclude(store, effect)
                 elif isinstance(effect, effects.Save):
@@ -125,7 +125,7 @@ class Runner:
     def _enlist(self, request: Request | None, outcome: list[effects.Effect]) -> None:
         if outcome:
             self._turn.append((request, outcome))
-            self._ledger.enlist(self)
+            self._commits.enlist(self)
 
     def _roll_back(self, fault: Fault) -> None:
         turn, self._turn = self._turn, []
@@ -139,7 +139,7 @@ class Runner:
                 request.answer(fault)
 
     def _load(self) -> Table:
-        referee, store = self._referee, self._ledger.store
+        referee, store = self._referee, self._commits.store
         stored = store.snapshot(referee.facts.id)
         game_id = snapshot.game_of(stored)
         journal = store.journal(game_id) if game_id else []
@@ -171,7 +171,7 @@ class Runner:
                 pass
             case effects.Conclude():
                 if effect.recorded:
-                    referee.parlor.courier.deliver(effect.game_id)
+                    referee.parlor.outbox.deliver(effect.game_id)
             case effects.Authorize():
                 self._authorization = attempt = object()
                 Deferred.fromCoroutine(self._authorize(effect, attempt))
@@ -185,18 +185,18 @@ class Runner:
             case _:
                 assert_never(effect)
 
-    def _reply(self, effect: effects.Reply | effects.Errand, request: Request) -> None:
+    def _reply(self, effect: effects.Reply | effects.DeferredReply, request: Request) -> None:
         if isinstance(effect, effects.Reply):
             request.answer(effect.outcome)
         elif isinstance(effect, effects.AwaitBot):
             self._bot_requests[effect.jid] = request
         elif isinstance(effect, effects.Invite):
-            request.answer_with(lambda: errands.invite(self._referee, effect))
+            request.answer_with(lambda: outgoing.invite(self._referee, effect))
         else:
-            request.answer_with(lambda: errands.ask_factory(self._referee, effect))
+            request.answer_with(lambda: outgoing.ask_factory(self._referee, effect))
 
     async def _authorize(self, question: effects.Authorize, attempt: object) -> None:
-        verdict = await errands.authorize(self._referee, question)
+        verdict = await outgoing.authorize(self._referee, question)
         if attempt is self._authorization and self._referee.link.is_up:
             self.happen(verdict)
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from frivolity.config.bookkeeper import Provider, RulesetEntry, UiFile, providers
-from frivolity.host.parlor import Parlor
-from frivolity.host.tenant import GameTenant, Tenant
+from frivolity.parlor.parlor import Parlor
+from frivolity.service.account import AccountService, GameService
 
 
 @dataclass
@@ -27,20 +27,22 @@ class Listing:
         return self.name or self.uri
 
 
-class Directory:
-    def __init__(self, entries: Iterable[RulesetEntry], tenants: Iterable[Tenant[Any]]) -> None:
+class Catalog:
+    def __init__(
+        self, entries: Iterable[RulesetEntry], tenants: Iterable[AccountService[Any]]
+    ) -> None:
         self.rulesets = {entry.uri: _listing(entry) for entry in entries}
         self.uis = {ui.url: (ui, each.uri) for each in self.rulesets.values() for ui in each.uis}
         """Each file by its URL, with the URI of its ruleset."""
         for tenant in tenants:
-            if isinstance(tenant, GameTenant):
+            if isinstance(tenant, GameService):
                 self._add(tenant)
 
     @property
     def public(self) -> list[Listing]:
         return [each for each in self.rulesets.values() if each.is_public]
 
-    def _add(self, tenant: GameTenant[Any]) -> None:
+    def _add(self, tenant: GameService[Any]) -> None:
         ruleset = tenant.ruleset
         listing = self.rulesets.setdefault(ruleset.uri, Listing(ruleset.uri))
         listing.name = listing.name or ruleset.name

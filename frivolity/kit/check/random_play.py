@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from random import Random
 
 from frivolity.game import Move, RandomBot
-from frivolity.kit.check.guesses import Prober
+from frivolity.kit.check.generated_inputs import Prober
 from frivolity.kit.check.script import Action, Step
 from frivolity.kit.check.trial import Trial
 
@@ -12,7 +12,7 @@ _EARLY = 25
 """After this many turns mishaps grow rarer, since each costs more as a game's history grows."""
 
 
-class Wanderer:
+class RandomPlay:
     def __init__(self, trial: Trial, random: Random) -> None:
         self._trial = trial
         self._random = random
@@ -83,7 +83,7 @@ class Wanderer:
 
     def _pause(self) -> Iterator[Step]:
         yield Step(Action.WAIT, detail=self._random.choice([0.25, 1, 10, 100]))
-        if self._trial.match.stage.timers and self._random.random() < 0.3:
+        if self._trial.match.context.timers and self._random.random() < 0.3:
             yield Step(Action.WAIT, detail=self._trial.next_timer())
 
     def _optional(self) -> Iterator[Step]:

@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING, NamedTuple
 from frivolity.game.calls import Call
 from frivolity.game.ruleset import UnusableGame, load_ruleset
 from frivolity.protocol import jids
-from frivolity.protocol.errors import Code, Fault
+from frivolity.protocol.errors import Code, Fault, over_limit
 from frivolity.protocol.values import INTS, Value, page
 from frivolity.store.tables import FinishedGame, Store
 from frivolity.table.containment import Guard
 from frivolity.table.match import Entry, Match, ReplayError
 
 if TYPE_CHECKING:
-    from frivolity.host.parlor import Parlor
+    from frivolity.parlor.parlor import Parlor
 
 REPLAYS_PER_SECOND = 2
 """For a whole parlor: a long game takes a tenth of a second, in which no table moves."""
@@ -33,7 +33,7 @@ def steps(
 ) -> Iterator[Step]:
     """The game as a seat, or an observer, saw it. Raises `ReplayError` or `UnusableGame`."""
     match = Match(load_ruleset(game.ruleset), guard)
-    for entry, told in match.replay(Entry(*each) for each in store.journal(game.id)):
+    for entry, told in match.replay(Entry.load(each) for each in store.journal(game.id)):
         own_move = Call(entry.name, *entry.args) if entry.seat == seat else None
         calls = [each.call for each in told if each.reaches(seat)]
         if own_move or calls:
@@ -53,7 +53,8 @@ def for_caller(parlor: "Parlor", account: str, game_id: str, seat: str, start: i
     record = {key: value for key, value in game.record.items() if key not in ("history", "notes")}
     if start == INTS[-1]:
         return {"record": record, "steps": []}
-    parlor.throttle.admit("/replays", REPLAYS_PER_SECOND, "replays_per_second")
+    if not parlor.replay_limit.allows(""):
+        raise over_limit("replays_per_second", REPLAYS_PER_SECOND)
     try:
         everything = list(steps(store, game, seat or None, parlor.policy.guard))
     except (ReplayError, UnusableGame):

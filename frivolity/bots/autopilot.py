@@ -13,7 +13,7 @@ from frivolity.game.calls import Call, Move, moves_in
 from frivolity.protocol.errors import Code, Fault, Refusal
 from frivolity.protocol.states import AT_REST, IN_PLAY, State
 from frivolity.protocol.values import Value
-from frivolity.xmpp.pacing import Alarm, jittered
+from frivolity.runtime.pacing import Alarm, jittered
 
 Think = Callable[[Situation], Awaitable[Move | None]]
 

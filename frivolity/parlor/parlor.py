@@ -11,24 +11,26 @@ from typing import TYPE_CHECKING, Any
 from twisted.internet.defer import Deferred
 from twisted.logger import Logger
 
-from frivolity.budget import time_budget
-from frivolity.client.robot import Robot
+from frivolity.bots.player import BotPlayer
 from frivolity.config.parlor import ParlorSettings
-from frivolity.host import descriptors, replays
-from frivolity.host.admin import ago
-from frivolity.host.courier import Courier
-from frivolity.host.referee import Referee
-from frivolity.host.tenant import GameTenant
+from frivolity.parlor import replays
+from frivolity.parlor.outbox import Outbox
+from frivolity.parlor.referee import Referee
 from frivolity.protocol import jids
+from frivolity.protocol.calls import rpc
 from frivolity.protocol.errors import Code, Fault, Refusal, over_limit
 from frivolity.protocol.values import Value, page
+from frivolity.runtime import descriptors
+from frivolity.runtime.budget import time_budget
+from frivolity.service.account import GameService
+from frivolity.service.admin import ago
+from frivolity.service.limits import RateLimit
 from frivolity.store.database import StoreError
 from frivolity.store.tables import TableFacts
 from frivolity.table import snapshot
 from frivolity.table.settings import Policy
 from frivolity.table.table import Table
 from frivolity.xmpp.disco import Item
-from frivolity.xmpp.rpc import rpc
 
 if TYPE_CHECKING:
     from frivolity.host.host import Host
@@ -36,17 +38,18 @@ if TYPE_CHECKING:
 log = Logger()
 
 
-class Parlor(GameTenant[ParlorSettings]):
+class Parlor(GameService[ParlorSettings]):
     role = "parlor"
 
     def __init__(self, host: "Host", settings: ParlorSettings) -> None:
         super().__init__(host, settings)
         self.policy = _policy(settings)
-        self.courier = Courier(self)
+        self.outbox = Outbox(self)
         self.referees: dict[str, Referee] = {}
         """By table id, oldest first."""
         self._unloaded: dict[str, str] = {}
         self._tables_of: Counter[str] = Counter()
+        self.replay_limit = RateLimit(self.network.clock, 2 * replays.REPLAYS_PER_SECOND, 2)
         self._tables_started = 0
         self._last_new_table: float | None = None
 
@@ -64,10 +67,10 @@ class Parlor(GameTenant[ParlorSettings]):
                 log.failure("Table {id} stays in the store, but does not load", id=facts.id)
 
     def stopService(self) -> Deferred[Any]:
-        self.host.ledger.commit()
+        self.host.commits.commit()
         stopped = super().stopService()
-        self.courier.stop()
-        self.host.ledger.commit()
+        self.outbox.stop()
+        self.host.commits.commit()
         return stopped
 
     def reconfigure(self, settings: ParlorSettings) -> None:
@@ -77,7 +80,7 @@ class Parlor(GameTenant[ParlorSettings]):
             referee.table.policy = self.policy
 
     def link_up(self) -> None:
-        self.courier.look_again()
+        self.outbox.look_again()
 
     def items(self, node: str | None) -> Iterable[Item] | None:
         if node in ("open_tables", "open_games"):
@@ -96,11 +99,11 @@ class Parlor(GameTenant[ParlorSettings]):
 
     # For its referees.
 
-    def new_robot(self, jid: str, uri: str, referee: Referee) -> Robot:
-        return Robot(
+    def new_robot(self, jid: str, uri: str, referee: Referee) -> BotPlayer:
+        return BotPlayer(
             jid,
             self.network,
-            self.host.thinkers,
+            self.host.workers,
             game=referee.facts.ruleset,
             uri=uri,
             room=referee.room.jid,
@@ -171,7 +174,7 @@ class Parlor(GameTenant[ParlorSettings]):
             "tables_held": len(held),
             "held": dict(islice(held.items(), 100)),
             "records_waiting": len(self.host.store.undelivered(jids.bare(self.jid))),
-            "store": self.host.ledger.problem or "ok",
+            "store": self.host.commits.problem or "ok",
         }
 
     @rpc("admin.list_tables")

@@ -9,23 +9,27 @@ from frivolity.config.basics import Account
 from frivolity.config.parlor import GameAccount
 from frivolity.config.schema import ConfigError
 from frivolity.game.ruleset import Ruleset, load_ruleset
-from frivolity.host.admin import serve_admin, since
-from frivolity.host.throttle import Throttle
 from frivolity.protocol import jids
-from frivolity.protocol.errors import Code, Fault
+from frivolity.protocol.calls import rpc
+from frivolity.protocol.errors import Code, Fault, over_limit
 from frivolity.protocol.values import Value
+from frivolity.service.admin import serve_admin, since
+from frivolity.service.limits import RateLimit
 from frivolity.xmpp.disco import Field, Info, Item
 from frivolity.xmpp.entity import Entity
-from frivolity.xmpp.rpc import Request, rpc, serve
+from frivolity.xmpp.rpc import Request, serve
 
 if TYPE_CHECKING:
     from frivolity.host.host import Host
+
+BURST_SECONDS = 2
+"""A caller who has been quiet may spend this many seconds' allowance at once."""
 
 Settings = TypeVar("Settings", bound=Account)
 GameSettings = TypeVar("GameSettings", bound=GameAccount)
 
 
-class Tenant(Entity, Generic[Settings]):
+class AccountService(Entity, Generic[Settings]):
     is_listed = True
 
     def __init__(self, host: "Host", settings: Settings) -> None:
@@ -34,7 +38,9 @@ class Tenant(Entity, Generic[Settings]):
         self.settings = settings
         self.started = self.network.clock.seconds()
         self.is_draining = False
-        self.throttle = Throttle(self.network.clock)
+        self._calls = RateLimit(
+            self.network.clock, settings.limits.calls_per_second * BURST_SECONDS, BURST_SECONDS
+        )
 
     @property
     def is_busy(self) -> bool:
@@ -43,6 +49,7 @@ class Tenant(Entity, Generic[Settings]):
 
     def reconfigure(self, settings: Settings) -> None:
         """Take up a reloaded file, in which the way to log in has not changed."""
+        self._calls.amount = settings.limits.calls_per_second * BURST_SECONDS
         self.settings = settings
         if self.is_draining:
             self.is_draining = False
@@ -65,8 +72,8 @@ class Tenant(Entity, Generic[Settings]):
     def admit(self, sender: str, counted_as: str = "") -> None:
         """Raise a fault if the sender's account is calling too often. Admins never are."""
         account = jids.bare(sender)
-        if account not in self.settings.admins:
-            self.throttle.admit(counted_as or account, self.settings.limits.calls_per_second)
+        if account not in self.settings.admins and not self._calls.allows(counted_as or account):
+            raise over_limit("calls_per_second", self.settings.limits.calls_per_second)
 
     def on_call(self, request: Request) -> None:
         try:
@@ -98,7 +105,7 @@ class Tenant(Entity, Generic[Settings]):
         return "reloading"
 
 
-class GameTenant(Tenant[GameSettings]):
+class GameService(AccountService[GameSettings]):
     """What parlors and factories have in common: a ruleset, bots, and the operator's switches."""
 
     def __init__(self, host: "Host", settings: GameSettings) -> None:

@@ -8,12 +8,13 @@ from xml.etree.ElementTree import Element
 from twisted.internet.defer import Deferred
 from twisted.logger import Logger
 
-from frivolity.client.robot import Robot
-from frivolity.host.admin import serve_admin
-from frivolity.host.referee_admin import RefereeAdmin
-from frivolity.host.runner import Runner
+from frivolity.bots.player import BotPlayer
+from frivolity.parlor.referee_admin import RefereeAdmin
+from frivolity.parlor.runner import Runner
 from frivolity.protocol import jids
 from frivolity.protocol.errors import Code, Fault, Refusal, over_limit
+from frivolity.runtime.pacing import Alarm, backoff
+from frivolity.service.admin import serve_admin
 from frivolity.store.database import StoreError
 from frivolity.store.tables import TableFacts
 from frivolity.table import events
@@ -22,12 +23,11 @@ from frivolity.xmpp import ownership
 from frivolity.xmpp.disco import Info
 from frivolity.xmpp.entity import Entity
 from frivolity.xmpp.errors import Bounced, Unreachable
-from frivolity.xmpp.pacing import Alarm, backoff
 from frivolity.xmpp.room import Admission, Room
 from frivolity.xmpp.rpc import Request, serve
 
 if TYPE_CHECKING:
-    from frivolity.host.parlor import Parlor
+    from frivolity.parlor.parlor import Parlor
 
 SETUP_TIMEOUT = 120
 SQUATTED = "This room was lost and made again by a player. Please all leave it for a minute."
@@ -46,7 +46,7 @@ class Referee(Entity):
         self.facts = facts
         self.room = Room(self, facts.room, "referee", self)
         self.runner = Runner(self)
-        self.robots: dict[str, Robot] = {}
+        self.robots: dict[str, BotPlayer] = {}
         self.bots_on_order = 0
         self.is_ready = False
         """Whether it is in its room, and the room is configured."""
@@ -236,7 +236,7 @@ class Referee(Entity):
             if not self._has_no_room:
                 await ownership.destroy(self, self.room.jid, self.table.closed)
                 self._has_no_room = True
-            if self.running and not self.parlor.courier.is_sending_for(self.facts.id):
+            if self.running and not self.parlor.outbox.is_sending_for(self.facts.id):
                 self.parlor.forget(self)
         if self.running:
             again = partial(self._wind_up, attempts + 1)

@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Any
 from twisted.internet.defer import Deferred
 from twisted.logger import Logger
 
-from frivolity.bookkeeper.directory import Directory
+from frivolity.bookkeeper.catalog import Catalog
 from frivolity.config.bookkeeper import BookkeeperSettings, providers
-from frivolity.host.parlor import Parlor
-from frivolity.host.tenant import Tenant
+from frivolity.parlor.parlor import Parlor
 from frivolity.protocol import jids
 from frivolity.protocol.errors import Code, Fault
 from frivolity.protocol.values import Value
+from frivolity.service.account import AccountService
 from frivolity.store.database import StoreError
 from frivolity.store.records import Records
 
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 log = Logger()
 
 
-class Office(Tenant[BookkeeperSettings]):
+class BookkeeperBase(AccountService[BookkeeperSettings]):
     role = "bookkeeper"
     records: Records
 
@@ -35,9 +35,9 @@ class Office(Tenant[BookkeeperSettings]):
         self._problem = ""
 
     @property
-    def directory(self) -> Directory:
+    def catalog(self) -> Catalog:
         """Made when asked for, since the host's other tenants come and go."""
-        return Directory(self.settings.rulesets, self.host.tenants.values())
+        return Catalog(self.settings.rulesets, self.host.tenants.values())
 
     def startService(self) -> None:
         self.records = Records.open(self.host.config.state_dir, self.host.config.durability)

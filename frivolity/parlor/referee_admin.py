@@ -2,13 +2,13 @@
 
 from typing import TYPE_CHECKING
 
-from frivolity.host.admin import ago, since
+from frivolity.protocol.calls import rpc
 from frivolity.protocol.errors import Code, Fault
 from frivolity.protocol.values import Value
-from frivolity.xmpp.rpc import rpc
+from frivolity.service.admin import ago, since
 
 if TYPE_CHECKING:
-    from frivolity.host.referee import Referee
+    from frivolity.parlor.referee import Referee
 
 
 class RefereeAdmin:
@@ -76,8 +76,8 @@ class RefereeAdmin:
     @rpc("admin.shutdown")
     def shutdown(self, caller: str) -> str:
         self._referee.close("An administrator has closed this table.")
-        ledger = self._referee.parlor.host.ledger
-        ledger.commit()
+        commits = self._referee.parlor.host.commits
+        commits.commit()
         if not self._referee.table.closed:
-            raise Fault(Code.INTERNAL, ledger.problem)
+            raise Fault(Code.INTERNAL, commits.problem)
         return "closing"

@@ -8,18 +8,18 @@ from twisted.logger import Logger
 from frivolity.protocol import jids
 from frivolity.protocol.errors import OK, Code, Fault
 from frivolity.protocol.values import Unencodable, Value
+from frivolity.runtime.pacing import Alarm, backoff
 from frivolity.store.database import StoreError
-from frivolity.xmpp.pacing import Alarm, backoff
 
 if TYPE_CHECKING:
-    from frivolity.host.parlor import Parlor
+    from frivolity.parlor.parlor import Parlor
 
 LONGEST_WAIT = 60
 
 log = Logger()
 
 
-class Courier:
+class Outbox:
     """A record is sent from its referee or, once that is gone, from the parlor."""
 
     def __init__(self, parlor: "Parlor") -> None:

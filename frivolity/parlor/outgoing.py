@@ -12,7 +12,7 @@ from frivolity.table import effects, events
 from frivolity.xmpp import invitation
 
 if TYPE_CHECKING:
-    from frivolity.host.referee import Referee
+    from frivolity.parlor.referee import Referee
 
 SLOW_CALL_TIMEOUT = 60
 

@@ -2,21 +2,21 @@
 
 from functools import partial
 
-from frivolity.client.autopilot import Autopilot
+from frivolity.bots.autopilot import Autopilot
+from frivolity.bots.worker_pool import WorkerPool
 from frivolity.client.player import Player
-from frivolity.client.thinkers import Thinkers
 from frivolity.game.ruleset import load_ruleset
 from frivolity.xmpp.links import Network
 
 
-class Robot(Player):
+class BotPlayer(Player):
     role = "bot"
 
     def __init__(
         self,
         jid: str,
         network: Network,
-        thinkers: Thinkers,
+        workers: WorkerPool,
         *,
         game: str,
         uri: str,
@@ -31,7 +31,7 @@ class Robot(Player):
         bots = load_ruleset(game).bots
         # A stored table may name a bot that its ruleset has since dropped.
         uri = uri if uri in bots else next(iter(bots))
-        think = partial(thinkers.decide, game, uri, seconds)
+        think = partial(workers.decide, game, uri, seconds)
         # A server lets an account's resources share a nick, and most clients then see only one.
         nick = f"{bots[uri].name} bot {jid.rpartition('bot')[2][-4:]}"
         self.visit = pilot(self, room, nick, referee, think, pause)

@@ -5,9 +5,9 @@ from typing import Protocol
 from twisted.internet.interfaces import IReactorTime
 from twisted.logger import Logger
 
+from frivolity.runtime.pacing import Alarm
 from frivolity.store.database import StoreError
 from frivolity.store.tables import Store
-from frivolity.xmpp.pacing import Alarm
 
 log = Logger()
 
@@ -21,7 +21,7 @@ class Participant(Protocol):
     def not_committed(self) -> None: ...
 
 
-class Ledger:
+class CommitBatcher:
     def __init__(self, store: Store, clock: IReactorTime) -> None:
         self.store = store
         self.problem = ""

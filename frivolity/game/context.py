@@ -27,7 +27,7 @@ class Result(NamedTuple):
 
 
 @dataclass(slots=True, repr=False)
-class Stage:
+class Context:
     options: dict[str, Value]
     players: tuple[str, ...]
     seed: str = ""

@@ -6,28 +6,28 @@ from enum import Enum
 from types import BuiltinFunctionType, FunctionType, MethodType, ModuleType
 
 from frivolity.game import Game
+from frivolity.game.context import Context
 
 _ATOMS = (str, bytes, int, float, type(None), Enum, type, range, ModuleType)
 _CODE = (FunctionType, BuiltinFunctionType, MethodType)
 
-Portrait = dict[str, str]
+Facts = dict[str, str]
 """From a path such as `self.hands['x'][0]` to the value there."""
 
 
-def portray(game: Game) -> Portrait:
-    stage = game._stage
+def facts_of(game: Game, context: Context) -> Facts:
     asked = {
-        "the number of calls told": len(stage.told),
-        "self.eliminated": stage.eliminated,
-        "self.options": stage.options,
-        "the timers": stage.timers,
-        "the result": stage.result,
+        "the number of calls told": len(context.told),
+        "self.eliminated": context.eliminated,
+        "self.options": context.options,
+        "the timers": context.timers,
+        "the result": context.result,
     }
-    facts = dict(_facts(game, "self", frozenset({id(stage)})))
+    facts = dict(_facts(game, "self", frozenset({id(context)})))
     return facts | {name: repr(value) for name, value in asked.items()}
 
 
-def differences(before: Portrait, after: Portrait) -> list[str]:
+def differences(before: Facts, after: Facts) -> list[str]:
     return [
         f"{path}: {before.get(path, 'absent')} became {after.get(path, 'absent')}"
         for path in before | after

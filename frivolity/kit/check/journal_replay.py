@@ -9,11 +9,11 @@ from contextlib import contextmanager
 from types import FrameType
 from typing import Any
 
-from frivolity.budget import time_budget
+from frivolity.game.context import Told
 from frivolity.game.ruleset import Ruleset
-from frivolity.game.stage import Told
 from frivolity.kit.check.findings import Flaw, Kind
 from frivolity.protocol.errors import Fault, Refusal
+from frivolity.runtime.budget import time_budget
 from frivolity.table.containment import RulesetError
 from frivolity.table.match import Entry, Match, ReplayError
 
@@ -28,7 +28,7 @@ _CLOCKS = {"datetime.now", "datetime.utcnow", "datetime.today", "date.today"} | 
 }
 
 
-class Shadow:
+class JournalReplay:
     """A replay made at once would read nearly the same time, so the reading itself is caught."""
 
     def __init__(self, ruleset: Ruleset, seconds: float) -> None:

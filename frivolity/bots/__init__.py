@@ -1,0 +1,1 @@
+"""Bot players, and the processes in which they choose their moves."""

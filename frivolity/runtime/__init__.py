@@ -1,0 +1,1 @@
+"""What any long-running Twisted program needs: timers, services, limits of the process."""

@@ -1,0 +1,1 @@
+"""What every configured account shares: logging in, admin calls, rate limits."""
