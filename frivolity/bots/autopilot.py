@@ -1,7 +1,6 @@
 """A visit that plays by itself, through the protocol alone."""
 
 import random
-from collections import deque
 from collections.abc import Awaitable, Callable, Sequence
 
 from twisted.internet.defer import Deferred
@@ -9,9 +8,9 @@ from twisted.internet.defer import Deferred
 from frivolity.client.player import Player
 from frivolity.client.visit import Visit
 from frivolity.game.bot import Situation
-from frivolity.game.calls import Call, Move, moves_in
+from frivolity.game.calls import Move, moves_in
 from frivolity.protocol.errors import Code, Fault, Refusal
-from frivolity.protocol.states import AT_REST, IN_PLAY, State
+from frivolity.protocol.states import AT_REST, IN_PLAY
 from frivolity.protocol.values import Value
 from frivolity.runtime.pacing import Alarm, jittered
 
@@ -19,7 +18,6 @@ Think = Callable[[Situation], Awaitable[Move | None]]
 
 RETRY_SECONDS = 2
 MAX_REFUSALS = 60
-MAX_SETUP_CALLS = 200
 
 _NO_NEWS_AT_REST = {"volity.player_ready", "volity.game_validation", "volity.message"}
 _NO_NEWS_IN_PLAY = {"volity.player_stood", "volity.game_activity", "volity.message"}
@@ -35,8 +33,6 @@ class Autopilot(Visit):
         self._think = think
         self._pause = pause
         self._next = Alarm(player.network.clock)
-        self._setup_calls: deque[Call] = deque(maxlen=MAX_SETUP_CALLS)
-        self._game_calls: list[Call] = []
         self._refused: list[Move] = []
         self._moves_are_listed = True
         self._news = 0
@@ -44,20 +40,9 @@ class Autopilot(Visit):
         self._acting_on: int | None = None
 
     def heard(self, method: str, args: Sequence[Value]) -> None:
-        if method.startswith("game."):
-            calls = self._setup_calls if self.state is State.SETUP else self._game_calls
-            calls.append(Call(method.removeprefix("game."), *args))
-        elif method == "volity.receive_state":
-            self._setup_calls.clear()
-            self._game_calls = []
+        if method == "volity.receive_state":
             # If the referee has restarted, the answer that we are waiting for will never come.
             self._acting_on = None
-        elif method == "volity.game_has_started":
-            # What a burst has said so far are the options, which outlast this game.
-            self._setup_calls += self._game_calls
-            self._game_calls = []
-        elif method == "volity.start_game":
-            self._game_calls = []
         elif method == "volity.resume_game":
             # A burst during the suspension may have held back this seat's secrets.
             self.fetch_state()
@@ -107,8 +92,7 @@ class Autopilot(Visit):
         moves = await self._legal_moves()
         if self._news != news or (self._moves_are_listed and all(each.optional for each in moves)):
             return None
-        heard = [*self._setup_calls, *self._game_calls]
-        move = await self._think(Situation(seat, heard, moves, list(self._refused)))
+        move = await self._think(Situation(seat, self.known_calls(), moves, list(self._refused)))
         if self._news != news:
             return 0
         if move is None or move in self._refused or len(self._refused) > MAX_REFUSALS:

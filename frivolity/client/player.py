@@ -1,6 +1,7 @@
 """One address that sits at tables."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
+from typing import Protocol
 from xml.etree.ElementTree import Element
 
 from frivolity.protocol import jids
@@ -10,11 +11,19 @@ from frivolity.protocol.values import Value
 from frivolity.xmpp import invitation
 from frivolity.xmpp.entity import Entity
 from frivolity.xmpp.links import Network
-from frivolity.xmpp.room import chat_in, room_of
+from frivolity.xmpp.room import Room, chat_in, room_of
 from frivolity.xmpp.rpc import Bare, Request, serve
 
-if TYPE_CHECKING:
-    from frivolity.client.visit import Visit
+
+class TableListener(Protocol):
+    """What a player passes one table's traffic to. `Visit` is one."""
+
+    room: Room
+    seats: dict[str, str]
+
+    def receive(self, method: str, args: Sequence[Value]) -> None: ...
+    def said(self, nick: str, words: str) -> None: ...
+    def end(self) -> None: ...
 
 
 class Player(Entity):
@@ -22,9 +31,9 @@ class Player(Entity):
 
     def __init__(self, jid: str, network: Network) -> None:
         super().__init__(jid, network)
-        self.visits: dict[str, Visit] = {}
+        self.visits: dict[str, TableListener] = {}
         """By room."""
-        self.by_referee: dict[str, Visit] = {}
+        self.by_referee: dict[str, TableListener] = {}
 
     def invited(self, fields: dict[str, str]) -> None:
         """A hook. `referee` is who sent the invitation; the other fields are only their word."""
@@ -62,7 +71,7 @@ class Player(Entity):
     def verify_game(self, caller: str, referee: str, fee: int = 0) -> Bare:
         """Consent to what we have already agreed to by sitting, whichever bookkeeper asks."""
         visit = self.by_referee.get(referee)
-        return Bare(bool(visit and visit.seat and not fee))
+        return Bare(bool(visit and self.jid in visit.seats and not fee))
 
     @rpc("volity.notify_game_record")
     def notify_game_record(self, caller: str, record_id: str) -> Bare:

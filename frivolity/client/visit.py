@@ -1,12 +1,12 @@
-"""One player's stay at one table."""
+"""One player's connection to one table: its room, its referee, and a model of it."""
 
 from collections.abc import Sequence
 
 from twisted.internet.defer import Deferred
 
+from frivolity.client.model import TableModel
 from frivolity.client.player import Player
 from frivolity.protocol.errors import Fault, Refusal
-from frivolity.protocol.states import State
 from frivolity.protocol.values import Value
 from frivolity.runtime.pacing import Alarm, backoff
 from frivolity.xmpp.errors import Bounced, Unreachable
@@ -14,36 +14,24 @@ from frivolity.xmpp.room import Admission, Room
 
 BRIEFING_GRACE = 1
 
-_STATE_AFTER = {
-    "volity.start_game": State.ACTIVE,
-    "volity.resume_game": State.ACTIVE,
-    "volity.suspend_game": State.SUSPENDED,
-    "volity.end_game": State.SETUP,
-}
-_STATES = list(State)
 
-
-class Visit:
+class Visit(TableModel):
     """Finds the referee and fetches the state, and does both again after any outage.
 
     Subclasses override the hooks.
     """
 
     def __init__(self, player: Player, room: str, nick: str, referee: str = "") -> None:
+        super().__init__()
         self.player = player
         self.room = Room(player, room, nick, self)
         self.referee = referee
-        self.state = State.SETUP
-        self.seats: dict[str, str] = {}
-        """The seat of each seated player."""
-        self.is_current = False
-        """Whether we have had a whole burst, and have missed nothing since."""
         self._alarm = Alarm(player.network.clock)
 
     # Hooks.
 
     def heard(self, method: str, args: Sequence[Value]) -> None:
-        """The referee has made a call, which `state` and `seats` already reflect."""
+        """The referee has made a call, which the model already reflects."""
 
     def said(self, nick: str, words: str) -> None:
         pass
@@ -96,20 +84,9 @@ class Visit:
     # From the player and the room.
 
     def receive(self, method: str, args: Sequence[Value]) -> None:
-        match method, args:
-            case "volity.receive_state", [{"state": state}] if state in _STATES:
-                self.state, self.seats, self.is_current = State(state), {}, False
-                self._alarm.cancel()
-            case "volity.state_sent", _:
-                self.is_current = True
-            case "volity.game_activity" | "volity.game_validation", [state] if state in _STATES:
-                self.state = State(state)
-            case "volity.player_sat", [str(jid), str(seat)]:
-                self.seats[jid] = seat
-            case "volity.player_stood", [str(jid)]:
-                self.seats.pop(jid, None)
-            case _:
-                self.state = _STATE_AFTER.get(method, self.state)
+        super().receive(method, args)
+        if method == "volity.receive_state":
+            self._alarm.cancel()
         self.heard(method, args)
 
     def room_entered(self, admission: Admission) -> None:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from random import Random
 from typing import NoReturn
 
+from frivolity.client.model import TableModel
 from frivolity.game import Bot, Call, Game, Move, RandomBot
 from frivolity.game.bot import Situation, decide
 from frivolity.game.calls import moves_in
@@ -28,14 +29,16 @@ class PracticePlayer:
         self.received: list[tuple[Value, ...]] = []
         """Every call from the referee since the last `told`, as `(method, *args)`."""
         self._table = table
-        self._known: list[Call] = []
-        self._setup_calls = 0
-        """How many of those came before the game, and so still hold after it."""
+        self._model = TableModel()
 
     @property
     def seat(self) -> str | None:
         player = self._table._table.players.get(self.jid)
         return player.seat if player else None
+
+    @property
+    def _known(self) -> list[Call]:
+        return self._model.known_calls()
 
     def call(self, method: str, *args: Value) -> Value:
         """Make any call, by its full name, and return the value inside its `ok`."""
@@ -76,14 +79,7 @@ class PracticePlayer:
 
     def _receive(self, method: str, args: Sequence[Value]) -> None:
         self.received.append((method, *args))
-        if method == "volity.receive_state":
-            self._known = []
-        elif method in ("volity.start_game", "volity.game_has_started"):
-            self._setup_calls = len(self._known)
-        elif method == "volity.end_game":
-            del self._known[self._setup_calls :]
-        elif method.startswith("game."):
-            self._known.append(Call(method.removeprefix("game."), *sendable(args)))
+        self._model.receive(method, sendable(args))
 
 
 class PracticeTable:

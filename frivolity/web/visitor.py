@@ -94,8 +94,8 @@ class Guest(Visitor):
         for room, visit in self.visits.items():
             for jid in (self.jid, *visit.room.occupants):
                 other = self.gateway.visitors.get(jid)
-                if other and room in other.visits:
-                    other.visits[room].room_changed()
+                if other and isinstance(stay := other.visits.get(room), Stay):
+                    stay.room_changed()
 
     def stay_at(self, referee: Referee) -> Stay:
         # Those who play keep their names longest. A full disk must not keep anyone from a table.

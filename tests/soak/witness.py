@@ -8,7 +8,7 @@ from twisted.internet.defer import Deferred
 from frivolity.client.visit import Visit
 from frivolity.protocol import jids
 from frivolity.protocol.errors import Fault, Refusal
-from frivolity.protocol.states import IN_PLAY, State
+from frivolity.protocol.states import State
 from frivolity.runtime.pacing import Alarm
 from tests.soak.audit import ACCEPTED, BURST, BURST_END, END, START
 
@@ -28,28 +28,28 @@ class Witness(Visit):
         self.orders = orders
         self.games = []
         """For each game, what `audit` takes as testimony."""
-        self.is_playing = False
         self.last_progress = reactor.seconds()
         self._random = random
+        self._noted = None
         self._is_noting = False
         self._news = 0
         self._next = Alarm(reactor)
 
     @property
     def games_over(self):
-        return len(self.games) - self.is_playing
+        return len(self.games) - self.in_game
 
     def heard(self, method, args):
         if method in (START, BURST):
-            if not self.is_playing:
+            if self.play is not self._noted:
+                self._noted = self.play
                 self.games.append([])
             self.games[-1].append([])
-            self.is_playing = self._is_noting = True
+            self._is_noting = True
         if method.startswith("game.") or method in (START, BURST, BURST_END, END):
             self._note(method, *args)
         if method in ("volity.receive_state", END):
             self._is_noting = False
-            self.is_playing &= self.state in IN_PLAY
         self._news += 1
         self._act_in(0)
 
@@ -67,7 +67,7 @@ class Witness(Visit):
     async def _act(self):
         """Never waits for an earlier call, which a dead host may have left unanswered."""
         try:
-            if self.is_current and self.is_playing:
+            if self.is_current and self.in_game:
                 await self._move()
             elif self.is_current and self.state is State.SETUP:
                 await self._prepare()
@@ -95,5 +95,5 @@ class Witness(Visit):
         elif self.games_over < games:
             for key, value in options.items():
                 await self.ask(f"game.{key}", value)
-            if self.games_over < games and not self.is_playing:
+            if self.games_over < games and not self.in_game:
                 await self.ask("volity.ready")

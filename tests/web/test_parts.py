@@ -9,7 +9,6 @@ from frivolity.config.web import WebSettings
 from frivolity.web import names
 from frivolity.web.door import Door
 from frivolity.web.limits import Denied, Quota
-from frivolity.web.picture import Picture
 
 
 def test_a_quota_is_for_each_key_and_each_period():
@@ -77,32 +76,3 @@ def test_the_url_must_be_an_origin(tmp_path, url):
     path.write_text(f"server: embedded\nweb: {{url: '{url}'}}\n")
     with pytest.raises(ConfigError, match=r"web\.url"):
         load_config(path)
-
-
-def hearing(*calls):
-    picture = Picture()
-    for method, *args in calls:
-        picture.hear(method, args)
-    return picture
-
-
-def burst(state, *calls):
-    return [("volity.receive_state", {"state": state}), ("game.option", 1), *calls]
-
-
-BEGUN = [*burst("setup"), ("volity.start_game",), ("game.mark", 1)]
-
-
-def test_a_burst_replaces_the_games_calls():
-    picture = hearing(*BEGUN, *burst("active", ("volity.game_has_started",), ("game.board", 2)))
-    assert picture.play.calls == [["board", 2]]
-
-
-def test_a_finished_game_stays_until_the_next_one():
-    ended = [*BEGUN, ("volity.end_game",), ("game.option", 2), *burst("setup")]
-    assert hearing(*ended).play.calls == [["mark", 1]]
-    assert hearing(*ended, ("volity.start_game",)).play.calls == []
-
-
-def test_a_game_whose_end_was_missed_is_dropped():
-    assert hearing(*BEGUN, *burst("setup")).play is None
