@@ -6,25 +6,17 @@ from typing import Any
 
 from twisted.internet import reactor
 
-from frivolity import bookkeeper, web
+from frivolity import web
 from frivolity.config.bookkeeper import BookkeeperSettings
 from frivolity.config.loading import load_config
-from frivolity.config.parlor import FactorySettings, ParlorSettings
 from frivolity.config.schema import ConfigError
-from frivolity.factory.factory import Factory
 from frivolity.host.embedded import prosody
-from frivolity.host.host import Host, Kinds
-from frivolity.parlor.parlor import Parlor
+from frivolity.host.host import Host
 from frivolity.runtime.preflight import CannotStart
 from frivolity.runtime.services import Service
 from frivolity.store.database import StoreError, lock_folder
+from frivolity.store.records import Records
 from frivolity.store.tables import Store
-
-TENANTS: Kinds = {
-    ParlorSettings: Parlor,
-    FactorySettings: Factory,
-    BookkeeperSettings: bookkeeper.Bookkeeper,
-}
 
 
 def assemble(path: Path, reactor: Any) -> Host:
@@ -35,13 +27,10 @@ def assemble(path: Path, reactor: Any) -> Host:
         if config.embedded:
             prosody.prepare(config)
         if isinstance(config.bookkeeper, BookkeeperSettings):
-            bookkeeper.preflight(config)
+            Records.open(config.state_dir).close()
         if config.web:
             web.preflight(config)
-    host = Host(path, config, reactor, TENANTS)
-    if config.web:
-        web.Web(host).setServiceParent(host)
-    return host
+    return Host(path, config, reactor)
 
 
 class ReloadOnHangup(Service):

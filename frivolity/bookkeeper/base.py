@@ -2,46 +2,44 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from twisted.internet.defer import Deferred
 from twisted.logger import Logger
 
 from frivolity.bookkeeper.catalog import Catalog
 from frivolity.config.bookkeeper import BookkeeperSettings, providers
-from frivolity.parlor.parlor import Parlor
+from frivolity.config.parlor import ParlorSettings
 from frivolity.protocol import jids
 from frivolity.protocol.errors import Code, Fault
 from frivolity.protocol.values import Value
-from frivolity.service.account import AccountService
+from frivolity.service.account import AccountService, Supervisor
 from frivolity.store.database import StoreError
 from frivolity.store.records import Records
-
-if TYPE_CHECKING:
-    from frivolity.host.host import Host
+from frivolity.xmpp.links import Network
 
 log = Logger()
 
 
 class BookkeeperBase(AccountService[BookkeeperSettings]):
     role = "bookkeeper"
-    records: Records
 
-    def __init__(self, host: "Host", settings: BookkeeperSettings) -> None:
-        super().__init__(host, settings)
+    def __init__(
+        self,
+        settings: BookkeeperSettings,
+        network: Network,
+        supervisor: Supervisor,
+        records: Records,
+    ) -> None:
+        """It closes `records` when it stops."""
+        super().__init__(settings, network, supervisor)
+        self.records = records
+        self.catalog = Catalog(self, supervisor.accounts)
+        self.catalog.configure(settings.rulesets)
         self.attentive_since = self.started
         """Before this time, calls may have been missed or not stored."""
         self._registered = _registered(settings)
         self._problem = ""
-
-    @property
-    def catalog(self) -> Catalog:
-        """Made when asked for, since the host's other tenants come and go."""
-        return Catalog(self.settings.rulesets, self.host.tenants.values())
-
-    def startService(self) -> None:
-        self.records = Records.open(self.host.config.state_dir, self.host.config.durability)
-        super().startService()
 
     def stopService(self) -> Deferred[Any]:
         # Stopping the link ends the calls that wait on it, and they may yet write.
@@ -51,6 +49,7 @@ class BookkeeperBase(AccountService[BookkeeperSettings]):
 
     def reconfigure(self, settings: BookkeeperSettings) -> None:
         super().reconfigure(settings)
+        self.catalog.configure(settings.rulesets)
         self._registered = _registered(settings)
 
     def link_up(self) -> None:
@@ -59,7 +58,8 @@ class BookkeeperBase(AccountService[BookkeeperSettings]):
     def knows(self, jid: str) -> bool:
         """Whether this is a trusted parlor, or one of its referees."""
         account = jids.bare(jid)
-        return account in self._registered or isinstance(self.host.tenants.get(account), Parlor)
+        is_ours = isinstance(self.supervisor.accounts.get(account), ParlorSettings)
+        return is_ours or account in self._registered
 
     def admit(self, sender: str, counted_as: str = "") -> None:
         """A parlor's account speaks for all its tables, so one caller's allowance would not do."""

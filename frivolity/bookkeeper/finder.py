@@ -3,8 +3,10 @@
 from collections.abc import Callable, Iterable, Mapping
 from typing import TypeVar
 
+from twisted.internet.defer import Deferred
+
 from frivolity.bookkeeper.base import BookkeeperBase
-from frivolity.bookkeeper.catalog import Catalog, Listing
+from frivolity.bookkeeper.catalog import Listing
 from frivolity.config.bookkeeper import Provider, UiFile
 from frivolity.protocol.calls import rpc
 from frivolity.protocol.errors import Code, Fault, Refusal
@@ -18,25 +20,26 @@ MAX_URLS = 100
 
 
 class Finder(BookkeeperBase):
+    def on_discovery(self, answer: Callable[[], None]) -> None:
+        Deferred.fromCoroutine(self.catalog.refresh()).addCallback(lambda _: answer())
+
     def info(self, node: str | None) -> Info | None:
         if node is None:
             return Info(self.role, "Bookkeeper", {"volity-role": self.role})
-        catalog = self.catalog
-        if listing := catalog.rulesets.get(node):
+        if listing := self.catalog.rulesets.get(node):
             return Info("ruleset", listing.title, _ruleset_info(listing))
-        if node in catalog.uis:
-            return Info("ui", catalog.uis[node][0].name, self._ui_info(catalog, node))
+        if node in self.catalog.uis:
+            return Info("ui", self.catalog.uis[node][0].name, self._ui_info(node))
         return None if self.items(node) is None else Info()
 
     def items(self, node: str | None) -> Iterable[Item] | None:
         if node is None:
             return [Item(self.jid, "rulesets", "Rulesets")]
-        catalog = self.catalog
         if node == "rulesets":
-            return [Item(self.jid, each.uri, each.title) for each in catalog.public]
+            return [Item(self.jid, each.uri, each.title) for each in self.catalog.public]
         uri, _, branch = node.partition("|")
-        if not (listing := catalog.rulesets.get(uri)):
-            return () if node in catalog.uis else None
+        if not (listing := self.catalog.rulesets.get(uri)):
+            return () if node in self.catalog.uis else None
         return {
             "": [Item(self.jid, f"{uri}|parlors", "Parlors"), Item(self.jid, f"{uri}|uis", "UIs")],
             "parlors": [Item(jid) for jid in listing.parlors],
@@ -47,32 +50,33 @@ class Finder(BookkeeperBase):
     # Rulesets, and where to play them.
 
     @rpc("volity.get_rulesets")
-    def get_rulesets(self, caller: str) -> list[str]:
+    async def get_rulesets(self, caller: str) -> list[str]:
+        await self.catalog.refresh()
         return [each.uri for each in self.catalog.public]
 
     @rpc("volity.get_ruleset_info")
-    def get_ruleset_info(self, caller: str, uri: str) -> dict[str, Field]:
-        return _ruleset_info(self._listing(uri))
+    async def get_ruleset_info(self, caller: str, uri: str) -> dict[str, Field]:
+        return _ruleset_info(await self._listing(uri))
 
     @rpc("volity.get_parlors")
-    def get_parlors(self, caller: str, uri: str) -> list[str]:
-        return _matching(self._listing(uri).parlors.values(), _fragment(uri))
+    async def get_parlors(self, caller: str, uri: str) -> list[str]:
+        return _matching((await self._listing(uri)).parlors.values(), _fragment(uri))
 
     @rpc("volity.get_factories")
-    def get_factories(self, caller: str, uri: str) -> list[str]:
-        return _matching(self._listing(uri).factories.values(), _fragment(uri))
+    async def get_factories(self, caller: str, uri: str) -> list[str]:
+        return _matching((await self._listing(uri)).factories.values(), _fragment(uri))
 
     @rpc("volity.get_lobbies")
-    def get_lobbies(self, caller: str, uri: str) -> list[str]:
-        return self._listing(uri).lobbies
+    async def get_lobbies(self, caller: str, uri: str) -> list[str]:
+        return (await self._listing(uri)).lobbies
 
     # UI files.
 
     @rpc("volity.get_uis")
-    def get_uis(
+    async def get_uis(
         self, caller: str, uri: str, constraints: dict[str, Value] | None = None
     ) -> list[str]:
-        uis, wanted = self._listing(uri).uis, dict(constraints or {})
+        uis, wanted = (await self._listing(uri)).uis, dict(constraints or {})
         if version := _fragment(uri):
             if "ruleset-version" in wanted:
                 raise Fault(Code.ARGUMENT_VALUE, "give a version as a fragment or a constraint")
@@ -82,12 +86,11 @@ class Finder(BookkeeperBase):
 
     @rpc("volity.get_ui_info")
     def get_ui_info(self, caller: str, urls: str | list[str]) -> Value:
-        catalog = self.catalog
         if isinstance(urls, str):
-            return {"url": urls, **self._ui_info(catalog, urls)}
+            return {"url": urls, **self._ui_info(urls)}
         if len(urls) > MAX_URLS:
             raise Fault(Code.ARGUMENT_VALUE, f"ask about at most {MAX_URLS} files at a time")
-        return [{"url": url, **self._ui_info(catalog, url)} for url in urls]
+        return [{"url": url, **self._ui_info(url)} for url in urls]
 
     # Pluggable artwork, of which there is none.
 
@@ -107,15 +110,16 @@ class Finder(BookkeeperBase):
             raise Refusal("volity.unknown_url", urls)
         return []
 
-    def _listing(self, uri: str) -> Listing:
+    async def _listing(self, uri: str) -> Listing:
+        await self.catalog.refresh()
         if not (listing := self.catalog.rulesets.get(uri.partition("#")[0])):
             raise Refusal("volity.unknown_uri", uri)
         return listing
 
-    def _ui_info(self, catalog: Catalog, url: str) -> dict[str, Field]:
-        if url not in catalog.uis:
+    def _ui_info(self, url: str) -> dict[str, Field]:
+        if url not in self.catalog.uis:
             raise Refusal("volity.unknown_url", url)
-        ui, ruleset = catalog.uis[url]
+        ui, ruleset = self.catalog.uis[url]
         return _without_blanks(
             {
                 "name": ui.name,

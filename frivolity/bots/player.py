@@ -1,8 +1,10 @@
 """A bot with an address of its own, at one table. Parlors and factories both run these."""
 
+from collections.abc import Callable
 from functools import partial
 
 from frivolity.bots.autopilot import Autopilot
+from frivolity.bots.thinking import choose_move
 from frivolity.bots.worker_pool import WorkerPool
 from frivolity.client.player import Player
 from frivolity.game.ruleset import load_ruleset
@@ -24,14 +26,14 @@ class BotPlayer(Player):
         referee: str,
         pause: float,
         seconds: float,
-        pilot: type[Autopilot] = Autopilot,
+        pilot: Callable[..., Autopilot] = Autopilot,
     ) -> None:
         """`pause` comes before each move, so people can follow; `seconds` bounds its thinking."""
         super().__init__(jid, network)
         bots = load_ruleset(game).bots
         # A stored table may name a bot that its ruleset has since dropped.
         uri = uri if uri in bots else next(iter(bots))
-        think = partial(workers.decide, game, uri, seconds)
+        think = partial(choose_move, workers, game, uri, seconds)
         # A server lets an account's resources share a nick, and most clients then see only one.
         nick = f"{bots[uri].name} bot {jid.rpartition('bot')[2][-4:]}"
         self.visit = pilot(self, room, nick, referee, think, pause)

@@ -1,36 +1,42 @@
-"""Processes in which bots think, so that a long search holds up no table."""
+"""Worker processes, so that a bot's long search holds up no table."""
+# mypy: allow-untyped-calls
 
-import json
 import os
-import random
+import pickle
 import sys
 from collections import deque
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeVar, cast
 
 from twisted.internet.defer import Deferred, DeferredList
 from twisted.internet.error import ProcessExitedAlready
 from twisted.internet.protocol import ProcessProtocol
 from twisted.logger import Logger
+from twisted.protocols.basic import Int32StringReceiver
 from twisted.python.failure import Failure
 
 from frivolity.bots import worker
-from frivolity.game.bot import RandomBot, Situation, decide
-from frivolity.game.calls import Move
 from frivolity.runtime.pacing import Alarm
 from frivolity.runtime.services import Service
 
 GRACE_SECONDS = 20
 """For a process to start and load its game, on top of a bot's own time."""
 
+T = TypeVar("T")
+
 log = Logger()
+
+
+class JobFailed(Exception):
+    """The job raised, ran out of time or lost its process. The message is for the log."""
 
 
 @dataclass
 class _Job:
-    line: bytes
+    message: bytes
     seconds: float
-    answer: Deferred[dict[str, Any]] = field(default_factory=Deferred)
+    answer: Deferred[tuple[Any, str]] = field(default_factory=Deferred)
 
 
 class WorkerPool(Service):
@@ -42,20 +48,17 @@ class WorkerPool(Service):
         self._processes: list[_Process] = []
         self._jobs: deque[_Job] = deque()
 
-    async def decide(
-        self, game: str, uri: str, seconds: float, situation: Situation
-    ) -> Move | None:
-        """If the bot fails, its seat makes a random move rather than stall the game."""
-        job = _Job(worker.question(game, uri, seconds, situation), seconds)
-        self._jobs.append(job)
-        self.assign()
-        answer = await job.answer
-        if "error" in answer:
-            log.error("The bot {uri} failed: {error}", uri=uri, error=answer["error"])
-            return decide(RandomBot, situation, random.Random())
-        return Move(*answer["move"]) if answer["move"] else None
+    async def run(self, job: Callable[[], T], seconds: float) -> T:
+        """The job and its result must pickle. Raises `JobFailed`."""
+        queued = _Job(pickle.dumps((seconds, job)), seconds)
+        self._jobs.append(queued)
+        self._assign()
+        result, error = await queued.answer
+        if error:
+            raise JobFailed(error)
+        return cast(T, result)
 
-    def assign(self) -> None:
+    def _assign(self) -> None:
         while self._jobs and self.running:
             idle = next((each for each in self._processes if not each.job), None)
             if not idle and len(self._processes) >= self.most:
@@ -72,7 +75,7 @@ class WorkerPool(Service):
         return DeferredList(endings)
 
     def _spawn(self) -> "_Process":
-        process = _Process(self, Alarm(self._reactor))
+        process = _Process(self._assign, Alarm(self._reactor))
         command = [sys.executable, "-m", worker.__name__]
         environment = {**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)}
         self._reactor.spawnProcess(process, sys.executable, command, environment)
@@ -81,20 +84,22 @@ class WorkerPool(Service):
         return process
 
 
-class _Process(ProcessProtocol):
+class _Process(ProcessProtocol, Int32StringReceiver):
+    """Messages are framed as `multiprocessing` frames them. AMP's values end at 64 KiB."""
+
+    MAX_LENGTH = 1 << 28
     transport: Any
 
-    def __init__(self, pool: WorkerPool, alarm: Alarm) -> None:
+    def __init__(self, on_idle: Callable[[], None], alarm: Alarm) -> None:
         self.job: _Job | None = None
         self.ended: Deferred[None] = Deferred()
-        self._pool = pool
+        self._on_idle = on_idle
         self._alarm = alarm
-        self._output = b""
 
     def take(self, job: _Job) -> None:
         self.job = job
         self._alarm.set(job.seconds + GRACE_SECONDS, self.kill)
-        self.transport.write(job.line)
+        self.sendString(job.message)
 
     def kill(self) -> None:
         try:
@@ -103,21 +108,21 @@ class _Process(ProcessProtocol):
             return
 
     def outReceived(self, data: bytes) -> None:
-        self._output += data
-        if self._output.endswith(b"\n"):
-            answer, self._output = json.loads(self._output), b""
-            self._finish(answer)
+        self.dataReceived(data)
+
+    def stringReceived(self, string: bytes) -> None:
+        self._finish(pickle.loads(string))
 
     def errReceived(self, data: bytes) -> None:
         log.info("A bot wrote: {text!r}", text=data.decode(errors="replace"))
 
     def processEnded(self, reason: Failure) -> None:
         self.ended.callback(None)
-        self._finish({"error": reason.getErrorMessage()})
+        self._finish((None, reason.getErrorMessage()))
 
-    def _finish(self, answer: dict[str, Any]) -> None:
+    def _finish(self, answer: tuple[Any, str]) -> None:
         job, self.job = self.job, None
         self._alarm.cancel()
-        self._pool.assign()
+        self._on_idle()
         if job:
             job.answer.callback(answer)

@@ -4,6 +4,7 @@ import argparse
 import io
 import sys
 from collections.abc import Sequence
+from importlib import metadata
 
 from frivolity.cli import account, admin, bench, check, game, records, replay
 from frivolity.cli.common import CommandError
@@ -13,6 +14,7 @@ from frivolity.store.database import StoreError
 
 def main(argv: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(prog="frivolity", description="Run and build Volity games.")
+    parser.add_argument("--version", action="version", version=metadata.version("frivolity"))
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     for module in (check, admin, account, records, replay, game, bench):
         module.register(commands)

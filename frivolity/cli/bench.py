@@ -14,8 +14,8 @@ from frivolity.bench.testbed import Testbed
 from frivolity.cli.common import CommandError, Commands
 from frivolity.config.loading import load_config
 from frivolity.game.ruleset import UnusableGame, load_ruleset
-from frivolity.runtime import descriptors
 from frivolity.runtime.preflight import CannotStart
+from frivolity.service import descriptors
 
 
 def register(commands: Commands) -> None:

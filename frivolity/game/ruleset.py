@@ -76,6 +76,7 @@ class Ruleset:
             "description": self.description,
             "uri": self.uri,
             "version": self.game.version,
+            "website": self.website,
             "seats": list(self.seats),
             "options": [_declare(option) for option in self.options.values()],
             "moves": {

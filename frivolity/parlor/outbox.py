@@ -1,61 +1,70 @@
-"""Taking records from the outbox to the bookkeeper, for as long as that takes."""
+"""Sending stored game records to the bookkeeper, again and again until it answers."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Callable
 
 from twisted.internet.defer import Deferred
+from twisted.internet.interfaces import IReactorTime
 from twisted.logger import Logger
 
+from frivolity.config.parlor import ParlorSettings
 from frivolity.protocol import jids
 from frivolity.protocol.errors import OK, Code, Fault
 from frivolity.protocol.values import Unencodable, Value
 from frivolity.runtime.pacing import Alarm, backoff
+from frivolity.runtime.services import Service
 from frivolity.store.database import StoreError
-
-if TYPE_CHECKING:
-    from frivolity.parlor.parlor import Parlor
+from frivolity.store.tables import Store
+from frivolity.xmpp.entity import Entity
 
 LONGEST_WAIT = 60
 
 log = Logger()
 
 
-class Outbox:
-    """A record is sent from its referee or, once that is gone, from the parlor."""
-
-    def __init__(self, parlor: "Parlor") -> None:
-        self._parlor = parlor
-        self._store = parlor.host.store
-        self._alarm = Alarm(parlor.network.clock)
+class Outbox(Service):
+    def __init__(
+        self,
+        settings: ParlorSettings,
+        store: Store,
+        clock: IReactorTime,
+        sender_for: Callable[[str], Entity],
+    ) -> None:
+        """`sender_for` gives the address from which a table's records go, by the table's id."""
+        self.settings = settings
+        self._store = store
+        self._sender_for = sender_for
+        self._alarm = Alarm(clock)
         self._failures = 0
         self._is_sweeping = False
         self._under_way: dict[str, str] = {}
         """The table of each game whose record has been sent and not yet answered."""
 
     def deliver(self, game_id: str) -> None:
-        if self._parlor.settings.bookkeeper:
+        if self.settings.bookkeeper:
             Deferred.fromCoroutine(self._try(game_id))
 
     def look_again(self) -> None:
-        if self._parlor.running and not self._alarm.is_set:
+        if self.running and not self._alarm.is_set:
             wait = backoff(self._failures, LONGEST_WAIT)
             self._alarm.set(wait, lambda: Deferred.fromCoroutine(self._sweep()))
 
     def is_sending_for(self, table_id: str) -> bool:
         return table_id in self._under_way.values()
 
-    def stop(self) -> None:
+    def stopService(self) -> None:
+        super().stopService()
         self._alarm.cancel()
 
     async def _sweep(self) -> None:
         """One at a time, oldest first, so that ratings follow the order of play."""
         if self._is_sweeping:
             self.look_again()
-        elif self._parlor.settings.bookkeeper:
+        elif self.settings.bookkeeper:
             self._is_sweeping = True
             self._failures += 1
             try:
-                for game_id in self._store.undelivered(jids.bare(self._parlor.jid)):
-                    if not (self._parlor.running and await self._try(game_id)):
+                for game_id in self._store.undelivered(jids.bare(self.settings.jid)):
+                    if not (self.running and await self._try(game_id)):
                         return
                 if not self._alarm.is_set:
                     self._failures = 0
@@ -82,12 +91,9 @@ class Outbox:
 
     async def _send(self, table_id: str, record: dict[str, Value]) -> None:
         """Returns if the bookkeeper has given its last word, whether or not it took the record."""
-        referee = self._parlor.referees.get(table_id)
-        sender = referee if referee and referee.link.is_up else self._parlor
+        sender = self._sender_for(table_id)
         try:
-            answer = await sender.call(
-                self._parlor.settings.bookkeeper, "volity.record_game", record
-            )
+            answer = await sender.call(self.settings.bookkeeper, "volity.record_game", record)
         except Fault as fault:
             if fault.code in (Code.NETWORK, Code.INTERNAL) or fault.is_limit:
                 raise

@@ -1,81 +1,87 @@
-"""What a referee asks of others on its table's behalf."""
+"""The calls that a referee makes to the bookkeeper, to factories and to invitees."""
 
 import secrets
-from typing import TYPE_CHECKING
 
 from twisted.logger import Logger
 
+from frivolity.parlor.shared import Shared
 from frivolity.protocol import jids
 from frivolity.protocol.errors import Fault, Refusal, over_limit
 from frivolity.protocol.values import Value
 from frivolity.table import effects, events
+from frivolity.table.table import Table
 from frivolity.xmpp import invitation
-
-if TYPE_CHECKING:
-    from frivolity.parlor.referee import Referee
+from frivolity.xmpp.entity import Entity
 
 SLOW_CALL_TIMEOUT = 60
 
 log = Logger()
 
 
-async def authorize(
-    referee: "Referee", question: effects.Authorize
-) -> events.Allowed | events.Refused:
-    """Only a bookkeeper that says no stops a game. One that is absent or broken does not."""
-    parlor, seed = referee.parlor, secrets.token_hex(16)
-    if not (parlor.settings.bookkeeper and referee.table.settings.record_games):
-        return events.Allowed(seed)
-    try:
-        verdict = await parlor.call(
-            parlor.settings.bookkeeper,
-            "volity.prepare_game",
-            referee.jid,
-            question.is_new,
-            question.players,
-            timeout=SLOW_CALL_TIMEOUT,
-        )
-    except Fault as fault:
-        log.warn("{jid} plays without the bookkeeper: {why!r}", jid=referee.jid, why=str(fault))
-        return events.Allowed(seed)
-    refusal = _objection(verdict)
-    return events.Refused(refusal) if refusal else events.Allowed(seed, confirmed=True)
+class Outgoing:
+    def __init__(self, referee: Entity, room: str, shared: Shared) -> None:
+        self._referee = referee
+        self._room = room
+        self._shared = shared
+        self._bots_on_order = 0
 
+    async def authorize(
+        self, table: Table, question: effects.Authorize
+    ) -> events.Allowed | events.Refused:
+        """Only a bookkeeper that says no stops a game. One that is absent or broken does not."""
+        bookkeeper, seed = self._shared.settings.bookkeeper, secrets.token_hex(16)
+        if not (bookkeeper and table.settings.record_games):
+            return events.Allowed(seed)
+        try:
+            verdict = await self._shared.account.call(
+                bookkeeper,
+                "volity.prepare_game",
+                self._referee.jid,
+                question.is_new,
+                question.players,
+                timeout=SLOW_CALL_TIMEOUT,
+            )
+        except Fault as fault:
+            log.warn(
+                "{jid} plays without the bookkeeper: {why!r}", jid=self._referee.jid, why=str(fault)
+            )
+            return events.Allowed(seed)
+        refusal = _objection(verdict)
+        return events.Refused(refusal) if refusal else events.Allowed(seed, confirmed=True)
 
-async def invite(referee: "Referee", request: effects.Invite) -> None:
-    ruleset = referee.table.ruleset
-    fields = {
-        "player": request.inviter,
-        "table": referee.room.jid,
-        "referee": referee.jid,
-        "parlor": referee.parlor.jid,
-        "ruleset": ruleset.uri,
-        "name": ruleset.name,
-        **({"message": request.text} if request.text else {}),
-    }
-    if not jids.resource(request.invitee):
-        referee.send(invitation.encode(request.invitee, fields))
-        return
-    try:
-        await referee.call(request.invitee, "volity.receive_invitation", fields)
-    except Fault:
-        raise Refusal("volity.relay_failed", request.invitee) from None
+    async def invite(self, table: Table, request: effects.Invite) -> None:
+        ruleset = table.ruleset
+        fields = {
+            "player": request.inviter,
+            "table": self._room,
+            "referee": self._referee.jid,
+            "parlor": self._shared.settings.jid,
+            "ruleset": ruleset.uri,
+            "name": ruleset.name,
+            **({"message": request.text} if request.text else {}),
+        }
+        if not jids.resource(request.invitee):
+            self._referee.send(invitation.encode(request.invitee, fields))
+            return
+        try:
+            await self._referee.call(request.invitee, "volity.receive_invitation", fields)
+        except Fault:
+            raise Refusal("volity.relay_failed", request.invitee) from None
 
-
-async def ask_factory(referee: "Referee", request: effects.AskFactory) -> Value:
-    limit = referee.table.policy.bots_per_table
-    if referee.bots_on_order >= limit:
-        raise over_limit("bots_per_table", limit)
-    referee.bots_on_order += 1
-    try:
-        order = request.uri, referee.room.jid
-        return await referee.ask(
-            request.factory, "volity.new_bot", *order, timeout=SLOW_CALL_TIMEOUT
-        )
-    except Fault:
-        raise Refusal("volity.relay_failed", request.factory) from None
-    finally:
-        referee.bots_on_order -= 1
+    async def ask_factory(self, request: effects.AskFactory) -> Value:
+        limit = self._shared.policy.bots_per_table
+        if self._bots_on_order >= limit:
+            raise over_limit("bots_per_table", limit)
+        self._bots_on_order += 1
+        try:
+            order = request.uri, self._room
+            return await self._referee.ask(
+                request.factory, "volity.new_bot", *order, timeout=SLOW_CALL_TIMEOUT
+            )
+        except Fault:
+            raise Refusal("volity.relay_failed", request.factory) from None
+        finally:
+            self._bots_on_order -= 1
 
 
 def _objection(verdict: Value) -> Refusal | None:

@@ -6,24 +6,28 @@ from collections import Counter
 from collections.abc import Iterable
 from functools import partial
 from itertools import islice
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from twisted.internet.defer import Deferred
 from twisted.logger import Logger
 
-from frivolity.bots.player import BotPlayer
+from frivolity.bots.worker_pool import WorkerPool
 from frivolity.config.parlor import ParlorSettings
-from frivolity.parlor import replays
+from frivolity.game.ruleset import Ruleset
+from frivolity.parlor import listing, replays
+from frivolity.parlor.commits import CommitBatcher
 from frivolity.parlor.outbox import Outbox
 from frivolity.parlor.referee import Referee
+from frivolity.parlor.shared import Shared
 from frivolity.protocol import jids
 from frivolity.protocol.calls import rpc
 from frivolity.protocol.errors import Code, Fault, Refusal, over_limit
 from frivolity.protocol.values import Value, page
-from frivolity.runtime import descriptors
 from frivolity.runtime.budget import time_budget
-from frivolity.service.account import GameService
+from frivolity.service import descriptors
+from frivolity.service.account import Supervisor
 from frivolity.service.admin import ago
+from frivolity.service.game import GameService
 from frivolity.service.limits import RateLimit
 from frivolity.store.database import StoreError
 from frivolity.store.tables import TableFacts
@@ -31,9 +35,8 @@ from frivolity.table import snapshot
 from frivolity.table.settings import Policy
 from frivolity.table.table import Table
 from frivolity.xmpp.disco import Item
-
-if TYPE_CHECKING:
-    from frivolity.host.host import Host
+from frivolity.xmpp.entity import Entity
+from frivolity.xmpp.links import Network
 
 log = Logger()
 
@@ -41,15 +44,34 @@ log = Logger()
 class Parlor(GameService[ParlorSettings]):
     role = "parlor"
 
-    def __init__(self, host: "Host", settings: ParlorSettings) -> None:
-        super().__init__(host, settings)
-        self.policy = _policy(settings)
-        self.outbox = Outbox(self)
+    def __init__(
+        self,
+        settings: ParlorSettings,
+        network: Network,
+        supervisor: Supervisor,
+        commits: CommitBatcher,
+        workers: WorkerPool,
+    ) -> None:
+        super().__init__(settings, network, supervisor)
+        self._commits = commits
+        self._store = commits.store
+        self.outbox = Outbox(settings, commits.store, network.clock, self._sender_for)
+        self.outbox.setServiceParent(self)
+        self._shared = Shared(
+            settings,
+            _policy(settings),
+            commits,
+            self.outbox,
+            workers,
+            self,
+            self.admit,
+            self._forget,
+        )
         self.referees: dict[str, Referee] = {}
         """By table id, oldest first."""
         self._unloaded: dict[str, str] = {}
         self._tables_of: Counter[str] = Counter()
-        self.replay_limit = RateLimit(self.network.clock, 2 * replays.REPLAYS_PER_SECOND, 2)
+        self._replay_limit = RateLimit(self.network.clock, 2 * replays.REPLAYS_PER_SECOND, 2)
         self._tables_started = 0
         self._last_new_table: float | None = None
 
@@ -59,25 +81,25 @@ class Parlor(GameService[ParlorSettings]):
 
     def startService(self) -> None:
         super().startService()
-        for facts in self.host.store.tables(jids.bare(self.jid)):
+        for facts in self._store.tables(jids.bare(self.jid)):
             try:
                 self._adopt(facts).setServiceParent(self)
             except Exception as error:
-                self._unloaded[f"{facts.parlor}/{facts.id}"] = f"It does not load: {error}"
+                self._unloaded[facts.referee] = f"It does not load: {error}"
                 log.failure("Table {id} stays in the store, but does not load", id=facts.id)
 
     def stopService(self) -> Deferred[Any]:
-        self.host.commits.commit()
+        self._commits.commit()
         stopped = super().stopService()
-        self.outbox.stop()
-        self.host.commits.commit()
+        self._commits.commit()
         return stopped
 
     def reconfigure(self, settings: ParlorSettings) -> None:
         super().reconfigure(settings)
-        self.policy = _policy(settings)
+        self._shared.settings = self.outbox.settings = settings
+        self._shared.policy = _policy(settings)
         for referee in self.referees.values():
-            referee.table.policy = self.policy
+            referee.table.policy = self._shared.policy
 
     def link_up(self) -> None:
         self.outbox.look_again()
@@ -87,7 +109,7 @@ class Parlor(GameService[ParlorSettings]):
             return (
                 Item(referee.jid, name=referee.table.ruleset.name)
                 for referee in reversed(self.referees.values())
-                if referee.is_ready and referee.table.settings.show_table
+                if referee.is_listed_in_lobby
             )
         items = super().items(node)
         if node is None:
@@ -96,31 +118,6 @@ class Parlor(GameService[ParlorSettings]):
             others = (Item(f.jid, f.uri or None, f.name or None) for f in self.settings.factories)
             return [*(items or ()), *others]
         return items
-
-    # For its referees.
-
-    def new_robot(self, jid: str, uri: str, referee: Referee) -> BotPlayer:
-        return BotPlayer(
-            jid,
-            self.network,
-            self.host.workers,
-            game=referee.facts.ruleset,
-            uri=uri,
-            room=referee.room.jid,
-            referee=referee.jid,
-            pause=self.settings.bot_pause,
-            seconds=self.settings.limits.bot_seconds,
-        )
-
-    def forget(self, referee: Referee) -> None:
-        with self.host.store.transaction():
-            self.host.store.delete_table(referee.facts.id)
-        del self.referees[referee.facts.id]
-        self._tables_of[referee.facts.creator] -= 1
-        if not self._tables_of[referee.facts.creator]:
-            del self._tables_of[referee.facts.creator]
-        referee.disownServiceParent()
-        self.review()
 
     # Calls.
 
@@ -140,9 +137,9 @@ class Parlor(GameService[ParlorSettings]):
         room = f"{table_id}@{self.settings.muc}"
         facts = TableFacts(table_id, jids.bare(self.jid), self.settings.game, room, creator, now)
         try:
-            with self.host.store.transaction():
-                self.host.store.add_table(
-                    facts, snapshot.take(Table("", self.ruleset, self.policy))
+            with self._store.transaction():
+                self._store.add_table(
+                    facts, snapshot.take(Table("", self.ruleset, self._shared.policy))
                 )
         except StoreError as error:
             raise Fault(Code.INTERNAL, str(error)) from None
@@ -154,13 +151,30 @@ class Parlor(GameService[ParlorSettings]):
         self._last_new_table = now
         return room
 
-    @rpc("frivolity.get_ruleset")
-    def get_ruleset(self, caller: str) -> Value:
-        return self.ruleset.declaration()
+    @rpc("frivolity.get_lobby")
+    def get_lobby(self, caller: str) -> Value:
+        settings = self.settings
+        return {
+            **_offer(self.ruleset),
+            "game": settings.game,
+            "description": settings.description or self.ruleset.description,
+            "visible": settings.visible,
+            "online": self.is_online,
+            "max_timeout": settings.max_timeout,
+            "tables": listing.open_tables(reversed(self.referees.values()), jids.bare(caller)),
+        }
+
+    @rpc("frivolity.get_table")
+    def get_table(self, caller: str, table_id: str) -> Value:
+        if not (referee := self.referees.get(table_id)):
+            raise Fault(Code.ARGUMENT_VALUE, "there is no such table")
+        return listing.summary(referee, jids.bare(caller)) | _offer(referee.table.ruleset)
 
     @rpc("frivolity.get_replay")
     def get_replay(self, caller: str, game_id: str, seat: str = "", start: int = 0) -> Value:
-        return replays.for_caller(self, jids.bare(caller), game_id, seat, start)
+        return replays.for_caller(
+            self._shared, self._replay_limit, jids.bare(caller), game_id, seat, start
+        )
 
     def status(self, caller: str) -> dict[str, Value]:
         referees = self.referees.values()
@@ -173,8 +187,8 @@ class Parlor(GameService[ParlorSettings]):
             "tables_joining": sum(not each.is_ready for each in referees),
             "tables_held": len(held),
             "held": dict(islice(held.items(), 100)),
-            "records_waiting": len(self.host.store.undelivered(jids.bare(self.jid))),
-            "store": self.host.commits.problem or "ok",
+            "records_waiting": len(self._store.undelivered(jids.bare(self.jid))),
+            "store": self._commits.problem or "ok",
         }
 
     @rpc("admin.list_tables")
@@ -183,8 +197,8 @@ class Parlor(GameService[ParlorSettings]):
 
     @rpc("admin.list_bots")
     def list_bots(self, caller: str, start: int = 0) -> list[str]:
-        robots = (jid for referee in self.referees.values() for jid in referee.robots)
-        return page(islice(robots, max(start, 0), None))
+        bots = (jid for referee in self.referees.values() for jid in referee.bots)
+        return page(islice(bots, max(start, 0), None))
 
     @rpc("admin.announce")
     def announce(self, caller: str, text: str) -> str:
@@ -193,9 +207,28 @@ class Parlor(GameService[ParlorSettings]):
         return f"announced at {len(self.referees)} table(s)"
 
     def _adopt(self, facts: TableFacts) -> Referee:
-        referee = self.referees[facts.id] = Referee(self, facts)
+        referee = self.referees[facts.id] = Referee(facts, self.network, self._shared)
         self._tables_of[facts.creator] += 1
         return referee
+
+    def _forget(self, table_id: str) -> None:
+        with self._store.transaction():
+            self._store.delete_table(table_id)
+        referee = self.referees.pop(table_id)
+        self._tables_of[referee.facts.creator] -= 1
+        if not self._tables_of[referee.facts.creator]:
+            del self._tables_of[referee.facts.creator]
+        referee.disownServiceParent()
+        self.review()
+
+    def _sender_for(self, table_id: str) -> Entity:
+        """A record is sent from its referee or, once that is gone, from the parlor."""
+        referee = self.referees.get(table_id)
+        return referee if referee and referee.link.is_up else self
+
+
+def _offer(ruleset: Ruleset) -> dict[str, Value]:
+    return {"ruleset": ruleset.declaration(), "has_bots": bool(ruleset.bots)}
 
 
 def _policy(settings: ParlorSettings) -> Policy:

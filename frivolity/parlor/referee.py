@@ -2,15 +2,17 @@
 
 from contextlib import suppress
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from xml.etree.ElementTree import Element
 
 from twisted.internet.defer import Deferred
 from twisted.logger import Logger
 
 from frivolity.bots.player import BotPlayer
+from frivolity.parlor.phases import NEXT, Phase
 from frivolity.parlor.referee_admin import RefereeAdmin
 from frivolity.parlor.runner import Runner
+from frivolity.parlor.shared import Shared
 from frivolity.protocol import jids
 from frivolity.protocol.errors import Code, Fault, Refusal, over_limit
 from frivolity.runtime.pacing import Alarm, backoff
@@ -23,11 +25,9 @@ from frivolity.xmpp import ownership
 from frivolity.xmpp.disco import Info
 from frivolity.xmpp.entity import Entity
 from frivolity.xmpp.errors import Bounced, Unreachable
+from frivolity.xmpp.links import Network
 from frivolity.xmpp.room import Admission, Room
 from frivolity.xmpp.rpc import Request, serve
-
-if TYPE_CHECKING:
-    from frivolity.parlor.parlor import Parlor
 
 SETUP_TIMEOUT = 120
 SQUATTED = "This room was lost and made again by a player. Please all leave it for a minute."
@@ -40,31 +40,35 @@ class Referee(Entity):
 
     role = "referee"
 
-    def __init__(self, parlor: "Parlor", facts: TableFacts) -> None:
-        super().__init__(f"{facts.parlor}/{facts.id}", parlor.network)
-        self.parlor = parlor
+    def __init__(self, facts: TableFacts, network: Network, shared: Shared) -> None:
+        super().__init__(facts.referee, network)
         self.facts = facts
+        self.phase = Phase.JOINING
         self.room = Room(self, facts.room, "referee", self)
-        self.runner = Runner(self)
-        self.robots: dict[str, BotPlayer] = {}
-        self.bots_on_order = 0
-        self.is_ready = False
-        """Whether it is in its room, and the room is configured."""
-        self.last_call: float | None = None
-        self._opening: Deferred[None] | None = None
-        self._has_no_room = False
-        self._is_closing = False
+        self.runner = Runner(facts, shared, self, self.room, self._follow_table)
+        self.bots: dict[str, BotPlayer] = {}
+        self._shared = shared
+        self._last_call: float | None = None
         self._alarm = Alarm(self.network.clock)
 
     @property
     def table(self) -> Table:
         return self.runner.table
 
+    @property
+    def is_ready(self) -> bool:
+        return self.phase is Phase.RUNNING
+
+    @property
+    def is_listed_in_lobby(self) -> bool:
+        return self.is_ready and self.table.settings.show_table
+
     def when_open(self) -> Deferred[None]:
         """For a new table, which is closed again if its room cannot be set up."""
-        self._opening = Deferred()
+        self.phase = Phase.OPENING
+        self._opened: Deferred[None] = Deferred()
         self._alarm.set(SETUP_TIMEOUT, lambda: self._fail_to_open(self.link.problem or "no answer"))
-        return self._opening
+        return self._opened
 
     def close(self, reason: str) -> None:
         self.runner.happen(events.Closed(reason))
@@ -81,7 +85,7 @@ class Referee(Entity):
         table, settings = self.table, self.table.settings
         form = {
             "volity-role": self.role,
-            "parlor": self.parlor.jid,
+            "parlor": self._shared.settings.jid,
             "table": self.room.jid,
             "state": table.state.value,
             "afoot": table.playing is not None,
@@ -101,23 +105,31 @@ class Referee(Entity):
     # Calls.
 
     def on_call(self, request: Request) -> None:
-        sender, settings = request.sender, self.parlor.settings
+        sender, settings = request.sender, self._shared.settings
         try:
-            self.parlor.admit(sender, self.jid if sender in self.robots else "")
+            self._shared.admit(sender, self.jid if sender in self.bots else "")
             if self.runner.backlog.is_muted(sender):
                 raise over_limit("unanswered_calls", settings.limits.unanswered_calls)
         except Fault as fault:
             request.answer(fault)
             return
         if request.method.startswith("admin."):
-            serve_admin(request, settings.admins, RefereeAdmin(self))
+            admin = RefereeAdmin(
+                self.runner,
+                self.room,
+                self.phase,
+                self.facts.opened,
+                self._last_call,
+                self.network.clock.seconds(),
+            )
+            serve_admin(request, settings.admins, admin)
         elif not self.is_ready:
             request.answer(Refusal("volity.referee_not_ready"))
         elif request.method == "volity.get_info":
             serve(request, self)
         else:
             if sender in self.room.occupants:
-                self.last_call = self.network.clock.seconds()
+                self._last_call = self.network.clock.seconds()
             else:
                 self.room.check()
             self.runner.happen(events.Called(sender, request.method, request.args), request)
@@ -130,7 +142,7 @@ class Referee(Entity):
 
     def link_up(self) -> None:
         if self.table.closed:
-            self.follow_table()
+            self._follow_table()
         else:
             self.room.enter()
 
@@ -152,13 +164,13 @@ class Referee(Entity):
             self._take_charge()
 
     def room_lost(self) -> None:
-        self.is_ready = False
+        if self.is_ready:
+            self._enter(Phase.JOINING)
         self.runner.pause()
 
     def room_refused(self, error: Bounced) -> None:
-        if self._opening:
-            self._has_no_room = not self.room.is_inside
-            self._fail_to_open(error.text)
+        if self.phase is Phase.OPENING:
+            self._fail_to_open(error.text, was_refused=not self.room.is_inside)
         elif error.condition == "gone":
             self.close("Its room was destroyed.")
         elif not (self.table.playing or self.table.players):
@@ -176,23 +188,41 @@ class Referee(Entity):
     def occupant_renamed(self, jid: str) -> None:
         self._tell_table(events.Renamed(jid))
 
-    def follow_table(self) -> None:
+    def _follow_table(self) -> None:
         """Make the world match what the table has stored: run its bots, or close."""
         if not self.running:
             return
         wanted = self.table.bots
-        if self.robots.keys() != wanted.keys():
-            for jid in self.robots.keys() - wanted.keys():
-                robot = self.robots.pop(jid)
-                robot.visit.end()
-                robot.disownServiceParent()
-            for jid in [jid for jid in wanted if jid not in self.robots and self.is_ready]:
-                self.robots[jid] = self.parlor.new_robot(jid, wanted[jid].uri, self)
-                self.robots[jid].setServiceParent(self)
-        if self.table.closed and not self._is_closing:
-            self._is_closing = True
+        if self.bots.keys() != wanted.keys():
+            for jid in self.bots.keys() - wanted.keys():
+                bot = self.bots.pop(jid)
+                bot.visit.end()
+                bot.disownServiceParent()
+            for jid in [jid for jid in wanted if jid not in self.bots and self.is_ready]:
+                self._start_bot(jid, wanted[jid].uri)
+        if self.table.closed and self.phase not in (Phase.CLOSING, Phase.CLOSED):
             self._fail_to_open("the table was closed")
+            self._enter(Phase.CLOSED if self.phase is Phase.UNOPENED else Phase.CLOSING)
             Deferred.fromCoroutine(self._wind_up())
+
+    def _start_bot(self, jid: str, uri: str) -> None:
+        settings = self._shared.settings
+        self.bots[jid] = BotPlayer(
+            jid,
+            self.network,
+            self._shared.workers,
+            game=self.facts.ruleset,
+            uri=uri,
+            room=self.room.jid,
+            referee=self.jid,
+            pause=settings.bot_pause,
+            seconds=settings.limits.bot_seconds,
+        )
+        self.bots[jid].setServiceParent(self)
+
+    def _enter(self, phase: Phase) -> None:
+        assert phase in NEXT[self.phase], f"no way from {self.phase} to {phase}"
+        self.phase = phase
 
     def _tell_table(self, event: events.Event) -> None:
         if self.is_ready:
@@ -211,33 +241,33 @@ class Referee(Entity):
                 self._take_charge()
 
     def _take_charge(self) -> None:
-        self.is_ready = True
+        was_opening = self.phase is Phase.OPENING
+        if not self.is_ready:
+            self._enter(Phase.RUNNING)
         self.runner.resume()
-        if opening := self._opening:
-            self._opening = None
+        if was_opening:
             self._alarm.cancel()
-            opening.callback(None)
+            self._opened.callback(None)
 
-    def _fail_to_open(self, why: str) -> None:
-        if not (opening := self._opening):
+    def _fail_to_open(self, why: str, was_refused: bool = False) -> None:
+        if self.phase is not Phase.OPENING:
             return
-        self._opening = None
+        self._enter(Phase.UNOPENED if was_refused or not self.room.has_knocked else Phase.JOINING)
         self._alarm.cancel()
         log.warn("{jid} could not set up its room: {why!r}", jid=self.jid, why=why)
-        self._has_no_room |= not self.room.has_knocked
         self.close("Its room could not be set up.")
         muc = jids.domain(self.room.jid)
-        opening.errback(Fault(Code.INTERNAL, f"{muc} gave us no room: {why}"))
+        self._opened.errback(Fault(Code.INTERNAL, f"{muc} gave us no room: {why}"))
 
     async def _wind_up(self, attempts: int = 0) -> None:
         """The table stays in the store until its room is gone, so no crash can orphan a room."""
         self.room.lost()
         with suppress(Unreachable, StoreError):
-            if not self._has_no_room:
+            if self.phase is Phase.CLOSING:
                 await ownership.destroy(self, self.room.jid, self.table.closed)
-                self._has_no_room = True
-            if self.running and not self.parlor.outbox.is_sending_for(self.facts.id):
-                self.parlor.forget(self)
+                self._enter(Phase.CLOSED)
+            if self.running and not self._shared.outbox.is_sending_for(self.facts.id):
+                self._shared.forget(self.facts.id)
         if self.running:
             again = partial(self._wind_up, attempts + 1)
             self._alarm.set(backoff(attempts), lambda: Deferred.fromCoroutine(again()))

@@ -1,51 +1,52 @@
 """The admin calls on one table."""
 
-from typing import TYPE_CHECKING
+from dataclasses import dataclass
 
+from frivolity.parlor.phases import Phase
+from frivolity.parlor.runner import Runner
 from frivolity.protocol.calls import rpc
 from frivolity.protocol.errors import Code, Fault
 from frivolity.protocol.values import Value
 from frivolity.service.admin import ago, since
+from frivolity.table import events
+from frivolity.xmpp.room import Room
 
-if TYPE_CHECKING:
-    from frivolity.parlor.referee import Referee
 
-
+@dataclass
 class RefereeAdmin:
-    def __init__(self, referee: "Referee") -> None:
-        self._referee = referee
-        self._table = referee.table
+    runner: Runner
+    room: Room
+    phase: Phase
+    opened: float
+    last_call: float | None
+    now: float
 
     @rpc("admin.status")
     def status(self, caller: str) -> Value:
-        referee, table = self._referee, self._table
-        now = referee.network.clock.seconds()
+        table = self.runner.table
+        state = "running" if self.phase is Phase.RUNNING else "joining"
         return {
-            "agentstate": "closing"
-            if table.closed
-            else "running"
-            if referee.is_ready
-            else "joining",
+            "agentstate": "closing" if table.closed else state,
             "state": table.state.value,
             "players": len(self.players(caller)),
             "bots": len(self.bots(caller)),
-            **since(referee.facts.opened, now),
-            "last_activity_at": ago(referee.last_call, now),
+            **since(self.opened, self.now),
+            "last_activity_at": ago(self.last_call, self.now),
             "games_completed": table.games_completed,
             **({"held": table.hold} if table.hold else {}),
         }
 
     @rpc("admin.players")
     def players(self, caller: str) -> list[str]:
-        return [player.jid for player in self._table.players.present()]
+        return [player.jid for player in self.runner.table.players.present()]
 
     @rpc("admin.bots")
     def bots(self, caller: str) -> list[str]:
-        return [player.jid for player in self._table.players.present() if player.is_bot]
+        return [player.jid for player in self.runner.table.players.present() if player.is_bot]
 
     @rpc("admin.seats")
     def seats(self, caller: str) -> Value:
-        table = self._table
+        table = self.runner.table
         return {
             "allseats": table.ruleset.seats,
             "reqseats": table.outline.required,
@@ -55,7 +56,7 @@ class RefereeAdmin:
 
     @rpc("admin.seat")
     def seat(self, caller: str, seat: str) -> Value:
-        table = self._table
+        table = self.runner.table
         if seat not in table.ruleset.seats:
             raise Fault(Code.ARGUMENT_VALUE, "there is no such seat")
         history = table.playing.history if table.playing else {}
@@ -70,14 +71,12 @@ class RefereeAdmin:
 
     @rpc("admin.announce")
     def announce(self, caller: str, text: str) -> str:
-        self._referee.room.say(text)
+        self.room.say(text)
         return "announced"
 
     @rpc("admin.shutdown")
     def shutdown(self, caller: str) -> str:
-        self._referee.close("An administrator has closed this table.")
-        commits = self._referee.parlor.host.commits
-        commits.commit()
-        if not self._referee.table.closed:
-            raise Fault(Code.INTERNAL, commits.problem)
+        self.runner.happen(events.Closed("An administrator has closed this table."))
+        if problem := self.runner.commit():
+            raise Fault(Code.INTERNAL, problem)
         return "closing"

@@ -1,14 +1,11 @@
 """Deleting the journals of games that ended long enough ago."""
 
-from typing import TYPE_CHECKING
-
+from twisted.internet.interfaces import IReactorTime
 from twisted.logger import Logger
 
 from frivolity.runtime.pacing import Alarm
 from frivolity.runtime.services import Service
-
-if TYPE_CHECKING:
-    from frivolity.host.host import Host
+from frivolity.store.tables import Store
 
 INTERVAL = 600
 BATCH = 100
@@ -18,9 +15,11 @@ log = Logger()
 
 
 class JournalRetention(Service):
-    def __init__(self, host: "Host") -> None:
-        self._host = host
-        self._alarm = Alarm(host.reactor)
+    def __init__(self, store: Store, clock: IReactorTime, seconds: float) -> None:
+        self.seconds = seconds
+        self._store = store
+        self._clock = clock
+        self._alarm = Alarm(clock)
 
     def startService(self) -> None:
         super().startService()
@@ -31,11 +30,10 @@ class JournalRetention(Service):
         self._alarm.cancel()
 
     def _sweep(self) -> None:
-        host = self._host
         self._alarm.set(INTERVAL, self._sweep)
         with log.failuresHandled("Old journals could not be deleted"):
-            long_ago = host.reactor.seconds() - host.config.keep_journals
-            with host.store.transaction():
-                swept = host.store.forget_games(long_ago, BATCH)
+            long_ago = self._clock.seconds() - self.seconds
+            with self._store.transaction():
+                swept = self._store.forget_games(long_ago, BATCH)
             if swept == BATCH:
                 self._alarm.set(0.1, self._sweep)

@@ -1,26 +1,26 @@
 """Running one table: feeding it events, and carrying out its effects once they are stored."""
 
-from datetime import UTC, datetime
-from typing import TYPE_CHECKING, assert_never
+from collections.abc import Callable
+from typing import assert_never
 
 from twisted.internet.defer import Deferred
 from twisted.logger import Logger
 from twisted.python.failure import Failure
 
-from frivolity.game.ruleset import load_ruleset
-from frivolity.parlor import outgoing
+from frivolity.parlor import storage
 from frivolity.parlor.backlog import Backlog
+from frivolity.parlor.outgoing import Outgoing
 from frivolity.parlor.scheduler import TimeoutScheduler
+from frivolity.parlor.shared import Shared
 from frivolity.protocol.errors import Code, Fault, internal_error, over_limit
 from frivolity.runtime.pacing import Alarm
-from frivolity.store.tables import Store
-from frivolity.table import effects, events, snapshot, timers
+from frivolity.store.tables import TableFacts
+from frivolity.table import effects, events, timers
 from frivolity.table.handling import handle
 from frivolity.table.table import Table
+from frivolity.xmpp.entity import Entity
+from frivolity.xmpp.room import Room
 from frivolity.xmpp.rpc import Request
-
-if TYPE_CHECKING:
-    from frivolity.parlor.referee import Referee
 
 RETRY_SECONDS = 1
 
@@ -34,10 +34,22 @@ class Runner:
     get a fault, and its clock stands still until it has caught up with the room.
     """
 
-    def __init__(self, referee: "Referee") -> None:
-        self._referee = referee
-        self._commits = referee.parlor.host.commits
-        self._clock = referee.network.clock
+    def __init__(
+        self,
+        facts: TableFacts,
+        shared: Shared,
+        address: Entity,
+        room: Room,
+        on_commit: Callable[[], None],
+    ) -> None:
+        self._facts = facts
+        self._shared = shared
+        self._address = address
+        self._room = room
+        self._on_commit = on_commit
+        self._outgoing = Outgoing(address, room.jid, shared)
+        self._commits = shared.commits
+        self._clock = address.network.clock
         self.table = self._load()
         self.scheduler = TimeoutScheduler(self._clock, self._tick, self.table.now)
         self.backlog = Backlog()
@@ -51,7 +63,7 @@ class Runner:
         """The referee is in its room."""
         self._retry.cancel()
         self.scheduler.run()
-        present = self._referee.room.occupants.items()
+        present = self._room.occupants.items()
         occupants = {jid: occupant.role == "bot" for jid, occupant in present}
         self._apply(events.Rejoined(occupants, self._calls_were_lost))
 
@@ -72,22 +84,17 @@ class Runner:
             self.resume()
         self._apply(event, request)
 
-    # The commits's participant.
+    def commit(self) -> str:
+        """Commit now, not at the end of the turn. Says what went wrong, if anything did."""
+        self._commits.commit()
+        return self._commits.problem
+
+    # For the commit batcher.
 
     def write(self) -> None:
-        store, facts, changed = self._commits.store, self._referee.facts, False
-        for _, outcome in self._turn:
-            for effect in outcome:
-                if isinstance(effect, effects.Append):
-                    if not effect.number:
-                        store.begin_game(effect.game_id, facts, self._clock.seconds())
-                    store.append(effect.game_id, effect.number, effect.entry.dump())
-                elif isinstance(effect, effects.Conclude):
-                    self._conclude(store, effect)
-                elif isinstance(effect, effects.Save):
-                    changed = True
-        if changed:
-            store.save_table(facts.id, snapshot.take(self.table))
+        turn = (effect for _, outcome in self._turn for effect in outcome)
+        now, has_bookkeeper = self._clock.seconds(), bool(self._shared.settings.bookkeeper)
+        storage.write(self._commits.store, self._facts, self.table, turn, now, has_bookkeeper)
 
     def committed(self) -> None:
         turn, self._turn = self._turn, []
@@ -95,11 +102,11 @@ class Runner:
         for request, outcome in turn:
             for effect in outcome:
                 self._carry_out(effect, request)
-        limit = self._referee.parlor.settings.limits.unanswered_calls
+        limit = self._shared.settings.limits.unanswered_calls
         for jid in self.backlog.mute_over(limit):
             reason = over_limit("unanswered_calls", limit).text
             log.warn("{jid!r} is sent no more for now: {reason}", jid=jid, reason=reason)
-        self._referee.follow_table()
+        self._on_commit()
 
     def not_committed(self) -> None:
         to_store = (effects.Save, effects.Append)
@@ -115,7 +122,7 @@ class Runner:
         try:
             outcome = handle(self.table, event, self.scheduler.now())
         except Exception:
-            log.failure("{jid} failed", jid=self._referee.jid)
+            log.failure("{jid} failed", jid=self._address.jid)
             self._turn.append((request, []))
             self._roll_back(internal_error())
         else:
@@ -139,31 +146,13 @@ class Runner:
                 request.answer(fault)
 
     def _load(self) -> Table:
-        referee, store = self._referee, self._commits.store
-        stored = store.snapshot(referee.facts.id)
-        game_id = snapshot.game_of(stored)
-        journal = store.journal(game_id) if game_id else []
-        ruleset = load_ruleset(referee.facts.ruleset)
-        return snapshot.restore(referee.jid, ruleset, referee.parlor.policy, stored, journal)
-
-    def _conclude(self, store: Store, game: effects.Conclude) -> None:
-        now = self._clock.seconds()
-        record = {
-            **game.record,
-            "parlor": self._referee.facts.parlor,
-            "start_time": _w3c(store.started(game.game_id)),
-            "end_time": _w3c(now),
-        }
-        store.end_game(game.game_id, now, game.recorded, record)
-        if game.recorded and self._referee.parlor.settings.bookkeeper:
-            store.post(game.game_id)
+        return storage.load(self._commits.store, self._facts, self._shared.policy)
 
     def _carry_out(self, effect: effects.Effect, request: Request | None) -> None:
-        referee = self._referee
         match effect:
             case effects.Send():
                 recipients = filter(self.backlog.sending, effect.recipients)
-                referee.notify(recipients, effect.method, effect.args)
+                self._address.notify(recipients, effect.method, effect.args)
             case effects.Reply() | effects.Invite() | effects.AskFactory() | effects.AwaitBot():
                 assert request
                 self._reply(effect, request)
@@ -171,7 +160,7 @@ class Runner:
                 pass
             case effects.Conclude():
                 if effect.recorded:
-                    referee.parlor.outbox.deliver(effect.game_id)
+                    self._shared.outbox.deliver(effect.game_id)
             case effects.Authorize():
                 self._authorization = attempt = object()
                 Deferred.fromCoroutine(self._authorize(effect, attempt))
@@ -181,7 +170,7 @@ class Runner:
                         jid if arrived else Fault(Code.INTERNAL, "the bot did not start")
                     )
             case effects.Report(error):
-                log.failure("The rules failed at {jid}", Failure(error), jid=referee.jid)
+                log.failure("The rules failed at {jid}", Failure(error), jid=self._address.jid)
             case _:
                 assert_never(effect)
 
@@ -191,15 +180,11 @@ class Runner:
         elif isinstance(effect, effects.AwaitBot):
             self._bot_requests[effect.jid] = request
         elif isinstance(effect, effects.Invite):
-            request.answer_with(lambda: outgoing.invite(self._referee, effect))
+            request.answer_with(lambda: self._outgoing.invite(self.table, effect))
         else:
-            request.answer_with(lambda: outgoing.ask_factory(self._referee, effect))
+            request.answer_with(lambda: self._outgoing.ask_factory(effect))
 
     async def _authorize(self, question: effects.Authorize, attempt: object) -> None:
-        verdict = await outgoing.authorize(self._referee, question)
-        if attempt is self._authorization and self._referee.link.is_up:
+        verdict = await self._outgoing.authorize(self.table, question)
+        if attempt is self._authorization and self._address.link.is_up:
             self.happen(verdict)
-
-
-def _w3c(time: float) -> str:
-    return datetime.fromtimestamp(time, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")

@@ -1,40 +1,51 @@
 """An account that the configuration lists: a parlor, a factory or the bookkeeper."""
 
-from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Generic, TypeVar
-
-from twisted.internet.defer import Deferred, maybeDeferred
+from collections.abc import Callable, Mapping
+from typing import Generic, Protocol, TypeVar
 
 from frivolity.config.basics import Account
-from frivolity.config.parlor import GameAccount
+from frivolity.config.host import Config
 from frivolity.config.schema import ConfigError
-from frivolity.game.ruleset import Ruleset, load_ruleset
 from frivolity.protocol import jids
 from frivolity.protocol.calls import rpc
 from frivolity.protocol.errors import Code, Fault, over_limit
 from frivolity.protocol.values import Value
 from frivolity.service.admin import serve_admin, since
 from frivolity.service.limits import RateLimit
-from frivolity.xmpp.disco import Field, Info, Item
 from frivolity.xmpp.entity import Entity
+from frivolity.xmpp.links import Network
 from frivolity.xmpp.rpc import Request, serve
-
-if TYPE_CHECKING:
-    from frivolity.host.host import Host
 
 BURST_SECONDS = 2
 """A caller who has been quiet may spend this many seconds' allowance at once."""
 
 Settings = TypeVar("Settings", bound=Account)
-GameSettings = TypeVar("GameSettings", bound=GameAccount)
+
+
+class Supervisor(Protocol):
+    """What a service can ask of whoever runs it."""
+
+    @property
+    def accounts(self) -> Mapping[str, Account]:
+        """The settings of each running service, by bare JID."""
+
+    def links(self) -> dict[str, str]: ...
+
+    def read_changes(self) -> Config: ...
+
+    def apply(self, config: Config) -> object: ...
+
+    def restart(self, jid: str) -> object: ...
+
+    def retire(self, jid: str) -> object: ...
 
 
 class AccountService(Entity, Generic[Settings]):
     is_listed = True
 
-    def __init__(self, host: "Host", settings: Settings) -> None:
-        super().__init__(settings.jid, host.networks.of(settings))
-        self.host = host
+    def __init__(self, settings: Settings, network: Network, supervisor: Supervisor) -> None:
+        super().__init__(settings.jid, network)
+        self.supervisor = supervisor
         self.settings = settings
         self.started = self.network.clock.seconds()
         self.is_draining = False
@@ -63,7 +74,7 @@ class AccountService(Entity, Generic[Settings]):
 
     def review(self) -> None:
         if self.is_draining and not self.is_busy:
-            self.soon(lambda: self.host.retire(self) if self.is_draining else None)
+            self.soon(lambda: self.supervisor.retire(self.jid) if self.is_draining else None)
 
     def soon(self, action: Callable[[], object]) -> None:
         """Do something once the reply to the call in hand has been sent."""
@@ -93,84 +104,13 @@ class AccountService(Entity, Generic[Settings]):
     @rpc("admin.links")
     def links(self, caller: str) -> dict[str, str]:
         """For the whole host, since an account that cannot log in cannot say so itself."""
-        return {each.jid: each.link.problem or "up" for each in self.host.tenants.values()}
+        return self.supervisor.links()
 
     @rpc("admin.reload")
     def reload(self, caller: str) -> str:
         try:
-            config = self.host.read_changes()
+            config = self.supervisor.read_changes()
         except ConfigError as error:
             raise Fault(Code.ARGUMENT_VALUE, f"nothing has changed:\n{error}") from None
-        self.soon(lambda: self.host.apply(config))
+        self.soon(lambda: self.supervisor.apply(config))
         return "reloading"
-
-
-class GameService(AccountService[GameSettings]):
-    """What parlors and factories have in common: a ruleset, bots, and the operator's switches."""
-
-    def __init__(self, host: "Host", settings: GameSettings) -> None:
-        super().__init__(host, settings)
-        self.is_online = True
-
-    @property
-    def ruleset(self) -> Ruleset:
-        return load_ruleset(self.settings.game)
-
-    def info(self, node: str | None) -> Info | None:
-        settings, ruleset = self.settings, self.ruleset
-        form: dict[str, Field] = {
-            "volity-role": self.role,
-            "volity-version": "1.0",
-            "ruleset": ruleset.uri,
-            "ruleset-version": ruleset.game.version,
-            "description": settings.description or ruleset.description,
-            "website": settings.website or ruleset.website,
-            "contact-email": settings.contact_email,
-            "contact-jid": settings.contact_jid,
-            "visible": settings.visible,
-        }
-        return None if node else Info(self.role, ruleset.name, form)
-
-    def items(self, node: str | None) -> Iterable[Item] | None:
-        if node is None:
-            return [Item(self.jid, "ruleset", "Ruleset"), Item(self.jid, "bots", "Bots")]
-        if node == "ruleset":
-            return [Item(self.settings.bookkeeper or self.jid, self.ruleset.uri, self.ruleset.name)]
-        if node == "bots":
-            return [Item(self.jid, uri, bot.name) for uri, bot in self.ruleset.bots.items()]
-        return None
-
-    def status(self, caller: str) -> dict[str, Value]:
-        return {"online": self.is_online, **super().status(caller)}
-
-    @rpc("admin.online")
-    def online(self, caller: str, online: bool) -> str:
-        self.is_online = online
-        return "online" if online else "offline"
-
-    @rpc("admin.shutdown")
-    def shutdown(self, caller: str) -> str:
-        self.soon(lambda: self.host.retire(self))
-        return "shutting down"
-
-    @rpc("admin.restart")
-    def restart(self, caller: str) -> str:
-        self.soon(lambda: self.host.restart(self))
-        return "restarting"
-
-    @rpc("admin.graceful_shutdown")
-    def graceful_shutdown(self, caller: str) -> str:
-        self.soon(self.drain)
-        return "draining"
-
-    @rpc("admin.graceful_restart")
-    def graceful_restart(self, caller: str) -> str:
-        self.soon(lambda: Deferred.fromCoroutine(self._log_in_again()))
-        return "logging in again"
-
-    async def _log_in_again(self) -> None:
-        await maybeDeferred(self.link.stopService)
-        self.is_online = True
-        self.started = self.network.clock.seconds()
-        if self.running and not self.is_draining:
-            self.link.startService()

@@ -56,6 +56,10 @@ class TableFacts(NamedTuple):
     creator: str
     opened: float
 
+    @property
+    def referee(self) -> str:
+        return f"{self.parlor}/{self.id}"
+
 
 class FinishedGame(NamedTuple):
     id: str
@@ -99,7 +103,7 @@ class Store:
         self._run("DELETE FROM tables WHERE id = ?", (table_id,))
 
     def tables(self, parlor: str) -> list[TableFacts]:
-        columns = ", ".join(TableFacts._fields)
+        columns = "id, parlor, ruleset, room, creator, opened"
         rows = self._run(f"SELECT {columns} FROM tables WHERE parlor = ? ORDER BY rowid", (parlor,))
         return [TableFacts(*row) for row in rows]
 

@@ -1,8 +1,8 @@
-"""Saying no to a browser."""
-
-from collections import Counter
+"""Refusing a browser's request, and limiting how often it may be made."""
 
 from twisted.internet.interfaces import IReactorTime
+
+from frivolity.service.limits import RateLimit
 
 
 class Denied(Exception):
@@ -14,21 +14,11 @@ class Denied(Exception):
         """Whether the same request may succeed later."""
 
 
-class Quota:
-    """So many of something for each key in each period. It remembers one period only."""
-
-    def __init__(self, clock: IReactorTime, count: int, seconds: float, what: str) -> None:
-        self._clock = clock
-        self._count = count
-        self._seconds = seconds
+class RequestLimit(RateLimit):
+    def __init__(self, clock: IReactorTime, amount: int, seconds: float, what: str) -> None:
+        super().__init__(clock, amount, seconds)
         self._what = what
-        self._began = clock.seconds()
-        self._spent: Counter[str] = Counter()
 
     def spend(self, key: str) -> None:
-        now = self._clock.seconds()
-        if not 0 <= now - self._began < self._seconds:
-            self._began, self._spent = now, Counter()
-        if self._spent[key] >= self._count:
+        if not self.allows(key):
             raise Denied(f"Too many {self._what}. Wait a little, and try again.", is_passing=True)
-        self._spent[key] += 1

@@ -1,51 +1,42 @@
-"""Guests' names, kept so that ladders and replays can show more than a random address."""
+"""What the site calls each player, and which names a guest may choose."""
 
 import random
 import unicodedata
 from collections import Counter
+from collections.abc import Container
 from itertools import count
-from pathlib import Path
 
 from twisted.words.protocols.jabber.xmpp_stringprep import resourceprep
 
+from frivolity.config.basics import GUEST_PREFIX
+from frivolity.config.host import Config
+from frivolity.protocol import jids
 from frivolity.protocol.values import is_text
-from frivolity.store.database import open_database, transaction
+from frivolity.store.guests import GuestNames
 from frivolity.web.limits import Denied
 
 MAX_LENGTH = 24
-MOST_KEPT = 100_000
 
-_MIGRATIONS = [
-    "CREATE TABLE names (serial INTEGER PRIMARY KEY AUTOINCREMENT, jid TEXT UNIQUE, name TEXT)"
-]
 _MOODS = "Bold Brisk Calm Canny Dapper Eager Gentle Jolly Keen Lucky Merry Nimble Plucky Sly Witty"
 _ANIMALS = "Badger Crane Ferret Finch Fox Gecko Hare Heron Lynx Marten Newt Otter Owl Puffin Wren"
 
 
 class Names:
-    """By bare JID. Beyond `most`, the names that were used longest ago are forgotten."""
+    def __init__(self, config: Config, services: Container[str]) -> None:
+        self.guests = GuestNames(config.state_dir)
+        self._config = config
+        self._services = services
 
-    def __init__(self, state_dir: Path, most: int = MOST_KEPT) -> None:
-        self._database = open_database(state_dir / "guests.sqlite", _MIGRATIONS)
-        self._most = most
+    def is_guest(self, jid: str) -> bool:
+        return jid.startswith(GUEST_PREFIX) and self._config.is_on_component(jid)
 
     def of(self, jid: str) -> str:
-        """A guest who has chosen none has one that follows from the address."""
-        row = self._database.execute("SELECT name FROM names WHERE jid = ?", [jid]).fetchone()
-        if row:
-            return str(row[0])
-        pick = random.Random(jid).choice
-        return f"{pick(_MOODS.split())} {pick(_ANIMALS.split())}"
-
-    def keep(self, jid: str, name: str) -> None:
-        with transaction(self._database):
-            self._database.execute("REPLACE INTO names (jid, name) VALUES (?, ?)", [jid, name])
-            self._database.execute(
-                "DELETE FROM names WHERE serial <= last_insert_rowid() - ?", [self._most]
-            )
-
-    def close(self) -> None:
-        self._database.close()
+        """A guest who has chosen no name has one that follows from the address."""
+        account = jids.bare(jid)
+        if not self.is_guest(account):
+            return "Bot" if account in self._services else jids.local(account) or account
+        pick = random.Random(account).choice
+        return self.guests.get(account) or f"{pick(_MOODS.split())} {pick(_ANIMALS.split())}"
 
 
 def checked(typed: str) -> str:

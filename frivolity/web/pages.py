@@ -2,15 +2,12 @@
 
 # mypy: allow-untyped-calls
 
-import hashlib
-import re
-from pathlib import Path
 from typing import Any
 
 from twisted.web import http, server
 from twisted.web.resource import Resource
 
-from frivolity.web.directory import STATIC
+from frivolity.web import files, origins
 from frivolity.web.gateway import Gateway
 
 MAX_BODY = 4096
@@ -30,14 +27,6 @@ HEADERS = {
     "Server": "Frivolity",
 }
 
-_TYPES = {
-    ".js": "text/javascript",
-    ".css": "text/css",
-    ".svg": "image/svg+xml",
-    ".html": "text/html",
-}
-_ASSET = re.compile(r"\w[\w.-]{0,100}\.(js|css|svg)", re.ASCII)
-
 
 def header(request: Any, name: str) -> str:
     values = request.requestHeaders.getRawHeaders(name.encode(), [])
@@ -50,7 +39,7 @@ def plain(request: Any, status: int, words: str) -> bytes:
     return f"{words}\n".encode()
 
 
-class Bare(Resource):
+class NotFound(Resource):
     """A root that has nothing but its children."""
 
     def getChild(self, path: bytes, request: Any) -> Resource:
@@ -60,35 +49,25 @@ class Bare(Resource):
         return plain(request, http.NOT_FOUND, "There is no such page.")
 
 
-class Pages(Bare):
+class Pages(NotFound):
     """Whatever is not one of its children is a file, or one of the page's own paths."""
 
     def __init__(self, gateway: Gateway) -> None:
         super().__init__()
         self._gateway = gateway
 
-    def render_GET(self, request: Any) -> bytes:
-        gateway = self._gateway
+    def render_GET(self, request: Any) -> Any:
+        settings, file = self._gateway.settings, None
         match [part.decode(errors="replace") for part in request.prepath]:
             case [""] | ["admin"] | ["table" | "game", _] | ["replay", _, _]:
-                if not (gateway.settings.url or gateway.door.answers_to(header(request, "Host"))):
+                if not (settings.url or origins.answers_to(settings, header(request, "Host"))):
                     return plain(request, 421, "To be reached by this name, set web.url to it.")
-                return _file(request, STATIC / "index.html")
-            case ["static", name] | ["static", "table" | "icons", name] if _ASSET.fullmatch(name):
-                return _file(request, STATIC.joinpath(*map(bytes.decode, request.prepath[1:])))
-            case ["games", game, name] if _ASSET.fullmatch(name):
-                if folder := gateway.directory.view_folder(game):
-                    return _file(request, folder / name)
-        return super().render_GET(request)
-
-
-def _file(request: Any, path: Path) -> bytes:
-    if not path.is_file():
-        return plain(request, http.NOT_FOUND, "There is no such file.")
-    content = path.read_bytes()
-    request.setHeader("Content-Type", f"{_TYPES[path.suffix]}; charset=utf-8")
-    tag = f'"{hashlib.sha256(content).hexdigest()[:32]}"'.encode()
-    return b"" if request.setETag(tag) is http.CACHED else content
+                file = files.File(str(files.STATIC / "index.html"))
+            case ["static", *names]:
+                file = files.asset(files.STATIC, names)
+            case ["games", game, *names] if folder := self._gateway.parlors.folder(game):
+                file = files.asset(folder, names)
+        return file.render_GET(request) if file else super().render_GET(request)
 
 
 class _Request(server.Request):

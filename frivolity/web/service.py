@@ -2,25 +2,29 @@
 
 # mypy: allow-untyped-calls
 
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from autobahn.twisted.resource import WebSocketResource
+from prometheus_client import Gauge
 from twisted.internet.defer import Deferred, gatherResults, maybeDeferred
 from twisted.logger import Logger
 from twisted.protocols.policies import WrappingFactory
 from twisted.web.resource import Resource
 
+from frivolity.config.basics import Account
 from frivolity.config.host import Config
-from frivolity.host.host import Host
+from frivolity.config.web import Monitor, WebSettings
 from frivolity.runtime.pacing import Alarm
 from frivolity.runtime.preflight import require_free_port
 from frivolity.runtime.services import Service
+from frivolity.store.guests import GuestNames
 from frivolity.web.gateway import Gateway
-from frivolity.web.monitoring import Health, Metrics
-from frivolity.web.names import Names
-from frivolity.web.pages import Bare, Pages, Site
+from frivolity.web.origins import site_url
+from frivolity.web.pages import NotFound, Pages, Site
 from frivolity.web.signing_in import SignIn, SignOut
 from frivolity.web.sockets import Sockets
+from frivolity.xmpp.links import Network
 
 ANNOUNCE_WITHIN = 15
 
@@ -32,36 +36,43 @@ def preflight(config: Config) -> None:
     require_free_port(config.web.host, config.web.port, "web.port")
     if monitor := config.web.monitor:
         require_free_port(monitor.host, monitor.port, "web.monitor.port")
-    Names(config.state_dir).close()
+    GuestNames(config.state_dir).close()
 
 
 class Web(Service):
-    def __init__(self, host: Host) -> None:
-        self._host = host
-        self._announcement = Alarm(host.reactor)
+    def __init__(
+        self,
+        reactor: Any,
+        config: Config,
+        accounts: Mapping[str, Account],
+        network_of: Callable[[Account], Network],
+        routes: Mapping[bytes, Resource],
+        monitor_routes: Mapping[bytes, Resource],
+    ) -> None:
+        """`accounts` has the settings of each running service, by bare JID, and may change."""
+        self._reactor = reactor
+        gateway = self.gateway = Gateway(reactor, config, accounts, network_of)
+        self._sockets = Sockets(gateway)
+        self._routes = {
+            b"socket": WebSocketResource(self._sockets),
+            b"sign-in": SignIn(gateway),
+            b"sign-out": SignOut(gateway),
+            **routes,
+        }
+        self._monitor_routes = monitor_routes
+        self._announcement = Alarm(reactor)
+        registry = gateway.client.network.stats.registry
+        sessions = Gauge("frivolity_web_sessions", "Open tabs", registry=registry)
+        sessions.set_function(lambda: len(self._sockets.open))
 
     def startService(self) -> None:
         super().startService()
-        host = self._host
-        gateway = self.gateway = Gateway(host)
-        settings = gateway.settings
-        self._sockets = Sockets(gateway)
-        self._metrics = Metrics(host, self._sockets)
-
-        public = Pages(gateway)
-        public.putChild(b"socket", WebSocketResource(self._sockets))
-        public.putChild(b"sign-in", SignIn(gateway))
-        public.putChild(b"sign-out", SignOut(gateway))
-        public.putChild(b"healthz", Health(host))
-        self._ports = [self._listen(public, settings.host, settings.port)]
+        settings = self.gateway.settings
+        self.gateway.client.startService()
+        self._ports = [self._listen(Pages(self.gateway), self._routes, settings)]
         if settings.monitor:
-            private = Bare()
-            private.putChild(b"healthz", Health(host))
-            private.putChild(b"metrics", self._metrics)
-            self._ports.append(self._listen(private, settings.monitor.host, settings.monitor.port))
-        else:
-            public.putChild(b"metrics", self._metrics)
-        self._announce(host.reactor.seconds() + ANNOUNCE_WITHIN)
+            self._ports.append(self._listen(NotFound(), self._monitor_routes, settings.monitor))
+        Deferred.fromCoroutine(self._announce(self._reactor.seconds() + ANNOUNCE_WITHIN))
 
     def stopService(self) -> Deferred[Any]:
         super().stopService()
@@ -71,21 +82,21 @@ class Web(Service):
         for port in self._ports:
             for connection in list(port.factory.protocols):
                 connection.transport.abortConnection()
-        self._metrics.stop()
         self._announcement.cancel()
         return gatherResults([*closed, self.gateway.close()])
 
-    def _announce(self, deadline: float) -> None:
-        """Wait for the logins, so that the address ends the start-up's log and works at once."""
-        host = self._host
-        is_up = all(each.link.is_up for each in host.tenants.values())
-        if is_up or host.reactor.seconds() > deadline:
-            log.info("==> Play at {url} <==", url=self.gateway.door.url)
-        else:
-            self._announcement.set(0.25, lambda: self._announce(deadline))
+    async def _announce(self, deadline: float) -> None:
+        """Wait for the parlors, so that the address ends the start-up's log and works at once."""
+        if await self.gateway.parlors.refresh() or self._reactor.seconds() > deadline:
+            log.info("==> Play at {url} <==", url=site_url(self.gateway.settings))
+        elif self.running:
+            self._announcement.set(0.25, lambda: Deferred.fromCoroutine(self._announce(deadline)))
 
-    def _listen(self, root: Resource, interface: str, port: int) -> Any:
-        reactor = self._host.reactor
-        factory = WrappingFactory(Site(root, reactor))
+    def _listen(
+        self, root: Resource, routes: Mapping[bytes, Any], at: WebSettings | Monitor
+    ) -> Any:
+        for name, resource in routes.items():
+            root.putChild(name, resource)
+        factory = WrappingFactory(Site(root, self._reactor))
         factory.noisy = False
-        return reactor.listenTCP(port, factory, backlog=512, interface=interface)
+        return self._reactor.listenTCP(at.port, factory, backlog=512, interface=at.host)

@@ -9,6 +9,7 @@ from twisted.internet.defer import Deferred
 from twisted.web import http, server
 from twisted.web.resource import Resource
 
+from frivolity.web import origins
 from frivolity.web.gateway import Gateway
 from frivolity.web.limits import Denied
 from frivolity.web.pages import header, plain
@@ -26,7 +27,8 @@ class _Form(Resource):
         raise NotImplementedError
 
     def render_POST(self, request: Any) -> bytes | int:
-        if not self._gateway.door.is_our_page(header(request, "Origin"), header(request, "Host")):
+        origin, host = header(request, "Origin"), header(request, "Host")
+        if not origins.is_our_page(self._gateway.settings, origin, host):
             return plain(request, http.FORBIDDEN, "The origin is not this host's page.")
         Deferred.fromCoroutine(self._respond(request)).addErrback(request.processingFailed)
         return server.NOT_DONE_YET
@@ -34,16 +36,16 @@ class _Form(Resource):
     async def _respond(self, request: Any) -> None:
         gateway = self._gateway
         hung_up = request.notifyFinish().addErrback(lambda _: None)
-        before = gateway.door.token(header(request, "Cookie"))
+        before = gateway.cookies.token(header(request, "Cookie"))
         try:
             token = await self.submit(request)
         except Denied as denied:
             status = http.SERVICE_UNAVAILABLE if denied.is_passing else http.FORBIDDEN
             body = plain(request, status, str(denied))
         else:
-            if member := gateway.members.get(token if hung_up.called else before):
-                gateway.dismiss(member)
-            request.setHeader("Set-Cookie", gateway.door.token_cookie(token))
+            if visitor := gateway.signed_in.get(token if hung_up.called else before):
+                gateway.dismiss(visitor)
+            request.setHeader("Set-Cookie", gateway.cookies.token_cookie(token))
             body = plain(request, http.OK, "ok")
         if not hung_up.called:
             request.write(body)
@@ -53,8 +55,8 @@ class _Form(Resource):
 class SignIn(_Form):
     async def submit(self, request: Any) -> str:
         gateway = self._gateway
-        peer = request.getClientAddress().host
-        gateway.sign_ins.spend(gateway.door.address(peer, header(request, "X-Forwarded-For")))
+        peer, forwarded = request.getClientAddress().host, header(request, "X-Forwarded-For")
+        gateway.sign_ins.spend(origins.address(gateway.settings, peer, forwarded))
         try:
             form = json.load(request.content)
         except (ValueError, RecursionError):

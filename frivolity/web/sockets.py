@@ -3,15 +3,17 @@
 # mypy: allow-untyped-calls
 
 import json
-from collections import Counter
+from collections import Counter, defaultdict
 from typing import Any
 
 from autobahn.twisted.websocket import WebSocketServerFactory, WebSocketServerProtocol
 from autobahn.websocket.types import ConnectionDeny, ConnectionRequest
 from twisted.internet.defer import Deferred
 
+from frivolity.web import origins
 from frivolity.web.gateway import Gateway
 from frivolity.web.limits import Denied
+from frivolity.web.requests.dispatch import answer
 from frivolity.web.tab import Tab
 
 PING_SECONDS = 15
@@ -29,15 +31,15 @@ class Socket(WebSocketServerProtocol):
     """Bytes written since the browser stopped keeping up, if it has."""
 
     def onConnect(self, request: ConnectionRequest) -> tuple[None, dict[str, str]]:
-        door, headers = self.factory.gateway.door, request.headers
-        if not door.is_our_page(headers.get("origin", ""), headers.get("host", "")):
+        settings, cookies = self.factory.gateway.settings, self.factory.gateway.cookies
+        headers = defaultdict(str, request.headers)
+        if not origins.is_our_page(settings, headers["origin"], headers["host"]):
             raise ConnectionDeny(ConnectionDeny.FORBIDDEN, "the origin is not this host's page")
-        cookies = headers.get("cookie", "")
-        self.address = door.address(
-            self.transport.getPeer().host, headers.get("x-forwarded-for", "")
-        )
-        self._guest_id, self._token = door.guest_id(cookies), door.token(cookies)
-        return None, {"Set-Cookie": door.guest_cookie(self._guest_id)}
+        peer = self.transport.getPeer().host
+        self.address = origins.address(settings, peer, headers["x-forwarded-for"])
+        self._guest_id = cookies.guest_id(headers["cookie"])
+        self._token = cookies.token(headers["cookie"])
+        return None, {"Set-Cookie": cookies.guest_cookie(self._guest_id)}
 
     def onOpen(self) -> None:
         gateway = self.factory.gateway
@@ -48,11 +50,14 @@ class Socket(WebSocketServerProtocol):
             return
         self.transport.unregisterProducer()
         self.transport.registerProducer(self, True)
-        member = gateway.members.get(self._token)
         may_be_guest = gateway.settings.guests and not self._token
-        visitor = gateway.guest(self._guest_id) if may_be_guest else member
-        self._tab = Tab(gateway, self, visitor, has_lapsed=bool(self._token and not member))
-        self._tab.greet()
+        visitor = (
+            gateway.guest(self._guest_id) if may_be_guest else gateway.signed_in.get(self._token)
+        )
+        self._tab = Tab(self.write, self.hang_up, self.address, visitor)
+        if visitor:
+            visitor.tab_opened(self._tab)
+        self._tab.send(gateway.hello(visitor, has_lapsed=bool(self._token and not visitor)))
 
     def onMessage(self, payload: bytes, isBinary: bool) -> None:
         try:
@@ -61,7 +66,7 @@ class Socket(WebSocketServerProtocol):
             message = None
         match message:
             case [int(number), str(name), *args] if self._tab:
-                Deferred.fromCoroutine(self._tab.answer(number, name, args))
+                Deferred.fromCoroutine(answer(self.factory.gateway, self._tab, number, name, args))
             case _:
                 self._forget()
                 self.sendClose(TURNED_AWAY, "Expected [number, request, ...arguments].")
@@ -98,7 +103,9 @@ class Socket(WebSocketServerProtocol):
         tab, self._tab = self._tab, None
         if tab:
             self.factory.release(self)
-            tab.closed()
+            self.factory.gateway.look_away(tab)
+            if tab.identity:
+                tab.identity.tab_closed(tab)
 
 
 class Sockets(WebSocketServerFactory):

@@ -1,116 +1,112 @@
 """The Volity player behind one browser, however many tabs it has open."""
 
 import secrets
+from collections.abc import Callable
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any, ClassVar
+from dataclasses import dataclass
+from typing import Any, ClassVar
 
 from twisted.internet.defer import Deferred
 
 from frivolity.client.player import Player
-from frivolity.parlor.referee import Referee
 from frivolity.protocol import jids
+from frivolity.protocol.values import Value
 from frivolity.runtime.pacing import Alarm
 from frivolity.store.database import StoreError
-from frivolity.web import names
 from frivolity.web.limits import Denied
-from frivolity.web.stay import Stay
+from frivolity.web.names import Names
+from frivolity.web.parlors import Parlors
+from frivolity.web.table_session import TableSession, Watcher
 from frivolity.xmpp.connection import NOT_YET
 from frivolity.xmpp.links import Network
 from frivolity.xmpp.login import REFUSED
 
-if TYPE_CHECKING:
-    from frivolity.web.gateway import Gateway
-    from frivolity.web.tab import Tab
-
+MOST_TABLES = 20
 LOGIN_WATCH_SECONDS = 0.05
 """Less than a link's shortest back-off, so that a refused password is never tried twice."""
+
+
+@dataclass
+class VisitorNeeds:
+    names: Names
+    parlors: Parlors
+    grace_seconds: float
+    dismiss: Callable[["Visitor"], object]
 
 
 class Visitor(Player):
     lingers: ClassVar[float] = 0
     """For how long it outlasts its last tab, beyond the grace that its seats have."""
 
-    def __init__(self, jid: str, network: Network, gateway: "Gateway") -> None:
+    def __init__(self, jid: str, network: Network, needs: VisitorNeeds) -> None:
         super().__init__(jid, network)
-        self.gateway = gateway
-        self.tabs: set[Tab] = set()
+        self.tabs: set[Watcher] = set()
+        self._needs = needs
         self._expiry = Alarm(network.clock)
 
-    @property
-    def display_name(self) -> str:
-        return self.gateway.directory.name(self.jid)
-
-    def tab_opened(self, tab: "Tab") -> None:
+    def tab_opened(self, tab: Watcher) -> None:
         self.tabs.add(tab)
         self._expiry.cancel()
 
-    def tab_closed(self, tab: "Tab") -> None:
+    def tab_closed(self, tab: Watcher) -> None:
         self.tabs.discard(tab)
         self._expire_if_idle()
 
-    def stay_at(self, referee: Referee) -> Stay:
-        stay = self.visits.get(referee.room.jid)
-        if not isinstance(stay, Stay):
-            stay = Stay(self, referee)
-            stay.begin()
-        return stay
+    def tell(self, event: Value) -> None:
+        for tab in list(self.tabs):
+            tab.send(event)
+
+    def sessions(self) -> dict[str, TableSession]:
+        return {each.id: each for each in self.visits.values() if isinstance(each, TableSession)}
+
+    def join(self, table: Value) -> None:
+        if table["room"] in self.visits:
+            return
+        if len(self.visits) >= MOST_TABLES:
+            raise Denied(f"You are at {MOST_TABLES} tables already.")
+        names, parlors = self._needs.names, self._needs.parlors
+        if names.is_guest(self.jid):
+            # Those who play keep their names longest. A full disk must keep nobody from a table.
+            with suppress(StoreError):
+                names.guests.keep(jids.bare(self.jid), names.of(self.jid))
+        parlor = jids.bare(table["referee"])
+        game, jid = parlors.description(parlor, table), parlors.jid_of(parlor)
+        TableSession(self, table, game, names, jid, self._needs.grace_seconds).begin()
 
     def invited(self, fields: dict[str, str]) -> None:
-        referee = self.gateway.directory.table(jids.local(fields.get("table", "")))
-        if (
-            referee
-            and referee.jid == fields["referee"]
-            and fields.get("player") in referee.room.occupants
-        ):
-            invitation = {
-                "event": "invitation",
-                "table": referee.facts.id,
-                "game": referee.table.ruleset.name,
-                "from": self.gateway.directory.name(fields["player"]),
-                "message": fields.get("message", "")[:1000],
-            }
-            for tab in self.tabs:
-                tab.send(invitation)
+        Deferred.fromCoroutine(self._pass_on(fields))
+
+    async def _pass_on(self, fields: dict[str, str]) -> None:
+        """Only a referee of this host is believed."""
+        table_id, sender = jids.local(fields.get("table", "")), fields["referee"]
+        with suppress(Denied):
+            table = await self._needs.parlors.table(self, table_id, jids.bare(sender))
+            if table and table["referee"] == sender and "player" in fields:
+                name, message = self._needs.names.of(fields["player"]), fields.get("message", "")
+                about = {"table": table_id, "game": table["name"], "message": message[:1000]}
+                self.tell({"event": "invitation", "from": name, **about})
 
     def stopService(self) -> Deferred[Any]:
-        self._expiry.cancel()
         for tab in list(self.tabs):
             tab.hang_up()
+        self._expiry.cancel()
         for visit in list(self.visits.values()):
             visit.end()
         return super().stopService()
 
     def _expire_if_idle(self) -> None:
-        if not self.tabs and self.jid in self.gateway.visitors:
-            seconds = self.gateway.settings.grace_seconds + self.lingers
-            self._expiry.set(seconds, lambda: self.gateway.dismiss(self))
+        if not self.tabs and self.running:
+            seconds = self._needs.grace_seconds + self.lingers
+            self._expiry.set(seconds, lambda: self._needs.dismiss(self))
 
 
-class Guest(Visitor):
-    def rename(self, typed: str) -> None:
-        self.gateway.names.keep(jids.bare(self.jid), names.checked(typed))
-        for tab in self.tabs:
-            tab.greet()
-        for room, visit in self.visits.items():
-            for jid in (self.jid, *visit.room.occupants):
-                other = self.gateway.visitors.get(jid)
-                if other and isinstance(stay := other.visits.get(room), Stay):
-                    stay.room_changed()
-
-    def stay_at(self, referee: Referee) -> Stay:
-        # Those who play keep their names longest. A full disk must not keep anyone from a table.
-        with suppress(StoreError):
-            self.gateway.names.keep(jids.bare(self.jid), self.display_name)
-        return super().stay_at(referee)
-
-
-class Member(Visitor):
-    """Someone with an account. The password lives in its link, and goes when that does."""
+class AccountVisitor(Visitor):
+    """Someone with an XMPP account. The password lives in its link, and goes when that does."""
 
     lingers = 3600
 
-    def __init__(self, jid: str, network: Network, gateway: "Gateway") -> None:
-        super().__init__(jid, network, gateway)
+    def __init__(self, jid: str, network: Network, needs: VisitorNeeds) -> None:
+        super().__init__(jid, network, needs)
         self.token = secrets.token_urlsafe(32)
         self.first_login: Deferred[None] = Deferred()
         self._watch = Alarm(network.clock)
@@ -140,7 +136,7 @@ class Member(Visitor):
     def _watch_login(self) -> None:
         problem = self.link.problem
         if _is_refusal(problem) or (problem != NOT_YET and not self.first_login.called):
-            self.gateway.dismiss(self)
+            self._needs.dismiss(self)
         else:
             self._watch.set(LOGIN_WATCH_SECONDS, self._watch_login)
 

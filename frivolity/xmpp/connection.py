@@ -108,7 +108,7 @@ class Connection(Service):
         self._gate.leave(self)
         if not self.running:
             return
-        self._stats.reconnects += bool(self._since)
+        self._stats.reconnects.inc(bool(self._since))
         self._stream, self._since, self.problem = stream, self._clock.seconds(), ""
         self._reported = ""
         stream.divert(self._received)

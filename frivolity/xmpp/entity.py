@@ -2,7 +2,7 @@
 
 import itertools
 import secrets
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import ClassVar
 from xml.etree.ElementTree import Element
 
@@ -61,6 +61,10 @@ class Entity(MultiService):
 
     def items(self, node: str | None) -> Iterable[Item] | None:
         return None if node else ()
+
+    def on_discovery(self, answer: Callable[[], None]) -> None:
+        """Call `answer` once `info` and `items` are ready to be asked."""
+        answer()
 
     def on_call(self, request: Request) -> None:
         serve(request, self)
@@ -179,8 +183,12 @@ class Entity(MultiService):
             self.send_iq("result", stanza_id, sender, "")
         elif not len(iq) or iq[0].get("xmlns") not in (disco.INFO, disco.ITEMS):
             self.send(bounce(iq, "service-unavailable"))
-        elif payload := self._describe(iq[0].get("xmlns"), iq[0].get("node") or None):
-            self.send_iq("result", stanza_id, sender, payload)
+        else:
+            self.on_discovery(lambda: self._answer_discovery(iq))
+
+    def _answer_discovery(self, iq: Element) -> None:
+        if payload := self._describe(iq[0].get("xmlns"), iq[0].get("node") or None):
+            self.send_iq("result", iq.get("id", ""), iq.attrib["from"], payload)
         else:
             self.send(bounce(iq, "item-not-found"))
 

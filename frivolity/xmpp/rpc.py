@@ -49,7 +49,7 @@ class Request:
             reply = [OK]
         elif isinstance(outcome, Fault):
             reply = outcome
-            network.stats.faults[outcome.code] += 1
+            network.stats.faults.labels(int(outcome.code)).inc()
         elif isinstance(outcome, Refusal):
             reply = outcome.tokens
         else:
@@ -59,7 +59,8 @@ class Request:
         except Unencodable as error:
             self.answer(Fault(Code.INTERNAL, f"the reply would be {error}"))
         else:
-            network.stats.answered(self._entity.role, network.clock.seconds() - self._arrived)
+            network.stats.calls.labels(self._entity.role).inc()
+            network.stats.latency.observe(network.clock.seconds() - self._arrived)
 
     def answer_with(self, action: Callable[[], Value]) -> None:
         """Answer with what the action returns or raises, now or when it has been awaited."""

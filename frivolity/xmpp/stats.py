@@ -1,22 +1,19 @@
-"""Counts that the links keep for whoever wants to report them."""
+"""The Prometheus metrics that the links keep, and the registry that all others join."""
 
-from bisect import bisect_left
-from collections import Counter
+from prometheus_client import CollectorRegistry, Counter, Histogram
 
 LATENCY_BOUNDS = (0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1.0, 5.0)
 
 
 class Stats:
     def __init__(self) -> None:
-        self.calls: Counter[str] = Counter()
-        """Calls answered, by the role that answered."""
-        self.faults: Counter[int] = Counter()
-        self.reconnects = 0
-        self.latencies = [0] * (len(LATENCY_BOUNDS) + 1)
-        """How many calls took up to each bound and more than the one before; last, the rest."""
-        self.latency_sum = 0.0
-
-    def answered(self, role: str, seconds: float) -> None:
-        self.calls[role] += 1
-        self.latencies[bisect_left(LATENCY_BOUNDS, seconds)] += 1
-        self.latency_sum += seconds
+        registry = self.registry = CollectorRegistry()
+        self.calls = Counter("frivolity_calls", "Calls answered", ["role"], registry=registry)
+        self.faults = Counter("frivolity_faults", "Faults given", ["code"], registry=registry)
+        self.reconnects = Counter("frivolity_reconnects", "Links made again", registry=registry)
+        self.latency = Histogram(
+            "frivolity_call_seconds",
+            "From a call's arrival to its answer",
+            buckets=LATENCY_BOUNDS,
+            registry=registry,
+        )

@@ -51,10 +51,10 @@ async def test_a_password_that_has_changed_signs_the_account_out(website, world)
     site = await website()
     tab = await site.member("fickle")
     world.server.register("fickle", "something else")
-    (member,) = site.gateway.members.values()
+    (member,) = site.gateway.signed_in.values()
     member.link._stream.cut("a test")
     await until(lambda: tab.closed_with)
-    assert not member.running and not site.gateway.members
+    assert not member.running and not site.gateway.signed_in
 
 
 @ensureDeferred

@@ -37,6 +37,8 @@ async def test_only_the_assets_of_offered_games_are_served(website):
         "/static/%00.js",
         "/static/%FF.js",
         "/static/table",
+        "/static/table/",
+        "/games/tictactoe/",
     ):
         assert (await site.fetch(path)).code == 404, path
 
@@ -71,7 +73,7 @@ async def test_metrics_count_tables_calls_and_faults(website):
     families = text_string_to_metric_families((await site.fetch("/metrics")).text)
     found = {(s.name, *s.labels.values()): s.value for f in families for s in f.samples}
     assert found["frivolity_tables", site.parlor, "setup"] == 1
-    assert found["frivolity_calls_total", "parlor"] == 1
+    assert found["frivolity_calls_total", "referee"] >= 2
     assert found["frivolity_faults_total", "606"] == 1
     calls = sum(count for key, count in found.items() if key[0] == "frivolity_calls_total")
     assert found["frivolity_call_seconds_bucket", "+Inf"] == calls

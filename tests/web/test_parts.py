@@ -6,31 +6,31 @@ from twisted.internet.task import Clock
 from frivolity.config.loading import load_config
 from frivolity.config.schema import ConfigError
 from frivolity.config.web import WebSettings
-from frivolity.web import names
-from frivolity.web.door import Door
-from frivolity.web.limits import Denied, Quota
+from frivolity.store.guests import GuestNames
+from frivolity.web import names, origins
+from frivolity.web.cookies import Cookies
+from frivolity.web.limits import Denied, RequestLimit
 
 
-def test_a_quota_is_for_each_key_and_each_period():
+def test_a_limit_is_for_each_key_and_each_period():
     clock = Clock()
-    quota = Quota(clock, 1, 60, "things")
-    quota.spend("a")
-    quota.spend("b")
+    limit = RequestLimit(clock, 1, 60, "things")
+    limit.spend("a")
+    limit.spend("b")
     clock.advance(59)
     with pytest.raises(Denied, match="Too many things"):
-        quota.spend("a")
+        limit.spend("a")
     clock.advance(1)
-    quota.spend("a")
+    limit.spend("a")
 
 
 def test_names_last_and_the_least_recently_used_go(tmp_path):
-    store = names.Names(tmp_path, most=2)
-    default = store.of("b")
+    store = GuestNames(tmp_path, most=2)
     for jid, name in [("a", "Ann"), ("b", "Bob"), ("a", "Anna'); --"), ("c", "Cy")]:
         store.keep(jid, name)
     store.close()
-    store = names.Names(tmp_path)
-    assert [store.of(jid) for jid in "abc"] == ["Anna'); --", default, "Cy"]
+    store = GuestNames(tmp_path)
+    assert [store.get(jid) for jid in "abc"] == ["Anna'); --", None, "Cy"]
     store.close()
 
 
@@ -53,20 +53,19 @@ def test_seats_with_one_name_are_numbered():
         ("2001:db8::1:2:3:4", "2001:db8::/64"),
     ],
 )
-def test_what_counts_as_one_address(tmp_path, peer, counted_as):
-    assert Door(WebSettings(), tmp_path).address(peer, "198.51.100.1") == counted_as
+def test_what_counts_as_one_address(peer, counted_as):
+    assert origins.address(WebSettings(), peer, "198.51.100.1") == counted_as
 
 
-def test_a_name_that_is_merely_pointed_at_us_is_not_ours(tmp_path):
-    door = Door(WebSettings(), tmp_path)
-    assert door.is_our_page("http://localhost:8080", "localhost:8080")
-    assert door.is_our_page("http://[::1]:8080", "[::1]:8080")
-    assert not door.is_our_page("http://example.org:8080", "example.org:8080")
+def test_a_name_that_is_merely_pointed_at_us_is_not_ours():
+    assert origins.is_our_page(WebSettings(), "http://localhost:8080", "localhost:8080")
+    assert origins.is_our_page(WebSettings(), "http://[::1]:8080", "[::1]:8080")
+    assert not origins.is_our_page(WebSettings(), "http://example.org:8080", "example.org:8080")
 
 
 def test_the_cookie_key_is_private_and_outlasts_the_host(tmp_path):
-    cookie = Door(WebSettings(), tmp_path).guest_cookie("abc").partition(";")[0]
-    assert Door(WebSettings(), tmp_path).guest_id(f'other="a b; {cookie}') == "abc"
+    cookie = Cookies(WebSettings(), tmp_path).guest_cookie("abc").partition(";")[0]
+    assert Cookies(WebSettings(), tmp_path).guest_id(f'other="a b; {cookie}') == "abc"
     assert (tmp_path / "web" / "cookie.key").stat().st_mode & 0o077 == 0
 
 

@@ -3,7 +3,7 @@
 from pytest_twisted import ensureDeferred
 
 from frivolity.client.player import Player
-from frivolity.web import lobby
+from frivolity.parlor import listing
 from tests.wire.guest import until
 
 
@@ -61,7 +61,7 @@ async def test_admin_calls_are_for_admins_and_for_this_host(website, world):
 
 @ensureDeferred
 async def test_the_lobby_is_bounded_and_leaves_out_hidden_tables(website, monkeypatch):
-    monkeypatch.setattr(lobby, "TABLES_SHOWN", 2)
+    monkeypatch.setattr(listing, "TABLES_SHOWN", 2)
     site = await website()
     _, second, third, hidden = [await site.seated() for _ in range(4)]
     await hidden.ok("call", "volity.show_table", [False])
@@ -110,8 +110,8 @@ async def test_any_name_gets_into_a_room(website):
 async def test_only_a_tables_referee_can_deliver_its_invitations(website, world):
     site = await website()
     host, guest, forger = await site.seated(), await site.tab(), await world.player()
-    referee = site.gateway.directory.table(host.table)
-    fields = {"player": host.me["jid"], "table": referee.room.jid, "referee": referee.jid}
+    table = await site.gateway.parlors.table(forger, host.table)
+    fields = {"player": host.me["jid"], "table": table["room"], "referee": table["referee"]}
     await forger.call(guest.me["jid"], "volity.receive_invitation", fields | {"message": "Forged"})
     await host.ok("invite", guest.me["jid"], "Genuine")
     await until(lambda: guest.latest("invitation"))

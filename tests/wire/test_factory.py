@@ -6,7 +6,8 @@ import pytest
 from pytest_twisted import ensureDeferred
 
 from frivolity.bots.autopilot import Autopilot
-from frivolity.factory import factory as factory_module
+from frivolity.bots.thinking import choose_move
+from frivolity.factory import bot as factory_bot
 from frivolity.game.ruleset import load_ruleset
 from frivolity.parlor.referee import Referee
 from frivolity.protocol.errors import Code, Fault, Refusal
@@ -23,7 +24,7 @@ async def open_factory(world, game="rps", **keys):
     account = {**world.account("factory"), "game": game, "bot_pause": 0, **keys}
     parlor = world.parlor(game, factories=[{"jid": account["jid"]}])
     host = await world.run_host(world.write_config(parlors=[parlor], factories=[account]))
-    return host.tenants[bare(account["jid"])], host.parlors[0]
+    return host.supervisor.by_account[bare(account["jid"])], host.supervisor.parlors[0]
 
 
 def add_bot(guest, factory):
@@ -97,7 +98,7 @@ async def test_bots_play_at_a_parlor_that_speaks_only_volity(world, monkeypatch,
     factory, parlor = await open_factory(world, game)
     ruleset, player = load_ruleset(game), await world.player()
     room = await player.ask(parlor.jid, "volity.new_table")
-    think = partial(parlor.host.workers.decide, game, next(iter(ruleset.bots)), 20)
+    think = partial(choose_move, factory._workers, game, next(iter(ruleset.bots)), 20)
     human = Autopilot(player, room, "human", "", think, pause=0)
     human.begin()
     await until(lambda: human.is_current)
@@ -141,7 +142,7 @@ async def test_orders_that_cannot_be_met_leave_no_bot(world):
 @one_mode
 @ensureDeferred
 async def test_a_room_that_never_answers_is_given_up(world, monkeypatch):
-    monkeypatch.setattr(factory_module, "ARRIVAL_TIMEOUT", 0.05)
+    monkeypatch.setattr(factory_bot, "ARRIVAL_TIMEOUT", 0.05)
     factory, parlor = await open_factory(world)
     caller = await world.player(f"caller@localhost/{local(parlor.jid)}")
     monkeypatch.setattr(parlor.network.joins, "queue", lambda room, knock: None)
@@ -153,7 +154,7 @@ async def test_a_room_that_never_answers_is_given_up(world, monkeypatch):
 @one_mode
 @ensureDeferred
 async def test_no_stranger_gets_all_the_bots(world, monkeypatch):
-    monkeypatch.setattr(factory_module, "BURST_TIMEOUT", 0)
+    monkeypatch.setattr(factory_bot, "BURST_TIMEOUT", 0)
     factory, parlor = await open_factory(world, limits={"bots_per_factory": 4, "bots_per_table": 1})
     account = bare((await world.player()).jid)
     first, second, third = [await Impostor.open(world, account, name) for name in "abc"]
@@ -178,14 +179,14 @@ async def test_a_bot_outlasts_a_restart_of_its_parlor_but_not_a_long_absence(wor
     (ann,) = await world.table(parlor.jid, "white")
     await ann.ask("volity.sit", await add_bot(ann, factory), "black")
     await start_game(ann)
-    await parlor.host.restart(parlor)
-    (parlor,) = parlor.host.parlors
+    await parlor.supervisor.restart(parlor.jid)
+    (parlor,) = parlor.supervisor.parlors
     (referee,) = parlor.referees.values()
     await until(lambda: referee.is_ready and ann.is_current)
     await ann.ask("game.choose_hand", "rock")
     await ann.hear("game.player_chose_hand", "black")
 
-    monkeypatch.setattr(factory_module, "REFEREE_TIMEOUT", 0.01)
+    monkeypatch.setattr(factory_bot, "REFEREE_TIMEOUT", 0.01)
     referee.room.leave()
     await until(lambda: not factory.bots)
 
@@ -198,7 +199,7 @@ async def test_a_bot_that_is_left_standing_goes(world, monkeypatch):
     bot = await add_bot(ann, factory)
     await ann.ask("volity.sit", bot, "black")
     await until(lambda: factory.bots[bot].visit.seat)
-    monkeypatch.setattr(factory_module, "STANDING_TIMEOUT", 0.01)
+    monkeypatch.setattr(factory_bot, "STANDING_TIMEOUT", 0.01)
     await ann.ask("volity.stand", bot)
     await until(lambda: bot not in ann.room.occupants)
     assert not factory.bots
@@ -227,7 +228,7 @@ async def test_admin_calls(world):
 
     bot = await add_bot(ann, factory)
     await admin("admin.graceful_shutdown")
-    await until(lambda: not parlor.host.tenants[bare(factory.jid)].link.is_up)
+    await until(lambda: not parlor.supervisor.by_account[bare(factory.jid)].link.is_up)
     assert bot in ann.room.occupants
     await ann.ask("volity.remove_bot", bot)
-    await until(lambda: bare(factory.jid) not in parlor.host.tenants)
+    await until(lambda: bare(factory.jid) not in parlor.supervisor.by_account)

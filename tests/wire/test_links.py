@@ -18,7 +18,7 @@ component_only = pytest.mark.parametrize("mode", ["component"])
 
 
 async def problem_of(host, parlor):
-    link = host.tenants[jids.bare(parlor["jid"])].link
+    link = host.supervisor.by_account[jids.bare(parlor["jid"])].link
     await until(lambda: link.problem != "not connected yet")
     return link.problem
 
@@ -87,7 +87,7 @@ async def test_nothing_that_the_server_passes_on_drops_a_link(world):
 
     ann.player.send(f"<presence to='{ann.room.jid}/🎲'>{HOSTILE[0]}</presence>")
     await ann.ask("volity.stand", ann.player.jid)
-    assert host.networks.stats.reconnects == 0
+    assert host.networks.stats.registry.get_sample_value("frivolity_reconnects_total") == 0
 
 
 @pytest.mark.parametrize("private_world", ["muc_room_allow_persistent = false"], indirect=True)
@@ -136,7 +136,7 @@ async def test_a_referee_asks_for_its_room_back_from_a_player_who_made_it_again(
     host = await world.run_host(path)
     (ann,) = await world.table(parlor["jid"], "x")
     ann.end()
-    (referee,) = host.parlors[0].referees.values()
+    (referee,) = host.supervisor.parlors[0].referees.values()
     referee.room.lost()
     await ownership.destroy(referee, ann.room.jid, "as if the server had crashed")
     await host.stopService()
@@ -148,7 +148,7 @@ async def test_a_referee_asks_for_its_room_back_from_a_player_who_made_it_again(
     host = await world.run_host(path)
     await until(lambda: squatter.chat)
     assert "Please all leave" in squatter.chat[0][1]
-    assert not any(each.is_ready for each in host.parlors[0].referees.values())
+    assert not any(each.is_ready for each in host.supervisor.parlors[0].referees.values())
 
 
 @pytest.mark.parametrize("private_world", ["restrict_room_creation = true"], indirect=True)

@@ -63,18 +63,18 @@ class Site:
             "parlors": [world.parlor("tictactoe", **parlor_keys)],
         }
         site.host = await world.run_host(world.write_config(**site.keys))
-        (site.parlor,) = site.host.parlors
+        (site.parlor,) = site.host.supervisor.parlors
         return site
 
     @property
     def books(self):
-        return self.host.tenants[bare(self.keys["bookkeeper"]["jid"])]
+        return self.host.supervisor.by_account[bare(self.keys["bookkeeper"]["jid"])]
 
     def records(self):
         return list(self.books.records.search())
 
     async def bring_back(self):
-        await self.host.restart(self.books)
+        await self.host.supervisor.restart(self.books.jid)
         await until(lambda: self.books.link.is_up)
 
 
@@ -189,7 +189,7 @@ async def test_a_hanged_villager_may_leave_and_still_shares_the_win(world):
     assert ("volity.game_activity", "disrupted") not in wolf.calls
 
     # Among newcomers a win is worth 15, and the wolf has lost to four of them.
-    records = host.tenants[bare(books["jid"])].records
+    records = host.supervisor.by_account[bare(books["jid"])].records
     (uri,) = await until(lambda: records.ladders(WEREWOLF))
     ratings = {each["players"][0]: each["rating"] for each in records.ladder(uri)}
     assert ratings == {**dict.fromkeys(accounts(*villagers), 1515), bare(wolf.player.jid): 1440}

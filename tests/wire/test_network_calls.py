@@ -60,13 +60,13 @@ async def net(world):
     net.settings = {**net.account, "rulesets": [entry]}
     net.host = await world.run_host(world.write_config(bookkeeper=net.settings, parlors=[net.own]))
     net.jid = net.account["jid"]
-    net.books = net.host.tenants[bare(net.jid)]
+    net.books = net.host.supervisor.by_account[bare(net.jid)]
     return net
 
 
 async def reconfigure(world, net, **keys):
     world.write_config(bookkeeper=net.settings | keys, parlors=[net.own])
-    await net.host.apply(net.host.read_changes())
+    await net.host.supervisor.apply(net.host.supervisor.read_changes())
 
 
 def ask(net, method, *args, by=None):

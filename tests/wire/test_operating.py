@@ -81,7 +81,9 @@ async def test_restarts_keep_the_tables(world):
         await world.table(parlor["jid"], "x")
 
     await admin.ask(parlor["jid"], "admin.graceful_restart")
-    await until(lambda: host.parlors[0].is_online and host.parlors[0].link.is_up)
+    await until(
+        lambda: host.supervisor.parlors[0].is_online and host.supervisor.parlors[0].link.is_up
+    )
     assert o.calls == []
 
     await admin.ask(parlor["jid"], "admin.restart")

@@ -150,7 +150,9 @@ class World:
         self._services.append(host)
         host.startService()
         if wait:
-            await until(lambda: all(each.link.is_up for each in host.tenants.values()))
+            await until(
+                lambda: all(each.link.is_up for each in host.supervisor.by_account.values())
+            )
         return host
 
     async def spawn_host(self, path):

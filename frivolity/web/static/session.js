@@ -1,4 +1,4 @@
-// The socket to the gateway, which keeps itself open. tab.py lists what it carries.
+// The socket to the gateway, which keeps itself open. requests/dispatch.py lists what it carries.
 
 const LONGEST_WAIT = 4000;
 const TURNED_AWAY = 4000;

@@ -2,7 +2,7 @@
 
 from pytest_twisted import ensureDeferred
 
-from frivolity.web.stay import Stay
+from frivolity.web.table_session import TableSession
 from frivolity.xmpp.errors import Unreachable
 from tests.wire.guest import until
 
@@ -14,14 +14,14 @@ async def test_moves_are_asked_for_again_if_the_answer_is_lost(website, monkeypa
     await tab.ok("call", "volity.sit", [await tab.ok("add_bot")])
     await tab.ok("call", "volity.ready", [])
     await until(lambda: tab.latest("table").get("moves"))
-    ask, losses = Stay.ask, [Unreachable("no answer")]
+    ask, losses = TableSession.ask, [Unreachable("no answer")]
 
-    async def lossy(stay, method, *args, **options):
+    async def lossy(session, method, *args, **options):
         if method == "frivolity.get_moves" and losses:
             raise losses.pop()
-        return await ask(stay, method, *args, **options)
+        return await ask(session, method, *args, **options)
 
-    monkeypatch.setattr(Stay, "ask", lossy)
+    monkeypatch.setattr(TableSession, "ask", lossy)
     again = await site.tab(tab.cookie)
     await again.join(tab.table)
     assert not losses

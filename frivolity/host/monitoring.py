@@ -1,0 +1,84 @@
+"""`/healthz` and `/metrics`."""
+# mypy: allow-untyped-calls
+
+from collections import Counter
+from collections.abc import Callable
+from typing import Any
+
+from prometheus_client import CollectorRegistry, Gauge, Histogram, ProcessCollector
+from prometheus_client.exposition import choose_encoder
+from twisted.internet.interfaces import IReactorTime
+from twisted.web import http
+from twisted.web.resource import Resource
+
+from frivolity.host.supervisor import ServiceSupervisor
+from frivolity.protocol import jids
+from frivolity.protocol.states import State
+from frivolity.runtime.pacing import Alarm
+from frivolity.runtime.services import Service
+from frivolity.web.pages import header, plain
+from frivolity.xmpp.stats import LATENCY_BOUNDS
+
+LAG_INTERVAL = 0.5
+
+
+class Health(Resource):
+    isLeaf = True
+
+    def __init__(self, problem: Callable[[], str]) -> None:
+        super().__init__()
+        self._problem = problem
+
+    def render_GET(self, request: Any) -> bytes:
+        problem = self._problem()
+        return plain(request, http.SERVICE_UNAVAILABLE if problem else http.OK, problem or "ok")
+
+
+class Metrics(Resource, Service):
+    isLeaf = True
+
+    def __init__(
+        self, registry: CollectorRegistry, supervisor: ServiceSupervisor, clock: IReactorTime
+    ) -> None:
+        super().__init__()
+        self._registry = registry
+        self._supervisor = supervisor
+        self._clock = clock
+        self._alarm = Alarm(clock)
+        ProcessCollector(registry=registry)
+        self._tables = Gauge(
+            "frivolity_tables", "Open tables", ["parlor", "state"], registry=registry
+        )
+        self._links = Gauge("frivolity_link_up", "1 if logged in", ["account"], registry=registry)
+        self._lag = Histogram(
+            "frivolity_reactor_lag_seconds",
+            "How late a timer fires",
+            buckets=LATENCY_BOUNDS,
+            registry=registry,
+        )
+
+    def startService(self) -> None:
+        super().startService()
+        self._measure_lag(self._clock.seconds())
+
+    def stopService(self) -> None:
+        super().stopService()
+        self._alarm.cancel()
+
+    def render_GET(self, request: Any) -> bytes:
+        self._tables.clear()
+        for parlor in self._supervisor.parlors:
+            counts = Counter(referee.table.state for referee in parlor.referees.values())
+            for state in State:
+                self._tables.labels(jids.bare(parlor.jid), state.value).set(counts[state])
+        self._links.clear()
+        for account, service in self._supervisor.by_account.items():
+            self._links.labels(account).set(service.link.is_up)
+        encode, content_type = choose_encoder(header(request, "Accept"))
+        request.setHeader("Content-Type", content_type)
+        return encode(self._registry)
+
+    def _measure_lag(self, due: float) -> None:
+        now = self._clock.seconds()
+        self._lag.observe(max(now - due, 0))
+        self._alarm.set(LAG_INTERVAL, lambda: self._measure_lag(now + LAG_INTERVAL))

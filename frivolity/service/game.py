@@ -1,0 +1,86 @@
+"""What parlors and factories have in common: a ruleset, bots, and the operator's switches."""
+
+from collections.abc import Iterable
+from typing import TypeVar
+
+from twisted.internet.defer import Deferred, maybeDeferred
+
+from frivolity.config.parlor import GameAccount
+from frivolity.game.ruleset import Ruleset, load_ruleset
+from frivolity.protocol.calls import rpc
+from frivolity.protocol.values import Value
+from frivolity.service.account import AccountService
+from frivolity.xmpp.disco import Field, Info, Item
+
+GameSettings = TypeVar("GameSettings", bound=GameAccount)
+
+
+class GameService(AccountService[GameSettings]):
+    is_online = True
+
+    @property
+    def ruleset(self) -> Ruleset:
+        return load_ruleset(self.settings.game)
+
+    def info(self, node: str | None) -> Info | None:
+        settings, ruleset = self.settings, self.ruleset
+        form: dict[str, Field] = {
+            "volity-role": self.role,
+            "volity-version": "1.0",
+            "ruleset": ruleset.uri,
+            "ruleset-version": ruleset.game.version,
+            "description": settings.description or ruleset.description,
+            "website": settings.website or ruleset.website,
+            "contact-email": settings.contact_email,
+            "contact-jid": settings.contact_jid,
+            "visible": settings.visible,
+        }
+        return None if node else Info(self.role, ruleset.name, form)
+
+    def items(self, node: str | None) -> Iterable[Item] | None:
+        if node is None:
+            return [Item(self.jid, "ruleset", "Ruleset"), Item(self.jid, "bots", "Bots")]
+        if node == "ruleset":
+            return [Item(self.settings.bookkeeper or self.jid, self.ruleset.uri, self.ruleset.name)]
+        if node == "bots":
+            return [Item(self.jid, uri, bot.name) for uri, bot in self.ruleset.bots.items()]
+        return None
+
+    @rpc("frivolity.get_ruleset")
+    def get_ruleset(self, caller: str) -> Value:
+        return self.ruleset.declaration()
+
+    def status(self, caller: str) -> dict[str, Value]:
+        return {"online": self.is_online, **super().status(caller)}
+
+    @rpc("admin.online")
+    def online(self, caller: str, online: bool) -> str:
+        self.is_online = online
+        return "online" if online else "offline"
+
+    @rpc("admin.shutdown")
+    def shutdown(self, caller: str) -> str:
+        self.soon(lambda: self.supervisor.retire(self.jid))
+        return "shutting down"
+
+    @rpc("admin.restart")
+    def restart(self, caller: str) -> str:
+        self.soon(lambda: self.supervisor.restart(self.jid))
+        return "restarting"
+
+    @rpc("admin.graceful_shutdown")
+    def graceful_shutdown(self, caller: str) -> str:
+        self.soon(self.drain)
+        return "draining"
+
+    @rpc("admin.graceful_restart")
+    def graceful_restart(self, caller: str) -> str:
+        self.soon(lambda: Deferred.fromCoroutine(self._log_in_again()))
+        return "logging in again"
+
+    async def _log_in_again(self) -> None:
+        await maybeDeferred(self.link.stopService)
+        self.is_online = True
+        self.started = self.network.clock.seconds()
+        if self.running and not self.is_draining:
+            self.link.startService()

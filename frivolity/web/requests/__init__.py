@@ -1,0 +1,1 @@
+"""What a page can ask of the gateway, by subject. `dispatch` lists the modules."""

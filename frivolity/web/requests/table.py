@@ -1,0 +1,98 @@
+"""Requests from a table's page."""
+
+import re
+from itertools import islice
+
+from frivolity.protocol.calls import rpc
+from frivolity.protocol.errors import Fault
+from frivolity.protocol.values import Value
+from frivolity.web.gateway import Gateway
+from frivolity.web.limits import Denied
+from frivolity.web.tab import Tab
+from frivolity.web.table_session import MAX_LINE
+
+MOST_LISTED = 20
+
+_TABLE_CALL = re.compile(
+    r"game\.\w{1,100}|volity\.(sit|stand|ready|unready|suspend_game|kill_game|show_table"
+    r"|record_games|set_language|set_timeout|set_timeout_reaction|remove_bot)"
+)
+"""Calls that go no further than the table. `add_bot` and `invite_player` do, so they are apart."""
+
+
+@rpc("watch_table")
+async def watch_table(gateway: Gateway, tab: Tab, table_id: str) -> Value:
+    visitor = tab.visitor
+    gateway.look_away(tab)
+    if table_id not in visitor.sessions():
+        views, table = tab.views, await gateway.parlors.table(visitor, table_id)
+        if tab.views != views:
+            raise Denied("The tab has moved on.")
+        if not table:
+            raise Denied("This table has closed.")
+        visitor.join(table)
+    tab.watching = visitor.sessions()[table_id]
+    return tab.watching.watch(tab)
+
+
+@rpc("call")
+async def call(gateway: Gateway, tab: Tab, method: str, args: list[Value]) -> Value:
+    if not _TABLE_CALL.fullmatch(method):
+        raise Denied("That call cannot be made from a browser.")
+    table = tab.table
+    try:
+        return await table.ask(method, *args)
+    finally:
+        table.refresh()  # A secret move is followed by no broadcast.
+
+
+@rpc("say")
+def say(gateway: Gateway, tab: Tab, words: str) -> None:
+    if not tab.table.room.is_inside:
+        raise Denied("The table is out of reach for now.")
+    if not 1 <= len(words.strip()) <= MAX_LINE:
+        raise Denied(f"A message has 1 to {MAX_LINE} characters.")
+    gateway.chat.spend(tab.visitor.jid)
+    tab.table.room.say(words.strip())
+
+
+@rpc("bots")
+async def bots(gateway: Gateway, tab: Tab) -> list[dict[str, str]]:
+    """The parlor's own, and those of the factories that it recommends."""
+    offered = []
+    for item in await tab.visitor.items_of(gateway.parlors.jid_of(tab.table.parlor), "bots"):
+        try:
+            items = [item] if item.node else await tab.visitor.items_of(item.jid, "bots")
+        except Fault:
+            continue
+        offered += [
+            {"provider": item.jid, "uri": each.node, "name": each.name or each.node}
+            for each in items[:MOST_LISTED]
+            if each.node
+        ]
+    return offered
+
+
+@rpc("add_bot")
+async def add_bot(gateway: Gateway, tab: Tab, uri: str = "", provider: str = "") -> Value:
+    parlor = gateway.parlors.settings(tab.table.parlor)
+    if provider not in ("", parlor.jid, *(each.jid for each in parlor.factories)):
+        raise Denied("This table takes no bots from there.")
+    return await tab.table.ask("volity.add_bot", uri, provider or parlor.jid, timeout=90)
+
+
+@rpc("invitable")
+def invitable(gateway: Gateway, tab: Tab) -> Value:
+    """Guests who are looking at the lobby."""
+    tabs = islice(gateway.lobby.tabs, 5 * MOST_LISTED)
+    others = {each.identity.jid for each in tabs if each.identity} - {tab.visitor.jid}
+    guests = islice(filter(gateway.names.is_guest, others), MOST_LISTED)
+    return [{"jid": jid, "name": gateway.names.of(jid)} for jid in guests]
+
+
+@rpc("invite")
+async def invite(gateway: Gateway, tab: Tab, jid: str, text: str = "") -> None:
+    if gateway.names.is_guest(tab.visitor.jid) and jid not in gateway.visitors:
+        raise Denied("A guest can invite only those who are here. Send the link instead.")
+    gateway.chat.spend(tab.visitor.jid)
+    await tab.table.ask("volity.invite_player", jid, text, timeout=90)
