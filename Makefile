@@ -7,7 +7,7 @@ BLACK_BOX := FRIVOLITY_TWISTD='$(CURDIR)/$(BIN)/twistd' '$(CURDIR)/build/conform
 # twistd finds the plugin of an editable install only in this mode.
 INSTALL := $(BIN)/pip install --quiet -c constraints.txt --config-settings editable_mode=compat -e
 
-.PHONY: run test test-browser test-ejabberd soak conformance load lint pins prosody
+.PHONY: run test test-browser test-ejabberd soak conformance load lint lint-js pins prosody
 
 run: $(VENV)/.run prosody
 	$(BIN)/twistd --nodaemon --pidfile= volity-parlor -c $(CONFIG)
@@ -37,7 +37,11 @@ build/conformance: $(VENV)/.run
 	$(PYTHON) -m venv --clear $@
 	$@/bin/pip install --quiet -r $(CONFORMANCE)/requirements.txt || { rm -r $@; exit 1; }
 
-lint: $(VENV)/.dev
+lint-js: node_modules/.package-lock.json
+	node_modules/.bin/biome check --error-on-warnings
+	node scripts/check-types.js
+
+lint: $(VENV)/.dev lint-js
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
@@ -51,6 +55,10 @@ pins:
 
 prosody:
 	@scripts/need prosody prosody lua-unbound
+
+node_modules/.package-lock.json: package-lock.json
+	@scripts/need npm nodejs npm
+	npm ci --no-audit --no-fund --ignore-scripts
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed")'

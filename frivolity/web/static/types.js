@@ -1,0 +1,28 @@
+// JSDoc types for a game's view. docs/views.md has the contract.
+
+/**
+ * A call's name, without `game.`, and then its arguments.
+ * @typedef {[name: string, ...args: any[]]} Call
+ */
+
+/**
+ * What a view's `draw` is given.
+ * @template [View=any] What the game's `view` hook returns
+ * @template [Ui=Record<string, any>] What the view keeps in `ui`, which starts empty
+ * @typedef {object} Table
+ * @property {View} view The position, as the viewer may see it
+ * @property {Call[]} calls The calls of this game that the viewer has heard
+ * @property {string | null} seat The viewer's seat
+ * @property {string[]} seats The seats in this game, in order
+ * @property {Record<string, string>} names Who holds or last held each seat
+ * @property {Record<string, any>} options Each option's value, by key
+ * @property {boolean} over Whether the game has ended
+ * @property {{expected: Call[], optional: Call[]}} moves What the viewer can do now
+ * @property {(name: string, ...args: any[]) => unknown} play Makes a move
+ * @property {(name: string) => HTMLElement | null} clock Counts down one of the game's timers
+ * @property {(token: string) => string} sentence The game's text for a token
+ * @property {Partial<Ui>} ui Lasts for one game in one tab
+ * @property {() => void} redraw Draws again, after a change to `ui`
+ */
+
+export {};
