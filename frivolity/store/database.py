@@ -3,13 +3,25 @@
 import fcntl
 import os
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import IO, Literal
 
+from frivolity.runtime.files import write_private
+
 Durability = Literal["crash", "power"]
 """What a commit outlives: the death of the process, or the machine's too."""
+Step = str | Callable[[sqlite3.Connection], None]
+"""SQL statements, or a function that neither commits nor calls `executescript`."""
+Migration = Step | tuple[Step, ...]
+"""All that takes a database from one format to the next, in one transaction."""
+
+LOCK = "lock"
+MANIFEST = "databases"
+"""Names each database that its folder has held, so that a lost one is not taken for a new one."""
+CHECKED_WHOLE_BYTES = 32 << 20
+"""Reading all of a larger file would delay the start. Backups and upgrades still do."""
 
 
 class StoreError(Exception):
@@ -20,7 +32,11 @@ def lock_folder(folder: Path) -> IO[bytes]:
     """Create the folder, and hold it against other hosts until the result is closed."""
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        lock = os.fdopen(os.open(folder / "lock", os.O_WRONLY | os.O_CREAT, 0o600), "wb")
+        was_used = (folder / LOCK).exists() and any(folder.glob("*.sqlite"))
+        if was_used and not (folder / MANIFEST).exists():
+            # Release 0.1 kept no manifest, and made this database before any other.
+            _list(folder / "tables.sqlite")
+        lock = os.fdopen(os.open(folder / LOCK, os.O_WRONLY | os.O_CREAT, 0o600), "wb")
     except OSError as error:
         raise StoreError(f"cannot use {folder} as state_dir: {error.strerror}") from error
     try:
@@ -34,31 +50,42 @@ def lock_folder(folder: Path) -> IO[bytes]:
 
 
 def open_database(
-    path: Path, migrations: Sequence[str], durability: Durability = "crash"
+    path: Path, migrations: Sequence[Migration], durability: Durability = "crash"
 ) -> sqlite3.Connection:
-    """Open or create a database. `migrations[n]` is the SQL that takes format n to n + 1."""
+    """Open or create a database. `migrations[n]` takes format n to n + 1."""
     with _explained(path):
-        path.touch(mode=0o600)
+        if not path.exists() and path.name not in _listed(path.parent):
+            _create(path, migrations)
+        _require_content(path)
         database = sqlite3.connect(path, isolation_level=None, timeout=1)
         try:
-            _check(database, path, migrations)
+            version = _version(database, path, migrations)
+            is_old = version < len(migrations)
+            database.execute("PRAGMA cell_size_check = ON")
+            if is_old or path.stat().st_size <= CHECKED_WHOLE_BYTES:
+                _check_whole(database)
+            else:
+                _check_roots(database)
             database.execute("PRAGMA journal_mode = WAL")
             database.execute(
                 f"PRAGMA synchronous = {'FULL' if durability == 'power' else 'NORMAL'}"
             )
-            _migrate(database, path, migrations)
+            if is_old:
+                _copy(database, path.with_name(f"{path.name}.format-{version}"))
+                _migrate(database, migrations, version)
+            _list(path)
         except BaseException:
             database.close()
             raise
     return database
 
 
-def read_database(path: Path, migrations: Sequence[str]) -> sqlite3.Connection:
+def read_database(path: Path, migrations: Sequence[Migration]) -> sqlite3.Connection:
     """Open a database that a host may be writing to."""
-    if not path.exists():
-        raise StoreError(f"{path} does not exist: no host has stored anything there yet")
     with _explained(path):
-        database = sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True)
+        if not path.exists() and path.name not in _listed(path.parent):
+            raise StoreError(f"{path} does not exist: no host has stored anything there yet")
+        database = _open_read_only(path)
         if _version(database, path, migrations) < len(migrations):
             raise StoreError(f"{path} is in an older format: start the host once to upgrade it")
     return database
@@ -66,43 +93,126 @@ def read_database(path: Path, migrations: Sequence[str]) -> sqlite3.Connection:
 
 @contextmanager
 def transaction(database: sqlite3.Connection) -> Iterator[None]:
-    """All or nothing. A full or failing disk comes out as `StoreError`."""
+    """All or nothing. A full disk, a failing one or a damaged file comes out as `StoreError`."""
     try:
         with database:
             database.execute("BEGIN")
             yield
-    except sqlite3.OperationalError as error:
+    except (sqlite3.IntegrityError, sqlite3.ProgrammingError):
+        raise
+    except sqlite3.DatabaseError as error:
         raise StoreError(f"cannot write to the database: {error}") from error
 
 
-def _check(database: sqlite3.Connection, path: Path, migrations: Sequence[str]) -> None:
-    _version(database, path, migrations)
+def databases_in(folder: Path) -> set[str]:
+    """The names of those that are there, and of those that should be."""
+    return {*_listed(folder), *(each.name for each in folder.glob("*.sqlite"))}
+
+
+def copy_database(path: Path, target: Path) -> None:
+    """Check all of a database and copy it as it was at one moment, while a host may be writing."""
+    with _explained(path), closing(_open_read_only(path)) as database:
+        _check_whole(database)
+        _copy(database, target)
+
+
+def _open_read_only(path: Path) -> sqlite3.Connection:
+    _require_content(path)
+    return sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True)
+
+
+def _create(path: Path, migrations: Sequence[Migration]) -> None:
+    """The file appears complete or not at all, so an empty one has always been damaged."""
+    draft = path.with_name(f".{path.name}.new")
+    for stale in (draft, path.with_name(f"{path.name}-wal")):
+        stale.unlink(missing_ok=True)
+    draft.touch(mode=0o600)
+    with closing(sqlite3.connect(draft, isolation_level=None)) as database:
+        _migrate(database, migrations, 0)
+    draft.replace(path)
+
+
+def _listed(folder: Path) -> list[str]:
+    manifest = folder / MANIFEST
+    return manifest.read_text("utf-8-sig").split() if manifest.exists() else []
+
+
+def _list(path: Path) -> None:
+    if path.name not in (names := _listed(path.parent)):
+        write_private(path.with_name(MANIFEST), "\n".join([*names, path.name, ""]).encode())
+
+
+def _require_content(path: Path) -> None:
+    if not path.exists():
+        raise StoreError(f"{path} is missing, though a host has used it: {_remedy(path)}")
+    if not path.stat().st_size:
+        raise StoreError(f"{path} is empty, though a host has used it: {_remedy(path)}")
+
+
+def _check_whole(database: sqlite3.Connection) -> None:
     (verdict,) = database.execute("PRAGMA quick_check(1)").fetchone()
     if verdict != "ok":
         raise sqlite3.DatabaseError(verdict)
 
 
-def _version(database: sqlite3.Connection, path: Path, migrations: Sequence[str]) -> int:
+def _check_roots(database: sqlite3.Connection) -> None:
+    """SQLite itself refuses a file that is cut short, and checks each later page as it reads it."""
+    tables = database.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall()
+    for (name,) in tables:
+        database.execute(f'SELECT * FROM "{name}" LIMIT 1').fetchall()
+
+
+def _version(database: sqlite3.Connection, path: Path, migrations: Sequence[Migration]) -> int:
     version: int = database.execute("PRAGMA user_version").fetchone()[0]
     if version > len(migrations):
         raise StoreError(
             f"{path} is in format {version}, and this Frivolity reads up to {len(migrations)}:"
             " run the newer release, or restore a backup"
         )
-    if not version and database.execute("SELECT 1 FROM sqlite_master").fetchone():
-        raise StoreError(f"{path} is another program's database: move it away")
+    if not version:
+        if database.execute("SELECT 1 FROM sqlite_master").fetchone():
+            raise StoreError(f"{path} is another program's database: move it away")
+        raise StoreError(f"{path} is empty, though a host has used it: {_remedy(path)}")
     return version
 
 
-def _migrate(database: sqlite3.Connection, path: Path, migrations: Sequence[str]) -> None:
-    version = _version(database, path, migrations)
-    if 0 < version < len(migrations):
-        copy = path.with_name(f"{path.name}.format-{version}")
-        copy.touch(mode=0o600)
-        with closing(sqlite3.connect(copy)) as backup:
-            database.backup(backup)
-    for number, script in enumerate(migrations[version:], start=version + 1):
-        database.executescript(f"BEGIN; {script}; PRAGMA user_version = {number}; COMMIT")
+def _copy(database: sqlite3.Connection, target: Path) -> None:
+    """Unlike SQLite's backup API, this does not start again when another connection writes."""
+    target.unlink(missing_ok=True)
+    target.touch(mode=0o600)
+    database.execute("VACUUM INTO ?", [str(target)])
+    with target.open("rb") as file:
+        os.fsync(file)
+
+
+def _migrate(database: sqlite3.Connection, migrations: Sequence[Migration], version: int) -> None:
+    for number, migration in enumerate(migrations[version:], start=version + 1):
+        with database:
+            database.execute("BEGIN")
+            for step in migration if isinstance(migration, tuple) else (migration,):
+                if isinstance(step, str):
+                    _execute_all(database, step)
+                else:
+                    step(database)
+            database.execute(f"PRAGMA user_version = {number}")
+
+
+def _execute_all(database: sqlite3.Connection, script: str) -> None:
+    """`executescript` would first commit the transaction."""
+    statement = ""
+    for piece in script.split(";"):
+        statement += f"{piece};"
+        if sqlite3.complete_statement(statement):
+            database.execute(statement)
+            statement = ""
+    database.execute(statement.removesuffix(";"))
+
+
+def _remedy(path: Path) -> str:
+    return (
+        "restore a backup or, to start without its contents, move it away"
+        f" and delete its line in {path.with_name(MANIFEST)}"
+    )
 
 
 @contextmanager
@@ -110,8 +220,6 @@ def _explained(path: Path) -> Iterator[None]:
     try:
         yield
     except (OSError, sqlite3.OperationalError) as error:
-        raise StoreError(f"cannot open {path}: {error}") from error
+        raise StoreError(f"cannot use {path}: {error}") from error
     except sqlite3.DatabaseError as error:
-        raise StoreError(
-            f"{path} is corrupt ({error}): restore a backup, or move it away to start empty"
-        ) from error
+        raise StoreError(f"{path} is corrupt ({error}): {_remedy(path)}") from error

@@ -5,7 +5,16 @@ from pathlib import Path
 import pytest
 
 from frivolity.game.ruleset import load_ruleset
-from frivolity.store.database import StoreError, lock_folder, open_database
+from frivolity.store import database as module
+from frivolity.store.database import (
+    MANIFEST,
+    StoreError,
+    copy_database,
+    lock_folder,
+    open_database,
+    read_database,
+    transaction,
+)
 from frivolity.store.tables import FILE, Store
 from frivolity.table import events, snapshot
 from frivolity.table.handling import handle
@@ -36,6 +45,85 @@ def test_a_failed_migration_changes_nothing(tmp_path):
         open_database(path, [FIRST, f"{SECOND}; nonsense"])
     with closing(open_database(path, [FIRST])) as database:
         assert database.execute("SELECT * FROM notes").fetchall() == [("kept",)]
+
+
+def sign(database):
+    for (text,) in database.execute("SELECT text FROM notes").fetchall():
+        database.execute("UPDATE notes SET author = ? WHERE text = ?", [text.upper(), text])
+
+
+def test_a_migration_may_mix_sql_and_python_in_one_transaction(tmp_path):
+    path = with_a_note(tmp_path / "db")
+    with pytest.raises(ZeroDivisionError):
+        open_database(path, [FIRST, (SECOND, sign, lambda _: 1 / 0)])
+    last = "-- A comment; and more.\nINSERT INTO notes VALUES ('a;b', '') -- No semicolon."
+    with closing(open_database(path, [FIRST, (SECOND, sign, last)])) as database:
+        assert database.execute("SELECT * FROM notes").fetchall() == [("kept", "KEPT"), ("a;b", "")]
+
+
+@pytest.mark.parametrize("opener", [open_database, read_database])
+@pytest.mark.parametrize("loss", ["missing", "empty"])
+def test_a_lost_database_is_not_taken_for_a_new_one(tmp_path, opener, loss):
+    path = with_a_note(tmp_path / "db")
+    path.unlink()
+    if loss == "empty":
+        path.touch()
+    with pytest.raises(StoreError, match=f"is {loss}, though a host has used it"):
+        opener(path, [FIRST])
+
+    path.unlink(missing_ok=True)
+    (tmp_path / MANIFEST).write_text("")
+    open_database(path, [FIRST]).close()
+
+
+def test_a_folder_from_before_the_manifest_must_have_its_tables(tmp_path):
+    with lock_folder(tmp_path):
+        with_a_note(tmp_path / "records.sqlite")
+    (tmp_path / MANIFEST).unlink()
+    with lock_folder(tmp_path), pytest.raises(StoreError, match="is missing"):
+        Store.open(tmp_path)
+
+
+def test_a_failed_creation_leaves_a_folder_that_is_still_new(tmp_path):
+    with pytest.raises(StoreError):
+        open_database(tmp_path / "db", [f"{FIRST}; nonsense"])
+    with_a_note(tmp_path / "db")
+
+
+@pytest.fixture
+def large(tmp_path, monkeypatch):
+    monkeypatch.setattr(module, "CHECKED_WHOLE_BYTES", 1 << 16)
+    with closing(open_database(tmp_path / "db", [FIRST])) as database, transaction(database):
+        database.executemany("INSERT INTO notes VALUES (?)", [["x" * 1000]] * 200)
+    return tmp_path / "db"
+
+
+def damage(path, page):
+    with path.open("r+b") as file:
+        file.seek(4096 * page)
+        file.write(b"\xff" * 4096)
+
+
+def test_a_large_file_opens_unread_and_its_damage_stops_writes_copies_and_upgrades(large):
+    damage(large, 30)
+    with closing(open_database(large, [FIRST])) as database:
+        with pytest.raises(StoreError, match="malformed"), transaction(database):
+            database.execute("UPDATE notes SET text = ''")
+        assert database.execute("SELECT length(text) FROM notes LIMIT 1").fetchone() == (1000,)
+    with pytest.raises(StoreError, match="is corrupt"):
+        copy_database(large, large.with_name("copy"))
+    with pytest.raises(StoreError, match="is corrupt"):
+        open_database(large, [FIRST, SECOND])
+
+
+@pytest.mark.parametrize("harm", ["cut short", "root"])
+def test_a_large_file_that_is_cut_short_or_has_lost_a_table_is_refused(large, harm):
+    if harm == "root":
+        damage(large, 1)
+    else:
+        large.write_bytes(large.read_bytes()[:-8192])
+    with pytest.raises(StoreError, match="is corrupt"):
+        open_database(large, [FIRST])
 
 
 def test_a_newer_format_is_refused(tmp_path):
