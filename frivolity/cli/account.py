@@ -31,7 +31,7 @@ def register(commands: Commands) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    config = load_config(arguments.config)
+    config = load_config(arguments.config, secrets=False)
     if not config.embedded:
         raise CommandError("this host has no embedded server: create the account on your own")
     jid = _address(arguments.name)

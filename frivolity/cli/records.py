@@ -72,7 +72,7 @@ def show_ladders(arguments: argparse.Namespace) -> None:
 
 
 def _open(arguments: argparse.Namespace) -> Records:
-    config = load_config(arguments.config)
+    config = load_config(arguments.config, secrets=False)
     if not (
         isinstance(config.bookkeeper, BookkeeperSettings) or (config.state_dir / FILE).exists()
     ):

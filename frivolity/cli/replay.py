@@ -22,7 +22,7 @@ def register(commands: Commands) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    with closing(Store.read_only(load_config(arguments.config).state_dir)) as store:
+    with closing(Store.read_only(load_config(arguments.config, secrets=False).state_dir)) as store:
         if not arguments.game_id:
             for each in store.finished_games(LISTED):
                 print(f"{each.id}  {each.record['end_time']}  {each.ruleset}  {_result(each)}")

@@ -121,7 +121,7 @@ class Account(Section):
     admins: list[BareJid] = field(default_factory=list, metadata=INHERITED)
     limits: Limits = field(default_factory=Limits, metadata=INHERITED)
 
-    def problems(self) -> Iterator[tuple[str, str]]:
+    def fetch_secrets(self) -> Iterator[tuple[str, str]]:
         return fetch_secret(self, "password")
 
 

@@ -82,7 +82,6 @@ class BookkeeperSettings(Account):
     keep_open_records: Seconds = 90 * 86400
 
     def problems(self) -> Iterator[tuple[str, str]]:
-        yield from super().problems()
         nodes = [each.uri for each in self.rulesets]
         nodes += [ui.url for each in self.rulesets for ui in each.uis]
         for node, count in Counter(nodes).items():

@@ -47,8 +47,10 @@ class Component(Section):
     secret_file: Path | None = None
     secret_env: Text = ""
 
+    def fetch_secrets(self) -> Iterator[tuple[str, str]]:
+        return fetch_secret(self, "secret")
+
     def problems(self) -> Iterator[tuple[str, str]]:
-        yield from fetch_secret(self, "secret")
         if not (self.secret or self.secret_file or self.secret_env):
             yield "secret", "missing secret: give secret, secret_file or secret_env"
 

@@ -9,18 +9,21 @@ from frivolity.config.schema import KeyPath, Reader
 from frivolity.protocol import jids
 
 
-def load_config(path: Path) -> Config:
-    """Raises `ConfigError`. Nothing is created or changed on disk."""
-    reader = Reader(path)
+def load_config(path: Path, *, secrets: bool = True) -> Config:
+    """Raises `ConfigError`. Nothing is created or changed on disk.
+
+    A command that logs in nowhere says `secrets=False`, and then needs no secret file or variable.
+    """
+    reader = Reader(path, secrets)
     config = reader.read(Config)
     config.state_dir = (path.parent / config.state_dir).resolve()
     if config.server == "embedded":
         _embed(config, reader)
-    elif config.embedded:
+    elif config.embedded and not reader.has_complained(("server",)):
         reader.complain(("embedded",), "this key needs `server: embedded`")
     if not config.services() and not reader.has_complained(("bookkeeper",)):
         reader.complain(("parlors",), "there is nothing to run: list at least one parlor")
-    if config.web and config.web.guests and not config.component:
+    if config.web and config.web.guests and not (config.component or _links_in_doubt(reader)):
         reader.complain(("web", "guests"), "guests need a `component:`; add one, or say `false`")
 
     seen: set[str] = set()
@@ -31,7 +34,8 @@ def load_config(path: Path) -> Config:
             if jids.bare(account.jid) in seen:
                 reader.complain((*where, "jid"), f"duplicate JID: {jids.bare(account.jid)}")
             seen.add(jids.bare(account.jid))
-        if isinstance(account, ParlorSettings) and not account.muc:
+        is_roomless = isinstance(account, ParlorSettings) and not account.muc
+        if is_roomless and not any(map(reader.has_complained, [("server",), (*where, "muc")])):
             reader.complain(("muc",), "parlors need a chat service, such as conference.example.org")
         if any(_is_guest(config, admin) for admin in account.admins):
             reader.complain(("admins",), "a guest cannot be an admin")
@@ -69,14 +73,19 @@ def _check_login(config: Config, reader: Reader, where: KeyPath, account: Accoun
         if has_password:
             reader.complain((*where, "password"), "an address on the component has no password")
     elif account.server == "embedded":
-        if config.server != "embedded":
+        if config.server != "embedded" and not reader.has_complained(("server",)):
             reader.complain((*where, "server"), "say `server: embedded` at the top of the file")
         if jids.domain(account.jid) != Embedded.DOMAIN:
             domains = f"@{Embedded.DOMAIN} and @{Embedded.COMPONENT}"
             reader.complain((*where, "jid"), f"the embedded server has only {domains}")
-    elif not has_password and not reader.has_complained(("server",)):
+    elif not (has_password or _links_in_doubt(reader) or reader.has_complained((*where, "server"))):
         message = "missing secret: give password, password_file or password_env"
         reader.complain((*where, "password"), message)
+
+
+def _links_in_doubt(reader: Reader) -> bool:
+    """What depends on these keys cannot be judged until they are put right."""
+    return any(map(reader.has_complained, [("server",), ("component",), ("component", "domain")]))
 
 
 def _is_guest(config: Config, jid: str) -> bool:

@@ -52,7 +52,6 @@ class ParlorSettings(GameAccount):
     suspended_timeout: Seconds = Policy.suspended_timeout
 
     def problems(self) -> Iterator[tuple[str, str]]:
-        yield from super().problems()
         if self.timeout > self.max_timeout:
             yield "timeout", f"must be at most max_timeout ({self.max_timeout})"
 
@@ -60,6 +59,5 @@ class ParlorSettings(GameAccount):
 @dataclass(kw_only=True)
 class FactorySettings(GameAccount):
     def problems(self) -> Iterator[tuple[str, str]]:
-        yield from super().problems()
         if self.game and not load_ruleset(self.game).bots:
             yield "game", "this game has no bots, and lists no moves for the free one"

@@ -50,10 +50,15 @@ class Section:
         """Keys that are each well formed but wrong together, and why."""
         return iter(())
 
+    def fetch_secrets(self) -> Iterator[tuple[str, str]]:
+        """Read those that are kept in files or variables. Yields the keys that fail, and why."""
+        return iter(())
+
 
 class Reader:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, secrets: bool = True) -> None:
         self.path = path
+        self._secrets = secrets
         self._lines: dict[KeyPath, int] = {(): 1}
         self._problems: dict[KeyPath, list[tuple[int, str]]] = {}
         self._values_read = 0
@@ -76,6 +81,7 @@ class Reader:
             self._problems[where] = [(line, message)]
 
     def has_complained(self, where: KeyPath) -> bool:
+        """Whether the key's value is wrong, or its name seems to be misspelled."""
         return where in self._problems
 
     def finish(self) -> None:
@@ -126,12 +132,14 @@ class Reader:
                 self.complain((*where, name), "this key is required")
                 values[name] = ""
         section = kind(**values)
-        for name, message in section.problems():
+        unfetched = list(section.fetch_secrets()) if self._secrets else []
+        for name, message in (*unfetched, *section.problems()):
             self.complain((*where, name), message)
         return section
 
     def _keys(self, node: yaml.Node, where: KeyPath, known: list[str]) -> dict[str, yaml.Node]:
         given = {}
+        meant: list[str] = []
         for key, value in node.value:
             typed = key.value if isinstance(key, yaml.ScalarNode) else "?"
             name, line = typed.strip().lower().replace("-", "_"), key.start_mark.line + 1
@@ -148,6 +156,9 @@ class Reader:
             else:
                 (nearest,) = difflib.get_close_matches(name, known, 1, cutoff=0)
                 self.complain((*where, name), f"unknown key; the nearest known one is `{nearest}`")
+                meant += difflib.get_close_matches(name, known, 1, cutoff=0.75)
+        for name in set(meant) - given.keys():
+            self._problems.setdefault((*where, name), [])
         return given
 
     def _value(

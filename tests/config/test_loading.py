@@ -163,3 +163,41 @@ def test_a_parlor_overrides_what_it_inherits(load, tmp_path):
     assert config.parlors[1].password == "from a file"
     assert config.state_dir == tmp_path / "var"
     assert "hunter2" not in repr(config)
+
+
+EMBEDDED = """\
+server: embedded
+embedded: {port: 4000}
+web: {port: 8000}
+parlors: [{jid: rps@localhost, game: rps}]
+"""
+ON_A_COMPONENT = """\
+muc: rooms.example.org
+component: {domain: games.example.org, secret: s}
+web: {port: 8000}
+parlors: [{jid: rps@games.example.org, game: rps}]
+"""
+
+
+@pytest.mark.parametrize(
+    ("text", "right", "typo"),
+    [
+        (EMBEDDED, "server: embedded", "server: embeded"),
+        (EMBEDDED, "server:", "sever:"),
+        (EMBEDDED, "server: embedded", "server: [embedded]"),
+        (EMBEDDED, "parlors", "parlours"),
+        (ON_A_COMPONENT, "component", "compnent"),
+        (ON_A_COMPONENT, "domain", "domian"),
+        (CLEAN, "password", "pasword"),
+        (CLEAN, "game", "gane"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_one_typo_gives_one_error(load, errors, text, right, typo):
+    load(text)
+    assert len(errors(text.replace(right, typo))) == 1
+
+
+def test_a_command_that_logs_in_nowhere_needs_no_secret(errors, tmp_path):
+    assert "cannot read" in errors(CLEAN.replace("password:", "password_file:"))[0]
+    assert load_config(tmp_path / "host.yaml", secrets=False).parlors[0].password == ""
