@@ -1,10 +1,8 @@
 import sqlite3
 from contextlib import closing
-from pathlib import Path
 
 import pytest
 
-from frivolity.game.ruleset import load_ruleset
 from frivolity.store import database as module
 from frivolity.store.database import (
     MANIFEST,
@@ -15,10 +13,7 @@ from frivolity.store.database import (
     read_database,
     transaction,
 )
-from frivolity.store.tables import FILE, Store
-from frivolity.table import events, snapshot
-from frivolity.table.handling import handle
-from frivolity.table.settings import Policy
+from frivolity.store.tables import Store
 
 FIRST = "CREATE TABLE notes (text TEXT)"
 SECOND = "ALTER TABLE notes ADD COLUMN author TEXT DEFAULT 'nobody'"
@@ -159,26 +154,3 @@ def test_a_folder_has_one_host_at_a_time(tmp_path):
 def test_durability_sets_how_commits_are_synced(tmp_path, durability, level):
     with closing(open_database(tmp_path / "db", [FIRST], durability)) as database:
         assert database.execute("PRAGMA synchronous").fetchone() == (level,)
-
-
-@pytest.mark.parametrize(
-    "dump", sorted(Path(__file__).parent.glob("format-*.sql")), ids=lambda p: p.stem
-)
-def test_every_format_that_was_released_still_opens(tmp_path, dump):
-    """Each dump has a game in progress of every shipped ruleset. Never edit one."""
-    with closing(sqlite3.connect(tmp_path / FILE)) as database:
-        database.executescript(dump.read_text())
-    with closing(Store.open(tmp_path)) as store:
-        tables = [facts for parlor in store.table_counts() for facts in store.tables(parlor)]
-        assert len(tables) == 6
-        for facts in tables:
-            stored = store.snapshot(facts.id)
-            journal = store.journal(snapshot.game_of(stored))
-            ruleset = load_ruleset(facts.ruleset)
-            table = snapshot.restore(
-                f"{facts.parlor}/{facts.id}", ruleset, Policy(), stored, journal
-            )
-            present = {player.jid: player.is_bot for player in table.players.present()}
-            handle(table, events.Rejoined(present), table.now)
-            assert (table.state, table.hold) == ("active", "")
-            assert len(table.match.journal) == len(journal) > 1

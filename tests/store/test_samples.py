@@ -1,0 +1,149 @@
+"""What release 0.1.0 stored must open whole with today's code.
+
+`format-1/` has dumps of the three databases of one host of that release, stopped in mid-play, and
+what its games then described to each viewer. Never edit or regenerate them.
+"""
+
+import json
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+from random import Random
+
+import pytest
+
+from frivolity.game.calls import moves_in
+from frivolity.game.ruleset import load_ruleset
+from frivolity.parlor.replays import steps
+from frivolity.store.records import Records
+from frivolity.store.tables import Store
+from frivolity.table import effects, events, snapshot
+from frivolity.table.match import Entry, Match
+from frivolity.web.names import Names
+from tests.table.driver import Driver
+
+SAMPLES = Path(__file__).with_name("format-1")
+RULESETS = ("tictactoe", "rps", "chess", "backgammon", "hearts", "werewolf")
+each_ruleset = pytest.mark.parametrize("ruleset", RULESETS)
+
+
+@pytest.fixture
+def folder(tmp_path):
+    for dump in SAMPLES.glob("*.sql"):
+        with closing(sqlite3.connect(tmp_path / f"{dump.stem}.sqlite")) as database:
+            database.executescript(dump.read_text("utf-8"))
+    return tmp_path
+
+
+@pytest.fixture
+def store(folder):
+    with closing(Store.open(folder)) as opened:
+        yield opened
+
+
+def dumped(name, query, *values):
+    """Rows of a sample, read without today's code."""
+    with closing(sqlite3.connect(":memory:")) as database:
+        database.executescript((SAMPLES / f"{name}.sql").read_text("utf-8"))
+        rows = database.execute(query, values).fetchall()
+    assert rows
+    return rows
+
+
+def load(store, table_id, ruleset):
+    stored = store.snapshot(table_id)
+    driver = Driver(load_ruleset(ruleset).game, people=())
+    driver.stored = json.dumps(stored)
+    driver.journal = [json.dumps(entry) for entry in store.journal(snapshot.game_of(stored))]
+    driver.table = driver.restored()
+    driver.restart()
+    return driver
+
+
+def play_to_the_end(driver):
+    if driver.state == "suspended":
+        driver.all_ready()
+        driver.happen(events.Allowed("seed"))
+    random = Random(0)
+    while driver.state == "active":
+        expected = [
+            (player.jid, move)
+            for player in driver.table.players.seated()
+            for move in moves_in(driver.call(player.jid, "frivolity.get_moves"))
+            if not move.optional
+        ]
+        jid, move = random.choice(expected)
+        assert driver.call(jid, f"game.{move.name}", *move.args) is None
+
+
+@each_ruleset
+def test_every_table_loads_unheld_with_its_people_and_settings(store, ruleset):
+    rows = dumped("tables", "SELECT id, snapshot FROM tables WHERE ruleset = ?", ruleset)
+    (parlor,) = [each for each in store.table_counts() if each.startswith(f"{ruleset}@")]
+    assert {facts.id for facts in store.tables(parlor)} == {table_id for table_id, _ in rows}
+    for table_id, text in rows:
+        before, table = json.loads(text), load(store, table_id, ruleset).table
+        assert (table.state, table.hold, table.options) == (before["state"], "", before["options"])
+        assert table.settings.announced().items() >= before["settings"].items()
+        seats = {player.jid: player.seat for player in table.players.values()}
+        assert seats == {player["jid"]: player["seat"] for player in before["players"]}
+
+
+@each_ruleset
+def test_every_running_game_can_be_played_to_its_end(store, ruleset):
+    query = "SELECT id, table_id FROM games WHERE ended IS NULL AND ruleset = ?"
+    for game_id, table_id in dumped("tables", query, ruleset):
+        driver = load(store, table_id, ruleset)
+        ((length,),) = dumped("tables", "SELECT count(*) FROM journal WHERE game_id = ?", game_id)
+        assert len(driver.table.match.journal) == length
+        play_to_the_end(driver)
+        (ending,) = driver.all(effects.Conclude)
+        assert ending.record["finished"] and not driver.all(effects.Report)
+
+
+@each_ruleset
+def test_every_running_game_gives_volity_clients_the_same_burst(store, ruleset):
+    bursts = json.loads((SAMPLES / "bursts.json").read_text())
+    query = "SELECT id FROM games WHERE ended IS NULL AND ruleset = ?"
+    for (game_id,) in dumped("tables", query, ruleset):
+        match = Match(load_ruleset(ruleset))
+        match.restore(map(Entry.load, store.journal(game_id)))
+        for viewer in (None, *match.game.players):
+            calls = match.describe(viewer, match.journal[-1].time)
+            burst = json.loads(json.dumps([[call.name, *call.args] for call in calls]))
+            assert burst == bursts[f"{game_id} {viewer or 'observer'}"]
+
+
+@each_ruleset
+def test_every_finished_game_replays_to_the_same_result(store, ruleset):
+    query = "SELECT id, record FROM games WHERE ended IS NOT NULL AND ruleset = ?"
+    for game_id, text in dumped("tables", query, ruleset):
+        game, record = store.finished_game(game_id), json.loads(text)
+        assert game.record == record
+        assert list(steps(store, game, next(iter(record["seats"]))))
+        match = Match(load_ruleset(ruleset))
+        match.restore(map(Entry.load, store.journal(game_id)))
+        result = match.context.result
+        assert bool(result) == record["finished"]
+        if result:
+            assert [list(place) for place in result.places] == record["winners"]
+
+
+def test_every_record_and_rating_is_read(folder):
+    with closing(Records.open(folder)) as records:
+        rows = dumped("records", "SELECT id, record FROM records ORDER BY ended DESC, id DESC")
+        assert list(records.search()) == [{"id": str(n), **json.loads(text)} for n, text in rows]
+        for player, number in dumped("records", "SELECT player, record_id FROM participants"):
+            assert str(number) in [each["id"] for each in records.search(player=player)]
+        for uri, team, rating, games in dumped("records", "SELECT * FROM ratings"):
+            row = {"players": json.loads(team), "rating": rating, "games": games}
+            assert row in records.ladder(uri)
+        for referee, players, opened, _ in dumped("records", "SELECT * FROM open_records"):
+            assert records.open_record(referee) == (json.loads(players), opened)
+
+
+def test_every_guest_keeps_their_name(folder):
+    names = dict(dumped("guests", "SELECT jid, name FROM names"))
+    assert {"Zoë", "O'Brien", "李明", "Fox 🦊"} <= set(names.values())
+    with closing(Names(folder)) as guests:
+        assert {jid: guests.of(jid) for jid in names} == names
