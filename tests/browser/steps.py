@@ -88,3 +88,25 @@ def mark(page, place):
     """A move in Tic-tac-toe. Playwright waits until the cell is enabled."""
     cell(page, place).click()
     expect(cell(page, place)).not_to_have_accessible_name(re.compile("empty"))
+
+
+def centre(locator):
+    """Where to press it, once it takes presses."""
+    locator.click(trial=True)
+    box = locator.bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+def double_tap(locator, between=lambda: None):
+    """Two taps on one spot, 250 ms apart by the page's clock however slow the machine is.
+
+    `between` waits for what the first tap does. The page's context needs `has_touch`.
+    """
+    page, spot = locator.page, centre(locator)
+    page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 5)
+    page.touchscreen.tap(*spot)
+    page.clock.run_for(100)
+    between()
+    page.clock.run_for(150)
+    page.touchscreen.tap(*spot)
+    page.clock.resume()

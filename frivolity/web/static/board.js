@@ -2,14 +2,17 @@
 
 import { h } from "./dom.js";
 import * as generic from "./generic.js";
+import { Motion } from "./motion.js";
 import { translate } from "./sentences.js";
 import { swap } from "./swap.js";
+import { noteMove } from "./tap-guard.js";
 import { announce } from "./toast.js";
 
 const sheets = new Map();
 
 export class Board {
-  box = h("div", { class: "board-box" });
+  box = h("div", { class: "board-box", onbeforeswap: () => this.#motion.watch() });
+  #motion = new Motion(this.box);
   #game;
   #view;
   #table;
@@ -33,9 +36,12 @@ export class Board {
   show(table) {
     this.#table = {
       moves: { expected: [], optional: [] },
-      play() {},
       clock: () => null,
       ...table,
+      play(...move) {
+        noteMove();
+        return table.play?.(...move);
+      },
       ui: this.#ui,
       sentence: (token) => translate([token.includes(".") ? token : `game.${token}`], this.#game),
       redraw: () => this.#draw(),

@@ -2,6 +2,7 @@
 
 import { h } from "./dom.js";
 import { swap } from "./swap.js";
+import { guardChanges } from "./tap-guard.js";
 
 export const card = (title, ...children) =>
   h("section", { class: "card", "aria-label": title }, h("h2", {}, title), children);
@@ -40,6 +41,7 @@ export function dialog(title, ...children) {
   const close = button("✕", () => box.close(), { class: "quiet", "aria-label": "Close" });
   const box = h("dialog", { "aria-label": title, onclose: () => box.remove() },
     h("div", { class: "spread" }, h("h2", {}, title), close), children);
+  guardChanges();
   document.body.append(box);
   box.showModal();
   return box;

@@ -46,7 +46,7 @@ function draw({ game, record, steps }, board, seat, changeSeat) {
   const last = Math.max(steps.length, 1);
   const position = h("span", { class: "muted countdown" });
   const slider = h("input", { type: "range", min: 1, max: last, "aria-label": "Step", oninput: () => show(slider.valueAsNumber) });
-  const jump = (sign, name, target) => button(sign, () => show(target()), { "aria-label": name });
+  const jump = (sign, name, target) => button(sign, () => show(target()), { "aria-label": name, "data-repeat": true });
 
   function show(wanted) {
     const step = (slider.value = Math.min(Math.max(wanted, 1), last));

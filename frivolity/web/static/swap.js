@@ -1,5 +1,7 @@
 // Redrawing without taking anything from under the keyboard or a finger.
 
+import { guardChanges } from "./tap-guard.js";
+
 /** A native menu can swallow the release, and a release need not be followed by a click. */
 const LONGEST_PRESS = 10_000;
 const UNTIL_CLICK = 300;
@@ -12,6 +14,8 @@ export function swap(box, ...children) {
   // A button that is replaced between the press and the release is never clicked.
   if (box.contains(pressed)) return void postponed.set(box, children);
   postponed.delete(box);
+  guardChanges();
+  box.dispatchEvent(new Event("beforeswap"));
 
   const key = box.contains(document.activeElement) && document.activeElement.dataset.key;
   box.replaceChildren(...children.flat(Infinity).filter(Boolean));

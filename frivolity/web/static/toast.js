@@ -3,6 +3,7 @@
 import { h } from "./dom.js";
 import { explain } from "./sentences.js";
 import { Refused } from "./session.js";
+import { guardChanges } from "./tap-guard.js";
 
 const MOST = 3;
 const box = document.getElementById("toasts");
@@ -11,6 +12,7 @@ const box = document.getElementById("toasts");
 export function toast(words, action) {
   const close = action && h("button", { class: "quiet" }, "Dismiss");
   const note = h("div", { class: "toast", onclick: () => note.remove() }, h("p", {}, words), action, close);
+  guardChanges();
   box.append(note);
   if (box.children.length > MOST) box.firstChild.remove();
   setTimeout(() => note.remove(), action ? 60_000 : 5000);
