@@ -2,7 +2,7 @@
 
 from frivolity.game.bot import Bot, RandomBot
 from frivolity.game.calls import Call, Move
-from frivolity.game.declarations import Option, move, query, setting
+from frivolity.game.declarations import Option, Revision, hook, move, query, setting
 from frivolity.game.errors import BadValue, NotYourTurn
 from frivolity.game.game import Game
 from frivolity.protocol.errors import Refusal, Token
@@ -17,7 +17,9 @@ __all__ = [
     "Option",
     "RandomBot",
     "Refusal",
+    "Revision",
     "Token",
+    "hook",
     "move",
     "query",
     "setting",

@@ -6,6 +6,7 @@ from random import Random
 from typing import ClassVar
 
 from frivolity.game.calls import Call, Move
+from frivolity.protocol.values import Value
 
 
 @dataclass(frozen=True)
@@ -16,6 +17,7 @@ class Situation:
     heard: Sequence[Call]
     moves: Sequence[Move]
     refused: Sequence[Move] = ()
+    view: dict[str, Value] | None = None
 
 
 class Bot:
@@ -29,6 +31,8 @@ class Bot:
     name: ClassVar[str]
     uri: ClassVar[str] = ""
     """By default, the ruleset's URI followed by `/bots/` and the name in lower case."""
+    view: dict[str, Value]
+    """What the seat sees, if the game has a `view` and the bot has no other use for the name."""
 
     def __init__(self, situation: Situation, random: Random) -> None:
         self.seat = situation.seat
@@ -36,6 +40,8 @@ class Bot:
         self.optional_moves = [move for move in situation.moves if move.optional]
         self.refused = situation.refused
         """The moves already tried in this position."""
+        if situation.view is not None and not (hasattr(type(self), "view") or "view" in vars(self)):
+            self.view = situation.view
 
     def start(self) -> None:
         """Create the attributes that the `on_` methods fill."""

@@ -1,5 +1,6 @@
 """The table's side of a game: what the game is handed, and what it has asked for."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from random import Random
 from typing import NamedTuple
@@ -9,6 +10,8 @@ from frivolity.protocol.values import Value, sendable
 
 Viewer = str | None
 """A seat, or `None` for an observer."""
+
+FIRST_REVISION = 1
 
 
 class Told(NamedTuple):
@@ -31,14 +34,25 @@ class Context:
     options: dict[str, Value]
     players: tuple[str, ...]
     seed: str = ""
+    revision: int = FIRST_REVISION
     step: int = 0
     now: float = 0.0
     suspended: bool = False
+    viewing: bool = False
+    """Whether the game's `view` is running, which may not read the clock."""
     random: Random | None = None
     told: list[Told] = field(default_factory=list)
     eliminated: tuple[str, ...] = ()
     timers: dict[str, float] = field(default_factory=dict)
     result: Result | None = None
+
+    def seats_in(self, seats: str | Iterable[str]) -> tuple[str, ...]:
+        """One seat or several, which must be in the game."""
+        named = (seats,) if isinstance(seats, str) else tuple(seats)
+        for seat in named:
+            if seat not in self.players:
+                raise ValueError(f"{seat!r} is not a seat in this game")
+        return named
 
 
 def checked(call: Call) -> Call:

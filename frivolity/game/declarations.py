@@ -1,20 +1,45 @@
-"""How a ruleset declares its options and the calls that it takes."""
+"""How a ruleset declares its options, its hooks and the calls that it takes."""
 
 from collections.abc import Callable, Sequence
 from typing import Generic, Self, TypeVar, cast, overload
 
-from frivolity.game.game import Game
+from frivolity.game.context import FIRST_REVISION
+from frivolity.game.game import Game, context_of
 
 T = TypeVar("T", bool, int, str)
 Handler = TypeVar("Handler", bound=Callable[..., object])
 
 KIND = "call_kind"
+OUT_OF_TURN = "call_out_of_turn"
+
+HOOKS = ("view", "waiting_for", "hidden_from")
+"""The names that `@hook` can declare."""
 
 
-def move(method: Handler) -> Handler:
-    """`def mark(self, seat: str, cell: int)` answers `game.mark(int)` from a seated player."""
-    setattr(method, KIND, "move")
+def hook(method: Handler) -> Handler:
+    """Make the method the hook of its name. Without this, such a name is the ruleset's own."""
+    setattr(method, KIND, "hook")
     return method
+
+
+@overload
+def move(method: Handler) -> Handler: ...
+@overload
+def move(*, out_of_turn: bool) -> Callable[[Handler], Handler]: ...
+def move(
+    method: Handler | None = None, *, out_of_turn: bool = False
+) -> Handler | Callable[[Handler], Handler]:
+    """`def mark(self, seat: str, cell: int)` answers `game.mark(int)` from a seated player.
+
+    A seat that the hook `waiting_for` does not name is refused, unless the move is `out_of_turn`.
+    """
+
+    def declare(method: Handler) -> Handler:
+        setattr(method, KIND, "move")
+        setattr(method, OUT_OF_TURN, out_of_turn)
+        return method
+
+    return declare(method) if method else declare
 
 
 def query(method: Handler) -> Handler:
@@ -46,13 +71,13 @@ class Option(Generic[T]):
         *,
         choices: Sequence[T] | None = None,
         key: str = "",
-        set_by: Sequence[str] = (),
+        set_by: str | Sequence[str] = (),
     ) -> None:
         self.default: T = default
         self.label = label
         self.choices: Sequence[T] | None = choices
         self.key = key
-        self.set_by = tuple(set_by)
+        self.set_by = (set_by,) if set_by and isinstance(set_by, str) else tuple(set_by)
 
     def __set_name__(self, owner: type, name: str) -> None:
         self.key = self.key or name.removesuffix("_")
@@ -70,3 +95,19 @@ class Option(Generic[T]):
 
     def allows(self, value: object) -> bool:
         return type(value) is type(self.default) and (self.choices is None or value in self.choices)
+
+
+class Revision:
+    """`revision = Revision(2)`: new games begin with 2, and `self.revision` is this game's."""
+
+    def __init__(self, latest: int) -> None:
+        if type(latest) is not int or latest < FIRST_REVISION:
+            raise TypeError(f"a revision is a whole number, from {FIRST_REVISION} up")
+        self.latest = latest
+
+    @overload
+    def __get__(self, game: None, owner: type) -> Self: ...
+    @overload
+    def __get__(self, game: Game, owner: type) -> int: ...
+    def __get__(self, game: Game | None, owner: type) -> int | Self:
+        return self if game is None else context_of(game).revision

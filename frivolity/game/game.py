@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from random import Random
-from typing import ClassVar
+from typing import ClassVar, cast
 
 from frivolity.game.bot import Bot
 from frivolity.game.calls import Call, Move
@@ -34,7 +34,8 @@ class Game:
     def __init__(self, context: Context) -> None:
         self.__context = context
 
-    # Hooks. All but `start` are optional.
+    # Hooks. All but `start` are optional. This class gains no members, since rulesets may use any
+    # other name for themselves: further hooks are declared with `@hook`.
 
     def start(self) -> None:
         """Lay out the first position and tell the players."""
@@ -92,6 +93,8 @@ class Game:
     @property
     def now(self) -> float:
         """Seconds of play so far. Suspensions and outages do not count."""
+        if self.__context.viewing:
+            raise RuntimeError("a view cannot read the clock: clients are sent the timers")
         return self.__context.now
 
     @property
@@ -107,7 +110,7 @@ class Game:
 
     def tell(self, name: str, *args: Value, to: str | Iterable[str] | None = None) -> None:
         """Call `game.NAME(*args)` on everyone at the table, or on the seats in `to` alone."""
-        audience = None if to is None else tuple(sorted(self._seats(to)))
+        audience = None if to is None else tuple(sorted(self.__context.seats_in(to)))
         self.__context.told.append(Told(checked(Call(name, *args)), audience))
 
     def recap(self) -> None:
@@ -121,7 +124,7 @@ class Game:
     def eliminate(self, seat: str) -> None:
         """The seat has no more decisions to make, so the game need not wait for its player."""
         if seat not in self.eliminated:
-            self.__context.eliminated += self._seats(seat)
+            self.__context.eliminated += self.__context.seats_in(seat)
 
     def set_timer(self, name: str, seconds: float) -> None:
         """Have `timer_expired` called after this much play, replacing a timer of that name."""
@@ -139,7 +142,7 @@ class Game:
 
     def finish(self, *places: str | Iterable[str], notes: str = "", history: Value = None) -> None:
         """End the game. Each place, best first, is a seat or several that tied."""
-        ranking = [list(seats) for seats in map(self._seats, places) if seats]
+        ranking = [list(seats) for seats in map(self.__context.seats_in, places) if seats]
         ranked = [seat for place in ranking for seat in place]
         if len(set(ranked)) < len(ranked):
             raise ValueError("a seat can finish in one place only")
@@ -147,9 +150,7 @@ class Game:
         given = {key: value for key, value in extras.items() if value is not None}
         self.__context.result = Result(sendable(ranking), sendable(given))
 
-    def _seats(self, seats: str | Iterable[str]) -> tuple[str, ...]:
-        named = (seats,) if isinstance(seats, str) else tuple(seats)
-        for seat in named:
-            if seat not in self.players:
-                raise ValueError(f"{seat!r} is not a seat in this game")
-        return named
+
+def context_of(game: Game) -> Context:
+    """The game's context. It is no member of `Game`, where any name may be a ruleset's own."""
+    return cast(Context, game._Game__context)  # type: ignore[attr-defined]

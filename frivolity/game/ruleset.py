@@ -10,7 +10,8 @@ from typing import Any
 from urllib.parse import quote
 
 from frivolity.game.bot import Bot, RandomBot
-from frivolity.game.declarations import KIND, Option
+from frivolity.game.context import FIRST_REVISION
+from frivolity.game.declarations import HOOKS, KIND, OUT_OF_TURN, Option, Revision
 from frivolity.game.errors import BadValue
 from frivolity.game.game import Game
 from frivolity.protocol.signature import Parameter, Signature, type_name
@@ -46,7 +47,21 @@ class Ruleset:
         self.options: dict[str, Option[Any]] = {
             each.key: each for each in members.values() if isinstance(each, Option)
         }
+        self.revision = max(
+            (each.latest for each in members.values() if isinstance(each, Revision)),
+            default=FIRST_REVISION,
+        )
+        self.hooks = _hooks(members)
+        self.has_view = "view" in self.hooks
+        self.sends_view = self.has_view and not self.describes_itself
+        """Whether clients follow the game by `game.view` calls, rather than calls of its own."""
         self.moves = _handlers(members, "move", skip=2)
+        self.turn_bound = {
+            name
+            for name, each in self.moves.items()
+            if "waiting_for" in self.hooks and not getattr(each.function, OUT_OF_TURN)
+        }
+        """The moves that only a seat which the game is waiting for can make."""
         self.queries = _handlers(members, "query", skip=2)
         self.settings = {
             key: _setter(option) for key, option in self.options.items() if option.set_by == (key,)
@@ -84,6 +99,7 @@ class Ruleset:
                 for name, handler in self.moves.items()
             },
             "lists_moves": self.lists_moves,
+            "has_view": self.has_view,
             "sentences": dict(self.game.sentences),
         }
 
@@ -119,20 +135,33 @@ def _check(game: type[Game]) -> None:
         raise TypeError(f"{game.__name__}.seats must be a sequence of different, non-empty strings")
     for name in vars(Game):
         member = inspect.getattr_static(game, name)
-        if isinstance(member, Option) or hasattr(member, KIND):
+        if isinstance(member, Option) or getattr(member, KIND, "hook") != "hook":
             raise TypeError(f"{game.__name__}.{name} hides Game.{name}: call it `{name}_`")
     Version.parse(game.version)
     if "?" in game.uri:
         raise TypeError(f"{game.__name__}.uri must have no query string")
 
 
-def _handlers(members: Mapping[str, Any], kind: str, skip: int) -> dict[str, Handler]:
+def _declared(members: Mapping[str, Any], kind: str) -> dict[str, Callable[..., Any]]:
     """A trailing underscore is dropped, so that a move can be called `pass`."""
     return {
-        name.removesuffix("_"): Handler(member, Signature.of(member, skip))
+        name.removesuffix("_"): member
         for name, member in members.items()
         if getattr(member, KIND, None) == kind
     }
+
+
+def _handlers(members: Mapping[str, Any], kind: str, skip: int) -> dict[str, Handler]:
+    declared = _declared(members, kind)
+    return {name: Handler(each, Signature.of(each, skip)) for name, each in declared.items()}
+
+
+def _hooks(members: Mapping[str, Any]) -> dict[str, Callable[..., Any]]:
+    hooks = _declared(members, "hook")
+    for name in hooks:
+        if name not in HOOKS:
+            raise TypeError(f"@hook is for {', '.join(HOOKS)}, and not for {name}")
+    return hooks
 
 
 def _setter(option: Option[Any]) -> Handler:

@@ -40,6 +40,11 @@ class PracticePlayer:
     def _known(self) -> list[Call]:
         return self._model.known_calls()
 
+    @property
+    def view(self) -> Value:
+        """What the game's `view` shows this player, of the running game or else the last."""
+        return self.call("frivolity.get_view")
+
     def call(self, method: str, *args: Value) -> Value:
         """Make any call, by its full name, and return the value inside its `ok`."""
         return self._table._happen(events.Called(self.jid, method, sendable(args)))
@@ -69,7 +74,8 @@ class PracticePlayer:
         moves = self.legal_moves() if self._table.ruleset.lists_moves else []
         if not self.seat or (self._table.ruleset.lists_moves and all(m.optional for m in moves)):
             return None
-        return decide(bot, Situation(self.seat, self._known, moves), self._table._random)
+        view = self.view if self._table.ruleset.has_view else None
+        return decide(bot, Situation(self.seat, self._known, moves, view=view), self._table._random)
 
     def leave(self) -> None:
         self._table._happen(events.Departed(self.jid))

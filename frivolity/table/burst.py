@@ -41,10 +41,8 @@ def _calls(table: Table, viewer: Participant) -> Iterator[tuple[Value, ...]]:
     if table.playing:
         yield ("volity.game_has_started",)
     if table.match:
-        # Until play resumes, a change of seat must not show the new seat's secrets.
         table.match.context.suspended = table.state not in IN_PLAY
-        seat = viewer.seat if table.state in IN_PLAY else viewer.held
-        for call in table.match.describe(seat, table.game_time):
+        for call in table.match.describe(table.viewer(viewer), table.game_time):
             yield f"game.{call.name}", *call.args
     if table.hold:
         yield "volity.message", [f"literal.{table.hold}"]

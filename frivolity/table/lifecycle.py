@@ -11,7 +11,7 @@ from frivolity.table.containment import RulesetError
 from frivolity.table.effects import Append, Authorize, BotSettled, Conclude, Report, Send
 from frivolity.table.match import TABLE, Entry, Match, ReplayError, opening
 from frivolity.table.roster import Participant
-from frivolity.table.table import Playing, Table
+from frivolity.table.table import LastGame, Playing, Table
 
 
 def all_are_ready(table: Table) -> None:
@@ -32,7 +32,8 @@ def allow(table: Table, seed: str, confirmed: bool) -> None:
         match, entry = table.match, Entry(table.game_time, TABLE, "resume", [])
     else:
         match = Match(table.ruleset, table.policy.guard)
-        entry = opening(table.options, table.in_order(p.seat for p in ready if p.seat), seed)
+        seats = table.in_order(player.seat for player in ready if player.seat)
+        entry = opening(table.options, seats, seed, table.ruleset.revision)
     try:
         told = match.play(entry)
     except (RulesetError, ReplayError) as error:
@@ -50,7 +51,7 @@ def allow(table: Table, seed: str, confirmed: bool) -> None:
         # Whoever sat down during the suspension and slipped out was never agreed to.
         if not (player.present or player.ready or player.seat == player.held):
             del table.players[player.jid]
-    table.match = match
+    table.match, table.last_game = match, None
     table.playing.epoch = table.now - entry.time
     table.playing.confirmed |= confirmed
     for player in ready:
@@ -138,6 +139,9 @@ def end(table: Table, result: Result | None = None) -> None:
         **(result.extras if result else {}),
     }
     table.effects.append(Conclude(playing.id, record, table.settings.record_games))
+    if table.match and table.ruleset.has_view:
+        viewers = {player.jid: table.viewer(player) for player in table.players.values()}
+        table.last_game = LastGame(table.match, viewers)
     table.playing = table.match = None
     table.hold = ""
     table.games_completed += 1

@@ -5,10 +5,12 @@ import pickle
 import zlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import nullcontext
+from random import Random
 from typing import NamedTuple
 
 from frivolity.game.calls import Call, Move
-from frivolity.game.context import Context, Told, Viewer, checked
+from frivolity.game.context import FIRST_REVISION, Context, Told, Viewer, checked
+from frivolity.game.errors import NotYourTurn
 from frivolity.game.game import Game
 from frivolity.game.ruleset import Ruleset
 from frivolity.protocol.errors import Fault, Refusal
@@ -43,9 +45,12 @@ class ReplayError(Exception):
     """The ruleset does not make the same game of this journal as it did before."""
 
 
-def opening(options: Mapping[str, Value], players: Sequence[str], seed: str) -> Entry:
-    """The first entry of a journal."""
-    return Entry(0.0, TABLE, "start", [dict(options), list(players), seed])
+def opening(
+    options: Mapping[str, Value], players: Sequence[str], seed: str, revision: int = FIRST_REVISION
+) -> Entry:
+    """The first entry of a journal. One that names no revision has the first."""
+    later = [revision] if revision != FIRST_REVISION else []
+    return Entry(0.0, TABLE, "start", [dict(options), list(players), seed, *later])
 
 
 class Match:
@@ -58,17 +63,23 @@ class Match:
         self.ruleset = ruleset
         self.guard = guard
         self.journal: list[Entry] = []
+        self._sent_views: dict[Viewer, Value] = {}
+        self._last_random: Random | None = None
 
     def play(self, entry: Entry) -> list[Told]:
         """Put an entry to the game and, if it is accepted, in the journal."""
         before = self._fingerprint() if entry.seat != TABLE else None
+        if self.journal and not self._sent_views:
+            self._changed_views()
         try:
             told = self._perform(entry)
+            digest = self._digest(told, with_course=self.ruleset.sends_view)
+            told += self._changed_views()
         except (Refusal, Fault, RulesetError) as error:
             if isinstance(error, RulesetError) or before is None or before != self._fingerprint():
                 self.restore(self.journal)
             raise
-        self.journal.append(Entry(*entry[:4], _digest(told)))
+        self.journal.append(Entry(*entry[:4], digest))
         return told
 
     def restore(self, journal: Iterable[Entry]) -> None:
@@ -77,20 +88,36 @@ class Match:
 
     def replay(self, journal: Iterable[Entry]) -> Iterator[tuple[Entry, list[Told]]]:
         """Start over and play the entries one by one, giving what each made the game say."""
-        entries, self.journal = list(journal), []
+        entries, self.journal, self._sent_views = list(journal), [], {}
         for number, entry in enumerate(entries):
             try:
                 told = self._perform(entry)
             except (Refusal, Fault, RulesetError) as error:
                 raise ReplayError(f"step {number} of the game is no longer accepted") from error
-            if _digest(told) != entry.digest:
+            if not any(self._digest(told, each) == entry.digest for each in (False, True)):
                 raise ReplayError(f"step {number} of the game no longer has the same outcome")
             self.journal.append(entry)
             yield entry, told
 
     def describe(self, viewer: Viewer, time: float) -> list[Call]:
+        if self.ruleset.sends_view:
+            return [Call("view", self.view(viewer))]
         self.context.now = time
         return contained(self.guard, lambda: [checked(c) for c in self.game.describe(viewer)])
+
+    def view(self, viewer: Viewer) -> dict[str, Value]:
+        """What a viewer sees of a game that has a view. Only an entry can change it."""
+        self.context.suspended, self.context.viewing = False, True
+        try:
+            return contained(self.guard, lambda: self._view(viewer))
+        finally:
+            self.context.viewing = False
+
+    def waiting_for(self, time: float | None = None) -> tuple[str, ...]:
+        """The seats whose turn it is, in order. None, if the rules give no way to tell."""
+        if time is not None:
+            self.context.now = time
+        return () if self.context.result else contained(self.guard, self._waiting_for)
 
     def legal_moves(self, seat: str, time: float) -> list[Move]:
         self.context.now = time
@@ -98,7 +125,7 @@ class Match:
             self.guard,
             lambda: [
                 Move(move.name, *checked(move).args, optional=move.optional)
-                for move in self.game.legal_moves(seat)
+                for move in self._legal_moves(seat)
             ],
         )
 
@@ -111,18 +138,53 @@ class Match:
             may_refuse=True,
         )
 
+    def _view(self, viewer: Viewer) -> dict[str, Value]:
+        view = sendable(self.ruleset.hooks["view"](self.game, viewer))
+        if not isinstance(view, dict):
+            raise TypeError("a view must be a dict")
+        return view
+
+    def _changed_views(self) -> list[Told]:
+        """A viewer whose view is as it was hears nothing, so that a secret move does not show."""
+        if not self.ruleset.sends_view:
+            return []
+        before = self._sent_views
+        self._sent_views = {viewer: self.view(viewer) for viewer in (*self.context.players, None)}
+        return [
+            Told(Call("view", view), (viewer,))
+            for viewer, view in self._sent_views.items()
+            if view != before.get(viewer)
+        ]
+
+    def _waiting_for(self) -> tuple[str, ...]:
+        players = self.context.players
+        if hook := self.ruleset.hooks.get("waiting_for"):
+            return tuple(filter(self.context.seats_in(hook(self.game)).__contains__, players))
+        listing = players if self.ruleset.lists_moves else ()
+        return tuple(s for s in listing if not all(m.optional for m in self.game.legal_moves(s)))
+
+    def _legal_moves(self, seat: str) -> Iterable[Move]:
+        bound = self.ruleset.turn_bound
+        if not bound or seat in self._waiting_for():
+            return self.game.legal_moves(seat)
+        if len(bound) == len(self.ruleset.moves):
+            return ()
+        return (move for move in self.game.legal_moves(seat) if move.name not in bound)
+
     def _perform(self, entry: Entry) -> list[Told]:
         if not self.journal:
-            options, players, seed = entry.args
-            self.context = Context(self.ruleset.with_defaults(options), tuple(players), seed)
+            options, players, *rest = entry.args
+            self.context = Context(self.ruleset.with_defaults(options), tuple(players), *rest)
+            if self.context.revision > self.ruleset.revision:
+                raise ReplayError(f"it began with revision {self.context.revision} of the rules")
         context = self.context
         context.step, context.now, context.random = len(self.journal), entry.time, None
         context.suspended = False
         already = len(context.told)
         contained(self.guard, lambda: self._dispatch(entry), may_refuse=entry.seat != TABLE)
         told = context.told[already:]
-        context.random = None
-        if self.ruleset.describes_itself:
+        self._last_random, context.random = context.random, None
+        if self.ruleset.describes_itself or self.ruleset.sends_view:
             context.told.clear()
         return told
 
@@ -130,6 +192,8 @@ class Match:
         if self.context.result:
             raise ValueError("the game is over")
         if entry.seat != TABLE:
+            if entry.name in self.ruleset.turn_bound and entry.seat not in self._waiting_for():
+                raise NotYourTurn
             # The game may keep an argument and change it; the journal must not follow.
             args = sendable(entry.args)
             self.ruleset.moves[entry.name].function(self.game, entry.seat, *args)
@@ -158,6 +222,15 @@ class Match:
         except Exception:
             return None
 
+    def _digest(self, told: list[Told], with_course: bool) -> int:
+        """Views are left out, so that mending one holds no game.
 
-def _digest(told: list[Told]) -> int:
-    return zlib.crc32(_canonical([(call.name, call.args, to) for call, to in told]).encode())
+        A game that sends views may tell nothing else, so its course is added: how much chance the
+        step drew, who is out, and the result. A replay takes either kind, whatever the game is now.
+        """
+        facts: list[Value] = [(call.name, call.args, to) for call, to in told]
+        if with_course:
+            context, drawn = self.context, self._last_random
+            places = context.result and context.result.places
+            facts += [drawn and drawn.random(), context.eliminated, places]
+        return zlib.crc32(_canonical(facts).encode())

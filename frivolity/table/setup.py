@@ -55,4 +55,6 @@ class Setup:
         return Setup(self.ruleset, self.guard, options, self.players)
 
     def _game(self) -> Game:
-        return self.ruleset.game(Context(dict(self.options), self.players))
+        return self.ruleset.game(
+            Context(dict(self.options), self.players, revision=self.ruleset.revision)
+        )

@@ -4,12 +4,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from frivolity.game.calls import Call
+from frivolity.game.context import Viewer
 from frivolity.game.ruleset import Ruleset
 from frivolity.protocol.states import IN_PLAY, NEXT, State
 from frivolity.protocol.values import Value
 from frivolity.table.effects import Effect, Send
 from frivolity.table.match import Match
-from frivolity.table.roster import Roster
+from frivolity.table.roster import Participant, Roster
 from frivolity.table.settings import Policy, Settings
 from frivolity.table.setup import Outline, Setup
 
@@ -27,6 +28,15 @@ class Playing:
     confirmed: bool = False
     reacted: bool = False
     """Whether bots have been called for everyone who is missing."""
+
+
+@dataclass(slots=True)
+class LastGame:
+    """A game that has ended, kept for its final views until the next begins. It is not stored."""
+
+    match: Match
+    viewers: dict[str, Viewer]
+    """By JID, whose secrets each player could see at the end."""
 
 
 @dataclass(slots=True)
@@ -57,6 +67,7 @@ class Table:
         self.deadlines: dict[str, float] = {}
         self.playing: Playing | None = None
         self.match: Match | None = None
+        self.last_game: LastGame | None = None
         self.hold = ""
         """Why `playing` has no `match`: its journal does not replay."""
         self.closed = ""
@@ -79,6 +90,12 @@ class Table:
     @property
     def eliminated(self) -> tuple[str, ...]:
         return self.match.context.eliminated if self.match else ()
+
+    def viewer(self, player: Participant) -> Viewer:
+        """Whose secrets a player may see. A seat taken while play has stopped shows none."""
+        if self.last_game:
+            return self.last_game.viewers.get(player.jid)
+        return player.seat if self.state in IN_PLAY else player.held
 
     def in_order(self, seats: Iterable[str]) -> tuple[str, ...]:
         return tuple(filter(set(seats).__contains__, self.ruleset.seats))

@@ -42,6 +42,14 @@ def get_moves(table: Table, caller: Participant) -> Value:
     }
 
 
+@rpc("frivolity.get_view")
+def get_view(table: Table, caller: Participant) -> Value:
+    if not table.ruleset.has_view:
+        raise Fault(Code.UNKNOWN_METHOD, "this game has no view")
+    match = table.last_game.match if table.last_game else table.match
+    return match.view(table.viewer(caller)) if match else {}
+
+
 @rpc("frivolity.get_timers")
 def get_timers(table: Table, caller: Participant) -> Value:
     running = table.match.context.timers if table.match else {}
