@@ -30,6 +30,7 @@ def depart(table: Table, jid: str) -> None:
         return
     table.changed = True
     player.present = player.listening = False
+    table.subscribers.pop(jid, None)
     if player.seat and table.state is not State.AUTHORIZING:
         table.broadcast("volity.player_stood", jid)
         table.players.clear_readiness()

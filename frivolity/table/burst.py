@@ -13,6 +13,8 @@ from frivolity.table.table import Table
 def send(table: Table, player: Participant) -> None:
     """Sends all of a burst or, if the ruleset fails, none of it."""
     table.effects += [Send([player.jid], call[0], call[1:]) for call in _calls(table, player)]
+    if player.jid in table.subscribers:
+        table.subscribers[player.jid] = {}
 
 
 def push(table: Table, player: Participant) -> None:

@@ -4,7 +4,16 @@ from typing import assert_never
 
 from frivolity.protocol.errors import Fault, Refusal, internal_error
 from frivolity.protocol.states import State
-from frivolity.table import after_change, attendance, burst, calls, events, lifecycle, timers
+from frivolity.table import (
+    after_change,
+    attendance,
+    burst,
+    calls,
+    events,
+    lifecycle,
+    subscriptions,
+    timers,
+)
 from frivolity.table.containment import RulesetError
 from frivolity.table.effects import DeferredReply, Effect, Reply, Report, Save
 from frivolity.table.match import ReplayError
@@ -28,6 +37,7 @@ def handle(table: Table, event: events.Event, now: float) -> list[Effect]:
     if isinstance(event, events.Rejoined) and event.calls_were_lost and not table.closed:
         for player in table.players.listeners():
             burst.push(table, player)
+    subscriptions.publish(table)
 
     effects, table.effects, table.changed = table.effects, [], False
     return effects

@@ -30,6 +30,7 @@ def take(table: Table) -> dict[str, Value]:
         "invitations": table.invitations,
         "settings": table.settings.announced(),
         "players": [_dump_player(player) for player in table.players.values()],
+        "subscribers": list(table.subscribers),
         "bots": {
             jid: {"uri": bot.uri, "stands_in_for": bot.stands_in_for}
             for jid, bot in table.bots.items()
@@ -63,6 +64,7 @@ def restore(
     table.invitations = snapshot["invitations"]
     table.settings = _load_settings(snapshot["settings"])
     table.players = Roster((each["jid"], _load_player(each)) for each in snapshot["players"])
+    table.subscribers = {jid: {} for jid in snapshot.get("subscribers", ())}
     table.bots = {jid: OwnBot(b["uri"], b["stands_in_for"]) for jid, b in snapshot["bots"].items()}
     if snapshot["playing"]:
         table.playing = _load_playing(snapshot["playing"])

@@ -63,6 +63,8 @@ class Table:
         self.options = ruleset.with_defaults({})
         self.outline = Outline((), ())
         self.players = Roster()
+        self.subscribers: dict[str, dict[str, object]] = {}
+        """Those who get `frivolity.update`, each with what it is known to have."""
         self.bots: dict[str, OwnBot] = {}
         self.deadlines: dict[str, float] = {}
         self.playing: Playing | None = None

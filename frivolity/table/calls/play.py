@@ -22,6 +22,13 @@ def send_state(table: Table, caller: Participant) -> None:
     bots.welcome(table, caller)
 
 
+@rpc("frivolity.subscribe")
+def subscribe(table: Table, caller: Participant) -> None:
+    if caller.jid not in table.subscribers:
+        table.subscribers[caller.jid] = {}
+        table.changed = True
+
+
 @rpc("volity.suspend_game", IN_PLAY, seated=True)
 def suspend_game(table: Table, caller: Participant) -> None:
     lifecycle.suspend(table, caller.jid)
