@@ -236,7 +236,7 @@ def test_a_fool_sees_any_role_but_never_a_seer():
     visions = set()
     for _ in range(40):
         game.send_vision("seat3", "seat1")
-        visions.add(game.visions["seat3"]["seat1"])
+        visions.add(game.visions["seat3"][-1]["role"])
     assert visions == {"werewolf", "fool", "wolfsbane", "villager"}
 
 

@@ -10,6 +10,7 @@ DECK = tuple(rank + suit for suit in "CDSH" for rank in RANKS)
 HAND_SIZE = 13
 QUEEN = "QS"
 JACK = "JD"
+JACK_VALUE = -10
 ALL_PENALTIES = 26
 
 
@@ -58,12 +59,20 @@ def winning_card(trick: Sequence[str]) -> str:
     return max(of_suit(suit(trick[0]), trick), key=rank)
 
 
+def worth(taken: Sequence[str], omnibus: bool) -> int:
+    return sum(map(penalty, taken)) + (JACK_VALUE if omnibus and JACK in taken else 0)
+
+
+def moon_shooter(taken: Mapping[str, Sequence[str]]) -> str:
+    """The seat that took every penalty card, or `""`."""
+    shooters = (seat for seat, cards in taken.items() if sum(map(penalty, cards)) == ALL_PENALTIES)
+    return next(shooters, "")
+
+
 def score(taken: Mapping[str, Sequence[str]], omnibus: bool) -> dict[str, int]:
     """What a deal adds to each seat's total, given the cards in the tricks that it took."""
-    points = {seat: sum(map(penalty, cards)) for seat, cards in taken.items()}
-    if ALL_PENALTIES in points.values():
-        points = {seat: ALL_PENALTIES - each for seat, each in points.items()}
-    for seat, cards in taken.items():
-        if omnibus and JACK in cards:
-            points[seat] -= 10
+    points = {seat: worth(cards, omnibus) for seat, cards in taken.items()}
+    if shooter := moon_shooter(taken):
+        for seat in points:
+            points[seat] += -ALL_PENALTIES if seat == shooter else ALL_PENALTIES
     return points

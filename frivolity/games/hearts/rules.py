@@ -1,14 +1,27 @@
 import re
 from collections.abc import Iterator
 from itertools import combinations
+from typing import Any
 
-from frivolity.game import Call, Game, Move, NotYourTurn, Option, Refusal, move, query, setting
+from frivolity.game import (
+    Call,
+    Game,
+    Move,
+    NotYourTurn,
+    Option,
+    Refusal,
+    hook,
+    move,
+    query,
+    setting,
+)
 from frivolity.games.hearts import cards
 from frivolity.games.hearts.bots import Crafty, Ducker, Sitter, Slick
 
 VARIANTS = ("standard", "omnibus")
 PASSES = {"left": 1, "right": 3, "across": 2, "hold": 0}
 """The directions, in the order of the deals, and how many places to the left each one is."""
+DEALS_SHOWN = 8
 
 
 class Hearts(Game):
@@ -40,7 +53,7 @@ class Hearts(Game):
     )
     scoring = Option(
         "standard",
-        "Variant (omnibus: the jack of diamonds is -10)",
+        "Scoring (in omnibus, the jack of diamonds takes off 10)",
         choices=VARIANTS,
         key="variant",
     )
@@ -69,6 +82,9 @@ class Hearts(Game):
     def start(self) -> None:
         self.totals = dict.fromkeys(self.seats, 0)
         self.deals = 0
+        self.recent_deals: list[dict[str, Any]] = []
+        self.last_trick: dict[str, Any] = {}
+        self.winners: list[str] = []
         self.tell_scores()
         self.deal()
 
@@ -92,7 +108,7 @@ class Hearts(Game):
         if not self.yet_to_pass:
             self.lead_two_of_clubs()
 
-    @move
+    @move(out_of_turn=True)
     def pass_cards(self, seat: str, passed: list[str]) -> None:
         if seat not in self.yet_to_pass:
             raise Refusal("not_passing")
@@ -123,7 +139,7 @@ class Hearts(Game):
     def lead_two_of_clubs(self) -> None:
         self.lay(next(seat for seat in self.seats if "2C" in self.hands[seat]), "2C")
 
-    @move
+    @move(out_of_turn=True)
     def play_card(self, seat: str, card: str) -> None:
         if self.yet_to_pass:
             raise Refusal("no_play_during_passing")
@@ -155,14 +171,27 @@ class Hearts(Game):
         winner = next(seat for seat, card in self.trick.items() if card == highest)
         self.tell("seat_won_trick", winner, self.trick)
         self.taken[winner] += self.laid
+        self.last_trick = {
+            "deal": self.deals,
+            "plays": list(self.trick.items()),
+            "winner": winner,
+            "points": cards.worth(self.laid, self.omnibus),
+        }
         self.trick = {}
         return winner
 
     # Scoring.
 
+    @property
+    def omnibus(self) -> bool:
+        return self.scoring == "omnibus"
+
     def score_deal(self) -> None:
-        for seat, points in cards.score(self.taken, omnibus=self.scoring == "omnibus").items():
-            self.totals[seat] += points
+        points = cards.score(self.taken, self.omnibus)
+        for seat in self.seats:
+            self.totals[seat] += points[seat]
+        scored = {"deal": self.deals, "points": points, "moon": cards.moon_shooter(self.taken)}
+        self.recent_deals = [*self.recent_deals, scored][-DEALS_SHOWN:]
         self.tell_scores()
         if max(self.totals.values()) < self.end_score:
             self.deal()
@@ -171,7 +200,8 @@ class Hearts(Game):
             [seat for seat in self.seats if self.totals[seat] == total]
             for total in sorted(set(self.totals.values()))
         ]
-        self.tell("winners", places[0])
+        self.winners, self.turn = places[0], ""
+        self.tell("winners", self.winners)
         self.finish(*places)
 
     def tell_scores(self) -> None:
@@ -179,6 +209,41 @@ class Hearts(Game):
             self.tell("seat_score", seat, total)
 
     # What a seat may see and do.
+
+    @hook
+    def waiting_for(self) -> str | list[str]:
+        return self.yet_to_pass or self.turn
+
+    @hook
+    def view(self, viewer: str | None) -> dict[str, Any]:
+        view = {
+            "deal": self.deals,
+            "direction": self.direction,
+            "pass_count": self.pass_count,
+            "yet_to_pass": self.yet_to_pass,
+            "turn": self.turn,
+            "trick": list(self.trick.items()),
+            "hearts_broken": self.hearts_broken,
+            "taken": {seat: cards.worth(each, self.omnibus) for seat, each in self.taken.items()},
+            "recent_deals": self.recent_deals,
+            "totals": self.totals,
+            "winners": self.winners,
+        }
+        if self.last_trick:
+            view["last_trick"] = self.last_trick
+        if viewer:
+            view["hand"] = self.hands[viewer]
+            view["received"] = [] if self.yet_to_pass else self.incoming.get(viewer, [])
+        return view
+
+    @hook
+    def hidden_from(self, viewer: str | None) -> list[tuple[str, str]]:
+        others = [seat for seat in self.seats if seat != viewer]
+        known = [cards.to_the_left(viewer, PASSES[self.direction])] if viewer else []
+        if viewer and not self.yet_to_pass:
+            known.append(viewer)
+        passes = [("incoming", seat) for seat in self.seats if seat not in known]
+        return [("hands", seat) for seat in others] + passes
 
     @query
     def send_hand(self, seat: str | None) -> list[Call]:

@@ -1,10 +1,10 @@
 from collections.abc import Iterator
+from typing import Any
 
-from frivolity.game import Call, Move, Refusal, Token, move
+from frivolity.game import Call, Move, Refusal, Token, hook, move
 from frivolity.games.werewolf.ballot import Agreement, Ballot, Vote
 from frivolity.games.werewolf.village import (
     EVIL,
-    FELLOWSHIPS,
     KILLERS,
     TEAMS,
     VISIONARIES,
@@ -46,8 +46,13 @@ class Werewolf(Village):
 
     def start(self) -> None:
         self.roles = self.deal_roles()
-        self.deaths: dict[str, str] = {}
-        self.visions: dict[str, dict[str, str]] = {seat: {} for seat in self.players}
+        self.deaths = {}
+        self.day = 0
+        """A night has the number of the day before it."""
+        self.events: list[dict[str, Any]] = []
+        """What everyone knows to have happened. Each day has a death, so there are few."""
+        self.visions: dict[str, list[dict[str, Any]]] = {seat: [] for seat in self.players}
+        self.winning_side = ""
         for seat, role in self.roles.items():
             self.tell("reveal", seat, "self", apparent(role), to=seat)
         for seat, role in self.roles.items():
@@ -57,26 +62,15 @@ class Werewolf(Village):
             self.send_vision(seat, self.anyone_but(seat))
         self.begin_day()
 
-    # Who is who.
-
-    def holders(self, *roles: str) -> list[str]:
-        return [seat for seat, role in self.roles.items() if role in roles]
-
-    def living(self, *roles: str) -> list[str]:
-        """Those with one of these roles, or everyone if none is named."""
-        seats = self.holders(*roles) if roles else self.players
-        return [seat for seat in seats if seat not in self.deaths]
-
-    def fellows(self, seat: str) -> list[str]:
-        role = self.roles[seat]
-        return [each for each in self.holders(role) if each != seat and role in FELLOWSHIPS]
+    def note(self, kind: str, **details: Any) -> None:
+        self.events.append({"day": self.day, "kind": kind, **details})
 
     def anyone_but(self, seat: str) -> str:
         return self.random.choice([each for each in self.players if each != seat])
 
     # Selecting.
 
-    @move
+    @move(out_of_turn=True)
     def select(self, seat: str, target: str) -> None:
         if refusal := self.objection(seat, target):
             raise refusal
@@ -112,6 +106,9 @@ class Werewolf(Village):
     # Day.
 
     def begin_day(self, sanctuary: str | None = None) -> None:
+        if sanctuary:
+            self.note("sanctuary", seat=sanctuary)
+        self.day += 1
         self.phase = "day"
         self.sanctuary = sanctuary
         self.ballots: dict[str, Ballot] = {"village": Vote(self.living(), audience=None)}
@@ -130,7 +127,7 @@ class Werewolf(Village):
 
     def end_day(self) -> None:
         if condemned := self.target_of("village"):
-            self.kill(condemned, "villager")
+            self.kill(condemned, "villager", votes=self.ballots["village"].selections)
         if not self.victor():
             self.begin_night()
 
@@ -164,6 +161,7 @@ class Werewolf(Village):
         if prey and self.roles[prey] != "wolfsbane" and prey != self.target_of("herbalist"):
             self.kill(prey, "werewolf")
         else:
+            self.note("quiet")
             self.tell("no_deaths", "werewolf")
         if self.victor():
             return
@@ -183,14 +181,15 @@ class Werewolf(Village):
         if self.roles[seat] == "fool":
             role = self.roles[self.anyone_but(seat)]
             role = "fool" if role == "seer" else role
-        self.visions[seat][subject] = role
+        self.visions[seat].append({"day": self.day, "seat": subject, "role": role})
         self.tell("reveal", subject, "vision", role, to=seat)
 
     # Death and victory.
 
-    def kill(self, seat: str, cause: str) -> None:
+    def kill(self, seat: str, cause: str, **details: Any) -> None:
         self.deaths[seat] = cause
         self.eliminate(seat)
+        self.note("death", seat=seat, cause=cause, role=apparent(self.roles[seat]), **details)
         self.tell("died", seat, cause, apparent(self.roles[seat]))
         if side := self.victor():
             self.declare_victory(side)
@@ -203,6 +202,7 @@ class Werewolf(Village):
         return "werewolf" if wolves >= good else None
 
     def declare_victory(self, side: str) -> None:
+        self.winning_side = side
         for seat, role in self.roles.items():
             self.tell("reveal", seat, "end", role)
         self.tell("win", side)
@@ -212,15 +212,59 @@ class Werewolf(Village):
 
     # What a seat may see and do.
 
+    def targets(self, seat: str) -> list[str]:
+        return [each for each in (*self.players, PASS) if not self.objection(seat, each)]
+
     def legal_moves(self, seat: str) -> list[Move]:
         ballot = self.ballot_of(seat)
         if not ballot:
             return []
-        allowed = [each for each in (*self.players, PASS) if not self.objection(seat, each)]
+        allowed = self.targets(seat)
         expected = ballot.expected(seat, allowed)
         return [
             Move("select", each, optional=each not in expected) for each in (*allowed, WITHDRAW)
         ]
+
+    @hook
+    def waiting_for(self) -> list[str]:
+        return [
+            seat
+            for ballot in self.ballots.values()
+            for seat in ballot.voters
+            if seat not in ballot.selections or ballot.expected(seat, self.targets(seat))
+        ]
+
+    def selections_seen(self, viewer: str | None) -> dict[str, str]:
+        return {
+            seat: target
+            for ballot in self.ballots.values()
+            if ballot.audience is None or viewer in ballot.audience
+            for seat, target in ballot.selections.items()
+        }
+
+    @hook
+    def view(self, viewer: str | None) -> dict[str, Any]:
+        over = bool(self.winning_side)
+        return {
+            "day": self.day,
+            "phase": self.phase,
+            "roles": self.roles if over else self.roles_known(viewer),
+            "deaths": self.deaths,
+            "sanctuary": "" if over else self.sanctuary or "",
+            "selections": {} if over else self.selections_seen(viewer),
+            "events": self.events,
+            "visions": self.visions[viewer] if viewer else [],
+            "winning_side": self.winning_side,
+        }
+
+    @hook
+    def hidden_from(self, viewer: str | None) -> Iterator[tuple[str, ...]]:
+        known = self.roles_known(viewer)
+        yield from (("roles", seat) for seat in self.players if seat not in known)
+        yield from (("visions", seat) for seat in self.players if seat != viewer)
+        for chooser, ballot in self.ballots.items():
+            if ballot.audience is not None and viewer not in ballot.audience:
+                yield "ballots", chooser, "selections"
 
     def describe(self, viewer: str | None) -> Iterator[Call]:
         seat = None if self.suspended else viewer
@@ -228,16 +272,14 @@ class Werewolf(Village):
             role = self.roles[seat]
             yield Call("reveal", seat, "self", apparent(role))
             yield from (Call("reveal", fellow, "role", role) for fellow in self.fellows(seat))
-            for subject, seen in self.visions[seat].items():
-                yield Call("reveal", subject, "vision", seen)
+            latest = {vision["seat"]: vision["role"] for vision in self.visions[seat]}
+            yield from (Call("reveal", subject, "vision", seen) for subject, seen in latest.items())
         for dead, cause in self.deaths.items():
             yield Call("died", dead, cause, apparent(self.roles[dead]))
         yield Call("phase", self.phase)
         if self.sanctuary:
             yield Call("sanctuary", self.sanctuary)
-        for ballot in self.ballots.values():
-            if ballot.audience is None or seat in ballot.audience:
-                yield from (Call("selected", *each) for each in ballot.selections.items())
+        yield from (Call("selected", *each) for each in self.selections_seen(seat).items())
 
     def resume(self) -> None:
         """The original client forgets everything when a game resumes."""

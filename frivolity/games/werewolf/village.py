@@ -1,4 +1,4 @@
-"""The roles, and how many of each a game may have."""
+"""The roles: how many of each a game may have, who holds them, and who knows that."""
 
 from collections.abc import Sequence
 
@@ -28,9 +28,12 @@ def _count(role: str, label: str, default: int = 0) -> Option[int]:
 
 
 class Village(Game):
-    """Werewolf before the roles are dealt."""
+    """Werewolf's setup and cast, without its days and nights."""
 
     seats = SEATS
+    roles: dict[str, str]
+    deaths: dict[str, str]
+    """The cause of each, oldest first."""
 
     werewolf = _count("werewolf", "Werewolves (kill by night)", default=1)
     seer = _count("seer", "Seers (learn a role each night)")
@@ -87,3 +90,20 @@ class Village(Game):
         roles = [role for role, count in counts.items() for _ in range(count)]
         self.random.shuffle(roles)
         return dict(zip(self.players, roles, strict=True))
+
+    def holders(self, *roles: str) -> list[str]:
+        return [seat for seat, role in self.roles.items() if role in roles]
+
+    def living(self, *roles: str) -> list[str]:
+        """Those with one of these roles, or everyone if none is named."""
+        seats = self.holders(*roles) if roles else self.players
+        return [seat for seat in seats if seat not in self.deaths]
+
+    def fellows(self, seat: str) -> list[str]:
+        role = self.roles[seat]
+        return [each for each in self.holders(role) if each != seat and role in FELLOWSHIPS]
+
+    def roles_known(self, viewer: str | None) -> dict[str, str]:
+        """The roles that a viewer has been shown, other than in visions."""
+        own = [viewer, *self.fellows(viewer)] if viewer else []
+        return {seat: apparent(self.roles[seat]) for seat in (*own, *self.deaths)}
