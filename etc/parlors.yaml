@@ -6,6 +6,7 @@ bookkeeper: {jid: bookkeeper@localhost/volity}
 
 parlors:
   - {jid: tictactoe@localhost/volity, game: tictactoe}
+  - {jid: fourinarow@localhost/volity, game: fourinarow}
   - {jid: rps@localhost/volity, game: rps}
   - {jid: chess@localhost/volity, game: chess}
   - {jid: backgammon@localhost/volity, game: backgammon}

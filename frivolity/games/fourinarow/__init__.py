@@ -1,0 +1,3 @@
+from frivolity.games.fourinarow.rules import FourInARow
+
+__all__ = ["FourInARow"]
