@@ -323,3 +323,17 @@ def test_the_bot_beats_the_random_one():
             player.play(player.consult(Builder if player is hero else RandomBot))
         wins += table.winners[0] == [seat]
     assert wins >= 11
+
+
+def test_the_view_stays_small_and_tells_the_latest_turns():
+    table = PracticeTable(Backgammon)
+    players = dict(zip(Backgammon.seats, table.start(match_length=1), strict=True))
+    while table.in_play:
+        mover = players[table.game.turn]
+        mover.play(step := mover.consult())
+        assert len(mover.view["story"]) <= 16
+    *_, last_roll, result = mover.view["story"]
+    assert last_roll["steps"][-1] == {"start": step.args[0], "end": 0, "hit": False}
+    assert (result["event"], result["seat"]) == ("won", mover.seat)
+    assert mover.view.items() >= {"game": 1, "winner": mover.seat, "reason": "points"}.items()
+    assert mover.view["rolls"] > 16

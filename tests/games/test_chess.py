@@ -302,3 +302,31 @@ def test_the_bot_takes_a_draw_only_when_losing(turn, reply):
 def test_the_bot_claims_a_repetition_when_losing():
     club = Club("4k3/8/8/8/8/8/8/R3K3 w - - 0 1").play("a1a2 e8e7 a2a1 e7e8 a1a2 e8e7 a2a1")
     assert club.black.consult(Tactician) == Move("claim_draw", "e7e8")
+
+
+def test_the_view_has_the_position_the_moves_and_the_ending():
+    club = Club(minutes=1).play("e2e4 f7f6")
+    club.black.play("offer_draw")
+    club.advance(10)
+    club.play("d1h5")
+    assert club.black.view == {
+        "fen": "rnbqkbnr/ppppp1pp/5p2/7Q/4P3/8/PPPP1PPP/RNB1KBNR b KQkq - 1 2",
+        "turn": "black",
+        "check": "e8",
+        "last": "d1h5",
+        "moves": "e4 f6 Qh5+",
+        "first_move": 1,
+        "offer_by": "",
+        "declined_by": "white",
+        "clocks": {"white": 50.0, "black": 60.0},
+    }
+    club.advance(5)
+    club.black.play("resign")
+    ending = {"result": "1-0", "winner": "white", "reason": "resignation"}
+    assert club.white.view.items() >= {**ending, "clocks": {"white": 50.0, "black": 55.0}}.items()
+
+
+def test_the_view_lists_only_the_latest_moves(monkeypatch):
+    monkeypatch.setattr("frivolity.games.chess.rules.MOVES_SHOWN", 2)
+    view = Club().play("e2e4 e7e5 g1f3 b8c6 f1b5").white.view
+    assert (view["first_move"], view["moves"]) == (2, "Nf3 Nc6 Bb5")

@@ -8,14 +8,15 @@ from frivolity.game import (
     Call,
     Game,
     Move,
-    NotYourTurn,
     Option,
     RandomBot,
     Refusal,
+    hook,
     move,
 )
 from frivolity.games.backgammon.board import BAR, OFF, OPENING, Board, Dice, Step, playable, without
 from frivolity.games.backgammon.bots import Builder
+from frivolity.games.backgammon.story import Story
 
 OPPONENT = {"white": "black", "black": "white"}
 STAKES = {"dropped": 1, "single": 1, "gammon": 2, "backgammon": 3}
@@ -52,11 +53,13 @@ class Backgammon(Game):
     }
 
     match_length = Option(3, "Points to win the match", choices=range(1, 26))
-    doubling = Option(True, "Use the doubling cube")
+    doubling = Option(True, "Let players double the stakes")
 
     def start(self) -> None:
         self.score = dict.fromkeys(self.seats, 0)
         self.results: list[Call] = []
+        self.story = Story()
+        self.ending: dict[str, str] = {}
         self.begin_game(crawford=False)
 
     def begin_game(self, crawford: bool) -> None:
@@ -85,15 +88,17 @@ class Backgammon(Game):
         self.turn, self.decision, self.dice = seat, decision, dice
         self.tell("turn", seat, decision, dice)
 
-    def expect(self, seat: str, decision: Decision) -> None:
-        if seat != self.turn:
-            raise NotYourTurn
+    @hook
+    def waiting_for(self) -> str:
+        return self.turn
+
+    def expect(self, decision: Decision) -> None:
         if decision != self.decision:
             raise Refusal(f"must_{self.decision}")
 
     @move
     def roll(self, seat: str) -> None:
-        self.expect(seat, "roll")
+        self.expect("roll")
         self.play_roll(seat, self.throw())
 
     def play_roll(self, seat: str, roll: tuple[int, int]) -> None:
@@ -113,7 +118,7 @@ class Backgammon(Game):
 
     @move
     def move_checker(self, seat: str, start: int, end: int) -> None:
-        self.expect(seat, "move")
+        self.expect("move")
         if not (OFF < start <= BAR and OFF <= end < BAR):
             raise BadValue("a checker moves from a place in 1 to 25, to a place in 0 to 24")
         before = self.board(seat)
@@ -148,20 +153,20 @@ class Backgammon(Game):
 
     @move
     def double(self, seat: str) -> None:
-        self.expect(seat, "roll")
+        self.expect("roll")
         self.report("doubled", seat, self.cube * 2)
         self.wait_for(OPPONENT[seat], "answer")
 
     @move
     def take(self, seat: str) -> None:
-        self.expect(seat, "answer")
+        self.expect("answer")
         self.cube, self.cube_owner = self.cube * 2, seat
         self.report("took", seat, self.cube)
         self.play_roll(OPPONENT[seat], self.throw())
 
     @move
     def drop(self, seat: str) -> None:
-        self.expect(seat, "answer")
+        self.expect("answer")
         self.win_game(OPPONENT[seat], "dropped")
 
     # Endings
@@ -177,11 +182,12 @@ class Backgammon(Game):
             needs_one = [each for each in self.seats if self.score[each] == self.match_length - 1]
             self.begin_game(crawford=needs_one == [seat])
 
-    @move
+    @move(out_of_turn=True)
     def resign(self, seat: str) -> None:
         self.win_match(OPPONENT[seat], "resignation")
 
     def win_match(self, seat: str, reason: str) -> None:
+        self.ending = {"winner": seat, "reason": reason}
         self.tell("match_won", seat, reason)
         games = [each.args for each in self.results]
         self.finish(seat, OPPONENT[seat], notes=self.sentences[reason], history=games)
@@ -203,7 +209,24 @@ class Backgammon(Game):
         """Tell the table, and keep the call for whoever arrives during this game."""
         self.tell(name, *args)
         self.transcript.append(Call(name, *args))
+        self.story.hear(self.transcript[-1])
         return self.transcript[-1]
+
+    @hook
+    def view(self, viewer: str | None) -> dict[str, object]:
+        return {
+            "position": self.checkers,
+            "turn": self.turn,
+            "decision": self.decision,
+            "dice": self.dice,
+            "cube": {"value": self.cube, "owner": self.cube_owner},
+            "score": self.score,
+            "game": len(self.results) + (self.ending.get("reason") != "points"),
+            "crawford": self.crawford,
+            "rolls": self.story.rolls,
+            "story": self.story.entries,
+            **self.ending,
+        }
 
     def describe(self, viewer: str | None) -> list[Call]:
         return [*self.results, *self.transcript, Call("turn", self.turn, self.decision, self.dice)]

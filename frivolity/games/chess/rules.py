@@ -5,12 +5,15 @@ from collections.abc import Iterable, Iterator
 import chess
 import chess.pgn
 
-from frivolity.game import Call, Game, Move, NotYourTurn, Option, RandomBot, Refusal, move
+from frivolity.game import Call, Game, Move, Option, RandomBot, Refusal, Revision, hook, move
 from frivolity.games.chess.bots import Tactician
+from frivolity.games.chess.dead_positions import AFTER_A_MOVE, AT_A_FORFEIT, can_mate
 
 OPPONENT = {"white": "black", "black": "white"}
 RESULTS = {"white": "1-0", "black": "0-1", "": "1/2-1/2"}
 TICK = 0.001
+MOVES_SHOWN = 100
+"""How many of each side's latest moves the view lists."""
 
 
 class Chess(Game):
@@ -21,6 +24,8 @@ class Chess(Game):
     website = "https://en.wikipedia.org/wiki/Chess"
     seats = ("white", "black")
     bots = (Tactician, RandomBot)
+    revision = Revision(2)
+    """In 1, whether a side could mate is judged by its material alone."""
     sentences = {
         "illegal_move": "That move is not legal.",
         "offer_stands": "A draw has already been offered.",
@@ -34,6 +39,7 @@ class Chess(Game):
         "agreement": "The players agreed to a draw.",
         "stalemate": "Stalemate.",
         "insufficient_material": "Neither side has the pieces to mate.",
+        "dead_position": "Neither side can ever mate.",
         "threefold_repetition": "The same position occurred three times.",
         "fivefold_repetition": "The same position occurred five times.",
         "fifty_moves": "Fifty moves passed without a capture or a pawn move.",
@@ -47,7 +53,8 @@ class Chess(Game):
         self.board = chess.Board()
         self.scoresheet: list[Call] = []
         self.clocks = dict.fromkeys(self.seats, self.minutes * 60.0)
-        self.offer_by = ""
+        self.offer_by = self.declined_by = ""
+        self.ending: dict[str, str] = {}
         self.may_offer = dict.fromkeys(self.seats, True)
         self.tell("position", self.board.fen())
         self.begin_turn()
@@ -55,6 +62,10 @@ class Chess(Game):
     @property
     def turn(self) -> str:
         return chess.COLOR_NAMES[self.board.turn]
+
+    @hook
+    def waiting_for(self) -> str:
+        return self.turn
 
     # Moving
 
@@ -65,11 +76,11 @@ class Chess(Game):
 
     @move
     def move_piece(self, seat: str, uci: str) -> None:
-        if seat != self.turn:
-            raise NotYourTurn
         self.make(self.parse(uci))
         if outcome := self.board.outcome():
             self.end(seat if self.board.is_checkmate() else "", outcome.termination.name.lower())
+        elif self.revision > 1 and not can_mate(self.board, chess.COLORS, AFTER_A_MOVE):
+            self.end("", "dead_position")
         else:
             self.begin_turn()
 
@@ -84,6 +95,8 @@ class Chess(Game):
         seat = self.turn
         if self.offer_by == OPPONENT[seat]:
             self.decline_draw(seat)
+        elif self.declined_by != seat:
+            self.declined_by = ""
         if self.minutes:
             self.clocks[seat] = max(self.clock(seat), TICK) + self.increment
             self.cancel_timer(seat)
@@ -94,33 +107,31 @@ class Chess(Game):
 
     # Draws by agreement and by claim
 
-    @move
+    @move(out_of_turn=True)
     def offer_draw(self, seat: str) -> None:
         if self.offer_by:
             raise Refusal("offer_stands")
         if not self.may_offer[seat]:
             raise Refusal("offered_already")
-        self.offer_by, self.may_offer[seat] = seat, False
+        self.offer_by, self.declined_by, self.may_offer[seat] = seat, "", False
         self.tell("draw_offered", seat)
 
-    @move
+    @move(out_of_turn=True)
     def accept_draw(self, seat: str) -> None:
         if self.offer_by != OPPONENT[seat]:
             raise Refusal("no_offer")
         self.end("", "agreement")
 
-    @move
+    @move(out_of_turn=True)
     def decline_draw(self, seat: str) -> None:
         if self.offer_by != OPPONENT[seat]:
             raise Refusal("no_offer")
-        self.offer_by = ""
+        self.offer_by, self.declined_by = "", seat
         self.tell("draw_declined", seat)
 
     @move
     def claim_draw(self, seat: str, uci: str = "") -> None:
         """On the position as it stands, or on the one that the move `uci` brings about."""
-        if seat != self.turn:
-            raise NotYourTurn
         intended = self.parse(uci) if uci else None
         grounds = self.claims().get(uci)
         if not grounds:
@@ -141,7 +152,7 @@ class Chess(Game):
 
     # Endings
 
-    @move
+    @move(out_of_turn=True)
     def resign(self, seat: str) -> None:
         self.forfeit(seat, "resignation")
 
@@ -152,10 +163,16 @@ class Chess(Game):
     def forfeit(self, seat: str, reason: str) -> None:
         """Nobody loses to an opponent who could never mate."""
         rival = OPPONENT[seat]
-        harmless = self.board.has_insufficient_material(rival == "white")
-        self.end("" if harmless else rival, reason)
+        self.end(rival if self.could_mate(rival) else "", reason)
+
+    def could_mate(self, seat: str) -> bool:
+        if self.revision == 1:
+            return not self.board.has_insufficient_material(seat == "white")
+        return can_mate(self.board, [seat == "white"], AT_A_FORFEIT)
 
     def end(self, winner: str, reason: str) -> None:
+        self.ending = {"result": RESULTS[winner], "winner": winner, "reason": reason}
+        self.clocks = {seat: self.clock(seat) for seat in self.seats}
         self.broadcast(self.show_clocks())
         self.tell("game_over", RESULTS[winner], winner, reason)
         places = (winner, OPPONENT[winner]) if winner else (self.seats,)
@@ -183,6 +200,22 @@ class Chess(Game):
             yield Move("offer_draw", optional=True)
         yield Move("resign", optional=True)
 
+    @hook
+    def view(self, viewer: str | None) -> dict[str, object]:
+        skipped = max((len(self.scoresheet) + 1) // 2 - MOVES_SHOWN, 0)
+        return {
+            "fen": self.board.fen(),
+            "turn": self.turn,
+            "check": self.checked_square(),
+            "last": self.board.peek().uci() if self.board.move_stack else "",
+            "moves": " ".join(each.args[2] for each in self.scoresheet[2 * skipped :]),
+            "first_move": skipped + 1,
+            "offer_by": self.offer_by,
+            "declined_by": self.declined_by,
+            **({"clocks": self.clocks} if self.minutes else {}),
+            **self.ending,
+        }
+
     def describe(self, viewer: str | None) -> Iterator[Call]:
         yield Call("position", self.board.root().fen())
         yield from self.scoresheet
@@ -200,9 +233,11 @@ class Chess(Game):
             yield Call("clocks", {seat: self.clock(seat) for seat in self.seats})
 
     def show_turn(self) -> Call:
+        return Call("turn", self.turn, self.checked_square())
+
+    def checked_square(self) -> str:
         king = self.board.king(self.board.turn)
-        in_check = chess.square_name(king) if king is not None and self.board.is_check() else ""
-        return Call("turn", self.turn, in_check)
+        return chess.square_name(king) if king is not None and self.board.is_check() else ""
 
     def broadcast(self, calls: Iterable[Call]) -> None:
         for call in calls:

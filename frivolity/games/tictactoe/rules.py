@@ -1,6 +1,6 @@
 from collections.abc import Iterator
 
-from frivolity.game import Call, Game, Move, NotYourTurn, Refusal, move
+from frivolity.game import Call, Game, Move, Refusal, hook, move
 from frivolity.games.tictactoe.bots import PerlRandom, Random
 
 LINES = [(0, 1, 2), (3, 4, 5), (6, 7, 8), (0, 3, 6), (1, 4, 7), (2, 5, 8), (0, 4, 8), (2, 4, 6)]
@@ -19,12 +19,15 @@ class TicTacToe(Game):
     def start(self) -> None:
         self.board: dict[int, str] = {}
         self.turn = "x"
+        self.line: tuple[int, ...] = ()
         self.tell("must_mark", self.turn)
+
+    @hook
+    def waiting_for(self) -> str:
+        return self.turn
 
     @move
     def mark(self, seat: str, cell: int) -> None:
-        if seat != self.turn:
-            raise NotYourTurn
         if cell not in range(9):
             raise Refusal("invalid_location")
         if cell in self.board:
@@ -33,8 +36,9 @@ class TicTacToe(Game):
         self.turn = "o" if seat == "x" else "x"
         self.tell("mark", seat, cell)
         mine = {each for each, owner in self.board.items() if owner == seat}
-        if line := next(filter(mine.issuperset, LINES), None):
-            self.tell("win", seat, *line)
+        self.line = next(filter(mine.issuperset, LINES), ())
+        if self.line:
+            self.tell("win", seat, *self.line)
             self.finish(seat, self.turn)
         elif len(self.board) == 9:
             self.tell("tie")
@@ -44,6 +48,11 @@ class TicTacToe(Game):
 
     def legal_moves(self, seat: str) -> list[Move]:
         return [Move("mark", n) for n in range(9) if seat == self.turn and n not in self.board]
+
+    @hook
+    def view(self, viewer: str | None) -> dict[str, object]:
+        cells = [self.board.get(cell, "") for cell in range(9)]
+        return {"cells": cells, "turn": self.turn, "last": [*self.board][-1:], "line": self.line}
 
     def describe(self, viewer: str | None) -> Iterator[Call]:
         yield from (Call("mark", seat, cell) for cell, seat in sorted(self.board.items()))

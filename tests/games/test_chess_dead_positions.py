@@ -1,0 +1,107 @@
+from random import Random
+
+import chess
+import pytest
+
+from frivolity.game import Revision
+from frivolity.games.chess import Chess
+from frivolity.games.chess.dead_positions import AFTER_A_MOVE, AT_A_FORFEIT, can_mate
+from frivolity.kit import PracticeTable
+
+DRAW = [["white", "black"]]
+FORCED_CAPTURE = "8/8/8/8/8/k7/8/Kr6 w"
+LOCKED = "8/8/1k6/p1p1p1p1/P1P1P1P1/8/1K6/8 w"
+
+
+class FirstRevision(Chess):
+    revision = Revision(1)
+
+
+def table_at(fen, game=Chess):
+    table = PracticeTable(game)
+    white, _ = table.start(minutes=1)
+    table.game.board = chess.Board(fen)
+    return table, white
+
+
+@pytest.mark.parametrize("fen", [FORCED_CAPTURE, LOCKED])
+@pytest.mark.parametrize(
+    ("game", "winners"), [(Chess, DRAW), (FirstRevision, [["black"], ["white"]])]
+)
+def test_a_flag_that_falls_in_a_dead_position(fen, game, winners):
+    table, _ = table_at(fen, game)
+    table.advance(61)
+    assert table.winners == winners
+
+
+def test_the_move_that_locks_the_pawns_ends_the_game():
+    before = "8/8/1k6/p1p1p1p1/P1P1P3/6P1/1K6/8 w"
+    table, white = table_at(before)
+    white.play("move_piece", "g3g4")
+    assert white.told()[-1].args == ("1/2-1/2", "", "dead_position")
+    assert table.winners == DRAW
+
+    table, white = table_at(before, FirstRevision)
+    white.play("move_piece", "g3g4")
+    assert table.in_play
+
+
+@pytest.mark.parametrize(
+    "fen",
+    [
+        FORCED_CAPTURE,
+        LOCKED,
+        pytest.param("8/8/1k6/p1p1p1p1/P1P1P1P1/8/PK6/8 w", id="a pawn has a move to spare"),
+        pytest.param("4k3/4b3/8/p1p1p1p1/P1P1P1P1/8/4B3/4K3 w", id="bishops behind their pawns"),
+        pytest.param("k7/P1K5/8/8/8/8/8/8 b", id="the last pawn must be taken"),
+        pytest.param("7k/5K2/6Q1/8/8/8/8/8 b", id="stalemate"),
+    ],
+)
+def test_dead(fen):
+    assert not can_mate(chess.Board(fen), chess.COLORS, AFTER_A_MOVE)
+
+
+@pytest.mark.parametrize(
+    "fen",
+    [
+        chess.STARTING_FEN,
+        pytest.param("8/8/1k6/p1p1p3/P1P1P3/8/1K6/8 w", id="a way round"),
+        pytest.param("8/1K6/8/p1p1p1p1/P1P1P1P1/8/8/7k w", id="kings behind the other's pawns"),
+        pytest.param("4k3/3b4/8/p1p1p1p1/P1P1P1P1/8/8/4K3 w", id="a bishop can take a pawn"),
+        pytest.param("4k3/8/8/p1p1p1p1/P1P1P1P1/8/8/R3K3 w", id="a rook can be given up"),
+        pytest.param("4k3/8/8/p1p1p1p1/P1P1P1P1/8/7P/4K3 w", id="a pawn can break through"),
+        pytest.param("4k3/8/8/p1p1p1p1/P1P1PpP1/5P2/8/4K3 b - g3", id="en passant"),
+        pytest.param("7k/8/8/8/8/8/5PPP/r5K1 w", id="mate on the board"),
+    ],
+)
+def test_alive(fen):
+    assert can_mate(chess.Board(fen), chess.COLORS, AT_A_FORFEIT)
+
+
+def test_one_side_can_mate_and_the_other_cannot():
+    board = chess.Board("8/8/8/8/8/k7/7P/Kr6 w")
+    assert can_mate(board, [chess.WHITE], AT_A_FORFEIT)
+    assert not can_mate(board, [chess.BLACK], AT_A_FORFEIT)
+
+
+def nearly_locked(random):
+    board = chess.Board("8/8/8/p1p1p1p1/P1P1P1P1/8/8/8 w")
+    for symbol in ["K", "k", *random.choices("PPPpppBBbbNnRr", k=random.randrange(4))]:
+        empty = [square for square in chess.SQUARES if not board.piece_at(square)]
+        board.set_piece_at(random.choice(empty), chess.Piece.from_symbol(symbol))
+    return board
+
+
+def test_a_side_that_is_said_to_be_walled_in_never_checks_or_changes_the_pawns():
+    random, proved = Random(0), 0
+    while proved < 40:
+        board, side = nearly_locked(random), random.choice(chess.COLORS)
+        if not board.is_valid() or can_mate(board, [side], budget=0):
+            continue
+        proved += 1
+        pawns = board.pawns.bit_count()
+        for _ in range(150):
+            if moves := list(board.legal_moves):
+                board.push(random.choice(moves))
+                assert not (board.is_check() and board.turn != side), board.root().fen()
+                assert board.pawns.bit_count() == pawns, board.root().fen()
