@@ -17,6 +17,7 @@ from wokkel.client import XMPPClient
 from wokkel.component import Component
 from wokkel.subprotocols import StreamManager
 
+from frivolity.xmpp import srv
 from frivolity.xmpp.parser import StreamLimits
 from frivolity.xmpp.stream import Stream
 
@@ -47,6 +48,21 @@ class _Factory(xmlstream.XmlStreamFactory):
         self.ended(unused_reason)
 
 
+class _Client(XMPPClient):  # type: ignore[misc]
+    def __init__(
+        self, jid: JID, password: str, host: str, port: int, failed: set[srv.Target]
+    ) -> None:
+        super().__init__(jid, password, host, port)
+        self._failed = failed
+
+    def _getConnection(self) -> Any:
+        if self.host:
+            return super()._getConnection()
+        connector = srv.Connector(self.domain, self.factory, self._failed)
+        connector.connect()
+        return connector
+
+
 class Login:
     """Calls `succeeded` at most once, and then `ended` exactly once, with the reason."""
 
@@ -58,6 +74,7 @@ class Login:
         self._factory = factory
         self._asked_for = asked_for
         self._problem = ""
+        self._has_succeeded = False
         factory.addBootstrap(xmlstream.STREAM_ERROR_EVENT, self._failed)
 
     def begin(self, succeeded: Callable[[Stream], None], ended: Callable[[str], None]) -> None:
@@ -65,13 +82,19 @@ class Login:
             if self._asked_for and stream.authenticator.jid != self._asked_for:
                 stream.cut("the server gave us another address than we asked for")
             else:
+                self._has_succeeded = True
                 succeeded(stream)
 
         def over(reason: Failure) -> None:
             if self._factory.ended is over:
                 self._factory.ended = lambda _: None
                 stream = self._factory.stream
-                ended(self._problem or (stream and stream.trouble) or _explain(reason))
+                problem = self._problem or (stream and stream.trouble) or _explain(reason)
+                connector = getattr(self._manager, "_connection", None)
+                is_server_at_fault = not (self._has_succeeded or problem.startswith(REFUSED))
+                if is_server_at_fault and isinstance(connector, srv.Connector):
+                    connector.blame()
+                ended(problem)
 
         self._factory.addBootstrap(xmlstream.STREAM_AUTHD_EVENT, authenticated)
         # The stream hears why TLS failed; the factory, only that the socket has closed.
@@ -105,11 +128,12 @@ def as_client(
     port: int,
     tls: IOpenSSLClientConnectionCreator,
     limits: StreamLimits,
+    failed: set[srv.Target],
 ) -> Login:
-    """With no host, the server is the one in the SRV record of the JID's domain."""
+    """With no host, the servers are those in the SRV records of the JID's domain."""
     address = JID(jid)
     factory = _Factory(client.XMPPAuthenticator(address, password, tls), limits)
-    return Login(XMPPClient(address, password, host, port), factory, address)
+    return Login(_Client(address, password, host, port, failed), factory, address)
 
 
 def as_component(domain: str, secret: str, host: str, port: int, limits: StreamLimits) -> Login:
@@ -128,6 +152,8 @@ def tls_options(domain: str, ca_file: Path | None) -> IOpenSSLClientConnectionCr
 
 def _explain(reason: Failure) -> str:
     match reason.value:
+        case sasl.SASLAuthError(condition="temporary-auth-failure"):
+            return "the server cannot check passwords just now (temporary-auth-failure)"
         case sasl.SASLAuthError(condition=condition):
             return f"{REFUSED} ({condition}): check the JID and the password"
         case sasl.SASLNoAcceptableMechanism():

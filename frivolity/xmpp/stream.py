@@ -82,6 +82,9 @@ class Stream(xmlstream.XmlStream):
     def _received(self, stanza: Element, excess: Fault | None) -> None:
         if self._deliver and stanza.tag != "stream:error":
             self._deliver(stanza, excess)
+        elif (other := stanza.findtext("see-other-host")) is not None:
+            # Only the operator chooses which hosts are contacted.
+            self.cut(f"the server redirects to {other[:100]!r}: to go there, set it as `host`")
         else:
             self.onElement(_to_domish(stanza, self.namespace))
 
