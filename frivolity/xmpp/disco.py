@@ -6,7 +6,8 @@ from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from frivolity.protocol.values import MAX_BYTES
-from frivolity.xmpp.markup import CAPS, child, tag, text
+from frivolity.xmpp.codec import RPC
+from frivolity.xmpp.markup import CAPS, PING, child, tag, text
 
 INFO = "http://jabber.org/protocol/disco#info"
 ITEMS = "http://jabber.org/protocol/disco#items"
@@ -21,7 +22,7 @@ class Info:
     role: str = ""
     name: str = ""
     form: Mapping[str, Field] = field(default_factory=dict)
-    features: Sequence[str] = (INFO, ITEMS, CAPS)
+    features: Sequence[str] = (INFO, ITEMS, CAPS, RPC, PING)
 
 
 class Item(NamedTuple):

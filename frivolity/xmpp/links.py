@@ -14,9 +14,9 @@ from frivolity.protocol import jids
 from frivolity.protocol.errors import Fault
 from frivolity.runtime.pacing import Gate
 from frivolity.runtime.services import Service
-from frivolity.xmpp import login
+from frivolity.xmpp import disco, login
 from frivolity.xmpp.connection import Connection
-from frivolity.xmpp.markup import PING, bounce, caps, tag
+from frivolity.xmpp.markup import PING, bounce, caps, child, tag
 from frivolity.xmpp.parser import StreamLimits
 from frivolity.xmpp.stats import Stats
 
@@ -75,7 +75,13 @@ class ClientNetwork(Network):
         self.logins = Gate(LOGINS_AT_ONCE)
         tls = login.tls_options(domain, ca_file)
         self.new_login = partial(
-            login.as_client, password=password, host=host, port=port, tls=tls, limits=limits
+            login.as_client,
+            password=password,
+            host=host,
+            port=port,
+            tls=tls,
+            limits=limits,
+            failed=set(),
         )
 
     def link(self, endpoint: Endpoint) -> ILink:
@@ -156,9 +162,18 @@ class ComponentNetwork(Network, Connection):
                 endpoint.link_down()
 
     def received(self, stanza: Element, excess: Fault | None) -> None:
-        if endpoint := self._routes.get(stanza.get("to", "")):
+        to, sender, kind = stanza.get("to", ""), stanza.get("from"), stanza.get("type")
+        if endpoint := self._routes.get(to):
             endpoint.receive(stanza, excess)
-        elif stanza.get("type") in (None, "get", "set", "groupchat") and stanza.get("from"):
+        elif not (sender and jids.is_valid(to) and jids.domain(to) == self.domain):
+            # Prosody hands back what it cannot route. An answer in that name would end the stream.
+            pass
+        elif (to, stanza.tag, kind) == (self.domain, "iq", "get") and (
+            (payload := _about_the_domain(stanza)) is not None
+        ):
+            answer = tag("iq", payload, type="result", id=stanza.get("id"), from_=to, to=sender)
+            self.write(answer.encode())
+        elif kind in (None, "get", "set", "groupchat"):
             # This is also how a room learns that an occupant has not outlived a crash.
             self.write(bounce(stanza, "service-unavailable").encode())
 
@@ -199,6 +214,21 @@ class ComponentLink(Service):
         self._network.detach(self._endpoint)
         if was_up:
             self._endpoint.link_down()
+
+
+def _about_the_domain(iq: Element) -> str | None:
+    """It lists no addresses: which parlors are public is for the bookkeeper to say."""
+    if child(iq, "ping", PING) is not None:
+        return ""
+    if len(iq) and iq[0].get("node"):
+        return None
+    if child(iq, "query", disco.ITEMS) is not None:
+        return disco.encode_items((), None)
+    if child(iq, "query", disco.INFO) is not None:
+        identity = tag("identity", category="component", type="generic", name="Frivolity")
+        features = (tag("feature", var=each) for each in (disco.INFO, disco.ITEMS, PING))
+        return tag("query", identity, *features, xmlns=disco.INFO)
+    return None
 
 
 def _ping(sender: str) -> bytes:
