@@ -29,3 +29,7 @@ class Bounced(Unreachable):
         return Bounced(
             condition[:50], error.findtext("text", "")[:200], error.get("type") == "wait"
         )
+
+
+class Expelled(Bounced):
+    """A room has put us out on purpose. The condition is `kicked`, `banned` or `members-only`."""

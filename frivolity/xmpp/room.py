@@ -8,7 +8,7 @@ from twisted.python.failure import Failure
 from frivolity.protocol import jids
 from frivolity.runtime.pacing import Alarm, backoff, jittered
 from frivolity.xmpp.entity import Entity
-from frivolity.xmpp.errors import Bounced
+from frivolity.xmpp.errors import Bounced, Expelled
 from frivolity.xmpp.markup import PING, caps, child, role_in, tag, text
 
 MUC = "http://jabber.org/protocol/muc"
@@ -20,8 +20,14 @@ CHECK_SPACING = 5
 MAX_NICK_ATTEMPTS = 100
 
 _NON_ANONYMOUS, _SELF, _CREATED, _NEW_NICK = "100", "110", "201", "303"
+_EXPULSIONS = {"301": "banned", "307": "kicked", "321": "members-only", "322": "members-only"}
+_BY_ACCIDENT = "333"
 _STILL_INSIDE = ("service-unavailable", "feature-not-implemented")
-"""To a self-ping (XEP-0410), these mean that the room passed it on."""
+"""To a self-ping (XEP-0410), these mean that the room passed it on.
+
+The XEP also lists `item-not-found`, but Prosody says that of a room that it has lost, and
+joining again does no harm to one who is inside.
+"""
 
 
 class Occupant(NamedTuple):
@@ -47,15 +53,16 @@ class RoomListener(Protocol):
 
 
 class Room:
-    """From `enter` until `leave`, it goes on trying to be in the room, whatever puts it out.
+    """From `enter` until `leave`, it goes on trying to be in the room.
 
     Its entity passes on presence, calls `enter` when its link comes up and `lost` when it goes
-    down. A room that has been destroyed refuses with `gone`.
+    down. A room that has been destroyed refuses with `gone`. One that kicks or bans us refuses
+    with `Expelled`, and this object never enters again, unless we own the room.
     """
 
     def __init__(self, entity: Entity, jid: str, nick: str, listener: RoomListener) -> None:
         self.jid = jid
-        self.nick = self._first_nick = nick
+        self.nick = self._first_nick = jids.nickname(nick) or entity.role
         self.is_inside = False
         self.has_knocked = False
         self.occupants: dict[str, Occupant] = {}
@@ -63,12 +70,14 @@ class Room:
         self._entity = entity
         self._listener = listener
         self._alarm = Alarm(entity.network.clock)
-        self._is_wanted = False
+        self._is_wanted = self._is_owner = self._is_expelled = False
         self._failures = 0
         self._conflicts = 0
         self._checked = 0.0
 
     def enter(self) -> None:
+        if self._is_expelled:
+            return
         self._is_wanted = True
         self._alarm.cancel()
         if self._entity.link.is_up:
@@ -113,7 +122,7 @@ class Room:
         kind = presence.get("type")
         user = child(presence, "x", MUC_USER)
         user = Element("x") if user is None else user
-        codes = {status.get("code") for status in user.findall("status")}
+        codes = {status.get("code", "") for status in user.findall("status")}
         items = user.findall("item")
         is_self = _SELF in codes or any(item.get("jid") == self._entity.jid for item in items)
 
@@ -127,7 +136,7 @@ class Room:
                 pass  # The presence under the new nick follows.
             elif is_self and nick == self.nick:
                 if self.is_inside:
-                    self._retry()
+                    self._put_out(codes, user.findtext("item/reason", ""))
             else:
                 self._update(nick, {})
         elif kind is None and items:
@@ -158,7 +167,7 @@ class Room:
         self._entity.send(tag("presence", *payload, type=kind, from_=sender, to=to))
 
     def _admitted(self, nick: str, admission: Admission) -> None:
-        self.nick = nick
+        self.nick, self._is_owner = nick, admission.is_owner
         if not self.is_inside:
             self.is_inside = True
             self._entity.network.joins.leave(self)
@@ -168,11 +177,20 @@ class Room:
     def _refused(self, error: Bounced) -> None:
         if error.condition == "conflict" and self._conflicts < MAX_NICK_ATTEMPTS:
             self._conflicts += 1
-            self.nick = f"{self._first_nick}-{self._conflicts + 1}"
+            self.nick = jids.nickname(self._first_nick, f"-{self._conflicts + 1}")
             self._knock()
         else:
             self._retry()
             self._listener.room_refused(error)
+
+    def _put_out(self, codes: set[str], reason: str) -> None:
+        how = next((how for code, how in _EXPULSIONS.items() if code in codes), None)
+        if not how or _BY_ACCIDENT in codes or self._is_owner:
+            self._retry()
+        else:
+            self._is_expelled = True
+            self.lost()
+            self._listener.room_refused(Expelled(how, reason[:200]))
 
     def _retry(self) -> None:
         self.lost()
