@@ -15,11 +15,11 @@ import pytest
 from frivolity.game.calls import moves_in
 from frivolity.game.ruleset import load_ruleset
 from frivolity.parlor.replays import steps
+from frivolity.store.guests import GuestNames
 from frivolity.store.records import Records
 from frivolity.store.tables import Store
 from frivolity.table import effects, events, snapshot
 from frivolity.table.match import Entry, Match
-from frivolity.web.names import Names
 from tests.table.driver import Driver
 
 SAMPLES = Path(__file__).with_name("format-1")
@@ -145,5 +145,5 @@ def test_every_record_and_rating_is_read(folder):
 def test_every_guest_keeps_their_name(folder):
     names = dict(dumped("guests", "SELECT jid, name FROM names"))
     assert {"Zoë", "O'Brien", "李明", "Fox 🦊"} <= set(names.values())
-    with closing(Names(folder)) as guests:
-        assert {jid: guests.of(jid) for jid in names} == names
+    with closing(GuestNames(folder)) as guests:
+        assert {jid: guests.get(jid) for jid in names} == names
