@@ -20,7 +20,7 @@ def standings_after(
         for seat in tied
     ]
     before = {team: standing_of(team) or NEWCOMER for team, _ in seats}
-    if not record["finished"] or len(before) < 2:
+    if not record["finished"] or record.get("aborted") or len(before) < 2:
         return {}
     surprise = dict.fromkeys(before, 0.0)
     for (team, place), (rival, rivals_place) in permutations(seats, 2):

@@ -12,7 +12,7 @@ MAX_TEXT = 2000
 
 
 def checked(given: dict[str, Value]) -> Record:
-    """Raises fault 606. Members that Volity does not define are dropped."""
+    """Raises fault 606. Members that neither Volity nor we define are dropped."""
     seats = _seats(given.get("seats"))
     record = {
         "game_uri": _text("game_uri", given.get("game_uri")),
@@ -26,6 +26,11 @@ def checked(given: dict[str, Value]) -> Record:
         record["start_time"] = _time("start_time", given["start_time"])
     if "game_id" in given:
         record["game_id"] = _text("game_id", given["game_id"])
+    record |= {name: _flag(name, given[name]) for name in ("aborted", "hidden") if name in given}
+    if "terms" in given:
+        record["terms"] = _terms(given["terms"])
+    if "forfeits" in given:
+        record["forfeits"] = _forfeits(given["forfeits"], seats)
     if not isinstance(given.get("notes", ""), str):
         raise _malformed("notes", "a string")
     return record | {name: given[name] for name in ("notes", "history") if name in given}
@@ -54,6 +59,27 @@ def _winners(value: Value, seats: dict[str, list[str]]) -> list[list[str]]:
     if sorted(placed) != sorted(seats):
         raise _malformed("winners", "a ranking with each of its seats once")
     return [place for place in value if place]
+
+
+def _terms(value: Value) -> dict[str, Value]:
+    if not isinstance(value, dict):
+        raise _malformed("terms", "a struct")
+    terms = {name: value[name] for name in ("bank", "increment", "per_move") if name in value}
+    if not all(isinstance(seconds, int | float) for seconds in terms.values()):
+        raise _malformed("terms", "in seconds")
+    return terms | ({"rated": _flag("terms.rated", value["rated"])} if "rated" in value else {})
+
+
+def _forfeits(value: Value, seats: dict[str, list[str]]) -> list[dict[str, str]]:
+    if not (isinstance(value, list) and all(isinstance(each, dict) for each in value)):
+        raise _malformed("forfeits", "an array of structs")
+    forfeits = [
+        {name: _text(f"forfeit's {name}", each.get(name)) for name in ("seat", "reason")}
+        for each in value
+    ]
+    if len(forfeits) > len(seats) or not all(each["seat"] in seats for each in forfeits):
+        raise _malformed("forfeits", "of its own seats")
+    return forfeits
 
 
 def _text(name: str, value: Value) -> str:

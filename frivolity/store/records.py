@@ -8,10 +8,12 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from frivolity.store import ratings
 from frivolity.store.database import Durability, open_database, read_database, transaction
+from frivolity.store.sql import upsert
 
 FILE = "records.sqlite"
-ALL = -1
+ALL = 2**31 - 1
 """As a number of rows."""
 
 MIGRATIONS = [
@@ -61,7 +63,17 @@ MIGRATIONS = [
         reason TEXT NOT NULL,
         PRIMARY KEY (subject, player)
     ) WITHOUT ROWID
-    """
+    """,
+    f"""
+    ALTER TABLE records ADD COLUMN hidden INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE records ADD COLUMN void INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE records ADD COLUMN rated_pace TEXT;  -- NULL if it does not count, or is void
+    CREATE INDEX public_records_by_end ON records (ended) WHERE hidden = 0;
+    CREATE INDEX public_records_by_ruleset ON records (ruleset, ended) WHERE hidden = 0;
+    CREATE INDEX rated_records ON records (ruleset, rated_pace, id) WHERE rated_pace IS NOT NULL;
+    CREATE INDEX stances_by_player ON stances (player);
+    {ratings.SCHEMA}
+    """,
 ]
 
 Record = dict[str, Any]
@@ -106,6 +118,7 @@ class Records:
     def __init__(self, database: sqlite3.Connection) -> None:
         self._database = database
         self._run = database.execute
+        self.ratings = ratings.Ratings(database)
 
     @staticmethod
     def open(folder: Path, durability: Durability = "crash") -> "Records":
@@ -130,7 +143,7 @@ class Records:
 
     def keep_open(self, referee: str, record: OpenRecord, now: float) -> None:
         values = referee, _dump(record.players), record.opened, now
-        self._run("REPLACE INTO open_records VALUES (?, ?, ?, ?)", values)
+        self._run(upsert("open_records", "referee", "players, opened, touched"), values)
 
     def close_record(self, referee: str) -> None:
         self._run("DELETE FROM open_records WHERE referee = ?", (referee,))
@@ -145,11 +158,15 @@ class Records:
         query = "SELECT 1 FROM records WHERE parlor = ? AND game_id = ?"
         return self._exists(query, record["parlor"], record.get("game_id"))
 
-    def add(self, record: Record) -> str:
+    def add(self, record: Record, rated_pace: str = "") -> str:
         """Returns its id here."""
         parlor, game_id, uri = record["parlor"], record.get("game_id"), record["game_uri"]
         values = parlor, game_id, base_uri(uri), uri, timestamp(record["end_time"]), _dump(record)
-        number = self._run("INSERT INTO records VALUES (NULL, ?, ?, ?, ?, ?, ?)", values).lastrowid
+        (number,) = self._run(
+            "INSERT INTO records (parlor, game_id, ruleset, game_uri, ended, record, hidden,"
+            " rated_pace) VALUES (?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
+            (*values, int(record.get("hidden", False)), rated_pace or None),
+        ).fetchone()
         participants = [(player, number) for player in players_in(record)]
         self._database.executemany("INSERT INTO participants VALUES (?, ?)", participants)
         return str(number)
@@ -162,6 +179,7 @@ class Records:
         player: str = "",
         since: float | None = None,
         most: int = ALL,
+        only_public: bool = False,
     ) -> Iterator[Record]:
         """Newest first, each with its `id`. The ruleset is a base URI, or a full one."""
         conditions = {
@@ -172,12 +190,33 @@ class Records:
             "ended >= ?": since,
         }
         given = {clause: value for clause, value in conditions.items() if value not in ("", None)}
-        rows = self._run(
-            f"SELECT id, record FROM records WHERE {' AND '.join(given) or 'TRUE'}"
-            " ORDER BY ended DESC, id DESC LIMIT ?",
-            (*given.values(), most),
+        where = " AND ".join([*given, "hidden = 0" if only_public else "TRUE"])
+        query = f"records WHERE {where} ORDER BY ended DESC, id DESC LIMIT ?"
+        return self._records(query, *given.values(), most)
+
+    def games_of(self, player: str, viewer: str, before: int, most: int) -> Iterator[Record]:
+        """Latest first, from below the id `before` if given. Hidden ones only if `viewer`'s too."""
+        return self._records(
+            "participants AS own CROSS JOIN records ON id = own.record_id"
+            " WHERE own.player = ? AND own.record_id < ? AND (hidden = 0 OR EXISTS"
+            " (SELECT 1 FROM participants WHERE player = ? AND record_id = id))"
+            " ORDER BY own.record_id DESC LIMIT ?",
+            *(player, before or 2**62, viewer, most),
         )
-        return ({"id": str(number), **json.loads(record)} for number, record in rows)
+
+    def rated(self, ruleset: str, pace: str, after: int, most: int) -> list[Record]:
+        """In order of arrival, from above the id `after`."""
+        query = "records WHERE ruleset = ? AND rated_pace = ? AND id > ? ORDER BY id LIMIT ?"
+        return list(self._records(query, ruleset, pace, after, most))
+
+    def find(self, parlor: str, game_id: str) -> Record | None:
+        query = "records WHERE parlor = ? AND game_id = ?"
+        return next(self._records(query, parlor, game_id), None)
+
+    def void(self, record: Record) -> tuple[str, str] | None:
+        """Returns the ruleset and pace for which a stored record had counted, if any."""
+        self._run("UPDATE records SET void = 1, rated_pace = NULL WHERE id = ?", (record["id"],))
+        return (base_uri(record["game_uri"]), record["rated"]) if "rated" in record else None
 
     def has_met(self, player: str, other: str) -> bool:
         """At a table, or as its parlor."""
@@ -197,7 +236,7 @@ class Records:
         as_parlor = "SELECT 1 FROM records WHERE parlor = ?"
         return self._exists(f"{as_player} UNION ALL {as_parlor}", jid, jid)
 
-    # Ratings.
+    # Elo ratings.
 
     def standing(self, game_uri: str, team: Team) -> Standing | None:
         query = "SELECT rating, games FROM ratings WHERE game_uri = ? AND players = ?"
@@ -207,10 +246,10 @@ class Records:
     def rate(self, game_uri: str, standings: Mapping[Team, Standing]) -> None:
         """Enter the outcome of one game."""
         rows = [(game_uri, _dump(team), *standing) for team, standing in standings.items()]
-        self._database.executemany("REPLACE INTO ratings VALUES (?, ?, ?, ?)", rows)
+        self._database.executemany(upsert("ratings", "game_uri, players", "rating, games"), rows)
         self._run(
             "INSERT INTO ladders VALUES (?, ?, 1)"
-            " ON CONFLICT (game_uri) DO UPDATE SET games = games + 1",
+            " ON CONFLICT (game_uri) DO UPDATE SET games = ladders.games + 1",
             (game_uri, base_uri(game_uri)),
         )
 
@@ -233,7 +272,7 @@ class Records:
     # Stances.
 
     def set_stance(self, subject: str, stance: Stance) -> None:
-        self._run("REPLACE INTO stances VALUES (?, ?, ?, ?)", (subject, *stance))
+        self._run(upsert("stances", "subject, player", "stance, reason"), (subject, *stance))
 
     def stance(self, subject: str, player: str) -> Stance | None:
         query = "SELECT player, stance, reason FROM stances WHERE subject = ? AND player = ?"
@@ -244,9 +283,19 @@ class Records:
         query = "SELECT player, stance, reason FROM stances WHERE subject = ? ORDER BY player"
         return [Stance(*row) for row in self._run(f"{query} LIMIT ?", (subject, most))]
 
+    def forget_stances(self, player: str) -> None:
+        """Their own, and those about them."""
+        self._run("DELETE FROM stances WHERE player = ? OR subject = ?", (player, player))
+
     def reputation(self, subject: str) -> int:
-        query = "SELECT total(stance) FROM stances WHERE subject = ?"
+        query = "SELECT coalesce(sum(stance), 0) FROM stances WHERE subject = ?"
         return int(self._run(query, (subject,)).fetchone()[0])
+
+    def _records(self, source: str, *values: object) -> Iterator[Record]:
+        rows = self._run(f"SELECT id, record, rated_pace, void FROM {source}", values)
+        for number, record, pace, is_void in rows:
+            marks = {"rated": pace} if pace else {"void": True} if is_void else {}
+            yield {"id": str(number), **json.loads(record), **marks}
 
     def _exists(self, query: str, *values: object) -> bool:
         return bool(self._run(f"SELECT EXISTS ({query})", values).fetchone()[0])

@@ -17,6 +17,16 @@ def test_a_record_gets_one_spelling():
     assert checked(given) == record(history=[1, {"a": 2}])
 
 
+def test_what_terms_add_is_kept():
+    given = record(
+        terms={"bank": 60, "increment": 1, "rated": True},
+        forfeits=[{"seat": "s10", "reason": "time"}],
+        aborted=False,
+        hidden=True,
+    )
+    assert checked(given) == given
+
+
 def test_finished_is_the_default():
     given = record()
     del given["finished"]
@@ -55,6 +65,13 @@ def test_a_missing_member_is_named(member):
         {"finished": "yes"},
         {"game_id": 5},
         {"notes": ["a"]},
+        {"terms": 5},
+        {"terms": {"bank": "long"}},
+        {"terms": {"rated": "yes"}},
+        {"forfeits": ["s00"]},
+        {"forfeits": [{"seat": "s00"}]},
+        {"forfeits": [{"seat": "other", "reason": "time"}]},
+        {"hidden": "yes"},
     ],
 )
 def test_a_malformed_record_is_606(members):

@@ -1,0 +1,1 @@
+"""Members, their names, moderation and pairing. Nothing here knows HTTP."""

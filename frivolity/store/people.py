@@ -1,0 +1,178 @@
+"""The club's people, their sessions, their one-time links and their blocks."""
+
+import sqlite3
+from enum import StrEnum
+from typing import NamedTuple
+
+from frivolity.store.sql import upsert
+
+SCHEMA = """
+    CREATE TABLE people (
+        account TEXT PRIMARY KEY,    -- bare JID
+        kind TEXT NOT NULL,          -- member, account, guest or deleted
+        name TEXT NOT NULL,          -- empty if the club keeps none for them
+        joined REAL NOT NULL,        -- Unix time, as are the others
+        is_moderator INTEGER NOT NULL,
+        muted_until REAL NOT NULL,
+        banned_until REAL NOT NULL,
+        folded_name TEXT UNIQUE,     -- what is typed to find them
+        skeleton TEXT UNIQUE,        -- the same for names that look alike
+        password_hash TEXT,
+        change INTEGER               -- above all others whenever the row or its sessions change
+    );
+    CREATE INDEX people_by_change ON people (change);
+    CREATE TABLE sessions (
+        token_hash TEXT PRIMARY KEY,
+        account TEXT NOT NULL,
+        expires REAL NOT NULL
+    );
+    CREATE INDEX sessions_by_account ON sessions (account, expires);
+    CREATE TABLE links (
+        token_hash TEXT PRIMARY KEY,
+        account TEXT NOT NULL,       -- whose password it resets; empty for an invitation
+        uses INTEGER NOT NULL,       -- how many are left
+        expires REAL NOT NULL
+    );
+    CREATE TABLE blocks (
+        blocker TEXT NOT NULL,
+        blocked TEXT NOT NULL,
+        PRIMARY KEY (blocker, blocked)
+    )
+"""
+
+_DETAILS = "kind, name, joined, is_moderator, muted_until, banned_until"
+
+
+class Kind(StrEnum):
+    MEMBER = "member"
+    ACCOUNT = "account"
+    """An XMPP account."""
+    GUEST = "guest"
+    """Stored only once a moderator has dealt with them."""
+    DELETED = "deleted"
+
+
+class Person(NamedTuple):
+    account: str
+    kind: Kind
+    name: str = ""
+    joined: float = 0
+    is_moderator: bool = False
+    muted_until: float = 0
+    banned_until: float = 0
+
+
+class NameKeys(NamedTuple):
+    folded: str
+    skeleton: str
+
+
+class People:
+    """Write inside a transaction of the `ClubStore` that this belongs to."""
+
+    def __init__(self, database: sqlite3.Connection) -> None:
+        self._run = database.execute
+
+    def get(self, account: str) -> Person | None:
+        return next(iter(self._where("account = ?", account)), None)
+
+    def named(self, folded: str) -> Person | None:
+        return next(iter(self._where("folded_name = ?", folded)), None)
+
+    def resembling(self, keys: NameKeys) -> list[Person]:
+        return self._where("folded_name = ? OR skeleton = ?", keys.folded, keys.skeleton)
+
+    def starting_with(self, folded: str, most: int, start: int = 0) -> list[Person]:
+        """In the order of their names."""
+        clause = "folded_name >= ? AND folded_name < ? ORDER BY folded_name LIMIT ? OFFSET ?"
+        return self._where(clause, folded, f"{folded}\U0010ffff", most, start)
+
+    def changed_after(self, change: int) -> tuple[list[Person], int]:
+        """With the number to ask from next time."""
+        (latest,) = self._run("SELECT coalesce(max(change), 0) FROM people").fetchone()
+        return self._where("change > ? AND change <= ?", change, latest), latest
+
+    def keep(self, person: Person) -> None:
+        account, kind, name, joined, is_moderator, muted_until, banned_until = person
+        values = account, kind.value, name, joined, int(is_moderator), muted_until, banned_until
+        self._run(upsert("people", "account", _DETAILS), values)
+        self._mark_changed(account)
+
+    def set_name_keys(self, account: str, keys: NameKeys | None) -> None:
+        query = "UPDATE people SET folded_name = ?, skeleton = ? WHERE account = ?"
+        self._run(query, (*(keys or (None, None)), account))
+
+    def password_hash(self, account: str) -> str:
+        row = self._run("SELECT password_hash FROM people WHERE account = ?", (account,)).fetchone()
+        return (row and row[0]) or ""
+
+    def set_password_hash(self, account: str, hashed: str | None) -> None:
+        """This ends the member's sessions, and any link to reset the password."""
+        self._run("UPDATE people SET password_hash = ? WHERE account = ?", (hashed, account))
+        self._run("DELETE FROM sessions WHERE account = ?", (account,))
+        self.drop_reset_links(account)
+        self._mark_changed(account)
+
+    # Sessions.
+
+    def add_session(self, token_hash: str, account: str, expires: float, most: int) -> None:
+        """Beyond `most` for the account, those that expire first are ended."""
+        self._run("INSERT INTO sessions VALUES (?, ?, ?)", (token_hash, account, expires))
+        kept = "SELECT token_hash FROM sessions WHERE account = ? ORDER BY expires DESC LIMIT ?"
+        query = f"DELETE FROM sessions WHERE account = ? AND token_hash NOT IN ({kept})"
+        self._run(query, (account, account, most))
+
+    def session(self, token_hash: str, now: float) -> tuple[str, float] | None:
+        """Its account, and when it expires."""
+        query = "SELECT account, expires FROM sessions WHERE token_hash = ? AND expires > ?"
+        found: tuple[str, float] | None = self._run(query, (token_hash, now)).fetchone()
+        return found
+
+    def extend_session(self, token_hash: str, expires: float) -> None:
+        self._run("UPDATE sessions SET expires = ? WHERE token_hash = ?", (expires, token_hash))
+
+    def end_session(self, token_hash: str) -> None:
+        query = "DELETE FROM sessions WHERE token_hash = ? RETURNING account"
+        for (account,) in self._run(query, (token_hash,)).fetchall():
+            self._mark_changed(account)
+
+    # Links.
+
+    def add_link(self, token_hash: str, account: str, uses: int, expires: float) -> None:
+        self._run("INSERT INTO links VALUES (?, ?, ?, ?)", (token_hash, account, uses, expires))
+
+    def link(self, token_hash: str, now: float) -> str | None:
+        """The account of one that can still be used."""
+        query = "SELECT account FROM links WHERE token_hash = ? AND uses > 0 AND expires > ?"
+        row = self._run(query, (token_hash, now)).fetchone()
+        return str(row[0]) if row else None
+
+    def use_link(self, token_hash: str, now: float) -> None:
+        self._run("UPDATE links SET uses = uses - 1 WHERE token_hash = ?", (token_hash,))
+        self._run("DELETE FROM links WHERE uses < 1 OR expires <= ?", (now,))
+
+    def drop_reset_links(self, account: str) -> None:
+        self._run("DELETE FROM links WHERE account = ?", (account,))
+
+    # Blocks.
+
+    def blocked_by(self, blocker: str) -> list[str]:
+        query = "SELECT blocked FROM blocks WHERE blocker = ? ORDER BY blocked"
+        return [blocked for (blocked,) in self._run(query, (blocker,))]
+
+    def block(self, blocker: str, blocked: str) -> None:
+        self._run("INSERT INTO blocks VALUES (?, ?) ON CONFLICT DO NOTHING", (blocker, blocked))
+
+    def unblock(self, blocker: str, blocked: str) -> None:
+        self._run("DELETE FROM blocks WHERE blocker = ? AND blocked = ?", (blocker, blocked))
+
+    def _mark_changed(self, account: str) -> None:
+        following = "SELECT coalesce(max(change), 0) + 1 FROM people"
+        self._run(f"UPDATE people SET change = ({following}) WHERE account = ?", (account,))
+
+    def _where(self, clause: str, *values: object) -> list[Person]:
+        rows = self._run(f"SELECT account, {_DETAILS} FROM people WHERE {clause}", values)
+        return [
+            Person(account, Kind(kind), name, joined, bool(is_moderator), muted, banned)
+            for account, kind, name, joined, is_moderator, muted, banned in rows
+        ]
