@@ -12,6 +12,7 @@ from frivolity.config.loading import load_config
 from frivolity.config.schema import ConfigError
 from frivolity.host.embedded import prosody
 from frivolity.host.host import Host
+from frivolity.runtime.clock import make_monotonic
 from frivolity.runtime.preflight import CannotStart
 from frivolity.runtime.services import Service
 from frivolity.store.database import StoreError, lock_folder
@@ -44,6 +45,7 @@ class ReloadOnHangup(Service):
 
 
 def make_service(path: Path) -> Host:
+    make_monotonic(reactor)
     try:
         host = assemble(path.absolute(), reactor)
     except (ConfigError, StoreError, CannotStart) as error:
