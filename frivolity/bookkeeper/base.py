@@ -61,10 +61,10 @@ class BookkeeperBase(AccountService[BookkeeperSettings]):
         is_ours = isinstance(self.supervisor.accounts.get(account), ParlorSettings)
         return is_ours or account in self._registered
 
-    def admit(self, sender: str, counted_as: str = "") -> None:
+    def admit(self, sender: str, is_call: bool) -> None:
         """A parlor's account speaks for all its tables, so one caller's allowance would not do."""
         if not self.knows(sender):
-            super().admit(sender, counted_as)
+            super().admit(sender, is_call)
 
     @contextmanager
     def writing(self) -> Iterator[None]:
@@ -79,8 +79,8 @@ class BookkeeperBase(AccountService[BookkeeperSettings]):
             raise Fault(Code.INTERNAL, "the bookkeeper cannot store that now: try again") from None
         self._problem = ""
 
-    def status(self, caller: str) -> dict[str, Value]:
-        return {**super().status(caller), "store": self._problem or "ok"}
+    async def status(self, caller: str) -> dict[str, Value]:
+        return {**await super().status(caller), "store": self._problem or "ok"}
 
 
 def _registered(settings: BookkeeperSettings) -> set[str]:

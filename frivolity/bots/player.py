@@ -24,16 +24,20 @@ class BotPlayer(Player):
         uri: str,
         room: str,
         referee: str,
+        owner: str,
         pause: float,
         seconds: float,
         pilot: Callable[..., Autopilot] = Autopilot,
     ) -> None:
-        """`pause` comes before each move, so people can follow; `seconds` bounds its thinking."""
+        """`pause` comes before each move, so people can follow; `seconds` bounds its thinking.
+
+        `owner` is the account whose share of the workers it uses.
+        """
         super().__init__(jid, network)
         bots = load_ruleset(game).bots
         # A stored table may name a bot that its ruleset has since dropped.
         uri = uri if uri in bots else next(iter(bots))
-        think = partial(choose_move, workers, game, uri, seconds)
+        think = partial(choose_move, workers, game, uri, seconds, owner)
         # A server lets an account's resources share a nick, and most clients then see only one.
         nick = f"{bots[uri].name} bot {jid.rpartition('bot')[2][-4:]}"
         self.visit = pilot(self, room, nick, referee, think, pause)

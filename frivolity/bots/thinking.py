@@ -15,11 +15,11 @@ log = Logger()
 
 
 async def choose_move(
-    workers: WorkerPool, game: str, uri: str, seconds: float, situation: Situation
+    workers: WorkerPool, game: str, uri: str, seconds: float, owner: str, situation: Situation
 ) -> Move | None:
     """If the bot fails, its seat makes a random move rather than stall the game."""
     try:
-        return await workers.run(partial(_decide, game, uri, situation), seconds)
+        return await workers.run(partial(_decide, game, uri, situation), seconds, game, owner)
     except JobFailed as error:
         log.error("The bot {uri} failed: {error}", uri=uri, error=str(error))
         return decide(RandomBot, situation, Random())

@@ -1,11 +1,11 @@
-"""Worker processes, so that a bot's long search holds up no table."""
+"""Worker processes, so that a bot's long search or a replay holds up no table."""
 # mypy: allow-untyped-calls
 
 import os
 import pickle
 import sys
-from collections import deque
-from collections.abc import Callable
+from collections import Counter, deque
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, TypeVar, cast
 
@@ -36,22 +36,29 @@ class JobFailed(Exception):
 class _Job:
     message: bytes
     seconds: float
+    kind: str
+    owner: str
     answer: Deferred[tuple[Any, str]] = field(default_factory=Deferred)
 
 
 class WorkerPool(Service):
-    """Starts a process whenever all are busy, up to `most`."""
+    """Starts a process whenever all are busy, up to `most`, and shares them fairly.
 
-    def __init__(self, reactor: Any, most: int) -> None:
+    One kind of job leaves a process for the others, and one owner gets half at most. Among the jobs
+    that may run, the kind and then the owner with the fewest running goes first.
+    """
+
+    def __init__(self, reactor: Any, most: int, environment: Mapping[str, str]) -> None:
         self.most = most
+        self.environment = environment
         self._reactor = reactor
         self._processes: list[_Process] = []
-        self._jobs: deque[_Job] = deque()
+        self._queues: dict[tuple[str, str], deque[_Job]] = {}
 
-    async def run(self, job: Callable[[], T], seconds: float) -> T:
+    async def run(self, job: Callable[[], T], seconds: float, kind: str, owner: str) -> T:
         """The job and its result must pickle. Raises `JobFailed`."""
-        queued = _Job(pickle.dumps((seconds, job)), seconds)
-        self._jobs.append(queued)
+        queued = _Job(pickle.dumps((seconds, job)), seconds, kind, owner)
+        self._queues.setdefault((kind, owner), deque()).append(queued)
         self._assign()
         result, error = await queued.answer
         if error:
@@ -59,15 +66,35 @@ class WorkerPool(Service):
         return cast(T, result)
 
     def _assign(self) -> None:
-        while self._jobs and self.running:
+        while self._queues and self.running:
             idle = next((each for each in self._processes if not each.job), None)
-            if not idle and len(self._processes) >= self.most:
+            if not idle and len(self._processes) < self.most:
+                idle = self._spawn()
+            if not (idle and (job := self._next_job())):
                 return
-            (idle or self._spawn()).take(self._jobs.popleft())
+            idle.take(job)
+
+    def _next_job(self) -> _Job | None:
+        running = [each.job for each in self._processes if each.job]
+        kinds = Counter(job.kind for job in running)
+        owners = Counter(job.owner for job in running)
+        allowed = [
+            (kind, owner)
+            for kind, owner in self._queues
+            if kinds[kind] < max(self.most - 1, 1) and owners[owner] < max(self.most // 2, 1)
+        ]
+        if not allowed:
+            return None
+        key = min(allowed, key=lambda key: (kinds[key[0]], owners[key[1]]))
+        queue = self._queues.pop(key)
+        job = queue.popleft()
+        if queue:
+            self._queues[key] = queue
+        return job
 
     def stopService(self) -> Deferred[Any]:
         super().stopService()
-        self._jobs.clear()
+        self._queues.clear()
         endings = [process.ended for process in self._processes]
         for process in self._processes:
             process.job = None
@@ -77,7 +104,7 @@ class WorkerPool(Service):
     def _spawn(self) -> "_Process":
         process = _Process(self._assign, Alarm(self._reactor))
         command = [sys.executable, "-m", worker.__name__]
-        environment = {**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)}
+        environment = {**self.environment, "PYTHONPATH": os.pathsep.join(sys.path)}
         self._reactor.spawnProcess(process, sys.executable, command, environment)
         self._processes.append(process)
         process.ended.addCallback(lambda _: self._processes.remove(process))

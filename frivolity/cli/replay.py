@@ -5,10 +5,10 @@ from contextlib import closing
 
 from frivolity.cli.common import CommandError, Commands, add_config_option, printable
 from frivolity.config.loading import load_config
-from frivolity.game.ruleset import UnusableGame
-from frivolity.parlor.replays import steps
+from frivolity.game.ruleset import UnusableGame, load_ruleset
 from frivolity.store.tables import FinishedGame, Store
 from frivolity.table.match import ReplayError
+from frivolity.table.replay import steps
 
 LISTED = 20
 
@@ -40,11 +40,13 @@ def _print(store: Store, game: FinishedGame, seat: str | None) -> None:
     for name, holders in seats.items():
         print(printable(f"{name}: {', '.join(holders)}"))
     try:
-        for step in steps(store, game, seat):
+        for step in steps(load_ruleset(game.ruleset), store.journal(game.id), seat):
             if step.own_move:
                 print(f"{step.time:9.1f} s  > {step.own_move!r}")
             for call in step.told:
                 print(f"{step.time:9.1f} s    {call!r}")
+            if step.view is not None:
+                print(f"{step.time:9.1f} s    view {step.view!r}")
     except (ReplayError, UnusableGame) as error:
         raise CommandError(f"the rules have changed since: {error}") from None
     print(_result(game))

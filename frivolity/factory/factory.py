@@ -18,6 +18,7 @@ from frivolity.service import descriptors
 from frivolity.service.account import Supervisor
 from frivolity.service.admin import ago
 from frivolity.service.game import GameService
+from frivolity.service.state import ServiceState
 from frivolity.xmpp.links import Network
 
 
@@ -29,9 +30,10 @@ class Factory(GameService[FactorySettings]):
         settings: FactorySettings,
         network: Network,
         supervisor: Supervisor,
+        state: ServiceState,
         workers: WorkerPool,
     ) -> None:
-        super().__init__(settings, network, supervisor)
+        super().__init__(settings, network, supervisor, state)
         self._workers = workers
         self.bots: dict[str, FactoryBot] = {}
         self._bots_started = 0
@@ -75,6 +77,7 @@ class Factory(GameService[FactorySettings]):
             uri=uri,
             room=room,
             referee=caller,
+            owner=jids.bare(caller),
             pause=self.settings.bot_pause,
             seconds=self.settings.limits.bot_seconds,
             pilot=partial(FactoryVisit, arrival, partial(self._forget, jid)),
@@ -86,9 +89,9 @@ class Factory(GameService[FactorySettings]):
         self._last_new_bot = self.network.clock.seconds()
         return bot.jid
 
-    def status(self, caller: str) -> dict[str, Value]:
+    async def status(self, caller: str) -> dict[str, Value]:
         return {
-            **super().status(caller),
+            **await super().status(caller),
             "last_new_bot": ago(self._last_new_bot, self.network.clock.seconds()),
             "bots_running": len(self.bots),
             "bots_started": self._bots_started,

@@ -17,18 +17,22 @@ from frivolity.config.schema import ConfigError
 from frivolity.factory.factory import Factory
 from frivolity.host.embedded.folder import ServerFolder
 from frivolity.host.embedded.prosody import Prosody
+from frivolity.host.environment import without_secrets
 from frivolity.host.monitoring import Health, Metrics
 from frivolity.host.networks import Networks
 from frivolity.host.supervisor import ServiceSupervisor
 from frivolity.parlor.commits import CommitBatcher
 from frivolity.parlor.parlor import Parlor
 from frivolity.parlor.retention import JournalRetention
+from frivolity.protocol import jids
 from frivolity.runtime.services import MultiService
 from frivolity.service import descriptors
 from frivolity.service.account import AccountService
+from frivolity.service.state import ServiceState
 from frivolity.store.database import lock_folder
 from frivolity.store.records import Records
 from frivolity.store.tables import Store
+from frivolity.store.transactions import Transactions
 from frivolity.web import Web
 
 FIXED_KEYS = ("state_dir", "durability", "embedded", "component", "web")
@@ -46,7 +50,7 @@ class Host(MultiService):
         self.config = config
         self.reactor = reactor
         self.networks = Networks(config, reactor)
-        self.workers = WorkerPool(reactor, config.bot_processes)
+        self.workers = WorkerPool(reactor, config.bot_processes, without_secrets(config))
         self.supervisor = ServiceSupervisor(
             self._build, self._read_changes, self._adopt, lambda: reactor.stop()
         )
@@ -55,15 +59,20 @@ class Host(MultiService):
         config, reactor = self.config, self.reactor
         descriptors.raise_limit()
         self._lock = lock_folder(config.state_dir)
-        self.store = Store.open(config.state_dir, config.durability)
+        store = Store.open(config.state_dir, config.durability)
+        self.store = Transactions(store)
+        self._states = {
+            account: ServiceState(self.store, account, *stored)
+            for account, stored in store.services().items()
+        }
         self._commits = CommitBatcher(self.store, reactor)
         self._retention = JournalRetention(self.store, reactor, config.keep_journals)
         for account in config.services().values():
             self.supervisor.add(account)
-        for parlor, count in self.store.table_counts().items():
+        for parlor, count in store.table_counts().items():
             if parlor not in self.supervisor.accounts:
                 log.warn("{n} stored table(s) wait for {jid} to be configured", n=count, jid=parlor)
-        prosody = Prosody(config, reactor) if config.embedded else None
+        prosody = Prosody(config, reactor, without_secrets(config)) if config.embedded else None
         for child in (
             prosody,
             self.networks.component,
@@ -93,10 +102,12 @@ class Host(MultiService):
 
     def _build(self, account: Account) -> AccountService[Any]:
         network = self.networks.of(account)
+        jid = jids.bare(account.jid)
+        state = self._states.setdefault(jid, ServiceState(self.store, jid))
         if isinstance(account, ParlorSettings):
-            return Parlor(account, network, self.supervisor, self._commits, self.workers)
+            return Parlor(account, network, self.supervisor, state, self._commits, self.workers)
         if isinstance(account, FactorySettings):
-            return Factory(account, network, self.supervisor, self.workers)
+            return Factory(account, network, self.supervisor, state, self.workers)
         assert isinstance(account, BookkeeperSettings)
         records = Records.open(self.config.state_dir, self.config.durability)
         return Bookkeeper(account, network, self.supervisor, records)
@@ -113,6 +124,7 @@ class Host(MultiService):
     def _adopt(self, config: Config) -> None:
         self.config = config
         self.workers.most = config.bot_processes
+        self.workers.environment = without_secrets(config, self.workers.environment)
         self._retention.seconds = config.keep_journals
         if config.embedded:
             ServerFolder(config.state_dir).prepare(config)
@@ -125,7 +137,10 @@ class Host(MultiService):
             links.append(self.networks.component.is_up)
         if not all(links):
             return f"{links.count(False)} of {len(links)} links are down"
-        return "the store cannot be written" if self._commits.problem else ""
+        if self._commits.problem:
+            return "the store cannot be written"
+        serving = (each for each in self.supervisor.parlors if not each.is_draining)
+        return "" if all(p.uptime.is_running for p in serving) else "the XMPP server is silent"
 
     async def _stop(self) -> None:
         if not self.running:
@@ -133,6 +148,6 @@ class Host(MultiService):
         self.running = 0
         for child in reversed(list(self)):
             await maybeDeferred(child.stopService)
-        self._commits.commit()
+        await self._commits.flush()
         self.store.close()
         self._lock.close()

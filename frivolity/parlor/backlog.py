@@ -1,26 +1,48 @@
 """The calls that a table's players have not answered yet."""
 
+from collections import deque
+
+from frivolity.runtime.pacing import Alarm
+from frivolity.table.effects import Send
+from frivolity.xmpp.entity import Entity
+
+AT_ONCE = 100
+PIECE, PAUSE = 25, 0.025
+"""Past `AT_ONCE`, a player is sent so many calls in so long: other tables share the server."""
+
 
 class Backlog:
-    """Counts the calls that a table's players have not answered, and mutes those far behind."""
+    """Sends a table's calls: slowly to a player who is behind, and not to one who is far behind."""
 
-    __slots__ = ("_counts", "_muted")
+    __slots__ = ("_address", "_alarm", "_counts", "_muted", "_queues")
 
-    def __init__(self) -> None:
+    def __init__(self, address: Entity) -> None:
+        self._address = address
+        self._alarm = Alarm(address.network.clock)
         self._counts: dict[str, int] = {}
         self._muted: dict[str, bool] = {}
         """For each, whether a call has been withheld yet."""
+        self._queues: dict[str, deque[Send]] = {}
 
     def is_muted(self, jid: str) -> bool:
         return jid in self._muted
 
-    def sending(self, jid: str) -> bool:
-        """Count a call to this player, unless it is to be withheld."""
-        if jid in self._muted:
-            self._muted[jid] = True
-            return False
-        self._counts[jid] = self._counts.get(jid, 0) + 1
-        return True
+    def send(self, call: Send) -> float:
+        """Returns the work that it makes."""
+        now, later = [], 0
+        for jid in call.recipients:
+            if jid in self._muted:
+                self._muted[jid] = True
+                continue
+            count = self._counts[jid] = self._counts.get(jid, 0) + 1
+            if count > AT_ONCE or jid in self._queues:
+                self._queues.setdefault(jid, deque()).append(call)
+                later += 1
+            else:
+                now.append(jid)
+        if later and not self._alarm.is_set:
+            self._alarm.set(PAUSE, self._send_piece)
+        return later + (self._address.notify(now, call.method, call.args) if now else 0)
 
     def mute_over(self, limit: int) -> list[str]:
         """Done between turns, so that a burst of any length goes out whole."""
@@ -39,3 +61,18 @@ class Backlog:
     def forget(self, jid: str) -> None:
         self._counts.pop(jid, None)
         self._muted.pop(jid, None)
+        self._queues.pop(jid, None)
+
+    def clear(self) -> None:
+        self._alarm.cancel()
+        self._counts, self._muted, self._queues = {}, {}, {}
+
+    def _send_piece(self) -> None:
+        for jid, queue in list(self._queues.items()):
+            for _ in range(min(PIECE, len(queue))):
+                call = queue.popleft()
+                self._address.notify([jid], call.method, call.args)
+            if not queue:
+                del self._queues[jid]
+        if self._queues:
+            self._alarm.set(PAUSE, self._send_piece)

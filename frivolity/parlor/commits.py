@@ -1,20 +1,26 @@
 """Store, then tell: one commit for each turn of the reactor, before anything of it is said."""
 
+from collections import deque
+from collections.abc import Callable, Iterable
 from typing import Protocol
 
+from twisted.internet.defer import Deferred
 from twisted.internet.interfaces import IReactorTime
 from twisted.logger import Logger
 
 from frivolity.runtime.pacing import Alarm
 from frivolity.store.database import StoreError
 from frivolity.store.tables import Store
+from frivolity.store.transactions import Transactions
+
+STALL_SECONDS = 2
 
 log = Logger()
 
 
 class Participant(Protocol):
-    def write(self) -> None:
-        """Put this turn's changes in the open transaction."""
+    def write(self, store: Store) -> None:
+        """Put this turn's changes in the open transaction: perhaps again, or in a thread."""
 
     def committed(self) -> None: ...
 
@@ -22,36 +28,91 @@ class Participant(Protocol):
 
 
 class CommitBatcher:
-    def __init__(self, store: Store, clock: IReactorTime) -> None:
+    """No participant changes while a commit is under way: it makes changes in `when_idle`."""
+
+    def __init__(self, store: Transactions[Store], clock: IReactorTime) -> None:
         self.store = store
-        self.problem = ""
-        """Why the last commit failed, if it did."""
+        self._clock = clock
         self._alarm = Alarm(clock)
+        self._failure = ""
         self._participants: dict[Participant, None] = {}
+        self._began: float | None = None
+        self._changes: deque[Callable[[], object]] = deque()
+        self._readers: list[Callable[[], object]] = []
+
+    @property
+    def is_stalled(self) -> bool:
+        return self._began is not None and self._clock.seconds() - self._began > STALL_SECONDS
+
+    @property
+    def problem(self) -> str:
+        """Why the last commit failed or this one is late, if either is so."""
+        return "the database does not answer" if self.is_stalled else self._failure
+
+    def when_idle(self, change: Callable[[], object]) -> None:
+        if self._began is None:
+            change()
+        else:
+            self._changes.append(change)
+
+    def when_stored(self, read: Callable[[], object]) -> None:
+        """Run this once every earlier change has been committed or undone."""
+        self.when_idle(lambda: self._readers.append(read) if self._participants else read())
 
     def enlist(self, participant: Participant) -> None:
         if not self._participants:
-            self._alarm.set(0, self.commit)
+            self._alarm.set(0, self._begin)
         self._participants[participant] = None
 
-    def commit(self) -> None:
+    def flush(self) -> Deferred[None]:
+        """Commit without waiting for the end of the turn."""
+        flushed: Deferred[None] = Deferred()
+        self.when_stored(lambda: flushed.callback(None))
+        self.when_idle(self._begin)
+        return flushed
+
+    def _begin(self) -> None:
         self._alarm.cancel()
-        participants, self._participants = self._participants, {}
-        problem = ""
+        if self._participants:
+            Deferred.fromCoroutine(self._commit())
+
+    async def _commit(self) -> None:
+        batch, self._participants = self._participants, {}
+        self._began = self._clock.seconds()
+        problems = dict.fromkeys(batch, problem := await self._write(batch))
+        if problem and len(batch) > 1:
+            # One table's failure must not be every table's.
+            problems = {each: await self._write([each]) for each in batch}
+            problem = problem if all(problems.values()) else ""
+        if problem and problem != self._failure:
+            log.error("Moves are being refused: {problem}", problem=problem)
+        self._failure = problem
+        readers, self._readers = self._readers, []
+        for participant, failed in problems.items():
+            _run(participant.not_committed if failed else participant.committed)
+        for read in readers:
+            _run(read)
+        self._began = None
+        while self._changes and self._began is None:
+            _run(self._changes.popleft())
+
+    async def _write(self, batch: Iterable[Participant]) -> str:
+        def write(store: Store) -> None:
+            for participant in batch:
+                participant.write(store)
+
         try:
-            with self.store.transaction():
-                for participant in participants:
-                    participant.write()
+            await self.store.run(write)
         except StoreError as error:
-            problem = str(error)
-            if problem != self.problem:
-                log.error("Moves are being refused: {problem}", problem=problem)
+            return str(error)
         except Exception:
-            problem = "a commit failed; see the log"
             log.failure("A commit failed")
-        self.problem = problem
-        for participant in participants:
-            try:
-                participant.not_committed() if problem else participant.committed()
-            except Exception:
-                log.failure("A table could not finish its turn")
+            return "a commit failed; see the log"
+        return ""
+
+
+def _run(action: Callable[[], object]) -> None:
+    try:
+        action()
+    except Exception:
+        log.failure("A table could not finish its turn")

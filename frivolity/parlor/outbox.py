@@ -14,6 +14,7 @@ from frivolity.runtime.pacing import Alarm, backoff
 from frivolity.runtime.services import Service
 from frivolity.store.database import StoreError
 from frivolity.store.tables import Store
+from frivolity.store.transactions import Transactions
 from frivolity.xmpp.entity import Entity
 
 LONGEST_WAIT = 60
@@ -25,7 +26,7 @@ class Outbox(Service):
     def __init__(
         self,
         settings: ParlorSettings,
-        store: Store,
+        store: Transactions[Store],
         clock: IReactorTime,
         sender_for: Callable[[str], Entity],
     ) -> None:
@@ -35,18 +36,22 @@ class Outbox(Service):
         self._sender_for = sender_for
         self._alarm = Alarm(clock)
         self._failures = 0
-        self._is_sweeping = False
+        self._is_sweeping = self._was_forbidden = False
         self._under_way: dict[str, str] = {}
         """The table of each game whose record has been sent and not yet answered."""
 
-    def deliver(self, game_id: str) -> None:
+    def deliver(self, game_id: str, table_id: str) -> None:
         if self.settings.bookkeeper:
-            Deferred.fromCoroutine(self._try(game_id))
+            Deferred.fromCoroutine(self._try(game_id, table_id))
 
     def look_again(self) -> None:
         if self.running and not self._alarm.is_set:
             wait = backoff(self._failures, LONGEST_WAIT)
             self._alarm.set(wait, lambda: Deferred.fromCoroutine(self._sweep()))
+
+    def waiting(self) -> Deferred[list[tuple[str, str]]]:
+        parlor = jids.bare(self.settings.jid)
+        return self._store.run(lambda store: store.undelivered(parlor))
 
     def is_sending_for(self, table_id: str) -> bool:
         return table_id in self._under_way.values()
@@ -63,24 +68,25 @@ class Outbox(Service):
             self._is_sweeping = True
             self._failures += 1
             try:
-                for game_id in self._store.undelivered(jids.bare(self.settings.jid)):
-                    if not (self.running and await self._try(game_id)):
+                for game_id, table_id in await self.waiting():
+                    if not (self.running and await self._try(game_id, table_id)):
                         return
                 if not self._alarm.is_set:
                     self._failures = 0
+            except StoreError:
+                self.look_again()
             finally:
                 self._is_sweeping = False
 
-    async def _try(self, game_id: str) -> bool:
+    async def _try(self, game_id: str, table_id: str) -> bool:
         """Says whether the next record is worth trying now."""
-        game = self._store.finished_game(game_id)
-        if not game or game_id in self._under_way:
+        if game_id in self._under_way:
             return True
-        self._under_way[game_id] = game.table_id
+        self._under_way[game_id] = table_id
         try:
-            await self._send(game.table_id, game.record)
-            with self._store.transaction():
-                self._store.delivered(game_id)
+            if game := await self._store.run(lambda store: store.finished_game(game_id)):
+                await self._send(table_id, game.record)
+            await self._store.run(lambda store: store.delivered(game_id))
         except (Fault, StoreError) as error:
             self.look_again()
             # A record that the bookkeeper chokes on must not hold up those behind it.
@@ -95,7 +101,10 @@ class Outbox(Service):
         try:
             answer = await sender.call(self.settings.bookkeeper, "volity.record_game", record)
         except Fault as fault:
-            if fault.code in (Code.NETWORK, Code.INTERNAL) or fault.is_limit:
+            if fault.code == Code.FORBIDDEN and not self._was_forbidden:
+                log.warn("Records wait until the bookkeeper trusts us: {why!r}", why=fault.text)
+            self._was_forbidden = fault.code == Code.FORBIDDEN
+            if fault.code in (Code.NETWORK, Code.INTERNAL, Code.FORBIDDEN) or fault.is_limit:
                 raise
             answer = str(fault)
         except Unencodable as error:

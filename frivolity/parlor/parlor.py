@@ -2,10 +2,9 @@
 
 import base64
 import secrets
-from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 from twisted.internet.defer import Deferred
@@ -14,29 +13,35 @@ from twisted.logger import Logger
 from frivolity.bots.worker_pool import WorkerPool
 from frivolity.config.parlor import ParlorSettings
 from frivolity.game.ruleset import Ruleset
-from frivolity.parlor import listing, replays
+from frivolity.parlor import listing
 from frivolity.parlor.commits import CommitBatcher
 from frivolity.parlor.outbox import Outbox
 from frivolity.parlor.referee import Referee
+from frivolity.parlor.referees import Referees
+from frivolity.parlor.replays import Replays
 from frivolity.parlor.shared import Shared
+from frivolity.parlor.storage import StoredTable
+from frivolity.parlor.uptime import Uptime
 from frivolity.protocol import jids
 from frivolity.protocol.calls import rpc
 from frivolity.protocol.errors import Code, Fault, Refusal, over_limit
 from frivolity.protocol.values import Value, page
 from frivolity.runtime.budget import time_budget
+from frivolity.runtime.clock import date
 from frivolity.service import descriptors
 from frivolity.service.account import Supervisor
 from frivolity.service.admin import ago
 from frivolity.service.game import GameService
-from frivolity.service.limits import RateLimit
+from frivolity.service.state import ServiceState
 from frivolity.store.database import StoreError
-from frivolity.store.tables import TableFacts
+from frivolity.store.tables import Store, TableFacts
 from frivolity.table import snapshot
 from frivolity.table.settings import Policy
 from frivolity.table.table import Table
 from frivolity.xmpp.disco import Item
 from frivolity.xmpp.entity import Entity
 from frivolity.xmpp.links import Network
+from frivolity.xmpp.rpc import Request
 
 log = Logger()
 
@@ -49,14 +54,17 @@ class Parlor(GameService[ParlorSettings]):
         settings: ParlorSettings,
         network: Network,
         supervisor: Supervisor,
+        state: ServiceState,
         commits: CommitBatcher,
         workers: WorkerPool,
     ) -> None:
-        super().__init__(settings, network, supervisor)
+        super().__init__(settings, network, supervisor, state)
+        account, clock = jids.bare(self.jid), network.clock
         self._commits = commits
         self._store = commits.store
-        self.outbox = Outbox(settings, commits.store, network.clock, self._sender_for)
-        self.outbox.setServiceParent(self)
+        self._replays = Replays(account, commits.store, workers, clock)
+        self.uptime = Uptime(clock, state.uptime, self._probe)
+        self.outbox = Outbox(settings, commits.store, clock, self._sender_for)
         self._shared = Shared(
             settings,
             _policy(settings),
@@ -64,35 +72,25 @@ class Parlor(GameService[ParlorSettings]):
             self.outbox,
             workers,
             self,
-            self.admit,
+            self.allowance,
+            self.uptime,
             self._forget,
         )
-        self.referees: dict[str, Referee] = {}
-        """By table id, oldest first."""
-        self._unloaded: dict[str, str] = {}
-        self._tables_of: Counter[str] = Counter()
-        self._replay_limit = RateLimit(self.network.clock, 2 * replays.REPLAYS_PER_SECOND, 2)
+        self._tables = Referees(
+            account, commits.store, clock, partial(Referee, network=network, shared=self._shared)
+        )
+        self.referees = self._tables.by_id
         self._tables_started = 0
         self._last_new_table: float | None = None
+        for child in (self.uptime, self.outbox, self._tables):
+            child.setServiceParent(self)
 
     @property
     def is_busy(self) -> bool:
-        return bool(self.referees)
-
-    def startService(self) -> None:
-        super().startService()
-        for facts in self._store.tables(jids.bare(self.jid)):
-            try:
-                self._adopt(facts).setServiceParent(self)
-            except Exception as error:
-                self._unloaded[facts.referee] = f"It does not load: {error}"
-                log.failure("Table {id} stays in the store, but does not load", id=facts.id)
+        return bool(self.referees or self._tables.to_load)
 
     def stopService(self) -> Deferred[Any]:
-        self._commits.commit()
-        stopped = super().stopService()
-        self._commits.commit()
-        return stopped
+        return Deferred.fromCoroutine(self._stop())
 
     def reconfigure(self, settings: ParlorSettings) -> None:
         super().reconfigure(settings)
@@ -102,7 +100,18 @@ class Parlor(GameService[ParlorSettings]):
             referee.table.policy = self._shared.policy
 
     def link_up(self) -> None:
+        self.uptime.probe()
         self.outbox.look_again()
+
+    def link_down(self) -> None:
+        super().link_down()
+        self.uptime.note(is_alive=False)
+
+    def on_discovery(self, answer: Callable[[], None]) -> None:
+        self._commits.when_stored(answer)
+
+    def on_call(self, request: Request) -> None:
+        self._commits.when_stored(partial(super().on_call, request))
 
     def items(self, node: str | None) -> Iterable[Item] | None:
         if node in ("open_tables", "open_games"):
@@ -128,27 +137,27 @@ class Parlor(GameService[ParlorSettings]):
             raise Refusal("volity.offline")
         if len(self.referees) >= limits.tables_per_parlor:
             raise over_limit("tables_per_parlor", limits.tables_per_parlor)
-        if self._tables_of[creator] >= limits.tables_per_player:
-            raise over_limit("tables_per_player", limits.tables_per_player)
         descriptors.require_spare()
-
-        now = self.network.clock.seconds()
         table_id = base64.b32encode(secrets.token_bytes(10)).decode().lower()
-        room = f"{table_id}@{self.settings.muc}"
-        facts = TableFacts(table_id, jids.bare(self.jid), self.settings.game, room, creator, now)
+        room, opened = f"{table_id}@{self.settings.muc}", date(self.network.clock)
+        facts = TableFacts(table_id, jids.bare(self.jid), self.settings.game, room, creator, opened)
+        empty = snapshot.take(Table("", self.ruleset, self._shared.policy))
+
+        def add(store: Store) -> StoredTable:
+            if store.tables_opened_by(facts.parlor, creator) >= limits.tables_per_player:
+                raise over_limit("tables_per_player", limits.tables_per_player)
+            store.add_table(facts, empty)
+            return StoredTable(store, table_id)
+
         try:
-            with self._store.transaction():
-                self._store.add_table(
-                    facts, snapshot.take(Table("", self.ruleset, self._shared.policy))
-                )
+            referee = self._tables.add(await self._store.run(add))
         except StoreError as error:
             raise Fault(Code.INTERNAL, str(error)) from None
-        referee = self._adopt(facts)
-        opened = referee.when_open()
-        referee.setServiceParent(self)
-        await opened
+        has_room = referee.when_open()
+        referee.setServiceParent(self._tables)
+        await has_room
         self._tables_started += 1
-        self._last_new_table = now
+        self._last_new_table = self.network.clock.seconds()
         return room
 
     @rpc("frivolity.get_lobby")
@@ -165,29 +174,29 @@ class Parlor(GameService[ParlorSettings]):
         }
 
     @rpc("frivolity.get_table")
-    def get_table(self, caller: str, table_id: str) -> Value:
-        if not (referee := self.referees.get(table_id)):
+    async def get_table(self, caller: str, table_id: str) -> Value:
+        if not (referee := await self._tables.find(table_id)):
             raise Fault(Code.ARGUMENT_VALUE, "there is no such table")
         return listing.summary(referee, jids.bare(caller)) | _offer(referee.table.ruleset)
 
     @rpc("frivolity.get_replay")
-    def get_replay(self, caller: str, game_id: str, seat: str = "", start: int = 0) -> Value:
-        return replays.for_caller(
-            self._shared, self._replay_limit, jids.bare(caller), game_id, seat, start
-        )
+    async def get_replay(self, caller: str, game_id: str, seat: str = "", start: int = 0) -> Value:
+        return await self._replays.get(jids.bare(caller), game_id, seat, start)
 
-    def status(self, caller: str) -> dict[str, Value]:
+    async def status(self, caller: str) -> dict[str, Value]:
         referees = self.referees.values()
-        held = {each.jid: each.table.hold for each in referees if each.table.hold} | self._unloaded
+        held = {each.jid: each.table.hold for each in referees if each.table.hold} | {
+            f"{jids.bare(self.jid)}/{id_}": why for id_, why in self._tables.unloadable.items()
+        }
         return {
-            **super().status(caller),
+            **await super().status(caller),
             "last_new_table": ago(self._last_new_table, self.network.clock.seconds()),
             "tables_running": len(referees),
             "tables_started": self._tables_started,
             "tables_joining": sum(not each.is_ready for each in referees),
             "tables_held": len(held),
             "held": dict(islice(held.items(), 100)),
-            "records_waiting": len(self._store.undelivered(jids.bare(self.jid))),
+            "records_waiting": len(await self.outbox.waiting()),
             "store": self._commits.problem or "ok",
         }
 
@@ -206,20 +215,23 @@ class Parlor(GameService[ParlorSettings]):
             referee.room.say(text)
         return f"announced at {len(self.referees)} table(s)"
 
-    def _adopt(self, facts: TableFacts) -> Referee:
-        referee = self.referees[facts.id] = Referee(facts, self.network, self._shared)
-        self._tables_of[facts.creator] += 1
-        return referee
+    async def _stop(self) -> None:
+        """The first commit lets the last moves be answered, and the second stops their clocks."""
+        await self._commits.flush()
+        stopped = super().stopService()
+        await self._commits.flush()
+        await stopped
 
-    def _forget(self, table_id: str) -> None:
-        with self._store.transaction():
-            self._store.delete_table(table_id)
-        referee = self.referees.pop(table_id)
-        self._tables_of[referee.facts.creator] -= 1
-        if not self._tables_of[referee.facts.creator]:
-            del self._tables_of[referee.facts.creator]
-        referee.disownServiceParent()
+    async def _forget(self, table_id: str) -> None:
+        await self._tables.delete(table_id)
         self.review()
+
+    def _probe(self) -> Deferred[bool]:
+        """Whether a move could be made now. A draining parlor has only its tables' links."""
+        addresses = chain([self], self.referees.values())
+        sender = next((each for each in addresses if each.link.is_up), self)
+        answered = Deferred.fromCoroutine(sender.ping(self.settings.muc))
+        return answered.addCallback(lambda is_alive: is_alive and not self._commits.is_stalled)
 
     def _sender_for(self, table_id: str) -> Entity:
         """A record is sent from its referee or, once that is gone, from the parlor."""

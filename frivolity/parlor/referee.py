@@ -1,5 +1,6 @@
 """A table's address and its room."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -13,12 +14,12 @@ from frivolity.parlor.phases import NEXT, Phase
 from frivolity.parlor.referee_admin import RefereeAdmin
 from frivolity.parlor.runner import Runner
 from frivolity.parlor.shared import Shared
+from frivolity.parlor.storage import StoredTable
 from frivolity.protocol import jids
 from frivolity.protocol.errors import Code, Fault, Refusal, over_limit
 from frivolity.runtime.pacing import Alarm, backoff
 from frivolity.service.admin import serve_admin
 from frivolity.store.database import StoreError
-from frivolity.store.tables import TableFacts
 from frivolity.table import events
 from frivolity.table.table import Table
 from frivolity.xmpp import ownership
@@ -40,12 +41,13 @@ class Referee(Entity):
 
     role = "referee"
 
-    def __init__(self, facts: TableFacts, network: Network, shared: Shared) -> None:
+    def __init__(self, stored: StoredTable, network: Network, shared: Shared) -> None:
+        facts = stored.facts
         super().__init__(facts.referee, network)
         self.facts = facts
         self.phase = Phase.JOINING
         self.room = Room(self, facts.room, "referee", self)
-        self.runner = Runner(facts, shared, self, self.room, self._follow_table)
+        self.runner = Runner(stored, shared, self, self.room, self._follow_table)
         self.bots: dict[str, BotPlayer] = {}
         self._shared = shared
         self._last_call: float | None = None
@@ -104,29 +106,25 @@ class Referee(Entity):
 
     # Calls.
 
+    def admit(self, sender: str, is_call: bool) -> None:
+        self._shared.allowance.admit(self._payer(sender), is_call)
+        if is_call and self.runner.backlog.is_muted(sender):
+            raise over_limit("unanswered_calls", self._shared.settings.limits.unanswered_calls)
+
+    def charge(self, sender: str, work: float) -> None:
+        self._shared.allowance.charge(self._payer(sender), work)
+
+    def on_discovery(self, answer: Callable[[], None]) -> None:
+        self._shared.commits.when_stored(answer)
+
     def on_call(self, request: Request) -> None:
-        sender, settings = request.sender, self._shared.settings
-        try:
-            self._shared.admit(sender, self.jid if sender in self.bots else "")
-            if self.runner.backlog.is_muted(sender):
-                raise over_limit("unanswered_calls", settings.limits.unanswered_calls)
-        except Fault as fault:
-            request.answer(fault)
-            return
+        sender = request.sender
         if request.method.startswith("admin."):
-            admin = RefereeAdmin(
-                self.runner,
-                self.room,
-                self.phase,
-                self.facts.opened,
-                self._last_call,
-                self.network.clock.seconds(),
-            )
-            serve_admin(request, settings.admins, admin)
+            self._shared.commits.when_stored(lambda: self._serve_admin(request))
         elif not self.is_ready:
             request.answer(Refusal("volity.referee_not_ready"))
         elif request.method == "volity.get_info":
-            serve(request, self)
+            self._shared.commits.when_stored(lambda: serve(request, self))
         else:
             if sender in self.room.occupants:
                 self._last_call = self.network.clock.seconds()
@@ -215,10 +213,28 @@ class Referee(Entity):
             uri=uri,
             room=self.room.jid,
             referee=self.jid,
+            owner=self.facts.creator,
             pause=settings.bot_pause,
             seconds=settings.limits.bot_seconds,
         )
         self.bots[jid].setServiceParent(self)
+
+    def _payer(self, sender: str) -> str:
+        """A parlor's bots share its account, so each table's are counted apart."""
+        return self.jid if sender in self.bots else jids.bare(sender)
+
+    def _serve_admin(self, request: Request) -> None:
+        shared, clock = self._shared, self.network.clock
+        admin = RefereeAdmin(
+            self.runner,
+            self.room,
+            shared.commits,
+            clock,
+            self.phase,
+            self.facts.opened,
+            self._last_call,
+        )
+        serve_admin(request, shared.settings.admins, admin)
 
     def _enter(self, phase: Phase) -> None:
         assert phase in NEXT[self.phase], f"no way from {self.phase} to {phase}"
@@ -267,7 +283,7 @@ class Referee(Entity):
                 await ownership.destroy(self, self.room.jid, self.table.closed)
                 self._enter(Phase.CLOSED)
             if self.running and not self._shared.outbox.is_sending_for(self.facts.id):
-                self._shared.forget(self.facts.id)
+                await self._shared.forget(self.facts.id)
         if self.running:
             again = partial(self._wind_up, attempts + 1)
             self._alarm.set(backoff(attempts), lambda: Deferred.fromCoroutine(again()))

@@ -2,11 +2,15 @@
 
 from dataclasses import dataclass
 
+from twisted.internet.interfaces import IReactorTime
+
+from frivolity.parlor.commits import CommitBatcher
 from frivolity.parlor.phases import Phase
 from frivolity.parlor.runner import Runner
 from frivolity.protocol.calls import rpc
 from frivolity.protocol.errors import Code, Fault
 from frivolity.protocol.values import Value
+from frivolity.runtime.clock import date
 from frivolity.service.admin import ago, since
 from frivolity.table import events
 from frivolity.xmpp.room import Room
@@ -16,22 +20,23 @@ from frivolity.xmpp.room import Room
 class RefereeAdmin:
     runner: Runner
     room: Room
+    commits: CommitBatcher
+    clock: IReactorTime
     phase: Phase
     opened: float
     last_call: float | None
-    now: float
 
     @rpc("admin.status")
     def status(self, caller: str) -> Value:
-        table = self.runner.table
+        table, now = self.runner.table, self.clock.seconds()
         state = "running" if self.phase is Phase.RUNNING else "joining"
         return {
             "agentstate": "closing" if table.closed else state,
             "state": table.state.value,
             "players": len(self.players(caller)),
             "bots": len(self.bots(caller)),
-            **since(self.opened, self.now),
-            "last_activity_at": ago(self.last_call, self.now),
+            **since(self.opened + now - date(self.clock), self.clock),
+            "last_activity_at": ago(self.last_call, now),
             "games_completed": table.games_completed,
             **({"held": table.hold} if table.hold else {}),
         }
@@ -75,8 +80,9 @@ class RefereeAdmin:
         return "announced"
 
     @rpc("admin.shutdown")
-    def shutdown(self, caller: str) -> str:
+    async def shutdown(self, caller: str) -> str:
         self.runner.happen(events.Closed("An administrator has closed this table."))
-        if problem := self.runner.commit():
-            raise Fault(Code.INTERNAL, problem)
+        await self.commits.flush()
+        if not self.runner.table.closed:
+            raise Fault(Code.INTERNAL, self.commits.problem or "that could not be stored")
         return "closing"

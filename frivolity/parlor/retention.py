@@ -3,9 +3,11 @@
 from twisted.internet.interfaces import IReactorTime
 from twisted.logger import Logger
 
+from frivolity.runtime.clock import date
 from frivolity.runtime.pacing import Alarm
 from frivolity.runtime.services import Service
 from frivolity.store.tables import Store
+from frivolity.store.transactions import Transactions
 
 INTERVAL = 600
 BATCH = 100
@@ -15,7 +17,7 @@ log = Logger()
 
 
 class JournalRetention(Service):
-    def __init__(self, store: Store, clock: IReactorTime, seconds: float) -> None:
+    def __init__(self, store: Transactions[Store], clock: IReactorTime, seconds: float) -> None:
         self.seconds = seconds
         self._store = store
         self._clock = clock
@@ -31,9 +33,11 @@ class JournalRetention(Service):
 
     def _sweep(self) -> None:
         self._alarm.set(INTERVAL, self._sweep)
-        with log.failuresHandled("Old journals could not be deleted"):
-            long_ago = self._clock.seconds() - self.seconds
-            with self._store.transaction():
-                swept = self._store.forget_games(long_ago, BATCH)
-            if swept == BATCH:
-                self._alarm.set(0.1, self._sweep)
+        long_ago = date(self._clock) - self.seconds
+        self._store.run(lambda store: store.forget_games(long_ago, BATCH)).addCallbacks(
+            self._swept, lambda failure: log.failure("Old journals could not be deleted", failure)
+        )
+
+    def _swept(self, count: int) -> None:
+        if count == BATCH and self.running:
+            self._alarm.set(0.1, self._sweep)

@@ -1,28 +1,33 @@
 """Running one table: feeding it events, and carrying out its effects once they are stored."""
 
+import time
 from collections.abc import Callable
+from functools import partial
 from typing import assert_never
 
 from twisted.internet.defer import Deferred
 from twisted.logger import Logger
 from twisted.python.failure import Failure
 
-from frivolity.parlor import storage
 from frivolity.parlor.backlog import Backlog
 from frivolity.parlor.outgoing import Outgoing
 from frivolity.parlor.scheduler import TimeoutScheduler
 from frivolity.parlor.shared import Shared
+from frivolity.parlor.storage import StoredTable
+from frivolity.parlor.uptime import TOLERANCE
 from frivolity.protocol.errors import Code, Fault, internal_error, over_limit
+from frivolity.runtime.clock import date
 from frivolity.runtime.pacing import Alarm
-from frivolity.store.tables import TableFacts
+from frivolity.store.tables import Store
 from frivolity.table import effects, events, timers
 from frivolity.table.handling import handle
-from frivolity.table.table import Table
 from frivolity.xmpp.entity import Entity
 from frivolity.xmpp.room import Room
-from frivolity.xmpp.rpc import Request
+from frivolity.xmpp.rpc import Request, work_of
 
 RETRY_SECONDS = 1
+MOST_GIVEN_BACK = 60
+"""To a table whose own link is found silent when a deadline comes."""
 
 log = Logger()
 
@@ -36,13 +41,13 @@ class Runner:
 
     def __init__(
         self,
-        facts: TableFacts,
+        stored: StoredTable,
         shared: Shared,
         address: Entity,
         room: Room,
         on_commit: Callable[[], None],
     ) -> None:
-        self._facts = facts
+        self._stored = stored
         self._shared = shared
         self._address = address
         self._room = room
@@ -50,51 +55,47 @@ class Runner:
         self._outgoing = Outgoing(address, room.jid, shared)
         self._commits = shared.commits
         self._clock = address.network.clock
-        self.table = self._load()
-        self.scheduler = TimeoutScheduler(self._clock, self._tick, self.table.now)
-        self.backlog = Backlog()
+        self.table = self._stored.restore(self._shared.policy)
+        self.scheduler = TimeoutScheduler(
+            self._clock, shared.uptime, self._on_deadline, self.table.now
+        )
+        self.backlog = Backlog(address)
         self._turn: list[tuple[Request | None, list[effects.Effect]]] = []
         self._retry = Alarm(self._clock)
         self._calls_were_lost = True
+        self._is_in_room = self._is_probing = False
         self._authorization: object = None
         self._bot_requests: dict[str, Request] = {}
 
     def resume(self) -> None:
         """The referee is in its room."""
+        self._is_in_room = True
         self._retry.cancel()
-        self.scheduler.run()
         present = self._room.occupants.items()
         occupants = {jid: occupant.role == "bot" for jid, occupant in present}
-        self._apply(events.Rejoined(occupants, self._calls_were_lost))
+        self._commits.when_idle(partial(self._resume, occupants))
 
     def pause(self) -> None:
         """The referee is out of its room."""
-        self._retry.cancel()
-        self._calls_were_lost = True
+        self._is_in_room = False
         self._authorization = None
-        self.backlog = Backlog()
-        if self.scheduler.is_running:
-            self.scheduler.pause()
-            if timers.next_deadline(self.table) is not None:
-                self.table.now = self.scheduler.now()
-                self._enlist(None, [effects.Save()])
+        self._retry.cancel()
+        self._commits.when_idle(self._pause)
 
     def happen(self, event: events.Event, request: Request | None = None) -> None:
+        if request and self._commits.is_stalled:
+            request.answer(_cannot_store())
+            return
         if self._retry.is_set:
             self.resume()
-        self._apply(event, request)
-
-    def commit(self) -> str:
-        """Commit now, not at the end of the turn. Says what went wrong, if anything did."""
-        self._commits.commit()
-        return self._commits.problem
+        self._commits.when_idle(partial(self._apply, event, request))
 
     # For the commit batcher.
 
-    def write(self) -> None:
+    def write(self, store: Store) -> None:
         turn = (effect for _, outcome in self._turn for effect in outcome)
-        now, has_bookkeeper = self._clock.seconds(), bool(self._shared.settings.bookkeeper)
-        storage.write(self._commits.store, self._facts, self.table, turn, now, has_bookkeeper)
+        has_bookkeeper = bool(self._shared.settings.bookkeeper)
+        self._stored.write(store, self.table, turn, date(self._clock), has_bookkeeper)
 
     def committed(self) -> None:
         turn, self._turn = self._turn, []
@@ -111,16 +112,59 @@ class Runner:
     def not_committed(self) -> None:
         to_store = (effects.Save, effects.Append)
         if any(isinstance(each, to_store) for _, outcome in self._turn for each in outcome):
-            self._roll_back(Fault(Code.INTERNAL, "the host cannot store that now: try again"))
+            self._roll_back(_cannot_store())
         else:
             self.committed()
 
-    def _tick(self) -> None:
-        self.happen(events.Ticked())
+    def _now(self) -> float:
+        return max(self.table.now, self.scheduler.now())
+
+    def _resume(self, occupants: dict[str, bool]) -> None:
+        self.scheduler.run(self._now())
+        self._apply(events.Rejoined(occupants, self._calls_were_lost))
+
+    def _pause(self) -> None:
+        self._calls_were_lost = True
+        self.backlog.clear()
+        self._give_back_time()
+        if self.scheduler.is_running:
+            self.scheduler.pause(self._now())
+            if timers.next_deadline(self.table) is not None:
+                self.table.now = self._now()
+                self._enlist(None, [effects.Save()])
+
+    def _on_deadline(self) -> None:
+        """Nobody loses a game by a deadline unless their move could have reached us."""
+        if self.table.playing:
+            self._is_probing = True
+            ping = self._address.ping(self._shared.settings.muc, TOLERANCE)
+            Deferred.fromCoroutine(ping).addCallback(self._probed)
+        else:
+            self._probed(is_alive=True)
+
+    def _probed(self, is_alive: bool) -> None:
+        self._commits.when_idle(partial(self._tick, is_alive))
+
+    def _tick(self, is_alive: bool) -> None:
+        if not is_alive:
+            self._give_back_time()
+        self._is_probing = False
+        deadline = timers.next_deadline(self.table)
+        if is_alive and deadline is not None and self.scheduler.has_reached(deadline):
+            self.table.now = max(self.table.now, deadline)
+            self._apply(events.Ticked())
+        else:
+            self.scheduler.wake_at(deadline)
+
+    def _give_back_time(self) -> None:
+        if self._is_probing and self.scheduler.is_running:
+            self.scheduler.run(max(self.table.now, self.scheduler.now() - MOST_GIVEN_BACK))
+        self._is_probing = False
 
     def _apply(self, event: events.Event, request: Request | None = None) -> None:
+        began = time.thread_time()
         try:
-            outcome = handle(self.table, event, self.scheduler.now())
+            outcome = handle(self.table, event, self._now())
         except Exception:
             log.failure("{jid} failed", jid=self._address.jid)
             self._turn.append((request, []))
@@ -128,6 +172,8 @@ class Runner:
         else:
             self._enlist(request, outcome)
             self.scheduler.wake_at(timers.next_deadline(self.table))
+        if request:
+            self._address.charge(request.sender, work_of(seconds=time.thread_time() - began))
 
     def _enlist(self, request: Request | None, outcome: list[effects.Effect]) -> None:
         if outcome:
@@ -137,30 +183,29 @@ class Runner:
     def _roll_back(self, fault: Fault) -> None:
         turn, self._turn = self._turn, []
         self._authorization = None
-        self.table = self._load()
-        if self.scheduler.is_running:
+        self.table = self._stored.restore(self._shared.policy)
+        if self._is_in_room:
             self._retry.set(RETRY_SECONDS, self.resume)
-        self.scheduler.pause(at=self.table.now)
+        self.scheduler.pause(self.table.now)
         for request, _ in turn:
             if request:
                 request.answer(fault)
 
-    def _load(self) -> Table:
-        return storage.load(self._commits.store, self._facts, self._shared.policy)
-
     def _carry_out(self, effect: effects.Effect, request: Request | None) -> None:
         match effect:
             case effects.Send():
-                recipients = filter(self.backlog.sending, effect.recipients)
-                self._address.notify(recipients, effect.method, effect.args)
+                work = self.backlog.send(effect)
+                if request:
+                    self._address.charge(request.sender, work)
             case effects.Reply() | effects.Invite() | effects.AskFactory() | effects.AwaitBot():
                 assert request
                 self._reply(effect, request)
             case effects.Append() | effects.Save():
-                pass
+                self._stored.committed(effect)
             case effects.Conclude():
+                self._stored.committed(effect)
                 if effect.recorded:
-                    self._shared.outbox.deliver(effect.game_id)
+                    self._shared.outbox.deliver(effect.game_id, self._stored.facts.id)
             case effects.Authorize():
                 self._authorization = attempt = object()
                 Deferred.fromCoroutine(self._authorize(effect, attempt))
@@ -188,3 +233,7 @@ class Runner:
         verdict = await self._outgoing.authorize(self.table, question)
         if attempt is self._authorization and self._address.link.is_up:
             self.happen(verdict)
+
+
+def _cannot_store() -> Fault:
+    return Fault(Code.INTERNAL, "the host cannot store that now: try again")

@@ -4,49 +4,55 @@ from collections.abc import Callable
 
 from twisted.internet.interfaces import IReactorTime
 
+from frivolity.parlor.uptime import PROBE_INTERVAL, Uptime
 from frivolity.runtime.pacing import Alarm
+
+EPSILON = 0.001
 
 
 class TimeoutScheduler:
-    """A clock that stands still while paused, so that an outage counts against no timer."""
+    """A table's time is its parlor's uptime, less what passed while the table was paused."""
 
-    __slots__ = ("_alarm", "_clock", "_deadline", "_elapsed", "_since", "_wake")
+    __slots__ = ("_alarm", "_deadline", "_epoch", "_paused_at", "_uptime", "_wake")
 
-    def __init__(self, clock: IReactorTime, wake: Callable[[], None], elapsed: float) -> None:
-        self._clock = clock
+    def __init__(
+        self, clock: IReactorTime, uptime: Uptime, wake: Callable[[], None], now: float
+    ) -> None:
+        self._uptime = uptime
         self._wake = wake
         self._alarm = Alarm(clock)
         self._deadline: float | None = None
-        self._elapsed = elapsed
-        self._since: float | None = None
+        self._epoch = 0.0
+        self._paused_at: float | None = now
 
     @property
     def is_running(self) -> bool:
-        return self._since is not None
+        return self._paused_at is None
 
     def now(self) -> float:
-        if self._since is not None:
-            # The system's clock can be set back; a table's never is.
-            since, self._since = self._since, self._clock.seconds()
-            self._elapsed += max(self._since - since, 0)
-        return self._elapsed
+        return self._uptime.seconds() - self._epoch if self._paused_at is None else self._paused_at
 
-    def run(self) -> None:
-        self.now()
-        self._since = self._clock.seconds()
+    def run(self, now: float) -> None:
+        self._epoch, self._paused_at = self._uptime.seconds() - now, None
+        self._alarm.cancel()
 
-    def pause(self, at: float | None = None) -> None:
-        self._elapsed = self.now() if at is None else at
-        self._since = None
-        self.wake_at(None)
+    def pause(self, now: float) -> None:
+        self._paused_at = now
+        self._alarm.cancel()
+
+    def has_reached(self, deadline: float) -> bool:
+        return self.is_running and deadline - self.now() < EPSILON
 
     def wake_at(self, deadline: float | None) -> None:
-        if deadline is None or self._since is None:
+        if deadline is None or not self.is_running:
             self._alarm.cancel()
         elif deadline != self._deadline or not self._alarm.is_set:
-            self._alarm.set(max(deadline - self.now(), 0), lambda: self._ring(deadline))
+            least = 0 if self._uptime.is_running else PROBE_INTERVAL
+            self._alarm.set(max(deadline - self.now(), least), lambda: self._ring(deadline))
         self._deadline = deadline
 
     def _ring(self, deadline: float) -> None:
-        self._elapsed = max(self.now(), deadline)
-        self._wake()
+        if self.has_reached(deadline):
+            self._wake()
+        else:
+            self.wake_at(deadline)

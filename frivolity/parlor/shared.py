@@ -1,12 +1,14 @@
 """What a parlor hands to each of its referees."""
 
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
 from frivolity.bots.worker_pool import WorkerPool
 from frivolity.config.parlor import ParlorSettings
 from frivolity.parlor.commits import CommitBatcher
 from frivolity.parlor.outbox import Outbox
+from frivolity.parlor.uptime import Uptime
+from frivolity.service.allowance import Allowance
 from frivolity.table.settings import Policy
 from frivolity.xmpp.entity import Entity
 
@@ -22,7 +24,7 @@ class Shared:
     workers: WorkerPool
     account: Entity
     """The parlor's own address, from which the bookkeeper must be asked about a game."""
-    admit: Callable[[str, str], None]
-    """Counts a call against the parlor's rate limit."""
-    forget: Callable[[str], None]
+    allowance: Allowance
+    uptime: Uptime
+    forget: Callable[[str], Awaitable[None]]
     """Deletes a table, by its id, once it has closed and its room is gone."""

@@ -8,16 +8,13 @@ from frivolity.config.host import Config
 from frivolity.config.schema import ConfigError
 from frivolity.protocol import jids
 from frivolity.protocol.calls import rpc
-from frivolity.protocol.errors import Code, Fault, over_limit
+from frivolity.protocol.errors import Code, Fault
 from frivolity.protocol.values import Value
 from frivolity.service.admin import serve_admin, since
-from frivolity.service.limits import RateLimit
+from frivolity.service.allowance import Allowance
 from frivolity.xmpp.entity import Entity
 from frivolity.xmpp.links import Network
 from frivolity.xmpp.rpc import Request, serve
-
-BURST_SECONDS = 2
-"""A caller who has been quiet may spend this many seconds' allowance at once."""
 
 Settings = TypeVar("Settings", bound=Account)
 
@@ -49,9 +46,7 @@ class AccountService(Entity, Generic[Settings]):
         self.settings = settings
         self.started = self.network.clock.seconds()
         self.is_draining = False
-        self._calls = RateLimit(
-            self.network.clock, settings.limits.calls_per_second * BURST_SECONDS, BURST_SECONDS
-        )
+        self.allowance = Allowance(network.clock, settings)
 
     @property
     def is_busy(self) -> bool:
@@ -60,7 +55,7 @@ class AccountService(Entity, Generic[Settings]):
 
     def reconfigure(self, settings: Settings) -> None:
         """Take up a reloaded file, in which the way to log in has not changed."""
-        self._calls.amount = settings.limits.calls_per_second * BURST_SECONDS
+        self.allowance.configure(settings)
         self.settings = settings
         if self.is_draining:
             self.is_draining = False
@@ -80,26 +75,21 @@ class AccountService(Entity, Generic[Settings]):
         """Do something once the reply to the call in hand has been sent."""
         self.network.clock.callLater(0, lambda: action() if self.running else None)
 
-    def admit(self, sender: str, counted_as: str = "") -> None:
-        """Raise a fault if the sender's account is calling too often. Admins never are."""
-        account = jids.bare(sender)
-        if account not in self.settings.admins and not self._calls.allows(counted_as or account):
-            raise over_limit("calls_per_second", self.settings.limits.calls_per_second)
+    def admit(self, sender: str, is_call: bool) -> None:
+        self.allowance.admit(jids.bare(sender), is_call)
+
+    def charge(self, sender: str, work: float) -> None:
+        self.allowance.charge(jids.bare(sender), work)
 
     def on_call(self, request: Request) -> None:
-        try:
-            self.admit(request.sender)
-        except Fault as fault:
-            request.answer(fault)
-            return
         if request.method.startswith("admin."):
             serve_admin(request, self.settings.admins, self)
         else:
             serve(request, self)
 
     @rpc("admin.status")
-    def status(self, caller: str) -> dict[str, Value]:
-        return dict(since(self.started, self.network.clock.seconds()))
+    async def status(self, caller: str) -> dict[str, Value]:
+        return dict(since(self.started, self.network.clock))
 
     @rpc("admin.links")
     def links(self, caller: str) -> dict[str, str]:

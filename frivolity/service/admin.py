@@ -3,8 +3,11 @@
 from collections.abc import Collection
 from datetime import UTC, datetime, timedelta
 
+from twisted.internet.interfaces import IReactorTime
+
 from frivolity.protocol import jids
 from frivolity.protocol.errors import Code, Fault
+from frivolity.runtime.clock import date
 from frivolity.xmpp.rpc import Request, serve
 
 
@@ -19,6 +22,7 @@ def ago(time: float | None, now: float) -> str:
     return "never" if time is None else f"{timedelta(seconds=max(int(now - time), 0))} ago"
 
 
-def since(started: float, now: float) -> dict[str, str]:
-    date = datetime.fromtimestamp(started, UTC).strftime("%Y-%m-%d %H:%M:%S UTC")
-    return {"startup_time": date, "startup_at": ago(started, now)}
+def since(started: float, clock: IReactorTime) -> dict[str, str]:
+    now = clock.seconds()
+    time = datetime.fromtimestamp(date(clock) - (now - started), UTC)
+    return {"startup_time": f"{time:%Y-%m-%d %H:%M:%S} UTC", "startup_at": ago(started, now)}

@@ -1,6 +1,7 @@
 """What parlors and factories have in common: a ruleset, bots, and the operator's switches."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import TypeVar
 
 from twisted.internet.defer import Deferred, maybeDeferred
@@ -8,15 +9,27 @@ from twisted.internet.defer import Deferred, maybeDeferred
 from frivolity.config.parlor import GameAccount
 from frivolity.game.ruleset import Ruleset, load_ruleset
 from frivolity.protocol.calls import rpc
+from frivolity.protocol.errors import Code, Fault
 from frivolity.protocol.values import Value
-from frivolity.service.account import AccountService
+from frivolity.service.account import AccountService, Supervisor
+from frivolity.service.state import ServiceState
+from frivolity.store.database import StoreError
 from frivolity.xmpp.disco import Field, Info, Item
+from frivolity.xmpp.links import Network
 
 GameSettings = TypeVar("GameSettings", bound=GameAccount)
 
 
 class GameService(AccountService[GameSettings]):
-    is_online = True
+    def __init__(
+        self, settings: GameSettings, network: Network, supervisor: Supervisor, state: ServiceState
+    ) -> None:
+        super().__init__(settings, network, supervisor)
+        self.state = state
+
+    @property
+    def is_online(self) -> bool:
+        return self.state.is_online
 
     @property
     def ruleset(self) -> Ruleset:
@@ -50,12 +63,16 @@ class GameService(AccountService[GameSettings]):
     def get_ruleset(self, caller: str) -> Value:
         return self.ruleset.declaration()
 
-    def status(self, caller: str) -> dict[str, Value]:
-        return {"online": self.is_online, **super().status(caller)}
+    async def status(self, caller: str) -> dict[str, Value]:
+        return {"online": self.is_online, **await super().status(caller)}
 
     @rpc("admin.online")
-    def online(self, caller: str, online: bool) -> str:
-        self.is_online = online
+    async def online(self, caller: str, online: bool) -> str:
+        self.state.is_online = online
+        try:
+            await self.state.save()
+        except StoreError as error:
+            raise Fault(Code.INTERNAL, f"it holds only until the host stops: {error}") from None
         return "online" if online else "offline"
 
     @rpc("admin.shutdown")
@@ -64,7 +81,8 @@ class GameService(AccountService[GameSettings]):
         return "shutting down"
 
     @rpc("admin.restart")
-    def restart(self, caller: str) -> str:
+    async def restart(self, caller: str) -> str:
+        await self._go_online()
         self.soon(lambda: self.supervisor.restart(self.jid))
         return "restarting"
 
@@ -78,9 +96,14 @@ class GameService(AccountService[GameSettings]):
         self.soon(lambda: Deferred.fromCoroutine(self._log_in_again()))
         return "logging in again"
 
+    async def _go_online(self) -> None:
+        self.state.is_online = True
+        with suppress(StoreError):
+            await self.state.save()
+
     async def _log_in_again(self) -> None:
         await maybeDeferred(self.link.stopService)
-        self.is_online = True
+        await self._go_online()
         self.started = self.network.clock.seconds()
         if self.running and not self.is_draining:
             self.link.startService()

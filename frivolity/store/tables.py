@@ -40,9 +40,18 @@ MIGRATIONS = [
         PRIMARY KEY (game_id, number)
     ) WITHOUT ROWID;
     CREATE TABLE outbox (game_id TEXT PRIMARY KEY) WITHOUT ROWID
+    """,
     """
+    CREATE INDEX tables_by_creator ON tables (parlor, creator);
+    CREATE TABLE services (
+        account TEXT PRIMARY KEY, -- bare JID
+        online INTEGER NOT NULL,
+        uptime REAL NOT NULL      -- seconds in which its players could act
+    ) WITHOUT ROWID
+    """,
 ]
 
+_FACTS = "id, parlor, ruleset, room, creator, opened"
 _dump = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
@@ -96,23 +105,46 @@ class Store:
     def add_table(self, facts: TableFacts, snapshot: dict[str, Any]) -> None:
         self._run("INSERT INTO tables VALUES (?, ?, ?, ?, ?, ?, ?)", (*facts, _dump(snapshot)))
 
-    def save_table(self, table_id: str, snapshot: dict[str, Any]) -> None:
-        self._run("UPDATE tables SET snapshot = ? WHERE id = ?", (_dump(snapshot), table_id))
+    def save_table(self, table_id: str, snapshot: dict[str, Any]) -> str:
+        """Returns the snapshot as JSON."""
+        self._run(
+            "UPDATE tables SET snapshot = ? WHERE id = ?", (text := _dump(snapshot), table_id)
+        )
+        return text
 
     def delete_table(self, table_id: str) -> None:
         self._run("DELETE FROM tables WHERE id = ?", (table_id,))
 
-    def tables(self, parlor: str) -> list[TableFacts]:
-        columns = "id, parlor, ruleset, room, creator, opened"
-        rows = self._run(f"SELECT {columns} FROM tables WHERE parlor = ? ORDER BY rowid", (parlor,))
-        return [TableFacts(*row) for row in rows]
+    def table_ids(self, parlor: str) -> list[str]:
+        rows = self._run("SELECT id FROM tables WHERE parlor = ? ORDER BY opened", (parlor,))
+        return [table_id for (table_id,) in rows]
 
     def table_counts(self) -> dict[str, int]:
         return dict(self._run("SELECT parlor, count(*) FROM tables GROUP BY parlor"))
 
-    def snapshot(self, table_id: str) -> Any:
-        return json.loads(
-            self._run("SELECT snapshot FROM tables WHERE id = ?", (table_id,)).fetchone()[0]
+    def tables_opened_by(self, parlor: str, creator: str) -> int:
+        query = "SELECT count(*) FROM tables WHERE parlor = ? AND creator = ?"
+        return int(self._run(query, (parlor, creator)).fetchone()[0])
+
+    def table(self, table_id: str) -> tuple[TableFacts, str]:
+        """Its facts, and its snapshot as JSON. Raises `KeyError`."""
+        query = f"SELECT {_FACTS}, snapshot FROM tables WHERE id = ?"
+        if not (row := self._run(query, (table_id,)).fetchone()):
+            raise KeyError(table_id)
+        return TableFacts(*row[:-1]), row[-1]
+
+    # Services.
+
+    def services(self) -> dict[str, tuple[bool, float]]:
+        """For each account, whether it is online, and its uptime."""
+        rows = self._run("SELECT account, online, uptime FROM services")
+        return {account: (bool(online), uptime) for account, online, uptime in rows}
+
+    def save_service(self, account: str, is_online: bool, uptime: float) -> None:
+        self._run(
+            "INSERT INTO services VALUES (?, ?, ?) ON CONFLICT (account)"
+            " DO UPDATE SET online = excluded.online, uptime = excluded.uptime",
+            (account, int(is_online), uptime),
         )
 
     # Games.
@@ -164,9 +196,10 @@ class Store:
     def delivered(self, game_id: str) -> None:
         self._run("DELETE FROM outbox WHERE game_id = ?", (game_id,))
 
-    def undelivered(self, parlor: str) -> list[str]:
-        query = "SELECT id FROM outbox CROSS JOIN games ON id = game_id WHERE parlor = ?"
-        return [game_id for (game_id,) in self._run(f"{query} ORDER BY ended", (parlor,))]
+    def undelivered(self, parlor: str) -> list[tuple[str, str]]:
+        """The id of each game, oldest first, with that of its table."""
+        query = "SELECT id, table_id FROM outbox CROSS JOIN games WHERE id = game_id AND parlor = ?"
+        return self._run(f"{query} ORDER BY ended", (parlor,)).fetchall()
 
     def _finished(self, clause: str, argument: object) -> list[FinishedGame]:
         rows = self._run(

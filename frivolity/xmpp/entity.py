@@ -19,7 +19,7 @@ from frivolity.xmpp.disco import Info, Item
 from frivolity.xmpp.errors import Bounced, Unreachable
 from frivolity.xmpp.links import Network
 from frivolity.xmpp.markup import PING, VOLITY_CAPS, bounce, caps, child, tag, text
-from frivolity.xmpp.rpc import Request, serve, unwrap
+from frivolity.xmpp.rpc import Request, serve, unwrap, work_of
 
 CALL_TIMEOUT = 30
 MAX_STANZA = 250_000
@@ -66,6 +66,12 @@ class Entity(MultiService):
         """Call `answer` once `info` and `items` are ready to be asked."""
         answer()
 
+    def admit(self, sender: str, is_call: bool) -> None:
+        """Raise the `Fault` that refuses a call or a discovery request, if it must wait."""
+
+    def charge(self, sender: str, work: float) -> None:
+        """The sender has caused this much work, in the units of `work_of`."""
+
     def on_call(self, request: Request) -> None:
         serve(request, self)
 
@@ -89,21 +95,23 @@ class Entity(MultiService):
 
     # Speaking. What is sent while the link is down is dropped.
 
-    def send(self, stanza: str) -> None:
+    def send(self, stanza: str) -> int:
+        """Returns its size in bytes."""
         data = stanza.encode()
         if len(data) > MAX_STANZA:
             raise Unencodable(f"a stanza of more than {MAX_STANZA} bytes")
         self.link.write(data)
+        return len(data)
 
-    def send_iq(self, kind: str, stanza_id: str, to: str, payload: str) -> None:
+    def send_iq(self, kind: str, stanza_id: str, to: str, payload: str) -> int:
         address = f"id='{text(stanza_id)}' from='{self._from}' to='{text(to)}'"
-        self.send(f"<iq type='{kind}' {address}>{payload}</iq>")
+        return self.send(f"<iq type='{kind}' {address}>{payload}</iq>")
 
-    def notify(self, recipients: Iterable[str], method: str, args: Sequence[Value]) -> None:
-        """Make a call whose answer does not matter."""
+    def notify(self, recipients: Iterable[str], method: str, args: Sequence[Value]) -> float:
+        """Make a call whose answer does not matter. Returns the work that it makes."""
         payload = codec.encode_call(method, args)
-        for jid in recipients:
-            self.send_iq("set", f"{_NOTICE}{next(_serials)}", jid, payload)
+        sizes = (self.send_iq("set", f"{_NOTICE}{next(_serials)}", j, payload) for j in recipients)
+        return sum(map(work_of, sizes))
 
     def query(
         self, to: str, kind: str, payload: str, timeout: float = CALL_TIMEOUT
@@ -129,6 +137,14 @@ class Entity(MultiService):
     async def ask(self, to: str, method: str, *args: Value, timeout: float = CALL_TIMEOUT) -> Value:
         """The value inside the reply's `ok`. Raises `Refusal` or `Fault`."""
         return unwrap(await self.call(to, method, *args, timeout=timeout))
+
+    async def ping(self, to: str, timeout: float = CALL_TIMEOUT) -> bool:
+        """Whether anything answers, be it with an error."""
+        try:
+            await self.query(to, "get", tag("ping", xmlns=PING), timeout)
+        except Unreachable as error:
+            return isinstance(error, Bounced)
+        return True
 
     async def info_of(self, to: str, node: str | None = None) -> Info:
         return disco.decode_info(await self._discover(to, disco.INFO, node))
@@ -184,16 +200,23 @@ class Entity(MultiService):
         elif not len(iq) or iq[0].get("xmlns") not in (disco.INFO, disco.ITEMS):
             self.send(bounce(iq, "service-unavailable"))
         else:
-            self.on_discovery(lambda: self._answer_discovery(iq))
+            try:
+                self.admit(sender, is_call=False)
+            except Fault as fault:
+                self.send(bounce(iq, "resource-constraint", fault.text))
+            else:
+                self.on_discovery(lambda: self._answer_discovery(iq))
 
     def _answer_discovery(self, iq: Element) -> None:
         if payload := self._describe(iq[0].get("xmlns"), iq[0].get("node") or None):
-            self.send_iq("result", iq.get("id", ""), iq.attrib["from"], payload)
+            sender = iq.attrib["from"]
+            self.charge(sender, work_of(self.send_iq("result", iq.get("id", ""), sender, payload)))
         else:
             self.send(bounce(iq, "item-not-found"))
 
     def _called(self, request: Request, query: Element, excess: Fault | None) -> None:
         try:
+            self.admit(request.sender, is_call=True)
             if excess:
                 raise excess
             request.method, request.args = codec.decode_call(query)

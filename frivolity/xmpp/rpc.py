@@ -27,7 +27,9 @@ class Callee(Protocol):
     jid: str
     network: Network
 
-    def send_iq(self, kind: str, stanza_id: str, to: str, payload: str) -> None: ...
+    def send_iq(self, kind: str, stanza_id: str, to: str, payload: str) -> int: ...
+
+    def charge(self, sender: str, work: float) -> None: ...
 
 
 class Request:
@@ -55,10 +57,13 @@ class Request:
         else:
             reply = outcome.value if isinstance(outcome, Bare) else [OK, outcome]
         try:
-            self._entity.send_iq("result", self._id, self.sender, codec.encode_response(reply))
+            size = self._entity.send_iq(
+                "result", self._id, self.sender, codec.encode_response(reply)
+            )
         except Unencodable as error:
             self.answer(Fault(Code.INTERNAL, f"the reply would be {error}"))
         else:
+            self._entity.charge(self.sender, work_of(size))
             network.stats.calls.labels(self._entity.role).inc()
             network.stats.latency.observe(network.clock.seconds() - self._arrived)
 
@@ -85,6 +90,11 @@ class Request:
             return error
         log.failure("{jid} failed in {method!r}", jid=self._entity.jid, method=self.method)
         return internal_error()
+
+
+def work_of(size: int = 0, seconds: float = 0) -> float:
+    """The cost of one stanza of this size, or of so much CPU time, in small stanzas."""
+    return bool(size) + size / 2048 + seconds / 0.0004
 
 
 def serve(request: Request, target: object) -> None:

@@ -1,5 +1,6 @@
 """A whole host on a fake clock, with the test as its XMPP server."""
 
+import math
 from collections import defaultdict
 from xml.etree.ElementTree import fromstring
 
@@ -48,10 +49,18 @@ class Wire:
         self.sent.append(stanza)
 
 
+async def _run_here(job, seconds, kind, owner):
+    return job()
+
+
 class Rig:
     """It carries one table, and answers every call to a player at once."""
 
-    def __init__(self, home, game="rps", parlor=None, **keys):
+    def __init__(self, home, game="rps", parlor=None, is_watchful=False, **keys):
+        """Unless it `is_watchful`, the host does not take a long `turn` for its own freezing."""
+        self.is_watchful = is_watchful
+        self.is_frozen = False
+        """Whether the server has stopped reading."""
         self.path = home / "host.yaml"
         settings = {
             "muc": "rooms.test",
@@ -73,7 +82,12 @@ class Rig:
         self.wire = Wire()
         self.host = assemble(self.path, self.clock)
         self.host.networks.component._new_login = lambda: self.wire
+        self.host.workers.run = _run_here
         self.host.startService()
+        self.store = self.host.store._store
+        if not self.is_watchful:
+            for parlor in self.host.supervisor.parlors:
+                parlor.uptime.tolerance = math.inf
         self.connect()
 
     def crash(self):
@@ -105,10 +119,12 @@ class Rig:
         """Let the reactor run, and sort what the host has sent."""
         self.wire.heard = True
         self.clock.advance(seconds)
-        while self.wire.sent:
+        while self.wire.sent and not self.is_frozen:
             stanza = self.wire.sent.pop(0)
             query, to = stanza.find("query"), stanza.get("to")
-            if query is None or query.get("xmlns") != codec.RPC:
+            if to == "rooms.test":
+                self.answer(stanza)
+            elif query is None or query.get("xmlns") != codec.RPC:
                 self.others.append(stanza)
             elif stanza.get("type") == "result":
                 try:
@@ -123,6 +139,11 @@ class Rig:
                 else:
                     self.answer(stanza, codec.encode_response(True))
             self.clock.advance(0)
+
+    def run(self, seconds):
+        """Let time pass in small steps, as it does on a host that is not frozen."""
+        for _ in range(round(seconds * 4)):
+            self.turn(0.25)
 
     def answer(self, stanza, payload="", kind="result", sender=None):
         sender, to = sender or stanza.get("to"), stanza.get("from")

@@ -1,6 +1,6 @@
 import resource
 
-from frivolity.xmpp import codec
+from frivolity.xmpp import codec, disco
 from tests.host.rig import ADMIN, ANN, BOB, PARLOR
 
 
@@ -68,3 +68,40 @@ def test_a_player_who_answers_nothing_is_muted_until_they_catch_up(rig):
 def test_a_reply_too_large_for_the_server_becomes_a_fault(rig):
     r = rig().seat_two()
     assert r.call(ANN, "volity.stand", "<" * 70_000).code == 608
+
+
+def long_game(rig):
+    r = rig("tests.host.rulesets:Chatty").start_game()
+    r.call(ANN, "game.talk", 600)
+    for _ in range(10):
+        r.run(1)
+    r.calls.clear()
+    return r
+
+
+def test_a_caller_pays_for_the_calls_that_they_cause_and_nobody_else_does(rig):
+    r = long_game(rig)
+    assert r.call(ANN, "volity.send_state") == ["volity.ok"]
+    assert r.call(ANN, "volity.send_state").text == "limit work per second (250) reached"
+    assert r.call(BOB, "game.talk", 1) == ["volity.ok"]
+    r.run(10)
+    assert r.call(ANN, "game.talk", 1) == ["volity.ok"]
+
+
+def test_a_long_burst_goes_out_in_pieces_and_in_order(rig):
+    r = long_game(rig)
+    r.call(ANN, "volity.send_state")
+    r.call(BOB, "game.talk", 1)
+    assert (len(r.calls[ANN]), r.calls[BOB]) == (100, [("game.said", 0)])
+    r.run(6)
+    assert [call[1] for call in r.calls[ANN] if call[0] == "game.said"] == [*range(600), 0]
+    assert r.calls[ANN][-2] == ("volity.state_sent",)
+
+
+def test_discovery_is_charged_for_too(rig):
+    r = rig()
+    ask = f"<query xmlns='{disco.INFO}'/>"
+    for number in range(500):
+        r.receive(f"<iq type='get' id='d{number}' from='{ANN}' to='{PARLOR}'>{ask}</iq>")
+    r.turn()
+    assert r.has_sent("query/identity") and r.has_sent("error/resource-constraint")

@@ -77,7 +77,7 @@ def test_everyone_leaves_while_the_link_is_down_and_the_table_then_closes(rig):
     r.turn(1)
     r.answer(r.take("query/destroy"))
     assert r.tables == []
-    assert r.host.store.table_counts() == {}
+    assert r.store.table_counts() == {}
 
 
 def test_an_outage_counts_against_no_timer(rig):

@@ -1,6 +1,7 @@
 """Store, then tell."""
 
 import pytest
+from twisted.internet.defer import Deferred
 
 from frivolity.protocol.errors import Fault
 from frivolity.xmpp import codec
@@ -11,7 +12,7 @@ REVEAL = [("game.player_chose_hand", "white", "rock"), ("game.player_chose_hand"
 
 
 def fill_the_disk(r, full=True):
-    r.host.store._run(f"PRAGMA query_only = {full}")
+    r.store._run(f"PRAGMA query_only = {full}")
 
 
 def play_out(r):
@@ -35,7 +36,7 @@ def test_a_move_is_in_the_store_before_a_byte_of_it_is_sent(rig):
     game_id = r.call(ANN, "frivolity.get_game")[1]["id"]
 
     def look(data):
-        seen.append((r.host.store._database.in_transaction, len(r.host.store.journal(game_id))))
+        seen.append((r.store._database.in_transaction, len(r.store.journal(game_id))))
         write(data)
 
     r.wire.write = look
@@ -132,7 +133,7 @@ def test_a_record_waits_in_the_outbox_until_it_is_answered(rig):
     r.answer(again, codec.encode_response(True))
     assert r.call(ADMIN, "admin.status", to=PARLOR)[1]["records_waiting"] == 0
     r.turn(600)
-    assert r.host.store.finished_games(10) == []
+    assert r.store.finished_games(10) == []
 
 
 def test_a_replay_shows_a_seats_view_only_to_those_who_held_it(rig):
@@ -144,10 +145,15 @@ def test_a_replay_shows_a_seats_view_only_to_those_who_held_it(rig):
 
     assert replay(ANN).code == 606
     play_out(r)
-    assert replay("sam@test/x")[1]["steps"][0]["calls"][0] == ["player_chose_hand", "white", "rock"]
-    assert replay(ANN, "white")[1]["total"] == 2
+    assert replay("sam@test/x")[1]["steps"][-1]["calls"][0] == [
+        "player_chose_hand",
+        "white",
+        "rock",
+    ]
+    assert replay(ANN, "white")[1]["total"] == 3
     assert replay(ANN, "black").code == 607
-    assert "limit replays_per_second" in [replay(ANN) for _ in range(3)][-1].text
+    assert "limit replays_per_second" in [replay(ANN) for _ in range(4)][-1].text
+    assert replay(BOB)[0] == "volity.ok"
     assert replay(ANN, "", 2**31 - 1)[1]["record"]["winners"] == [["black"], ["white"]]
 
 
@@ -173,7 +179,9 @@ def test_a_record_that_the_bookkeeper_chokes_on_holds_up_no_other(rig):
         r.answer(r.take("query/methodCall"), codec.encode_response(answer))
         r.turn()
     _, choked_on = r.calls[BOOKKEEPER][-2]
-    assert r.host.store.undelivered("parlor@games.test") == [choked_on["game_id"]]
+    assert r.store.undelivered("parlor@games.test") == [
+        (choked_on["game_id"], r.room.partition("@")[0])
+    ]
 
 
 def test_a_table_is_not_said_to_close_unless_that_is_stored(rig):
@@ -181,3 +189,62 @@ def test_a_table_is_not_said_to_close_unless_that_is_stored(rig):
     fill_the_disk(r)
     assert r.call(ADMIN, "admin.shutdown").code == 608
     assert r.state == "active"
+
+
+def test_a_record_waits_for_a_bookkeeper_that_does_not_trust_the_parlor_yet(rig):
+    r = rig(bookkeeper=BOOKKEEPER).seat_two().ready()
+    r.bounce(r.take("query/methodCall"), "service-unavailable")
+    play_out(r)
+    for answer, left in ((Fault(607, "who are you?"), 1), (True, 0)):
+        r.answer(r.take("query/methodCall"), codec.encode_response(answer))
+        r.turn(1)
+        assert len(r.store.undelivered("parlor@games.test")) == left
+
+
+def test_one_tables_write_error_is_no_other_tables(rig):
+    r = rig().start_game()
+    broken, game_id = r.referee, r.call(ANN, "frivolity.get_game")[1]["id"]
+    r.start_game()
+    r.store.append(game_id, 1, [])
+    replies = [r.begin(ANN, each, "game.choose_hand", "rock") for each in (broken, r.referee)]
+    r.turn()
+    assert (replies[0][0].code, replies[1]) == (608, [OK])
+    assert r.call(ADMIN, "admin.status", to=PARLOR)[1]["store"] == "ok"
+
+
+def test_no_answer_shows_what_a_commit_then_fails_to_store(rig):
+    r = rig().seat_two()
+    fill_the_disk(r)
+    r.begin(ANN, r.referee, "volity.set_language", "de")
+    r.begin(ANN, r.referee, "volity.stand", ANN)
+    info = r.begin(BOB, r.referee, "volity.get_info")
+    table = r.begin(BOB, PARLOR, "frivolity.get_table", r.room.partition("@")[0])
+    r.turn()
+    assert (info[0][1]["language"], table[0][1]["people"]) == ("en", [ANN, BOB])
+
+
+def test_a_commit_that_takes_time_holds_back_its_answers_and_then_refuses_more(rig):
+    r = rig().start_game()
+    run, gate = r.host.store.run, Deferred()
+    r.host.store.run = lambda work: gate.addCallback(lambda _: run(work))
+    first = r.begin(ANN, r.referee, "game.choose_hand", "rock")
+    r.turn()
+    r.host.store.run = run
+    second = r.begin(BOB, r.referee, "game.choose_hand", "paper")
+    r.turn(3)
+    assert (first, second) == ([], [])
+    assert r.call(ANN, "game.choose_hand", "scissors").code == 608
+    gate.callback(None)
+    r.turn()
+    assert (first, second) == ([OK], [OK])
+    assert r.calls[ANN] == [*REVEAL, ("volity.end_game",)]
+
+
+def test_offline_outlasts_the_host_but_not_an_admins_restart(rig):
+    r = rig()
+    r.call(ADMIN, "admin.online", False, to=PARLOR)
+    r.crash()
+    r.boot()
+    assert r.call(ANN, "volity.new_table", to=PARLOR) == ["volity.offline"]
+    r.call(ADMIN, "admin.restart", to=PARLOR)
+    assert r.call(ADMIN, "admin.status", to=PARLOR)[1]["online"]

@@ -74,7 +74,9 @@ class Site:
 
     def tables(self, game):
         """The rooms of a parlor's stored tables."""
-        return [table.room for table in self.store.tables(jids.bare(self.parlors[game]))]
+        return [
+            f"{each}@{Embedded.MUC}" for each in self.store.table_ids(jids.bare(self.parlors[game]))
+        ]
 
     async def leftovers(self, patience=PATIENCE):
         """What is still there after everyone has left and the host has had time to tidy up."""

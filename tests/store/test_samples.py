@@ -14,12 +14,12 @@ import pytest
 
 from frivolity.game.calls import moves_in
 from frivolity.game.ruleset import load_ruleset
-from frivolity.parlor.replays import steps
 from frivolity.store.guests import GuestNames
 from frivolity.store.records import Records
 from frivolity.store.tables import Store
 from frivolity.table import effects, events, snapshot
 from frivolity.table.match import Entry, Match
+from frivolity.table.replay import steps
 from tests.table.driver import Driver
 
 SAMPLES = Path(__file__).with_name("format-1")
@@ -51,7 +51,7 @@ def dumped(name, query, *values):
 
 
 def load(store, table_id, ruleset):
-    stored = store.snapshot(table_id)
+    stored = json.loads(store.table(table_id)[1])
     driver = Driver(load_ruleset(ruleset).game, people=())
     driver.stored = json.dumps(stored)
     driver.journal = [json.dumps(entry) for entry in store.journal(snapshot.game_of(stored))]
@@ -80,7 +80,7 @@ def play_to_the_end(driver):
 def test_every_table_loads_unheld_with_its_people_and_settings(store, ruleset):
     rows = dumped("tables", "SELECT id, snapshot FROM tables WHERE ruleset = ?", ruleset)
     (parlor,) = [each for each in store.table_counts() if each.startswith(f"{ruleset}@")]
-    assert {facts.id for facts in store.tables(parlor)} == {table_id for table_id, _ in rows}
+    assert set(store.table_ids(parlor)) == {table_id for table_id, _ in rows}
     for table_id, text in rows:
         before, table = json.loads(text), load(store, table_id, ruleset).table
         assert (table.state, table.hold, table.options) == (before["state"], "", before["options"])
@@ -120,7 +120,9 @@ def test_every_finished_game_replays_to_the_same_result(store, ruleset):
     for game_id, text in dumped("tables", query, ruleset):
         game, record = store.finished_game(game_id), json.loads(text)
         assert game.record == record
-        assert list(steps(store, game, next(iter(record["seats"]))))
+        assert list(
+            steps(load_ruleset(game.ruleset), store.journal(game.id), next(iter(record["seats"])))
+        )
         match = Match(load_ruleset(ruleset))
         match.restore(map(Entry.load, store.journal(game_id)))
         result = match.context.result

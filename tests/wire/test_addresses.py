@@ -31,7 +31,7 @@ async def test_a_malformed_address_is_refused_at_once(world):
             await ann.ask("volity.add_bot", "urn:x", jid)
         with pytest.raises(Refusal, match="relay_failed"):
             await ann.ask("volity.invite_player", jid)
-    assert host.networks.stats.reconnects == 0
+    assert host.networks.stats.registry.get_sample_value("frivolity_reconnects_total") == 0
 
 
 @ensureDeferred
@@ -39,14 +39,14 @@ async def test_a_malformed_address_that_does_go_out_does_no_harm(world):
     """Prosody hands some of them back to their sender, which must not answer in their name."""
     parlor = world.parlor("tictactoe")
     host = await world.run_host(world.write_config(parlors=[parlor]))
-    sender = host.parlors[0]
+    sender = host.supervisor.parlors[0]
     for jid in MALFORMED:
         sender.send_iq("get", "n", jid, tag("ping", xmlns=PING))
         for kind in ("message", "presence"):
             sender.send(tag(kind, from_=sender.jid, to=jid))
     for _ in range(2):
         await sender.info_of("conference.localhost")
-    assert host.networks.stats.reconnects == 0
+    assert host.networks.stats.registry.get_sample_value("frivolity_reconnects_total") == 0
 
 
 @pytest.mark.parametrize("mode", ["component"])

@@ -98,7 +98,7 @@ async def test_bots_play_at_a_parlor_that_speaks_only_volity(world, monkeypatch,
     factory, parlor = await open_factory(world, game)
     ruleset, player = load_ruleset(game), await world.player()
     room = await player.ask(parlor.jid, "volity.new_table")
-    think = partial(choose_move, factory._workers, game, next(iter(ruleset.bots)), 20)
+    think = partial(choose_move, factory._workers, game, next(iter(ruleset.bots)), 20, "")
     human = Autopilot(player, room, "human", "", think, pause=0)
     human.begin()
     await until(lambda: human.is_current)
@@ -181,7 +181,7 @@ async def test_a_bot_outlasts_a_restart_of_its_parlor_but_not_a_long_absence(wor
     await start_game(ann)
     await parlor.supervisor.restart(parlor.jid)
     (parlor,) = parlor.supervisor.parlors
-    (referee,) = parlor.referees.values()
+    (referee,) = await until(parlor.referees.values)
     await until(lambda: referee.is_ready and ann.is_current)
     await ann.ask("game.choose_hand", "rock")
     await ann.hear("game.player_chose_hand", "black")

@@ -159,7 +159,7 @@ async def test_a_server_that_grants_no_room_gives_a_clear_fault(private_world):
     host = await world.run_host(world.write_config(parlors=[parlor]))
     with pytest.raises(Fault, match=r"conference\.localhost gave us no room: not-allowed"):
         await world.table(parlor["jid"], "x")
-    await until(lambda: not host.store.table_counts())
+    await until(lambda: not host.supervisor.parlors[0].referees)
 
 
 @component_only

@@ -22,7 +22,7 @@ async def a_table(world, **keys):
     parlor = world.parlor("tictactoe")
     host = await world.run_host(world.write_config(parlors=[parlor], **keys))
     x, o = await world.table(parlor["jid"], "x", "o")
-    (referee,) = host.parlors[0].referees.values()
+    (referee,) = host.supervisor.parlors[0].referees.values()
     return referee, x, o, await Pest.join(await world.player(), x.room.jid)
 
 

@@ -271,14 +271,14 @@ async def test_a_late_record_leaves_the_next_game_alone(world, monkeypatch, with
     await start_game(x, o)
     site.books.link.stopService()
     await x_wins(x, o)
-    (late,) = site.host.store.undelivered(bare(site.parlor.jid))
+    (late,) = await site.parlor.outbox.waiting()
     await until(lambda: not site.parlor.outbox.is_sending_for(resource(x.referee)))
     await site.bring_back()
 
     o = await substitute(world, o) if with_others else o
     await start_game(x, o)
     for _ in range(2):
-        site.parlor.outbox.deliver(late)
+        site.parlor.outbox.deliver(*late)
         await until(lambda: not site.parlor.outbox.is_sending_for(resource(x.referee)))
         assert [each["game_id"] for each in site.records()] == [late]
 
@@ -298,7 +298,7 @@ async def test_a_record_waits_out_a_full_disk(world):
     await start_game(x, o)
     site.books.records._run("PRAGMA query_only = ON")
     await x_wins(x, o)
-    await until(lambda: site.books.status("")["store"] != "ok")
+    await until(lambda: site.books._problem)
     assert not site.records()
     site.books.records._run("PRAGMA query_only = OFF")
     assert len(await until(site.records)) == 1
@@ -315,7 +315,7 @@ async def test_a_hidden_parlor_is_known_even_as_it_drains(world):
 
     successor = world.parlor("tictactoe")
     world.write_config(**site.keys | {"parlors": [successor]})
-    await site.host.apply(site.host.read_changes())
+    await site.host.supervisor.apply(site.host.supervisor.read_changes())
     assert site.parlor.is_draining
     assert await x.player.ask(site.books.jid, "volity.get_parlors", TICTACTOE) == [successor["jid"]]
     await x_wins(x, o)

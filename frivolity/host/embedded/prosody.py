@@ -1,7 +1,7 @@
 """The embedded server's process."""
 
-import os
 import shutil
+from collections.abc import Mapping
 from typing import Any
 
 from twisted.internet.defer import Deferred, succeed
@@ -39,7 +39,8 @@ class Prosody(Service, ProcessProtocol):
 
     transport: Any
 
-    def __init__(self, config: Config, reactor: Any) -> None:
+    def __init__(self, config: Config, reactor: Any, environment: Mapping[str, str]) -> None:
+        self._environment = environment
         self._folder = ServerFolder(config.state_dir)
         self._reactor = reactor
         self._alarm = Alarm(reactor)
@@ -80,4 +81,4 @@ class Prosody(Service, ProcessProtocol):
         command = ["setsid", "setpriv", "--pdeathsig", "KILL", "prosody", "-F", "--config"]
         command.append(str(self._folder.config_file))
         self._ended = Deferred()
-        self._reactor.spawnProcess(self, command[0], command, os.environ, self._folder.path)
+        self._reactor.spawnProcess(self, command[0], command, self._environment, self._folder.path)

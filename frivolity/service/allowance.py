@@ -1,0 +1,39 @@
+"""How many calls each account may make on a service, and how much work it may cause."""
+
+from twisted.internet.interfaces import IReactorTime
+
+from frivolity.config.basics import Account, Limits
+from frivolity.protocol.errors import over_limit
+from frivolity.service.limits import RateLimit
+
+BURST_SECONDS = 2
+"""A caller who has been quiet may spend this many seconds' allowance at once."""
+WORK_PER_CALL = 5
+"""In small stanzas: an answer, and a broadcast to a table of four."""
+
+
+class Allowance:
+    """Admins have no limit."""
+
+    def __init__(self, clock: IReactorTime, settings: Account) -> None:
+        self._calls = RateLimit(clock, 1, BURST_SECONDS)
+        self._work = RateLimit(clock, 1, BURST_SECONDS)
+        self.configure(settings)
+
+    def configure(self, settings: Account) -> None:
+        self._admins = settings.admins
+        self._calls_per_second = settings.limits.calls_per_second
+        self._work_per_second = WORK_PER_CALL * max(self._calls_per_second, Limits.calls_per_second)
+        self._calls.amount = BURST_SECONDS * self._calls_per_second
+        self._work.amount = BURST_SECONDS * self._work_per_second
+
+    def admit(self, account: str, is_call: bool) -> None:
+        if account in self._admins:
+            return
+        if is_call and not self._calls.allows(account):
+            raise over_limit("calls_per_second", self._calls_per_second)
+        if not self._work.allows(account, 0):
+            raise over_limit("work per second", self._work_per_second)
+
+    def charge(self, account: str, work: float) -> None:
+        self._work.charge(account, work)
