@@ -5,7 +5,19 @@ import logging
 import random
 import time
 
-from frivolity.game import Bot, Call, Game, Move, NotYourTurn, Option, Refusal, move, query
+from frivolity.game import (
+    Bot,
+    Call,
+    Game,
+    Move,
+    NotYourTurn,
+    Option,
+    Refusal,
+    hook,
+    move,
+    query,
+    setting,
+)
 
 
 class Count(Game):
@@ -14,6 +26,7 @@ class Count(Game):
     name = "Count"
     uri = "https://example.org/count"
     seats = ("a", "b")
+    sentences = {"bad_amount": "Add 1, 2 or 3.", "not_now": "Not now.", "never": "Never."}
 
     def start(self):
         self.total = 0
@@ -246,7 +259,7 @@ class Cards(Count):
 
     def describe(self, viewer):
         yield from (Call("hand", hand) for hand in self.shown(viewer))
-        yield from (Call("discards", []), Call("leader", "a"))
+        yield from (Call("discards", []), Call("leader", "a"), Call("at", self.total, self.turn))
 
     def shown(self, viewer):
         return [self.hands[viewer]] if viewer else []
@@ -289,3 +302,145 @@ class Tidy(Count):
     def vet(self, amount):
         self.tally = Tally()
         super().vet(amount)
+
+
+class IgnoresTheTurn(Count):
+    @move
+    def add(self, seat: str, amount: int):
+        self.vet(amount)
+        self.turn = seat
+        super().add(seat, amount)
+
+
+class CrashesOnOneNumber(Count):
+    def vet(self, amount):
+        if amount > 7 or amount < 0 or not [0, 1, 1, 1, 0, 0, 0][amount]:
+            raise Refusal("bad_amount")
+
+
+class CrashesOnADigitThatIsNoNumber(Count):
+    @move
+    def add(self, seat: str, amount: str):
+        super().add(seat, int(amount) if amount.isdigit() else 0)
+
+    def legal_moves(self, seat):
+        return [Move("add", str(*each.args)) for each in super().legal_moves(seat)]
+
+
+class CrashesOnACardNamedTwice(Count):
+    @move
+    def add(self, seat: str, cards: list[str]):
+        hand = ["ace", "king"]
+        if len(cards) != 2 or any(card not in hand for card in cards):
+            raise Refusal("bad_amount")
+        for card in cards:
+            hand.remove(card)
+        super().add(seat, 3)
+
+    def legal_moves(self, seat):
+        return [Move("add", ["ace", "king"])] if seat == self.turn else []
+
+
+class DescribesNothing(Count):
+    def start(self):
+        super().start()
+        self.tell("turn", self.turn)
+
+    def describe(self, viewer):
+        return []
+
+
+class OmitsTheTotal(Count):
+    def describe(self, viewer):
+        return [Call("turn", self.turn)]
+
+
+class OmitsTheTurn(Count):
+    def describe(self, viewer):
+        return [Call("total", self.total)]
+
+
+class OmitsTheScores(Count):
+    """A 3 scores a point, and the total is back to 0 after each pair of moves."""
+
+    def start(self):
+        super().start()
+        self.scores = {"a": 0, "b": 0}
+
+    def then(self, seat):
+        if seat == "b":
+            self.scores["ab"[self.total % 2]] += 1
+            self.total = 0
+        if max(self.scores.values()) == 3:
+            self.finish(*sorted(self.scores, key=self.scores.get, reverse=True))
+
+    def describe(self, viewer):
+        return [Call("at", self.total, self.turn)]
+
+
+class LacksASentence(Count):
+    sentences = {}
+
+
+class LacksAnArgument(Count):
+    sentences = {"bad_amount": "Add at most {0}."}
+
+
+class SettingTakesNoArgument(Count):
+    quick = Option(False, "Quick", key="fast")
+
+    @setting
+    def fast(self):
+        self.quick = True
+
+
+class SettingForgetsToAssign(SettingTakesNoArgument):
+    @setting
+    def fast(self, wanted: bool):
+        pass
+
+
+class NamesNoSetting(Count):
+    fast = Option(False, "Fast", set_by="hurry")
+
+
+class Viewed(Count):
+    """Sound."""
+
+    @hook
+    def view(self, viewer):
+        return {"total": self.total}
+
+    @hook
+    def waiting_for(self):
+        return self.turn
+
+
+class ViewCounts(Viewed):
+    @hook
+    def view(self, viewer):
+        self.last_viewer = viewer
+        return {"total": self.total}
+
+
+class ViewRolls(Viewed):
+    @hook
+    def view(self, viewer):
+        return {"luck": self.random.random()}
+
+
+class ViewHoldsASet(Viewed):
+    @hook
+    def view(self, viewer):
+        return {"totals": {self.total}}
+
+
+class WaitsForBoth(Viewed):
+    @hook
+    def waiting_for(self):
+        return self.players
+
+
+class ForgetsTheDecorator(Count):
+    def view(self, viewer):
+        return {"total": self.total}

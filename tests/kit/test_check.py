@@ -11,9 +11,10 @@ from frivolity.game.ruleset import installed_games, load_ruleset
 from frivolity.kit import UnusableGame, check_game
 from frivolity.kit.check import replicas, shrink
 from frivolity.kit.check.state_diff import differences, facts_of
-from tests.kit import broken
+from tests.kit import broken, leaky
 
 LOOK = "everyone asks for a recovery burst"
+COMPARE = "the game is compared with others like it"
 SUSPEND = "the game is suspended"
 
 
@@ -68,6 +69,24 @@ def only_finding(game, **limits):
         (broken.LeaksWhileSuspended, "leak", "hand(", [SUSPEND, LOOK]),
         (broken.NeverStarts, "setup", "game.never", []),
         (broken.HasAClumsyBot, "bot", "IndexError", ["the bot Clumsy moves for a"]),
+        (broken.IgnoresTheTurn, "turn", "accepted from b, though it is the turn of a", 1),
+        (broken.WaitsForBoth, "turn", "waiting_for names b", [LOOK]),
+        (broken.CrashesOnOneNumber, "exception", "IndexError", 1),
+        (broken.CrashesOnADigitThatIsNoNumber, "exception", "ValueError", 1),
+        (broken.CrashesOnACardNamedTwice, "exception", "ValueError", 1),
+        (broken.DescribesNothing, "omission", "has an empty burst", [COMPARE]),
+        (broken.OmitsTheTotal, "omission", "every burst would be the same", 2),
+        (broken.OmitsTheTurn, "omission", "but other legal moves", [COMPARE]),
+        (broken.OmitsTheScores, "omission", "every burst would be the same", 2),
+        (broken.LacksASentence, "sentence", "no sentence for 'bad_amount'", 1),
+        (broken.LacksAnArgument, "sentence", "no argument for {0}", 1),
+        (broken.SettingTakesNoArgument, "option", "game.fast(True) fails with: expected 0", []),
+        (broken.SettingForgetsToAssign, "option", "leaves it as it was", []),
+        (broken.NamesNoSetting, "option", "game.hurry(True) is not a @setting", []),
+        (broken.ViewCounts, "view", "self.last_viewer", [COMPARE]),
+        (broken.ViewRolls, "view", "two answers", [COMPARE]),
+        (broken.ViewHoldsASet, "unencodable", "type set", []),
+        (leaky.MisspellsASecret, "exception", "hnads", [COMPARE]),
     ],
 )
 def test_a_fault_is_caught_and_shown_in_the_fewest_steps(game, kind, words, steps):
@@ -75,6 +94,32 @@ def test_a_fault_is_caught_and_shown_in_the_fewest_steps(game, kind, words, step
     assert finding.kind == kind
     assert words in finding.text
     assert (len(finding.steps) if isinstance(steps, int) else finding.steps) == steps
+
+
+@pytest.mark.parametrize(
+    ("game", "words"),
+    [
+        (leaky.DealsAloud, "what they are told would change: hand("),
+        (leaky.ConfirmsAloud, "what they are told would change: sealed("),
+        (leaky.TellsOfAHandLater, "what they are told would change: strength("),
+        (leaky.BurstHoldsTheBids, "their burst would change: bids("),
+        (leaky.ViewHoldsTheBids, "their view would change: sealed("),
+        (leaky.ViewHoldsAHand, "their view would change: best("),
+        (leaky.ListsByTheRivalsHand, "their legal moves would change"),
+        (leaky.RefusesByTheRivalsHand, "game.theirs"),
+        (leaky.TheBestHandLeads, "whose turn it is would change"),
+    ],
+)
+def test_a_secret_that_gets_out_is_caught(game, words):
+    report = check_game(game, games=100)
+    assert {finding.kind for finding in report.findings} == {"leak"}
+    assert words in str(report)
+
+
+def test_a_method_that_looks_like_a_hook_gets_a_hint():
+    report = check_game(broken.ForgetsTheDecorator, games=1)
+    assert report.ok
+    assert "ForgetsTheDecorator.view is not used as a hook" in str(report)
 
 
 def test_the_order_of_a_set_is_caught_by_other_processes(monkeypatch):
@@ -112,7 +157,19 @@ def test_a_traceback_shows_only_the_authors_code():
     assert "match.py" not in text
 
 
-@pytest.mark.parametrize("game", [broken.Count, broken.Cards, broken.Tidy])
+@pytest.mark.parametrize(
+    "game",
+    [
+        broken.Count,
+        broken.Cards,
+        broken.Tidy,
+        broken.Viewed,
+        leaky.Auction,
+        leaky.Declared,
+        leaky.Viewed,
+        leaky.Discards,
+    ],
+)
 def test_a_sound_game_passes(game):
     report = check_game(game, games=40)
     assert report.ok, report

@@ -5,11 +5,12 @@ import traceback
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from frivolity.kit.check.script import Script
 from frivolity.protocol.values import Unencodable, Value
 from frivolity.runtime.budget import OutOfTime
 from frivolity.table.match import ReplayError
 
-_MACHINERY = tuple(f"frivolity.{name}." for name in ("budget", "game", "kit", "protocol", "table"))
+_MACHINERY = tuple(f"frivolity.{name}." for name in ("game", "kit", "protocol", "runtime", "table"))
 
 
 class Kind(StrEnum):
@@ -23,6 +24,11 @@ class Kind(StrEnum):
     UNENCODABLE = "unencodable"
     WINNERS = "winners"
     LEAK = "leak"
+    OMISSION = "omission"
+    TURN = "turn"
+    VIEW = "view"
+    SENTENCE = "sentence"
+    OPTION = "option"
     SETUP = "setup"
     BOT = "bot"
 
@@ -41,7 +47,16 @@ _ADVICE = {
     Kind.UNENCODABLE: "Send only bools, 32-bit ints, finite floats, strings, and lists and "
     "string-keyed dicts of these. None, sets and objects cannot be sent.",
     Kind.WINNERS: "Give self.finish() every seat in self.players: losers and eliminated seats too.",
-    Kind.LEAK: "Build describe(viewer) from what that viewer may know.",
+    Kind.LEAK: "Tell a secret with to=seat, and build views, bursts, legal moves and refusals from "
+    "what the viewer may know. If a move is meant to give this away, keep what it shows in the "
+    "game's state, outside of what hidden_from names.",
+    Kind.OMISSION: "Someone who reloads knows only the burst. Put all of the position in "
+    "describe, or write a view in its place.",
+    Kind.TURN: "Have waiting_for name the seats with a move that is not optional. Without that "
+    "hook, each move must raise NotYourTurn for other seats.",
+    Kind.VIEW: "Change state and draw chance only in start, moves, resume and timer_expired.",
+    Kind.SENTENCE: "Give the token a text in `sentences`, or players see the token itself.",
+    Kind.OPTION: "The option's call gets the value as its last argument, and must assign it.",
     Kind.SETUP: "Look at check_setup, required_seats and the options' defaults.",
     Kind.BOT: "A bot must cope with any position, knowing only a burst and the calls since.",
 }
@@ -69,17 +84,17 @@ class Flaw(Exception):
 
     @staticmethod
     def raised(kind: Kind, text: str, error: BaseException) -> "Flaw":
-        innermost = [(frame.filename, frame.lineno) for frame in _own_frames(error)[-1:]]
+        innermost = [(frame.filename, frame.lineno) for frame in own_frames(error)[-1:]]
         return Flaw(kind, f"{text}\n{trace(error)}", (type(error), *innermost))
 
 
 def trace(error: BaseException) -> str:
     """A traceback through the author's code alone."""
-    lines = [*_own_frames(error).format(), *traceback.format_exception_only(error)]
+    lines = [*own_frames(error).format(), *traceback.format_exception_only(error)]
     return "".join(lines).rstrip()
 
 
-def _own_frames(error: BaseException) -> traceback.StackSummary:
+def own_frames(error: BaseException) -> traceback.StackSummary:
     return traceback.StackSummary.extract(
         (frame, line)
         for frame, line in traceback.walk_tb(error.__traceback__)
@@ -98,6 +113,7 @@ class Finding:
     options: dict[str, Value]
     """Those that were set. The rest have their defaults."""
     steps: list[str]
+    _script: Script | None = field(default=None, repr=False, compare=False)
 
     def __str__(self) -> str:
         options = ", ".join(f"{key}={value!r}" for key, value in self.options.items())
@@ -118,7 +134,7 @@ class CheckReport:
     moves: int = 0
     findings: list[Finding] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
-    """What could not be checked."""
+    """What could not be checked, and hints."""
 
     @property
     def ok(self) -> bool:

@@ -10,14 +10,14 @@ from typing import Any, Literal
 from frivolity.game import Move, Option
 from frivolity.game.ruleset import Ruleset
 from frivolity.kit.check.script import Script
-from frivolity.protocol.values import Value
+from frivolity.protocol.values import INTS, Value
 
 _FEW = 4
-_ODDITIES: dict[type, list[Value]] = {
+_EDGE_VALUES: dict[type, list[Value]] = {
     bool: [False, True],
-    int: [-1, 0, 1, 2, 3, 9, 100],
-    float: [-1.0, 0.0, 0.5, 1e9],
-    str: ["", "?", "0", "no such thing"],
+    int: [-1, 0, 1, 2, 3, 9, 100, -100, INTS[0], INTS[-1]],
+    float: [-1.0, 0.0, 0.5, 1e9, -1e300, 1e300],
+    str: ["", " ", "?", "0", "-1", "no such thing", "²", "é\n", "a" * 300],
 }
 
 
@@ -28,12 +28,13 @@ def random_setup(ruleset: Ruleset, seed: int, random: Random) -> Script:
     options = {
         key: value
         for key, option in ruleset.options.items()
-        if random.random() < share and (value := random.choice(_values(option))) != option.default
+        if random.random() < share
+        and (value := random.choice(option_values(option))) != option.default
     }
     return Script(seed, seats, options)
 
 
-def _values(option: Option[Any]) -> Sequence[Value]:
+def option_values(option: Option[Any]) -> Sequence[Value]:
     """Of many choices only the first few, since a large value often means a long game."""
     if option.choices is not None:
         return option.choices if len(option.choices) <= 3 * _FEW else option.choices[:_FEW]
@@ -42,7 +43,7 @@ def _values(option: Option[Any]) -> Sequence[Value]:
     return range(_FEW) if isinstance(option.default, int) else [option.default]
 
 
-class Prober:
+class UnlistedMoves:
     """Makes moves that are nearly right, because those get furthest before they are refused."""
 
     def __init__(self, ruleset: Ruleset, random: Random) -> None:
@@ -54,7 +55,7 @@ class Prober:
     def learn(self, listed: Sequence[Move]) -> None:
         self._seen += self._random.sample(listed, min(len(listed), 3))
 
-    def guess(self) -> Move | None:
+    def any_move(self) -> Move | None:
         """A move that was lately listed for someone, or one of the right types."""
         if self._seen and self._random.random() < 0.4:
             return self._random.choice(self._seen)
@@ -63,6 +64,16 @@ class Prober:
         name = self._random.choice(list(self._handlers))
         parameters = self._handlers[name].signature.parameters
         return Move(name, *(self._value(each.hint) for each in parameters))
+
+    def variants(self, move: Move) -> list[Move]:
+        """The move with one argument changed, in every way that tends to be overlooked."""
+        name, args = move.name, move.args
+        shorter = [Move(name, *args[:-1])] if args else []
+        return shorter + [
+            Move(name, *args[:place], changed, *args[place + 1 :])
+            for place, arg in enumerate(args)
+            for changed in _near(arg)
+        ]
 
     def _value(self, hint: Any) -> Value:
         random = self._random
@@ -75,17 +86,34 @@ class Prober:
             return [self._value(members[0]) for _ in range(random.randrange(5))]
         if origin is dict:
             return {self._value(str): self._value(members[1]) for _ in range(random.randrange(3))}
-        kind = origin if origin in _ODDITIES else random.choice(list(_ODDITIES))
-        familiar = [*_atoms(move.args for move in self._seen), *self._seats]
+        kind = origin if origin in _EDGE_VALUES else random.choice(list(_EDGE_VALUES))
+        familiar = [*scalars(move.args for move in self._seen), *self._seats]
         fitting = [each for each in familiar if type(each) is kind]
-        return random.choice(fitting if fitting and random.random() < 0.7 else _ODDITIES[kind])
+        return random.choice(fitting if fitting and random.random() < 0.7 else _EDGE_VALUES[kind])
 
 
-def _atoms(values: Iterable[Value]) -> Iterator[Value]:
+def _near(value: Value) -> list[Value]:
+    if isinstance(value, list):
+        first = [[each, *value[1:]] for member in value[:1] for each in _near(member)]
+        return [[], value[:-1], value + value[:1], value[:1] * len(value), value * 2, *first]
+    if isinstance(value, dict):
+        altered = [value | {key: each} for key in list(value)[:1] for each in _near(value[key])]
+        return [{}, value | {"?": next(iter(value.values()), "")}, *altered]
+    edges = _EDGE_VALUES[type(value)]
+    if isinstance(value, str):
+        ends = [value[:-1] + end for end in "z09?"] + [end + value[1:] for end in "z09?"]
+        return [*edges, *ends, value[:-1], value[1:], value[::-1], value * 2, value.swapcase()]
+    if type(value) is int:
+        return [*edges, *(each for each in (value - 1, value + 1, *range(4, 13)) if each in INTS)]
+    return edges
+
+
+def scalars(values: Iterable[Value]) -> Iterator[Value]:
+    """The strings and numbers within these values."""
     for value in values:
         if isinstance(value, dict):
-            yield from _atoms(value.items())
+            yield from scalars(value.items())
         elif isinstance(value, list | tuple):
-            yield from _atoms(value)
-        else:
+            yield from scalars(value)
+        elif isinstance(value, str | int | float):
             yield value

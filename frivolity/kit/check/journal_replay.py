@@ -53,7 +53,7 @@ class JournalReplay:
     def _watched(self) -> Iterator[None]:
         previous = sys.getprofile()
         with time_budget(self._seconds):
-            sys.setprofile(self._notice)
+            sys.setprofile(self._on_call)
             try:
                 yield
             finally:
@@ -64,20 +64,20 @@ class JournalReplay:
                 else:
                     sys.setprofile(previous)
 
-    def _notice(self, frame: FrameType, event: str, called: Any) -> None:
+    def _on_call(self, frame: FrameType, event: str, called: Any) -> None:
         if event != "c_call":
             return
         if called.__qualname__ in _CLOCKS:
-            self._blame(frame, "read the real clock")
+            self._report(frame, "read the real clock")
         elif getattr(called, "__self__", None) is _GLOBAL_RANDOM:
-            self._blame(frame, "drew from the global `random`")
+            self._report(frame, "drew from the global `random`")
         elif called.__qualname__ == "urandom":
-            self._blame(frame, "drew from the system's randomness")
+            self._report(frame, "drew from the system's randomness")
 
-    def _blame(self, frame: FrameType, deed: str) -> None:
+    def _report(self, frame: FrameType, action: str) -> None:
         while frame.f_back and frame.f_globals.get("__name__") in ("random", "secrets", "uuid"):
             frame = frame.f_back
         if not self._caught and frame.f_globals.get("__name__") != "logging":
             place = traceback.format_stack(frame, limit=1)[0].rstrip()
-            text = f"The rules {deed}, so a replay can differ.\n{place}"
+            text = f"The rules {action}, so a replay can differ.\n{place}"
             self._caught = Flaw(Kind.REPLAY, text, place)

@@ -8,7 +8,7 @@ from frivolity.game.context import Told, Viewer
 from frivolity.kit.check.findings import Flaw, Kind
 
 
-class Secrets:
+class Audiences:
     """Who has been told what."""
 
     def __init__(self) -> None:

@@ -1,25 +1,25 @@
-"""Random play, with all that can befall a table along the way."""
+"""Random play, with departures, suspensions, restarts and wrong moves along the way."""
 
 from collections.abc import Iterator
 from random import Random
 
 from frivolity.game import Move, RandomBot
-from frivolity.kit.check.generated_inputs import Prober
+from frivolity.kit.check.generated_inputs import UnlistedMoves
 from frivolity.kit.check.script import Action, Step
 from frivolity.kit.check.trial import Trial
 
 _EARLY = 25
-"""After this many turns mishaps grow rarer, since each costs more as a game's history grows."""
+"""After this many turns other events grow rarer, since each costs more as a game grows longer."""
 
 
 class RandomPlay:
     def __init__(self, trial: Trial, random: Random) -> None:
         self._trial = trial
         self._random = random
-        self._prober = Prober(trial.ruleset, random)
+        self._unlisted = UnlistedMoves(trial.ruleset, random)
         self._latest: dict[str, Move] = {}
 
-    def play_calmly(self, turns: int) -> None:
+    def play_expected_moves(self, turns: int) -> None:
         """Make expected moves and nothing else, until the game ends or the turns run out."""
         self._trial.take(Step(Action.RESUME))
         for _ in range(turns):
@@ -28,16 +28,18 @@ class RandomPlay:
             self._turn()
 
     def play(self, turns: int) -> None:
-        """Each game has only some kinds of mishap, so that no kind hides what another shows."""
+        """Each game has only some kinds of event, so that no kind hides what another shows."""
         trial, random = self._trial, self._random
         occasional = (self._optional, self._pause, self._absence, self._suspension, self._restart)
-        rates = {mishap: 0.08 for mishap in occasional if random.random() < 0.5}
-        rates |= {self._look: 0.4, self._probes: random.choice([0, 0.5, 0.5]), self._bot: 0.02}
-        trial.take(Step(Action.LOOK))
+        rates = {event: 0.08 for event in occasional if random.random() < 0.5}
+        rates |= {self._look: 0.4, self._wrong_moves: random.choice([0, 0.5, 0.5]), self._bot: 0.02}
+        rates |= {self._compare: 0.15, self._odd_arguments: 0.03, self._out_of_turn: 0.1}
+        for step in (*self._look(), *self._compare()):
+            trial.take(step)
         for turn in range(turns):
-            for mishap, rate in rates.items():
+            for event, rate in rates.items():
                 if not trial.over and random.random() < rate * _EARLY / max(turn, _EARLY):
-                    for step in mishap():
+                    for step in event():
                         trial.take(step)
                         if trial.over:
                             break
@@ -53,7 +55,7 @@ class RandomPlay:
             return
         if not trial.occupant(seat):
             trial.take(Step(Action.RETURN, seat))
-        self._prober.learn(trial.moves(seat))
+        self._unlisted.learn(trial.moves(seat))
         self._latest[seat] = self._choose(trial.expected(seat))
         trial.take(Step(Action.PLAY, seat, self._latest[seat]))
 
@@ -63,7 +65,7 @@ class RandomPlay:
         return next(filter(self._trial.expected, seats), None)
 
     def _choose(self, moves: list[Move]) -> Move:
-        """A crowd tends to follow its own lead, or a vote among many would never be decided."""
+        """Seats often copy the others' moves, or a vote among many would never be decided."""
         if len(self._latest) > 2 and self._random.random() < 0.7:
             latest = list(self._latest.values())
             if followed := [move for move in latest if move in moves]:
@@ -73,10 +75,13 @@ class RandomPlay:
     def _any_seat(self) -> str:
         return self._random.choice(list(self._trial.humans))
 
-    # The mishaps.
+    # What happens between moves.
 
     def _look(self) -> Iterator[Step]:
         yield Step(Action.LOOK)
+
+    def _compare(self) -> Iterator[Step]:
+        yield Step(Action.COMPARE, detail=self._random.getrandbits(32))
 
     def _restart(self) -> Iterator[Step]:
         yield Step(Action.RESTART)
@@ -91,12 +96,29 @@ class RandomPlay:
         if moves := [move for move in self._trial.moves(seat) if move.optional]:
             yield Step(Action.PLAY, seat, self._random.choice(moves))
 
-    def _probes(self) -> Iterator[Step]:
+    def _wrong_moves(self) -> Iterator[Step]:
         for seat in (self._any_seat(), self._waited_for() or self._any_seat()):
-            self._prober.learn(self._trial.moves(seat))
-            move = self._prober.guess()
+            self._unlisted.learn(self._trial.moves(seat))
+            move = self._unlisted.any_move()
             if move and move not in self._trial.moves(seat):
                 yield Step(Action.TRY, seat, move)
+
+    def _odd_arguments(self) -> Iterator[Step]:
+        seat = self._waited_for() or self._any_seat()
+        by_name = {move.name: move for move in self._shuffled(self._trial.moves(seat))}
+        for listed in by_name.values():
+            for move in self._shuffled(self._unlisted.variants(listed)):
+                if move not in self._trial.moves(seat):
+                    yield Step(Action.TRY, seat, move)
+
+    def _out_of_turn(self) -> Iterator[Step]:
+        seat, mover = self._any_seat(), self._waited_for()
+        if mover and not self._trial.expected(seat):
+            by_name = {move.name: move for move in self._shuffled(self._trial.expected(mover))}
+            yield from (Step(Action.TRY, seat, move) for move in by_name.values())
+
+    def _shuffled(self, moves: list[Move]) -> list[Move]:
+        return self._random.sample(moves, len(moves))
 
     def _bot(self) -> Iterator[Step]:
         bots = [bot for bot in self._trial.ruleset.bots.values() if bot is not RandomBot]

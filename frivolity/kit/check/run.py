@@ -11,6 +11,8 @@ from frivolity.game import Game
 from frivolity.game.ruleset import Ruleset, UnusableGame
 from frivolity.kit.check.findings import CheckReport, Finding, Flaw, Kind
 from frivolity.kit.check.generated_inputs import random_setup
+from frivolity.kit.check.hooks import undeclared_hooks
+from frivolity.kit.check.options import check_option
 from frivolity.kit.check.random_play import RandomPlay
 from frivolity.kit.check.replicas import Replicas
 from frivolity.kit.check.script import Action, Script
@@ -27,7 +29,7 @@ _FAILURES = 5
 """A check stops after this many failed games, which are mostly one bug over again."""
 _COSTLY = {Kind.LOOP, Kind.ENDLESS, Kind.SETUP}
 """Or after one of these, which take seconds each."""
-_ESCAPES = [300] * 12
+_SHORT_TRIES = [300] * 12
 """The lengths of the short tries to end a game from some position, before the long one."""
 
 
@@ -51,7 +53,10 @@ def check_game(
             f"{ruleset.name} cannot be played at random: give {game.__name__} a method "
             "legal_moves(self, seat) that returns each Move which that seat could make"
         )
-    report = CheckReport(ruleset.name)
+    report = CheckReport(ruleset.name, notes=list(undeclared_hooks(ruleset)))
+    for key in ruleset.options:
+        if failure := check_option(ruleset, key, seed, move_seconds, report.notes):
+            report.findings.append(_finding(failure))
     failures: list[Failure] = []
     deadline = time.monotonic() + (SECONDS if games is None else math.inf)
     with Replicas(game, move_seconds) as replicas:
@@ -76,6 +81,12 @@ def check_game(
     return report
 
 
+def _finding(failure: Failure) -> Finding:
+    flaw, script = failure
+    setup = script.seed, script.seats, script.options
+    return Finding(flaw.kind.value, str(flaw), *setup, list(map(str, script.steps)), script)
+
+
 @dataclass
 class _Checker:
     ruleset: Ruleset
@@ -91,7 +102,7 @@ class _Checker:
             try:
                 trial = Trial(self.ruleset.game, script, self.move_seconds)
                 RandomPlay(trial, random).play(self.max_moves)
-                self._insist_on_an_end(trial)
+                self._require_an_end(trial)
                 self.replicas.compare(trial.replay.match)
             except BadSetup as error:
                 refusal = error
@@ -105,12 +116,10 @@ class _Checker:
     def explain(self, failure: Failure) -> Finding:
         random = Random(failure.script.seed)
         if failure.flaw.kind is Kind.ENDLESS:
-            failure = shrink(failure, partial(self._attempt_trap, random))
+            failure = shrink(failure, partial(self._attempt_endless, random))
         elif failure.flaw.kind is not Kind.SETUP:
             failure = shrink(failure, partial(self._attempt, failure.flaw.kind, random))
-        flaw, script = failure
-        steps = [str(step) for step in script.steps]
-        return Finding(flaw.kind.value, str(flaw), script.seed, script.seats, script.options, steps)
+        return _finding(failure)
 
     def _attempt(self, sought: Kind, random: Random, plan: Plan, turns: int = 0) -> Failure | None:
         """Carry out a plan, after which the game must end within `turns`, if any are given."""
@@ -118,32 +127,32 @@ class _Checker:
         try:
             trial = Trial(self.ruleset.game, script, self.move_seconds)
             trial.retrace(plan.script.steps)
-            if plan.detour:
-                RandomPlay(trial, random).play_calmly(plan.detour)
+            if plan.random_moves:
+                RandomPlay(trial, random).play_expected_moves(plan.random_moves)
             trial.retrace(plan.ending)
             trial.check_position()
             if sought is Kind.REPLAY:
                 self.replicas.compare(trial.replay.match)
             if turns:
                 script = replace(script, steps=list(script.steps))
-                RandomPlay(trial, random).play_calmly(min(turns, self.max_moves))
-                self._insist_on_an_end(trial)
+                RandomPlay(trial, random).play_expected_moves(min(turns, self.max_moves))
+                self._require_an_end(trial)
         except Flaw as flaw:
             return Failure(flaw, script)
         except BadSetup:
             pass
         return None
 
-    def _attempt_trap(self, random: Random, plan: Plan) -> Failure | None:
+    def _attempt_endless(self, random: Random, plan: Plan) -> Failure | None:
         """What shows a game that cannot end is the way to a position from which it does not."""
-        for turns in (*_ESCAPES, self.max_moves):
+        for turns in (*_SHORT_TRIES, self.max_moves):
             failure = self._attempt(Kind.ENDLESS, random, plan, turns)
             if not failure or failure.flaw.kind is not Kind.ENDLESS:
                 return None
             plan = Plan(failure.script)
         return failure
 
-    def _insist_on_an_end(self, trial: Trial) -> None:
+    def _require_an_end(self, trial: Trial) -> None:
         if not trial.over:
             text = f"From the position reached here, {self.max_moves:,} random moves find no end."
             raise Flaw(Kind.ENDLESS, text)

@@ -12,6 +12,7 @@ class Action(Enum):
     TRY = "{seat} tries {detail}, which is not listed"
     CONSULT = "the bot {detail.name} moves for {seat}"
     LOOK = "everyone asks for a recovery burst"
+    COMPARE = "the game is compared with others like it"
     WAIT = "{detail:g} s pass"
     LEAVE = "{seat} leaves (a stand-in comes after 1 s)"
     RETURN = "{seat} comes back"

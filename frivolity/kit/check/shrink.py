@@ -12,7 +12,7 @@ from frivolity.kit.check.script import Action, Script, Step
 
 SECONDS = 10
 _SHORT = 20
-_DETOURS = 200
+_OTHER_LINES = 200
 
 
 class Failure(NamedTuple):
@@ -21,10 +21,10 @@ class Failure(NamedTuple):
 
 
 class Plan(NamedTuple):
-    """A script, then a detour of so many random moves, then some last steps."""
+    """A script, then so many random moves, then some last steps."""
 
     script: Script
-    detour: int = 0
+    random_moves: int = 0
     ending: tuple[Step, ...] = ()
 
 
@@ -33,7 +33,9 @@ def shrink(best: Failure, attempt: Callable[[Plan], Failure | None]) -> Failure:
     deadline = time.monotonic() + SECONDS
     random = Random(best.script.seed)
     while True:
-        for plan in itertools.chain(map(Plan, _cuts(best.script)), _detours(best.script, random)):
+        for plan in itertools.chain(
+            map(Plan, _cuts(best.script)), _other_lines(best.script, random)
+        ):
             if time.monotonic() > deadline:
                 return best
             found = attempt(plan)
@@ -56,7 +58,7 @@ def _cuts(script: Script) -> Iterator[Script]:
 
 
 def _subsets(steps: list[Step]) -> Iterator[list[Step]]:
-    """The boldest cuts first. The last step is kept where it can be, since it showed the flaw."""
+    """The largest cuts first. The last step is kept where it can be, since it showed the flaw."""
     yield []
     yield steps[-1:]
     yield [step for step in steps[:-1] if step.action is Action.PLAY] + steps[-1:]
@@ -85,12 +87,12 @@ def _rewrites(script: Script) -> Iterator[list[Step]]:
         yield from ([*before[:-1], last._replace(seat=seat)] for seat in script.seats)
 
 
-def _detours(script: Script, random: Random) -> Iterator[Plan]:
+def _other_lines(script: Script, random: Random) -> Iterator[Plan]:
     """No cut finds a shorter way that takes other moves, or that the dice would have to allow."""
     steps = script.steps
-    for _ in range(_DETOURS if len(steps) > 1 else 0):
+    for _ in range(_OTHER_LINES if len(steps) > 1 else 0):
         ending = tuple(steps[-1:]) if random.random() < 0.5 else ()
         room = len(steps) - 1 - len(ending)
         kept = random.choice([0, random.randint(0, room)])
-        detour = random.randint(0, room - kept) if ending else room - kept
-        yield Plan(replace(script, steps=steps[:kept]), detour, ending)
+        random_moves = random.randint(0, room - kept) if ending else room - kept
+        yield Plan(replace(script, steps=steps[:kept]), random_moves, ending)

@@ -27,11 +27,14 @@ def facts_of(game: Game, context: Context) -> Facts:
     return facts | {name: repr(value) for name, value in asked.items()}
 
 
+def changed_facts(before: Facts, after: Facts) -> list[str]:
+    return [path for path in before | after if before.get(path) != after.get(path)]
+
+
 def differences(before: Facts, after: Facts) -> list[str]:
     return [
         f"{path}: {before.get(path, 'absent')} became {after.get(path, 'absent')}"
-        for path in before | after
-        if before.get(path) != after.get(path)
+        for path in changed_facts(before, after)
     ]
 
 

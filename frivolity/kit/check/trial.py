@@ -2,21 +2,26 @@
 
 import json
 from collections.abc import Iterable
+from random import Random
 from typing import NoReturn
 
 from frivolity.game import Bot, Game, Move
 from frivolity.game.bot import Situation, decide
 from frivolity.kit.check.findings import Flaw, Kind
+from frivolity.kit.check.hooks import check_side_effects
 from frivolity.kit.check.journal_replay import JournalReplay
-from frivolity.kit.check.leaks import Secrets
+from frivolity.kit.check.leaks import Audiences
+from frivolity.kit.check.omissions import check_describe
 from frivolity.kit.check.script import Action, Script, Step
+from frivolity.kit.check.secrecy import check_secrecy
+from frivolity.kit.check.sentences import check_sentences
 from frivolity.kit.check.state_diff import differences, facts_of
 from frivolity.kit.practice import PracticePlayer, PracticeTable
 from frivolity.protocol.errors import Fault, Refusal
 from frivolity.protocol.values import sendable
 from frivolity.runtime.budget import OutOfTime, time_budget
 from frivolity.table.containment import RulesetError
-from frivolity.table.match import Entry, Match
+from frivolity.table.match import Entry, Match, ReplayError
 from frivolity.table.settings import Policy
 
 BOT_SECONDS = 30
@@ -36,11 +41,12 @@ class Trial(PracticeTable):
         self.replay = JournalReplay(self.ruleset, seconds)
         self.humans: dict[str, PracticePlayer] = {}
         """By seat, whether they are present or not."""
-        self._secrets = Secrets()
+        self._audiences = Audiences()
         self._listed: dict[str, list[Move]] = {}
         try:
             self._set_up()
         except (Refusal, Fault) as error:
+            check_sentences(self.ruleset, error)
             raise BadSetup(error) from error
         self._follow()
 
@@ -121,6 +127,8 @@ class Trial(PracticeTable):
                 self._consult(seat, detail)
             case Action.LOOK:
                 self._look()
+            case Action.COMPARE:
+                self._compare(Random(detail))
             case Action.WAIT:
                 self.advance(detail)
             case Action.LEAVE:
@@ -150,7 +158,7 @@ class Trial(PracticeTable):
                 return here > {step.seat}
             case Action.RETURN:
                 return step.seat in self.absent
-            case Action.SUSPEND:
+            case Action.SUSPEND | Action.COMPARE:
                 return self.in_play
             case Action.SWAP:
                 return not self.in_play and len(here & {step.seat, step.detail}) == 2
@@ -187,10 +195,16 @@ class Trial(PracticeTable):
     def _try(self, seat: str, move: Move) -> None:
         """A table that suspects a refusal of leaving a mark builds its game anew.
 
-        Only then is the move made again between two portraits, which are slow but exact.
+        Only then is the move made again with the whole state compared, which is slow but exact.
         """
-        game = self.game
-        if not self._send(seat, move) or self.game is game:
+        game, movers = self.game, self._whose_move(seat, move)
+        if not (error := self._send(seat, move)):
+            if movers:
+                text = f"{move} is accepted from {seat}, though it is the turn of {movers[0]}."
+                raise Flaw(Kind.TURN, text, move.name)
+            return
+        check_sentences(self.ruleset, error)
+        if self.game is game:
             return
         # Whatever listing the moves puts in a cache is no mark.
         self._listed.clear()
@@ -200,6 +214,35 @@ class Trial(PracticeTable):
         if (error := self._send(seat, move)) and (changes := differences(before, facts_of(*state))):
             text = f"{move} is refused with {error}, but it has already changed the game:"
             raise Flaw(Kind.MARK, "\n  ".join([text, *changes[:5]]), move.name)
+
+    def _whose_move(self, seat: str, move: Move) -> list[str]:
+        """The seats that are to make such a move, if this one is to make none."""
+        if self.expected(seat) or any(each.name == move.name for each in self.moves(seat)):
+            return []
+        return [s for s in self.humans if any(m.name == move.name for m in self.expected(s))]
+
+    def _compare(self, random: Random) -> None:
+        try:
+            check_side_effects(self.match)
+            check_secrecy(self.match, random)
+            check_describe(self.match, random)
+        except (RulesetError, ReplayError) as error:
+            self._raise(error)
+
+    def _check_turn(self) -> None:
+        if not (self.in_play and "waiting_for" in self.ruleset.hooks):
+            return
+        try:
+            named = self.match.waiting_for(self._table.game_time)
+        except RulesetError as error:
+            self._raise(error)
+        for seat in self.humans:
+            if seat in named and not self.expected(seat):
+                text = f"waiting_for names {seat}, for whom legal_moves has no move to wait for."
+                raise Flaw(Kind.TURN, text, "named")
+            if seat not in named and (moves := self.expected(seat)):
+                text = f"waiting_for leaves out {seat}, whose move {moves[0]} is not optional."
+                raise Flaw(Kind.TURN, text, "left out")
 
     def _consult(self, seat: str, bot: type[Bot]) -> None:
         """A bot may guess wrong, since a host lets it try again."""
@@ -223,9 +266,10 @@ class Trial(PracticeTable):
             self._try(seat, move)
 
     def _look(self) -> None:
+        self._check_turn()
         for each in self._table.players.present():
             viewer = each.seat if self.in_play else each.held
-            self._secrets.inspect(viewer, self.players[each.jid].recover())
+            self._audiences.inspect(viewer, self.players[each.jid].recover())
 
     def _swap(self, one: str, other: str) -> None:
         self.humans[one], self.humans[other] = self.humans[other], self.humans[one]
@@ -236,7 +280,7 @@ class Trial(PracticeTable):
         """Bring the replay up to date, which also shows the audience of each call."""
         self._listed.clear()
         for line in self._journal[len(self.replay.match.journal) :]:
-            self._secrets.note(self.replay.follow(Entry.load(json.loads(line))))
+            self._audiences.note(self.replay.follow(Entry.load(json.loads(line))))
         result = self.replay.match.context.result
         if not (result or self.over):
             return

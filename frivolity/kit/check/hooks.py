@@ -1,0 +1,43 @@
+"""Checks of the hooks `view` and `waiting_for`."""
+
+import inspect
+from collections.abc import Iterator
+
+from frivolity.game.declarations import KIND
+from frivolity.game.ruleset import Ruleset
+from frivolity.kit.check.findings import Flaw, Kind
+from frivolity.kit.check.fork import Fork, first_difference
+from frivolity.kit.check.state_diff import differences
+from frivolity.table.match import Match
+
+_PARAMETERS = {"view": 2, "waiting_for": 1, "hidden_from": 2}
+
+
+def undeclared_hooks(ruleset: Ruleset) -> Iterator[str]:
+    """A note for each method that has a hook's name and parameters, but no decorator."""
+    for name, count in _PARAMETERS.items():
+        method = getattr(ruleset.game, name, None)
+        is_plain = inspect.isfunction(method) and not hasattr(method, KIND)
+        if method and is_plain and len(inspect.signature(method).parameters) == count:
+            yield f"{method.__qualname__} is not used as a hook. If it is meant as one, add @hook."
+
+
+def check_side_effects(match: Match) -> None:
+    """In a rebuilt game, where no view has been asked for yet."""
+    if not match.ruleset.has_view and "waiting_for" not in match.ruleset.hooks:
+        return
+    fork = Fork(match)
+    before = fork.facts()
+    fork.match.waiting_for(fork.time)
+    _require_unchanged("waiting_for", differences(before, fork.facts()))
+    views = [call for viewer in fork.viewers for call in fork.view(viewer)]
+    _require_unchanged("view", differences(before, fork.facts()))
+    again = [call for viewer in fork.viewers for call in fork.view(viewer)]
+    if views != again:
+        text = f"Asked twice, view gives two answers: {first_difference(views, again)}."
+        raise Flaw(Kind.VIEW, text, "unsteady")
+
+
+def _require_unchanged(hook: str, changes: list[str]) -> None:
+    if changes:
+        raise Flaw(Kind.VIEW, "\n  ".join([f"{hook} changes the game:", *changes[:5]]), hook)
