@@ -50,6 +50,7 @@ class Catalog:
         self._offers: dict[str, _Offer] = {}
         self._asking = DeferredLock()
         self._asked = 0.0
+        self._asked_of: list[GameAccount] = []
         self.configure(())
 
     def configure(self, entries: Sequence[RulesetEntry]) -> None:
@@ -74,11 +75,12 @@ class Catalog:
     async def refresh(self) -> None:
         clock = self._asker.network.clock
         async with self._asking:
-            if abs(clock.seconds() - self._asked) >= FRESH_SECONDS:
-                jids = [a.jid for a in self._accounts.values() if isinstance(a, GameAccount)]
+            accounts = [each for each in self._accounts.values() if isinstance(each, GameAccount)]
+            if accounts != self._asked_of or clock.seconds() - self._asked >= FRESH_SECONDS:
+                jids = [each.jid for each in accounts]
                 offers = await gatherResults([Deferred.fromCoroutine(self._ask(j)) for j in jids])
                 self._offers = {jid: o for jid, o in zip(jids, offers, strict=True) if o}
-                self._asked = clock.seconds()
+                self._asked, self._asked_of = clock.seconds(), accounts
                 self.configure(self._entries)
 
     async def _ask(self, jid: str) -> _Offer | None:

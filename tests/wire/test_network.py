@@ -280,7 +280,7 @@ async def test_a_late_record_leaves_the_next_game_alone(world, monkeypatch, with
     for _ in range(2):
         site.parlor.outbox.deliver(*late)
         await until(lambda: not site.parlor.outbox.is_sending_for(resource(x.referee)))
-        assert [each["game_id"] for each in site.records()] == [late]
+        assert [each["game_id"] for each in site.records()] == [late[0]]
 
     await x.ask("volity.suspend_game")
     await until(lambda: x.state is o.state is State.SUSPENDED)
