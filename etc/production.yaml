@@ -1,4 +1,4 @@
-# A host on an XMPP server of your own. docs/servers.md has the server's side.
+# A host on an XMPP server of your own. docs/servers.md sets up both, step by step.
 server:
   host: xmpp.example.org        # Leave it out to use the SRV record of each JID's domain.
   port: 5222
@@ -11,21 +11,25 @@ durability: power               # Sync each commit, so that a power cut loses no
 admins: [me@example.org]
 operator:
   jid: operator@example.org
-  password_env: OPERATOR_PASSWORD
+  password_file: secrets/operator # One line. Or `password`, or `password_env`.
 
 # One connection for every address on this domain: by far the cheaper way to hold tables.
 component:
   domain: games.example.org
   host: 127.0.0.1               # The component protocol has no TLS: keep it on this machine.
   port: 5347
-  secret_env: COMPONENT_SECRET  # Or `secret`, or `secret_file`.
+  secret_file: secrets/component
 
 # A mapping runs a bookkeeper here. A plain JID uses one that runs elsewhere.
 bookkeeper:
   jid: bookkeeper@games.example.org/volity
 
 # Put a TLS proxy in front of this: see docs/web.md.
-web: {host: 127.0.0.1, port: 8080}
+web:
+  port: 8080
+  url: https://games.example.org
+  behind_proxy: true
+  monitor: {port: 9180}         # Keeps /metrics off the public site.
 
 limits:
   tables_per_parlor: 10000
@@ -42,6 +46,6 @@ parlors:
 
   # An ordinary account. Each of its tables and bots is one more connection.
   - jid: rps@example.org/volity
-    password_env: RPS_PASSWORD
+    password_file: secrets/rps
     game: rps
     limits: {tables_per_parlor: 500}

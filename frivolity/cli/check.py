@@ -2,6 +2,7 @@
 
 import argparse
 import dataclasses
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,7 @@ import yaml
 from frivolity.cli.common import Commands, add_config_option
 from frivolity.config.basics import Secret
 from frivolity.config.loading import load_config
+from frivolity.config.warnings import warnings
 
 
 def register(commands: Commands) -> None:
@@ -19,8 +21,10 @@ def register(commands: Commands) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    settings = _shown(load_config(arguments.config), above=None)
-    print(yaml.safe_dump(settings, sort_keys=False, allow_unicode=True), end="")
+    config = load_config(arguments.config)
+    print(yaml.safe_dump(_shown(config, above=None), sort_keys=False, allow_unicode=True), end="")
+    for warning in warnings(config):
+        print(f"{arguments.config}: warning: {warning}", file=sys.stderr)
 
 
 def _shown(value: Any, above: Any) -> Any:

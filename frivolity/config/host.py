@@ -91,5 +91,8 @@ class Config(Section):
         """The services, and the operator."""
         return self.services() | ({("operator",): self.operator} if self.operator else {})
 
+    def has_account(self, jid: str) -> bool:
+        return any(jids.bare(jid) == jids.bare(each.jid) for each in self.accounts().values())
+
     def is_on_component(self, jid: str) -> bool:
         return self.component is not None and jids.domain(jid) == self.component.domain

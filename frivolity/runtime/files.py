@@ -1,10 +1,13 @@
 """Writing a file that holds a secret."""
 
+import io
 import os
+import shutil
 from pathlib import Path
+from typing import BinaryIO
 
 
-def write_private(path: Path, content: bytes) -> None:
+def write_private(path: Path, content: bytes | BinaryIO) -> None:
     """All or nothing, and for the owner's eyes only, as is any folder that it needs."""
     for folder in reversed(path.parents):
         if not folder.exists():
@@ -13,7 +16,7 @@ def write_private(path: Path, content: bytes) -> None:
     try:
         draft.touch(mode=0o600)
         with draft.open("wb") as file:
-            file.write(content)
+            shutil.copyfileobj(io.BytesIO(content) if isinstance(content, bytes) else content, file)
             file.flush()
             os.fsync(file)
         draft.replace(path)

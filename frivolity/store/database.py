@@ -53,16 +53,15 @@ def open_database(
     path: Path, migrations: Sequence[Migration], durability: Durability = "crash"
 ) -> sqlite3.Connection:
     """Open or create a database. `migrations[n]` takes format n to n + 1."""
-    with _explained(path):
+    with explained(path):
         if not path.exists() and path.name not in _listed(path.parent):
             _create(path, migrations)
         _require_content(path)
         database = sqlite3.connect(path, isolation_level=None, timeout=1)
         try:
             version = _version(database, path, migrations)
-            is_old = version < len(migrations)
             database.execute("PRAGMA cell_size_check = ON")
-            if is_old or path.stat().st_size <= CHECKED_WHOLE_BYTES:
+            if path.stat().st_size <= CHECKED_WHOLE_BYTES:
                 _check_whole(database)
             else:
                 _check_roots(database)
@@ -70,8 +69,8 @@ def open_database(
             database.execute(
                 f"PRAGMA synchronous = {'FULL' if durability == 'power' else 'NORMAL'}"
             )
-            if is_old:
-                _copy(database, path.with_name(f"{path.name}.format-{version}"))
+            if version < len(migrations):
+                copy_database(database, path.with_name(f"{path.name}.format-{version}"))
                 _migrate(database, migrations, version)
             _list(path)
         except BaseException:
@@ -82,10 +81,10 @@ def open_database(
 
 def read_database(path: Path, migrations: Sequence[Migration]) -> sqlite3.Connection:
     """Open a database that a host may be writing to."""
-    with _explained(path):
+    with explained(path):
         if not path.exists() and path.name not in _listed(path.parent):
             raise StoreError(f"{path} does not exist: no host has stored anything there yet")
-        database = _open_read_only(path)
+        database = open_read_only(path)
         if _version(database, path, migrations) < len(migrations):
             raise StoreError(f"{path} is in an older format: start the host once to upgrade it")
     return database
@@ -109,16 +108,26 @@ def databases_in(folder: Path) -> set[str]:
     return {*_listed(folder), *(each.name for each in folder.glob("*.sqlite"))}
 
 
-def copy_database(path: Path, target: Path) -> None:
-    """Check all of a database and copy it as it was at one moment, while a host may be writing."""
-    with _explained(path), closing(_open_read_only(path)) as database:
-        _check_whole(database)
-        _copy(database, target)
-
-
-def _open_read_only(path: Path) -> sqlite3.Connection:
+def open_read_only(path: Path) -> sqlite3.Connection:
+    """In whatever format it is."""
     _require_content(path)
-    return sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True)
+    database = sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True)
+    database.execute("PRAGMA schema_version")
+    return database
+
+
+def copy_database(database: sqlite3.Connection, target: Path) -> None:
+    """Make a copy in a single file, and check all of it."""
+    target.unlink(missing_ok=True)
+    target.touch(mode=0o600)
+    try:
+        with closing(sqlite3.connect(target)) as copy:
+            # In one step: between steps, another connection's write would make it start again.
+            database.backup(copy, pages=-1)
+            copy.execute("PRAGMA journal_mode = DELETE")
+            _check_whole(copy)
+    except sqlite3.OperationalError as error:
+        raise StoreError(f"cannot write {target}: {error}") from error
 
 
 def _create(path: Path, migrations: Sequence[Migration]) -> None:
@@ -176,15 +185,6 @@ def _version(database: sqlite3.Connection, path: Path, migrations: Sequence[Migr
     return version
 
 
-def _copy(database: sqlite3.Connection, target: Path) -> None:
-    """Unlike SQLite's backup API, this does not start again when another connection writes."""
-    target.unlink(missing_ok=True)
-    target.touch(mode=0o600)
-    database.execute("VACUUM INTO ?", [str(target)])
-    with target.open("rb") as file:
-        os.fsync(file)
-
-
 def _migrate(database: sqlite3.Connection, migrations: Sequence[Migration], version: int) -> None:
     for number, migration in enumerate(migrations[version:], start=version + 1):
         with database:
@@ -216,7 +216,8 @@ def _remedy(path: Path) -> str:
 
 
 @contextmanager
-def _explained(path: Path) -> Iterator[None]:
+def explained(path: Path) -> Iterator[None]:
+    """Turns what can go wrong with this database into `StoreError`."""
     try:
         yield
     except (OSError, sqlite3.OperationalError) as error:

@@ -5,98 +5,15 @@ import os
 import signal
 import socket
 import subprocess
-import time
 
-import psutil
 import pytest
 import yaml
 from pytest_twisted import ensureDeferred
-from twisted.internet import reactor
 
-from frivolity.client.player import Player
-from frivolity.config.basics import Account
-from frivolity.config.loading import load_config
-from frivolity.host.networks import Networks
+from frivolity.xmpp.login import REFUSED
+from tests.cli.site import eventually, log_in
 from tests.wire.guest import Guest, start_game, until
-from tests.wire.world import BIN, free_ports, is_listening
-
-
-class Site:
-    """Its folder's name would break any Lua, shell or URI that took it for more than text."""
-
-    def __init__(self, home):
-        self.home = home / 'a "b" $c \\d ?é'
-        self.home.mkdir()
-        self.path = self.home / "host.yaml"
-        self.pidfile = self.home / "twistd.pid"
-        self.port, component_port = free_ports(2)
-        self.settings = {
-            "server": "embedded",
-            "embedded": {"port": self.port, "component_port": component_port},
-            "parlors": [
-                {"jid": "rps@localhost/volity", "game": "rps", "password": "hunter2"},
-                {"jid": "ttt@games.localhost/volity", "game": "tictactoe"},
-            ],
-        }
-        self.write()
-
-    def write(self, **keys):
-        self.path.write_text(yaml.safe_dump(self.settings | keys))
-
-    def run(self, program, *args, **options):
-        command = [BIN / program, *args]
-        return subprocess.run(command, cwd=self.home, capture_output=True, text=True, **options)
-
-    def twistd(self, **options):
-        return self.run(
-            "twistd",
-            "--rundir",
-            "/",
-            "--pidfile",
-            self.pidfile,
-            "-l",
-            self.home / "log",
-            "volity-parlor",
-            "-c",
-            "host.yaml",
-            **options,
-        )
-
-    def admin(self, *args):
-        return self.run("frivolity", "admin", "-c", "host.yaml", *args)
-
-    def start(self):
-        started = self.twistd()
-        assert started.returncode == 0, started.stderr
-        self.daemon = psutil.Process(int(self.pidfile.read_text()))
-        eventually(lambda: self.admin("status").returncode == 0)
-
-    def stop(self, how=signal.SIGTERM):
-        family = [self.daemon, *self.daemon.children()]
-        self.daemon.send_signal(how)
-        eventually(lambda: not any(map(is_alive, family)))
-
-
-def is_alive(process):
-    try:
-        return process.status() != psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return False
-
-
-def eventually(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
-
-
-@pytest.fixture
-def site(tmp_path):
-    site = Site(tmp_path)
-    yield site
-    if hasattr(site, "daemon") and is_alive(site.daemon):
-        site.stop()
+from tests.wire.world import BIN, is_listening
 
 
 @ensureDeferred
@@ -109,10 +26,7 @@ async def test_a_player_plays_on_a_daemon_and_the_operator_looks_on(site):
         "exists already" in site.run("frivolity", "account", "add", "ann", "-c", "host.yaml").stderr
     )
 
-    account = Account("ann@localhost/desk", str(shown["password"]), server="embedded")
-    ann = Player(account.jid, Networks(load_config(site.path), reactor).of(account))
-    ann.startService()
-    await until(lambda: ann.link.is_up)
+    ann = await log_in(site, "ann", str(shown["password"]))
     guest = await Guest.join(ann, await ann.ask("rps@localhost/volity", "volity.new_table"))
     await guest.ask("volity.sit", ann.jid)
     bot = await guest.ask("volity.add_bot", "http://volity.org/games/rps/bots/rock", "")
@@ -145,6 +59,39 @@ async def test_a_player_plays_on_a_daemon_and_the_operator_looks_on(site):
     for path in (site.home / "var", *(site.home / "var").rglob("*")):
         assert path.stat().st_mode & 0o077 == 0, path
     assert "hunter2" not in (site.home / "log").read_text()
+
+
+@ensureDeferred
+async def test_sessions_end_with_their_account_or_password_and_no_others_do(site):
+    def account(*args, **options):
+        return site.run("frivolity", "account", *args, "-c", "host.yaml", **options)
+
+    names = ["ann", "bob", "zoë.b"]
+    for name in names:
+        account("add", name, "--password-stdin", input="first")
+    site.start()
+    ann, bob, zoe = [await log_in(site, name, "first") for name in names]
+    assert json.loads(account("list", "--json").stdout) == [f"{name}@localhost" for name in names]
+    assert "belongs to the host" in account("remove", "rps").stderr
+    assert "no account" in account("remove", "nobody").stderr
+
+    account("add", "zoë.b", "--replace", "--password-stdin", input="first")
+    account("add", "bob", "--replace", "--password-stdin", input="second")
+    assert account("remove", "Ann").returncode == 0
+    await until(lambda: all(each.link.problem.startswith(REFUSED) for each in (ann, bob)))
+    assert account("list").stdout.split() == ["bob@localhost", "zoë.b@localhost"]
+    assert await zoe.info_of("rps@localhost/volity")
+    assert zoe.network.stats.registry.get_sample_value("frivolity_reconnects_total") == 0
+    assert "is down" not in (site.home / "log").read_text()
+    for each in (ann, bob, zoe):
+        await each.stopService()
+
+
+def test_a_parlor_that_a_reload_adds_logs_in(site):
+    site.start()
+    site.write(parlors=[*site.settings["parlors"], {"jid": "new@localhost", "game": "rps"}])
+    assert site.admin("reload").returncode == 0
+    eventually(lambda: site.admin("status", "--parlor", "new").returncode == 0)
 
 
 def test_no_prosody_outlives_the_host_and_a_dead_one_is_replaced(site):

@@ -2,8 +2,10 @@ from pathlib import Path
 
 import pytest
 
+from frivolity.cli import main
 from frivolity.config.loading import load_config
 from frivolity.config.schema import ConfigError
+from frivolity.config.warnings import warnings
 from frivolity.game.ruleset import installed_games
 
 ETC = Path(__file__).parents[2] / "etc"
@@ -37,12 +39,32 @@ def errors(load, tmp_path):
     return errors
 
 
-def test_the_shipped_files_load_and_one_hosts_every_game(monkeypatch):
+def test_the_shipped_files_load_and_one_hosts_every_game(load, tmp_path):
     config = load_config(ETC / "parlors.yaml")
     assert sorted(each.game for each in config.parlors) == installed_games()
-    for name in ("RPS_PASSWORD", "COMPONENT_SECRET", "OPERATOR_PASSWORD"):
-        monkeypatch.setenv(name, "secret")
-    assert load_config(ETC / "production.yaml").component.secret == "secret"
+    (tmp_path / "secrets").mkdir()
+    for name in ("rps", "component", "operator"):
+        (tmp_path / "secrets" / name).write_text(f"of {name}\n")
+    production = load((ETC / "production.yaml").read_text())
+    assert production.component.secret == "of component"
+    assert [*warnings(config), *warnings(production)] == []
+
+
+@pytest.mark.parametrize(
+    ("web", "count"),
+    [
+        ("{host: '::1', url: 'http://localhost:8080'}", 0),
+        ("{host: 0.0.0.0}", 1),
+        ("{behind_proxy: true}", 1),
+        ("{url: 'https://games.example.org'}", 1),
+        ("{host: 0.0.0.0, monitor: {port: 9180}}", 0),
+        ("{monitor: {host: 0.0.0.0}}", 1),
+    ],
+)
+def test_check_warns_of_metrics_beyond_loopback(load, tmp_path, capsys, web, count):
+    load(EMBEDDED.replace("{port: 8000}", web))
+    assert main(["check", "-c", str(tmp_path / "host.yaml")]) == 0
+    assert capsys.readouterr().err.count("/metrics") == count
 
 
 @pytest.mark.parametrize("typed", ["012345", "no", "1e3", "null", "0x1F", "12:30", "true"])

@@ -1,5 +1,7 @@
 """Getting a room, keeping it, and leaving none behind."""
 
+import pytest
+
 from tests.host.rig import ADMIN, ANN, BOB, PARLOR
 
 
@@ -102,10 +104,11 @@ def test_a_crash_while_closing_leaves_no_room_behind(rig):
     assert r.tables == []
 
 
-def test_a_room_that_has_silently_dropped_the_referee_is_rejoined(rig):
+@pytest.mark.parametrize("condition", ["not-acceptable", "item-not-found"])
+def test_a_room_that_has_silently_dropped_the_referee_is_rejoined(rig, condition):
     r = rig().start_game()
     r.turn(1200)
-    r.bounce(r.take("ping"), "not-acceptable")
+    r.bounce(r.take("ping"), condition)
     r.turn(1)
     r.knock()
     r.admit(ANN, BOB)

@@ -7,7 +7,6 @@ from frivolity.store import database as module
 from frivolity.store.database import (
     MANIFEST,
     StoreError,
-    copy_database,
     lock_folder,
     open_database,
     read_database,
@@ -99,14 +98,12 @@ def damage(path, page):
         file.write(b"\xff" * 4096)
 
 
-def test_a_large_file_opens_unread_and_its_damage_stops_writes_copies_and_upgrades(large):
+def test_a_large_file_opens_unread_and_its_damage_stops_writes_and_upgrades(large):
     damage(large, 30)
     with closing(open_database(large, [FIRST])) as database:
         with pytest.raises(StoreError, match="malformed"), transaction(database):
             database.execute("UPDATE notes SET text = ''")
         assert database.execute("SELECT length(text) FROM notes LIMIT 1").fetchone() == (1000,)
-    with pytest.raises(StoreError, match="is corrupt"):
-        copy_database(large, large.with_name("copy"))
     with pytest.raises(StoreError, match="is corrupt"):
         open_database(large, [FIRST, SECOND])
 

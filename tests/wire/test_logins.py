@@ -55,7 +55,7 @@ def failing_server():
 async def link_by(world, **server):
     parlor = world.parlor("rps", server={"ca_file": str(world.server.certificate), **server})
     host = await world.run_host(world.write_config(parlors=[parlor]), wait=False)
-    link = host.tenants[jids.bare(parlor["jid"])].link
+    link = host.supervisor.by_account[jids.bare(parlor["jid"])].link
     await until(lambda: link.problem != NOT_YET)
     return link
 

@@ -7,9 +7,9 @@ import re
 import secrets
 import unicodedata
 from datetime import UTC, datetime, timedelta
-from importlib import resources
 from pathlib import Path
 from string import Template
+from urllib.parse import unquote
 
 from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
@@ -19,6 +19,7 @@ from frivolity.config.basics import Account, Server
 from frivolity.config.host import Config, Embedded
 from frivolity.protocol import jids
 from frivolity.runtime.files import write_private
+from frivolity.runtime.preflight import CannotStart
 
 LOOPBACK = "127.0.0.1"
 PASSWORD_ROUNDS = 4096
@@ -31,6 +32,7 @@ class ServerFolder:
         self.config_file = self.path / "prosody.cfg.lua"
         self.certificate = self.path / "certificate.pem"
         self._identity = self.path / "identity.pem"
+        self._accounts = self.path / "data" / Embedded.DOMAIN / "accounts"
         self._secret = self.path / "secret"
 
     def login(self, config: Config, account: Account) -> tuple[Server, str]:
@@ -39,9 +41,7 @@ class ServerFolder:
             return account.server, account.password
         assert config.embedded
         server = Server(LOOPBACK, config.embedded.port, self.certificate)
-        name = jids.bare(account.jid)
-        is_ours = any(name == jids.bare(each.jid) for each in config.accounts().values())
-        return server, account.password or (self.secret_for(name) if is_ours else "")
+        return server, account.password or self.secret_for(jids.bare(account.jid))
 
     def secret_for(self, name: str) -> str:
         """A password that needs no storing: it follows from the name and the folder's secret."""
@@ -49,14 +49,21 @@ class ServerFolder:
 
     def prepare(self, config: Config) -> None:
         """Create what is missing, and an account for everything that the host logs in as."""
+        try:
+            self._prepare(config)
+        except OSError as error:
+            raise CannotStart(f"cannot write to {self.path}: {error.strerror}") from None
+
+    def _prepare(self, config: Config) -> None:
         assert config.embedded
         if not self._secret.exists():
             write_private(self._secret, secrets.token_hex(32).encode())
         if not (self._identity.exists() and self.certificate.exists()):
             self._make_certificate()
-        template = resources.files(__package__).joinpath("prosody.cfg.lua").read_text("utf-8")
+        template = Path(__file__).with_name("prosody.cfg.lua").read_text("utf-8")
         strings = {
             "folder": self.path,
+            "modules": Path(__file__).parent,
             "data": self.path / "data",
             "identity": self._identity,
             "domain": Embedded.DOMAIN,
@@ -66,17 +73,29 @@ class ServerFolder:
         }
         quoted = {name: lua_string(str(value)) for name, value in strings.items()}
         lua = Template(template).substitute(quoted, **vars(config.embedded))
-        write_private(self.config_file, lua.encode())
+        _update(self.config_file, lua)
         for account in config.accounts().values():
             if account.server == "embedded" and not config.is_on_component(account.jid):
                 self.set_password(jids.local(account.jid), self.login(config, account)[1])
 
+    def accounts(self) -> list[str]:
+        files = self._accounts.iterdir() if self._accounts.exists() else ()
+        return sorted(unquote(each.stem) for each in files if each.suffix == ".dat")
+
     def has_account(self, name: str) -> bool:
         return self._account_file(name).exists()
 
+    def remove_account(self, name: str) -> None:
+        """With its roster, and whatever else Prosody keeps for it."""
+        for each in self._accounts.parent.glob(f"*/{self._account_file(name).name}"):
+            each.unlink()
+
     def set_password(self, name: str, password: str) -> None:
         """Write the SCRAM-SHA-1 keys (RFC 5802) that Prosody's `internal_hashed` reads."""
-        salt = secrets.token_hex(16)
+        # With the same salt, the same password changes nothing, and so ends no session.
+        before = self._account_file(name).read_text() if self.has_account(name) else ""
+        kept = re.search(r'salt = "(\w+)"', before)
+        salt = kept[1] if kept else secrets.token_hex(16)
         prepared = unicodedata.normalize("NFKC", password).encode()
         salted = hashlib.pbkdf2_hmac("sha1", prepared, salt.encode(), PASSWORD_ROUNDS)
         stored_key = hashlib.sha1(hmac.digest(salted, b"Client Key", "sha1")).hexdigest()
@@ -85,11 +104,11 @@ class ServerFolder:
             f'return {{ iteration_count = {PASSWORD_ROUNDS}, salt = "{salt}",'
             f' stored_key = "{stored_key}", server_key = "{server_key}" }};\n'
         )
-        write_private(self._account_file(name), record.encode())
+        _update(self._account_file(name), record)
 
     def _account_file(self, name: str) -> Path:
         stem = "".join(chr(b) if bytes([b]).isalnum() else f"%{b:02x}" for b in name.encode())
-        return self.path / "data" / Embedded.DOMAIN / "accounts" / f"{stem}.dat"
+        return self._accounts / f"{stem}.dat"
 
     def _make_certificate(self) -> None:
         key, now = ec.generate_private_key(ec.SECP256R1()), datetime.now(UTC)
@@ -109,6 +128,12 @@ class ServerFolder:
         )
         write_private(self._identity, private + certificate)
         write_private(self.certificate, certificate)
+
+
+def _update(path: Path, text: str) -> None:
+    """A reload or a start that changes nothing needs no room on the disk."""
+    if not path.exists() or path.read_bytes() != text.encode():
+        write_private(path, text.encode())
 
 
 def lua_string(text: str) -> str:

@@ -1,6 +1,7 @@
 -- Written by Frivolity at every start. Changes made here are lost.
 data_path = $data
 certificates = $folder
+plugin_paths = { $modules }
 log = { warn = "*console" }
 run_as_root = true
 umask = "077"
@@ -20,8 +21,12 @@ gc = { mode = "incremental", threshold = 200, speed = 200 }
 
 VirtualHost $domain
     ssl = { certificate = $identity, key = $identity }
+    modules_enabled = { "stale_sessions" }
 
 Component $muc "muc"
+    modules_enabled = { "room_limits" }
+    -- Without this, Prosody 13 gives the component no persistent rooms.
+    server_user_role = "prosody:registered"
     -- Beyond this many, live rooms are swapped to disk.
     muc_room_cache_size = 1000000
     muc_tombstones = false

@@ -1,0 +1,31 @@
+"""`frivolity backup` and `frivolity restore`: all of `state_dir`, to a folder and back."""
+
+import argparse
+from pathlib import Path
+
+from frivolity.cli.common import Commands, add_config_option
+from frivolity.config.loading import load_config
+from frivolity.store.backup import back_up, restore
+
+
+def register(commands: Commands) -> None:
+    for name, run, summary, folder in [
+        ("backup", run_backup, "copy all that a host stores, even as it runs", "new or empty"),
+        ("restore", run_restore, "put a backup into an empty state_dir", "made by `backup`"),
+    ]:
+        parser = commands.add_parser(name, help=summary)
+        parser.add_argument("folder", type=Path, metavar="DIR", help=f"a folder that is {folder}")
+        add_config_option(parser)
+        parser.set_defaults(run=run)
+
+
+def run_backup(arguments: argparse.Namespace) -> None:
+    state_dir = load_config(arguments.config, secrets=False).state_dir
+    files = back_up(state_dir, arguments.folder)
+    print(f"Copied {len(files)} files from {state_dir} to {arguments.folder}")
+
+
+def run_restore(arguments: argparse.Namespace) -> None:
+    state_dir = load_config(arguments.config, secrets=False).state_dir
+    files = restore(arguments.folder, state_dir)
+    print(f"Restored {len(files)} files to {state_dir}. The host can now be started")
