@@ -1,5 +1,6 @@
 """A table as one player knows it from the referee's calls. It does no I/O."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -40,6 +41,10 @@ class TableModel:
         self.play: Play | None = None
         self.is_current = False
         """Whether we have had a whole burst, and have missed nothing since."""
+        self.latest: defaultdict[str, Value] = defaultdict(dict)
+        """For a subscriber, each member of `frivolity.update`, such as `moves` and `view`."""
+        self.is_settled = False
+        """Whether the last call was the update with which an event ends."""
         self._setup_calls: list[Call] = []
         self._calls = self._setup_calls
         """Where the ruleset's calls go now: they speak of options or of a game."""
@@ -54,7 +59,11 @@ class TableModel:
 
     def receive(self, method: str, args: Sequence[Value]) -> None:
         namespace, _, name = method.partition(".")
-        if namespace == "game":
+        self.is_settled = False
+        if method == "frivolity.update" and args and isinstance(args[0], dict):
+            self.latest.update(args[0])
+            self.is_settled = not self.latest.pop("more", False)
+        elif namespace == "game":
             self._calls.append(Call(name, *args))
             if self.state is State.SETUP:
                 del self._setup_calls[:-MAX_SETUP_CALLS]

@@ -9,7 +9,7 @@ from frivolity.client.player import Player
 from frivolity.protocol.errors import Fault, Refusal
 from frivolity.protocol.values import Value
 from frivolity.runtime.pacing import Alarm, backoff
-from frivolity.xmpp.errors import Bounced, Unreachable
+from frivolity.xmpp.errors import Bounced, Expelled, Unreachable
 from frivolity.xmpp.room import Admission, Room
 
 BRIEFING_GRACE = 1
@@ -20,6 +20,9 @@ class Visit(TableModel):
 
     Subclasses override the hooks.
     """
+
+    subscribes = False
+    """Whether to ask for `frivolity.update`, which only our own referees send."""
 
     def __init__(self, player: Player, room: str, nick: str, referee: str = "") -> None:
         super().__init__()
@@ -40,7 +43,7 @@ class Visit(TableModel):
         """We have entered or lost the room, or its occupants have changed."""
 
     def turned_away(self, error: Bounced) -> None:
-        """We will try again, unless the visit is ended. The condition `gone` ends it."""
+        """We will try again, unless the visit is ended. `gone` and `Expelled` end it."""
 
     def ended(self) -> None:
         pass
@@ -71,6 +74,8 @@ class Visit(TableModel):
     def fetch_state(self, failures: int = 0) -> None:
         async def fetch() -> None:
             try:
+                if self.subscribes:
+                    await self.ask("frivolity.subscribe")
                 await self.ask("volity.send_state")
             except (Refusal, Fault):
                 if self.referee in self.room.occupants:
@@ -106,7 +111,7 @@ class Visit(TableModel):
 
     def room_refused(self, error: Bounced) -> None:
         self.turned_away(error)
-        if error.condition == "gone":
+        if error.condition == "gone" or isinstance(error, Expelled):
             self.end()
 
     def occupant_arrived(self, jid: str) -> None:

@@ -15,11 +15,19 @@ from frivolity.game.ruleset import load_ruleset
 STATIC = Path(__file__).with_name("static")
 
 _TYPES = {
-    ".js": "text/javascript; charset=utf-8",
+    **dict.fromkeys([".js", ".mjs"], "text/javascript; charset=utf-8"),
     ".css": "text/css; charset=utf-8",
     ".svg": "image/svg+xml; charset=utf-8",
+    ".jpg": "image/jpeg",
+    ".mp3": "audio/mpeg",
+    ".m4a": "audio/mp4",
+    ".opus": "audio/ogg",
+    **{f".{kind}": f"image/{kind}" for kind in ("png", "jpeg", "gif", "webp", "avif")},
+    **{f".{kind}": f"audio/{kind}" for kind in ("ogg", "wav", "flac")},
+    **{f".{kind}": f"font/{kind}" for kind in ("woff", "woff2", "ttf", "otf")},
 }
-_NAME = re.compile(r"\w[\w.-]{0,100}", re.ASCII)
+_ICONS = ("icon.svg", "icon.png")
+_NAME = re.compile(r"\w[\w .@+()-]*")
 
 
 class File(static.File):
@@ -37,20 +45,31 @@ class File(static.File):
 def asset(folder: Path, names: list[str]) -> File | None:
     """Only files of the listed types, so never a game's Python, and nothing outside the folder."""
     path = folder.joinpath(*names)
-    is_served = len(names) < 10 and all(map(_NAME.fullmatch, names)) and path.suffix in _TYPES
-    return File(str(path)) if is_served and path.is_file() else None
+    is_plain = len(names) < 10 and all(_NAME.fullmatch(n) and len(n.encode()) < 200 for n in names)
+    is_served = is_plain and path.suffix.lower() in _TYPES and path.is_file()
+    return File(str(path)) if is_served else None
 
 
 def game_folder(game: str) -> Path | None:
+    """Only a folder that was made for it: a game's module might lie anywhere."""
     folder = Path(inspect.getfile(load_ruleset(game).game)).parent
-    return folder if (folder / "view.js").is_file() else None
+    return folder if any((folder / n).is_file() for n in ("view.js", "rules.md", *_ICONS)) else None
+
+
+def base_url(game: str) -> str:
+    return f"/games/{quote(game)}/"
 
 
 def game_files(game: str, folder: Path | None) -> dict[str, str | None]:
-    """Where a page finds a game's view, style sheet and icon."""
-    found = {
-        key: f"/games/{quote(game)}/{name}" if folder and (folder / name).exists() else None
-        for key, name in [("view", "view.js"), ("sheet", "view.css")]
+    """Where a page finds a game's view, style sheet and icon, and what to ask the rules of."""
+
+    def url(*names: str) -> str | None:
+        return next((base_url(game) + n for n in names if folder and (folder / n).is_file()), None)
+
+    shipped_icon = f"/static/icons/{game}.svg" if asset(STATIC, ["icons", f"{game}.svg"]) else None
+    return {
+        "view": url("view.js"),
+        "sheet": url("view.css"),
+        "icon": url(*_ICONS) or shipped_icon,
+        "rules_of": game if url("rules.md") else None,
     }
-    has_icon = asset(STATIC, ["icons", f"{game}.svg"])
-    return {**found, "icon": f"/static/icons/{game}.svg" if has_icon else None}

@@ -7,7 +7,6 @@ from typing import Any
 
 from twisted.internet.defer import Deferred, gatherResults
 from twisted.internet.interfaces import IReactorTime
-from twisted.words.protocols.jabber.jid import JID, InvalidFormat
 
 from frivolity.client.player import Player
 from frivolity.config.basics import GUEST_PREFIX, Account, Secret
@@ -140,9 +139,8 @@ class Gateway:
             raise Denied("This host has no accounts to sign in to.")
         account = jids.bare(jids.normalize(typed.strip()))
         account = account if "@" in account else f"{account}@{domains[0]}"
-        if not (jids.is_valid(account) and jids.domain(account) in domains):
+        if not (jids.local(account) and jids.domain(account) in domains):
             raise Denied(f"Use an account on {' or '.join(domains)}.")
-        try:
-            return str(JID(account).userhost())
-        except (InvalidFormat, UnicodeError):
-            raise Denied("That name has characters that an account's cannot.") from None
+        if not jids.is_valid(account):
+            raise Denied("That name has characters that an account's cannot.")
+        return account

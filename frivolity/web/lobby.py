@@ -14,6 +14,8 @@ from frivolity.web.tab import Tab
 REFRESH_SECONDS = 1
 NAMES_SHOWN = 4
 
+_SHOWN_OF_A_GAME = ("name", "description", "has_bots", "icon", "rules_of")
+
 
 class Lobby:
     def __init__(self, parlors: Parlors, names: Names, clock: IReactorTime) -> None:
@@ -63,7 +65,7 @@ class Lobby:
     def _game(self, parlor: str, offer: Value) -> Value:
         described = self._parlors.description(parlor, offer)
         return {
-            **{key: described[key] for key in ("name", "description", "has_bots", "icon")},
+            **{key: described[key] for key in _SHOWN_OF_A_GAME},
             "parlor": parlor,
             "is_open": offer["online"],
             "tables": [self.summary(each) for each in offer["tables"]],

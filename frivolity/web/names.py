@@ -6,8 +6,6 @@ from collections import Counter
 from collections.abc import Container
 from itertools import count
 
-from twisted.words.protocols.jabber.xmpp_stringprep import resourceprep
-
 from frivolity.config.basics import GUEST_PREFIX
 from frivolity.config.host import Config
 from frivolity.protocol import jids
@@ -59,12 +57,3 @@ def told_apart(names: dict[str, str]) -> dict[str, str]:
             numbered = (f"{name} {number}" for number in count(1))
             distinct[seat] = next(each for each in numbered if each not in distinct.values())
     return distinct
-
-
-def nick_for(name: str) -> str:
-    """A chat room takes fewer characters than a name may have."""
-    try:
-        nick = str(resourceprep.prepare(name))
-    except UnicodeError:
-        nick = name.encode("ascii", "ignore").decode()
-    return nick[: 2 * MAX_LENGTH].strip() or "Guest"

@@ -15,7 +15,8 @@ IDLE_SECONDS = 30
 
 HEADERS = {
     "Content-Security-Policy": (
-        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self';"
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:;"
+        " font-src 'self' data:; media-src 'self' data:;"
         " connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none';"
         " require-trusted-types-for 'script'"
     ),
@@ -58,8 +59,9 @@ class Pages(NotFound):
 
     def render_GET(self, request: Any) -> Any:
         settings, file = self._gateway.settings, None
-        match [part.decode(errors="replace") for part in request.prepath]:
-            case [""] | ["admin"] | ["table" | "game", _] | ["replay", _, _]:
+        parts = [part.decode(errors="replace") for part in request.prepath]
+        match parts if parts[-1] else parts[:-1]:
+            case [] | ["admin"] | ["table" | "game", _] | ["replay", _, _]:
                 if not (settings.url or origins.answers_to(settings, header(request, "Host"))):
                     return plain(request, 421, "To be reached by this name, set web.url to it.")
                 file = files.File(str(files.STATIC / "index.html"))

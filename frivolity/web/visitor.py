@@ -69,9 +69,8 @@ class Visitor(Player):
             # Those who play keep their names longest. A full disk must keep nobody from a table.
             with suppress(StoreError):
                 names.guests.keep(jids.bare(self.jid), names.of(self.jid))
-        parlor = jids.bare(table["referee"])
-        game, jid = parlors.description(parlor, table), parlors.jid_of(parlor)
-        TableSession(self, table, game, names, jid, self._needs.grace_seconds).begin()
+        parlor_jid = parlors.jid_of(jids.bare(table["referee"]))
+        TableSession(self, table, parlor_jid, names, self._needs.grace_seconds).begin()
 
     def invited(self, fields: dict[str, str]) -> None:
         Deferred.fromCoroutine(self._pass_on(fields))

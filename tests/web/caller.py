@@ -122,6 +122,16 @@ class Website:
         await caller.ok("call", "volity.sit", [caller.me["jid"]])
         return caller
 
+    async def playing(self):
+        """Two tabs whose game has begun."""
+        first, second = await self.seated(), await self.tab()
+        await second.join(first.table)
+        await second.ok("call", "volity.sit", [second.me["jid"]])
+        for tab in (first, second):
+            await tab.ok("call", "volity.ready", [])
+        await until(lambda: all(t.latest("table")["state"] == "active" for t in (first, second)))
+        return first, second
+
     def hang_up(self):
         for caller in self._callers:
             caller.dropConnection(abort=True)

@@ -10,13 +10,8 @@ from tests.wire.guest import until
 async def test_guests_play_on_after_a_crash(world):
     site = Website(world, {})
     host = await world.spawn_host(site.path)
-    x, o = await site.seated(), await site.tab()
+    x, o = await site.playing()
     table = x.table
-    await o.join(table)
-    await o.ok("call", "volity.sit", [o.me["jid"]])
-    for tab in (x, o):
-        await tab.ok("call", "volity.ready", [])
-    await until(lambda: x.latest("table")["state"] == "active")
     await x.ok("call", "game.mark", [4])
 
     host.kill()

@@ -1,28 +1,51 @@
 """What a tab is told of its table."""
 
+import pytest
 from pytest_twisted import ensureDeferred
 
+from frivolity.protocol.jids import bare
 from frivolity.web.table_session import TableSession
-from frivolity.xmpp.errors import Unreachable
+from frivolity.xmpp.markup import tag
+from frivolity.xmpp.room import MUC
 from tests.wire.guest import until
 
 
 @ensureDeferred
-async def test_moves_are_asked_for_again_if_the_answer_is_lost(website, monkeypatch):
+async def test_a_tab_gets_moves_and_view_without_asking(website, monkeypatch):
     site = await website()
-    tab = await site.seated()
-    await tab.ok("call", "volity.sit", [await tab.ok("add_bot")])
-    await tab.ok("call", "volity.ready", [])
-    await until(lambda: tab.latest("table").get("moves"))
-    ask, losses = TableSession.ask, [Unreachable("no answer")]
+    x, o = await site.playing()
+    asked, ask = [], TableSession.ask
 
-    async def lossy(session, method, *args, **options):
-        if method == "frivolity.get_moves" and losses:
-            raise losses.pop()
+    async def noting(session, method, *args, **options):
+        asked.append(method)
         return await ask(session, method, *args, **options)
 
-    monkeypatch.setattr(TableSession, "ask", lossy)
-    again = await site.tab(tab.cookie)
-    await again.join(tab.table)
-    assert not losses
-    assert len(again.latest("table")["moves"]["expected"]) == 9
+    monkeypatch.setattr(TableSession, "ask", noting)
+    await x.ok("call", "game.mark", [4])
+    await until(lambda: o.latest("table")["moves"]["expected"])
+    update = o.latest("table")
+    assert len(update["moves"]["expected"]) == 8 and "x" in str(update["view"])
+    assert asked == ["game.mark"]
+
+    again = await site.tab(o.cookie)
+    await again.join(x.table)
+    assert all(again.latest("table")[key] == update[key] for key in ("moves", "view", "game"))
+
+
+@pytest.mark.parametrize(
+    ("change", "why"),
+    [({"role": "none"}, "put out of"), ({"affiliation": "outcast"}, "not allowed at")],
+)
+@ensureDeferred
+async def test_a_kick_or_a_ban_ends_the_session(website, change, why):
+    site = await website()
+    host, pest = await site.seated(), await site.tab()
+    await pest.join(host.table)
+    referee = site.host.supervisor.parlors[0].referees[host.table]
+    jid = pest.me["jid"]
+    await until(lambda: jid in referee.room.occupants)
+    whom = {"nick": referee.room.occupants[jid].nick} if "role" in change else {"jid": bare(jid)}
+    order = tag("query", tag("item", **whom, **change), xmlns=f"{MUC}#admin")
+    await referee.query(referee.room.jid, "set", order)
+    assert why in (await until(lambda: pest.latest("closed")))["why"]
+    assert not site.gateway.visitors[jid].visits

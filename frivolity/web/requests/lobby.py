@@ -5,9 +5,10 @@ from contextlib import suppress
 from frivolity.protocol import jids
 from frivolity.protocol.calls import rpc
 from frivolity.protocol.values import Value
-from frivolity.web import names
+from frivolity.web import files, names
 from frivolity.web.gateway import Gateway
 from frivolity.web.limits import Denied
+from frivolity.web.rules_page import read_rules
 from frivolity.web.tab import Tab
 from frivolity.web.visitor import MOST_TABLES
 
@@ -21,6 +22,14 @@ def look_away(gateway: Gateway, tab: Tab) -> None:
 async def watch_lobby(gateway: Gateway, tab: Tab) -> None:
     gateway.look_away(tab)
     await gateway.lobby.enter(tab)
+
+
+@rpc("rules")
+def rules(gateway: Gateway, tab: Tab, game: str) -> Value:
+    folder = gateway.parlors.folder(game)
+    if not (folder and (folder / "rules.md").is_file()):
+        raise Denied("This game has no page of rules.")
+    return read_rules(folder / "rules.md", files.base_url(game))
 
 
 @rpc("rename")

@@ -31,19 +31,17 @@ async def watch_table(gateway: Gateway, tab: Tab, table_id: str) -> Value:
         if not table:
             raise Denied("This table has closed.")
         visitor.join(table)
-    tab.watching = visitor.sessions()[table_id]
-    return tab.watching.watch(tab)
+    session = tab.watching = visitor.sessions()[table_id]
+    session.watch(tab)
+    game = gateway.parlors.description(session.parlor, session.summary)
+    return {"game": game, "room": session.room.jid, "lines": list(session.lines)}
 
 
 @rpc("call")
 async def call(gateway: Gateway, tab: Tab, method: str, args: list[Value]) -> Value:
     if not _TABLE_CALL.fullmatch(method):
         raise Denied("That call cannot be made from a browser.")
-    table = tab.table
-    try:
-        return await table.ask(method, *args)
-    finally:
-        table.refresh()  # A secret move is followed by no broadcast.
+    return await tab.table.ask(method, *args)
 
 
 @rpc("say")

@@ -5,6 +5,7 @@ import { h } from "./dom.js";
 import { Panel, button, card, icon, notice, tag } from "./parts.js";
 import { ladders, recentGames } from "./records.js";
 import { go, pathOf, setTitle } from "./router.js";
+import { rulesButton } from "./rules.js";
 import { count, list } from "./sentences.js";
 import { ask, on, patiently, session, whenConnected } from "./session.js";
 import { swap } from "./swap.js";
@@ -84,7 +85,8 @@ function starters(game) {
     button(text, ({ target }) => openTable(game, intent, target), { class: style, "data-key": text + game.parlor });
   return h("div", { class: "row" },
     game.has_bots && starter("Play a bot", "bots", "primary"),
-    starter("New table", "sit", !game.has_bots && "primary"));
+    starter("New table", "sit", !game.has_bots && "primary"),
+    rulesButton(game));
 }
 
 async function openTable(game, intent, pressed) {

@@ -47,12 +47,13 @@ function draw({ game, record, steps }, board, seat, changeSeat) {
   const position = h("span", { class: "muted countdown" });
   const slider = h("input", { type: "range", min: 1, max: last, "aria-label": "Step", oninput: () => show(slider.valueAsNumber) });
   const jump = (sign, name, target) => button(sign, () => show(target()), { "aria-label": name, "data-repeat": true });
+  const viewAt = (step) => steps.slice(0, step).findLast((each) => each.view)?.view ?? {};
 
   function show(wanted) {
     const step = (slider.value = Math.min(Math.max(wanted, 1), last));
     position.textContent = `Step ${step} of ${last}`;
     const calls = steps.slice(0, step).flatMap((each) => each.calls);
-    board.show({ calls, seat: seat || null, seats, names, options: optionsIn(record.game_uri, game.options), over: step === last });
+    board.show({ calls, view: viewAt(step), final_view: viewAt(last), record, seat: seat || null, seats, names, options: optionsIn(record.game_uri, game.options), over: step === last });
   }
 
   setTitle(`Replay of ${game.name}`);

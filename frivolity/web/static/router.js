@@ -9,7 +9,7 @@ export function route(byFirstPart) {
   pages = byFirstPart;
   addEventListener("popstate", () => show());
   addEventListener("click", (event) => {
-    const link = event.target.closest("a[href^='/']");
+    const link = event.target.closest("a[href^='/']:not([download], [target])");
     if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
     go(link.pathname, link.dataset.intent);
@@ -31,10 +31,19 @@ export function setTitle(...parts) {
   document.title = [...parts.filter(Boolean), "Frivolity"].join(" · ");
 }
 
+/** A bad percent sign stays as it is, and so names no table or game. */
+function decode(part) {
+  try {
+    return decodeURIComponent(part);
+  } catch {
+    return part;
+  }
+}
+
 function show(intent) {
   current?.abort();
   current = new AbortController();
-  const [, first, ...parts] = location.pathname.split("/").map(decodeURIComponent);
+  const [, first = "", ...parts] = location.pathname.replace(/\/$/, "").split("/").map(decode);
   main.replaceChildren();
   pages[first](main, { parts, intent, signal: current.signal });
 }

@@ -17,6 +17,10 @@
  * @property {Record<string, string>} names Who holds or last held each seat
  * @property {Record<string, any>} options Each option's value, by key
  * @property {boolean} over Whether the game has ended
+ * @property {View | null} final_view The last position, once there is one; in a replay, at any step
+ * @property {Record<string, any> | null} record The game's record, likewise
+ * @property {boolean} [can_move] Whether the viewer is seated, and the game is in play
+ * @property {boolean} [is_slow] Whether the game's moves may take days
  * @property {{expected: Call[], optional: Call[]}} moves What the viewer can do now
  * @property {(name: string, ...args: any[]) => unknown} play Makes a move
  * @property {(name: string) => HTMLElement | null} clock Counts down one of the game's timers

@@ -16,13 +16,12 @@ export class Table {
     Object.assign(this, { id, rules, room });
   }
 
-  update({ state, people, required, settings, options, game, moves, timers, kept, calls }) {
-    Object.assign(this, { state, people, required, settings, game });
-    this.options = options ?? {};
-    this.moves = moves ?? { expected: [], optional: [] };
-    this.timers = timers ?? { game: {} };
+  update({ state, people, required, settings, options, game, moves, view, timers, ages, kept, calls }) {
+    Object.assign(this, { state, people, required, settings, options, game, view });
+    this.moves = { expected: [], optional: [], ...moves };
+    this.timers = { game: {}, ...timers };
     this.calls = [...this.calls.slice(0, kept), ...calls];
-    this.#heard = performance.now();
+    this.#heard = performance.now() - 1000 * ages.timers;
   }
 
   get me() {
@@ -39,6 +38,11 @@ export class Table {
 
   get isAfoot() {
     return Boolean(this.game && !this.game.over);
+  }
+
+  /** Whether its rules fail on this game, so that there is no position to show. */
+  get isHeld() {
+    return this.isAfoot && Boolean(this.game.facts.held);
   }
 
   /** The seats of the game in progress, or of the last one. */

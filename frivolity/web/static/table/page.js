@@ -6,6 +6,7 @@ import { countdown } from "../countdown.js";
 import { h } from "../dom.js";
 import { Panel, button, icon, notice } from "../parts.js";
 import { setTitle } from "../router.js";
+import { rulesButton } from "../rules.js";
 import { explain } from "../sentences.js";
 import { on, patiently, session, whenConnected } from "../session.js";
 import { swap } from "../swap.js";
@@ -30,7 +31,7 @@ export function tablePage(main, { parts: [id], intent, signal }) {
   hear("table", (update) => page?.update(update));
   hear("line", ({ line }) => page?.chat.add(line));
   hear("waiting", ({ trouble }) => page?.wait(trouble));
-  hear("closed", () => giveUp("This table has closed", "You can open another."));
+  hear("closed", ({ why }) => giveUp(why || "This table has closed", "You can open another."));
   on("offline", () => page?.wait(), signal);
 
   whenConnected(async () => {
@@ -111,6 +112,7 @@ class Page {
     setTitle(table.moves.expected.length > 0 && "Your move", table.rules.name);
     panels.actions.show(canSuspend, () => [
       canSuspend && button("Suspend", () => table.tell("volity.suspend_game")),
+      rulesButton(table.rules),
       button("Invite", () => askToInvite(table)),
     ]);
     panels.banner.show([state, people, game, table.settings, "departure" in table.timers], () => banner(table));
@@ -124,18 +126,21 @@ class Page {
 
   #drawBoard() {
     const { table } = this;
-    const { game, calls, moves } = table;
-    this.#stage.hidden = !(game && this.#board);
+    const { game, calls, moves, view } = table;
+    this.#stage.hidden = !(game && this.#board) || table.isHeld;
     if (this.#stage.hidden) return;
     if (this.#gameId !== game.facts.id) this.#board.newGame();
     this.#gameId = game.facts.id;
 
-    const facts = JSON.stringify([table.state, game, calls, moves, Object.keys(table.timers.game)]);
+    const facts = JSON.stringify([table.state, game, calls, moves, view, Object.keys(table.timers.game)]);
     if (facts === this.#onBoard) return;
     this.#onBoard = facts;
     this.#board.show({
       calls,
       moves,
+      view,
+      final_view: game.over ? view : null,
+      record: game.record || null,
       seat: game.seat,
       seats: table.gameSeats,
       names: Object.fromEntries(table.gameSeats.map((seat) => [seat, table.nameOf(seat)])),
