@@ -139,6 +139,7 @@ class Page {
       calls,
       moves,
       view,
+      timers: Object.keys(table.timers.game),
       final_view: game.over ? view : null,
       record: game.record || null,
       seat: game.seat,
