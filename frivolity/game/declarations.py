@@ -12,7 +12,7 @@ Handler = TypeVar("Handler", bound=Callable[..., object])
 KIND = "call_kind"
 OUT_OF_TURN = "call_out_of_turn"
 
-HOOKS = ("view", "waiting_for", "hidden_from")
+HOOKS = ("view", "waiting_for", "turn_is_secret", "seat_forfeited", "hidden_from")
 """The names that `@hook` can declare."""
 
 
@@ -62,6 +62,9 @@ class Option(Generic[T]):
 
     Players set it with `game.KEY(value)`. If the game has a `@setting` of that name, or `set_by`
     names another with its leading arguments, that method takes the call instead.
+
+    A `clock` option belongs to a clock of the game's own, which must be off at its default: a table
+    with terms keeps it there.
     """
 
     def __init__(
@@ -72,11 +75,13 @@ class Option(Generic[T]):
         choices: Sequence[T] | None = None,
         key: str = "",
         set_by: str | Sequence[str] = (),
+        clock: bool = False,
     ) -> None:
         self.default: T = default
         self.label = label
         self.choices: Sequence[T] | None = choices
         self.key = key
+        self.clock = clock
         self.set_by = (set_by,) if set_by and isinstance(set_by, str) else tuple(set_by)
 
     def __set_name__(self, owner: type, name: str) -> None:

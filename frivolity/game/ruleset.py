@@ -52,6 +52,7 @@ class Ruleset:
             default=FIRST_REVISION,
         )
         self.hooks = _hooks(members)
+        self.knows_turns = self.lists_moves or "waiting_for" in self.hooks
         self.has_view = "view" in self.hooks
         self.sends_view = self.has_view and not self.describes_itself
         """Whether clients follow the game by `game.view` calls, rather than calls of its own."""
@@ -181,6 +182,8 @@ def _declare(option: Option[Any]) -> dict[str, Value]:
         "default": option.default,
         "set_by": list(option.set_by),
     }
+    if option.clock:
+        declared["clock"] = True
     if isinstance(choices := option.choices, range):
         declared |= {"min": choices[0], "max": choices[-1], "step": choices.step}
     elif choices is not None:

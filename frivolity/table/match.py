@@ -18,7 +18,7 @@ from frivolity.protocol.values import Value, sendable
 from frivolity.table.containment import Guard, RulesetError, contained
 
 TABLE = ""
-"""Stands for the seat in the entries that no player made: `start`, `resume` and `timer`."""
+"""Stands for the seat in the entries that are no moves: `start`, `resume`, `timer`, `forfeit`."""
 
 _canonical = json.JSONEncoder(sort_keys=True, separators=(",", ":")).encode
 
@@ -30,15 +30,18 @@ class Entry(NamedTuple):
     args: Sequence[Value]
     digest: int = 0
     """Of what the game then told its players, to notice a ruleset that has changed."""
+    turn: Mapping[str, Value] | None = None
+    """Under terms, the turn and the clocks as everyone saw them afterwards. For replays."""
 
     def dump(self) -> list[Value]:
         """As a journal stores it."""
-        return [self.time, self.seat, self.name, self.args, self.digest]
+        stored = [self.time, self.seat, self.name, self.args, self.digest]
+        return [*stored, self.turn] if self.turn else stored
 
     @staticmethod
     def load(stored: Sequence[Value]) -> "Entry":
-        time, seat, name, args, digest = stored
-        return Entry(time, seat, name, args, digest)
+        time, seat, name, args, digest, *turn = stored
+        return Entry(time, seat, name, args, digest, *turn)
 
 
 class ReplayError(Exception):
@@ -118,6 +121,10 @@ class Match:
         if time is not None:
             self.context.now = time
         return () if self.context.result else contained(self.guard, self._waiting_for)
+
+    def turn_is_secret(self) -> bool:
+        hook = self.ruleset.hooks.get("turn_is_secret")
+        return hook is not None and contained(self.guard, lambda: bool(hook(self.game)))
 
     def legal_moves(self, seat: str, time: float) -> list[Move]:
         self.context.now = time
@@ -202,6 +209,12 @@ class Match:
             self.game.start()
         elif entry.name == "resume":
             self.game.resume()
+        elif entry.name == "forfeit":
+            seats, reason, tell_rules = entry.args
+            hook = self.ruleset.hooks.get("seat_forfeited")
+            for seat in seats:
+                if hook and tell_rules and not self.context.result:
+                    hook(self.game, seat, reason)
         else:
             del self.context.timers[entry.args[0]]
             self.game.timer_expired(entry.args[0])

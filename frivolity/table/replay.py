@@ -1,6 +1,6 @@
 """A game's journal as one viewer saw it, step by step."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import nullcontext
 from typing import NamedTuple
 
@@ -9,7 +9,7 @@ from frivolity.game.context import Viewer
 from frivolity.game.ruleset import Ruleset
 from frivolity.protocol.values import MAX_BYTES, Value, weight
 from frivolity.table.containment import Guard, RulesetError
-from frivolity.table.match import Entry, Match, ReplayError
+from frivolity.table.match import TABLE, Entry, Match, ReplayError
 
 
 class Step(NamedTuple):
@@ -19,11 +19,15 @@ class Step(NamedTuple):
     told: list[Call]
     view: dict[str, Value] | None = None
     """The viewer's view, if the step changed it."""
+    turn: Mapping[str, Value] | None = None
+    """Under terms, the turn and the clocks."""
+    forfeits: Sequence[dict[str, str]] = ()
 
     def dump(self) -> dict[str, Value]:
         """As `frivolity.get_replay` lists it."""
         dumped = {"time": self.time, "calls": [[call.name, *call.args] for call in self.told]}
-        return dumped if self.view is None else dumped | {"view": self.view}
+        more = {"view": self.view, "turn": self.turn, "forfeits": list(self.forfeits) or None}
+        return dumped | {name: value for name, value in more.items() if value is not None}
 
 
 def steps(
@@ -39,10 +43,17 @@ def steps(
             view = match.view(viewer) if ruleset.has_view else None
         except RulesetError as error:
             raise ReplayError("the game's view fails") from error
-        step = Step(entry.time, own_move, calls, None if view == shown else view)
-        shown = view
-        if own_move or calls or step.view is not None:
+        changed, shown = None if view == shown else view, view
+        step = Step(entry.time, own_move, calls, changed, entry.turn, _forfeits(entry))
+        if own_move or calls or step.view is not None or step.forfeits:
             yield from _in_parts(step)
+
+
+def _forfeits(entry: Entry) -> list[dict[str, str]]:
+    if (entry.seat, entry.name) != (TABLE, "forfeit"):
+        return []
+    seats, reason, _ = entry.args
+    return [{"seat": seat, "reason": reason} for seat in seats]
 
 
 def _in_parts(step: Step) -> list[Step]:
@@ -52,4 +63,4 @@ def _in_parts(step: Step) -> list[Step]:
     parts = [Step(step.time, None, [call]) for call in step.told]
     if step.view is not None:
         parts.append(Step(step.time, None, [], step.view))
-    return [parts[0]._replace(own_move=step.own_move), *parts[1:]]
+    return [step._replace(told=parts[0].told, view=parts[0].view), *parts[1:]]
