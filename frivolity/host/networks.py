@@ -7,6 +7,7 @@ from frivolity.config.host import Config
 from frivolity.host.embedded.folder import ServerFolder
 from frivolity.protocol import jids
 from frivolity.xmpp.links import ClientNetwork, ComponentNetwork, Network
+from frivolity.xmpp.local import LocalDelivery
 from frivolity.xmpp.parser import StreamLimits
 from frivolity.xmpp.stats import Stats
 
@@ -14,6 +15,7 @@ from frivolity.xmpp.stats import Stats
 class Networks:
     def __init__(self, config: Config, clock: IReactorTime) -> None:
         self.stats = Stats()
+        self._local = LocalDelivery(clock)
         self.component: ComponentNetwork | None = None
         """A service, for the host to run."""
         self._config = config
@@ -23,6 +25,7 @@ class Networks:
             self.component = ComponentNetwork(
                 clock,
                 self.stats,
+                self._local,
                 domain=component.domain,
                 secret=component.secret or self._embedded.secret_for(component.domain),
                 host=component.host,
@@ -38,6 +41,7 @@ class Networks:
         return ClientNetwork(
             self._clock,
             self.stats,
+            self._local,
             domain=jids.domain(account.jid),
             password=password,
             host=server.host,

@@ -110,6 +110,10 @@ class Parlor(GameService[ParlorSettings]):
     def on_discovery(self, answer: Callable[[], None]) -> None:
         self._commits.when_stored(answer)
 
+    def on_call_for_absent(self, jid: str) -> None:
+        found = Deferred.fromCoroutine(self._tables.find(jids.resource(jid)))
+        found.addErrback(lambda failure: failure.trap(StoreError))
+
     def on_call(self, request: Request) -> None:
         self._commits.when_stored(partial(super().on_call, request))
 

@@ -65,6 +65,11 @@ class Referee(Entity):
     def is_listed_in_lobby(self) -> bool:
         return self.is_ready and self.table.settings.show_table
 
+    def hurry(self) -> None:
+        """Someone is waiting for this table, so it goes ahead of those that are coming back."""
+        self.network.logins.hurry(self.link)
+        self.network.joins.hurry(self.room)
+
     def when_open(self) -> Deferred[None]:
         """For a new table, which is closed again if its room cannot be set up."""
         self.phase = Phase.OPENING
@@ -122,6 +127,7 @@ class Referee(Entity):
         if request.method.startswith("admin."):
             self._shared.commits.when_stored(lambda: self._serve_admin(request))
         elif not self.is_ready:
+            self.hurry()
             request.answer(Refusal("volity.referee_not_ready"))
         elif request.method == "volity.get_info":
             self._shared.commits.when_stored(lambda: serve(request, self))

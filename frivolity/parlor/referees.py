@@ -60,10 +60,10 @@ class Referees(MultiService):
 
     async def find(self, table_id: str) -> Referee | None:
         """Raises `StoreError`."""
-        if table_id in self.to_load:
-            async with self._loading:
-                await self._load(table_id)
-        return self.by_id.get(table_id)
+        await self._load(table_id)
+        if referee := self.by_id.get(table_id):
+            referee.hurry()
+        return referee
 
     async def delete(self, table_id: str) -> None:
         await self._store.run(lambda store: store.delete_table(table_id))
@@ -77,7 +77,7 @@ class Referees(MultiService):
 
     def _loads(self) -> Iterator[Deferred[Any]]:
         for table_id in list(self.to_load):
-            yield Deferred.fromCoroutine(self._persistently(partial(self.find, table_id)))
+            yield Deferred.fromCoroutine(self._persistently(partial(self._load, table_id)))
 
     def _stored_ids(self) -> Deferred[list[str]]:
         return self._store.run(lambda store: store.table_ids(self._parlor))
@@ -90,6 +90,10 @@ class Referees(MultiService):
         return None
 
     async def _load(self, table_id: str) -> None:
+        if table_id in self.to_load:
+            await self._loading.run(self._load_now, table_id)
+
+    async def _load_now(self, table_id: str) -> None:
         if table_id not in self.to_load:
             return
         try:

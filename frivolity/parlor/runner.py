@@ -11,7 +11,7 @@ from twisted.python.failure import Failure
 
 from frivolity.parlor.backlog import Backlog
 from frivolity.parlor.outgoing import Outgoing
-from frivolity.parlor.scheduler import TimeoutScheduler
+from frivolity.parlor.scheduler import EPSILON, TimeoutScheduler
 from frivolity.parlor.shared import Shared
 from frivolity.parlor.storage import StoredTable
 from frivolity.parlor.uptime import TOLERANCE
@@ -117,7 +117,11 @@ class Runner:
             self.committed()
 
     def _now(self) -> float:
-        return max(self.table.now, self.scheduler.now())
+        """A game's deadline is passed only in `_tick`, whatever else happens meanwhile."""
+        now, deadline = self.scheduler.now(), self.scheduler.deadline
+        if deadline is not None and self.table.playing:
+            now = min(now, deadline - EPSILON)
+        return max(self.table.now, now)
 
     def _resume(self, occupants: dict[str, bool]) -> None:
         self.scheduler.run(self._now())
@@ -151,7 +155,7 @@ class Runner:
         self._is_probing = False
         deadline = timers.next_deadline(self.table)
         if is_alive and deadline is not None and self.scheduler.has_reached(deadline):
-            self.table.now = max(self.table.now, deadline)
+            self.table.now = max(self.table.now, deadline, self.scheduler.now())
             self._apply(events.Ticked())
         else:
             self.scheduler.wake_at(deadline)

@@ -13,7 +13,7 @@ EPSILON = 0.001
 class TimeoutScheduler:
     """A table's time is its parlor's uptime, less what passed while the table was paused."""
 
-    __slots__ = ("_alarm", "_deadline", "_epoch", "_paused_at", "_uptime", "_wake")
+    __slots__ = ("_alarm", "_epoch", "_paused_at", "_uptime", "_wake", "deadline")
 
     def __init__(
         self, clock: IReactorTime, uptime: Uptime, wake: Callable[[], None], now: float
@@ -21,7 +21,7 @@ class TimeoutScheduler:
         self._uptime = uptime
         self._wake = wake
         self._alarm = Alarm(clock)
-        self._deadline: float | None = None
+        self.deadline: float | None = None
         self._epoch = 0.0
         self._paused_at: float | None = now
 
@@ -46,10 +46,10 @@ class TimeoutScheduler:
     def wake_at(self, deadline: float | None) -> None:
         if deadline is None or not self.is_running:
             self._alarm.cancel()
-        elif deadline != self._deadline or not self._alarm.is_set:
+        elif deadline != self.deadline or not self._alarm.is_set:
             least = 0 if self._uptime.is_running else PROBE_INTERVAL
             self._alarm.set(max(deadline - self.now(), least), lambda: self._ring(deadline))
-        self._deadline = deadline
+        self.deadline = deadline
 
     def _ring(self, deadline: float) -> None:
         if self.has_reached(deadline):

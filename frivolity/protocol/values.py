@@ -33,21 +33,34 @@ def is_text(text: str) -> bool:
 
 def sendable(value: object) -> Value:
     """A copy of `value` in plain types, which later changes to the original cannot reach."""
-    copy = _copy(value, MAX_DEPTH)
-    if weight(copy) > MAX_BYTES:
-        raise Unencodable(f"a value of more than {MAX_BYTES} bytes")
-    return copy
+    return copy_and_weigh(value)[0]
+
+
+def copy_and_weigh(
+    value: object, most: int = MAX_BYTES, depth: int = MAX_DEPTH
+) -> tuple[Value, int]:
+    """The `sendable` copy and its `weight`."""
+    strings: list[str] = []
+    others: list[int] = []
+    copy = _copy(value, depth, strings, others)
+    text = "".join(strings)
+    if not is_text(text):
+        raise Unencodable("a string with a control character")
+    size = _MARKUP_BYTES * (len(strings) + len(others)) + sum(others) + _text_bytes(text)
+    if size > most:
+        raise Unencodable(f"a value of more than {most} bytes")
+    return copy, size
 
 
 def weight(value: Value) -> int:
     """About as many bytes as the value takes on the wire, and no fewer."""
     if isinstance(value, str):
-        return _MARKUP_BYTES + len(value.encode()) + 5 * len(_ESCAPED.findall(value))
+        return _MARKUP_BYTES + _text_bytes(value)
     if isinstance(value, list):
         return _MARKUP_BYTES + sum(map(weight, value))
     if isinstance(value, dict):
         return _MARKUP_BYTES + sum(map(weight, value)) + sum(map(weight, value.values()))
-    return _MARKUP_BYTES + (len(f"{value:.340f}".rstrip("0")) if isinstance(value, float) else 0)
+    return _MARKUP_BYTES + (_float_bytes(value) if isinstance(value, float) else 0)
 
 
 def page(values: Iterable[Value]) -> list[Value]:
@@ -62,27 +75,38 @@ def page(values: Iterable[Value]) -> list[Value]:
     return taken
 
 
-def _copy(value: object, depth: int) -> Value:
+def _text_bytes(text: str) -> int:
+    return len(text.encode()) + 5 * len(_ESCAPED.findall(text))
+
+
+def _float_bytes(number: float) -> int:
+    return len(f"{number:.340f}".rstrip("0"))
+
+
+def _copy(value: object, depth: int, strings: list[str], others: list[int]) -> Value:
+    """Strings are gathered to be checked all at once, which is several times faster."""
     if isinstance(value, str):
-        if not is_text(value):
-            raise Unencodable("a string with a control character")
-        return str.__str__(value)
-    if isinstance(value, bool):
-        return value
+        strings.append(value)
+        return value if type(value) is str else str.__str__(value)
     if isinstance(value, int):
-        if int(value) not in INTS:
+        others.append(0)
+        if not -(2**31) <= value < 2**31:
             raise Unencodable("an int of more than 32 bits")
-        return int(value)
+        return value if isinstance(value, bool) else int(value)
     if isinstance(value, float):
         if not math.isfinite(value):
             raise Unencodable("a float that is not finite")
+        others.append(_float_bytes(value))
         return float(value)
     if not depth:
         raise Unencodable(f"a value nested more than {MAX_DEPTH} deep")
-    if isinstance(value, list | tuple):
-        return [_copy(each, depth - 1) for each in value]
-    if isinstance(value, Mapping):
+    others.append(0)
+    depth -= 1
+    if isinstance(value, (list, tuple)):
+        return [_copy(each, depth, strings, others) for each in value]
+    if isinstance(value, (dict, Mapping)):
         if not all(isinstance(key, str) for key in value):
             raise Unencodable("a dict with a key that is not a string")
-        return {_copy(key, 0): _copy(each, depth - 1) for key, each in value.items()}
+        strings += value
+        return {str.__str__(k): _copy(each, depth, strings, others) for k, each in value.items()}
     raise Unencodable(f"a value of type {type(value).__name__}")

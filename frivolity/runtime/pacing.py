@@ -51,6 +51,12 @@ class Gate:
         self._waiting[who] = proceed
         self._admit()
 
+    def hurry(self, who: object) -> None:
+        """If they are waiting, let them through at once, as long as few others have been."""
+        if who in self._waiting and len(self._inside) < 2 * self._width:
+            self._inside.add(who)
+            self._waiting.pop(who)()
+
     def leave(self, who: object) -> None:
         self._waiting.pop(who, None)
         self._inside.discard(who)

@@ -3,7 +3,7 @@
 import itertools
 import secrets
 from collections.abc import Callable, Iterable, Sequence
-from typing import ClassVar
+from typing import Any, ClassVar
 from xml.etree.ElementTree import Element
 
 from twisted.internet.defer import Deferred, fail
@@ -12,12 +12,13 @@ from twisted.internet.interfaces import IDelayedCall
 from frivolity.protocol import jids
 from frivolity.protocol.calls import rpc
 from frivolity.protocol.errors import Fault
-from frivolity.protocol.values import Unencodable, Value
+from frivolity.protocol.values import MAX_DEPTH, Unencodable, Value, copy_and_weigh
 from frivolity.runtime.services import MultiService
 from frivolity.xmpp import codec, disco
 from frivolity.xmpp.disco import Info, Item
 from frivolity.xmpp.errors import Bounced, Unreachable
 from frivolity.xmpp.links import Network
+from frivolity.xmpp.local import LocalAnswer, LocalCall, LocalMessage
 from frivolity.xmpp.markup import PING, VOLITY_CAPS, bounce, caps, child, tag, text
 from frivolity.xmpp.rpc import Request, serve, unwrap, work_of
 
@@ -43,7 +44,7 @@ class Entity(MultiService):
         self.jid = jid
         self.network = network
         self._from = text(jid)
-        self._awaited: dict[str, tuple[str, Deferred[Element], IDelayedCall]] = {}
+        self._awaited: dict[str, tuple[str, Deferred[Any], IDelayedCall]] = {}
         self.link = network.link(self)
         self.link.setServiceParent(self)
 
@@ -74,6 +75,9 @@ class Entity(MultiService):
 
     def on_call(self, request: Request) -> None:
         serve(request, self)
+
+    def on_call_for_absent(self, jid: str) -> None:
+        """On a component, another resource of this listed account is called, and has no link."""
 
     def on_presence(self, presence: Element) -> None:
         sender, kind = presence.get("from"), presence.get("type")
@@ -109,9 +113,30 @@ class Entity(MultiService):
 
     def notify(self, recipients: Iterable[str], method: str, args: Sequence[Value]) -> float:
         """Make a call whose answer does not matter. Returns the work that it makes."""
-        payload = codec.encode_call(method, args)
-        sizes = (self.send_iq("set", f"{_NOTICE}{next(_serials)}", j, payload) for j in recipients)
-        return sum(map(work_of, sizes))
+        work, payload, copy, size = 0.0, "", None, 0
+        for jid in recipients:
+            stanza_id = f"{_NOTICE}{next(_serials)}"
+            if self.link.is_local(jid):
+                if copy is None:
+                    copy, size = _as_sent(args)
+                self.link.hand_over(jid, LocalCall(self.jid, stanza_id, method, copy))
+                work += work_of(size)
+            else:
+                payload = payload or codec.encode_call(method, args)
+                work += work_of(self.send_iq("set", stanza_id, jid, payload))
+        return work
+
+    def reply(self, to: str, stanza_id: str, reply: Value | Fault) -> int:
+        """Answer a call. Returns the answer's size in bytes."""
+        if not self.link.is_local(to):
+            return self.send_iq("result", stanza_id, to, codec.encode_response(reply))
+        if isinstance(reply, Fault):
+            _, size = _as_sent([reply.text])
+            copy = Fault(int(reply.code), reply.text)
+        else:
+            (copy,), size = _as_sent([reply])
+        self.link.hand_over(to, LocalAnswer(self.jid, stanza_id, copy))
+        return size
 
     def query(
         self, to: str, kind: str, payload: str, timeout: float = CALL_TIMEOUT
@@ -121,17 +146,20 @@ class Entity(MultiService):
             return fail(Unreachable(f"the link is down: {self.link.problem}"))
         stanza_id = f"{_RUN}{next(_serials)}"
         self.send_iq(kind, stanza_id, to, payload)
-        late = Unreachable(f"no answer in {timeout:g} s")
-        timer = self.network.clock.callLater(timeout, self._conclude, stanza_id, late)
-        answer: Deferred[Element] = Deferred()
-        self._awaited[stanza_id] = to, answer, timer
-        return answer
+        return self._await(to, stanza_id, timeout)
 
     async def call(
         self, to: str, method: str, *args: Value, timeout: float = CALL_TIMEOUT
     ) -> Value:
         """The reply exactly as it came. Raises `Fault`."""
-        answer = await self.query(to, "set", codec.encode_call(method, args), timeout)
+        if self.link.is_local(to):
+            stanza_id = f"{_RUN}{next(_serials)}"
+            self.link.hand_over(to, LocalCall(self.jid, stanza_id, method, _as_sent(args)[0]))
+            answer = await self._await(to, stanza_id, timeout)
+        else:
+            answer = await self.query(to, "set", codec.encode_call(method, args), timeout)
+        if isinstance(answer, LocalAnswer):
+            return answer.reply
         return codec.decode_response(child(answer, "query", codec.RPC))
 
     async def ask(self, to: str, method: str, *args: Value, timeout: float = CALL_TIMEOUT) -> Value:
@@ -170,15 +198,34 @@ class Entity(MultiService):
         elif stanza.tag == "message" and not excess:
             self.on_message(stanza)
 
+    def receive_local(self, message: LocalMessage) -> None:
+        if isinstance(message, LocalCall):
+            self._called(Request(self, message.sender, message.id), lambda: message[2:])
+        elif self._take_answer(message.id, message.sender):
+            failed = isinstance(message.reply, Fault)
+            self._conclude(message.id, message.reply if failed else message)
+
     def _answered(self, iq: Element, excess: Fault | None) -> None:
-        stanza_id, sender = iq.get("id", ""), iq.get("from", "")
-        if stanza_id.startswith(_NOTICE):
-            self.on_acknowledged(sender)
-        # Ids can be guessed, so only the one who was asked may answer.
-        elif stanza_id in self._awaited and self._awaited[stanza_id][0] == sender:
+        stanza_id = iq.get("id", "")
+        if self._take_answer(stanza_id, iq.get("from", "")):
             self._conclude(stanza_id, Bounced.of(iq) if iq.get("type") == "error" else excess or iq)
 
-    def _conclude(self, stanza_id: str, outcome: Element | Fault) -> None:
+    def _take_answer(self, stanza_id: str, sender: str) -> bool:
+        """Whether a request awaits it. Ids can be guessed, so only who was asked may answer."""
+        if stanza_id.startswith(_NOTICE):
+            self.on_acknowledged(sender)
+        return stanza_id in self._awaited and self._awaited[stanza_id][0] == sender
+
+    def _await(self, to: str, stanza_id: str, timeout: float) -> Deferred[Any]:
+        timer = self.network.clock.callLater(timeout, self._time_out, stanza_id, timeout)
+        answer: Deferred[Any] = Deferred()
+        self._awaited[stanza_id] = to, answer, timer
+        return answer
+
+    def _time_out(self, stanza_id: str, timeout: float) -> None:
+        self._conclude(stanza_id, Unreachable(f"no answer in {timeout:g} s"))
+
+    def _conclude(self, stanza_id: str, outcome: Element | LocalAnswer | Fault) -> None:
         _, answer, timer = self._awaited.pop(stanza_id)
         if timer.active():
             timer.cancel()
@@ -192,7 +239,7 @@ class Entity(MultiService):
         if not sender:
             return
         if (query := child(iq, "query", codec.RPC)) is not None:
-            self._called(Request(self, sender, stanza_id), query, excess)
+            self._called(Request(self, sender, stanza_id), lambda: _read_call(query, excess))
         elif excess:
             self.send(bounce(iq, "policy-violation", excess.text))
         elif child(iq, "ping", PING) is not None:
@@ -214,12 +261,10 @@ class Entity(MultiService):
         else:
             self.send(bounce(iq, "item-not-found"))
 
-    def _called(self, request: Request, query: Element, excess: Fault | None) -> None:
+    def _called(self, request: Request, read: Callable[[], tuple[str, list[Value]]]) -> None:
         try:
             self.admit(request.sender, is_call=True)
-            if excess:
-                raise excess
-            request.method, request.args = codec.decode_call(query)
+            request.method, request.args = read()
         except Fault as fault:
             request.answer(fault)
         else:
@@ -233,3 +278,14 @@ class Entity(MultiService):
             return disco.encode_info(Info(features=[node]), node)
         info = self.info(None if node == f"{VOLITY_CAPS}#1.0" else node)
         return None if info is None else disco.encode_info(info, node)
+
+
+def _read_call(query: Element, excess: Fault | None) -> tuple[str, list[Value]]:
+    if excess:
+        raise excess
+    return codec.decode_call(query)
+
+
+def _as_sent(values: Sequence[Value]) -> tuple[Value, int]:
+    """What the wire would make of them, within the wire's limits, and about its size there."""
+    return copy_and_weigh(values, MAX_STANZA, MAX_DEPTH + 1)

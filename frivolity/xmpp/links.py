@@ -16,6 +16,7 @@ from frivolity.runtime.pacing import Gate
 from frivolity.runtime.services import Service
 from frivolity.xmpp import disco, login
 from frivolity.xmpp.connection import Connection
+from frivolity.xmpp.local import LocalDelivery, LocalMessage
 from frivolity.xmpp.markup import PING, bounce, caps, child, tag
 from frivolity.xmpp.parser import StreamLimits
 from frivolity.xmpp.stats import Stats
@@ -35,6 +36,12 @@ class ILink(IService):
     def write(data: bytes) -> None:
         """Send whole stanzas."""
 
+    def is_local(jid: str) -> bool:
+        """Whether this address is in this process, and both links are up."""
+
+    def hand_over(jid: str, message: LocalMessage) -> None:
+        """Send a call or an answer to a local address, without the server."""
+
 
 class Endpoint(Protocol):
     role: ClassVar[str]
@@ -45,14 +52,42 @@ class Endpoint(Protocol):
     def link_down(self) -> None: ...
     def receive(self, stanza: Element, excess: Fault | None) -> None: ...
 
+    def on_call_for_absent(self, jid: str) -> None: ...
+
+    def receive_local(self, message: LocalMessage) -> None: ...
+
+
+class _LocalSide:
+    """What both kinds of link do when they come up and go down, and for their neighbours."""
+
+    endpoint: Endpoint
+    _local: LocalDelivery
+
+    def is_local(self, jid: str) -> bool:
+        return jid in self._local.receivers and self.endpoint.jid in self._local.receivers
+
+    def hand_over(self, jid: str, message: LocalMessage) -> None:
+        self._local.send(jid, message)
+
+    def open(self) -> None:
+        self._local.receivers[self.endpoint.jid] = self.endpoint.receive_local
+        self.endpoint.link_up()
+
+    def close(self) -> None:
+        if self._local.receivers.get(self.endpoint.jid) == self.endpoint.receive_local:
+            del self._local.receivers[self.endpoint.jid]
+        self.endpoint.link_down()
+
 
 class Network:
     """Where the addresses of an account, or of a component's domain, get their links."""
 
-    def __init__(self, clock: IReactorTime, stats: Stats) -> None:
+    def __init__(self, clock: IReactorTime, stats: Stats, local: LocalDelivery) -> None:
         self.clock = clock
         self.stats = stats
+        self.local = local
         self.joins = Gate(JOINS_AT_ONCE)
+        self.logins = Gate(LOGINS_AT_ONCE)
 
     def link(self, endpoint: Endpoint) -> ILink:
         raise NotImplementedError
@@ -63,6 +98,7 @@ class ClientNetwork(Network):
         self,
         clock: IReactorTime,
         stats: Stats,
+        local: LocalDelivery,
         *,
         domain: str,
         password: str,
@@ -71,8 +107,7 @@ class ClientNetwork(Network):
         ca_file: Path | None,
         limits: StreamLimits,
     ) -> None:
-        super().__init__(clock, stats)
-        self.logins = Gate(LOGINS_AT_ONCE)
+        super().__init__(clock, stats, local)
         tls = login.tls_options(domain, ca_file)
         self.new_login = partial(
             login.as_client,
@@ -89,28 +124,29 @@ class ClientNetwork(Network):
 
 
 @implementer(ILink)
-class ClientLink(Connection):
+class ClientLink(Connection, _LocalSide):
     def __init__(self, network: ClientNetwork, endpoint: Endpoint) -> None:
         # A parlor does not wait in line behind its own tables.
         gate = None if endpoint.is_listed else network.logins
         new_login = partial(network.new_login, endpoint.jid)
         super().__init__(endpoint.jid, network.clock, network.stats, new_login, gate)
-        self._endpoint = endpoint
+        self.endpoint = endpoint
+        self._local = network.local
 
     def came_up(self) -> None:
         # Referees and bots stay unavailable, or the server would tell each of all the others.
-        if self._endpoint.is_listed:
-            self.write(tag("presence", caps(self._endpoint.role)).encode())
-        self._endpoint.link_up()
+        if self.endpoint.is_listed:
+            self.write(tag("presence", caps(self.endpoint.role)).encode())
+        self.open()
 
     def went_down(self) -> None:
-        self._endpoint.link_down()
+        self.close()
 
     def received(self, stanza: Element, excess: Fault | None) -> None:
-        self._endpoint.receive(stanza, excess)
+        self.endpoint.receive(stanza, excess)
 
     def ping(self) -> None:
-        self.write(_ping(self._endpoint.jid))
+        self.write(_ping(self.endpoint.jid))
 
 
 class ComponentNetwork(Network, Connection):
@@ -120,6 +156,7 @@ class ComponentNetwork(Network, Connection):
         self,
         clock: IReactorTime,
         stats: Stats,
+        local: LocalDelivery,
         *,
         domain: str,
         secret: str,
@@ -127,7 +164,7 @@ class ComponentNetwork(Network, Connection):
         port: int,
         limits: StreamLimits,
     ) -> None:
-        Network.__init__(self, clock, stats)
+        Network.__init__(self, clock, stats, local)
         Connection.__init__(
             self,
             domain,
@@ -136,35 +173,37 @@ class ComponentNetwork(Network, Connection):
             lambda: login.as_component(domain, secret, host, port, limits),
         )
         self.domain = domain
-        self._routes: dict[str, Endpoint] = {}
+        self._routes: dict[str, ComponentLink] = {}
 
     def link(self, endpoint: Endpoint) -> ILink:
         return ComponentLink(self, endpoint)
 
-    def attach(self, endpoint: Endpoint) -> None:
-        self._routes[endpoint.jid] = endpoint
-        if endpoint.is_listed:
-            self._routes[jids.bare(endpoint.jid)] = endpoint
+    def attach(self, link: "ComponentLink") -> None:
+        self._routes[link.endpoint.jid] = link
+        if link.endpoint.is_listed:
+            self._routes[jids.bare(link.endpoint.jid)] = link
 
-    def detach(self, endpoint: Endpoint) -> None:
-        for jid in (endpoint.jid, jids.bare(endpoint.jid)):
-            if self._routes.get(jid) is endpoint:
+    def detach(self, link: "ComponentLink") -> None:
+        for jid in (link.endpoint.jid, jids.bare(link.endpoint.jid)):
+            if self._routes.get(jid) is link:
                 del self._routes[jid]
 
     def came_up(self) -> None:
-        for endpoint in self._endpoints():
-            with log.failuresHandled("{jid} could not come up", jid=endpoint.jid):
-                endpoint.link_up()
+        for link in self._links():
+            with log.failuresHandled("{jid} could not come up", jid=link.endpoint.jid):
+                link.open()
 
     def went_down(self) -> None:
-        for endpoint in self._endpoints():
-            with log.failuresHandled("{jid} could not go down", jid=endpoint.jid):
-                endpoint.link_down()
+        for link in self._links():
+            with log.failuresHandled("{jid} could not go down", jid=link.endpoint.jid):
+                link.close()
 
     def received(self, stanza: Element, excess: Fault | None) -> None:
         to, sender, kind = stanza.get("to", ""), stanza.get("from"), stanza.get("type")
-        if endpoint := self._routes.get(to):
-            endpoint.receive(stanza, excess)
+        if to not in self._routes and kind == "set" and (owner := self._routes.get(jids.bare(to))):
+            owner.endpoint.on_call_for_absent(to)
+        if link := self._routes.get(to):
+            link.endpoint.receive(stanza, excess)
         elif not (sender and jids.is_valid(to) and jids.domain(to) == self.domain):
             # Prosody hands back what it cannot route. An answer in that name would end the stream.
             pass
@@ -180,15 +219,16 @@ class ComponentNetwork(Network, Connection):
     def ping(self) -> None:
         self.write(_ping(self.domain))
 
-    def _endpoints(self) -> list[Endpoint]:
-        return [each for jid, each in self._routes.items() if jid == each.jid]
+    def _links(self) -> list["ComponentLink"]:
+        return [each for jid, each in self._routes.items() if jid == each.endpoint.jid]
 
 
 @implementer(ILink)
-class ComponentLink(Service):
+class ComponentLink(Service, _LocalSide):
     def __init__(self, network: ComponentNetwork, endpoint: Endpoint) -> None:
         self._network = network
-        self._endpoint = endpoint
+        self.endpoint = endpoint
+        self._local = network.local
 
     @property
     def is_up(self) -> bool:
@@ -204,16 +244,16 @@ class ComponentLink(Service):
 
     def startService(self) -> None:
         super().startService()
-        self._network.attach(self._endpoint)
+        self._network.attach(self)
         if self.is_up:
-            self._endpoint.link_up()
+            self.open()
 
     def stopService(self) -> None:
         was_up = self.is_up
         super().stopService()
-        self._network.detach(self._endpoint)
+        self._network.detach(self)
         if was_up:
-            self._endpoint.link_down()
+            self.close()
 
 
 def _about_the_domain(iq: Element) -> str | None:

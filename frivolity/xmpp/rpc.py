@@ -10,7 +10,6 @@ from twisted.logger import Logger
 from frivolity.protocol.calls import declared_in, find
 from frivolity.protocol.errors import OK, Code, Fault, Refusal, internal_error
 from frivolity.protocol.values import Unencodable, Value
-from frivolity.xmpp import codec
 from frivolity.xmpp.links import Network
 
 log = Logger()
@@ -27,7 +26,7 @@ class Callee(Protocol):
     jid: str
     network: Network
 
-    def send_iq(self, kind: str, stanza_id: str, to: str, payload: str) -> int: ...
+    def reply(self, to: str, stanza_id: str, reply: Value | Fault) -> int: ...
 
     def charge(self, sender: str, work: float) -> None: ...
 
@@ -57,9 +56,7 @@ class Request:
         else:
             reply = outcome.value if isinstance(outcome, Bare) else [OK, outcome]
         try:
-            size = self._entity.send_iq(
-                "result", self._id, self.sender, codec.encode_response(reply)
-            )
+            size = self._entity.reply(self.sender, self._id, reply)
         except Unencodable as error:
             self.answer(Fault(Code.INTERNAL, f"the reply would be {error}"))
         else:

@@ -1,5 +1,8 @@
 import resource
 
+from twisted.internet.defer import Deferred
+
+from frivolity.protocol import jids
 from frivolity.xmpp import codec, disco
 from tests.host.rig import ADMIN, ANN, BOB, PARLOR
 
@@ -42,9 +45,15 @@ def test_a_parlors_own_bots_are_counted_by_table(rig):
         r.presence(ANN, "ann")
         r.begin(ANN, r.referee, "volity.add_bot")
         r.turn()
-        bots.append((r.take("x/history").get("from"), r.referee))
-    for bot, referee in bots:
-        answers = [r.call(bot, "volity.get_info", to=referee) for _ in range(5)]
+        bots += r.host.supervisor.parlors[0].referees[jids.resource(r.referee)].bots.values()
+        r.take("x/history")
+    for bot in bots:
+        answers = []
+        for _ in range(5):
+            Deferred.fromCoroutine(bot.call(bot.visit.referee, "volity.get_info")).addBoth(
+                answers.append
+            )
+        r.turn()
         assert [isinstance(each, list) for each in answers] == [True] * 4 + [False]
 
 

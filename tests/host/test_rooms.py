@@ -173,3 +173,16 @@ def test_an_empty_table_that_is_refused_its_room_after_a_crash_closes(rig):
     r.bounce(r.knock(), "not-allowed")
     r.bounce(r.take("query/destroy"), "item-not-found")
     assert r.tables == []
+
+
+def test_after_a_restart_a_table_that_is_called_comes_back_first(rig):
+    r = rig(limits={"tables_per_player": 100, "calls_per_second": 1000})
+    for _ in range(70):
+        r.turn(0.1)
+        r.open_table()
+    last = r.referee
+    r.crash()
+    r.boot()
+    assert last not in [each.get("from") for each in r.others]
+    assert r.call(ANN, "volity.send_state", to=last) == ["volity.referee_not_ready"]
+    assert r.others[-1].get("from") == last

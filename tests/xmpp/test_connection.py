@@ -6,6 +6,7 @@ from twisted.words.protocols.jabber.xmlstream import Authenticator
 
 from frivolity.runtime.pacing import Gate
 from frivolity.xmpp.links import ComponentNetwork
+from frivolity.xmpp.local import LocalDelivery
 from frivolity.xmpp.parser import StreamLimits
 from frivolity.xmpp.stats import Stats
 from frivolity.xmpp.stream import Stream
@@ -18,7 +19,14 @@ def connection(clock, attempts):
         return attempts[-1][1]
 
     link = ComponentNetwork(
-        clock, Stats(), domain="games.test", secret="", host="", port=0, limits=StreamLimits()
+        clock,
+        Stats(),
+        LocalDelivery(clock),
+        domain="games.test",
+        secret="",
+        host="",
+        port=0,
+        limits=StreamLimits(),
     )
     link._new_login = new_login
     link.startService()

@@ -1,0 +1,60 @@
+"""Calls between two addresses of one process, which need not be written as XML.
+
+Presence and chat still go through the server, so a call can overtake them.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from twisted.internet.interfaces import IReactorTime
+from twisted.logger import Logger
+
+from frivolity.protocol.errors import Fault
+from frivolity.protocol.values import Value
+from frivolity.xmpp.errors import Bounced
+
+log = Logger()
+
+
+class LocalCall(NamedTuple):
+    sender: str
+    id: str
+    method: str
+    args: list[Value]
+    """Shared by all who get the call, so nobody may change them."""
+
+
+class LocalAnswer(NamedTuple):
+    sender: str
+    id: str
+    reply: Value | Fault
+
+
+LocalMessage = LocalCall | LocalAnswer
+
+
+class LocalDelivery:
+    """Delivers in the order of sending, and never before the sender's turn has ended."""
+
+    def __init__(self, clock: IReactorTime) -> None:
+        self.receivers: dict[str, Callable[[LocalMessage], None]] = {}
+        """By full JID: the links that are up."""
+        self._clock = clock
+        self._queue: list[tuple[str, LocalMessage]] = []
+
+    def send(self, to: str, message: LocalMessage) -> None:
+        if not self._queue:
+            self._clock.callLater(0, self._deliver)
+        self._queue.append((to, message))
+
+    def _deliver(self) -> None:
+        queue, self._queue = self._queue, []
+        for to, message in queue:
+            try:
+                if receive := self.receivers.get(to):
+                    receive(message)
+                elif isinstance(message, LocalCall):
+                    bounced = Bounced("service-unavailable")
+                    self.send(message.sender, LocalAnswer(to, message.id, bounced))
+            except Exception:
+                log.failure("{jid} could not handle a call", jid=to)
