@@ -25,6 +25,7 @@ from frivolity.parlor.commits import CommitBatcher
 from frivolity.parlor.parlor import Parlor
 from frivolity.parlor.retention import JournalRetention
 from frivolity.protocol import jids
+from frivolity.runtime.preflight import CannotStart
 from frivolity.runtime.services import MultiService
 from frivolity.service import descriptors
 from frivolity.service.account import AccountService
@@ -37,6 +38,7 @@ from frivolity.web import Web
 
 FIXED_KEYS = ("state_dir", "durability", "embedded", "component", "web")
 """What a reload cannot change."""
+NEW_CODE = "\nIf the game was installed or changed since the host started, restart the host."
 
 log = Logger()
 
@@ -114,11 +116,19 @@ class Host(MultiService):
 
     def _read_changes(self) -> Config:
         """The file as it is now. Raises `ConfigError` unless all of it can be applied."""
-        config = load_config(self.path)
+        try:
+            config = load_config(self.path)
+        except ConfigError as error:
+            raise ConfigError(f"{error}{NEW_CODE if '.game: ' in str(error) else ''}") from None
         if fixed := [
             key for key in FIXED_KEYS if getattr(config, key) != getattr(self.config, key)
         ]:
             raise ConfigError(f"{self.path}: a change to {', '.join(fixed)} needs a restart")
+        if config.embedded:
+            try:
+                ServerFolder(config.state_dir).prepare(config)
+            except CannotStart as error:
+                raise ConfigError(str(error)) from None
         return config
 
     def _adopt(self, config: Config) -> None:
@@ -126,8 +136,6 @@ class Host(MultiService):
         self.workers.most = config.bot_processes
         self.workers.environment = without_secrets(config, self.workers.environment)
         self._retention.seconds = config.keep_journals
-        if config.embedded:
-            ServerFolder(config.state_dir).prepare(config)
 
     def _problem(self) -> str:
         """Only what kind of thing is wrong, since anyone may ask."""

@@ -57,8 +57,8 @@ class Site:
             **options,
         )
 
-    def admin(self, *args):
-        return self.run("frivolity", "admin", "-c", "host.yaml", *args)
+    def admin(self, *args, **options):
+        return self.run("frivolity", "admin", "-c", "host.yaml", *args, **options)
 
     def start(self):
         started = self.twistd()

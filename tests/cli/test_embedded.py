@@ -6,6 +6,7 @@ import signal
 import socket
 import subprocess
 
+import psutil
 import pytest
 import yaml
 from pytest_twisted import ensureDeferred
@@ -87,9 +88,20 @@ async def test_sessions_end_with_their_account_or_password_and_no_others_do(site
         await each.stopService()
 
 
-def test_a_parlor_that_a_reload_adds_logs_in(site):
+def test_a_parlor_that_a_reload_adds_logs_in_unless_the_reload_says_why_not(site):
+    def add(game):
+        site.write(parlors=[*site.settings["parlors"], {"jid": "new@localhost", "game": game}])
+
     site.start()
-    site.write(parlors=[*site.settings["parlors"], {"jid": "new@localhost", "game": "rps"}])
+    (site.home / "fresh.py").write_text("from frivolity.games.tictactoe import TicTacToe")
+    add("fresh:TicTacToe")
+    as_if_installed = {**os.environ, "PYTHONPATH": str(site.home)}
+    assert "restart the host" in site.admin("reload", env=as_if_installed).stdout
+
+    add("rps")
+    site.daemon.rlimit(psutil.RLIMIT_FSIZE, (0, psutil.RLIM_INFINITY))
+    assert "cannot write to" in site.admin("reload").stdout
+    site.daemon.rlimit(psutil.RLIMIT_FSIZE, (psutil.RLIM_INFINITY,) * 2)
     assert site.admin("reload").returncode == 0
     eventually(lambda: site.admin("status", "--parlor", "new").returncode == 0)
 
