@@ -19,6 +19,7 @@ from frivolity.web.cookies import Cookies
 from frivolity.web.limits import Denied, RequestLimit
 from frivolity.web.lobby import Lobby
 from frivolity.web.names import Names
+from frivolity.web.opened_tables import OpenedTables
 from frivolity.web.parlors import Parlors
 from frivolity.web.tab import Tab
 from frivolity.web.visitor import AccountVisitor, Visitor, VisitorNeeds
@@ -53,10 +54,13 @@ class Gateway:
         self.parlors = Parlors(accounts, self.client)
         self.lobby = Lobby(self.parlors, self.names, clock)
         self.messages = RequestLimit(clock, 5 * settings.messages_per_second, 5, "requests")
-        self.chat = RequestLimit(clock, 15, 10, "messages")
-        self.replays = RequestLimit(clock, 30, 10, "replays")
+        self._chat = RequestLimit(clock, 15, 10, "messages")
+        self._chat_by_address = RequestLimit(clock, 150, 10, "messages")
+        self.replays = RequestLimit(clock, 100, 10, "replays")
+        self.opened_tables = OpenedTables(settings.tables_per_address)
         self.new_tables = RequestLimit(clock, settings.tables_per_minute, 60, "new tables")
         self.sign_ins = RequestLimit(clock, settings.sign_ins_per_minute, 60, "sign-ins")
+        self._guesses = RequestLimit(clock, 10, 60, "sign-ins")
         self.visitors: dict[str, Visitor] = {}
         """By full JID."""
         self.signed_in: dict[str, AccountVisitor] = {}
@@ -87,16 +91,21 @@ class Gateway:
         tab.watching = None
         tab.views += 1
 
+    def spend_on_chat(self, tab: Tab) -> None:
+        self._chat.spend(tab.visitor.jid)
+        self._chat_by_address.spend(tab.address)
+
     def guest(self, guest_id: str) -> Visitor:
         jid = self._guest_jid(guest_id)
         return self.visitors.get(jid) or self._admit(Visitor(jid, self.client.network, self._needs))
 
-    async def sign_in(self, typed: str, password: str) -> AccountVisitor:
+    async def sign_in(self, typed: str, password: str, address: str) -> AccountVisitor:
         if not (password and is_text(password)):
             raise Denied("Enter your password.")
         if len(self.signed_in) >= self.settings.sessions:
             raise Denied("This host is full. Try again later.", is_passing=True)
         jid = f"{self._account(typed)}/web-{secrets.token_hex(4)}"
+        self._guesses.spend(f"{address} {jids.bare(jid)}")
         config = self.config
         account = Account(jid, Secret(password), server=config.server, limits=config.limits)
         visitor = AccountVisitor(jid, self._network_of(account), self._needs)

@@ -13,6 +13,9 @@ class Denied(Exception):
         self.is_passing = is_passing
         """Whether the same request may succeed later."""
 
+    def reply(self) -> dict[str, object]:
+        return {"error": str(self), "is_passing": self.is_passing}
+
 
 class RequestLimit(RateLimit):
     def __init__(self, clock: IReactorTime, amount: int, seconds: float, what: str) -> None:

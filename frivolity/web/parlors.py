@@ -1,6 +1,7 @@
 """The host's parlors and their tables, as calls tell of them. A browser can name no others."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 
 from twisted.internet.defer import Deferred, DeferredList, gatherResults
@@ -9,7 +10,7 @@ from frivolity.config.basics import Account
 from frivolity.config.parlor import ParlorSettings
 from frivolity.protocol import jids
 from frivolity.protocol.errors import Code, Fault, Refusal
-from frivolity.protocol.values import Value
+from frivolity.protocol.values import INTS, Value
 from frivolity.web import files
 from frivolity.web.limits import Denied
 from frivolity.xmpp.entity import Entity
@@ -79,7 +80,7 @@ class Parlors:
     async def table(self, asker: Entity, table_id: str, parlor: str = "") -> Value:
         """Its summary, or `None` once it has closed. The calls count against the asker's limits."""
         last = self._tables.get(table_id)
-        parlor = parlor or (jids.bare(last["referee"]) if last else "")
+        parlor = jids.bare(last["referee"]) if last else parlor
         candidates = self._seen | self.running()
         asked = [
             Deferred.fromCoroutine(
@@ -95,10 +96,17 @@ class Parlors:
                 del self._tables[next(iter(self._tables))]
             return outcome[0]
         if all(getattr(error.value, "code", 0) == Code.ARGUMENT_VALUE for _, error in outcome):
+            self._tables.pop(table_id, None)
             return None
         if not last:
             raise Denied("This table is out of reach for now.", is_passing=True)
         return last | {"is_mine": False}
+
+    async def is_open(self, asker: Entity, table_id: str, parlor: str) -> bool:
+        """True unless its parlor says otherwise."""
+        with suppress(Denied):
+            return bool(await self.table(asker, table_id, parlor))
+        return True
 
     async def _ask_offer(self, parlor: str) -> bool:
         try:
@@ -109,3 +117,9 @@ class Parlors:
             return False
         self._offers[parlor] = offer
         return True
+
+
+async def ask_for_record(asker: Entity, parlor_jid: str, game_id: str) -> Value:
+    """Of a game that the asker may replay. Raises `Fault`."""
+    question = "frivolity.get_replay", game_id, "", INTS[-1]
+    return (await asker.ask(parlor_jid, *question, timeout=PATIENCE))["record"]

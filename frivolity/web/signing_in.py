@@ -56,14 +56,15 @@ class SignIn(_Form):
     async def submit(self, request: Any) -> str:
         gateway = self._gateway
         peer, forwarded = request.getClientAddress().host, header(request, "X-Forwarded-For")
-        gateway.sign_ins.spend(origins.address(gateway.settings, peer, forwarded))
+        address = origins.address(gateway.settings, peer, forwarded)
+        gateway.sign_ins.spend(address)
         try:
             form = json.load(request.content)
         except (ValueError, RecursionError):
             form = None
         match form:
             case {"account": str(account), "password": str(password)}:
-                return (await gateway.sign_in(account, password)).token
+                return (await gateway.sign_in(account, password, address)).token
         raise Denied("Expected an account and a password, in JSON.")
 
 

@@ -10,6 +10,7 @@ from autobahn.twisted.websocket import WebSocketServerFactory, WebSocketServerPr
 from autobahn.websocket.types import ConnectionDeny, ConnectionRequest
 from twisted.internet.defer import Deferred
 
+from frivolity.service.limits import RateLimit
 from frivolity.web import origins
 from frivolity.web.gateway import Gateway
 from frivolity.web.limits import Denied
@@ -18,6 +19,9 @@ from frivolity.web.tab import Tab
 
 PING_SECONDS = 15
 MAX_UNREAD_BYTES = 4 << 20
+EXCESS_FRAMES, EXCESS_SECONDS = 50, 10
+"""A socket is dropped for more than this of refused requests, pings, pongs and fragments."""
+_PONG = 10
 TURNED_AWAY = 4000
 """A close code of our own. A page cannot read why a handshake failed, but can read this."""
 
@@ -59,6 +63,13 @@ class Socket(WebSocketServerProtocol):
             visitor.tab_opened(self._tab)
         self._tab.send(gateway.hello(visitor, has_lapsed=bool(self._token and not visitor)))
 
+    def onFrameBegin(self) -> None:
+        frame: Any = self.current_frame
+        if frame.opcode not in (self.MESSAGE_TYPE_TEXT, self.MESSAGE_TYPE_BINARY):
+            self.factory.gateway.messages.charge(self.address, frame.opcode != _PONG)
+            self._count_excess()
+        super().onFrameBegin()
+
     def onMessage(self, payload: bytes, isBinary: bool) -> None:
         try:
             message = json.loads(payload)
@@ -66,7 +77,7 @@ class Socket(WebSocketServerProtocol):
             message = None
         match message:
             case [int(number), str(name), *args] if self._tab:
-                Deferred.fromCoroutine(answer(self.factory.gateway, self._tab, number, name, args))
+                self._ask(self._tab, number, name, args)
             case _:
                 self._forget()
                 self.sendClose(TURNED_AWAY, "Expected [number, request, ...arguments].")
@@ -99,6 +110,19 @@ class Socket(WebSocketServerProtocol):
     def stopProducing(self) -> None:
         pass
 
+    def _ask(self, tab: Tab, number: int, name: str, args: list[Any]) -> None:
+        try:
+            self.factory.gateway.messages.spend(self.address)
+        except Denied as denied:
+            tab.send({"reply": number, **denied.reply()})
+            self._count_excess()
+        else:
+            Deferred.fromCoroutine(answer(self.factory.gateway, tab, number, name, args))
+
+    def _count_excess(self) -> None:
+        if not self.factory.excess.allows(str(id(self))):
+            self.hang_up()
+
     def _forget(self) -> None:
         tab, self._tab = self._tab, None
         if tab:
@@ -115,6 +139,7 @@ class Sockets(WebSocketServerFactory):
         super().__init__(server="", reactor=gateway.clock)
         self.gateway = gateway
         self.open: set[Socket] = set()
+        self.excess = RateLimit(gateway.clock, EXCESS_FRAMES, EXCESS_SECONDS)
         self._by_address: Counter[str] = Counter()
         self.setProtocolOptions(
             webStatus=False,

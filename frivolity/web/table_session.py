@@ -12,15 +12,15 @@ from frivolity.client.visit import Visit
 from frivolity.game.calls import Call
 from frivolity.protocol import jids
 from frivolity.protocol.errors import Fault, Refusal
-from frivolity.protocol.values import INTS, Value
+from frivolity.protocol.values import Value
 from frivolity.runtime.pacing import Alarm
 from frivolity.web.game_notes import GameNotes
 from frivolity.web.names import Names
+from frivolity.web.parlors import ask_for_record
 from frivolity.xmpp.errors import Bounced
 
 LINES_KEPT = 50
 MAX_LINE = 1000
-RECORD_PATIENCE = 3
 
 _TICKING = ("timers", "turn")
 _SHUT_OUT = {
@@ -130,9 +130,8 @@ class TableSession(Visit):
 
     async def _fetch_record(self, notes: GameNotes) -> None:
         with suppress(Refusal, Fault):
-            question = "frivolity.get_replay", notes.facts.get("id", ""), "", INTS[-1]
-            answer = await self.player.ask(self._parlor_jid, *question, timeout=RECORD_PATIENCE)
-            notes.record = answer["record"]
+            game_id = notes.facts.get("id", "")
+            notes.record = await ask_for_record(self.player, self._parlor_jid, game_id)
             self._refresh()
 
     def _refresh(self) -> None:

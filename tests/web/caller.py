@@ -68,13 +68,14 @@ class Caller(WebSocketClientProtocol):
 
 
 class Website:
-    def __init__(self, world, web):
+    def __init__(self, world, web, also=""):
         (self.port,) = free_ports(1)
         self.url = f"http://127.0.0.1:{self.port}"
         parlor = world.parlor("tictactoe")
         self.parlor = jids.bare(parlor["jid"])
+        others = [world.parlor(also)] if also else []
         settings = {"port": self.port, "domains": ["localhost"], **web}
-        self.path = world.write_config(parlors=[parlor], web=settings)
+        self.path = world.write_config(parlors=[parlor, *others], web=settings)
         self.host = None
         self._world = world
         self._callers = []

@@ -11,11 +11,11 @@ def mode():
 
 @pytest_twisted.async_yield_fixture()
 async def website(world):
-    """`await website(**web_keys)` starts a host in this process."""
+    """`await website(**web_keys)` starts a host in this process. `also` is a second game."""
     sites = []
 
-    async def start(**web):
-        site = Website(world, web)
+    async def start(also="", **web):
+        site = Website(world, web, also)
         sites.append(site)
         site.host = await world.run_host(site.path)
         return site

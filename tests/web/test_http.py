@@ -13,7 +13,15 @@ from tests.wire.world import free_ports
 @ensureDeferred
 async def test_every_page_has_a_strict_policy(website):
     site = await website()
-    for path in ("/", "/admin", "/table/abc", f"/game/{site.parlor}", "/replay/a/b"):
+    for path in (
+        "/",
+        "/admin",
+        "/table/abc",
+        f"/game/{site.parlor}",
+        "/replay/a/b",
+        "/table/abc/",
+        "/table/%zz",
+    ):
         page = await site.fetch(path)
         assert (page.code, page.headers["content-type"]) == (200, "text/html; charset=utf-8")
         policy = page.headers["content-security-policy"]

@@ -75,3 +75,18 @@ def test_the_url_must_be_an_origin(tmp_path, url):
     path.write_text(f"server: embedded\nweb: {{url: '{url}'}}\n")
     with pytest.raises(ConfigError, match=r"web\.url"):
         load_config(path)
+
+
+@pytest.mark.parametrize(
+    ("url", "origin"),
+    [
+        ("https://Spiele.Straße.example:443/", "https://spiele.xn--strae-oqa.example"),
+        ("http://bücher.example:8080", "http://xn--bcher-kva.example:8080"),
+        ("http://[::1]:80", "http://[::1]"),
+    ],
+)
+def test_the_url_is_spelled_as_a_browser_spells_its_origin(tmp_path, url, origin):
+    path = tmp_path / "host.yaml"
+    parlors = "parlors: [{jid: rps@localhost, game: rps}]"
+    path.write_text(f"server: embedded\n{parlors}\nweb: {{url: '{url}'}}\n", "utf-8")
+    assert load_config(path).web.url == origin

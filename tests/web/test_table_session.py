@@ -49,3 +49,33 @@ async def test_a_kick_or_a_ban_ends_the_session(website, change, why):
     await referee.query(referee.room.jid, "set", order)
     assert why in (await until(lambda: pest.latest("closed")))["why"]
     assert not site.gateway.visitors[jid].visits
+
+
+@ensureDeferred
+async def test_a_shut_down_parlors_table_is_out_of_reach_and_not_closed(website):
+    site = await website(also="rps")
+    x, _ = await site.playing()
+    unseen = await x.ok("new_table", site.parlor)
+    admin = await site.member("admin")
+    await admin.ok("admin", f"{site.parlor}/volity", "admin.shutdown", [])
+    await until(lambda: x.latest("waiting"))
+
+    late = await site.tab()
+    reply = await late.ask("watch_table", unseen)
+    assert (reply["error"], reply["is_passing"]) == ("This table is out of reach for now.", True)
+    await late.ok("watch_table", x.table)
+    await until(lambda: late.latest("waiting"))
+
+    site.host.reload()
+    await until(lambda: late.latest("table").get("state") == "active")
+    assert not x.latest("closed")
+
+
+@ensureDeferred
+async def test_a_parlor_that_does_not_answer_is_shown_as_not_open(website):
+    site = await website()
+    tab = await site.tab()
+    await tab.ok("watch_lobby")
+    assert (await until(lambda: tab.latest("lobby").get("games")))[0]["is_open"]
+    site.host.supervisor.parlors[0].link.stopService()
+    await until(lambda: not tab.latest("lobby")["games"][0]["is_open"])

@@ -34,7 +34,6 @@ log = Logger()
 async def answer(gateway: Gateway, tab: Tab, number: int, name: str, args: list[Value]) -> None:
     reply: dict[str, Value]
     try:
-        gateway.messages.spend(tab.address)
         if not (request := _REQUESTS.get(name)):
             raise Denied("There is no such request.")
         value = request.handler(gateway, tab, *request.signature.accept(sendable(args)))
@@ -44,7 +43,7 @@ async def answer(gateway: Gateway, tab: Tab, number: int, name: str, args: list[
     except Fault as fault:
         reply = {"error": fault.text, "code": fault.code, "is_passing": fault.is_limit}
     except Denied as denied:
-        reply = {"error": str(denied), "is_passing": denied.is_passing}
+        reply = denied.reply()
     except Unencodable as error:
         reply = {"error": f"That cannot be sent: it has {error}."}
     except StoreError:

@@ -1,6 +1,7 @@
 """Requests from the front page, and from each game's."""
 
 from contextlib import suppress
+from functools import partial
 
 from frivolity.protocol import jids
 from frivolity.protocol.calls import rpc
@@ -49,7 +50,10 @@ def rename(gateway: Gateway, tab: Tab, name: str) -> None:
 async def new_table(gateway: Gateway, tab: Tab, parlor: str) -> str:
     visitor, jid = tab.visitor, gateway.parlors.settings(parlor).jid
     gateway.new_tables.spend(tab.address)
-    return jids.local(await visitor.ask(jid, "volity.new_table", timeout=120))
+    await gateway.opened_tables.make_room(tab.address, partial(gateway.parlors.is_open, visitor))
+    table_id = jids.local(await visitor.ask(jid, "volity.new_table", timeout=120))
+    gateway.opened_tables.add(tab.address, table_id, parlor)
+    return table_id
 
 
 @rpc("unfinished")

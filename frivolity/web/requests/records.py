@@ -1,12 +1,14 @@
 """Ladders, recent games and replays, with names in place of addresses."""
 
+from twisted.internet.defer import Deferred, gatherResults
+
 from frivolity.protocol import jids
 from frivolity.protocol.calls import rpc
-from frivolity.protocol.errors import Fault, Refusal
+from frivolity.protocol.errors import Code, Fault, Refusal
 from frivolity.protocol.values import Value
 from frivolity.web.gateway import Gateway
 from frivolity.web.names import Names, told_apart
-from frivolity.web.parlors import PATIENCE
+from frivolity.web.parlors import PATIENCE, ask_for_record
 from frivolity.web.tab import Tab
 
 LADDERS_SHOWN = 6
@@ -44,7 +46,11 @@ async def recent_games(gateway: Gateway, tab: Tab, parlor: str = "") -> Value:
     if found is None:
         return None
     ours = [each for each in found if each["parlor"] in titles and each.get("game_id")][:ROWS_SHOWN]
-    return [{**_named(gateway.names, tab, each), "game": titles[each["parlor"]]} for each in ours]
+    kept = await gatherResults([Deferred.fromCoroutine(_has_replay(gateway, tab, r)) for r in ours])
+    return [
+        {**_named(gateway.names, tab, each), "game": titles[each["parlor"]], "has_replay": is_kept}
+        for each, is_kept in zip(ours, kept, strict=True)
+    ]
 
 
 @rpc("replay")
@@ -55,6 +61,16 @@ async def replay(
     gateway.replays.spend(tab.address)
     page = await tab.visitor.ask(jid, "frivolity.get_replay", game_id, seat, start)
     return {**page, "record": _named(gateway.names, tab, page["record"]), "game": game}
+
+
+async def _has_replay(gateway: Gateway, tab: Tab, record: Value) -> bool:
+    """A record outlasts its journal."""
+    parlor = gateway.parlors.jid_of(record["parlor"])
+    try:
+        await ask_for_record(tab.visitor, parlor, record["game_id"])
+    except Fault as fault:
+        return fault.code != Code.ARGUMENT_VALUE
+    return True
 
 
 async def _ask(tab: Tab, bookkeeper: str, method: str, uri: str) -> Value:

@@ -50,7 +50,7 @@ def say(gateway: Gateway, tab: Tab, words: str) -> None:
         raise Denied("The table is out of reach for now.")
     if not 1 <= len(words.strip()) <= MAX_LINE:
         raise Denied(f"A message has 1 to {MAX_LINE} characters.")
-    gateway.chat.spend(tab.visitor.jid)
+    gateway.spend_on_chat(tab)
     tab.table.room.say(words.strip())
 
 
@@ -92,5 +92,7 @@ def invitable(gateway: Gateway, tab: Tab) -> Value:
 async def invite(gateway: Gateway, tab: Tab, jid: str, text: str = "") -> None:
     if gateway.names.is_guest(tab.visitor.jid) and jid not in gateway.visitors:
         raise Denied("A guest can invite only those who are here. Send the link instead.")
-    gateway.chat.spend(tab.visitor.jid)
+    if len(text) > MAX_LINE:
+        raise Denied(f"A message has at most {MAX_LINE} characters.")
+    gateway.spend_on_chat(tab)
     await tab.table.ask("volity.invite_player", jid, text, timeout=90)

@@ -47,5 +47,5 @@ function recentGame(record) {
     h("div", {},
       h("strong", {}, record.game), " · ", outcome(record, (seat) => record.seats[seat].name),
       h("p", { class: "muted" }, `${players} · ${when}`)),
-    h("a", { class: "button", href: pathOf("replay", record.parlor, record.game_id) }, "Replay"));
+    record.has_replay && h("a", { class: "button", href: pathOf("replay", record.parlor, record.game_id) }, "Replay"));
 }
