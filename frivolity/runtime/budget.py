@@ -1,20 +1,60 @@
 """An interrupt for rules and bots that run too long."""
 
 import functools
+import resource
 import signal
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+
+TICKS = 10
+"""How often a budget is looked at while it lasts."""
+MOST_TICKS = 200
+"""Ends a block that waits for ever on a system that does not count its waits."""
 
 
 class OutOfTime(BaseException):
     """Not an `Exception`, so that a ruleset's `except Exception` does not swallow it."""
 
 
+class _Meter:
+    """Charges a block for the processor time that it uses, or for the ticks in which it waits.
+
+    A stopped process gets one tick however long it stood still, and one that is short of a
+    processor does not wait, so neither is charged for the stall. Measuring starts at the first
+    tick, which most blocks never reach.
+    """
+
+    def __init__(self, seconds: float) -> None:
+        self._seconds = seconds
+        self._ticks = self._ticks_waited = self._waits = 0
+        self._began = 0.0
+
+    def tick(self) -> None:
+        waits = resource.getrusage(resource.RUSAGE_SELF).ru_nvcsw
+        if not self._ticks:
+            self._began = time.thread_time() - self._seconds / TICKS
+        self._ticks += 1
+        self._ticks_waited += waits != self._waits
+        self._waits = waits
+        has_run_too_long = time.thread_time() - self._began >= self._seconds
+        if has_run_too_long or self._ticks_waited >= TICKS or self._ticks >= MOST_TICKS:
+            raise OutOfTime("the time budget is spent")
+
+
+_meter = _Meter(0)
+
+
 @contextmanager
 def time_budget(seconds: float) -> Iterator[None]:
-    """Raise `OutOfTime` in the block after so long, and again until it ends. Main thread only."""
+    """Raise `OutOfTime` in a block that computes or waits for so long, and again until it ends.
+
+    Main thread only.
+    """
+    global _meter
     _install_handler()
-    signal.setitimer(signal.ITIMER_REAL, seconds, seconds)
+    _meter = _Meter(seconds)
+    signal.setitimer(signal.ITIMER_REAL, seconds / TICKS, seconds / TICKS)
     try:
         yield
     finally:
@@ -23,7 +63,4 @@ def time_budget(seconds: float) -> Iterator[None]:
 
 @functools.cache
 def _install_handler() -> None:
-    def interrupt(*_: object) -> None:
-        raise OutOfTime("the time budget is spent")
-
-    signal.signal(signal.SIGALRM, interrupt)
+    signal.signal(signal.SIGALRM, lambda *_: _meter.tick())

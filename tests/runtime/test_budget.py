@@ -1,0 +1,44 @@
+import signal
+import subprocess
+import sys
+import time
+
+import pytest
+
+from frivolity.runtime.budget import OutOfTime, time_budget
+
+STOPPED = """
+import os, signal, time
+from frivolity.runtime.budget import time_budget
+
+with time_budget(0.5):
+    print(flush=True)
+    os.kill(os.getpid(), signal.SIGSTOP)
+    sum(range(1000))
+"""
+
+
+def spin():
+    while True:
+        pass
+
+
+def doze():
+    while True:
+        time.sleep(0.001)
+
+
+@pytest.mark.parametrize("endless", [spin, doze, lambda: time.sleep(600)])
+def test_code_that_computes_or_waits_for_ever_is_stopped(endless):
+    with pytest.raises(OutOfTime), time_budget(0.1):
+        endless()
+
+
+def test_a_stall_of_the_process_is_not_charged():
+    with subprocess.Popen([sys.executable, "-c", STOPPED], stdout=subprocess.PIPE) as child:
+        child.stdout.readline()
+        time.sleep(1)
+        while child.poll() is None:
+            child.send_signal(signal.SIGCONT)
+            time.sleep(0.05)
+    assert child.returncode == 0
