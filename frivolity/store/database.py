@@ -79,13 +79,15 @@ def open_database(
     return database
 
 
-def read_database(path: Path, migrations: Sequence[Migration]) -> sqlite3.Connection:
-    """Open a database that a host may be writing to."""
+def read_database(
+    path: Path, migrations: Sequence[Migration], older_too: bool = False
+) -> sqlite3.Connection:
+    """Open a database that a host may be writing to. It is never migrated."""
     with explained(path):
         if not path.exists() and path.name not in _listed(path.parent):
             raise StoreError(f"{path} does not exist: no host has stored anything there yet")
         database = open_read_only(path)
-        if _version(database, path, migrations) < len(migrations):
+        if _version(database, path, migrations) < len(migrations) and not older_too:
             raise StoreError(f"{path} is in an older format: start the host once to upgrade it")
     return database
 

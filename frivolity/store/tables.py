@@ -91,8 +91,8 @@ class Store:
         return Store(open_database(folder / FILE, MIGRATIONS, durability))
 
     @staticmethod
-    def read_only(folder: Path) -> "Store":
-        return Store(read_database(folder / FILE, MIGRATIONS))
+    def read_only(folder: Path, older_too: bool = False) -> "Store":
+        return Store(read_database(folder / FILE, MIGRATIONS, older_too))
 
     def close(self) -> None:
         self._database.close()
