@@ -3,6 +3,7 @@
 import argparse
 import math
 import sys
+from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 
@@ -10,7 +11,7 @@ from tqdm import tqdm
 
 from frivolity.cli.common import CommandError, Commands
 from frivolity.game.ruleset import UnusableGame, load_ruleset
-from frivolity.kit import scaffold
+from frivolity.kit import duel, scaffold
 from frivolity.kit.check import run
 
 _NEXT_STEPS = """\
@@ -55,6 +56,13 @@ def register(commands: Commands) -> None:
     )
     check.set_defaults(run=_check)
 
+    match = actions.add_parser("duel", help="play one of a game's bots against another")
+    match.add_argument("name", metavar="NAME", help="an installed game, or module:Class")
+    match.add_argument("bot", metavar="BOT", help="a bot's name, such as Hard")
+    match.add_argument("rival", metavar="RIVAL", help="the bot in the other seats, such as Random")
+    match.add_argument("--games", type=_positive(int), default=100, help="(default: %(default)s)")
+    match.set_defaults(run=_duel)
+
 
 def _new(arguments: argparse.Namespace) -> None:
     try:
@@ -86,6 +94,19 @@ def _check(arguments: argparse.Namespace) -> int:
     if not report.ok:
         print(f"To see one again: frivolity game check {arguments.name} --games 1 --seed SEED")
     return 0 if report.ok else 1
+
+
+def _duel(arguments: argparse.Namespace) -> None:
+    if ":" in arguments.name:
+        sys.path.append(str(Path.cwd()))
+    try:
+        ruleset = load_ruleset(arguments.name)
+        bot, rival = (duel.bot_named(ruleset, name) for name in (arguments.bot, arguments.rival))
+        outcomes = duel.outcomes(ruleset.game, bot, rival, range(arguments.games))
+        results = Counter(tqdm(outcomes, total=arguments.games, leave=False, disable=None))
+    except UnusableGame as error:
+        raise CommandError(str(error)) from error
+    print(f"{bot.name} against {rival.name}: {duel.summary(results)}")
 
 
 def _positive(kind: Callable[[str], float]) -> Callable[[str], float]:

@@ -5,6 +5,8 @@ from frivolity.game.calls import Call, Move
 from frivolity.game.declarations import Option, Revision, hook, move, query, setting
 from frivolity.game.errors import BadValue, NotYourTurn
 from frivolity.game.game import Game
+from frivolity.game.log import Log
+from frivolity.game.search import SearchBot, no_secrets
 from frivolity.protocol.errors import Refusal, Token
 
 __all__ = [
@@ -12,15 +14,18 @@ __all__ = [
     "Bot",
     "Call",
     "Game",
+    "Log",
     "Move",
     "NotYourTurn",
     "Option",
     "RandomBot",
     "Refusal",
     "Revision",
+    "SearchBot",
     "Token",
     "hook",
     "move",
+    "no_secrets",
     "query",
     "setting",
 ]

@@ -1,12 +1,30 @@
 """Programs that take a seat."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from random import Random
-from typing import ClassVar
+from typing import ClassVar, Protocol
 
-from frivolity.game.calls import Call, Move
+from frivolity.game.calls import KIND, Call, Move
 from frivolity.protocol.values import Value
+
+
+class Position(Protocol):
+    """A copy of a game that has no secrets, in which a bot can try moves."""
+
+    drew_chance: bool
+    """Whether chance has had a say since the fork."""
+
+    def fork(self, random: Random) -> "Position":
+        """A copy to play on, whose chance comes from `random`."""
+
+    def next_turn(self) -> tuple[str, list[Move]]:
+        """A seat that must move, and its moves. Time passes if need be. No moves at the end."""
+
+    def make(self, seat: str, move: Move) -> None: ...
+
+    def scores(self) -> Mapping[str, float]:
+        """For each seat, the share of the others that it beat. A tie counts half."""
 
 
 @dataclass(frozen=True)
@@ -18,6 +36,7 @@ class Situation:
     moves: Sequence[Move]
     refused: Sequence[Move] = ()
     view: dict[str, Value] | None = None
+    position: Callable[[], Position] | None = None
 
 
 class Bot:
@@ -62,11 +81,25 @@ class RandomBot(Bot):
         return self.random.choice(moves) if moves else None
 
 
+def has_a_say(kind: type[Bot], moves: Sequence[Move]) -> bool:
+    """Whether a bot is to be asked, when these are its seat's listed moves."""
+    return not all(move.optional for move in moves) or bool(moves and _interrupt(kind))
+
+
 def decide(kind: type[Bot], situation: Situation, random: Random) -> Move | None:
     bot = kind(situation, random)
     bot.start()
     for call in situation.heard:
         if handler := getattr(bot, f"on_{call.name}", None):
             handler(*call.args)
-    untried = (move for move in situation.moves if move not in situation.refused)
+    untried = [move for move in situation.moves if move not in situation.refused]
+    interrupt = _interrupt(kind)
+    if interrupt and situation.moves and all(move.optional for move in situation.moves):
+        return interrupt(bot, untried) if untried else None
     return bot.choose([move for move in untried if not move.optional])
+
+
+def _interrupt(kind: type[Bot]) -> Callable[[Bot, Sequence[Move]], Move | None] | None:
+    """The bot's `@hook def interrupt`."""
+    method = getattr(kind, "interrupt", None)
+    return method if getattr(method, KIND, None) == "hook" else None

@@ -35,7 +35,7 @@ class Context:
     players: tuple[str, ...]
     seed: str = ""
     revision: int = FIRST_REVISION
-    step: int = 0
+    step_seed: str = ""
     now: float = 0.0
     suspended: bool = False
     viewing: bool = False

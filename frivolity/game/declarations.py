@@ -3,13 +3,13 @@
 from collections.abc import Callable, Sequence
 from typing import Generic, Self, TypeVar, cast, overload
 
+from frivolity.game.calls import KIND
 from frivolity.game.context import FIRST_REVISION
 from frivolity.game.game import Game, context_of
 
 T = TypeVar("T", bool, int, str)
 Handler = TypeVar("Handler", bound=Callable[..., object])
 
-KIND = "call_kind"
 OUT_OF_TURN = "call_out_of_turn"
 
 HOOKS = ("view", "waiting_for", "turn_is_secret", "seat_forfeited", "hidden_from")

@@ -87,7 +87,7 @@ class Game:
         """Seeded afresh for each move, so the draws that players see betray no later ones."""
         context = self.__context
         if context.random is None:
-            context.random = Random(f"{context.seed}:{context.step}")
+            context.random = Random(context.step_seed)
         return context.random
 
     @property

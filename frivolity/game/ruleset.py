@@ -10,10 +10,12 @@ from typing import Any
 from urllib.parse import quote
 
 from frivolity.game.bot import Bot, RandomBot
+from frivolity.game.calls import KIND
 from frivolity.game.context import FIRST_REVISION
-from frivolity.game.declarations import HOOKS, KIND, OUT_OF_TURN, Option, Revision
+from frivolity.game.declarations import HOOKS, OUT_OF_TURN, Option, Revision
 from frivolity.game.errors import BadValue
 from frivolity.game.game import Game
+from frivolity.game.search import LEVELS, NO_SECRETS
 from frivolity.protocol.signature import Parameter, Signature, type_name
 from frivolity.protocol.values import Value, sendable
 from frivolity.protocol.versions import Version
@@ -43,7 +45,7 @@ class Ruleset:
         self.lists_moves = game.legal_moves is not Game.legal_moves
         self.describes_itself = game.describe is not Game.describe
 
-        members = {name: each for base in game.__mro__[::-1] for name, each in vars(base).items()}
+        members = _members(game)
         self.options: dict[str, Option[Any]] = {
             each.key: each for each in members.values() if isinstance(each, Option)
         }
@@ -59,8 +61,8 @@ class Ruleset:
         self.moves = _handlers(members, "move", skip=2)
         self.turn_bound = {
             name
-            for name, each in self.moves.items()
-            if "waiting_for" in self.hooks and not getattr(each.function, OUT_OF_TURN)
+            for name in _moves_beside(self.hooks.get("waiting_for"), game) & self.moves.keys()
+            if not getattr(self.moves[name].function, OUT_OF_TURN)
         }
         """The moves that only a seat which the game is waiting for can make."""
         self.queries = _handlers(members, "query", skip=2)
@@ -68,7 +70,11 @@ class Ruleset:
             key: _setter(option) for key, option in self.options.items() if option.set_by == (key,)
         } | _handlers(members, "setting", skip=1)
 
-        bots = game.bots or ((RandomBot,) if self.lists_moves else ())
+        self.has_no_secrets = NO_SECRETS in vars(game)
+        levels = LEVELS if self.has_no_secrets and self.lists_moves else ()
+        searchers = [bot for bot in levels if all(bot.name != own.name for own in game.bots)]
+        free = (RandomBot,) if self.lists_moves and not game.bots else ()
+        bots = (*game.bots, *searchers, *free)
         self.bots: dict[str, type[Bot]] = {
             bot.uri or f"{game.uri.rstrip('/')}/bots/{quote(bot.name.lower())}": bot for bot in bots
         }
@@ -141,6 +147,16 @@ def _check(game: type[Game]) -> None:
     Version.parse(game.version)
     if "?" in game.uri:
         raise TypeError(f"{game.__name__}.uri must have no query string")
+
+
+def _members(owner: type) -> dict[str, Any]:
+    return {name: each for base in owner.__mro__[::-1] for name, each in vars(base).items()}
+
+
+def _moves_beside(hook: object, game: type[Game]) -> set[str]:
+    """The moves of the class that declares a hook. A subclass may not know that it has one."""
+    owners = (base for base in game.__mro__ if any(each is hook for each in vars(base).values()))
+    return set(_declared(_members(next(owners)), "move")) if hook else set()
 
 
 def _declared(members: Mapping[str, Any], kind: str) -> dict[str, Callable[..., Any]]:

@@ -8,7 +8,7 @@ from typing import NoReturn
 
 from frivolity.client.model import TableModel
 from frivolity.game import Bot, Call, Game, Move, RandomBot
-from frivolity.game.bot import Situation, decide
+from frivolity.game.bot import Position, Situation, decide, has_a_say
 from frivolity.game.calls import moves_in
 from frivolity.game.ruleset import Ruleset
 from frivolity.protocol.states import IN_PLAY
@@ -16,6 +16,7 @@ from frivolity.protocol.values import Value, sendable
 from frivolity.table import effects, events, snapshot, timers
 from frivolity.table.handling import handle
 from frivolity.table.settings import Policy
+from frivolity.table.simulation import Simulation
 from frivolity.table.table import Table
 
 REFEREE = "parlor@practice/table"
@@ -72,16 +73,24 @@ class PracticePlayer:
     def consult(self, bot: type[Bot] = RandomBot) -> Move | None:
         """What a bot would play here, knowing what this player has been told."""
         moves = self.legal_moves() if self._table.ruleset.lists_moves else []
-        if not self.seat or (self._table.ruleset.lists_moves and all(m.optional for m in moves)):
+        if not self.seat or (self._table.ruleset.lists_moves and not has_a_say(bot, moves)):
             return None
         view = self.view if self._table.ruleset.has_view else None
-        return decide(bot, Situation(self.seat, self._known, moves, view=view), self._table._random)
+        position = self._position if self._table.ruleset.has_no_secrets else None
+        situation = Situation(self.seat, self._known, moves, (), view, position)
+        return decide(bot, situation, self._table._random)
 
     def leave(self) -> None:
         self._table._happen(events.Departed(self.jid))
 
     def come_back(self) -> None:
         self._table._admit(self)
+
+    def _position(self) -> Position:
+        history: list[Value] = []
+        while steps := self.call("frivolity.get_history", len(history))["steps"]:
+            history += steps
+        return Simulation(self._table.ruleset.game, history)
 
     def _receive(self, method: str, args: Sequence[Value]) -> None:
         self.received.append((method, *args))

@@ -1,10 +1,11 @@
 """One game and its journal, from which it can be rebuilt at any time."""
 
+import copy
 import json
-import pickle
 import zlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import nullcontext
+from hashlib import sha256
 from random import Random
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ from frivolity.game.calls import Call, Move
 from frivolity.game.context import FIRST_REVISION, Context, Told, Viewer, checked
 from frivolity.game.errors import NotYourTurn
 from frivolity.game.game import Game
+from frivolity.game.log import fingerprint
 from frivolity.game.ruleset import Ruleset
 from frivolity.protocol.errors import Fault, Refusal
 from frivolity.protocol.values import Value, sendable
@@ -19,6 +21,9 @@ from frivolity.table.containment import Guard, RulesetError, contained
 
 TABLE = ""
 """Stands for the seat in the entries that are no moves: `start`, `resume`, `timer`, `forfeit`."""
+
+HASHED = "hashed:"
+"""Begins the seed of a game whose steps' seeds are hashes, and so can be shown without it."""
 
 _canonical = json.JSONEncoder(sort_keys=True, separators=(",", ":")).encode
 
@@ -71,6 +76,10 @@ class Match:
 
     def play(self, entry: Entry) -> list[Told]:
         """Put an entry to the game and, if it is accepted, in the journal."""
+        if not self.journal and self.ruleset.has_no_secrets:
+            options, players, seed, *rest = entry.args
+            seed = HASHED + seed.removeprefix(HASHED)
+            entry = entry._replace(args=[options, players, seed, *rest])
         before = self._fingerprint() if entry.seat != TABLE else None
         if self.journal and not self._sent_views:
             self._changed_views()
@@ -102,6 +111,15 @@ class Match:
             self.journal.append(entry)
             yield entry, told
 
+    @property
+    def hashes_seeds(self) -> bool:
+        return self.context.seed.startswith(HASHED)
+
+    def step_seed(self, number: int) -> str:
+        """What the game's `random` is seeded with during an entry of the journal."""
+        seed = f"{self.context.seed}:{number}"
+        return sha256(seed.encode()).hexdigest() if self.hashes_seeds else seed
+
     def describe(self, viewer: Viewer, time: float) -> list[Call]:
         if self.ruleset.sends_view:
             return [Call("view", self.view(viewer))]
@@ -131,7 +149,7 @@ class Match:
         return contained(
             self.guard,
             lambda: [
-                Move(move.name, *checked(move).args, optional=move.optional)
+                Move(move.name, *checked(move).args, optional=move.optional, example=move.example)
                 for move in self._legal_moves(seat)
             ],
         )
@@ -185,7 +203,8 @@ class Match:
             if self.context.revision > self.ruleset.revision:
                 raise ReplayError(f"it began with revision {self.context.revision} of the rules")
         context = self.context
-        context.step, context.now, context.random = len(self.journal), entry.time, None
+        context.step_seed = self.step_seed(len(self.journal))
+        context.now, context.random = entry.time, None
         context.suspended = False
         already = len(context.told)
         contained(self.guard, lambda: self._dispatch(entry), may_refuse=entry.seat != TABLE)
@@ -202,7 +221,7 @@ class Match:
             if entry.name in self.ruleset.turn_bound and entry.seat not in self._waiting_for():
                 raise NotYourTurn
             # The game may keep an argument and change it; the journal must not follow.
-            args = sendable(entry.args)
+            args = [copy.deepcopy(a) if isinstance(a, list | dict) else a for a in entry.args]
             self.ruleset.moves[entry.name].function(self.game, entry.seat, *args)
         elif entry.name == "start":
             self.game = self.ruleset.game(self.context)
@@ -231,7 +250,7 @@ class Match:
             context.result,
         )
         try:
-            return pickle.dumps((state, asked))
+            return fingerprint((state, asked))
         except Exception:
             return None
 

@@ -2,8 +2,9 @@
 
 import pytest
 
-from frivolity.game import Bot, Call, Game, Move, Option, move
+from frivolity.game import Bot, Call, Game, Move, NotYourTurn, Option, move
 from frivolity.game.declarations import HOOKS
+from frivolity.games.tictactoe import TicTacToe
 from frivolity.kit import PracticeTable
 from tests.game.rulesets import Sealed
 
@@ -90,3 +91,17 @@ class WithProperty(WithAttribute):
 @pytest.mark.parametrize("bot", [WithMethod, WithAttribute, WithProperty])
 def test_a_bot_keeps_its_own_use_of_a_name(bot):
     assert PracticeTable(Sealed).start()[0].consult(bot) == Move("bid", 2)
+
+
+def test_a_move_added_to_a_shipped_game_can_still_be_made_out_of_turn():
+    class Yielding(TicTacToe):
+        @move
+        def resign(self, seat: str):
+            self.finish(self.turn, seat)
+
+    table = PracticeTable(Yielding)
+    _, o = table.start()
+    with pytest.raises(NotYourTurn):
+        o.play("mark", 0)
+    o.play("resign")
+    assert table.winners == [["x"], ["o"]]

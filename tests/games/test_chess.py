@@ -327,6 +327,6 @@ def test_the_view_has_the_position_the_moves_and_the_ending():
 
 
 def test_the_view_lists_only_the_latest_moves(monkeypatch):
-    monkeypatch.setattr("frivolity.games.chess.rules.MOVES_SHOWN", 2)
+    monkeypatch.setattr("frivolity.games.chess.scoresheet.MOVES_SHOWN", 2)
     view = Club().play("e2e4 e7e5 g1f3 b8c6 f1b5").white.view
     assert (view["first_move"], view["moves"]) == (2, "Nf3 Nc6 Bb5")

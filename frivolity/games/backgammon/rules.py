@@ -7,6 +7,7 @@ from frivolity.game import (
     BadValue,
     Call,
     Game,
+    Log,
     Move,
     Option,
     RandomBot,
@@ -65,7 +66,7 @@ class Backgammon(Game):
     def begin_game(self, crawford: bool) -> None:
         self.checkers = dict.fromkeys(self.seats, OPENING)
         self.cube, self.cube_owner, self.crawford = 1, "", crawford
-        self.transcript: list[Call] = []
+        self.transcript: Log[Call] = Log()
         self.report("new_game", len(self.results) + 1, dict(self.score), crawford, self.checkers)
         white = black = 0
         while white == black:
@@ -208,9 +209,10 @@ class Backgammon(Game):
     def report(self, name: str, *args: Any) -> Call:
         """Tell the table, and keep the call for whoever arrives during this game."""
         self.tell(name, *args)
-        self.transcript.append(Call(name, *args))
-        self.story.hear(self.transcript[-1])
-        return self.transcript[-1]
+        call = Call(name, *args)
+        self.transcript.append(call)
+        self.story.hear(call)
+        return call
 
     @hook
     def view(self, viewer: str | None) -> dict[str, object]:

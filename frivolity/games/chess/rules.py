@@ -8,12 +8,11 @@ import chess.pgn
 from frivolity.game import Call, Game, Move, Option, RandomBot, Refusal, Revision, hook, move
 from frivolity.games.chess.bots import Tactician
 from frivolity.games.chess.dead_positions import AFTER_A_MOVE, AT_A_FORFEIT, can_mate
+from frivolity.games.chess.scoresheet import Scoresheet
 
 OPPONENT = {"white": "black", "black": "white"}
 RESULTS = {"white": "1-0", "black": "0-1", "": "1/2-1/2"}
 TICK = 0.001
-MOVES_SHOWN = 100
-"""How many of each side's latest moves the view lists."""
 
 
 class Chess(Game):
@@ -51,7 +50,7 @@ class Chess(Game):
 
     def start(self) -> None:
         self.board = chess.Board()
-        self.scoresheet: list[Call] = []
+        self.scoresheet = Scoresheet()
         self.clocks = dict.fromkeys(self.seats, self.minutes * 60.0)
         self.offer_by = self.declined_by = ""
         self.ending: dict[str, str] = {}
@@ -79,6 +78,8 @@ class Chess(Game):
         self.make(self.parse(uci))
         if outcome := self.board.outcome():
             self.end(seat if self.board.is_checkmate() else "", outcome.termination.name.lower())
+        elif self.scoresheet.occurrences(self.board) >= 5:
+            self.end("", "fivefold_repetition")
         elif self.revision > 1 and not can_mate(self.board, chess.COLORS, AFTER_A_MOVE):
             self.end("", "dead_position")
         else:
@@ -101,9 +102,7 @@ class Chess(Game):
             self.clocks[seat] = max(self.clock(seat), TICK) + self.increment
             self.cancel_timer(seat)
         self.may_offer[seat] = True
-        san = self.board.san_and_push(chosen)
-        self.scoresheet.append(Call("moved", seat, chosen.uci(), san, self.board.fen()))
-        self.broadcast(self.scoresheet[-1:])
+        self.broadcast([self.scoresheet.play(self.board, chosen)])
 
     # Draws by agreement and by claim
 
@@ -142,13 +141,20 @@ class Chess(Game):
 
     def claims(self) -> dict[str, str]:
         """The grounds of each sound claim, by the move that it needs, or by `""` for none."""
-        board = self.board.copy(stack=self.board.halfmove_clock)
-        found = {"": grounds_for_draw(board)}
+        if not self.scoresheet.has_repetition() and self.board.halfmove_clock < 99:
+            return {}
+        board = self.board.copy()
+        found = {"": self.grounds_for_draw(board)}
         for intended in self.board.legal_moves:
             board.push(intended)
-            found[intended.uci()] = grounds_for_draw(board)
+            found[intended.uci()] = self.grounds_for_draw(board)
             board.pop()
         return {uci: grounds for uci, grounds in found.items() if grounds}
+
+    def grounds_for_draw(self, board: chess.Board) -> str:
+        if self.scoresheet.occurrences(board) >= 3:
+            return "threefold_repetition"
+        return "fifty_moves" if board.is_fifty_moves() else ""
 
     # Endings
 
@@ -171,15 +177,16 @@ class Chess(Game):
         return can_mate(self.board, [seat == "white"], AT_A_FORFEIT)
 
     def end(self, winner: str, reason: str) -> None:
-        self.ending = {"result": RESULTS[winner], "winner": winner, "reason": reason}
+        pgn = self.pgn(winner, reason)
+        self.ending = {"result": RESULTS[winner], "winner": winner, "reason": reason, "pgn": pgn}
         self.clocks = {seat: self.clock(seat) for seat in self.seats}
         self.broadcast(self.show_clocks())
         self.tell("game_over", RESULTS[winner], winner, reason)
         places = (winner, OPPONENT[winner]) if winner else (self.seats,)
-        self.finish(*places, notes=self.sentences[reason], history=self.pgn(winner, reason))
+        self.finish(*places, notes=self.sentences[reason], history=pgn)
 
     def pgn(self, winner: str, reason: str) -> str:
-        game = chess.pgn.Game.from_board(self.board)
+        game = self.scoresheet.as_pgn(self.board)
         game.headers.update(
             Result=RESULTS[winner],
             TimeControl=f"{self.minutes * 60}+{self.increment}" if self.minutes else "-",
@@ -202,14 +209,14 @@ class Chess(Game):
 
     @hook
     def view(self, viewer: str | None) -> dict[str, object]:
-        skipped = max((len(self.scoresheet) + 1) // 2 - MOVES_SHOWN, 0)
+        calls, latest = self.scoresheet.calls, self.scoresheet.latest
         return {
             "fen": self.board.fen(),
             "turn": self.turn,
             "check": self.checked_square(),
-            "last": self.board.peek().uci() if self.board.move_stack else "",
-            "moves": " ".join(each.args[2] for each in self.scoresheet[2 * skipped :]),
-            "first_move": skipped + 1,
+            "last": calls[-1].args[1] if calls else "",
+            "moves": " ".join(latest),
+            "first_move": (len(calls) - len(latest)) // 2 + 1,
             "offer_by": self.offer_by,
             "declined_by": self.declined_by,
             **({"clocks": self.clocks} if self.minutes else {}),
@@ -217,8 +224,8 @@ class Chess(Game):
         }
 
     def describe(self, viewer: str | None) -> Iterator[Call]:
-        yield Call("position", self.board.root().fen())
-        yield from self.scoresheet
+        yield Call("position", self.scoresheet.first_position(self.board))
+        yield from self.scoresheet.calls
         yield from self.show_clocks()
         yield self.show_turn()
         if self.offer_by:
@@ -242,9 +249,3 @@ class Chess(Game):
     def broadcast(self, calls: Iterable[Call]) -> None:
         for call in calls:
             self.tell(call.name, *call.args)
-
-
-def grounds_for_draw(board: chess.Board) -> str:
-    if board.is_repetition(3):
-        return "threefold_repetition"
-    return "fifty_moves" if board.is_fifty_moves() else ""

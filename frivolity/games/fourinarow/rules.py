@@ -1,4 +1,4 @@
-from frivolity.game import Game, Move, Refusal, hook, move
+from frivolity.game import Game, Move, Refusal, hook, move, no_secrets
 
 COLUMNS, ROWS = 7, 6
 DIRECTIONS = ((1, 0), (0, 1), (1, 1), (1, -1))
@@ -8,6 +8,7 @@ Cell = tuple[int, int]
 """A column from the left and a row from the bottom, both from 0."""
 
 
+@no_secrets
 class FourInARow(Game):
     """Drop discs into a grid, and be the first to line up four."""
 

@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 from typing import Any, Literal
 
-from frivolity.game import Call, Game, Move, Option, hook, move
+from frivolity.game import Call, Game, Log, Move, Option, hook, move
 from frivolity.games.rps.bots import Paper, Random, Rock, Scissors
 
 BEATS = {"rock": "scissors", "paper": "rock", "scissors": "paper"}
@@ -27,7 +27,7 @@ class RockPaperScissors(Game):
         self.hands: dict[str, str] = {}
         self.points = dict.fromkeys(self.seats, 0)
         self.rounds_left = self.best_of
-        self.rounds: list[dict[str, str]] = []
+        self.rounds: Log[dict[str, str]] = Log()
         self.winners: list[str] = []
 
     @move(out_of_turn=True)

@@ -1,11 +1,12 @@
 from collections.abc import Iterator
 
-from frivolity.game import Call, Game, Move, Refusal, hook, move
+from frivolity.game import Call, Game, Move, Refusal, hook, move, no_secrets
 from frivolity.games.tictactoe.bots import PerlRandom, Random
 
 LINES = [(0, 1, 2), (3, 4, 5), (6, 7, 8), (0, 3, 6), (1, 4, 7), (2, 5, 8), (0, 4, 8), (2, 4, 6)]
 
 
+@no_secrets
 class TicTacToe(Game):
     """Take turns to mark a cell; three in a line wins."""
 

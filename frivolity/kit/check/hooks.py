@@ -3,7 +3,7 @@
 import inspect
 from collections.abc import Iterator
 
-from frivolity.game.declarations import KIND
+from frivolity.game.calls import KIND
 from frivolity.game.ruleset import Ruleset
 from frivolity.kit.check.findings import Flaw, Kind
 from frivolity.kit.check.fork import Fork, first_difference

@@ -11,6 +11,7 @@ from frivolity.table import bots, burst, lifecycle
 from frivolity.table.effects import Send
 from frivolity.table.match import Entry
 from frivolity.table.roster import Participant
+from frivolity.table.simulation import public_step
 from frivolity.table.table import Table
 
 
@@ -42,10 +43,12 @@ def get_moves(table: Table, caller: Participant) -> Value:
     moves = sorted(table.match.legal_moves(caller.seat, table.game_time), key=lambda m: m.optional)
     listed = page([move.name, *move.args] for move in moves)
     expected = sum(not move.optional for move in moves)
+    examples = sorted({move.name for move in moves if move.example})
     return {
         "expected": listed[:expected],
         "optional": listed[expected:],
         "complete": len(listed) == len(moves),
+        **({"examples": examples} if examples else {}),
     }
 
 
@@ -55,6 +58,16 @@ def get_view(table: Table, caller: Participant) -> Value:
         raise Fault(Code.UNKNOWN_METHOD, "this game has no view")
     match = table.last_game.match if table.last_game else table.match
     return match.view(table.viewer(caller)) if match else {}
+
+
+@rpc("frivolity.get_history", IN_PLAY, seated=True)
+def get_history(table: Table, caller: Participant, start: int = 0) -> Value:
+    assert table.match
+    if not table.ruleset.has_no_secrets:
+        raise Fault(Code.UNKNOWN_METHOD, "this game may have secrets")
+    total = len(table.match.journal)
+    steps = page(public_step(table.match, number) for number in range(max(start, 0), total))
+    return {"steps": steps, "total": total}
 
 
 @rpc("frivolity.get_timers")

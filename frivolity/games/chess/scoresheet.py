@@ -1,0 +1,56 @@
+"""What a game of chess remembers of its past, in a form that does not slow its next move."""
+
+from collections import Counter
+
+import chess
+import chess.pgn
+
+from frivolity.game import Call, Log
+
+MOVES_SHOWN = 100
+"""How many of each side's latest moves the view lists."""
+
+
+class Scoresheet:
+    """Takes the place of the board's own stack of moves, which grows with the game."""
+
+    def __init__(self) -> None:
+        self.calls: Log[Call] = Log()
+        self.latest: list[str] = []
+        """The last moves in algebraic notation, beginning with one of White's."""
+        self._first_position = ""
+        self._earlier: Counter[str] = Counter()
+        """The positions since the last capture or pawn move, but for the present one."""
+
+    def play(self, board: chess.Board, move: chess.Move) -> Call:
+        """Make a move on the board, and give the call that tells of it."""
+        seat = chess.COLOR_NAMES[board.turn]
+        self._first_position = self.first_position(board)
+        if board.is_zeroing(move):
+            self._earlier.clear()
+        else:
+            self._earlier[board.epd()] += 1
+        san = board.san_and_push(move)
+        board.clear_stack()
+        if len(self.latest) == 2 * MOVES_SHOWN:
+            del self.latest[:2]
+        self.latest.append(san)
+        call = Call("moved", seat, move.uci(), san, board.fen())
+        self.calls.append(call)
+        return call
+
+    def first_position(self, board: chess.Board) -> str:
+        return self._first_position or board.fen()
+
+    def occurrences(self, board: chess.Board) -> int:
+        """How often the position has now been seen. The board may be one move ahead."""
+        return self._earlier[board.epd()] + 1
+
+    def has_repetition(self) -> bool:
+        return max(self._earlier.values(), default=0) > 1
+
+    def as_pgn(self, board: chess.Board) -> chess.pgn.Game:
+        replayed = chess.Board(self.first_position(board))
+        for call in self.calls:
+            replayed.push(chess.Move.from_uci(call.args[1]))
+        return chess.pgn.Game.from_board(replayed)

@@ -1,0 +1,34 @@
+from frivolity.game import Move, RandomBot, hook
+from frivolity.kit import PracticeTable
+from tests.game.rulesets import Sealed
+
+
+class Raiser(RandomBot):
+    @hook
+    def interrupt(self, moves):
+        return moves[-1] if self.view["bids"][self.seat] < 3 else None
+
+
+class WithOwnInterrupt(RandomBot):
+    def interrupt(self, moves):
+        raise AssertionError
+
+
+def test_only_a_bot_with_the_hook_is_asked_when_all_its_moves_are_optional():
+    a, _, _ = PracticeTable(Sealed).start()
+    a.play("bid", 1)
+    assert a.consult(RandomBot) is a.consult(WithOwnInterrupt) is None
+    assert a.consult(Raiser) == Move("bid", 3)
+    a.play("bid", 3)
+    assert a.consult(Raiser) is None
+
+
+def test_a_move_with_free_arguments_is_listed_by_an_example():
+    class Free(Sealed):
+        def legal_moves(self, seat):
+            return [Move("bid", 7, example=True), Move("take", optional=True)]
+
+    a, _, _ = PracticeTable(Free).start()
+    assert a.call("frivolity.get_moves")["examples"] == ["bid"]
+    assert [move.example for move in a.legal_moves()] == [True, False]
+    assert a.consult() == Move("bid", 7)
