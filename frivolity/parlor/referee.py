@@ -10,6 +10,7 @@ from twisted.internet.defer import Deferred
 from twisted.logger import Logger
 
 from frivolity.bots.player import BotPlayer
+from frivolity.parlor.flood import FloodGuard
 from frivolity.parlor.phases import NEXT, Phase
 from frivolity.parlor.referee_admin import RefereeAdmin
 from frivolity.parlor.runner import Runner
@@ -50,6 +51,7 @@ class Referee(Entity):
         self.runner = Runner(stored, shared, self, self.room, self._follow_table)
         self.bots: dict[str, BotPlayer] = {}
         self._shared = shared
+        self._floods = FloodGuard(self, self.room)
         self._last_call: float | None = None
         self._alarm = Alarm(self.network.clock)
 
@@ -153,6 +155,11 @@ class Referee(Entity):
     def link_down(self) -> None:
         self.room.lost()
         super().link_down()
+
+    def receive(self, stanza: Element, excess: Fault | None) -> None:
+        super().receive(stanza, excess)
+        if stanza.tag != "iq":
+            self._floods.hear(stanza, is_oversized=excess is not None)
 
     def on_presence(self, presence: Element) -> None:
         self.room.receive(presence)

@@ -21,6 +21,9 @@ class RateLimit:
         self.charge(key, cost)
         return True
 
+    def forgive(self, key: str) -> None:
+        self._full_at.pop(key, None)
+
     def charge(self, key: str, cost: float) -> None:
         """For a cost that is known only once the work is done."""
         now = self._clock.seconds()
