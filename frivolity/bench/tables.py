@@ -31,9 +31,9 @@ class Pilot(Autopilot):
     """Times its moves, and gets ready only when it is told to."""
 
     def __init__(self, player: Player, room: str, ruleset: Ruleset, latencies: list[float]) -> None:
-        super().__init__(player, room, jids.resource(player.jid), "", self._decide, pause=0)
+        bot = RandomBot if ruleset.lists_moves else next(iter(ruleset.bots.values()))
+        super().__init__(player, room, jids.resource(player.jid), "", self._decide, 0, ruleset, bot)
         self.is_playing = False
-        self._bot = RandomBot if ruleset.lists_moves else next(iter(ruleset.bots.values()))
         self._latencies = latencies
         self._awaited: dict[str, Deferred[None]] = {}
 

@@ -2,17 +2,21 @@
 
 import random
 from collections.abc import Awaitable, Callable, Sequence
+from functools import partial
 
 from twisted.internet.defer import Deferred
 
 from frivolity.client.player import Player
 from frivolity.client.visit import Visit
-from frivolity.game.bot import Situation
+from frivolity.game.bot import Bot, RandomBot, Situation, has_a_say
 from frivolity.game.calls import Move, moves_in
+from frivolity.game.ruleset import Ruleset
+from frivolity.game.search import SearchBot
 from frivolity.protocol.errors import Code, Fault, Refusal
 from frivolity.protocol.states import AT_REST, IN_PLAY
 from frivolity.protocol.values import Value
 from frivolity.runtime.pacing import Alarm, jittered
+from frivolity.table.simulation import Simulation
 
 Think = Callable[[Situation], Awaitable[Move | None]]
 
@@ -26,21 +30,42 @@ _NO_NEWS_IN_PLAY = {"volity.player_stood", "volity.game_activity", "volity.messa
 class Autopilot(Visit):
     """Gets ready whenever it may have been unreadied, and moves whenever the game waits for it."""
 
+    subscribes = True
+
     def __init__(
-        self, player: Player, room: str, nick: str, referee: str, think: Think, pause: float
+        self,
+        player: Player,
+        room: str,
+        nick: str,
+        referee: str,
+        think: Think,
+        pause: float,
+        ruleset: Ruleset | None = None,
+        bot: type[Bot] = RandomBot,
     ) -> None:
+        """`ruleset` and `bot` decide what `think` is given, and when it is asked."""
         super().__init__(player, room, nick, referee)
         self._think = think
         self._pause = pause
+        self._ruleset = ruleset
+        self._bot = bot
+        self._history: list[Value] = []
+        self._awaits_update = False
         self._next = Alarm(player.network.clock)
         self._refused: list[Move] = []
         self._moves_are_listed = True
         self._news = 0
         """Counts what has been heard, so that a decision can tell that it is out of date."""
         self._acting_on: int | None = None
+        self._moved_on: int | None = None
 
     def heard(self, method: str, args: Sequence[Value]) -> None:
-        if method == "volity.receive_state":
+        if method in ("volity.receive_state", "volity.start_game"):
+            self._history = []
+        if method == "frivolity.update":
+            if not (self._awaits_update or "moves" in args[0] or "view" in args[0]):
+                return
+        elif method == "volity.receive_state":
             # If the referee has restarted, the answer that we are waiting for will never come.
             self._acting_on = None
         elif method == "volity.resume_game":
@@ -50,19 +75,24 @@ class Autopilot(Visit):
             return
         self._refused = []
         self._news += 1
-        if self.is_current and self.seat and self._acting_on is None:
+        self._awaits_update = self.subscribes and not self.is_settled
+        if self._can_act and self._acting_on is None:
             self._act_in(self._pause if self.state in IN_PLAY else 0)
 
     def room_lost(self) -> None:
         self._next.cancel()
         super().room_lost()
 
+    @property
+    def _can_act(self) -> bool:
+        return self.is_current and bool(self.seat) and not self._awaits_update
+
     def _act_in(self, seconds: float) -> None:
         if self.room.is_inside:
             self._next.set(jittered(seconds), lambda: Deferred.fromCoroutine(self._act()))
 
     async def _act(self) -> None:
-        if not (self.is_current and self.seat):
+        if not (self._can_act and self.seat):
             return
         news = self._acting_on = self._news
         again: float | None = None
@@ -75,7 +105,7 @@ class Autopilot(Visit):
             if refusal.tokens[0] == "volity.referee_not_ready":
                 again = RETRY_SECONDS
         except Fault as fault:
-            if _is_passing(fault):
+            if fault.is_passing:
                 again = RETRY_SECONDS
         finally:
             if self._acting_on == news:
@@ -90,9 +120,9 @@ class Autopilot(Visit):
     async def _move(self, seat: str, news: int) -> float | None:
         """Make a move if there is one to make. Says how soon to look again, if unprompted."""
         moves = await self._legal_moves()
-        if self._news != news or (self._moves_are_listed and all(each.optional for each in moves)):
+        if self._news != news or (self._moves_are_listed and not has_a_say(self._bot, moves)):
             return None
-        move = await self._think(Situation(seat, self.known_calls(), moves, list(self._refused)))
+        move = await self._think(await self._situation(seat, moves))
         if self._news != news:
             return 0
         if move is None or move in self._refused or len(self._refused) > MAX_REFUSALS:
@@ -106,19 +136,40 @@ class Autopilot(Visit):
             if self._news == news:
                 self._refused.append(move)
             return self._pause
-        return self._pause if self._moves_are_listed else None
+        self._moved_on = news
+        # An optional move may change nothing that we hear of, and is not to be made for ever.
+        was_expected = any(not each.optional for each in moves)
+        return self._pause if was_expected else None
+
+    async def _situation(self, seat: str, moves: list[Move]) -> Situation:
+        ruleset = self._ruleset
+        view = self.latest.get("view") if ruleset and ruleset.has_view else None
+        history = await self._whole_history() if issubclass(self._bot, SearchBot) else []
+        position = partial(Simulation, ruleset.game, history) if ruleset and history else None
+        return Situation(seat, self.known_calls(), moves, list(self._refused), view, position)
+
+    async def _whole_history(self) -> list[Value]:
+        """Empty if the referee does not give it."""
+        history = self._history
+        while page := await self._ask_if_known("frivolity.get_history", start := len(history)):
+            history[start:] = page["steps"]
+            if len(history) >= page["total"] or not page["steps"]:
+                break
+        return list(history)
 
     async def _legal_moves(self) -> list[Move]:
         if not self._moves_are_listed:
             return []
+        # The answer to a move comes before the update that it causes, if it causes one.
+        pushed = self.latest.get("moves") if self._news != self._moved_on else None
+        listing = pushed or await self._ask_if_known("frivolity.get_moves")
+        self._moves_are_listed = listing is not None
+        return moves_in(listing) if listing else []
+
+    async def _ask_if_known(self, method: str, *args: Value) -> Value:
         try:
-            return moves_in(await self.ask("frivolity.get_moves"))
+            return await self.ask(method, *args)
         except Fault as fault:
             if fault.code != Code.UNKNOWN_METHOD:
                 raise
-            self._moves_are_listed = False
-            return []
-
-
-def _is_passing(fault: Fault) -> bool:
-    return fault.is_limit or fault.code in (Code.NETWORK, Code.INTERNAL)
+            return None

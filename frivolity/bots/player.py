@@ -34,11 +34,12 @@ class BotPlayer(Player):
         `owner` is the account whose share of the workers it uses.
         """
         super().__init__(jid, network)
-        bots = load_ruleset(game).bots
+        ruleset = load_ruleset(game)
+        bots = ruleset.bots
         # A stored table may name a bot that its ruleset has since dropped.
         uri = uri if uri in bots else next(iter(bots))
         think = partial(choose_move, workers, game, uri, seconds, owner)
         # A server lets an account's resources share a nick, and most clients then see only one.
         nick = f"{bots[uri].name} bot {jid.rpartition('bot')[2][-4:]}"
-        self.visit = pilot(self, room, nick, referee, think, pause)
+        self.visit = pilot(self, room, nick, referee, think, pause, ruleset, bots[uri])
         self.visit.begin()

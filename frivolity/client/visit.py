@@ -22,7 +22,7 @@ class Visit(TableModel):
     """
 
     subscribes = False
-    """Whether to ask for `frivolity.update`, which only our own referees send."""
+    """Whether to ask for `frivolity.update`, until a referee shows that it has none."""
 
     def __init__(self, player: Player, room: str, nick: str, referee: str = "") -> None:
         super().__init__()
@@ -75,7 +75,7 @@ class Visit(TableModel):
         async def fetch() -> None:
             try:
                 if self.subscribes:
-                    await self.ask("frivolity.subscribe")
+                    await self._subscribe()
                 await self.ask("volity.send_state")
             except (Refusal, Fault):
                 if self.referee in self.room.occupants:
@@ -85,6 +85,14 @@ class Visit(TableModel):
         self._alarm.cancel()
         self.is_current = False
         Deferred.fromCoroutine(fetch())
+
+    async def _subscribe(self) -> None:
+        try:
+            await self.ask("frivolity.subscribe")
+        except Fault as fault:
+            if fault.is_passing:
+                raise
+            self.subscribes = False
 
     # From the player and the room.
 

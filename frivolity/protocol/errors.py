@@ -34,6 +34,11 @@ class Fault(Exception):
         """Whether the same call may succeed later. Volity has no code for that, so we use words."""
         return self.code == Code.WRONG_STATE and self.text.startswith("limit ")
 
+    @property
+    def is_passing(self) -> bool:
+        """Whether the call is worth making again."""
+        return self.is_limit or self.code in (Code.NETWORK, Code.INTERNAL)
+
 
 def over_limit(name: str, value: float) -> Fault:
     return Fault(Code.WRONG_STATE, f"limit {name} ({value}) reached")
