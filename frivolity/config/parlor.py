@@ -7,7 +7,9 @@ from typing import Annotated
 from frivolity.config.basics import Account, Count, Domain, GameName, Jid, Seconds, ServiceJid, Text
 from frivolity.config.schema import INHERITED, Section, between
 from frivolity.game.ruleset import load_ruleset
+from frivolity.protocol.errors import Fault
 from frivolity.table.settings import Policy, Reaction, is_language
+from frivolity.table.terms import Terms
 
 
 def _language(typed: str) -> str:
@@ -40,6 +42,19 @@ class Recommendation(Section):
     name: Text = ""
 
 
+@dataclass
+class DefaultTerms(Section):
+    """The terms that a parlor's tables begin with."""
+
+    bank: int | None = None
+    increment: int | None = None
+    per_move: int | None = None
+    rated: bool = False
+
+    def parse(self) -> Terms:
+        return Terms.parse({key: value for key, value in vars(self).items() if value is not None})
+
+
 @dataclass(kw_only=True)
 class ParlorSettings(GameAccount):
     muc: Domain = field(default="", metadata=INHERITED)
@@ -50,10 +65,16 @@ class ParlorSettings(GameAccount):
     timeout_reaction: Reaction = Policy.timeout_reaction
     cleanup_timeout: Seconds = Policy.cleanup_timeout
     suspended_timeout: Seconds = Policy.suspended_timeout
+    new_table_timeout: Seconds = Policy.new_table_timeout
+    terms: DefaultTerms = field(default_factory=DefaultTerms)
 
     def problems(self) -> Iterator[tuple[str, str]]:
         if self.timeout > self.max_timeout:
             yield "timeout", f"must be at most max_timeout ({self.max_timeout})"
+        try:
+            self.terms.parse()
+        except Fault as fault:
+            yield "terms", fault.text
 
 
 @dataclass(kw_only=True)

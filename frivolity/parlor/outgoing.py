@@ -30,7 +30,7 @@ class Outgoing:
     ) -> events.Allowed | events.Refused:
         """Only a bookkeeper that says no stops a game. One that is absent or broken does not."""
         bookkeeper, seed = self._shared.settings.bookkeeper, secrets.token_hex(16)
-        if not (bookkeeper and table.settings.record_games):
+        if not (bookkeeper and table.settings.record_games and question.players):
             return events.Allowed(seed)
         try:
             verdict = await self._shared.account.call(

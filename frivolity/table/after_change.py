@@ -1,7 +1,7 @@
 """What follows from any change to a table, whatever caused it."""
 
 from frivolity.protocol.states import IN_PLAY, State
-from frivolity.table import bots, timers
+from frivolity.table import bots, readiness, timers
 from frivolity.table.containment import RulesetError
 from frivolity.table.effects import Report
 from frivolity.table.setup import Outline
@@ -14,10 +14,25 @@ def settle(table: Table) -> None:
     if table.state in IN_PLAY and (state := _activity(table)) is not table.state:
         table.enter(state)
         table.broadcast("volity.game_activity", state.value)
+    if table.state is State.SUSPENDED:
+        readiness.review(table)
     if table.state is State.SETUP:
         review_outline(table)
+        people = [each for each in table.players.seated() if not each.is_bot]
+        if table.terms and not all(each.knows_terms for each in people):
+            state_terms(table, by="")
+        readiness.review(table)
     bots.review_stand_ins(table)
     timers.review(table)
+
+
+def state_terms(table: Table, by: str) -> None:
+    words = table.terms.in_words()
+    if table.terms and not table.ruleset.knows_turns:
+        words += " These rules do not say whose turn it is, so no clock will run."
+    table.note("terms", words, by=by, terms=table.terms.dump())
+    for player in table.players.present():
+        player.knows_terms = True
 
 
 def review_outline(table: Table) -> None:
@@ -35,6 +50,6 @@ def adopt_outline(table: Table, outline: Outline) -> None:
 
 
 def _activity(table: Table) -> State:
-    if not table.players.has_seated_human():
+    if not (table.players.has_seated_human() or table.terms.is_slow):
         return State.ABANDONED
     return State.DISRUPTED if table.vacancies() else State.ACTIVE

@@ -2,8 +2,10 @@
 
 from collections.abc import Mapping
 
-from frivolity.protocol.states import AT_REST, State
-from frivolity.table import bots, burst, lifecycle
+from frivolity.protocol import jids
+from frivolity.protocol.states import State
+from frivolity.table import bots, burst, consent, lifecycle, outages
+from frivolity.table.effects import Expel
 from frivolity.table.roster import Participant
 from frivolity.table.table import Table
 
@@ -12,15 +14,23 @@ def arrive(table: Table, jid: str, is_bot: bool) -> None:
     player = table.players.get(jid)
     if player and player.present:
         return
+    if jid not in table.bots and (objection := table.access.objection(jids.bare(jid))):
+        table.effects.append(Expel(jid, objection))
+        return
     table.changed = True
     if player:
         player.present = True
         _reseat(table, player)
         return
     player = table.players[jid] = Participant(jid, is_bot or jid in table.bots)
-    for other in table.players.same_person(player):
+    for other in sorted(table.players.same_person(player), key=lambda each: each.present):
         if not other.present:
             _inherit(table, player, other)
+            break
+        if other.seat and table.playing and table.terms.is_slow:
+            # A tab left open at home must not keep a player from moving on their phone.
+            player.seat, player.held = other.seat, other.held
+            table.announce_seat(player)
             break
 
 
@@ -30,11 +40,11 @@ def depart(table: Table, jid: str) -> None:
         return
     table.changed = True
     player.present = player.listening = False
+    player.asking_for = None
     table.subscribers.pop(jid, None)
-    if player.seat and table.state is not State.AUTHORIZING:
-        table.broadcast("volity.player_stood", jid)
-        table.players.clear_readiness()
-    if not player.seat or table.state is State.SETUP:
+    if player.seat and not table.is_being_verified(player):
+        table.announce_seat(player, unreadies=not consent.is_out(table, player))
+    if not _keeps_seat(table, player):
         del table.players[jid]
         return
 
@@ -52,17 +62,16 @@ def rename(table: Table, jid: str) -> None:
     """Gamut can take a change of nick for a departure, so say again what it then forgets."""
     player = table.players.get(jid)
     if player and player.present and player.seat:
-        table.broadcast("volity.player_sat", jid, player.seat)
-        for each in table.players.seated():
-            if each.ready:
-                table.broadcast("volity.player_ready", each.jid)
+        table.announce_seat(player, unreadies=False)
 
 
-def reconcile(table: Table, occupants: Mapping[str, bool]) -> None:
+def reconcile(table: Table, occupants: Mapping[str, bool], woke: bool) -> None:
     """Take the room's word for who is here. Our own bots are on their way, and get time."""
     table.changed = True
+    if not woke:
+        outages.begin_wait(table)
     for jid in table.bots.keys() - occupants.keys():
-        bots.expect(table, jid)
+        bots.expect(table, jid, outages.BOT_RETURN)
     for player in table.players.values():
         player.listening &= player.jid in occupants
     if table.state is State.AUTHORIZING:
@@ -74,17 +83,45 @@ def reconcile(table: Table, occupants: Mapping[str, bool]) -> None:
             depart(table, player.jid)
 
 
+def _keeps_seat(table: Table, leaver: Participant) -> bool:
+    if not (leaver.seat and table.terms.is_slow):
+        return bool(leaver.seat) and table.state is not State.SETUP
+    for twin in table.players.same_person(leaver):
+        if twin.present and twin.seat == leaver.seat:
+            if leaver.ready and not twin.ready:
+                twin.ready = True
+                table.broadcast("volity.player_ready", twin.jid)
+            return False
+    # Leaving after a game is no wish for another.
+    is_waiting = not leaver.is_bot and (leaver.ready or not table.games_started)
+    return is_waiting or table.state is not State.SETUP
+
+
 def _inherit(table: Table, heir: Participant, absent: Participant) -> None:
     heir.seat, heir.held, heir.ready = absent.seat, absent.held, absent.ready
     del table.players[absent.jid]
-    if absent.ready:
-        # They left during `authorizing`, which nobody has been told yet.
+    if table.is_being_verified(absent):
+        # Nobody has been told yet that they left.
         table.broadcast("volity.player_stood", absent.jid)
     _reseat(table, heir)
 
 
 def _reseat(table: Table, player: Participant) -> None:
-    table.broadcast("volity.player_sat", player.jid, player.seat)
-    if table.state in AT_REST:
-        table.players.clear_readiness()
-    bots.relieve_stand_in(table, player)
+    if table.state is State.AUTHORIZING and _usurpers(table, player):
+        lifecycle.refuse(table, None)
+    if table.is_being_verified(player):
+        table.broadcast("volity.player_sat", player.jid, player.seat)
+    else:
+        unreadies = table.state is not State.AUTHORIZING and not consent.is_out(table, player)
+        table.announce_seat(player, unreadies=unreadies)
+    for other in [*_usurpers(table, player), *bots.stand_ins_for(table, player)]:
+        table.note("gave_way", seat=player.seat, jid=other.jid, by=player.jid)
+        bots.unseat(table, other)
+
+
+def _usurpers(table: Table, returned: Participant) -> list[Participant]:
+    """Those who have sat down, during this suspension, in the seat of a person who is back."""
+    seat = returned.seat
+    if returned.is_bot or returned.held != seat:
+        return []
+    return [each for each in table.players.values() if each.seat == seat != each.held]

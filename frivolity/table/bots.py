@@ -2,7 +2,7 @@
 
 from frivolity.protocol.states import IN_PLAY
 from frivolity.table import burst, lifecycle
-from frivolity.table.effects import BotSettled
+from frivolity.table.effects import BotSettled, Send
 from frivolity.table.roster import Participant
 from frivolity.table.table import OwnBot, Table
 
@@ -13,13 +13,13 @@ def send_for(table: Table, uri: str, stands_in_for: str | None = None) -> str:
     table.bots_started += 1
     jid = f"{table.referee}-bot{table.bots_started}"
     table.bots[jid] = OwnBot(uri, stands_in_for)
-    expect(table, jid)
+    expect(table, jid, ARRIVAL_TIMEOUT)
     return jid
 
 
-def expect(table: Table, jid: str) -> None:
+def expect(table: Table, jid: str, seconds: float) -> None:
     """A bot's deadline goes by its JID, and is met by its `send_state`."""
-    table.deadlines[jid] = table.now + ARRIVAL_TIMEOUT
+    table.deadlines[jid] = table.now + seconds
     table.changed = True
 
 
@@ -34,14 +34,20 @@ def welcome(table: Table, player: Participant) -> None:
         player.seat = seat
         lifecycle.remember(table, player)
         table.broadcast("volity.player_sat", player.jid, seat)
+        reason = "forfeit" if seat in table.out_of_game else "absent"
+        table.note("stand_in", seat=seat, jid=player.jid, reason=reason)
         burst.push(table, player)
 
 
 def give_up_on(table: Table, jid: str) -> None:
-    was_needed = table.bots[jid].stands_in_for and table.state in IN_PLAY
+    seat = table.bots[jid].stands_in_for
     dismiss(table, jid)
-    if was_needed:
-        lifecycle.suspend(table, table.referee)
+    if not seat or table.state not in IN_PLAY or seat in table.eliminated:
+        return
+    if seat in table.out_of_game:
+        lifecycle.end(table, "forfeit")
+    else:
+        lifecycle.suspend(table, "no_bot")
 
 
 def dismiss(table: Table, jid: str) -> None:
@@ -60,20 +66,19 @@ def call_stand_ins(table: Table) -> None:
             send_for(table, next(iter(table.ruleset.bots)), seat)
 
 
-def relieve_stand_in(table: Table, returned: Participant) -> None:
-    for player in list(table.players.values()):
-        bot = table.bots.get(player.jid)
-        if bot and player is not returned and bot.stands_in_for == returned.seat == player.seat:
-            player.seat, player.ready = None, False
-            if player.present:
-                table.broadcast("volity.player_stood", player.jid)
-            else:
-                del table.players[player.jid]
-            dismiss(table, player.jid)
+def stand_ins_for(table: Table, returned: Participant) -> list[Participant]:
+    seat = returned.seat
+    return [
+        player
+        for player in table.players.values()
+        if player is not returned and player.seat == seat == _stands_in_for(table, player)
+    ]
 
 
 def review_stand_ins(table: Table) -> None:
     """Call off those that are no longer needed. One that outlasts its game is an ordinary bot."""
+    in_play = table.playing if table.state in IN_PLAY else None
+    forfeited = [s for s in in_play.forfeited if s not in table.eliminated] if in_play else []
     for jid, bot in list(table.bots.items()):
         player = table.players.get(jid)
         if not bot.stands_in_for:
@@ -81,5 +86,44 @@ def review_stand_ins(table: Table) -> None:
         if player and (player.seat or jid not in table.deadlines):
             if not table.playing or player.seat != bot.stands_in_for:
                 bot.stands_in_for = None
-        elif table.state not in IN_PLAY or bot.stands_in_for not in table.vacancies():
+        elif not in_play or bot.stands_in_for not in (*table.vacancies(), *forfeited):
             dismiss(table, jid)
+    if forfeited:
+        covered = {*table.players.taken(), *(bot.stands_in_for for bot in table.bots.values())}
+        for seat in forfeited:
+            if seat not in covered:
+                send_for(table, next(iter(table.ruleset.bots)), seat)
+
+
+def spares(table: Table) -> list[Participant]:
+    """The bots in the room that no seat needs: those standing, and all but one in each seat."""
+    arrived = [p for p in table.players.present() if p.is_bot and p.jid not in table.deadlines]
+    needed = {player.seat: player for player in reversed(arrived) if player.seat}
+    return [player for player in arrived if player not in needed.values()]
+
+
+def send_away(table: Table, bot: Participant) -> None:
+    is_ours = bot.jid in table.bots
+    unseat(table, bot)
+    if not is_ours:
+        table.effects.append(Send([bot.jid], "volity.leave_table", ()))
+    elif bot.jid in table.bots:
+        dismiss(table, bot.jid)
+
+
+def unseat(table: Table, player: Participant) -> None:
+    """Take away someone's seat, or their claim to it. A stand-in then leaves the room."""
+    if not player.seat:
+        return
+    player.seat, player.ready = None, False
+    if player.present:
+        table.announce_seat(player)
+    else:
+        del table.players[player.jid]
+    if _stands_in_for(table, player):
+        dismiss(table, player.jid)
+    table.changed = True
+
+
+def _stands_in_for(table: Table, player: Participant) -> str | None:
+    return table.bots[player.jid].stands_in_for if player.jid in table.bots else None

@@ -50,6 +50,21 @@ class Send:
 
 
 @dataclass(frozen=True, slots=True)
+class Say:
+    """A line from the referee in the room's chat."""
+
+    words: str
+
+
+@dataclass(frozen=True, slots=True)
+class Expel:
+    """Put someone out of the room. The table already takes them for gone."""
+
+    jid: str
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
 class Report:
     """A bug in the ruleset, for the log alone."""
 
@@ -65,6 +80,7 @@ class Authorize:
 
     is_new: bool
     players: Sequence[str]
+    """Empty for a slow game, whose players need not be there to answer: then do not ask."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,4 +110,16 @@ class BotSettled:
 
 
 DeferredReply = Invite | AskFactory | AwaitBot
-Effect = Save | Append | Conclude | Reply | Send | Report | Authorize | DeferredReply | BotSettled
+Effect = (
+    Save
+    | Append
+    | Conclude
+    | Reply
+    | Send
+    | Say
+    | Expel
+    | Report
+    | Authorize
+    | DeferredReply
+    | BotSettled
+)

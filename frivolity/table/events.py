@@ -37,6 +37,8 @@ class Rejoined:
     occupants: Mapping[str, bool]
     """For each JID, whether it is a bot."""
     calls_were_lost: bool = True
+    woke: bool = False
+    """Whether the table was only asleep, so that nobody is owed any time."""
 
 
 @dataclass(frozen=True, slots=True)

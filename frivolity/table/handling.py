@@ -11,6 +11,7 @@ from frivolity.table import (
     calls,
     events,
     lifecycle,
+    outages,
     subscriptions,
     timers,
 )
@@ -22,7 +23,7 @@ from frivolity.table.table import Table
 
 def handle(table: Table, event: events.Event, now: float) -> list[Effect]:
     """Let an event happen at this time, after any timers that are due."""
-    table.now = now
+    outages.pass_time(table, now)
     while (deadline := timers.next_deadline(table)) is not None and deadline <= now:
         timers.expire(table, deadline)
         after_change.settle(table)
@@ -47,14 +48,15 @@ def _apply(table: Table, event: events.Event) -> None:
     match event:
         case events.Called():
             _answer(table, event)
+            outages.heard_from(table, event.caller)
         case events.Arrived(jid, is_bot):
             attendance.arrive(table, jid, is_bot)
         case events.Departed(jid):
             attendance.depart(table, jid)
         case events.Renamed(jid):
             attendance.rename(table, jid)
-        case events.Rejoined(occupants):
-            attendance.reconcile(table, occupants)
+        case events.Rejoined(occupants, _, woke):
+            attendance.reconcile(table, occupants, woke)
         case events.CaughtUp(jid):
             if player := table.players.get(jid):
                 burst.push(table, player)

@@ -6,33 +6,47 @@ from frivolity.game.context import Result, Told
 from frivolity.protocol import jids
 from frivolity.protocol.errors import Refusal
 from frivolity.protocol.states import AT_REST, IN_PLAY, State
-from frivolity.table import burst
+from frivolity.table import burst, turns
+from frivolity.table.clocks import Clocks
 from frivolity.table.containment import RulesetError
 from frivolity.table.effects import Append, Authorize, BotSettled, Conclude, Report, Send
 from frivolity.table.match import TABLE, Entry, Match, ReplayError, opening
+from frivolity.table.playing import Playing
 from frivolity.table.roster import Participant
-from frivolity.table.table import LastGame, Playing, Table
+from frivolity.table.table import LastGame, Table
+
+MAX_UNATTENDED_STEPS = 3000
+"""Bots finish a game of Hearts in about 700, but with some options they would never finish."""
 
 
 def all_are_ready(table: Table) -> None:
     if table.settings.kill_game:
-        end(table)
+        end(table, "killed")
         return
-    table.enter(State.AUTHORIZING)
-    table.broadcast("volity.game_validation", State.AUTHORIZING.value)
+    _begin_authorizing(table)
     is_new = not (table.playing and table.playing.confirmed)
-    table.effects.append(Authorize(is_new, [player.jid for player in table.players.seated()]))
+    verified = [each.jid for each in table.players.seated() if table.is_being_verified(each)]
+    table.effects.append(Authorize(is_new, verified))
+
+
+def resume_unasked(table: Table) -> None:
+    """An agreed suspension has run out. Whoever is not there now has a clock running."""
+    table.note("resumed", "The suspension has run out, and the game goes on.")
+    table.settings.kill_game = False
+    if table.state is State.SUSPENDED:
+        table.unready_aloud()
+        _begin_authorizing(table)
+    allow(table, seed="", confirmed=False)
 
 
 def allow(table: Table, seed: str, confirmed: bool) -> None:
     """Start or resume. The ruleset goes first, so that its failure can still be a refusal."""
     resuming = table.playing is not None
-    ready = [player for player in table.players.values() if player.ready]
     if table.match:
         match, entry = table.match, Entry(table.game_time, TABLE, "resume", [])
     else:
         match = Match(table.ruleset, table.policy.guard)
-        seats = table.in_order(player.seat for player in ready if player.seat)
+        seats = table.in_order(table.players.taken())
         entry = opening(table.options, seats, seed, table.ruleset.revision)
     try:
         told = match.play(entry)
@@ -47,22 +61,36 @@ def allow(table: Table, seed: str, confirmed: bool) -> None:
         # Records are public, and must not give away the address of a hidden table.
         game_id = sha256(f"{table.referee} {table.games_started}".encode()).hexdigest()[:20]
         table.playing = Playing(game_id, {seat: [] for seat in match.context.players}, table.now)
+        if table.terms:
+            table.playing.clocks = Clocks.for_new_game(table.terms, match.context.players)
+        table.playing.hidden = table.access.private
+        table.reserved, table.last_seats = {}, {}
+    leavers = _leavers(table)
     for player in list(table.players.values()):
-        # Whoever sat down during the suspension and slipped out was never agreed to.
-        if not (player.present or player.ready or player.seat == player.held):
-            del table.players[player.jid]
+        player.asking_for = None
+        # Whoever sat down during the suspension and is not ready was never agreed to.
+        if resuming and player.seat and not (player.ready or player.seat == player.held):
+            player.seat = None
+            if player.present:
+                leavers.append(player.jid)
+            else:
+                del table.players[player.jid]
     table.match, table.last_game = match, None
     table.playing.epoch = table.now - entry.time
     table.playing.confirmed |= confirmed
-    for player in ready:
-        remember(table, player)
+    table.playing.suspension_agreed = False
+    for player in table.players.values():
+        if player.seat:
+            remember(table, player)
     table.enter(State.ACTIVE)
     table.broadcast("volity.resume_game" if resuming else "volity.start_game")
+    turns.advance(table, entry, expected=False)
     _publish(table, told)
-    _announce_leavers(table)
+    for jid in leavers:
+        table.broadcast("volity.player_stood", jid)
     table.players.clear_readiness()
     if match.context.result:
-        end(table, match.context.result)
+        end(table, "finished", result=match.context.result)
         return
     for player in table.players.values():
         if resuming and player.seat != player.held:
@@ -71,26 +99,45 @@ def allow(table: Table, seed: str, confirmed: bool) -> None:
 
 
 def refuse(table: Table, refusal: Refusal | None) -> None:
-    """Leave `authorizing` by the way we came."""
+    """Leave `authorizing` by the way we came. An outage costs a slow game nobody's readiness."""
+    leavers = _leavers(table)
     table.enter(State.SUSPENDED if table.playing else State.SETUP)
     table.broadcast("volity.game_validation", table.state.value)
     if refusal:
         table.broadcast("volity.message", refusal.tokens)
-    table.unready_aloud()
-    _announce_leavers(table)
-    table.players.clear_readiness()
-    if not table.playing:
+    if refusal or not table.terms.is_slow:
+        table.unready_aloud()
+    for jid in leavers:
+        table.broadcast("volity.player_stood", jid)
+    if not (table.playing or table.terms.is_slow):
         table.players.forget_the_absent()
 
 
 def play(table: Table, entry: Entry) -> None:
+    """A move or a timer."""
+    playing = table.playing
+    assert playing and table.match
+    declines = _declines_suspension(table, entry.seat)
+    step(table, entry)
+    if declines:
+        playing.asking_to_suspend = []
+    unattended = 0 if table.players.has_seated_human() else playing.unattended + 1
+    table.changed |= unattended != playing.unattended
+    playing.unattended = unattended
+    if result := table.match.context.result:
+        end(table, "finished", result=result)
+    elif unattended >= MAX_UNATTENDED_STEPS:
+        end(table, "unattended")
+
+
+def step(table: Table, entry: Entry) -> None:
+    """Put an entry to the game, and tell everyone what came of it."""
     assert table.match
-    context = table.match.context
-    eliminated = context.eliminated
-    _publish(table, table.match.play(entry))
-    if context.result:
-        end(table, context.result)
-    elif context.eliminated != eliminated or table.deadlines.pop("stall", None) is not None:
+    eliminated, expected = table.eliminated, turns.is_expected(table, entry)
+    told = table.match.play(entry)
+    turns.advance(table, entry, expected)
+    _publish(table, told)
+    if table.deadlines.pop("stall", None) is not None or table.eliminated != eliminated:
         table.changed = True
 
 
@@ -99,17 +146,20 @@ def expire_game_timer(table: Table, name: str) -> None:
         play(table, Entry(table.game_time, TABLE, "timer", [name]))
     except (RulesetError, ReplayError) as error:
         # The timer would only fire again, so stop the clock and let the players decide.
-        suspend(table, table.referee)
+        suspend(table, "rules_failed")
         _mishap(table, error)
 
 
-def suspend(table: Table, by: str) -> None:
+def suspend(table: Table, reason: str, by: str = "") -> None:
     assert table.playing
+    table.playing.asking_to_suspend = []
+    table.playing.suspension_agreed = reason == "agreed"
     table.playing.paused_at = table.game_time
     table.enter(State.SUSPENDED)
     for player in table.players.values():
         player.held = player.seat
-    table.broadcast("volity.suspend_game", by)
+    table.broadcast("volity.suspend_game", by or table.referee)
+    table.note("suspended", reason=reason, by=by)
 
 
 def hold(table: Table, error: ReplayError) -> None:
@@ -117,27 +167,33 @@ def hold(table: Table, error: ReplayError) -> None:
     table.match = None
     table.hold = f"This game is on hold until its rules are repaired: {error}."
     if table.state in IN_PLAY:
-        suspend(table, table.referee)
+        suspend(table, "rules_failed")
     elif table.state is State.AUTHORIZING:
         refuse(table, None)
     table.broadcast("volity.message", [f"literal.{table.hold}"])
     table.effects.append(Report(error))
 
 
-def end(table: Table, result: Result | None = None) -> None:
-    """With no result the game was cut short, and all its seats tie."""
+def end(table: Table, reason: str, *, result: Result | None = None, by: str = "") -> None:
     playing = table.playing
     assert playing
-    places = result.places if result else []
-    unplaced = [seat for seat in playing.history if not any(seat in place for place in places)]
     record = {
         "game_id": playing.id,
         "game_uri": table.ruleset.full_uri(table.options),
         "seats": playing.history,
-        "winners": [*places, unplaced] if unplaced else places,
-        "finished": result is not None,
-        **(result.extras if result else {}),
+        **playing.outcome(result, reason),
     }
+    if table.terms:
+        record |= {"terms": table.terms.dump(), "aborted": reason == "aborted"}
+    if table.terms or playing.forfeits:
+        record["forfeits"] = playing.listed_forfeits()
+    if playing.hidden or not table.settings.show_table:
+        record["hidden"] = True
+    table.note("ended", reason=reason, by=by, game_id=playing.id, winners=record["winners"])
+    table.last_seats = dict.fromkeys(playing.history, "")
+    for player in table.players.people_with_seats():
+        if table.terms.is_slow and player.seat:
+            table.last_seats[player.seat] = jids.bare(player.jid)
     table.effects.append(Conclude(playing.id, record, table.settings.record_games))
     if table.match and table.ruleset.has_view:
         viewers = {player.jid: table.viewer(player) for player in table.players.values()}
@@ -153,9 +209,9 @@ def end(table: Table, result: Result | None = None) -> None:
     table.broadcast("volity.end_game")
 
 
-def close(table: Table, reason: str) -> None:
+def close(table: Table, reason: str, by: str = "") -> None:
     if table.playing:
-        end(table)
+        end(table, "discarded" if by else "closed", by=by)
     elif table.state not in AT_REST:
         refuse(table, None)
     table.closed = reason
@@ -178,17 +234,30 @@ def remember(table: Table, player: Participant) -> None:
 def _publish(table: Table, told: list[Told]) -> None:
     assert table.playing and table.match
     journal, listeners = table.match.journal, table.players.listeners()
-    table.effects.append(Append(table.playing.id, len(journal) - 1, journal[-1]))
+    entry = journal[-1]._replace(turn=turns.public(table)) if table.terms else journal[-1]
+    table.effects.append(Append(table.playing.id, len(journal) - 1, entry))
     for each in told:
         recipients = [player.jid for player in listeners if each.reaches(player.seat)]
         table.effects.append(Send(recipients, f"game.{each.call.name}", each.call.args))
 
 
-def _announce_leavers(table: Table) -> None:
-    """Told any sooner, clients would clear the readiness that the bookkeeper asks them about."""
-    for player in table.players.values():
-        if player.ready and not player.present:
-            table.broadcast("volity.player_stood", player.jid)
+def _begin_authorizing(table: Table) -> None:
+    table.enter(State.AUTHORIZING)
+    table.broadcast("volity.game_validation", State.AUTHORIZING.value)
+
+
+def _leavers(table: Table) -> list[str]:
+    """Those who have left during `authorizing`, which nobody has been told yet."""
+    return [p.jid for p in table.players.values() if table.is_being_verified(p) and not p.present]
+
+
+def _declines_suspension(table: Table, mover: str) -> bool:
+    """To play on is to say no, except where that would show who has a secret move."""
+    assert table.playing
+    asking = table.playing.asking_to_suspend
+    if not asking or mover in asking or turns.current(table).secret:
+        return False
+    return mover in table.players.seats_of_people() - table.out_of_game
 
 
 def _mishap(table: Table, error: RulesetError | ReplayError) -> None:

@@ -18,6 +18,10 @@ class Participant:
     ready: bool = False
     held: str | None = None
     """During a suspension, the seat they had when play stopped."""
+    asking_for: str | None = None
+    """The seat that they have asked to share."""
+    knows_terms: bool = False
+    """Whether they were in the room when the referee stated the terms."""
 
 
 class Roster(dict[str, Participant]):
@@ -38,6 +42,17 @@ class Roster(dict[str, Participant]):
 
     def occupied(self) -> set[str]:
         return {player.seat for player in self.values() if player.present and player.seat}
+
+    def taken(self) -> set[str]:
+        """The seats that are occupied, or kept for someone who is away."""
+        return {player.seat for player in self.values() if player.seat}
+
+    def people_with_seats(self) -> list[Participant]:
+        """Present or not."""
+        return [player for player in self.values() if player.seat and not player.is_bot]
+
+    def seats_of_people(self) -> set[str]:
+        return {player.seat for player in self.people_with_seats() if player.seat}
 
     def listeners(self) -> list[Participant]:
         return [player for player in self.values() if player.listening]

@@ -1,11 +1,13 @@
 """What the operator decides for all tables, and what the players decide for theirs."""
 
+from collections.abc import Callable
 from contextlib import nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from frivolity.protocol.values import Value
 from frivolity.table.containment import Guard
+from frivolity.table.terms import Terms
 
 Reaction = Literal["throw", "suspend", "bot"]
 
@@ -24,9 +26,13 @@ class Policy:
     max_timeout: int = 86400
     cleanup_timeout: float = 90
     suspended_timeout: float = 604800
+    new_table_timeout: float = 43200
+    terms: Terms = field(default_factory=Terms)
     bots_per_table: int = 30
     invitations_per_table: int = 100
     guard: Guard = nullcontext
+    is_guest: Callable[[str], bool] = lambda account: False
+    """Whether a bare JID is a guest's, who can play no rated game."""
 
 
 @dataclass(slots=True)

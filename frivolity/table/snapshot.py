@@ -1,6 +1,7 @@
 """A table as plain data. With its game's journal, this is all that is stored of it.
 
-Every key is written out here, so that renaming an attribute cannot change the format.
+Every key is written out here, so that renaming an attribute cannot change the format. A key
+that is read with a default is missing from what the first release stored.
 """
 
 from collections.abc import Iterable, Sequence
@@ -8,12 +9,16 @@ from collections.abc import Iterable, Sequence
 from frivolity.game.ruleset import Ruleset
 from frivolity.protocol.states import IN_PLAY, State
 from frivolity.protocol.values import Value
-from frivolity.table import after_change, lifecycle
+from frivolity.table import after_change, bots, lifecycle
+from frivolity.table.access import Access
+from frivolity.table.clocks import Clocks
 from frivolity.table.effects import Report
 from frivolity.table.match import Entry, Match, ReplayError
+from frivolity.table.playing import Forfeit, Playing
 from frivolity.table.roster import Participant, Roster
 from frivolity.table.settings import Policy, Settings
-from frivolity.table.table import OwnBot, Playing, Table
+from frivolity.table.table import OwnBot, Table
+from frivolity.table.terms import Terms
 
 
 def take(table: Table) -> dict[str, Value]:
@@ -29,6 +34,15 @@ def take(table: Table) -> dict[str, Value]:
         "bots_started": table.bots_started,
         "invitations": table.invitations,
         "settings": table.settings.announced(),
+        "terms": table.terms.dump(),
+        "creator": table.access.creator,
+        "private": table.access.private,
+        "admitted": table.access.admitted,
+        "removed": table.access.removed,
+        "kept_open": table.kept_open,
+        "reserved": table.reserved,
+        "last_seats": table.last_seats,
+        "news": table.news,
         "players": [_dump_player(player) for player in table.players.values()],
         "subscribers": list(table.subscribers),
         "bots": {
@@ -63,6 +77,17 @@ def restore(
     table.bots_started = snapshot["bots_started"]
     table.invitations = snapshot["invitations"]
     table.settings = _load_settings(snapshot["settings"])
+    table.terms = Terms.parse(snapshot.get("terms", {}))
+    table.access = Access(
+        creator=snapshot.get("creator", ""),
+        private=snapshot.get("private", False),
+        admitted=snapshot.get("admitted", []),
+        removed=snapshot.get("removed", []),
+    )
+    table.kept_open = snapshot.get("kept_open", False)
+    table.reserved = snapshot.get("reserved", {})
+    table.last_seats = snapshot.get("last_seats", {})
+    table.news = snapshot.get("news", [])
     table.players = Roster((each["jid"], _load_player(each)) for each in snapshot["players"])
     table.subscribers = {jid: {} for jid in snapshot.get("subscribers", ())}
     table.bots = {jid: OwnBot(b["uri"], b["stands_in_for"]) for jid, b in snapshot["bots"].items()}
@@ -95,9 +120,12 @@ def _restore_game(table: Table, playing: Playing, journal: list[Entry]) -> None:
 
 
 def _stand_from_lost_seats(table: Table) -> None:
-    for player in table.players.seated():
-        if player.seat not in table.ruleset.seats:
-            player.seat = None
+    seats = table.ruleset.seats
+    table.reserved = {seat: account for seat, account in table.reserved.items() if seat in seats}
+    table.last_seats = {seat: each for seat, each in table.last_seats.items() if seat in seats}
+    for player in list(table.players.values()):
+        if player.seat and player.seat not in seats:
+            bots.unseat(table, player)
             table.players.clear_readiness()
 
 
@@ -110,6 +138,8 @@ def _dump_player(player: Participant) -> dict[str, Value]:
         "seat": player.seat,
         "ready": player.ready,
         "held": player.held,
+        "asking_for": player.asking_for,
+        "knows_terms": player.knows_terms,
     }
 
 
@@ -122,6 +152,8 @@ def _load_player(stored: dict[str, Value]) -> Participant:
         seat=stored["seat"],
         ready=stored["ready"],
         held=stored["held"],
+        asking_for=stored.get("asking_for"),
+        knows_terms=stored.get("knows_terms", False),
     )
 
 
@@ -133,6 +165,14 @@ def _dump_playing(playing: Playing) -> dict[str, Value]:
         "paused_at": playing.paused_at,
         "confirmed": playing.confirmed,
         "reacted": playing.reacted,
+        "hidden": playing.hidden,
+        "clocks": playing.clocks and _dump_clocks(playing.clocks),
+        "forfeits": [{"seats": each.seats, "reason": each.reason} for each in playing.forfeits],
+        "asking_to_suspend": playing.asking_to_suspend,
+        "suspension_agreed": playing.suspension_agreed,
+        "unattended": playing.unattended,
+        "returning": playing.returning,
+        "returning_checked": playing.returning_checked,
     }
 
 
@@ -144,6 +184,38 @@ def _load_playing(stored: dict[str, Value]) -> Playing:
         paused_at=stored["paused_at"],
         confirmed=stored["confirmed"],
         reacted=stored["reacted"],
+        hidden=stored.get("hidden", False),
+        clocks=_load_clocks(stored["clocks"]) if stored.get("clocks") else None,
+        forfeits=[Forfeit(each["seats"], each["reason"]) for each in stored.get("forfeits", [])],
+        asking_to_suspend=stored.get("asking_to_suspend", []),
+        suspension_agreed=stored.get("suspension_agreed", False),
+        unattended=stored.get("unattended", 0),
+        returning=stored.get("returning", {}),
+        returning_checked=stored.get("returning_checked", 0.0),
+    )
+
+
+def _dump_clocks(clocks: Clocks) -> dict[str, Value]:
+    return {
+        "left": clocks.left,
+        "since": clocks.since,
+        "waiting": clocks.waiting,
+        "moved": clocks.moved,
+        "taken_back": clocks.taken_back,
+        "banks": clocks.banks,
+        "secret_since": clocks.secret_since,
+    }
+
+
+def _load_clocks(stored: dict[str, Value]) -> Clocks:
+    return Clocks(
+        left=stored["left"],
+        since=stored["since"],
+        waiting=stored["waiting"],
+        moved=stored["moved"],
+        taken_back=stored["taken_back"],
+        banks=stored["banks"],
+        secret_since=stored["secret_since"],
     )
 
 

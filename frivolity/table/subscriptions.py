@@ -6,7 +6,7 @@ from dataclasses import replace
 from frivolity.game.context import Viewer
 from frivolity.protocol.errors import Fault, Refusal
 from frivolity.protocol.values import MAX_BYTES, Value, weight
-from frivolity.table import calls, timers
+from frivolity.table import calls, outages, timers, turns
 from frivolity.table.containment import RulesetError
 from frivolity.table.effects import Append, Report, Send
 from frivolity.table.roster import Participant
@@ -15,12 +15,16 @@ from frivolity.table.table import Table
 
 def _deadlines(table: Table) -> object:
     running = dict(table.match.context.timers) if table.match else {}
-    return running, timers.game_deadlines(table), table.deadlines.get("departure")
+    absences = table.deadlines.get("departure"), timers.absences(table)
+    return running, timers.game_deadlines(table), absences, outages.standstill_end(table)
 
 
 MEMBERS: dict[str, Callable[[Table], object] | None] = {
     "options": None,
     "game": None,
+    "terms": None,
+    "table": None,
+    "turn": turns.stamp,
     "timers": _deadlines,
     "moves": None,
     "view": None,
@@ -30,6 +34,8 @@ MEMBERS: dict[str, Callable[[Table], object] | None] = {
 A member that ticks has a function for what to compare in its place. Otherwise it would be sent
 after every event, and so betray secret moves.
 """
+PRIVATE = ("moves", "view")
+"""The other members are the same for everyone, and are worked out once."""
 
 
 def publish(table: Table) -> None:
@@ -44,13 +50,23 @@ def publish(table: Table) -> None:
             audiences.setdefault((player.seat, table.viewer(player)), []).append(player)
     if table.ruleset.sends_view:
         _withhold_view_calls(table)
+    if not audiences:
+        return
+    anyone = next(iter(audiences.values()))[0]
+    public = {name: _ask(table, anyone, name) for name in MEMBERS if name not in PRIVATE}
+    stamps = {name: stamp(table) for name, stamp in MEMBERS.items() if stamp}
     for audience in audiences.values():
-        _update(table, audience, told)
+        values = public | {name: _ask(table, audience[0], name) for name in PRIVATE}
+        _update(table, audience, told, values, values | stamps)
 
 
-def _update(table: Table, audience: list[Participant], told: set[str]) -> None:
-    values = {name: _ask(table, audience[0], name) for name in MEMBERS}
-    current = {name: stamp(table) if stamp else values[name] for name, stamp in MEMBERS.items()}
+def _update(
+    table: Table,
+    audience: list[Participant],
+    told: set[str],
+    values: dict[str, Value],
+    current: dict[str, object],
+) -> None:
     news: dict[int, tuple[str, ...]] = {}
     """By the identity of what was known, which nearly all of an audience share."""
     recipients: dict[tuple[str, ...], list[str]] = {}

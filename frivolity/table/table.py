@@ -6,28 +6,18 @@ from dataclasses import dataclass
 from frivolity.game.calls import Call
 from frivolity.game.context import Viewer
 from frivolity.game.ruleset import Ruleset
+from frivolity.protocol import jids
 from frivolity.protocol.states import IN_PLAY, NEXT, State
 from frivolity.protocol.values import Value
-from frivolity.table.effects import Effect, Send
+from frivolity.table.access import Access
+from frivolity.table.effects import Effect, Say, Send
 from frivolity.table.match import Match
+from frivolity.table.playing import Playing
 from frivolity.table.roster import Participant, Roster
 from frivolity.table.settings import Policy, Settings
 from frivolity.table.setup import Outline, Setup
 
-
-@dataclass(slots=True)
-class Playing:
-    """The table's own account of the game in progress."""
-
-    id: str
-    history: dict[str, list[str]]
-    """For each game seat, in order, the bare JIDs that have held it."""
-    epoch: float
-    """The table's time minus the game's, which falls behind in suspensions."""
-    paused_at: float = 0.0
-    confirmed: bool = False
-    reacted: bool = False
-    """Whether bots have been called for everyone who is missing."""
+MAX_NEWS = 12
 
 
 @dataclass(slots=True)
@@ -48,7 +38,7 @@ class OwnBot:
 class Table:
     """Times are the table's own: seconds for which its referee has been in the room."""
 
-    def __init__(self, referee: str, ruleset: Ruleset, policy: Policy) -> None:
+    def __init__(self, referee: str, ruleset: Ruleset, policy: Policy, creator: str = "") -> None:
         self.referee = referee
         self.ruleset = ruleset
         self.policy = policy
@@ -60,6 +50,14 @@ class Table:
             timeout=policy.timeout,
             timeout_reaction=policy.timeout_reaction,
         )
+        self.terms = policy.terms
+        self.access = Access(creator)
+        self.kept_open = False
+        self.reserved: dict[str, str] = {}
+        """In setup, the seats that are kept for an account."""
+        self.last_seats: dict[str, str] = {}
+        """Until a rematch, the last game's seats, each with any account to challenge to it."""
+        self.news: list[dict[str, Value]] = []
         self.options = ruleset.with_defaults({})
         self.outline = Outline((), ())
         self.players = Roster()
@@ -93,6 +91,22 @@ class Table:
     def eliminated(self) -> tuple[str, ...]:
         return self.match.context.eliminated if self.match else ()
 
+    @property
+    def out_of_game(self) -> set[str]:
+        return {*self.eliminated, *self.playing.forfeited} if self.playing else set()
+
+    @property
+    def is_visible(self) -> bool:
+        """Whether strangers may find the table in a list."""
+        return self.settings.show_table and not self.access.private
+
+    def seats_reserved_for(self, player: Participant) -> list[str]:
+        return [seat for seat, account in self.reserved.items() if account == jids.bare(player.jid)]
+
+    def is_being_verified(self, player: Participant) -> bool:
+        """If so, news of their seat waits: it would clear the readiness that clients vouch for."""
+        return self.state is State.AUTHORIZING and player.ready and not self.terms.is_slow
+
     def viewer(self, player: Participant) -> Viewer:
         """Whose secrets a player may see. A seat taken while play has stopped shows none."""
         if self.last_game:
@@ -103,13 +117,14 @@ class Table:
         return tuple(filter(set(seats).__contains__, self.ruleset.seats))
 
     def vacancies(self) -> list[str]:
-        """The seats that the game needs and nobody is in."""
+        """The seats that the game needs and nobody is in. Nobody leaves a slow game."""
         assert self.playing
-        covered = self.players.occupied().union(self.eliminated)
+        covered = self.players.taken() if self.terms.is_slow else self.players.occupied()
+        covered |= self.out_of_game
         return [seat for seat in self.playing.history if seat not in covered]
 
     def setup(self) -> Setup:
-        seats = self.playing.history if self.playing else self.players.occupied()
+        seats = self.playing.history if self.playing else self.players.taken()
         return Setup(self.ruleset, self.policy.guard, self.options, self.in_order(seats))
 
     def enter(self, state: State) -> None:
@@ -126,9 +141,30 @@ class Table:
         for call in calls:
             self.broadcast(f"game.{call.name}", *call.args)
 
+    def announce_seat(self, player: Participant, *, unreadies: bool = True) -> None:
+        """Clients take this to clear all readiness. Where it does not, they are told it again."""
+        if player.present and player.seat:
+            self.broadcast("volity.player_sat", player.jid, player.seat)
+        else:
+            self.broadcast("volity.player_stood", player.jid)
+        if unreadies and not self.terms.is_slow:
+            self.players.clear_readiness()
+        for each in self.players.seated():
+            if each.ready:
+                self.broadcast("volity.player_ready", each.jid)
+
     def unready_aloud(self) -> None:
         """For changes that clients do not know to clear readiness."""
         for player in self.players.seated():
             if player.ready:
-                player.ready = False
                 self.broadcast("volity.player_unready", player.jid)
+        self.players.clear_readiness()
+
+    def note(self, kind: str, said: str = "", **members: Value) -> None:
+        """Add to the news. `said` goes to the room's chat, for clients that know no extensions."""
+        number = self.news[-1]["number"] + 1 if self.news else 1
+        item = {"number": number, "kind": kind, **members} | ({"said": said} if said else {})
+        self.news = [*self.news, item][-MAX_NEWS:]
+        self.changed = True
+        if said:
+            self.effects.append(Say(said))

@@ -11,7 +11,7 @@ from frivolity.protocol.calls import Declaration, declared_in, find
 from frivolity.protocol.errors import Refusal
 from frivolity.protocol.states import AT_REST, IN_PLAY, State
 from frivolity.protocol.values import Value
-from frivolity.table.calls import configuration, guests, play, seating
+from frivolity.table.calls import configuration, guests, order, play, seating, stopping
 from frivolity.table.table import Table
 
 
@@ -29,7 +29,7 @@ def answer(table: Table, caller: str, method: str, args: Sequence[Value]) -> Val
 @functools.cache
 def _declarations(ruleset: Ruleset) -> dict[str, Declaration]:
     return {
-        **declared_in(seating, guests, configuration, play),
+        **declared_in(seating, guests, configuration, play, stopping, order),
         **configuration.game_calls(ruleset),
         **play.game_calls(ruleset),
     }

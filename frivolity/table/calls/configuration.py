@@ -1,5 +1,6 @@
-"""The table's settings and the game's options."""
+"""The table's settings and terms, and the game's options."""
 
+from dataclasses import replace
 from functools import partial
 
 from frivolity.game.ruleset import Ruleset
@@ -7,10 +8,13 @@ from frivolity.protocol.calls import Declaration, rpc
 from frivolity.protocol.errors import Code, Fault
 from frivolity.protocol.states import AT_REST, State
 from frivolity.protocol.values import Value
-from frivolity.table.after_change import adopt_outline
+from frivolity.table import consent
+from frivolity.table.after_change import adopt_outline, state_terms
 from frivolity.table.roster import Participant
 from frivolity.table.settings import Reaction, is_language
+from frivolity.table.setup import Setup
 from frivolity.table.table import Table
+from frivolity.table.terms import Terms
 
 
 @rpc("volity.show_table", AT_REST, seated=True)
@@ -47,6 +51,25 @@ def set_timeout_reaction(table: Table, caller: Participant, reaction: Reaction) 
     _change(table, caller, "timeout_reaction", reaction, aloud=True)
 
 
+@rpc("frivolity.set_terms", {State.SETUP}, seated=True)
+def set_terms(table: Table, caller: Participant, struct: dict[str, Value]) -> None:
+    terms, setup = Terms.parse(struct), table.setup()
+    if terms:
+        setup = replace(setup, options=setup.options | _clock_off(table))
+    _adopt(table, caller, setup, terms)
+
+
+@rpc("frivolity.get_terms")
+def get_terms(table: Table, caller: Participant) -> Value:
+    return table.terms.dump()
+
+
+@rpc("frivolity.keep_open", {State.SETUP})
+def keep_open(table: Table, caller: Participant) -> None:
+    table.changed |= not table.kept_open
+    table.kept_open = True
+
+
 @rpc("frivolity.get_ruleset")
 def get_ruleset(table: Table, caller: Participant) -> Value:
     return table.ruleset.declaration()
@@ -68,8 +91,12 @@ def _change(
     table: Table, caller: Participant, name: str, value: Value, *, aloud: bool = False
 ) -> None:
     if getattr(table.settings, name) != value:
+        consent.require_say(table, caller)
+        if name != "kill_game":
+            consent.require_not_fixed(table)
         setattr(table.settings, name, value)
         table.broadcast(f"volity.{name}", caller.jid, value)
+        table.note("setting", key=name, value=value, by=caller.jid)
         if aloud:
             table.unready_aloud()
         table.players.clear_readiness()
@@ -77,9 +104,27 @@ def _change(
 
 def _configure(name: str, table: Table, caller: Participant, *args: Value) -> None:
     setup = table.setup().configured(name, args)
+    has_own_clock = not _clock_off(table).items() <= setup.options.items()
+    _adopt(table, caller, setup, Terms() if has_own_clock else table.terms)
+
+
+def _clock_off(table: Table) -> dict[str, Value]:
+    """The options under which the game runs no clock of its own."""
+    return {key: option.default for key, option in table.ruleset.options.items() if option.clock}
+
+
+def _adopt(table: Table, caller: Participant, setup: Setup, terms: Terms) -> None:
+    if not terms.is_slow and not all(player.present for player in table.players.values()):
+        raise Fault(Code.WRONG_STATE, "a player who is away is waiting here for a slow game")
     if changed := [key for key, value in setup.options.items() if value != table.options[key]]:
         announcements, outline = setup.announce(changed, by=caller.jid), setup.outline()
         table.options = setup.options
         table.broadcast_rules(announcements)
+        for key in changed:
+            table.note("option", key=key, value=setup.options[key], by=caller.jid)
         adopt_outline(table, outline)
+        table.unready_aloud()
+    if terms != table.terms:
+        table.terms = terms
+        state_terms(table, by=caller.jid)
         table.unready_aloud()

@@ -1,10 +1,11 @@
-"""Bringing others to the table: bots and invitations."""
+"""Bringing others to the table: bots, invitations and challenges."""
 
 from frivolity.protocol import jids
 from frivolity.protocol.calls import rpc
 from frivolity.protocol.errors import Code, Fault, Refusal, over_limit
+from frivolity.protocol.states import State
 from frivolity.table import bots
-from frivolity.table.effects import AskFactory, AwaitBot, Invite, Send
+from frivolity.table.effects import AskFactory, AwaitBot, Invite
 from frivolity.table.roster import Participant
 from frivolity.table.table import Table
 
@@ -21,7 +22,9 @@ def add_bot(
     if len(present_bots | table.bots.keys()) >= table.policy.bots_per_table:
         raise over_limit("bots_per_table", table.policy.bots_per_table)
     if provider and provider not in (table.policy.parlor, jids.bare(table.referee), table.referee):
-        return AskFactory(_address(provider), uri or "")
+        factory = _address(provider)
+        _admit(table, caller, factory)
+        return AskFactory(factory, uri or "")
     if not table.ruleset.bots:
         raise Refusal("volity.no_bots_provided")
     if uri and uri not in table.ruleset.bots:
@@ -36,10 +39,7 @@ def remove_bot(table: Table, caller: Participant, jid: str) -> None:
         raise Refusal("volity.not_bot", jid)
     if player.seat:
         raise Refusal("volity.bot_seated")
-    if jid in table.bots:
-        bots.dismiss(table, jid)
-    else:
-        table.effects.append(Send([jid], "volity.leave_table", ()))
+    bots.send_away(table, player)
 
 
 @rpc("volity.invite_player")
@@ -49,11 +49,52 @@ def invite_player(table: Table, caller: Participant, jid: str, text: str = "") -
         raise Refusal("volity.jid_present", jid)
     if len(text) > MAX_INVITATION_TEXT:
         raise Fault(Code.ARGUMENT_VALUE, f"the text is over {MAX_INVITATION_TEXT} characters")
+    _invite(table, caller, invitee)
+    return Invite(caller.jid, invitee, text)
+
+
+@rpc("frivolity.reserve", {State.SETUP})
+def reserve(table: Table, caller: Participant, seat: str, jid: str) -> None:
+    if not caller.seat and jids.bare(caller.jid) != table.access.creator:
+        raise Refusal("volity.not_seated")
+    if seat not in table.ruleset.seats:
+        raise Fault(Code.ARGUMENT_VALUE, "there is no such seat")
+    account = jid and jids.bare(_address(jid))
+    if account == table.reserved.get(seat, ""):
+        return
+    if account:
+        seated = {jids.bare(each.jid) for each in table.players.people_with_seats()}
+        if seat in table.players.taken():
+            raise Fault(Code.WRONG_STATE, "that seat is taken")
+        if account in seated or account in table.reserved.values():
+            raise Fault(Code.WRONG_STATE, "that player already has a seat here")
+        _invite(table, caller, account)
+        table.reserved[seat] = account
+    else:
+        del table.reserved[seat]
+    table.note("reserved", seat=seat, jid=account, by=caller.jid)
+    if not table.terms.is_slow:
+        table.unready_aloud()
+
+
+@rpc("frivolity.decline_seat", {State.SETUP})
+def decline_seat(table: Table, caller: Participant) -> None:
+    for seat in table.seats_reserved_for(caller):
+        account = table.reserved.pop(seat)
+        bots.unseat(table, caller)
+        table.note("seat_declined", seat=seat, jid=account, by=caller.jid)
+
+
+def _invite(table: Table, caller: Participant, jid: str) -> None:
     if table.invitations >= table.policy.invitations_per_table:
         raise over_limit("invitations_per_table", table.policy.invitations_per_table)
+    _admit(table, caller, jid)
     table.invitations += 1
+
+
+def _admit(table: Table, caller: Participant, jid: str) -> None:
+    table.access.invite(jids.bare(caller.jid), jids.bare(jid))
     table.changed = True
-    return Invite(caller.jid, invitee, text)
 
 
 def _address(typed: str) -> str:

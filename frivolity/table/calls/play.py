@@ -7,7 +7,7 @@ from frivolity.protocol.calls import Declaration, rpc
 from frivolity.protocol.errors import Code, Fault
 from frivolity.protocol.states import IN_PLAY
 from frivolity.protocol.values import Unencodable, Value, page, sendable
-from frivolity.table import bots, burst, lifecycle
+from frivolity.table import bots, burst, consent, lifecycle, outages, timers, turns
 from frivolity.table.effects import Send
 from frivolity.table.match import Entry
 from frivolity.table.roster import Participant
@@ -30,9 +30,9 @@ def subscribe(table: Table, caller: Participant) -> None:
         table.changed = True
 
 
-@rpc("volity.suspend_game", IN_PLAY, seated=True)
-def suspend_game(table: Table, caller: Participant) -> None:
-    lifecycle.suspend(table, caller.jid)
+@rpc("frivolity.get_turn")
+def get_turn(table: Table, caller: Participant) -> Value:
+    return turns.public(table)
 
 
 @rpc("frivolity.get_moves", IN_PLAY, seated=True)
@@ -73,12 +73,16 @@ def get_history(table: Table, caller: Participant, start: int = 0) -> Value:
 @rpc("frivolity.get_timers")
 def get_timers(table: Table, caller: Participant) -> Value:
     running = table.match.context.timers if table.match else {}
-    timers: dict[str, Value] = {
+    left: dict[str, Value] = {
         "game": {name: round(time - table.game_time, 3) for name, time in running.items()}
     }
     if "departure" in table.deadlines:
-        timers["departure"] = round(table.deadlines["departure"] - table.now, 3)
-    return timers
+        left["departure"] = round(table.deadlines["departure"] - table.now, 3)
+    if absences := timers.absences(table):
+        left["absent"] = {seat: round(time - table.now, 3) for seat, time in absences.items()}
+    if (end := outages.standstill_end(table)) is not None:
+        left["starts_in"] = round(end - table.now, 3)
+    return left
 
 
 @rpc("frivolity.get_game")
@@ -91,6 +95,30 @@ def get_game(table: Table, caller: Participant) -> Value:
         "seats": list(table.playing.history),
         "eliminated": list(table.eliminated),
         "vacant": table.vacancies(),
+        "holders": {seat: list(accounts) for seat, accounts in table.playing.history.items()},
+    } | ({"held": table.hold} if table.hold else {})
+
+
+@rpc("frivolity.get_table")
+def get_table(table: Table, caller: Participant) -> Value:
+    """What Volity's broadcasts do not say of the table."""
+    playing, players = table.playing, table.players.values()
+    return {
+        "creator": table.access.creator,
+        "private": table.access.private,
+        "away": [
+            {"jid": p.jid, "seat": p.seat, "ready": p.ready} for p in players if not p.present
+        ],
+        "reserved": dict(table.reserved),
+        "asking_to_share": {
+            player.jid: seat
+            for player in players
+            if (seat := player.asking_for) and consent.needed_to_share(table, player, seat)
+        },
+        "asking_to_suspend": list(playing.asking_to_suspend) if playing else [],
+        "eliminated": list(table.eliminated),
+        "forfeits": playing.listed_forfeits() if playing else [],
+        "news": table.news,
     }
 
 

@@ -1,9 +1,12 @@
-"""Sitting, standing and readiness."""
+"""Sitting, standing, sharing a seat, and readiness."""
 
+from contextlib import suppress
+
+from frivolity.protocol import jids
 from frivolity.protocol.calls import rpc
 from frivolity.protocol.errors import Code, Fault, Refusal
-from frivolity.protocol.states import AT_REST
-from frivolity.table import lifecycle
+from frivolity.protocol.states import AT_REST, State
+from frivolity.table import after_change, consent, readiness
 from frivolity.table.roster import Participant
 from frivolity.table.table import Table
 
@@ -13,14 +16,13 @@ def sit(table: Table, caller: Participant, jid: str, seat: str = "") -> str:
     player = table.players.require(jid)
     if not player.listening:
         raise Refusal("volity.jid_not_ready", jid)
-    seat = seat or player.seat or _free_seat(table)
-    if seat not in table.ruleset.seats:
-        raise Fault(Code.ARGUMENT_VALUE, "there is no such seat")
-    if table.playing and seat not in table.playing.history:
-        raise Refusal("volity.seat_not_available")
+    seat = seat or player.seat or _free_seat(table, player)
+    _check_seat(table, player, seat)
     if seat != player.seat:
+        asked = consent.needed_to_share(table, player, seat) if table.terms else []
+        if asked and caller not in asked:
+            raise Fault(Code.FORBIDDEN, "that seat is taken: only a player in it can seat another")
         _move(table, caller, player, seat)
-        table.broadcast("volity.player_sat", jid, seat)
     return seat
 
 
@@ -29,55 +31,123 @@ def stand(table: Table, caller: Participant, jid: str) -> None:
     player = table.players.require(jid)
     if player.seat:
         _move(table, caller, player, None)
-        table.broadcast("volity.player_stood", jid)
+
+
+@rpc("frivolity.take_seat", AT_REST)
+def take_seat(table: Table, caller: Participant, seat: str) -> bool:
+    if seat:
+        _check_seat(table, caller, seat)
+        if not consent.needed_to_share(table, caller, seat):
+            sit(table, caller, caller.jid, seat)
+            return True
+    caller.asking_for = seat or None
+    table.changed = True
+    return False
+
+
+@rpc("frivolity.answer_share", AT_REST, seated=True)
+def answer_share(table: Table, caller: Participant, jid: str, agreed: bool) -> None:
+    player = table.players.require(jid)
+    seat = player.asking_for
+    if not (seat and caller in consent.needed_to_share(table, player, seat)):
+        raise Fault(Code.WRONG_STATE, "that player has not asked you for a seat")
+    if agreed:
+        sit(table, caller, jid, seat)
+    else:
+        player.asking_for = None
+        table.note("share_declined", jid=jid, by=caller.jid)
 
 
 @rpc("volity.ready", AT_REST, seated=True)
 def ready(table: Table, caller: Participant) -> None:
-    if caller.ready:
-        return
-    if not table.players.has_seated_human():
-        raise Fault(Code.WRONG_STATE, "bots cannot play without a human")
-    if not table.playing:
-        table.setup().check()
-        if not table.players.occupied().issuperset(table.outline.required):
-            raise Refusal("volity.empty_seats")
-    elif not table.settings.kill_game:
-        if table.hold:
-            raise Fault(Code.WRONG_STATE, table.hold)
-        if table.vacancies():
-            raise Refusal("volity.empty_seats")
-    caller.ready = True
-    table.broadcast("volity.player_ready", caller.jid)
-    if all(player.ready for player in table.players.seated()):
-        lifecycle.all_are_ready(table)
+    readiness.declare(table, caller)
 
 
 @rpc("volity.unready", AT_REST)
 def unready(table: Table, caller: Participant) -> None:
-    if caller.ready:
-        caller.ready = False
-        table.broadcast("volity.player_unready", caller.jid)
+    for player in (caller, *(table.players.same_person(caller) if table.terms.is_slow else ())):
+        if player.ready:
+            player.ready = False
+            table.broadcast("volity.player_unready", player.jid)
 
 
-def _free_seat(table: Table) -> str:
+@rpc("frivolity.rematch", {State.SETUP}, seated=True)
+def rematch(table: Table, caller: Participant) -> None:
+    """Only the first call after a game changes the seats, so that everyone can make it."""
+    if not table.games_completed:
+        raise Fault(Code.WRONG_STATE, "no game has been played here yet")
+    if table.last_seats:
+        _rotate(table)
+        table.note("rematch", by=caller.jid)
+        after_change.review_outline(table)
+    with suppress(Refusal):
+        readiness.declare(table, caller)
+
+
+def _rotate(table: Table) -> None:
+    last, table.last_seats = table.last_seats, {}
+    seats = table.in_order([*last, *table.players.taken(), *table.reserved])
+    after = dict(zip(seats, seats[1:] + seats[:1], strict=True))
+    busy = {*table.reserved.values(), *(jids.bare(p.jid) for p in table.players.values() if p.seat)}
+    free = set(seats) - table.players.taken()
+    gone = {seat: who for seat, who in last.items() if who and who not in busy and seat in free}
+    table.reserved = {after[seat]: account for seat, account in (gone | table.reserved).items()}
+    table.players.clear_readiness()
+    for player in table.players.values():
+        if player.seat:
+            player.seat = after[player.seat]
+            if player.present:
+                table.broadcast("volity.player_sat", player.jid, player.seat)
+
+
+def _free_seat(table: Table, player: Participant) -> str:
     if table.playing:
         candidates = [*table.vacancies(), *table.playing.history]
+        taken = table.players.occupied()
     else:
-        candidates = [*table.outline.required, *table.ruleset.seats]
-    occupied = table.players.occupied()
+        own = table.seats_reserved_for(player)
+        candidates = [*own, *table.outline.required, *table.ruleset.seats]
+        taken = table.players.taken() | (table.reserved.keys() - own)
     for seat in candidates:
-        if seat not in occupied:
+        if seat not in taken:
             return seat
     raise Refusal("volity.no_seat")
 
 
+def _check_seat(table: Table, player: Participant, seat: str) -> None:
+    if seat not in table.ruleset.seats:
+        raise Fault(Code.ARGUMENT_VALUE, "there is no such seat")
+    if table.playing and seat not in table.playing.history:
+        raise Refusal("volity.seat_not_available")
+    if seat != player.seat:
+        consent.require_not_fixed(table)
+        if table.reserved.get(seat) not in (None, jids.bare(player.jid)):
+            raise Fault(Code.FORBIDDEN, "that seat is reserved")
+
+
 def _move(table: Table, caller: Participant, player: Participant, seat: str | None) -> None:
-    """During a suspension, a loser must not unseat the opponent and then kill the game alone."""
-    if table.playing and caller is not player:
+    consent.require_not_fixed(table)
+    if table.playing:
+        _check_move_in_suspension(table, caller, player, seat)
+    elif table.terms and not caller.seat and player.seat and not player.is_bot:
+        raise Fault(Code.FORBIDDEN, "under terms, a watcher cannot unseat a player")
+    own_affair = caller is player and consent.is_out(table, player)
+    for offered in table.seats_reserved_for(player):
+        if seat not in (None, offered):
+            del table.reserved[offered]
+    player.seat, player.ready, player.asking_for = seat, False, None
+    table.announce_seat(player, unreadies=not own_affair)
+
+
+def _check_move_in_suspension(
+    table: Table, caller: Participant, player: Participant, seat: str | None
+) -> None:
+    """A loser must not unseat the opponent and then kill the game alone."""
+    if caller is not player:
         if player.held and not player.is_bot:
             raise Fault(Code.FORBIDDEN, "only that player can give up their seat in this game")
         if not caller.seat:
             raise Fault(Code.FORBIDDEN, "only a seated player can move another during a game")
-    player.seat = seat
-    table.players.clear_readiness()
+        consent.require_say(table, caller)
+    elif seat and not (seat in table.eliminated and seat in consent.former_seats(table, player)):
+        consent.require_in_game(table, player)

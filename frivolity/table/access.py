@@ -1,0 +1,43 @@
+"""Who may be at a table."""
+
+from dataclasses import dataclass, field
+
+from frivolity.protocol.errors import over_limit
+
+MAX_ACCOUNTS = 200
+
+
+@dataclass(slots=True)
+class Access:
+    """All by bare JID."""
+
+    creator: str = ""
+    private: bool = False
+    admitted: list[str] = field(default_factory=list)
+    """Those who may come to a private table."""
+    removed: list[str] = field(default_factory=list)
+
+    def objection(self, account: str) -> str:
+        """Why this account may not be here, if it may not."""
+        if account in self.removed:
+            return "You have been removed from this table."
+        if self.private and account != self.creator and account not in self.admitted:
+            return "This table is private."
+        return ""
+
+    def invite(self, inviter: str, account: str) -> None:
+        """Only the creator can bring back someone who was removed."""
+        if self.private:
+            _add(self.admitted, account, "admitted_per_table")
+        if inviter == self.creator and account in self.removed:
+            self.removed.remove(account)
+
+    def remove(self, account: str) -> None:
+        _add(self.removed, account, "removed_per_table")
+
+
+def _add(accounts: list[str], account: str, limit: str) -> None:
+    if account not in accounts:
+        if len(accounts) >= MAX_ACCOUNTS:
+            raise over_limit(limit, MAX_ACCOUNTS)
+        accounts.append(account)

@@ -1,0 +1,52 @@
+"""The creator's powers: removing someone, and making the table private."""
+
+from frivolity.protocol import jids
+from frivolity.protocol.calls import rpc
+from frivolity.protocol.errors import Code, Fault, Refusal
+from frivolity.protocol.states import ALWAYS, State
+from frivolity.table import bots
+from frivolity.table.effects import Expel
+from frivolity.table.roster import Participant
+from frivolity.table.table import Table
+
+
+@rpc("frivolity.remove_player")
+def remove_player(table: Table, caller: Participant, jid: str) -> None:
+    _require_creator(table, caller)
+    account = jids.bare(jids.normalize(jid))
+    devices = [each for each in table.players.values() if jids.bare(each.jid) == account]
+    if not devices:
+        raise Refusal("volity.jid_not_present", jid)
+    if account in (table.access.creator, jids.bare(table.referee)):
+        raise Fault(Code.ARGUMENT_VALUE, "you cannot remove yourself, or one of the parlor's bots")
+    if any(_is_playing(table, each) for each in devices):
+        raise Fault(Code.FORBIDDEN, "that player holds a seat in the game")
+    table.access.remove(account)
+    table.reserved = {seat: each for seat, each in table.reserved.items() if each != account}
+    for player in devices:
+        if player.present:
+            table.effects.append(Expel(player.jid, table.access.objection(account)))
+        bots.unseat(table, player)
+        table.players.pop(player.jid, None)
+        table.subscribers.pop(player.jid, None)
+    table.note("removed", jid=account, by=caller.jid)
+
+
+@rpc("frivolity.set_private", ALWAYS - {State.AUTHORIZING})
+def set_private(table: Table, caller: Participant, private: bool) -> None:
+    _require_creator(table, caller)
+    if private != table.access.private:
+        here = {*map(jids.bare, table.players), *table.reserved.values()}
+        table.access.private, table.access.admitted = private, sorted(here) if private else []
+        table.note("private", private=private, by=caller.jid)
+
+
+def _require_creator(table: Table, caller: Participant) -> None:
+    if jids.bare(caller.jid) != table.access.creator:
+        raise Fault(Code.FORBIDDEN, "only whoever opened the table can do that")
+
+
+def _is_playing(table: Table, player: Participant) -> bool:
+    if table.state is State.SETUP:
+        return False
+    return bool(player.held if table.state is State.SUSPENDED else player.seat)

@@ -1,0 +1,104 @@
+"""Who must be ready, and what else must hold, before a game starts, resumes or is killed."""
+
+from frivolity.protocol import jids
+from frivolity.protocol.errors import Code, Fault, Refusal
+from frivolity.protocol.states import AT_REST
+from frivolity.table import consent, lifecycle
+from frivolity.table.containment import RulesetError
+from frivolity.table.effects import Report, Send
+from frivolity.table.roster import Participant
+from frivolity.table.table import Table
+
+
+def declare(table: Table, player: Participant) -> None:
+    """Make a player ready, or refuse."""
+    if player.ready:
+        return
+    people = [each for each in _holders(table) if not each.is_bot]
+    if not people:
+        raise Fault(Code.WRONG_STATE, "bots cannot play without a human")
+    for each in (player, min(people, key=lambda person: consent.is_intruder(table, person))):
+        consent.require_no_intruder(table, each)
+    if table.playing:
+        _check_suspended(table)
+    else:
+        _check_rated(table)
+        _check_setup_for(table, player)
+    player.ready = True
+    table.broadcast("volity.player_ready", player.jid)
+
+
+def review(table: Table) -> None:
+    """Go ahead if everyone is ready, which in a slow game need not be the last thing to happen."""
+    if table.state not in AT_REST or not _holders(table) or unready(table):
+        return
+    if not any(each.ready for each in _holders(table)) or not table.players.people_with_seats():
+        return
+    try:
+        if table.playing:
+            _check_suspended(table)
+        else:
+            _check_rated(table)
+            _check_setup(table)
+    except (Refusal, Fault):
+        return
+    except RulesetError as error:
+        table.effects.append(Report(error))
+        return
+    lifecycle.all_are_ready(table)
+
+
+def unready(table: Table) -> list[Participant]:
+    """Those who hold up a table at rest. In a slow game, any of a person's devices will do."""
+    waited_for = [p for p in _holders(table) if not p.ready and p.seat not in table.out_of_game]
+    if not table.terms.is_slow:
+        return waited_for
+    twins = table.players.same_person
+    return [p for p in waited_for if not any(t.ready and t.seat == p.seat for t in twins(p))]
+
+
+def _holders(table: Table) -> list[Participant]:
+    return [p for p in table.players.values() if p.seat and (p.present or table.terms.is_slow)]
+
+
+def _check_suspended(table: Table) -> None:
+    killing = table.settings.kill_game
+    if table.hold and not killing:
+        raise Fault(Code.WRONG_STATE, table.hold)
+    if table.vacancies() and (table.terms or not killing):
+        raise Refusal("volity.empty_seats")
+
+
+def _check_setup(table: Table) -> None:
+    table.setup().check()
+    if not table.players.taken().issuperset([*table.outline.required, *table.reserved]):
+        raise Refusal("volity.empty_seats")
+
+
+def _check_setup_for(table: Table, player: Participant) -> None:
+    """A player can be ready for a slow game that lacks the others, and is told what it lacks."""
+    try:
+        _check_setup(table)
+    except Refusal as refusal:
+        if not table.terms.is_slow:
+            raise
+        if refusal.tokens != ["volity.empty_seats"]:
+            table.effects.append(Send([player.jid], "volity.message", [refusal.tokens]))
+
+
+def _check_rated(table: Table) -> None:
+    if not table.terms.rated:
+        return
+    holders = _holders(table)
+    pairs = {(jids.bare(each.jid), each.seat) for each in holders}
+    accounts = {account for account, _ in pairs}
+    for is_wrong, rule in (
+        (not table.ruleset.knows_turns, "needs rules that say whose turn it is"),
+        (not table.settings.record_games, "must be recorded"),
+        (any(each.is_bot for each in holders), "seats no bot"),
+        (any(map(table.policy.is_guest, accounts)), "seats no guest"),
+        (len(accounts) < len(pairs), "seats no account twice"),
+        (len(table.players.taken()) < len(pairs), "has no shared seat"),
+    ):
+        if is_wrong:
+            raise Fault(Code.WRONG_STATE, f"a rated game {rule}")

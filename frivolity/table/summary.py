@@ -1,0 +1,58 @@
+"""What a host needs to know of a table in order to list it, send notices and put it to sleep."""
+
+from typing import NamedTuple
+
+from frivolity.protocol import jids
+from frivolity.protocol.states import AT_REST, State
+from frivolity.table import readiness, turns
+from frivolity.table.table import Table
+
+
+class SeatSummary(NamedTuple):
+    """For that account's eyes alone: in a secret turn it has the truth."""
+
+    seat: str
+    challenged: bool = False
+    """Whether the seat is reserved for the account, which has not yet got ready in it."""
+    waited_for: bool = False
+    """For a move; for an answer to a challenge; or, in a slow game, to be ready as another is."""
+    deadline: float | None = None
+    """When its clock runs out, in the table's time."""
+
+
+def seats_of(table: Table) -> dict[str, SeatSummary]:
+    """By bare JID, each person who holds a seat or is offered one."""
+    if table.closed:
+        return {}
+    people, deadlines = table.players.people_with_seats(), turns.deadlines(table)
+    waiting = set(turns.current(table).waiting) if people else set()
+    if table.terms.is_slow and table.state in AT_REST and any(each.ready for each in people):
+        waiting = {each.seat for each in readiness.unready(table) if each.seat}
+    seats = {
+        jids.bare(each.jid): SeatSummary(seat, False, seat in waiting, deadlines.get(seat))
+        for each in people
+        if (seat := each.seat)
+    }
+    accepted = {each.seat for each in people if each.ready}
+    for seat, account in table.reserved.items():
+        if seat not in accepted:
+            seats[account] = SeatSummary(seat, challenged=True, waited_for=True)
+    return seats
+
+
+def can_sleep(table: Table) -> bool:
+    """Whether nothing will happen until a person comes or `timers.next_deadline` is reached.
+
+    Anyone in the room but the parlor's own bots keeps a table awake, as they would lose the room.
+    """
+    if not table.terms.is_slow or table.closed or table.state is State.AUTHORIZING:
+        return False
+    if any(each.jid not in table.bots for each in table.players.present()):
+        return False
+    if table.bots.keys() & table.deadlines.keys():
+        return False
+    if table.state in AT_REST:
+        unready = readiness.unready(table)
+        only_bots_lag = unready and all(each.is_bot for each in unready)
+        return not (only_bots_lag and table.players.people_with_seats())
+    return table.players.occupied().isdisjoint(turns.current(table).waiting)

@@ -1,0 +1,93 @@
+"""Whose turn it is: asking the game, keeping the clocks in step, and what everyone may know."""
+
+from frivolity.protocol.states import IN_PLAY
+from frivolity.protocol.values import Value
+from frivolity.table import outages
+from frivolity.table.clocks import Turn
+from frivolity.table.containment import RulesetError
+from frivolity.table.effects import Report
+from frivolity.table.match import Entry
+from frivolity.table.table import Table
+
+
+def current(table: Table) -> Turn:
+    """The truth, which may be a secret."""
+    if not (table.playing and table.match and table.state in IN_PLAY):
+        return Turn()
+    if clocks := table.playing.clocks:
+        return Turn(clocks.waiting, clocks.is_secret)
+    return _ask(table)
+
+
+def deadlines(table: Table) -> dict[str, float]:
+    """When each running clock runs out, in the table's time."""
+    playing = table.playing
+    if not (playing and playing.clocks and table.state in IN_PLAY):
+        return {}
+    return {seat: playing.epoch + time for seat, time in playing.clocks.deadlines().items()}
+
+
+def public(table: Table) -> dict[str, Value]:
+    """The value of `frivolity.get_turn`."""
+    turn, playing = current(table), table.playing
+    shown: dict[str, Value] = {"waiting": list(turn.waiting), "clocks": {}}
+    if playing and turn.secret:
+        shown["waiting"] = [seat for seat in playing.history if seat not in table.eliminated]
+        shown["secret"] = True
+    if playing and playing.clocks:
+        shown["clocks"] = playing.clocks.shown(table.terms, table.game_time)
+        notice = max(playing.clocks.since - table.game_time, 0)
+        delay = round(notice + (outages.standstill_end(table) or table.now) - table.now, 3)
+        if delay and table.state in IN_PLAY:
+            shown["starts_in"] = delay
+    return shown
+
+
+def stamp(table: Table) -> object:
+    """Changes when `public` does, but for its counting down, and not with a secret move."""
+    shown, playing = public(table), table.playing
+    if not (playing and (clocks := playing.clocks) and table.state in IN_PLAY):
+        return shown
+    if clocks.is_secret:
+        times = dict.fromkeys(clocks.left, clocks.secret_since)
+    else:
+        times = clocks.left | clocks.deadlines()
+    return shown["waiting"], times, playing.epoch, outages.standstill_end(table)
+
+
+def is_expected(table: Table, entry: Entry) -> bool:
+    """Whether a clock runs for this move, which is about to be made, and it is not optional."""
+    assert table.playing and table.match
+    if not (table.playing.clocks and entry.seat in table.playing.clocks.waiting):
+        return False
+    if not table.ruleset.lists_moves:
+        return entry.name in table.ruleset.turn_bound
+    try:
+        listed = table.match.legal_moves(entry.seat, entry.time)
+    except RulesetError as error:
+        table.effects.append(Report(error))
+        return True
+    named = [move for move in listed if move.name == entry.name]
+    exact = [move for move in named if list(move.args) == list(entry.args)]
+    return any(not move.optional for move in exact or named)
+
+
+def advance(table: Table, entry: Entry, expected: bool) -> None:
+    """The game has accepted an entry."""
+    assert table.playing
+    if clocks := table.playing.clocks:
+        clocks.advance(table.terms, entry.time, _ask(table), entry.seat, expected)
+        table.changed = True
+
+
+def _ask(table: Table) -> Turn:
+    assert table.match
+    if table.match.context.result:
+        return Turn()
+    try:
+        waiting = table.match.waiting_for(table.game_time)
+        secret = table.match.turn_is_secret()
+    except RulesetError as error:
+        table.effects.append(Report(error))
+        return Turn()
+    return Turn([seat for seat in waiting if seat not in table.eliminated], secret)
