@@ -5,18 +5,20 @@ import json
 from frivolity.game.ruleset import Ruleset
 from frivolity.games.tictactoe import TicTacToe
 from frivolity.protocol.errors import Fault, Refusal
-from frivolity.table import effects, events, snapshot
+from frivolity.table import effects, events, snapshot, timers
 from frivolity.table.handling import handle
 from frivolity.table.settings import Policy
 from frivolity.table.table import Table
 
 REFEREE = "parlor@games/t1"
 ANN, BOB, EVE = "ann@x/home", "bob@x/home", "eve@x/home"
+LIVE, SLOW = {"bank": 60, "increment": 5}, {"per_move": 86400}
 
 
 class Driver:
     def __init__(self, game=TicTacToe, people=(ANN, BOB, EVE), **policy):
-        self.table = Table(REFEREE, Ruleset(game), Policy(parlor="parlor@games/volity", **policy))
+        policy = Policy(parlor="parlor@games/volity", **policy)
+        self.table = Table(REFEREE, Ruleset(game), policy, creator="ann@x")
         self.now = 0
         self.effects = []
         self.inboxes = {}
@@ -39,7 +41,7 @@ class Driver:
                 case effects.Save():
                     self.stored = json.dumps(snapshot.take(self.table))
                 case effects.Append(_, number, entry):
-                    self.journal[number:] = [json.dumps(entry)]
+                    self.journal[number:] = [json.dumps(entry.dump())]
         return outcome
 
     def call(self, caller, method, *args):
@@ -66,8 +68,17 @@ class Driver:
         self.happen(events.Departed(jid))
 
     def wait(self, seconds):
-        self.now += seconds
+        """Each timer fires at its own moment."""
+        end = self.now + seconds
+        while (deadline := timers.next_deadline(self.table)) is not None and deadline < end:
+            self.now = max(self.now, deadline)
+            self.happen(events.Ticked())
+        self.now = end
         self.happen(events.Ticked())
+
+    def admit_bots(self):
+        for jid in sorted(self.table.bots.keys() & self.table.deadlines.keys()):
+            self.join(jid, is_bot=True)
 
     def seat(self, *people):
         for jid, seat in zip(people, self.table.ruleset.seats, strict=False):
@@ -77,15 +88,21 @@ class Driver:
         for player in self.table.players.seated():
             assert self.call(player.jid, "ready") is None
 
-    def start(self, *people, **settings):
+    def start(self, *people, terms=None, **settings):
         people = people or (ANN, BOB)
         self.seat(*people)
+        if terms:
+            assert self.call(people[0], "frivolity.set_terms", terms) is None
         for name, value in settings.items():
             assert self.call(people[0], f"set_{name}", value) is None
         self.all_ready()
         self.happen(events.Allowed("seed"))
         self.inboxes.clear()
         return self
+
+    def resume(self):
+        self.all_ready()
+        self.happen(events.Allowed("unused"))
 
     def restored(self, game=None):
         ruleset = Ruleset(game) if game else self.table.ruleset
@@ -110,6 +127,20 @@ class Driver:
 
     def all(self, kind):
         return [each for each in self.effects if isinstance(each, kind)]
+
+    def get(self, name):
+        """The value of `frivolity.get_NAME`, to whoever is in the room."""
+        return self.call(self.table.players.present()[0].jid, f"frivolity.get_{name}")
+
+    @property
+    def record(self):
+        """Of the one game that has ended."""
+        (ending,) = self.all(effects.Conclude)
+        return ending.record
+
+    @property
+    def news(self):
+        return self.table.news[-1]
 
     @property
     def state(self):

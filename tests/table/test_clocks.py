@@ -1,0 +1,250 @@
+import json
+
+import pytest
+
+from frivolity.games.chess import Chess
+from frivolity.games.rps import RockPaperScissors
+from frivolity.games.werewolf import Werewolf
+from frivolity.table import effects, replay
+from frivolity.table.clocks import NOTICE
+from frivolity.table.terms import Terms
+from tests.table.driver import ANN, BOB, EVE, LIVE, SLOW, Driver
+from tests.table.games import Namesake, Unlisted
+
+VILLAGE = [f"p{number}@x/home" for number in range(1, 7)]
+
+
+def opened(terms=LIVE, **settings):
+    """Tic-tac-toe in which both have moved, and it is x's turn."""
+    d = Driver().start(terms=terms, **settings)
+    d.call(ANN, "game.mark", 4)
+    d.call(BOB, "game.mark", 0)
+    return d
+
+
+def at_night(terms):
+    """Returns the table, and the JID of its one wolf."""
+    d = Driver(Werewolf, people=(*VILLAGE, EVE)).start(*VILLAGE, terms=terms)
+    seats = {d.table.players[jid].seat: jid for jid in VILLAGE}
+    wolf, victim = (d.table.match.game.holders(role)[0] for role in ("werewolf", "villager"))
+    d.call(seats[victim], "game.select", wolf)
+    for seat in [seat for seat in seats if seat != victim][:4]:
+        d.wait(6)
+        d.call(seats[seat], "game.select", victim)
+    assert d.table.match.game.phase == "night"
+    return d, seats[wolf]
+
+
+@pytest.mark.parametrize(
+    ("given", "kept"),
+    [
+        ({"bank": 300}, {"bank": 300, "increment": 0}),
+        ({"bank": 60.0, "increment": 2, "rated": 1}, {"bank": 60, "increment": 2, "rated": True}),
+        ({"per_move": 1, "rated": False}, {"per_move": 1}),
+        ({"per_move": 30 * 86400}, {"per_move": 30 * 86400}),
+    ],
+)
+def test_terms_unready_everyone_and_are_stated_in_the_chat(given, kept):
+    d = Driver()
+    d.seat(ANN, BOB)
+    d.call(BOB, "ready")
+    assert d.call(EVE, "frivolity.set_terms", given) == ["volity.not_seated"]
+    for _ in range(2):
+        assert d.call(ANN, "frivolity.set_terms", given) is None
+    assert d.told(EVE)[-1] == ("player_unready", BOB)
+    assert [each.words[:6] for each in d.all(effects.Say)] == ["Terms:"]
+    d.restart()
+    assert d.get("terms") == kept
+    d.call(ANN, "frivolity.set_terms", {})
+    assert d.get("terms") == {}
+
+
+@pytest.mark.parametrize(
+    ("terms", "code"),
+    [
+        ({"bank": 0}, 606),
+        ({"bank": 60, "increment": -1}, 606),
+        ({"per_move": 30 * 86400 + 1}, 606),
+        ({"per_move": 60, "bank": 60}, 606),
+        ({"increment": 5}, 606),
+        ({"rated": True}, 606),
+        ({"minutes": 5}, 606),
+        ({"bank": "60"}, 605),
+        ({"bank": True}, 605),
+        ({"bank": 1.5}, 605),
+        ([], 605),
+    ],
+)
+def test_bad_terms_are_refused(terms, code):
+    d = Driver()
+    d.seat(ANN)
+    assert d.call(ANN, "frivolity.set_terms", terms) == code
+    assert d.get("terms") == {}
+
+
+def test_a_parlors_default_is_stated_to_those_who_have_not_heard_it():
+    d = Driver(terms=Terms(bank=300, increment=2))
+    d.seat(ANN, BOB)
+    (said,) = d.all(effects.Say)
+    assert "5 minutes for each seat, plus 2 seconds a move; unrated" in said.words
+    d.join("lee@x/y")
+    d.call("lee@x/y", "stand", "lee@x/y")
+    d.call(BOB, "stand", BOB)
+    d.call("lee@x/y", "sit", "lee@x/y")
+    assert d.all(effects.Say) == [said, said]
+
+
+def test_an_open_table_knows_the_turn_and_has_no_clocks():
+    d = Driver()
+    assert d.get("turn") == {"waiting": [], "clocks": {}}
+    d.start()
+    assert d.get("turn") == {"waiting": ["x"], "clocks": {}}
+
+
+def test_a_clock_runs_while_the_game_waits_for_its_seat_present_or_not():
+    d = opened()
+    d.wait(10)
+    d.call(ANN, "game.mark", 8)
+    d.leave(BOB)
+    d.wait(20)
+    assert d.get("turn") == {"waiting": ["o"], "clocks": {"x": 60, "o": 45}}
+
+
+def test_clocks_leave_time_to_notice_that_the_game_has_begun():
+    d = Driver().start(terms={"bank": 1})
+    d.wait(NOTICE - 1)
+    assert d.get("turn") == {"waiting": ["x"], "clocks": {"x": 1, "o": 1}, "starts_in": 1}
+    d.wait(2)
+    assert d.record["aborted"]
+
+
+def test_clocks_run_at_once_in_a_simultaneous_turn_and_each_round_is_a_move():
+    d = Driver(RockPaperScissors).start(terms=SLOW)
+    d.wait(100)
+    d.call(ANN, "game.choose_hand", "rock")
+    d.wait(100)
+    assert d.get("turn") == {"waiting": ["black"], "clocks": {"white": 86400, "black": 86200}}
+    d.call(BOB, "game.choose_hand", "rock")
+    d.wait(86399)
+    assert d.get("turn") == {"waiting": ["white", "black"], "clocks": {"white": 1, "black": 1}}
+    d.wait(1)
+    assert d.record["winners"] == [["white", "black"]]
+    assert [each["reason"] for each in d.record["forfeits"]] == ["time", "time"]
+
+
+@pytest.mark.parametrize("terms", [LIVE, {"per_move": 60}])
+def test_an_optional_move_earns_no_time(terms):
+    d = Driver(Chess).start(terms=terms)
+    d.call(ANN, "game.move_piece", "e2e4")
+    d.call(BOB, "game.move_piece", "e7e5")
+    before = d.get("turn")["clocks"]["white"]
+    d.wait(30)
+    assert d.call(ANN, "game.offer_draw") is None
+    assert d.get("turn")["clocks"]["white"] == before - 30
+
+
+def test_taking_a_move_back_and_making_it_again_earns_no_time():
+    d = Driver(Werewolf, people=VILLAGE).start(*VILLAGE, terms=LIVE)
+    for target in ["seat2", "", "seat2", "", "seat2"]:
+        assert d.call(VILLAGE[0], "game.select", target) is None
+    assert d.get("turn")["clocks"]["seat1"] == 65
+
+
+def test_clocks_are_stored_and_stand_still_in_a_suspension():
+    d = opened()
+    d.wait(10)
+    for jid in (ANN, BOB):
+        d.call(jid, "suspend_game")
+    d.wait(1000)
+    d.restart()
+    assert d.get("turn") == {"waiting": [], "clocks": {"x": 55, "o": 65}}
+    d.resume()
+    d.wait(5)
+    assert d.get("turn") == {"waiting": ["x"], "clocks": {"x": 50, "o": 65}}
+
+
+@pytest.mark.parametrize("terms", [LIVE, {"per_move": 60}])
+def test_the_night_shows_nobodys_role_then_or_afterwards(terms):
+    d, wolf = at_night(terms)
+    living = d.table.match.game.living()
+    banks = dict(d.table.playing.clocks.banks)
+    d.wait(20)
+    turn = d.call(EVE, "frivolity.get_turn")
+    assert (turn["waiting"], turn["secret"], set(turn["clocks"].values())) == (living, True, {40})
+    d.restart()
+    assert d.call(wolf, "frivolity.get_turn") | {"clocks": {}} == turn | {"clocks": {}}
+    d.call(wolf, "game.select", "pass")
+    assert d.get("turn")["clocks"] == (banks if terms is LIVE else dict.fromkeys(banks, 60))
+
+
+def test_an_open_table_keeps_the_nights_turn_secret_too():
+    d, _ = at_night(None)
+    assert d.get("turn") == {"waiting": d.table.match.game.living(), "clocks": {}, "secret": True}
+
+
+def test_a_secret_move_sends_a_watcher_no_update_and_leaves_a_request_standing():
+    d, wolf = at_night(LIVE)
+    d.call(EVE, "frivolity.subscribe")
+    asker = next(p for p in d.table.players.seated() if p.jid != wolf and p.seat in waiting(d))
+    d.call(asker.jid, "suspend_game")
+    assert d.told(EVE)[-1][1]["table"]["asking_to_suspend"] == [asker.seat]
+    d.wait(3)
+    assert d.call(wolf, "game.select", "") is None
+    assert d.told(EVE) == []
+
+
+def waiting(d):
+    return d.get("turn")["waiting"]
+
+
+def test_only_a_seat_with_a_move_runs_out_of_time_at_night():
+    d, wolf = at_night(LIVE)
+    seat = d.table.players[wolf].seat
+    d.wait(60)
+    assert d.get("table")["forfeits"] == [{"seat": seat, "reason": "time"}]
+
+
+def test_a_table_has_one_clock():
+    d = Driver(Chess)
+    d.seat(ANN)
+    d.call(ANN, "game.minutes", 5)
+    d.call(ANN, "frivolity.set_terms", LIVE)
+    assert (d.get("options")["minutes"], d.get("terms")) == (0, LIVE)
+    d.call(ANN, "game.minutes", 3)
+    assert (d.get("options")["minutes"], d.get("terms")) == (3, {})
+
+
+def test_an_old_ruleset_gets_clocks_and_resignation_whatever_names_it_uses():
+    d = Driver(Namesake).start(terms=LIVE)
+    for jid in (ANN, BOB):
+        d.call(jid, "game.go")
+    d.wait(5)
+    d.call(ANN, "game.resign")
+    assert d.told(EVE) == [("game.sulked", "a")]
+    assert d.get("turn") == {"waiting": ["a"], "clocks": {"a": 60, "b": 65}}
+    d.call(ANN, "frivolity.resign")
+    assert d.record["winners"] == [["b"], ["a"]]
+    assert not d.all(effects.Report)
+
+
+def test_a_game_that_waits_for_nobody_is_cut_short_and_cannot_be_rated():
+    d = Driver(Unlisted).start(terms=LIVE)
+    assert "no clock will run" in d.all(effects.Say)[0].words
+    d.wait(179)
+    d.call(ANN, "game.go")
+    d.wait(179)
+    assert d.state == "active"
+    d.wait(1)
+    assert (d.record["finished"], d.news["reason"]) == (False, "stalled")
+    d.call(ANN, "frivolity.set_terms", LIVE | {"rated": True})
+    assert d.call(ANN, "ready") == 609
+
+
+def test_a_replay_shows_the_clocks_and_the_forfeit():
+    d = opened()
+    d.wait(65)
+    steps = [
+        each.dump() for each in replay.steps(d.table.ruleset, map(json.loads, d.journal), None)
+    ]
+    assert steps[2]["turn"] == {"waiting": ["x"], "clocks": {"x": 65, "o": 65}}
+    assert (steps[-1]["time"], steps[-1]["forfeits"]) == (65, [{"seat": "x", "reason": "time"}])
