@@ -145,7 +145,7 @@ class Parlor(GameService[ParlorSettings]):
         table_id = base64.b32encode(secrets.token_bytes(10)).decode().lower()
         room, opened = f"{table_id}@{self.settings.muc}", date(self.network.clock)
         facts = TableFacts(table_id, jids.bare(self.jid), self.settings.game, room, creator, opened)
-        empty = snapshot.take(Table("", self.ruleset, self._shared.policy))
+        empty = snapshot.take(Table("", self.ruleset, self._shared.policy, creator))
 
         def add(store: Store) -> StoredTable:
             if store.tables_opened_by(facts.parlor, creator) >= limits.tables_per_player:
@@ -257,6 +257,8 @@ def _policy(settings: ParlorSettings) -> Policy:
         max_timeout=settings.max_timeout,
         cleanup_timeout=settings.cleanup_timeout,
         suspended_timeout=settings.suspended_timeout,
+        new_table_timeout=settings.new_table_timeout,
+        terms=settings.terms.parse(),
         bots_per_table=settings.limits.bots_per_table,
         invitations_per_table=settings.limits.invitations_per_table,
         guard=partial(time_budget, settings.limits.move_seconds),

@@ -65,7 +65,7 @@ class Referee(Entity):
 
     @property
     def is_listed_in_lobby(self) -> bool:
-        return self.is_ready and self.table.settings.show_table
+        return self.is_ready and self.table.is_visible
 
     def hurry(self) -> None:
         """Someone is waiting for this table, so it goes ahead of those that are coming back."""
@@ -102,7 +102,7 @@ class Referee(Entity):
             "max-players": len(table.ruleset.seats),
             "language": settings.language,
             "recorded": settings.record_games,
-            "visible": settings.show_table,
+            "visible": table.is_visible,
             "kill-game": settings.kill_game,
             "timeout": settings.timeout,
             "timeout-reaction": settings.timeout_reaction,

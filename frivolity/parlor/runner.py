@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from typing import assert_never
 
@@ -21,7 +22,9 @@ from frivolity.runtime.pacing import Alarm
 from frivolity.store.tables import Store
 from frivolity.table import effects, events, timers
 from frivolity.table.handling import handle
+from frivolity.xmpp import ownership
 from frivolity.xmpp.entity import Entity
+from frivolity.xmpp.errors import Unreachable
 from frivolity.xmpp.room import Room
 from frivolity.xmpp.rpc import Request, work_of
 
@@ -218,6 +221,10 @@ class Runner:
                     waiting.answer(
                         jid if arrived else Fault(Code.INTERNAL, "the bot did not start")
                     )
+            case effects.Say(words):
+                self._room.say(words)
+            case effects.Expel():
+                Deferred.fromCoroutine(self._expel(effect))
             case effects.Report(error):
                 log.failure("The rules failed at {jid}", Failure(error), jid=self._address.jid)
             case _:
@@ -232,6 +239,11 @@ class Runner:
             request.answer_with(lambda: self._outgoing.invite(self.table, effect))
         else:
             request.answer_with(lambda: self._outgoing.ask_factory(effect))
+
+    async def _expel(self, order: effects.Expel) -> None:
+        """If this fails, the table asks again when the referee next enters the room."""
+        with suppress(Unreachable):
+            await ownership.kick(self._address, self._room, order.jid, order.reason)
 
     async def _authorize(self, question: effects.Authorize, attempt: object) -> None:
         verdict = await self._outgoing.authorize(self.table, question)

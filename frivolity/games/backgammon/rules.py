@@ -51,6 +51,8 @@ class Backgammon(Game):
         "dropped": "The double was dropped.",
         "points": "The match was won on points.",
         "resignation": "A player resigned.",
+        "time": "A player ran out of time.",
+        "absent": "A player stayed away too long.",
     }
 
     match_length = Option(3, "Points to win the match", choices=range(1, 26))
@@ -186,6 +188,10 @@ class Backgammon(Game):
     @move(out_of_turn=True)
     def resign(self, seat: str) -> None:
         self.win_match(OPPONENT[seat], "resignation")
+
+    @hook
+    def seat_forfeited(self, seat: str, reason: str) -> None:
+        self.win_match(OPPONENT[seat], "resignation" if reason == "resigned" else reason)
 
     def win_match(self, seat: str, reason: str) -> None:
         self.ending = {"winner": seat, "reason": reason}

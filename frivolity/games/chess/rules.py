@@ -12,6 +12,7 @@ from frivolity.games.chess.scoresheet import Scoresheet
 
 OPPONENT = {"white": "black", "black": "white"}
 RESULTS = {"white": "1-0", "black": "0-1", "": "1/2-1/2"}
+FORFEITS = {"time": "flag_fall", "resigned": "resignation", "absent": "absence"}
 TICK = 0.001
 
 
@@ -35,6 +36,7 @@ class Chess(Game):
         "checkmate": "Checkmate.",
         "resignation": "A player resigned.",
         "flag_fall": "A player ran out of time.",
+        "absence": "A player stayed away too long.",
         "agreement": "The players agreed to a draw.",
         "stalemate": "Stalemate.",
         "insufficient_material": "Neither side has the pieces to mate.",
@@ -45,8 +47,8 @@ class Chess(Game):
         "seventyfive_moves": "Seventy-five moves passed without a capture or a pawn move.",
     }
 
-    minutes = Option(0, "Minutes for each player (0 for no clock)", choices=range(181))
-    increment = Option(0, "Seconds added for each move", choices=range(61))
+    minutes = Option(0, "Minutes for each player (0 for no clock)", choices=range(181), clock=True)
+    increment = Option(0, "Seconds added for each move", choices=range(61), clock=True)
 
     def start(self) -> None:
         self.board = chess.Board()
@@ -165,6 +167,10 @@ class Chess(Game):
     def timer_expired(self, name: str) -> None:
         self.clocks[name] = 0.0
         self.forfeit(name, "flag_fall")
+
+    @hook
+    def seat_forfeited(self, seat: str, reason: str) -> None:
+        self.forfeit(seat, FORFEITS[reason])
 
     def forfeit(self, seat: str, reason: str) -> None:
         """Nobody loses to an opponent who could never mate."""

@@ -226,6 +226,10 @@ class Werewolf(Village):
         ]
 
     @hook
+    def turn_is_secret(self) -> bool:
+        return self.phase == "night"
+
+    @hook
     def waiting_for(self) -> list[str]:
         return [
             seat
