@@ -1,4 +1,4 @@
-"""Play games while the host and Prosody are killed, and check that nothing is lost.
+"""Play games while the host and Prosody are killed and frozen, and check that nothing is lost.
 
 The seed decides the tables, the players' choices and the kills. The host's dice, and the order
 in which processes run, differ from run to run. Each number is for one mode.

@@ -18,6 +18,10 @@ class Plan:
     parties: int = 16
     host_kills: int = 50
     server_kills: int = 10
+    host_freezes: int = 6
+    server_freezes: int = 6
+    freeze_seconds: int = 45
+    """The longest. Past 30, calls that are under way time out, and are answered later."""
     tables: int = 10_000
 
 
@@ -49,6 +53,7 @@ def _figures(storm, records):
         "games": storm.played.total(),
         "games of each kind": dict(storm.played),
         "kills": dict(storm.kills),
+        "freezes": dict(storm.freezes),
         "acknowledged moves compared": calls.pop(ACCEPTED, 0),
         "calls compared": calls.total(),
         "games interrupted": sum(

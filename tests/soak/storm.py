@@ -1,5 +1,6 @@
-"""Playing games at many tables while the host and the server are killed."""
+"""Playing games at many tables while the host and the server are killed and frozen."""
 
+import signal
 from collections import Counter, defaultdict
 from itertools import cycle, islice
 from random import Random
@@ -14,8 +15,6 @@ from tests.soak.site import PATIENCE, sleep
 from tests.soak.witness import Orders, Witness
 
 GLANCE = 0.05
-LAGGING = 15
-"""No kill comes while a table has waited this long: a restart could hide that it was stuck."""
 BOT_SHARE = 0.15
 MOST_GAMES_AT_A_TABLE = 3
 
@@ -35,6 +34,7 @@ class Storm:
     def __init__(self, site, plan, progress):
         self.played = Counter()
         self.kills = Counter()
+        self.freezes = Counter()
         self.longest_wait = 0
         self.stuck = []
         self._testimony = defaultdict(dict)
@@ -43,7 +43,6 @@ class Storm:
         self._plan = plan
         self._progress = progress
         self._is_over = False
-        self._waits = {}
 
     async def run(self):
         games = islice(cycle(MIX), self._plan.parties)
@@ -64,25 +63,40 @@ class Storm:
 
     async def _rage(self, random):
         plan = self._plan
-        victims = ["host"] * plan.host_kills + ["server"] * plan.server_kills
-        random.shuffle(victims)
-        moments = sorted(random.randrange(plan.games) for _ in victims)
-        for name, moment in zip(victims, moments, strict=True):
-            # Each kill waits for play to have resumed, while other tables may still be recovering.
+        blows = [
+            *[(self._kill, "host")] * plan.host_kills,
+            *[(self._kill, "server")] * plan.server_kills,
+            *[(self._freeze, "host")] * plan.host_freezes,
+            *[(self._freeze, "server")] * plan.server_freezes,
+        ]
+        random.shuffle(blows)
+        moments = sorted(random.randrange(plan.games) for _ in blows)
+        for (strike, name), moment in zip(blows, moments, strict=True):
+            # Each waits for play to have resumed, while other tables may still be recovering.
             await self._reach(max(moment, self.played.total() + 1))
             await sleep(random.uniform(0, 0.2))
-            while max(self._waits.values(), default=0) > LAGGING:
-                await sleep(GLANCE)
             if self.stuck:
                 break
-            victim = getattr(self._site, name)
-            victim.kill()
-            self.kills[name] += 1
-            self._progress.set_postfix(self.kills)
-            await sleep(random.uniform(2 * GLANCE, 0.5))
-            victim.start()
+            await strike(name, random)
+            self._progress.set_postfix(kills=self.kills.total(), freezes=self.freezes.total())
         await self._reach(plan.games)
         self._is_over = True
+
+    async def _kill(self, name, random):
+        victim = getattr(self._site, name)
+        victim.kill()
+        self.kills[name] += 1
+        await sleep(random.uniform(2 * GLANCE, 0.5))
+        victim.start()
+
+    async def _freeze(self, name, random):
+        process = getattr(self._site, name).process
+        process.send_signal(signal.SIGSTOP)
+        self.freezes[name] += 1
+        try:
+            await sleep(random.uniform(0.5, self._plan.freeze_seconds))
+        finally:
+            process.send_signal(signal.SIGCONT)
 
     async def _reach(self, games):
         while self.played.total() < games and not self.stuck:
@@ -103,7 +117,6 @@ class Storm:
             for witness in witnesses:
                 witness.begin()
             await self._watch(game, room, witnesses)
-            del self._waits[room]
             for witness in witnesses:
                 witness.end()
                 for number, stretches in enumerate(witness.games):
@@ -130,7 +143,6 @@ class Storm:
             self._progress.update(over - counted)
             counted = over
             waited = reactor.seconds() - max(witness.last_progress for witness in witnesses)
-            self._waits[room] = waited
             self.longest_wait = max(self.longest_wait, waited)
             if over >= witnesses[0].orders.games:
                 return

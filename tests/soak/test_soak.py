@@ -9,10 +9,20 @@ from tests.wire.guest import Guest
 
 @ensureDeferred
 async def test_nothing_is_lost_in_a_short_soak(mode, tmp_path):
-    plan = Plan(games=20, parties=3, host_kills=2, server_kills=1, tables=20)
+    plan = Plan(
+        games=20,
+        parties=3,
+        host_kills=2,
+        server_kills=1,
+        host_freezes=1,
+        server_freezes=1,
+        freeze_seconds=2,
+        tables=20,
+    )
     figures, findings = await soak(plan, mode, tmp_path)
     assert findings == []
     assert figures["kills"] == {"host": 2, "server": 1}
+    assert figures["freezes"] == {"host": 1, "server": 1}
     assert figures["records"] == figures["games"] >= 20
     assert figures["games interrupted"]
 
