@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.steps import new_table, press, set_to, start, take_a_seat
+from tests.browser.steps import centre, new_table, press, set_to, start, take_a_seat
 
 PHONE = {"viewport": {"width": 320, "height": 640}, "color_scheme": "dark"}
 USABLE = '[aria-disabled="false"]'
@@ -44,3 +44,71 @@ def turns(page, until=None):
 
 def fits(page):
     return page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+def drag(piece, place, between=lambda: None, touch=False):
+    """With the mouse or a finger. `between` runs while the piece is held over the place."""
+    page, (x, y) = piece.page, centre(piece)
+    box = place.bounding_box()
+    end_x, end_y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    if not touch:
+        page.mouse.move(x, y)
+        page.mouse.down()
+        page.mouse.move(end_x, end_y, steps=3)
+        between()
+        page.mouse.up()
+        return
+    devtools = page.context.new_cdp_session(page)
+
+    def send(kind, *points):
+        touches = [{"x": x, "y": y} for x, y in points]
+        devtools.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": touches})
+
+    send("touchStart", (x, y))
+    send("touchMove", ((x + end_x) / 2, (y + end_y) / 2))
+    send("touchMove", (end_x, end_y))
+    between()
+    send("touchEnd")
+
+
+def record_glides(page):
+    """From now on `glides` in the page lists the `data-motion` of each element that glides."""
+    page.evaluate(
+        """() => {
+          window.glides = [];
+          const { animate } = Element.prototype;
+          Element.prototype.animate = function (frames, options) {
+            if (frames.translate) glides.push(this.dataset.motion);
+            return animate.call(this, frames, options);
+          };
+        }"""
+    )
+
+
+def show_practice_table(page, game, player):
+    """Put a `PracticePlayer`'s board in place of the page, so that a test can arrange the game."""
+
+    def table_after(*move):
+        if move:
+            player.play(*move)
+        expected = [[each.name, *each.args] for each in player.legal_moves() if not each.optional]
+        return {"view": player.view, "moves": {"expected": expected, "optional": []}}
+
+    page.expose_function("tableAfter", table_after)
+    page.evaluate(
+        """async ([game, facts]) => {
+          const { Board } = await import("/static/board.js");
+          const files = { view: `/games/${game}/view.js`, sheet: `/games/${game}/view.css` };
+          const board = await Board.of(files);
+          const play = async (...move) => board.show({ ...facts, ...(await tableAfter(...move)), play });
+          const card = Object.assign(document.createElement("main"), { className: "card" });
+          card.append(board.box);
+          document.body.replaceChild(card, document.querySelector("main"));
+          await play();
+        }""",  # noqa: E501
+        [game, {"seat": player.seat, "names": {}, "options": {}}],
+    )
+
+
+def resign(page):
+    page.evaluate("import('/static/session.js').then(({ ask }) => ask('call', 'game.resign', []))")

@@ -12,6 +12,7 @@ from tests.wire.world import ADMIN, PASSWORD, HostProcess, free_ports
 
 GAMES = {
     **{name: name for name in ("tictactoe", "rps", "chess", "backgammon", "hearts", "werewolf")},
+    "fourinarow": "fourinarow",
     "lottery": "tests.browser.plain_games:Lottery",
     "riddle": "tests.browser.plain_games:Riddle",
 }

@@ -1,25 +1,139 @@
 """The board of Backgammon."""
 
+import json
 import re
+from random import Random
 
+import pytest
 from playwright.sync_api import expect
 
-from tests.browser.boards import PHONE, against_bots, among_people, fits, turns
-from tests.browser.steps import board, press, status
+from frivolity.games.backgammon import Backgammon
+from frivolity.games.backgammon.board import BAR, CHECKERS, OFF, OPENING, Board, playable
+from frivolity.kit import PracticeTable
+from tests.browser.boards import (
+    PHONE,
+    against_bots,
+    among_people,
+    drag,
+    fits,
+    record_glides,
+    resign,
+    show_practice_table,
+    turns,
+)
+from tests.browser.steps import board, double_tap, press, status
 
 
-def move_a_checker(page):
+def place(page, number):
+    return page.locator(f"[data-key=place-{number}]")
+
+
+def play_a_turn(page, touch=False):
+    """It moves the rearmost checker as far as it can, again and again, and confirms."""
+    act = (lambda each: each.tap()) if touch else (lambda each: each.click())
     latest = board(page).locator(".story").text_content()
-    if not board(page).locator(".target").count():
-        board(page).locator(".movable").first.click()
-    board(page).locator(".target").last.click()
+    while board(page).locator(".movable").count():
+        if not board(page).locator(".target").count():
+            act(board(page).locator(".movable .stack").first)
+        act(board(page).locator(".landing, .tray.target").last)
+    act(board(page).get_by_role("button", name="Confirm"))
     expect(board(page).locator(".story")).not_to_have_text(latest)
+    expect(status(page)).not_to_contain_text("confirm")
+
+
+@pytest.fixture
+def white_to_play(visitor):
+    """`white_to_play(dice)` is a phone's page and its game, in the opening position."""
+
+    def arrange(dice, mine=OPENING):
+        table = PracticeTable(Backgammon)
+        white, _ = table.start()
+        table.game.checkers = {"white": mine, "black": OPENING}
+        table.game.play_roll("white", dice)
+        page = visitor(has_touch=True, **PHONE)
+        show_practice_table(page, "backgammon", white)
+        return page, table.game
+
+    return arrange
+
+
+def test_a_turn_is_built_undone_and_confirmed(white_to_play):
+    page, game = white_to_play((3, 1))
+    confirm = page.get_by_role("button", name="Confirm")
+    record_glides(page)
+    drag(place(page, 24).locator(".stack"), place(page, 21), touch=True)
+    expect(place(page, 21)).to_have_accessible_name(re.compile("1 white"))
+    expect(confirm).to_be_disabled()
+    press(page, "Undo")
+    expect(place(page, 21)).to_have_accessible_name("Point 21, empty")
+    assert page.evaluate("glides").count("white-24-1") == 1
+
+    for start in (8, 6):
+        place(page, start).locator(".stack").tap()
+        place(page, 5).locator(".landing").tap()
+    expect(status(page)).to_have_text("Your move: confirm or undo.")
+    assert game.checkers["white"] == OPENING
+    confirm.tap()
+    expect(status(page)).to_contain_text("to roll or double")
+    assert [game.checkers["white"][point] for point in (8, 6, 5)] == [2, 4, 2]
+
+
+def test_picking_another_checker_moves_nothing(white_to_play):
+    page, _ = white_to_play((5, 2))
+    for point in (13, 8, 6):
+        place(page, point).locator(".stack").tap()
+        expect(place(page, point)).to_have_attribute("aria-pressed", "true")
+    expect(page.get_by_role("button", name="Undo")).to_be_disabled()
+
+
+def test_a_point_takes_no_tap_outside_its_own_column(white_to_play):
+    page, _ = white_to_play((5, 2))
+    place(page, 13).locator(".stack").tap()
+    strays = page.evaluate(
+        """() => [...document.querySelectorAll(".point")].filter((point) => {
+          const { left, right, top, height } = point.getBoundingClientRect();
+          const under = (x) => document.elementFromPoint(x, top + height / 2).closest(".point");
+          return under(left + 1) !== point || under(right - 1) !== point;
+        }).map((point) => point.dataset.key)"""
+    )
+    assert strays == []
+
+
+def test_a_double_tap_bears_off_one_checker(white_to_play):
+    page, _ = white_to_play((6, 6), mine=(12, 0, 3, *[0] * 23))
+    double_tap(place(page, OFF))
+    expect(place(page, OFF)).to_have_accessible_name(re.compile("13 white"))
+
+
+def test_the_page_offers_the_steps_that_the_referee_allows(visitor):
+    random = Random(0)
+
+    def side(places):
+        chosen = random.choices(random.sample(places, min(len(places), 5)), k=CHECKERS)
+        return tuple(chosen.count(each) for each in range(BAR + 1))
+
+    plays, expected = [], []
+    for _ in range(2000):
+        mine = side(range(random.choice([5, 7, 9, BAR + 1])))
+        theirs = side([each for each in range(BAR) if not mine[BAR - each]])
+        dice = playable([random.randint(1, 6), random.randint(1, 6)])[random.randrange(2) :]
+        plays.append({"mine": list(mine), "theirs": list(theirs), "dice": list(dice)})
+        steps = Board(mine, theirs).legal_steps(dice)
+        expected.append(sorted([each.start, each.end, each.die] for each in steps))
+    offered = visitor().evaluate(
+        """async (plays) => {
+          const { legalSteps } = await import("/games/backgammon/steps.js");
+          return JSON.parse(plays).map((play) => legalSteps(play).map(Object.values));
+        }""",
+        json.dumps(plays),
+    )
+    assert [sorted(steps) for steps in offered] == expected
 
 
 def test_backgammon_against_a_bot_to_the_last_checker(visitor):
-    page = against_bots(visitor(**PHONE), "Backgammon", {"Points to win": 1})
+    page = against_bots(visitor(has_touch=True, **PHONE), "Backgammon", {"Points to win": 1})
     for _ in turns(page):
-        move_a_checker(page)
+        play_a_turn(page, touch=True)
     expect(status(page)).to_have_text(re.compile("won the match, [123]–0"))  # noqa: RUF001
     expect(board(page).get_by_label("Borne off, 15")).to_have_count(1)
     assert fits(page)
@@ -33,7 +147,7 @@ def test_backgammon_cube_taken_and_then_dropped(visitor):
     def play_the_roll(page):
         passed = status(page).filter(has_text="to roll or double")
         for _ in turns(page, until=passed):
-            move_a_checker(page)
+            play_a_turn(page)
 
     play_the_roll(opener)
     press(other, "Double")
@@ -45,6 +159,5 @@ def test_backgammon_cube_taken_and_then_dropped(visitor):
     press(other, "Drop")
     expect(status(opener)).to_contain_text("You won 2 points.")
 
-    press(other, "Resign")
-    press(other, "Yes, resign the match")
-    expect(status(opener)).to_have_text("A player resigned. You won the match.")
+    resign(other)
+    expect(status(opener)).to_have_text(re.compile(r"(Ada|Bo) resigned\. You won the match\."))

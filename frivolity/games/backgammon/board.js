@@ -1,50 +1,49 @@
 // The points, the bar and the trays. Places are numbered as the near seat numbers them.
 
 import { h } from "/static/dom.js";
-import { drawDice } from "./dice.js";
-import { BAR, OFF, OPPONENT } from "./match.js";
+import { canDrag, drag } from "/static/drag.js";
+import { classes } from "/static/duel.js";
+import { BAR, OFF } from "./steps.js";
+
+/** @import { Turn } from "./turn.js" */
 
 const TALLEST = 5;
+/** @type {<T>(count: number, make: (index: number) => T) => T[]} */
 const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
 
 export class Board {
-  constructor(table, match) {
-    this.table = table;
-    this.match = match;
-    this.near = table.seat ?? "white";
-    this.far = OPPONENT[this.near];
-    this.steps = table.moves.expected.filter(([name]) => name === "move_checker");
-    this.starts = new Set(this.steps.map(([, start]) => start));
-    // When only one checker can move, it is picked up already.
-    const [only] = this.starts.size === 1 ? this.starts : [];
-    this.from = this.starts.has(table.ui.from) ? table.ui.from : only;
-    this.lastPlay = match.rolls.findLast((roll) => roll.steps.length);
+  /** @param {Turn} turn */
+  constructor(turn) {
+    this.turn = turn;
+    const latest = turn.table.view.story.findLast((each) => each.steps?.length || each.reason);
+    /** The steps that are marked: this turn's, once it has any, and else the last turn's. */
+    this.lastPlay = turn.unsent.length ? { seat: turn.near, steps: turn.draft.steps } : latest;
   }
 
-  /** `buttons` lie in the middle of the felt. */
-  draw(buttons) {
-    const { rolls, decision, offer } = this.match;
-    const roll = rolls.at(-1);
-    const showsRoll = roll && (decision === "move" || this.table.over);
+  /** `middle` lies across the felt, between the two rows of points. @param {unknown[]} middle */
+  draw(...middle) {
+    const { turn } = this;
     return h(
       "div",
-      { class: "felt", role: "group", "aria-label": "Board" },
+      {
+        class: "felt",
+        role: "group",
+        "aria-label": "Board",
+        onkeydown: (/** @type {KeyboardEvent} */ { key }) => key === "Escape" && turn.pick(OFF),
+      },
       h("div", { class: "bar" }),
-      this.drawBar(this.far),
-      this.drawBar(this.near),
+      this.drawBar(turn.far),
+      this.drawBar(turn.near),
       times(24, (index) => this.drawPoint(24 - index)),
-      showsRoll && h("div", { class: "throw" }, drawDice(roll.seat, roll.roll, roll.left)),
-      h("div", { class: "decision" }, offer && drawCube(offer, "offered"), buttons),
-      this.table.options.doubling && !this.match.crawford && !offer && this.drawOwnedCube(),
+      middle,
     );
   }
 
+  /** @param {number} point */
   drawPoint(point) {
-    const { near, far } = this;
-    const [seat, place] = this.match.position[far][BAR - point]
-      ? [far, BAR - point]
-      : [near, point];
-    const count = this.match.position[seat][place];
+    const { near, far, position } = this.turn;
+    const [seat, place] = position[far][BAR - point] ? [far, BAR - point] : [near, point];
+    const count = position[seat][place];
     const column = point > 12 ? point - 12 : 13 - point;
     return this.drawPlace(
       point,
@@ -55,85 +54,114 @@ export class Board {
       },
       h("span", { class: "number" }, point),
       this.drawStack(seat, place, TALLEST),
-      this.wasLeft(point) && count < TALLEST && h("span", { class: "checker ghost" }),
+      this.turn.isTarget(point)
+        ? h("span", { class: "checker landing" })
+        : this.wasLeft(point) && h("span", { class: "checker ghost" }),
     );
   }
 
+  /** @param {string} seat */
   drawBar(seat) {
-    const label = `Bar, ${this.match.position[seat][BAR]} ${seat}`;
+    const label = `Bar, ${this.turn.position[seat][BAR]} ${seat}`;
     const stack = this.drawStack(seat, BAR, 3);
-    return seat === this.near
+    return seat === this.turn.near
       ? this.drawPlace(BAR, label, { class: "barred upper" }, stack)
       : h("div", { class: "barred lower", role: "img", "aria-label": label }, stack);
   }
 
+  /** @param {string} seat */
   drawTray(seat) {
-    const count = this.match.position[seat][OFF];
+    const count = this.turn.position[seat][OFF];
     const label = `Borne off, ${count} ${seat}`;
     const contents = [
-      times(count, () => h("span", { class: `edge ${seat}` })),
+      times(count, (index) => h("span", { class: `edge ${seat}`, ...motion(seat, OFF, index) })),
       h("span", { class: "count" }, `${count} off`),
     ];
-    return seat === this.near
+    return seat === this.turn.near
       ? this.drawPlace(OFF, label, { class: "tray" }, contents)
       : h("div", { class: "tray", role: "img", "aria-label": label }, contents);
   }
 
-  /** A stack taller than `room` shows its size on its top checker. */
+  /** Checkers beyond `room` lie on the last, and the top one shows how many there are.
+   * @param {string} seat @param {number} place @param {number} room */
   drawStack(seat, place, room) {
-    const count = this.match.position[seat][place];
-    const shown = Math.min(count, room);
-    const steps = this.lastPlay?.seat === seat ? this.lastPlay.steps : [];
+    const { position, near, table } = this.turn;
+    const count = position[seat][place];
+    const steps = (this.lastPlay?.seat === seat && this.lastPlay.steps) || [];
     const arrivals = steps.filter(({ end }) => end === place).length;
-    return times(shown, (index) =>
-      h(
-        "span",
-        { class: `checker ${seat}${index >= shown - arrivals ? " arrived" : ""}` },
-        index === shown - 1 && count > room && count,
-      ),
-    );
+    const checkers = times(count, (index) => {
+      const isTop = index === count - 1;
+      const marks = classes({
+        arrived: index >= count - arrivals,
+        piled: index >= room,
+        dragged: isTop && seat === near && place === table.ui.dragged,
+      });
+      const attributes = { class: `checker ${seat} ${marks}`, ...motion(seat, place, index) };
+      return h("span", attributes, isTop && count > room && count);
+    });
+    return h("span", { class: classes({ stack: true, mine: seat === near }) }, checkers);
   }
 
+  /** @param {number} point */
   wasLeft(point) {
-    const place = this.lastPlay?.seat === this.near ? point : BAR - point;
+    const place = this.lastPlay?.seat === this.turn.near ? point : BAR - point;
     const steps = this.lastPlay?.steps ?? [];
     return steps.some(({ start }) => start === place) && !steps.some(({ end }) => end === place);
   }
 
-  /** Every place is a button, so that it keeps the focus; only those of use are tab stops. */
+  /**
+   * Every place is a button, so that it keeps the focus; only those of use are tab stops.
+   * A press on one's own checkers picks, and never moves. A checker lands on the space beyond them.
+   * @param {number} place @param {string} label @param {{class: string, style?: object}} attributes
+   * @param {unknown[]} children
+   */
   drawPlace(place, label, attributes, ...children) {
-    const { table, from } = this;
-    const target = this.steps.some(([, start, end]) => start === from && end === place);
-    const use = target ? "target" : this.starts.has(place) && "movable";
-    const onclick = () => {
-      table.ui.from = target || place === from ? null : place;
-      if (target) table.play("move_checker", from, place);
-      table.redraw();
-    };
+    const { turn } = this;
+    const { from } = turn;
+    const [target, movable] = [turn.isTarget(place), turn.starts.has(place)];
+    const use = target ? ", move here" : movable ? ", can move" : "";
     return h(
       "button",
       {
         ...attributes,
-        class: `place ${attributes.class} ${use || ""}`,
+        class: `place ${attributes.class} ${classes({ target, movable })}`,
         "data-key": `place-${place}`,
-        "aria-label": label + ({ target: ", move here", movable: ", can move" }[use] ?? ""),
+        "aria-label": label + use,
         "aria-pressed": place === from && "true",
         "aria-disabled": !use && "true",
         tabindex: use ? 0 : -1,
-        onclick,
+        onclick(/** @type {Event} */ event) {
+          if (target && from && !ownStack(event)) turn.step(from, place);
+          else turn.pick(place === from ? undefined : place);
+        },
+        onpointerdown: movable && this.pickUp.bind(this, place),
       },
       children,
     );
   }
 
-  drawOwnedCube() {
-    const { value, owner } = this.match.cube;
-    if (!owner) return drawCube(value, "in the middle", "centred");
-    return drawCube(value, `owned by ${owner}`, owner === this.near ? "near" : "far");
+  /** @param {number} place @param {PointerEvent} event */
+  pickUp(place, event) {
+    const { turn } = this;
+    const { ui } = turn.table;
+    const checker = ownStack(event)?.lastElementChild;
+    if (!checker || !canDrag(event)) return;
+    drag(event, checker, (key, hasMoved) => {
+      const end = Number(key?.replace("place-", ""));
+      ui.dragged = undefined;
+      if (hasMoved && turn.isTarget(end, place)) turn.step(place, end);
+      else turn.pick(end === place && turn.from !== place ? place : undefined);
+    });
+    ui.dragged = place;
+    turn.pick(place);
   }
 }
 
-function drawCube(value, whose, where = "") {
-  const label = `Cube at ${value}, ${whose}`;
-  return h("span", { class: `cube ${where}`, role: "img", "aria-label": label }, value);
-}
+/** @param {Event} event */
+const ownStack = ({ target }) => /** @type {Element} */ (target).closest(".stack.mine");
+
+/** @param {string} seat @param {number} place @param {number} index */
+const motion = (seat, place, index) => ({
+  "data-motion": `${seat}-${place}-${index}`,
+  "data-motion-kind": seat,
+});

@@ -1,144 +1,215 @@
 // Backgammon: the board between its two players, and the latest turns in standard notation.
 
 import { h } from "/static/dom.js";
+import { drawStatus } from "/static/duel.js";
 import { Board } from "./board.js";
 import { drawDice } from "./dice.js";
-import { BAR, OFF, OPPONENT, read } from "./match.js";
+import { BAR, OFF } from "./steps.js";
+import { Turn } from "./turn.js";
 
+/**
+ * @typedef {{start: number, end: number, hit?: boolean}} Moved
+ *
+ * @typedef {object} Entry
+ * @property {string} seat
+ * @property {string} event
+ * @property {number[]} [roll]
+ * @property {Moved[]} [steps]
+ * @property {number[]} [unplayed]
+ * @property {number} [value]
+ * @property {string} [reason]
+ *
+ * @typedef {object} View As docs/games/backgammon.md gives it
+ * @property {Record<string, number[]>} position
+ * @property {string} turn
+ * @property {"roll" | "answer" | "move"} decision
+ * @property {number[]} dice
+ * @property {{value: number, owner: string}} cube
+ * @property {Record<string, number>} score
+ * @property {number} game
+ * @property {boolean} crawford
+ * @property {number} rolls
+ * @property {Entry[]} story
+ * @property {string} [winner]
+ * @property {string} [reason]
+ *
+ * @typedef {object} Ui
+ * @property {number} from The place that is picked
+ * @property {number} dragged
+ * @property {{roll: number, steps: Moved[], isSent: boolean}} draft
+ *
+ * @typedef {import("/static/types.js").Table<View, Ui>} BackgammonTable
+ */
+
+/** @type {Record<string, string>} */
 const DECISIONS = { roll: "Roll", double: "Double", take: "Take", drop: "Drop" };
 const AWAITED = { roll: "roll or double", answer: "take or drop", move: "move" };
 
+/** @param {BackgammonTable} table */
 export function draw(table) {
-  const match = read(table.calls);
-  const board = new Board(table, match);
+  const turn = new Turn(table);
+  const board = new Board(turn);
   return h(
     "div",
     { class: "backgammon" },
-    h(
-      "p",
-      { class: table.moves.expected.length ? "status yours" : "status", role: "status" },
-      status(table, match, board),
-    ),
-    drawPlayer(table, match, board, board.far),
-    board.draw(drawDecisions(table)),
-    drawPlayer(table, match, board, board.near),
-    h(
-      "div",
-      { class: "terms" },
-      h("span", { class: "muted" }, terms(table, match)),
-      drawResign(table),
-    ),
-    drawStory(table, match),
+    drawStatus(table, status(turn)),
+    drawPlayer(board, turn.far),
+    board.draw(drawThrow(turn), drawDecisions(turn), drawCube(turn)),
+    drawPlayer(board, turn.near),
+    h("p", { class: "muted" }, terms(table)),
+    drawStory(table),
   );
 }
 
-const nameOf = (table, seat) => (seat === table.seat ? "You" : (table.names[seat] ?? seat));
+/** @param {BackgammonTable} table @param {string} seat */
+const nameOf = (table, seat) => (seat === table.seat ? "You" : table.names[seat]);
+/** @param {string} seat */
+const opponent = (seat) => (seat === "white" ? "black" : "white");
 
-function status(table, match, board) {
-  const { end, turn, decision, offer, score } = match;
-  if (end) {
-    const won = `${nameOf(table, end.winner)} won the match`;
-    if (end.reason !== "points") return `${table.sentence(end.reason)} ${won}.`;
-    return `${won}, ${score[end.winner]}–${score[OPPONENT[end.winner]]}.`;
+/** @param {Turn} turn */
+function status({ table, from, steps }) {
+  const { winner, reason, turn, decision, cube, score } = table.view;
+  if (winner) {
+    const [won, loser] = [`${nameOf(table, winner)} won the match`, opponent(winner)];
+    if (reason === "resignation") return `${nameOf(table, loser)} resigned. ${won}.`;
+    return `${won}, ${score[winner]}–${score[loser]}.`;
   }
-  if (table.over) return "The match ended without a result.";
-  if (!turn) return "The dice are being rolled.";
+  if (table.over) return "The match is over.";
+  const next = from
+    ? "choose where it goes"
+    : steps.length
+      ? "choose a checker"
+      : "confirm or undo";
   const prompts = {
     roll: "Your turn: roll or double.",
-    answer: `${nameOf(table, OPPONENT[turn])} doubles to ${offer}. Take or drop?`,
-    move: board.from ? "Your move: choose where it goes." : "Your move: choose a checker.",
+    answer: `${nameOf(table, opponent(turn))} doubles to ${cube.value * 2}. Take or drop?`,
+    move: `Your move: ${next}.`,
   };
   const waiting = `${table.names[turn]} to ${AWAITED[decision]}.`;
-  return [...news(table, match), table.moves.expected.length ? prompts[decision] : waiting].join(
-    " ",
+  return [...news(table), table.moves.expected.length ? prompts[decision] : waiting].join(" ");
+}
+
+/** What is easy to miss, because the referee goes straight on: a game's end, or a lost turn.
+ * @param {BackgammonTable} table */
+function news(table) {
+  const { story, decision } = table.view;
+  const since = story.findLast(
+    ({ seat, steps, reason }) => reason || (steps?.length && seat === (table.seat ?? seat)),
   );
-}
-
-/** What is easy to miss, because the referee goes straight on: a game's end, or a lost turn. */
-function news(table, { story, rolls, decision }) {
-  const result = story.findLast((entry) => entry.reason);
-  const fresh = !rolls.some(({ seat, steps }) => steps.length && seat === (table.seat ?? seat));
-  if (result && fresh) return [`${nameOf(table, result.seat)} ${result.deed}. New game.`];
-  return rolls
+  if (since?.reason) return [`${nameOf(table, since.seat)} ${deed(since)}. New game.`];
+  return story
     .slice(decision === "move" ? -3 : -2)
-    .filter(({ stuck, steps }) => stuck && !steps.length)
-    .map(
-      ({ seat, roll }) => `${nameOf(table, seat)} had no play for the last ${roll[0]}-${roll[1]}.`,
-    );
+    .filter(({ unplayed, steps }) => unplayed?.length && !steps?.length)
+    .map(({ seat, roll }) => `${nameOf(table, seat)} had no play for the last ${roll?.join("-")}.`);
 }
 
-function terms(table, { number, crawford }) {
-  const length = `Match to ${table.options.match_length}`;
-  return [length, number && `Game ${number}`, crawford && "Crawford"].filter(Boolean).join(" · ");
+/** @param {BackgammonTable} table */
+function terms({ options, view }) {
+  const parts = [`Match to ${options.match_length}`, `Game ${view.game}`];
+  return [...parts, ...(view.crawford ? ["Crawford: no doubling"] : [])].join(" · ");
 }
 
-function drawPlayer(table, match, board, seat) {
-  const active = table.over ? match.end?.winner === seat : match.turn === seat;
-  const pips = match.position[seat].reduce((sum, count, place) => sum + count * place, 0);
+/** @param {Board} board @param {string} seat */
+function drawPlayer(board, seat) {
+  const { table, position } = board.turn;
+  const { winner, turn, score } = table.view;
+  const pips = position[seat].reduce((sum, count, place) => sum + count * place, 0);
   return h(
     "div",
-    { class: active ? "side active" : "side" },
-    h("span", {
-      class: `checker ${seat}`,
-      role: "img",
-      "aria-label": seat,
-    }),
+    { class: seat === (table.over ? winner : turn) ? "side active" : "side" },
+    h("span", { class: `checker ${seat}`, role: "img", "aria-label": seat }),
     h("bdi", { class: "name" }, table.names[seat]),
-    h("span", { class: "figures muted" }, `score ${match.score[seat]} · ${pips} pips`),
+    h("span", { class: "figures muted" }, `score ${score[seat]} · ${pips} pips`),
     board.drawTray(seat),
   );
 }
 
-function drawDecisions(table) {
-  const calls = table.moves.expected.map(([name]) => name).filter((name) => name in DECISIONS);
-  return calls.map((call, index) =>
+/** @param {Turn} turn */
+function drawThrow({ table, dice }) {
+  const { story, decision, rolls } = table.view;
+  const { seat, roll } = story.findLast((entry) => entry.roll) ?? {};
+  if (!roll || decision !== "move") return null;
+  const playable = roll[0] === roll[1] ? [...roll, ...roll] : roll;
+  const shown = drawDice(seat, playable, table.over ? [] : dice);
+  return h("div", { class: "throw", "data-motion": `roll-${rolls}` }, shown);
+}
+
+/** @param {Turn} turn */
+function drawDecisions(turn) {
+  const { table } = turn;
+  /** @type {(label: string, onclick: () => unknown, isPrimary: boolean, can?: boolean) => Element} */
+  const button = (label, onclick, isPrimary, can = true) =>
     h(
       "button",
-      { class: index === 0 && "primary", "data-key": call, onclick: () => table.play(call) },
-      DECISIONS[call],
-    ),
+      { class: isPrimary && "primary", "data-key": label, "aria-disabled": String(!can), onclick },
+      label,
+    );
+  if (turn.isMine) {
+    return h(
+      "div",
+      { class: "draft" },
+      button("Undo", () => turn.undo(), false, turn.canUndo),
+      button("Confirm", () => turn.confirm(), true, turn.canConfirm),
+    );
+  }
+  const buttons = table.moves.expected.map(([call], index) =>
+    button(DECISIONS[call], () => table.play(call), index === 0),
+  );
+  return h("div", { class: "decision" }, buttons);
+}
+
+/** @param {Turn} turn */
+function drawCube({ table, near }) {
+  const { cube, decision, crawford } = table.view;
+  if (!table.options.doubling || crawford) return null;
+  const held = [cube.value, `owned by ${cube.owner}`, cube.owner === near ? "near" : "far"];
+  const resting = cube.owner ? held : [cube.value, "in the middle", "centred"];
+  const [value, whose, where] =
+    decision === "answer" ? [cube.value * 2, "offered", "centred offered"] : resting;
+  const label = `Cube at ${value}, ${whose}`;
+  return h(
+    "span",
+    { class: `cube ${where}`, role: "img", "aria-label": label, "data-motion": "cube" },
+    value,
   );
 }
 
-function drawResign(table) {
-  if (!table.moves.optional.some(([name]) => name === "resign")) return null;
-  const { resigning } = table.ui;
-  const toggle = () => {
-    table.ui.resigning = !resigning;
-    table.redraw();
-  };
-  const confirm = { class: "grave", "data-key": "confirm", onclick: () => table.play("resign") };
-  return [
-    resigning && h("button", confirm, "Yes, resign the match"),
-    h("button", { "data-key": "resign", onclick: toggle }, resigning ? "Play on" : "Resign"),
-  ];
-}
-
-function drawStory(table, { story }) {
-  const drawEntry = ({ seat, roll, steps, stuck, deed, reason }) =>
-    h(
+/** @param {BackgammonTable} table */
+function drawStory(table) {
+  /** @param {Entry} entry */
+  function drawEntry(entry) {
+    const { seat, roll, reason } = entry;
+    const words = roll
+      ? notation(entry)
+      : `${deed(entry)}. ${reason ? table.sentence(reason) : ""}`;
+    return h(
       "li",
       { class: reason && "outcome" },
       h("bdi", { class: "name" }, nameOf(table, seat)),
-      roll && drawDice(seat, roll.slice(0, 2)),
-      h(
-        "span",
-        {},
-        roll ? notation(steps, stuck) : `${deed}. ${reason ? table.sentence(reason) : ""}`,
-      ),
+      roll && drawDice(seat, roll),
+      h("span", {}, words),
     );
+  }
   return h(
     "ol",
     { class: "story", "aria-label": "Turns, latest first", tabindex: 0, "data-key": "story" },
-    story.toReversed().map(drawEntry),
+    table.view.story.toReversed().map(drawEntry),
   );
 }
 
-function notation(steps, stuck) {
-  const place = (number) => ({ [BAR]: "bar", [OFF]: "off" })[number] ?? number;
+/** @param {Entry} entry */
+function deed({ event, value }) {
+  if (event === "won") return `won ${value} ${value === 1 ? "point" : "points"}`;
+  return event === "doubled" ? `doubled to ${value}` : `took the cube at ${value}`;
+}
+
+/** @param {Entry} entry */
+function notation({ steps = [], unplayed = [] }) {
+  /** @param {number} number */
+  const place = (number) => (number === BAR ? "bar" : number === OFF ? "off" : number);
   const played = steps.map(
     ({ start, end, hit }) => `${place(start)}/${place(end)}${hit ? "*" : ""}`,
   );
-  if (stuck) played.push(steps.length ? `(no play for the ${stuck[0]})` : "no legal move");
-  return played.join(" ");
+  const stuck = steps.length ? `(no play for the ${unplayed[0]})` : "no legal move";
+  return [...played, ...(unplayed.length ? [stuck] : [])].join(" ");
 }

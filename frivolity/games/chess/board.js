@@ -1,128 +1,155 @@
-// The squares, and making a move on them: a piece, its square, then perhaps a promotion.
+// The squares, their coordinates and the choice of a promotion, for pointers and the keyboard.
 
 import { h } from "/static/dom.js";
+import { canDrag, drag } from "/static/drag.js";
+import { classes } from "/static/duel.js";
 import { colourOf, drawPiece, inColour, nameOf } from "./pieces.js";
+import { FILES, RANKS } from "./position.js";
 
-const FILES = [..."abcdefgh"];
-const RANKS = [..."87654321"];
+/** @import { MoveInput } from "./input.js" */
+
+/** @type {Record<string, number[]>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
-/** The moves on offer are `ucis`, and `play` is given the one that is chosen. */
-export function drawBoard(table, game, ucis, play) {
-  const { ui } = table;
-  const facing = (line) => (table.seat === "black" ? line.toReversed() : line);
-  const [files, ranks] = [facing(FILES), facing(RANKS)];
-  const pieces = piecesIn(game.fen);
-  const last = game.moves.at(-1)?.uci ?? "";
-  const matedKing = game.end?.reason === "checkmate" && inColour("k", game.turn);
-  const starting = (path) => (path ? ucis.filter((uci) => uci.startsWith(path)) : []);
-  const path = starting(ui.path).length ? ui.path : "";
-  const from = path.slice(0, 2);
-  const cursor = ui.cursor ?? `e${ranks[6]}`;
+/** @param {MoveInput} input */
+export function drawBoard(input) {
+  const { seat, ui, redraw } = input.table;
+  const [files, ranks] = [FILES, RANKS].map((line) =>
+    seat === "black" ? line.toReversed() : line,
+  );
+  ui.cursor ??= `e${ranks[6]}`;
+  ui.input = input;
 
-  /** Take a path as far as it goes: it is a whole move, the start of one, or nothing. */
-  function follow(next) {
-    ui.path = ucis.includes(next) ? "" : next;
-    if (ucis.includes(next)) play(next);
-    table.redraw();
-  }
-
-  function press(square) {
-    ui.cursor = square;
-    if (from && starting(from + square).length) follow(from + square);
-    else follow(square === from ? "" : square);
-    if (ui.path.length === 4) focus("promote-q");
-  }
-
-  function steer(event, column, row) {
-    const [across, down] = ARROWS[event.key] ?? [];
-    if (across === undefined) return;
+  /** @param {KeyboardEvent & {target: HTMLElement}} event */
+  function steer(event) {
+    if (event.key === "Escape") input.follow("");
+    const [file, rank] = event.target.dataset.key ?? "";
+    if (!(event.key in ARROWS && ranks.includes(rank))) return;
     event.preventDefault();
-    ui.cursor = (files[column + across] ?? files[column]) + (ranks[row + down] ?? ranks[row]);
-    table.redraw();
+    const [across, down] = ARROWS[event.key];
+    const [column, row] = [files.indexOf(file) + across, ranks.indexOf(rank) + down];
+    ui.cursor = (files[column] ?? file) + (ranks[row] ?? rank);
+    redraw();
     focus(ui.cursor);
   }
 
-  function drawSquare(column, row) {
-    const square = files[column] + ranks[row];
-    const piece = pieces[square];
-    const states = {
-      movable: starting(square).length > 0,
-      target: Boolean(from) && starting(from + square).length > 0,
-      last: last.includes(square),
-      check: square === game.check || piece === matedKing,
-    };
-    const marks = Object.keys(states).filter((state) => states[state]);
-    const words = {
-      movable: "can move",
-      target: "move here",
-      last: "last move",
-      check: "in check",
-    };
-    const occupant = piece ? `${colourOf(piece)} ${nameOf(piece)}` : "empty";
-    return h(
-      "button",
-      {
-        class: ["square", (column + row) % 2 ? "dark" : "light", ...marks].join(" "),
-        "data-key": square,
-        tabindex: square === cursor ? 0 : -1,
-        "aria-label": [square, occupant, ...marks.map((mark) => words[mark])].join(", "),
-        "aria-pressed": square === from && "true",
-        onclick: () => press(square),
-        onkeydown: (event) => steer(event, column, row),
-      },
-      column === 0 && h("span", { class: "rank" }, ranks[row]),
-      row === 7 && h("span", { class: "file" }, files[column]),
-      piece && drawPiece(piece),
-    );
-  }
-
-  function drawPromotion() {
-    const choose = (next) => () => {
-      focus(cursor);
-      follow(next);
-    };
-    const choices = [..."qrbn"].map((kind) =>
-      h(
-        "button",
-        { "data-key": `promote-${kind}`, "aria-label": nameOf(kind), onclick: choose(path + kind) },
-        drawPiece(inColour(kind, table.seat)),
-      ),
-    );
-    const cancel = h(
-      "button",
-      { class: "quiet", "data-key": "keep", onclick: choose("") },
-      "Cancel",
-    );
-    const picker = h(
+  /** @param {string} name @param {string[]} line */
+  const drawEdge = (name, line) =>
+    h(
       "div",
-      { role: "group", "aria-label": "Promote the pawn to" },
-      choices,
-      cancel,
+      { class: `coordinates ${name}`, "aria-hidden": "true" },
+      line.map((each) => h("span", {}, each)),
     );
-    return h("div", { class: "promotion" }, picker);
-  }
 
   return h(
     "div",
-    {
-      class: "squares",
-      role: "group",
-      "aria-label": "Chessboard. The arrow keys go from square to square.",
-      onkeydown: (event) => event.key === "Escape" && follow(""),
-    },
-    ranks.map((_, row) => files.map((_, column) => drawSquare(column, row))),
-    path.length === 4 && drawPromotion(),
+    { class: "frame" },
+    drawEdge("ranks", ranks),
+    h(
+      "div",
+      {
+        class: classes({ squares: true, premoving: input.isPremoving }),
+        role: "group",
+        "aria-label": "Chessboard. The arrow keys go from square to square.",
+        onkeydown: steer,
+      },
+      ranks.map((rank) => files.map((file) => drawSquare(input, file + rank))),
+      input.path.length === 4 && drawPromotion(input),
+    ),
+    drawEdge("files", files),
   );
 }
 
-function focus(key) {
-  document.querySelector(`.chess [data-key="${key}"]`)?.focus();
+/** @param {MoveInput} input @param {string} square */
+function drawSquare(input, square) {
+  const { ui, view } = input.table;
+  const piece = input.pieces[square];
+  const verb = input.isPremoving ? "premove" : "move";
+  const marks = {
+    movable: input.begins(square) && `can ${verb}`,
+    target: input.isTarget(square) && `${verb} here`,
+    last: input.last.includes(square) && "last move",
+    premove: ui.premove?.includes(square) && "premove",
+    check: square === view.check && !ui.sent && "in check",
+  };
+  const occupant = piece ? `${colourOf(piece)} ${nameOf(piece)}` : "empty";
+  const shade = (square.charCodeAt(0) + Number(square[1])) % 2 ? "light" : "dark";
+  return h(
+    "button",
+    {
+      class: `square ${shade} ${classes(marks)}`,
+      "data-key": square,
+      tabindex: square === ui.cursor ? 0 : -1,
+      "aria-label": [square, occupant, ...Object.values(marks).filter(Boolean)].join(", "),
+      "aria-pressed": square === input.from && "true",
+      onclick() {
+        ui.cursor = square;
+        input.press(square);
+        if (ui.path?.length === 4) focus("promote-q");
+      },
+      onpointerdown: marks.movable && !marks.target && pickUp.bind(null, input, square),
+    },
+    piece &&
+      h(
+        "span",
+        {
+          class: classes({ man: true, dragged: square === ui.dragged }),
+          "data-motion": piece + square,
+          "data-motion-kind": piece,
+        },
+        drawPiece(piece),
+      ),
+  );
 }
 
-function piecesIn(fen) {
-  const placement = fen.split(" ")[0].replaceAll("/", "");
-  const cells = [...placement.replace(/\d/g, (count) => " ".repeat(count))];
-  const squares = RANKS.flatMap((rank) => FILES.map((file) => file + rank));
-  return Object.fromEntries(cells.map((cell, index) => [squares[index], cell.trim() || null]));
+/** A piece that is let go where it stood stays picked, until it is pressed again.
+ * @param {MoveInput} input @param {string} square @param {PointerEvent} event */
+function pickUp(input, square, event) {
+  if (!canDrag(event)) return;
+  const { ui } = input.table;
+  const piece = /** @type {Element} */ (event.currentTarget);
+  drag(event, piece, (key, hasMoved) => {
+    // The opponent may have moved meanwhile.
+    const latest = ui.input ?? input;
+    ui.dragged = "";
+    if (hasMoved && key && latest.isTarget(key)) latest.press(key);
+    else latest.follow(key === square && input.from !== square ? square : "");
+  });
+  ui.dragged = ui.cursor = square;
+  input.follow(square);
+}
+
+/** @param {MoveInput} input */
+function drawPromotion(input) {
+  const { ui, seat } = input.table;
+  const choose = (/** @type {string} */ path) => () => {
+    focus(ui.cursor);
+    input.follow(path);
+  };
+  const drawChoice = (/** @type {string} */ kind) =>
+    h(
+      "button",
+      {
+        "data-key": `promote-${kind}`,
+        "aria-label": nameOf(kind),
+        onclick: choose(input.path + kind),
+      },
+      drawPiece(inColour(kind, seat)),
+    );
+  return h(
+    "div",
+    { class: "promotion" },
+    h(
+      "div",
+      { role: "group", "aria-label": "Promote the pawn to" },
+      [..."qrbn"].map(drawChoice),
+      h("button", { class: "quiet", "data-key": "keep", onclick: choose("") }, "Cancel"),
+    ),
+  );
+}
+
+/** @param {string | undefined} key */
+function focus(key) {
+  const element = document.activeElement?.closest(".chess")?.querySelector(`[data-key="${key}"]`);
+  if (element instanceof HTMLElement) element.focus();
 }

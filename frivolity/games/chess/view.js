@@ -1,138 +1,143 @@
 // Chess: the board between its two players, beside the move list and the offers.
 
 import { h } from "/static/dom.js";
+import { drawStatus, turnOrResult } from "/static/duel.js";
 import { drawBoard } from "./board.js";
+import { MoveInput } from "./input.js";
+import { downloadPgn } from "./pgn.js";
 import { drawPiece, inColour } from "./pieces.js";
 
-const OPPONENT = { white: "black", black: "white" };
-const COLOURS = { white: "White", black: "Black" };
+/**
+ * @typedef {object} View As docs/games/chess.md gives it
+ * @property {string} fen
+ * @property {string} turn
+ * @property {string} check
+ * @property {string} last
+ * @property {string} moves
+ * @property {number} first_move
+ * @property {string} offer_by
+ * @property {string} declined_by
+ * @property {Record<string, number>} [clocks]
+ * @property {string} [result]
+ * @property {string} [winner]
+ * @property {string} [reason]
+ * @property {string} [forfeited_by]
+ * @property {string} [pgn]
+ *
+ * @typedef {object} Ui
+ * @property {string} path The start of a move
+ * @property {string} premove
+ * @property {{uci: string, fen: string}} sent A move that the referee has yet to answer
+ * @property {string} dragged A square
+ * @property {string} cursor The square that Tab reaches
+ * @property {string} claimAt The position in which the next move claims a draw
+ * @property {MoveInput} input That of the latest draw
+ *
+ * @typedef {import("/static/types.js").Table<View, Ui>} ChessTable
+ */
 
+/** @type {Record<string, string>} */
+const FORFEITS = { resignation: "resigned", flag_fall: "ran out of time", departure: "left" };
+
+/** @param {ChessTable} table */
 export function draw(table) {
-  const game = read(table.calls);
-  const near = table.seat ?? "white";
-  const claims = argumentsOf(table.moves.optional, "claim_draw");
-  const claiming = table.ui.claimAt === game.fen && claims.length > 0;
-  const call = claiming ? "claim_draw" : "move_piece";
-  const ucis = claiming ? claims : argumentsOf(table.moves.expected, call);
+  const input = new MoveInput(table);
+  const [near, far] = table.seat === "black" ? ["black", "white"] : ["white", "black"];
+  const words = input.isClaiming ? "Make the move that brings the draw." : status(table);
   return h(
     "div",
     { class: "chess" },
-    h(
-      "p",
-      { class: ucis.length ? "status yours" : "status", role: "status" },
-      claiming ? "Make the move that brings the draw." : status(table, game),
-    ),
-    h(
-      "div",
-      { class: "play" },
-      drawPlayer(table, game, OPPONENT[near]),
-      drawBoard(table, game, ucis, (uci) => table.play(call, uci)),
-      drawPlayer(table, game, near),
-    ),
-    h("div", { class: "margin" }, drawActions(table, game, claims, claiming), drawMoves(game)),
+    drawStatus(table, words),
+    h("div", { class: "play" }, drawPlayer(table, far), drawBoard(input), drawPlayer(table, near)),
+    h("div", { class: "margin" }, drawActions(input), drawMoves(table.view)),
   );
 }
 
-function read(calls) {
-  const game = { fen: "", moves: [] };
-  const hear = {
-    position: (fen) => ({ fen, moves: [] }),
-    moved: (seat, uci, san, fen) => ({
-      fen,
-      moves: [...game.moves, { seat, uci, san }],
-      turn: OPPONENT[seat],
-      check: "",
-      decliner: game.decliner === seat ? seat : "",
-    }),
-    clocks: (clocks) => ({ clocks }),
-    turn: (turn, check) => ({ turn, check }),
-    draw_offered: (offerer) => ({ offerer, decliner: "" }),
-    draw_declined: (decliner) => ({ offerer: "", decliner }),
-    game_over: (result, winner, reason) => ({ end: { result, winner, reason }, offerer: "" }),
-  };
-  for (const [name, ...args] of calls) Object.assign(game, hear[name]?.(...args));
-  return game;
-}
-
-function argumentsOf(moves, call) {
-  return moves.filter(([name]) => name === call).map(([, uci]) => uci ?? "");
-}
-
-function status(table, { end, turn, check, moves, offerer, decliner }) {
-  const name = (seat) => table.names[seat] ?? COLOURS[seat];
-  if (end) {
-    const victory = end.winner === table.seat ? "You win." : `${name(end.winner)} wins.`;
-    return `${table.sentence(end.reason)} ${end.winner ? victory : "The game is drawn."}`;
-  }
-  if (table.over) return "The game ended without a result.";
-  const last = moves.at(-1);
+/** @param {ChessTable} table */
+function status(table) {
+  const { view, names, seat, ui } = table;
+  const { turn, winner, reason, offer_by: offerer, declined_by: decliner } = view;
+  const outlook = turnOrResult(table, { turn, winner, isDraw: Boolean(reason) });
+  if (reason) return `${ending(table, reason)} ${outlook}`;
+  if (table.over) return outlook;
+  const mover = turn === "white" ? "black" : "white";
   const sentences = [
-    last && last.seat !== table.seat && `${name(last.seat)} played ${last.san}.`,
-    check && "Check!",
-    turn && (turn === table.seat ? "Your move." : `${name(turn)} to move.`),
-    offerer && (offerer === table.seat ? "You offered a draw." : `${name(offerer)} offers a draw.`),
-    decliner && decliner !== table.seat && `${name(decliner)} declined the draw.`,
+    view.moves && mover !== seat && `${names[mover]} played ${view.moves.split(" ").at(-1)}.`,
+    view.check && "Check!",
+    outlook,
+    ui.premove && `Premove: ${ui.premove.slice(0, 2)} to ${ui.premove.slice(2, 4)}.`,
+    offerer && (offerer === seat ? "You offered a draw." : `${names[offerer]} offers a draw.`),
+    decliner && decliner !== seat && `${names[decliner]} declined the draw.`,
   ];
   return sentences.filter(Boolean).join(" ");
 }
 
-function drawPlayer(table, game, seat) {
-  const active = table.over ? game.end?.winner === seat : game.turn === seat;
+/** @param {ChessTable} table @param {string} reason */
+function ending({ view, names, seat, sentence }, reason) {
+  if (!view.forfeited_by) return sentence(reason);
+  const who = view.forfeited_by === seat ? "You" : names[view.forfeited_by];
+  return `${who} ${FORFEITS[reason]}${view.winner ? "" : ", but could never have been mated"}.`;
+}
+
+/** @param {ChessTable} table @param {string} seat */
+function drawPlayer(table, seat) {
+  const { winner, turn, clocks } = table.view;
   return h(
     "div",
-    { class: active ? "side active" : "side" },
+    { class: seat === (table.over ? winner : turn) ? "side active" : "side" },
     h("span", { class: "badge" }, drawPiece(inColour("k", seat))),
     h("bdi", { class: "name" }, table.names[seat]),
-    h("span", { class: "muted" }, COLOURS[seat]),
-    game.clocks && h("span", { class: "time" }, table.clock(seat) ?? stopped(game.clocks[seat])),
+    h("span", { class: "muted" }, seat === "white" ? "White" : "Black"),
+    clocks && h("span", { class: "time" }, table.clock(seat) ?? stopped(clocks[seat])),
   );
 }
 
+/** @param {number} seconds */
 function stopped(seconds) {
   const whole = Math.ceil(seconds);
   return `${Math.floor(whole / 60)}:${String(whole % 60).padStart(2, "0")}`;
 }
 
-/** A half-made claim or resignation is tied to its position, so that any move cancels it. */
-function drawActions(table, game, claims, claiming) {
-  const { ui } = table;
-  const can = (call) => table.moves.optional.some(([name]) => name === call);
+/** @param {MoveInput} input */
+function drawActions({ table, claims, isClaiming }) {
+  const { ui, view, names, record } = table;
+  const pgn = (table.final_view ?? view).pgn;
+  /** @type {(key: string, label: string, onclick: () => unknown, kind?: string) => Element} */
   const button = (key, label, onclick, kind) =>
     h("button", { class: kind, "data-key": key, onclick }, label);
-  const send = (call) => () => table.play(call);
-  const set = (key, value) => () => {
-    ui[key] = value;
-    table.redraw();
-  };
-  const group = (label, ...buttons) =>
-    h("div", { class: "choices", role: "group", "aria-label": label }, buttons);
+  /** @type {(call: string, key: string, label: string, kind?: string) => Element | false} */
+  const offer = (call, key, label, kind) =>
+    table.moves.optional.some(([name]) => name === call) &&
+    button(key, label, () => table.play(call), kind);
 
-  if (!can("resign")) return null;
-  if (claiming) return group("Claim", button("claim", "Do not claim", set("claimAt", null)));
-  if (ui.resignAt === game.fen) {
-    return group(
-      "Resign this game?",
-      button("confirm", "Yes, resign", send("resign"), "grave"),
-      button("resign", "Play on", set("resignAt", null)),
-    );
+  /** A claim that needs a move is tied to its position, so that any other move cancels it. */
+  function claim() {
+    if (claims.includes("")) return table.play("claim_draw");
+    ui.claimAt = isClaiming ? "" : view.fen;
+    table.redraw();
   }
-  const claim = claims.includes("") ? send("claim_draw") : set("claimAt", game.fen);
-  return group(
-    "Draw or resign",
-    can("accept_draw") && button("accept", "Accept draw", send("accept_draw"), "primary"),
-    can("decline_draw") && button("draw", "Decline", send("decline_draw")),
-    can("claim_draw") && button("claim", "Claim draw", claim, "primary"),
-    can("offer_draw") && button("draw", "Offer draw", send("offer_draw")),
-    button("resign", "Resign", set("resignAt", game.fen)),
+
+  return h(
+    "div",
+    { class: "choices" },
+    offer("accept_draw", "accept", "Accept draw", "primary"),
+    offer("decline_draw", "draw", "Decline"),
+    claims.length > 0 &&
+      button("claim", isClaiming ? "Do not claim" : "Claim draw", claim, "primary"),
+    offer("offer_draw", "draw", "Offer draw"),
+    pgn && button("pgn", "Download PGN", () => downloadPgn(pgn, names, record?.start_time)),
   );
 }
 
-function drawMoves({ moves, end }) {
-  const drawMove = (move) =>
-    h("span", { "aria-current": move === moves.at(-1) && "step" }, move.san);
+/** @param {View} view */
+function drawMoves({ moves, first_move: first, result }) {
+  const sans = moves.split(" ").filter(Boolean);
+  const plies = sans.map((san, ply) =>
+    h("span", { "aria-current": ply === sans.length - 1 && "step" }, san),
+  );
   const rows = [];
-  for (let ply = 0; ply < moves.length; ply += 2) {
-    rows.push(h("li", {}, moves.slice(ply, ply + 2).map(drawMove)));
+  for (let ply = 0; ply < plies.length; ply += 2) {
+    rows.push(h("li", { value: first + ply / 2 }, plies.slice(ply, ply + 2)));
   }
   return h(
     "div",
@@ -141,7 +146,7 @@ function drawMoves({ moves, end }) {
       "div",
       {},
       rows.length ? h("ol", {}, rows) : h("p", { class: "muted" }, "No moves yet"),
-      end && h("p", { class: "result" }, end.result.replaceAll("1/2", "½").replace("-", "–")),
+      result && h("p", { class: "result" }, result.replaceAll("1/2", "½").replace("-", "–")),
     ),
   );
 }

@@ -5,6 +5,9 @@ const GLIDE = { duration: 220, easing: "ease-out" };
 const NEW_MS = 1000;
 const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
+/** @typedef {{element: HTMLElement | SVGElement, x: number, y: number}} Place */
+/** @typedef {Map<string, Place>} Places */
+
 export class Motion {
   #box;
   /** When each element that is still new first appeared. @type {Map<string, number>} */
@@ -27,8 +30,6 @@ export class Motion {
     });
   }
 
-  /** @typedef {Map<string, {element: HTMLElement | SVGElement, x: number, y: number}>} Places */
-
   /** Centres are taken within the box, so that nothing glides when the page shifts. */
   #measure() {
     const origin = this.#box.getBoundingClientRect();
@@ -49,16 +50,31 @@ export class Motion {
     for (const [id, since] of this.#arrivals) {
       if (now - since > NEW_MS) this.#arrivals.delete(id);
     }
-    for (const [id, { element, x, y }] of after) {
+    const gone = new Set([...before].filter(([id]) => !after.has(id)).map(([, place]) => place));
+    for (const [id, place] of after) {
+      const { element, x, y } = place;
       if (before.get(id)?.element === element) continue;
       if (!before.has(id)) this.#arrivals.set(id, now);
       const since = this.#arrivals.get(id);
       if (since !== undefined) markNew(element, now - since);
-      const source = element.dataset.motionFrom ?? id;
-      const from = before.get(id) ?? before.get(source) ?? after.get(source);
+      const source = element.dataset.motionFrom ?? "";
+      const named = before.get(id) ?? before.get(source) ?? after.get(source);
+      const from = named ?? takeNearest(gone, place);
       if (from) glide(element, from.x - x, from.y - y);
     }
   }
+}
+
+/** Of the elements that are gone, the one of its kind that a new one has most likely come from.
+ * @param {Set<Place>} gone @param {Place} arrival */
+function takeNearest(gone, { element, x, y }) {
+  const kind = element.dataset.motionKind;
+  const distance = (/** @type {Place} */ place) => Math.hypot(place.x - x, place.y - y);
+  const [nearest] = [...gone]
+    .filter((place) => kind && place.element.dataset.motionKind === kind)
+    .sort((one, other) => distance(one) - distance(other));
+  gone.delete(nearest);
+  return nearest;
 }
 
 /** A redraw carries on with the element's CSS animations, and does not restart them.

@@ -29,6 +29,9 @@ export function swap(box, ...children) {
   }
 }
 
+/** A drag follows the pointer by itself, so redraws need not wait for its end. */
+export const releasePress = () => hold(null, 0);
+
 function hold(element, milliseconds) {
   pressed = element;
   clearTimeout(timer);

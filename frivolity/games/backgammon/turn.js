@@ -1,0 +1,80 @@
+// A turn in the making: its steps stay in this tab, and can be undone, until it is confirmed.
+
+import { noteMove } from "/static/tap-guard.js";
+import { after, legalSteps } from "./steps.js";
+
+/** @import { BackgammonTable } from "./view.js" */
+
+export class Turn {
+  /** @param {BackgammonTable} table */
+  constructor(table) {
+    const { view, ui } = table;
+    this.table = table;
+    this.near = table.seat ?? "white";
+    this.far = this.near === "white" ? "black" : "white";
+    this.isMine = table.moves.expected.some(([name]) => name === "move_checker");
+
+    // The referee takes a step at a time, so the draft's first steps may be in the view already.
+    const made = view.story.at(-1)?.steps ?? [];
+    const { draft } = ui;
+    const agrees = made.every(
+      ({ start, end }, index) =>
+        start === draft?.steps[index]?.start && end === draft.steps[index].end,
+    );
+    const isCurrent = draft?.roll === view.rolls && agrees;
+    this.draft = isCurrent ? draft : { roll: view.rolls, steps: [...made], isSent: false };
+    ui.draft = this.draft;
+    this.unsent = this.isMine ? this.draft.steps.slice(made.length) : [];
+
+    const { [this.near]: mine, [this.far]: theirs } = view.position;
+    let play = { mine, theirs, dice: view.dice };
+    for (const { start, end } of this.unsent) {
+      const step = legalSteps(play).find((each) => each.start === start && each.end === end);
+      if (step) play = after(play, step);
+    }
+    this.position = { [this.near]: play.mine, [this.far]: play.theirs };
+    this.dice = play.dice;
+    this.steps = this.isMine ? legalSteps(play) : [];
+    this.starts = new Set(this.steps.map(({ start }) => start));
+    // When only one checker can move, it is picked up already.
+    const [only] = this.starts.size === 1 ? this.starts : [];
+    this.from = ui.from && this.starts.has(ui.from) ? ui.from : only;
+    this.canUndo = this.unsent.length > 0 && !this.draft.isSent;
+    this.canConfirm = this.canUndo && !this.steps.length;
+  }
+
+  /** @param {number} place @param {number | undefined} from */
+  isTarget(place, from = this.from) {
+    return this.steps.some(({ start, end }) => start === from && end === place);
+  }
+
+  /** @param {number | undefined} place */
+  pick(place) {
+    this.table.ui.from = place;
+    this.table.redraw();
+  }
+
+  /** @param {number} start @param {number} end */
+  step(start, end) {
+    this.draft.steps.push({ start, end });
+    noteMove();
+    this.pick(undefined);
+  }
+
+  undo() {
+    if (this.canUndo) this.draft.steps.pop();
+    this.pick(undefined);
+  }
+
+  async confirm() {
+    const { table, draft } = this;
+    if (!this.canConfirm || draft.isSent) return;
+    draft.isSent = true;
+    table.redraw();
+    for (const { start, end } of this.unsent) {
+      if ((await table.play("move_checker", start, end)) !== false) continue;
+      draft.isSent = false;
+      return table.redraw();
+    }
+  }
+}
