@@ -337,3 +337,11 @@ def test_the_view_stays_small_and_tells_the_latest_turns():
     assert (result["event"], result["seat"]) == ("won", mover.seat)
     assert mover.view.items() >= {"game": 1, "winner": mover.seat, "reason": "points"}.items()
     assert mover.view["rolls"] > 16
+
+
+def test_resigning_at_the_table_ends_the_match_as_the_games_own_call_does():
+    table = PracticeTable(Backgammon)
+    white, black = table.start()
+    white.call("frivolity.resign")
+    assert black.told()[-1] == Call("match_won", "black", "resignation")
+    assert (black.view["winner"], table.winners) == ("black", [["black"], ["white"]])

@@ -105,3 +105,18 @@ def test_a_side_that_is_said_to_be_walled_in_never_checks_or_changes_the_pawns()
                 board.push(random.choice(moves))
                 assert not (board.is_check() and board.turn != side), board.root().fen()
                 assert board.pawns.bit_count() == pawns, board.root().fen()
+
+
+@pytest.mark.parametrize(("fen", "winner"), [(LOCKED, ""), (chess.STARTING_FEN, "black")])
+def test_the_tables_clock_heeds_dead_positions_too(fen, winner):
+    table = PracticeTable(Chess)
+    white, black = table.sit("white"), table.sit("black")
+    white.call("frivolity.set_terms", {"bank": 60, "increment": 0})
+    table.ready()
+    white.play("move_piece", "e2e4")
+    black.play("move_piece", "e7e5")
+    table.game.board = chess.Board(fen)
+    table.advance(120)
+    ending = {"winner": winner, "reason": "flag_fall", "forfeited_by": "white"}
+    assert black.view.items() >= ending.items()
+    assert table.winners == ([["black"], ["white"]] if winner else DRAW)

@@ -21,6 +21,7 @@ from frivolity.games.backgammon.story import Story
 
 OPPONENT = {"white": "black", "black": "white"}
 STAKES = {"dropped": 1, "single": 1, "gammon": 2, "backgammon": 3}
+FORFEITS = {"resigned": "resignation", "time": "flag_fall", "absent": "absence"}
 
 Decision = Literal["roll", "answer", "move"]
 
@@ -51,8 +52,8 @@ class Backgammon(Game):
         "dropped": "The double was dropped.",
         "points": "The match was won on points.",
         "resignation": "A player resigned.",
-        "time": "A player ran out of time.",
-        "absent": "A player stayed away too long.",
+        "flag_fall": "A player ran out of time.",
+        "absence": "A player stayed away too long.",
     }
 
     match_length = Option(3, "Points to win the match", choices=range(1, 26))
@@ -191,7 +192,7 @@ class Backgammon(Game):
 
     @hook
     def seat_forfeited(self, seat: str, reason: str) -> None:
-        self.win_match(OPPONENT[seat], "resignation" if reason == "resigned" else reason)
+        self.win_match(OPPONENT[seat], FORFEITS[reason])
 
     def win_match(self, seat: str, reason: str) -> None:
         self.ending = {"winner": seat, "reason": reason}

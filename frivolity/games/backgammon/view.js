@@ -1,7 +1,7 @@
 // Backgammon: the board between its two players, and the latest turns in standard notation.
 
 import { h } from "/static/dom.js";
-import { drawStatus } from "/static/duel.js";
+import { drawStatus, forfeit, nameOrYou } from "/static/duel.js";
 import { Board } from "./board.js";
 import { drawDice } from "./dice.js";
 import { BAR, OFF } from "./steps.js";
@@ -61,17 +61,15 @@ export function draw(table) {
   );
 }
 
-/** @param {BackgammonTable} table @param {string} seat */
-const nameOf = (table, seat) => (seat === table.seat ? "You" : table.names[seat]);
 /** @param {string} seat */
 const opponent = (seat) => (seat === "white" ? "black" : "white");
 
 /** @param {Turn} turn */
 function status({ table, from, steps }) {
   const { winner, reason, turn, decision, cube, score } = table.view;
-  if (winner) {
-    const [won, loser] = [`${nameOf(table, winner)} won the match`, opponent(winner)];
-    if (reason === "resignation") return `${nameOf(table, loser)} resigned. ${won}.`;
+  if (winner && reason) {
+    const [won, loser] = [`${nameOrYou(table, winner)} won the match`, opponent(winner)];
+    if (reason !== "points") return `${forfeit(table, loser, reason)}. ${won}.`;
     return `${won}, ${score[winner]}–${score[loser]}.`;
   }
   if (table.over) return "The match is over.";
@@ -82,7 +80,7 @@ function status({ table, from, steps }) {
       : "confirm or undo";
   const prompts = {
     roll: "Your turn: roll or double.",
-    answer: `${nameOf(table, opponent(turn))} doubles to ${cube.value * 2}. Take or drop?`,
+    answer: `${nameOrYou(table, opponent(turn))} doubles to ${cube.value * 2}. Take or drop?`,
     move: `Your move: ${next}.`,
   };
   const waiting = `${table.names[turn]} to ${AWAITED[decision]}.`;
@@ -96,11 +94,13 @@ function news(table) {
   const since = story.findLast(
     ({ seat, steps, reason }) => reason || (steps?.length && seat === (table.seat ?? seat)),
   );
-  if (since?.reason) return [`${nameOf(table, since.seat)} ${deed(since)}. New game.`];
+  if (since?.reason) return [`${nameOrYou(table, since.seat)} ${deed(since)}. New game.`];
   return story
     .slice(decision === "move" ? -3 : -2)
     .filter(({ unplayed, steps }) => unplayed?.length && !steps?.length)
-    .map(({ seat, roll }) => `${nameOf(table, seat)} had no play for the last ${roll?.join("-")}.`);
+    .map(
+      ({ seat, roll }) => `${nameOrYou(table, seat)} had no play for the last ${roll?.join("-")}.`,
+    );
 }
 
 /** @param {BackgammonTable} table */
@@ -185,7 +185,7 @@ function drawStory(table) {
     return h(
       "li",
       { class: reason && "outcome" },
-      h("bdi", { class: "name" }, nameOf(table, seat)),
+      h("bdi", { class: "name" }, nameOrYou(table, seat)),
       roll && drawDice(seat, roll),
       h("span", {}, words),
     );

@@ -12,7 +12,8 @@ from frivolity.games.chess.scoresheet import Scoresheet
 
 OPPONENT = {"white": "black", "black": "white"}
 RESULTS = {"white": "1-0", "black": "0-1", "": "1/2-1/2"}
-FORFEITS = {"time": "flag_fall", "resigned": "resignation", "absent": "absence"}
+FORFEITS = {"resigned": "resignation", "time": "flag_fall", "absent": "absence"}
+TERMINATIONS = {"flag_fall": "time forfeit", "absence": "abandoned"}
 TICK = 0.001
 
 
@@ -176,6 +177,7 @@ class Chess(Game):
         """Nobody loses to an opponent who could never mate."""
         rival = OPPONENT[seat]
         self.end(rival if self.could_mate(rival) else "", reason)
+        self.ending["forfeited_by"] = seat
 
     def could_mate(self, seat: str) -> bool:
         if self.revision == 1:
@@ -196,7 +198,7 @@ class Chess(Game):
         game.headers.update(
             Result=RESULTS[winner],
             TimeControl=f"{self.minutes * 60}+{self.increment}" if self.minutes else "-",
-            Termination="time forfeit" if reason == "flag_fall" else "normal",
+            Termination=TERMINATIONS.get(reason, "normal"),
         )
         return game.accept(chess.pgn.StringExporter())
 

@@ -1,7 +1,7 @@
 // Chess: the board between its two players, beside the move list and the offers.
 
 import { h } from "/static/dom.js";
-import { drawStatus, turnOrResult } from "/static/duel.js";
+import { drawStatus, forfeit, turnOrResult } from "/static/duel.js";
 import { drawBoard } from "./board.js";
 import { MoveInput } from "./input.js";
 import { downloadPgn } from "./pgn.js";
@@ -35,9 +35,6 @@ import { drawPiece, inColour } from "./pieces.js";
  *
  * @typedef {import("/static/types.js").Table<View, Ui>} ChessTable
  */
-
-/** @type {Record<string, string>} */
-const FORFEITS = { resignation: "resigned", flag_fall: "ran out of time", departure: "left" };
 
 /** @param {ChessTable} table */
 export function draw(table) {
@@ -73,10 +70,10 @@ function status(table) {
 }
 
 /** @param {ChessTable} table @param {string} reason */
-function ending({ view, names, seat, sentence }, reason) {
-  if (!view.forfeited_by) return sentence(reason);
-  const who = view.forfeited_by === seat ? "You" : names[view.forfeited_by];
-  return `${who} ${FORFEITS[reason]}${view.winner ? "" : ", but could never have been mated"}.`;
+function ending(table, reason) {
+  const { forfeited_by: loser, winner } = table.view;
+  if (!loser) return table.sentence(reason);
+  return `${forfeit(table, loser, reason)}${winner ? "" : ", but could never have been mated"}.`;
 }
 
 /** @param {ChessTable} table @param {string} seat */

@@ -4,6 +4,19 @@ import { h } from "./dom.js";
 
 /** @import { Table } from "./types.js" */
 
+/** @type {Record<string, string>} */
+const FORFEITS = {
+  resignation: "resigned",
+  flag_fall: "ran out of time",
+  absence: "stayed away too long",
+};
+
+/** @param {Table} table @param {string} seat */
+export const nameOrYou = (table, seat) => (seat === table.seat ? "You" : table.names[seat]);
+
+/** Such as "Ada resigned". @param {Table} table @param {string} seat @param {string} reason */
+export const forfeit = (table, seat, reason) => `${nameOrYou(table, seat)} ${FORFEITS[reason]}`;
+
 /** @param {Table} table @param {string} words */
 export function drawStatus(table, words) {
   const isYours = table.moves.expected.length > 0;
