@@ -39,7 +39,7 @@ class Context:
     now: float = 0.0
     suspended: bool = False
     viewing: bool = False
-    """Whether the game's `view` is running, which may not read the clock."""
+    """Whether the game's `view` is running, which may read neither the clock nor chance."""
     random: Random | None = None
     told: list[Told] = field(default_factory=list)
     eliminated: tuple[str, ...] = ()

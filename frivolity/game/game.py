@@ -86,6 +86,8 @@ class Game:
     def random(self) -> Random:
         """Seeded afresh for each move, so the draws that players see betray no later ones."""
         context = self.__context
+        if context.viewing:
+            raise RuntimeError("a view cannot draw chance, which would foretell the next move's")
         if context.random is None:
             context.random = Random(context.step_seed)
         return context.random

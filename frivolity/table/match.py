@@ -135,7 +135,7 @@ class Match:
             self.context.viewing = False
 
     def waiting_for(self, time: float | None = None) -> tuple[str, ...]:
-        """The seats whose turn it is, in order. None, if the rules give no way to tell."""
+        """The seats whose turn it is, in order. Empty if the rules give no way to tell."""
         if time is not None:
             self.context.now = time
         return () if self.context.result else contained(self.guard, self._waiting_for)
@@ -241,7 +241,7 @@ class Match:
     def _fingerprint(self) -> bytes | None:
         """Shows whether a refused move left a mark, which spares honest refusals a replay."""
         context = self.context
-        state = [value for value in vars(self.game).values() if value is not context]
+        state = {name: value for name, value in vars(self.game).items() if value is not context}
         asked = (
             len(context.told),
             context.eliminated,

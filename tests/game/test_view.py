@@ -94,7 +94,11 @@ def test_a_game_with_its_own_describe_sends_what_it_sent_without_a_view():
 
 @pytest.mark.parametrize(
     ("shown", "error"),
-    [(lambda game: {"t": game.time_left("bidding")}, "clock"), (lambda game: [1], "dict")],
+    [
+        (lambda game: {"t": game.time_left("bidding")}, "clock"),
+        (lambda game: {"n": game.random.random()}, "chance"),
+        (lambda game: [1], "dict"),
+    ],
 )
 def test_a_move_whose_view_fails_is_undone(shown, error):
     class Broken(TwoSeats):
