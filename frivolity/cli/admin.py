@@ -154,7 +154,7 @@ async def _links(operator: Player, neighbours: list[str]) -> dict[str, str]:
 def _targets(config: Config, arguments: argparse.Namespace) -> list[str]:
     if table := arguments.table:
         table = jids.normalize(table.strip())
-        table_id = jids.resource(table) or jids.local(table) or table
+        table_id = jids.resource(table) or jids.table_id(table) or table
         candidates = [f"{jids.bare(parlor.jid)}/{table_id}" for parlor in config.parlors]
         parlors = [parlor.jid for parlor in config.parlors]
         return [jid for jid in candidates if jids.is_valid(jid) and jid not in parlors]

@@ -47,17 +47,14 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _games_in_progress(store: Store) -> Iterator[tuple[TableFacts, Value, Journal]]:
     """A host may be playing on, so each table is read with its journal at one moment."""
-    for parlor in store.table_counts():
-        for table_id in store.table_ids(parlor):
-            with store.transaction():
-                try:
-                    facts, text = store.table(table_id)
-                except KeyError:
-                    continue
-                game_id = snapshot.game_of(stored := json.loads(text))
-                journal = store.journal(game_id) if game_id else []
-            if game_id:
-                yield facts, stored, journal
+    for table_id in store.table_ids():
+        with store.transaction():
+            if not (row := store.table(table_id)):
+                continue
+            game_id = snapshot.game_of(stored := json.loads(row.snapshot))
+            journal = store.journal(game_id) if game_id else []
+        if game_id:
+            yield row.facts, stored, journal
 
 
 def _why_held(facts: TableFacts, stored: Value, journal: Journal, seconds: float) -> str:

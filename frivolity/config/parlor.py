@@ -65,6 +65,7 @@ class ParlorSettings(GameAccount):
     timeout_reaction: Reaction = Policy.timeout_reaction
     cleanup_timeout: Seconds = Policy.cleanup_timeout
     suspended_timeout: Seconds = Policy.suspended_timeout
+    sleep_after: Seconds = 60
     new_table_timeout: Seconds = Policy.new_table_timeout
     terms: DefaultTerms = field(default_factory=DefaultTerms)
 

@@ -63,7 +63,7 @@ class Factory(GameService[FactorySettings]):
             raise Refusal("volity.bot_not_available")
         if not (jids.is_valid(room) and jids.local(room)) or jids.resource(room):
             raise Fault(Code.ARGUMENT_VALUE, "expected a room's bare JID")
-        if jids.local(room) != jids.resource(caller).casefold():
+        if jids.resource(caller).casefold() not in (jids.local(room), jids.table_id(room)):
             raise Fault(Code.FORBIDDEN, "only a table's referee can ask for a bot")
         self._require_room_for_one_more(caller)
 

@@ -71,9 +71,9 @@ class Host(MultiService):
         self._retention = JournalRetention(self.store, reactor, config.keep_journals)
         for account in config.services().values():
             self.supervisor.add(account)
-        for parlor, count in store.table_counts().items():
+        for parlor in store.parlors():
             if parlor not in self.supervisor.accounts:
-                log.warn("{n} stored table(s) wait for {jid} to be configured", n=count, jid=parlor)
+                log.warn("Stored tables wait for {jid} to be configured", jid=parlor)
         prosody = Prosody(config, reactor, without_secrets(config)) if config.embedded else None
         for child in (
             prosody,

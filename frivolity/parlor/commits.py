@@ -7,6 +7,7 @@ from typing import Protocol
 from twisted.internet.defer import Deferred
 from twisted.internet.interfaces import IReactorTime
 from twisted.logger import Logger
+from twisted.python.failure import Failure
 
 from frivolity.runtime.pacing import Alarm
 from frivolity.store.database import StoreError
@@ -18,9 +19,12 @@ STALL_SECONDS = 2
 log = Logger()
 
 
+Write = Callable[[Store], None]
+
+
 class Participant(Protocol):
-    def write(self, store: Store) -> None:
-        """Put this turn's changes in the open transaction: perhaps again, or in a thread."""
+    def prepare(self) -> Write:
+        """What puts this turn's changes in a transaction. It may run twice, and in a thread."""
 
     def committed(self) -> None: ...
 
@@ -79,10 +83,11 @@ class CommitBatcher:
     async def _commit(self) -> None:
         batch, self._participants = self._participants, {}
         self._began = self._clock.seconds()
-        problems = dict.fromkeys(batch, problem := await self._write(batch))
+        writes = {each: _prepare(each) for each in batch}
+        problems = dict.fromkeys(batch, problem := await self._write(writes.values()))
         if problem and len(batch) > 1:
             # One table's failure must not be every table's.
-            problems = {each: await self._write([each]) for each in batch}
+            problems = {each: await self._write([writes[each]]) for each in batch}
             problem = problem if all(problems.values()) else ""
         if problem and problem != self._failure:
             log.error("Moves are being refused: {problem}", problem=problem)
@@ -96,19 +101,26 @@ class CommitBatcher:
         while self._changes and self._began is None:
             _run(self._changes.popleft())
 
-    async def _write(self, batch: Iterable[Participant]) -> str:
-        def write(store: Store) -> None:
-            for participant in batch:
-                participant.write(store)
+    async def _write(self, writes: Iterable[Write | Failure]) -> str:
+        def write_all(store: Store) -> None:
+            for write in writes:
+                write.raiseException() if isinstance(write, Failure) else write(store)
 
         try:
-            await self.store.run(write)
+            await self.store.run(write_all)
         except StoreError as error:
             return str(error)
         except Exception:
             log.failure("A commit failed")
             return "a commit failed; see the log"
         return ""
+
+
+def _prepare(participant: Participant) -> Write | Failure:
+    try:
+        return participant.prepare()
+    except Exception:
+        return Failure()
 
 
 def _run(action: Callable[[], object]) -> None:

@@ -1,38 +1,81 @@
-"""What a parlor tells a lobby of its tables."""
+"""What a parlor and its referees say of a table to those who are not at it."""
 
-from collections.abc import Iterable
-from itertools import islice
-
-from frivolity.parlor.referee import Referee
+from frivolity.game.ruleset import load_ruleset
+from frivolity.protocol.states import State
 from frivolity.protocol.values import Value
-
-TABLES_SHOWN = 12
-TABLES_SEARCHED = 500
-
-
-def open_tables(newest_first: Iterable[Referee], account: str) -> list[Value]:
-    listed = (
-        each
-        for each in islice(newest_first, TABLES_SEARCHED)
-        if each.is_listed_in_lobby and any(not p.is_bot for p in each.table.players.present())
-    )
-    return [summary(each, account) for each in islice(listed, TABLES_SHOWN)]
+from frivolity.store.seats import SeatRow
+from frivolity.store.tables import TableFacts
+from frivolity.table.table import Table
+from frivolity.xmpp.disco import Field
 
 
-def summary(referee: Referee, account: str) -> dict[str, Value]:
-    table, facts = referee.table, referee.facts
-    seated = table.players.seated()
+def info_form(facts: TableFacts, table: Table) -> dict[str, Field]:
+    settings = table.settings
+    return {
+        "volity-role": "referee",
+        "parlor": table.policy.parlor,
+        "table": facts.room,
+        "state": table.state.value,
+        "afoot": table.playing is not None,
+        "players": len(table.players.occupied()),
+        "max-players": len(table.ruleset.seats),
+        "language": settings.language,
+        "recorded": settings.record_games,
+        "visible": table.is_visible,
+        "kill-game": settings.kill_game,
+        "timeout": settings.timeout,
+        "timeout-reaction": settings.timeout_reaction,
+        "ruleset": table.ruleset.full_uri(table.options),
+        "held": table.hold,
+    }
+
+
+def is_seeking(table: Table) -> bool:
+    """Whether a slow game waits for anyone at all to take a seat."""
+    people = table.players.people_with_seats()
+    is_open = table.terms.is_slow and table.state is State.SETUP and table.is_visible
+    return is_open and any(each.ready for each in people) and not table.reserved
+
+
+def summary(facts: TableFacts, table: Table, account: str) -> dict[str, Value]:
+    players = table.players.values()
+    seated = [each for each in players if each.seat and (each.present or table.terms.is_slow)]
     people = [player.jid for player in seated if not player.is_bot]
     history = table.playing.history if table.playing else {}
     return {
-        "id": facts.id,
-        "game": facts.ruleset,
-        "name": table.ruleset.name,
-        "room": facts.room,
-        "referee": facts.referee,
+        **_names(facts),
+        "asleep": False,
+        "slow": table.terms.is_slow,
         "state": table.state.value,
         "people": people,
         "bots": len(seated) - len(people),
-        "free": len(table.ruleset.seats) - len(table.players.occupied()),
+        "free": len(table.ruleset.seats) - len({each.seat for each in seated}),
         "is_mine": any(account in holders for holders in history.values()),
+    }
+
+
+def summary_asleep(facts: TableFacts, seats: list[SeatRow], account: str) -> dict[str, Value]:
+    """From the index of seats, so that the game need not be played again."""
+    state = seats[0].state if seats else State.SETUP.value
+    bots = len(seats[0].players) - len(seats) if seats else 0
+    people = [row.account for row in seats if not row.challenged]
+    return {
+        **_names(facts),
+        "asleep": True,
+        "slow": True,
+        "state": state,
+        "people": people,
+        "bots": bots,
+        "free": max(len(load_ruleset(facts.ruleset).seats) - len(people) - bots, 0),
+        "is_mine": state != State.SETUP and account in people,
+    }
+
+
+def _names(facts: TableFacts) -> dict[str, Value]:
+    return {
+        "id": facts.id,
+        "game": facts.ruleset,
+        "name": load_ruleset(facts.ruleset).name,
+        "room": facts.room,
+        "referee": facts.referee,
     }

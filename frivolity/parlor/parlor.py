@@ -8,42 +8,39 @@ from itertools import chain, islice
 from typing import Any
 
 from twisted.internet.defer import Deferred
-from twisted.logger import Logger
 
 from frivolity.bots.worker_pool import WorkerPool
 from frivolity.config.parlor import ParlorSettings
-from frivolity.game.ruleset import Ruleset
-from frivolity.parlor import listing
 from frivolity.parlor.commits import CommitBatcher
+from frivolity.parlor.lookup import Lookup, offer
 from frivolity.parlor.outbox import Outbox
-from frivolity.parlor.referee import Referee
 from frivolity.parlor.referees import Referees
 from frivolity.parlor.replays import Replays
 from frivolity.parlor.shared import Shared
 from frivolity.parlor.storage import StoredTable
 from frivolity.parlor.uptime import Uptime
 from frivolity.protocol import jids
-from frivolity.protocol.calls import rpc
+from frivolity.protocol.calls import declared_in, rpc
 from frivolity.protocol.errors import Code, Fault, Refusal, over_limit
 from frivolity.protocol.values import Value, page
 from frivolity.runtime.budget import time_budget
 from frivolity.runtime.clock import date
-from frivolity.service import descriptors
 from frivolity.service.account import Supervisor
 from frivolity.service.admin import ago
 from frivolity.service.game import GameService
 from frivolity.service.state import ServiceState
 from frivolity.store.database import StoreError
-from frivolity.store.tables import Store, TableFacts
+from frivolity.store.tables import Store, TableFacts, TableRow, dump
 from frivolity.table import snapshot
 from frivolity.table.settings import Policy
 from frivolity.table.table import Table
 from frivolity.xmpp.disco import Item
 from frivolity.xmpp.entity import Entity
 from frivolity.xmpp.links import Network
-from frivolity.xmpp.rpc import Request
+from frivolity.xmpp.rpc import Request, serve
 
-log = Logger()
+SAVE_UPTIME_SECONDS = 10
+"""A crash gives slow games back at most this much."""
 
 
 class Parlor(GameService[ParlorSettings]):
@@ -74,11 +71,11 @@ class Parlor(GameService[ParlorSettings]):
             self,
             self.allowance,
             self.uptime,
-            self._forget,
+            self._release,
         )
-        self._tables = Referees(
-            account, commits.store, clock, partial(Referee, network=network, shared=self._shared)
-        )
+        self._tables = Referees(network, self._shared)
+        self._lookup = Lookup(self._tables, self._shared)
+        self._saved_at = clock.seconds()
         self.referees = self._tables.by_id
         self._tables_started = 0
         self._last_new_table: float | None = None
@@ -115,7 +112,10 @@ class Parlor(GameService[ParlorSettings]):
         found.addErrback(lambda failure: failure.trap(StoreError))
 
     def on_call(self, request: Request) -> None:
-        self._commits.when_stored(partial(super().on_call, request))
+        if request.method in declared_in(Lookup):
+            self._commits.when_stored(partial(serve, request, self._lookup))
+        else:
+            self._commits.when_stored(partial(super().on_call, request))
 
     def items(self, node: str | None) -> Iterable[Item] | None:
         if node in ("open_tables", "open_games"):
@@ -139,19 +139,17 @@ class Parlor(GameService[ParlorSettings]):
         limits, creator = self.settings.limits, jids.bare(caller)
         if not self.is_online:
             raise Refusal("volity.offline")
-        if len(self.referees) >= limits.tables_per_parlor:
-            raise over_limit("tables_per_parlor", limits.tables_per_parlor)
-        descriptors.require_spare()
+        self._lookup.require_space()
         table_id = base64.b32encode(secrets.token_bytes(10)).decode().lower()
         room, opened = f"{table_id}@{self.settings.muc}", date(self.network.clock)
         facts = TableFacts(table_id, jids.bare(self.jid), self.settings.game, room, creator, opened)
-        empty = snapshot.take(Table("", self.ruleset, self._shared.policy, creator))
+        empty = dump(snapshot.take(Table("", self.ruleset, self._shared.policy, creator)))
 
         def add(store: Store) -> StoredTable:
             if store.tables_opened_by(facts.parlor, creator) >= limits.tables_per_player:
                 raise over_limit("tables_per_player", limits.tables_per_player)
             store.add_table(facts, empty)
-            return StoredTable(store, table_id)
+            return StoredTable(store, TableRow(facts, empty, False, None))
 
         try:
             referee = self._tables.add(await self._store.run(add))
@@ -165,23 +163,17 @@ class Parlor(GameService[ParlorSettings]):
         return room
 
     @rpc("frivolity.get_lobby")
-    def get_lobby(self, caller: str) -> Value:
+    async def get_lobby(self, caller: str) -> Value:
         settings = self.settings
         return {
-            **_offer(self.ruleset),
+            **offer(self.ruleset),
             "game": settings.game,
             "description": settings.description or self.ruleset.description,
             "visible": settings.visible,
             "online": self.is_online,
             "max_timeout": settings.max_timeout,
-            "tables": listing.open_tables(reversed(self.referees.values()), jids.bare(caller)),
+            "tables": await self._lookup.open_tables(jids.bare(caller)),
         }
-
-    @rpc("frivolity.get_table")
-    async def get_table(self, caller: str, table_id: str) -> Value:
-        if not (referee := await self._tables.find(table_id)):
-            raise Fault(Code.ARGUMENT_VALUE, "there is no such table")
-        return listing.summary(referee, jids.bare(caller)) | _offer(referee.table.ruleset)
 
     @rpc("frivolity.get_replay")
     async def get_replay(self, caller: str, game_id: str, seat: str = "", start: int = 0) -> Value:
@@ -224,27 +216,35 @@ class Parlor(GameService[ParlorSettings]):
         await self._commits.flush()
         stopped = super().stopService()
         await self._commits.flush()
+        await self._save_uptime()
         await stopped
 
-    async def _forget(self, table_id: str) -> None:
-        await self._tables.delete(table_id)
+    async def _release(self, table_id: str) -> None:
+        await self._tables.release(table_id)
         self.review()
 
-    def _probe(self) -> Deferred[bool]:
+    async def _probe(self) -> bool:
         """Whether a move could be made now. A draining parlor has only its tables' links."""
         addresses = chain([self], self.referees.values())
         sender = next((each for each in addresses if each.link.is_up), self)
-        answered = Deferred.fromCoroutine(sender.ping(self.settings.muc))
-        return answered.addCallback(lambda is_alive: is_alive and not self._commits.is_stalled)
+        if not await sender.ping(self.settings.muc):
+            return False
+        is_due = self.network.clock.seconds() - self._saved_at >= SAVE_UPTIME_SECONDS
+        return await self._save_uptime() if is_due or self._commits.problem else True
+
+    async def _save_uptime(self) -> bool:
+        self.state.uptime = self.uptime.seconds()
+        try:
+            await self.state.save()
+        except StoreError:
+            return False
+        self._saved_at = self.network.clock.seconds()
+        return True
 
     def _sender_for(self, table_id: str) -> Entity:
         """A record is sent from its referee or, once that is gone, from the parlor."""
         referee = self.referees.get(table_id)
         return referee if referee and referee.link.is_up else self
-
-
-def _offer(ruleset: Ruleset) -> dict[str, Value]:
-    return {"ruleset": ruleset.declaration(), "has_bots": bool(ruleset.bots)}
 
 
 def _policy(settings: ParlorSettings) -> Policy:

@@ -12,6 +12,8 @@ class Phase(Enum):
     """Out of its room, and trying to get in."""
     RUNNING = auto()
     """In its room, which is configured."""
+    FALLING_ASLEEP = auto()
+    """A slow table is giving up its room, and will then leave memory."""
     CLOSING = auto()
     """The table has closed, and its room is being destroyed."""
     CLOSED = auto()
@@ -22,8 +24,9 @@ NEXT = {
     Phase.OPENING: {Phase.RUNNING, Phase.JOINING, Phase.UNOPENED},
     # It runs after all if its closing could not be stored, and the room then lets it in.
     Phase.UNOPENED: {Phase.CLOSED, Phase.RUNNING},
-    Phase.JOINING: {Phase.RUNNING, Phase.CLOSING},
-    Phase.RUNNING: {Phase.JOINING, Phase.CLOSING},
+    Phase.JOINING: {Phase.RUNNING, Phase.FALLING_ASLEEP, Phase.CLOSING},
+    Phase.RUNNING: {Phase.JOINING, Phase.FALLING_ASLEEP, Phase.CLOSING},
+    Phase.FALLING_ASLEEP: {Phase.CLOSING},
     Phase.CLOSING: {Phase.CLOSED},
     Phase.CLOSED: set(),
 }

@@ -6,22 +6,25 @@ from functools import partial
 from typing import Any
 from xml.etree.ElementTree import Element
 
-from twisted.internet.defer import Deferred
+from twisted.internet.defer import Deferred, TimeoutError
 from twisted.logger import Logger
 
-from frivolity.bots.player import BotPlayer
+from frivolity.parlor import listing
+from frivolity.parlor.chat import Chat
 from frivolity.parlor.flood import FloodGuard
 from frivolity.parlor.phases import NEXT, Phase
 from frivolity.parlor.referee_admin import RefereeAdmin
 from frivolity.parlor.runner import Runner
 from frivolity.parlor.shared import Shared
 from frivolity.parlor.storage import StoredTable
+from frivolity.parlor.table_bots import TableBots
 from frivolity.protocol import jids
 from frivolity.protocol.errors import Code, Fault, Refusal, over_limit
 from frivolity.runtime.pacing import Alarm, backoff
 from frivolity.service.admin import serve_admin
 from frivolity.store.database import StoreError
 from frivolity.table import events
+from frivolity.table.summary import can_sleep
 from frivolity.table.table import Table
 from frivolity.xmpp import ownership
 from frivolity.xmpp.disco import Info
@@ -32,6 +35,9 @@ from frivolity.xmpp.room import Admission, Room
 from frivolity.xmpp.rpc import Request, serve
 
 SETUP_TIMEOUT = 120
+ARRIVAL_SECONDS = 10
+"""The least time for which a table stays awake for someone who has asked for its room."""
+ASLEEP = "This table is asleep. Ask its parlor to open it."
 SQUATTED = "This room was lost and made again by a player. Please all leave it for a minute."
 
 log = Logger()
@@ -49,9 +55,10 @@ class Referee(Entity):
         self.phase = Phase.JOINING
         self.room = Room(self, facts.room, "referee", self)
         self.runner = Runner(stored, shared, self, self.room, self._follow_table)
-        self.bots: dict[str, BotPlayer] = {}
+        self.bots = TableBots(self, facts, shared)
         self._shared = shared
         self._floods = FloodGuard(self, self.room)
+        self._waiters: list[Deferred[None]] = []
         self._last_call: float | None = None
         self._alarm = Alarm(self.network.clock)
 
@@ -67,6 +74,11 @@ class Referee(Entity):
     def is_listed_in_lobby(self) -> bool:
         return self.is_ready and self.table.is_visible
 
+    @property
+    def _may_change_rooms(self) -> bool:
+        """Players ask the parlor for a slow table's room, so it can sleep and wake in another."""
+        return self.table.terms.is_slow and self.phase is Phase.JOINING
+
     def hurry(self) -> None:
         """Someone is waiting for this table, so it goes ahead of those that are coming back."""
         self.network.logins.hurry(self.link)
@@ -79,6 +91,18 @@ class Referee(Entity):
         self._alarm.set(SETUP_TIMEOUT, lambda: self._fail_to_open(self.link.problem or "no answer"))
         return self._opened
 
+    async def wait_for_room(self) -> bool:
+        """Whether it has one. If not, it has left memory or is late."""
+        if not self.is_ready:
+            waiter: Deferred[None] = Deferred(self._waiters.remove)
+            self._waiters.append(waiter)
+            with suppress(TimeoutError):
+                await waiter.addTimeout(SETUP_TIMEOUT, self.network.clock)
+        if self.is_ready and can_sleep(self.table):
+            seconds = max(self._shared.settings.sleep_after, ARRIVAL_SECONDS)
+            self._alarm.set(seconds, self._fall_asleep)
+        return self.is_ready
+
     def close(self, reason: str) -> None:
         self.runner.happen(events.Closed(reason))
 
@@ -86,30 +110,15 @@ class Referee(Entity):
         self._fail_to_open("the parlor is stopping")
         self._alarm.cancel()
         self.room.lost()
-        return super().stopService()
+        stopped = super().stopService()
+        self._answer_waiters()
+        return stopped
 
     # What it says of itself.
 
     def info(self, node: str | None) -> Info | None:
-        table, settings = self.table, self.table.settings
-        form = {
-            "volity-role": self.role,
-            "parlor": self._shared.settings.jid,
-            "table": self.room.jid,
-            "state": table.state.value,
-            "afoot": table.playing is not None,
-            "players": len(table.players.occupied()),
-            "max-players": len(table.ruleset.seats),
-            "language": settings.language,
-            "recorded": settings.record_games,
-            "visible": table.is_visible,
-            "kill-game": settings.kill_game,
-            "timeout": settings.timeout,
-            "timeout-reaction": settings.timeout_reaction,
-            "ruleset": table.ruleset.full_uri(table.options),
-            "held": table.hold,
-        }
-        return None if node else Info(self.role, table.ruleset.name, form)
+        form = listing.info_form(self.facts, self.table)
+        return None if node else Info(self.role, self.table.ruleset.name, form)
 
     # Calls.
 
@@ -133,6 +142,8 @@ class Referee(Entity):
             request.answer(Refusal("volity.referee_not_ready"))
         elif request.method == "volity.get_info":
             self._shared.commits.when_stored(lambda: serve(request, self))
+        elif request.method == "frivolity.get_chat":
+            serve(request, self._chat())
         else:
             if sender in self.room.occupants:
                 self._last_call = self.network.clock.seconds()
@@ -149,7 +160,7 @@ class Referee(Entity):
     def link_up(self) -> None:
         if self.table.closed:
             self._follow_table()
-        else:
+        elif self.phase is not Phase.FALLING_ASLEEP:
             self.room.enter()
 
     def link_down(self) -> None:
@@ -164,8 +175,14 @@ class Referee(Entity):
     def on_presence(self, presence: Element) -> None:
         self.room.receive(presence)
 
+    def on_message(self, message: Element) -> None:
+        self._chat().keep(message)
+
     def room_entered(self, admission: Admission) -> None:
-        if not admission.is_owner:
+        if not admission.is_owner and self._may_change_rooms:
+            self.room.leave()
+            self._fall_asleep()
+        elif not admission.is_owner:
             log.warn("{room} belongs to someone else; waiting for it to empty", room=self.room.jid)
             self.room.say(SQUATTED)
             self.room.come_back_later()
@@ -176,12 +193,15 @@ class Referee(Entity):
 
     def room_lost(self) -> None:
         if self.is_ready:
+            self._alarm.cancel()
             self._enter(Phase.JOINING)
         self.runner.pause()
 
     def room_refused(self, error: Bounced) -> None:
         if self.phase is Phase.OPENING:
             self._fail_to_open(error.text, was_refused=not self.room.is_inside)
+        elif error.condition == "gone" and self._may_change_rooms:
+            self._fall_asleep()
         elif error.condition == "gone":
             self.close("Its room was destroyed.")
         elif not (self.table.playing or self.table.players):
@@ -203,34 +223,25 @@ class Referee(Entity):
         """Make the world match what the table has stored: run its bots, or close."""
         if not self.running:
             return
-        wanted = self.table.bots
-        if self.bots.keys() != wanted.keys():
-            for jid in self.bots.keys() - wanted.keys():
-                bot = self.bots.pop(jid)
-                bot.visit.end()
-                bot.disownServiceParent()
-            for jid in [jid for jid in wanted if jid not in self.bots and self.is_ready]:
-                self._start_bot(jid, wanted[jid].uri)
-        if self.table.closed and self.phase not in (Phase.CLOSING, Phase.CLOSED):
+        table = self.table
+        if self.phase is not Phase.FALLING_ASLEEP:
+            self.bots.match(table.bots, may_start=self.is_ready)
+        if table.closed and self.phase not in (Phase.CLOSING, Phase.CLOSED):
             self._fail_to_open("the table was closed")
             self._enter(Phase.CLOSED if self.phase is Phase.UNOPENED else Phase.CLOSING)
-            Deferred.fromCoroutine(self._wind_up())
+            self._give_up_room()
+        elif self.is_ready and not can_sleep(table):
+            self._alarm.cancel()
+        elif self.is_ready and not self._alarm.is_set:
+            self._alarm.set(self._shared.settings.sleep_after, self._fall_asleep)
 
-    def _start_bot(self, jid: str, uri: str) -> None:
-        settings = self._shared.settings
-        self.bots[jid] = BotPlayer(
-            jid,
-            self.network,
-            self._shared.workers,
-            game=self.facts.ruleset,
-            uri=uri,
-            room=self.room.jid,
-            referee=self.jid,
-            owner=self.facts.creator,
-            pause=settings.bot_pause,
-            seconds=settings.limits.bot_seconds,
-        )
-        self.bots[jid].setServiceParent(self)
+    def _fall_asleep(self) -> None:
+        self._enter(Phase.FALLING_ASLEEP)
+        self.bots.match({}, may_start=False)
+        self._give_up_room()
+
+    def _chat(self) -> Chat:
+        return Chat(self.facts.id, self.room, self._shared.commits.store, self.network.clock)
 
     def _payer(self, sender: str) -> str:
         """A parlor's bots share its account, so each table's are counted apart."""
@@ -273,10 +284,11 @@ class Referee(Entity):
         was_opening = self.phase is Phase.OPENING
         if not self.is_ready:
             self._enter(Phase.RUNNING)
+        self._alarm.cancel()
         self.runner.resume()
         if was_opening:
-            self._alarm.cancel()
             self._opened.callback(None)
+        self._shared.commits.when_stored(self._answer_waiters)
 
     def _fail_to_open(self, why: str, was_refused: bool = False) -> None:
         if self.phase is not Phase.OPENING:
@@ -288,15 +300,25 @@ class Referee(Entity):
         muc = jids.domain(self.room.jid)
         self._opened.errback(Fault(Code.INTERNAL, f"{muc} gave us no room: {why}"))
 
-    async def _wind_up(self, attempts: int = 0) -> None:
-        """The table stays in the store until its room is gone, so no crash can orphan a room."""
+    def _give_up_room(self, attempts: int = 0) -> None:
+        self._alarm.cancel()
         self.room.lost()
+        Deferred.fromCoroutine(self._wind_up(self.phase, attempts))
+
+    async def _wind_up(self, phase: Phase, attempts: int) -> None:
+        """The table is stored as awake until its room is gone, so no crash can orphan a room."""
         with suppress(Unreachable, StoreError):
-            if self.phase is Phase.CLOSING:
-                await ownership.destroy(self, self.room.jid, self.table.closed)
+            if phase is not Phase.CLOSED:
+                await ownership.destroy(self, self.room.jid, self.table.closed or ASLEEP)
+            if self.phase is not phase:
+                return
+            if phase is Phase.CLOSING:
                 self._enter(Phase.CLOSED)
             if self.running and not self._shared.outbox.is_sending_for(self.facts.id):
-                await self._shared.forget(self.facts.id)
+                await self._shared.release(self.facts.id)
         if self.running:
-            again = partial(self._wind_up, attempts + 1)
-            self._alarm.set(backoff(attempts), lambda: Deferred.fromCoroutine(again()))
+            self._alarm.set(backoff(attempts), partial(self._give_up_room, attempts + 1))
+
+    def _answer_waiters(self) -> None:
+        while self._waiters:
+            self._waiters.pop().callback(None)

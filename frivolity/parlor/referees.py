@@ -1,21 +1,25 @@
-"""A parlor's referees: bringing stored tables back, adding new ones and deleting closed ones."""
+"""Which of a parlor's tables are in memory: loading, waking, putting to sleep and deleting."""
 
+import secrets
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
 from typing import Any
 
 from twisted.internet.defer import Deferred, DeferredLock
-from twisted.internet.interfaces import IReactorTime
 from twisted.internet.task import Cooperator, SchedulerStopped, deferLater
 from twisted.logger import Logger
 
+from frivolity.parlor import listing, sleep
+from frivolity.parlor.deadlines import Deadlines
 from frivolity.parlor.referee import Referee
+from frivolity.parlor.shared import Shared
 from frivolity.parlor.storage import StoredTable
+from frivolity.protocol import jids
 from frivolity.runtime.services import MultiService
 from frivolity.store.database import StoreError
-from frivolity.store.tables import Store
-from frivolity.store.transactions import Transactions
+from frivolity.store.tables import Store, TableRow
+from frivolity.xmpp.links import Network
 
 RETRY_SECONDS = 1
 
@@ -23,27 +27,28 @@ log = Logger()
 
 
 class Referees(MultiService):
-    """Stored tables are loaded a few at a time, and at once when someone asks for one."""
+    """Tables that were awake are loaded a few at a time, and at once when someone asks for one.
 
-    def __init__(
-        self,
-        parlor: str,
-        store: Transactions[Store],
-        clock: IReactorTime,
-        new_referee: Callable[[StoredTable], Referee],
-    ) -> None:
+    Its coroutines raise `StoreError`.
+    """
+
+    def __init__(self, network: Network, shared: Shared) -> None:
         super().__init__()
         self.by_id: dict[str, Referee] = {}
         """In the order in which they came."""
         self.unloadable: dict[str, str] = {}
         """Why each does not load, by its id."""
         self.to_load: dict[str, None] = {}
-        self._parlor = parlor
-        self._store = store
-        self._clock = clock
-        self._new_referee = new_referee
-        self._loading = DeferredLock()
-        self._background = Cooperator(scheduler=partial(clock.callLater, 0))
+        self._network = network
+        self._shared = shared
+        self._parlor = jids.bare(shared.settings.jid)
+        self._store = shared.commits.store
+        self._changing = DeferredLock()
+        self._background = Cooperator(scheduler=partial(network.clock.callLater, 0))
+        self._deadlines = Deadlines(
+            self._parlor, self._store, network.clock, shared.uptime, self._expire
+        )
+        self._deadlines.setServiceParent(self)
 
     def startService(self) -> None:
         super().startService()
@@ -55,22 +60,43 @@ class Referees(MultiService):
 
     def add(self, stored: StoredTable) -> Referee:
         """It has yet to be started, with `setServiceParent`."""
-        referee = self.by_id[stored.facts.id] = self._new_referee(stored)
+        referee = self.by_id[stored.facts.id] = Referee(stored, self._network, self._shared)
         return referee
 
     async def find(self, table_id: str) -> Referee | None:
-        """Raises `StoreError`."""
+        """Its referee, if it is awake."""
         await self._load(table_id)
         if referee := self.by_id.get(table_id):
             referee.hurry()
         return referee
 
-    async def delete(self, table_id: str) -> None:
-        await self._store.run(lambda store: store.delete_table(table_id))
-        self.by_id.pop(table_id).disownServiceParent()
+    async def wake(self, table_id: str) -> Referee | None:
+        """Its referee, if there is such a table and it loads."""
+        async with self._changing:
+            await self._wake(table_id)
+        return await self.find(table_id)
+
+    async def release(self, table_id: str) -> None:
+        """Delete a closed table, or else put it to sleep."""
+        await self._shared.commits.flush()
+        async with self._changing:
+            referee = self.by_id[table_id]
+            table, now = referee.table, self._shared.uptime.seconds()
+            if table.closed:
+                await self._store.run(lambda store: store.delete_table(table_id))
+            else:
+                due, seeks = sleep.due(table, referee.runner.epoch, now), listing.is_seeking(table)
+                await self._store.run(lambda store: store.put_to_sleep(table_id, due, seeks))
+            del self.by_id[table_id]
+        referee.disownServiceParent()
+        self._deadlines.review()
+
+    def row(self, store: Store, table_id: str) -> TableRow | None:
+        row = store.table(table_id)
+        return row if row and row.facts.parlor == self._parlor else None
 
     async def _load_all(self) -> None:
-        ids = await self._persistently(self._stored_ids)
+        ids = await self._persistently(self._awake_ids)
         self.to_load = dict.fromkeys(each for each in ids or () if each not in self.by_id)
         with suppress(SchedulerStopped):
             await self._background.coiterate(self._loads())
@@ -79,30 +105,61 @@ class Referees(MultiService):
         for table_id in list(self.to_load):
             yield Deferred.fromCoroutine(self._persistently(partial(self._load, table_id)))
 
-    def _stored_ids(self) -> Deferred[list[str]]:
-        return self._store.run(lambda store: store.table_ids(self._parlor))
+    def _awake_ids(self) -> Deferred[list[str]]:
+        return self._store.run(lambda store: store.awake_tables(self._parlor))
 
     async def _persistently(self, read: Callable[[], Any]) -> Any:
         while self.running:
             with suppress(StoreError):
                 return await read()
-            await deferLater(self._clock, RETRY_SECONDS)
+            await deferLater(self._network.clock, RETRY_SECONDS)
         return None
 
     async def _load(self, table_id: str) -> None:
-        if table_id in self.to_load:
-            await self._loading.run(self._load_now, table_id)
-
-    async def _load_now(self, table_id: str) -> None:
         if table_id not in self.to_load:
             return
+        async with self._changing:
+            if table_id in self.to_load:
+                self._start(await self._read(table_id, is_asleep=False), was_asleep=False)
+                del self.to_load[table_id]
+
+    async def _wake(self, table_id: str) -> None:
+        """It gets a new room, since the old may be someone else's, or barred by the server."""
+        room = f"{table_id}.{secrets.token_hex(4)}@{self._shared.settings.muc}"
+        if table_id not in self.by_id and (stored := await self._read(table_id, is_asleep=True)):
+            await self._store.run(lambda store: store.wake(table_id, room))
+            stored.facts = stored.facts._replace(room=room)
+            self._start(stored, was_asleep=True)
+
+    async def _expire(self, table_id: str) -> None:
+        async with self._changing:
+            stored = await self._read(table_id, is_asleep=True)
+            if not (stored and self.running):
+                return
+            try:
+                is_done = await sleep.pass_deadline(stored, self._shared, self._network.clock)
+            except StoreError:
+                raise
+            except Exception:
+                is_done = False  # Waking it reports the failure, and takes it off the index.
+            if not is_done:
+                await self._wake(table_id)
+
+    def _read(self, table_id: str, is_asleep: bool) -> Deferred[StoredTable | None]:
+        def read(store: Store) -> StoredTable | None:
+            row = self.row(store, table_id)
+            return StoredTable(store, row) if row and row.is_asleep == is_asleep else None
+
+        return self._store.run(read)
+
+    def _start(self, stored: StoredTable | None, was_asleep: bool) -> None:
+        if not (stored and self.running):
+            return
         try:
-            stored = await self._store.run(lambda store: StoredTable(store, table_id))
-            if self.running:
-                self.add(stored).setServiceParent(self)
-        except StoreError:
-            raise
+            referee = self.add(stored)
         except Exception as error:
-            self.unloadable[table_id] = f"It does not load: {error}"
-            log.failure("Table {id} stays in the store, but does not load", id=table_id)
-        del self.to_load[table_id]
+            self.unloadable[stored.facts.id] = f"It does not load: {error}"
+            log.failure("Table {id} stays in the store, but does not load", id=stored.facts.id)
+        else:
+            referee.runner.was_asleep = was_asleep
+            referee.setServiceParent(self)

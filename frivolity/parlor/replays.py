@@ -43,7 +43,7 @@ class Replays:
             raise Fault(Code.ARGUMENT_VALUE, "there is no such finished game here")
         if seat and seat not in held:
             raise Fault(Code.FORBIDDEN, "only those who held a seat can see the game from it")
-        record = {key: each for key, each in game.record.items() if key not in ("history", "notes")}
+        record = brief(game.record)
         if start == INTS[-1]:
             return {"record": record, "steps": []}
         if self._waiting.count(account) >= MOST_WAITING or not self._limit.allows(account):
@@ -61,6 +61,11 @@ class Replays:
         if played is None:
             raise Fault(Code.INTERNAL, "the rules have changed since that game was played")
         return {"record": record, **played}
+
+
+def brief(record: dict[str, Value]) -> dict[str, Value]:
+    """Without the members that a ruleset can make long."""
+    return {key: value for key, value in record.items() if key not in ("history", "notes")}
 
 
 def _page(game: str, journal: list[Value], seat: str | None, start: int) -> Value:

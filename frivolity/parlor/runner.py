@@ -11,15 +11,15 @@ from twisted.logger import Logger
 from twisted.python.failure import Failure
 
 from frivolity.parlor.backlog import Backlog
+from frivolity.parlor.commits import Write
 from frivolity.parlor.outgoing import Outgoing
 from frivolity.parlor.scheduler import EPSILON, TimeoutScheduler
 from frivolity.parlor.shared import Shared
-from frivolity.parlor.storage import StoredTable
+from frivolity.parlor.storage import Changes, StoredTable
 from frivolity.parlor.uptime import TOLERANCE
 from frivolity.protocol.errors import Code, Fault, internal_error, over_limit
 from frivolity.runtime.clock import date
 from frivolity.runtime.pacing import Alarm
-from frivolity.store.tables import Store
 from frivolity.table import effects, events, timers
 from frivolity.table.handling import handle
 from frivolity.xmpp import ownership
@@ -60,15 +60,22 @@ class Runner:
         self._clock = address.network.clock
         self.table = self._stored.restore(self._shared.policy)
         self.scheduler = TimeoutScheduler(
-            self._clock, shared.uptime, self._on_deadline, self.table.now
+            self._clock, shared.uptime, self._on_deadline, self.table.now, stored.epoch or 0.0
         )
         self.backlog = Backlog(address)
         self._turn: list[tuple[Request | None, list[effects.Effect]]] = []
+        self._changes: Changes | None = None
         self._retry = Alarm(self._clock)
+        self.was_asleep = False
         self._calls_were_lost = True
         self._is_in_room = self._is_probing = False
         self._authorization: object = None
         self._bot_requests: dict[str, Request] = {}
+
+    @property
+    def epoch(self) -> float:
+        """The parlor's uptime less the table's time."""
+        return self.scheduler.epoch
 
     def resume(self) -> None:
         """The referee is in its room."""
@@ -95,13 +102,29 @@ class Runner:
 
     # For the commit batcher.
 
-    def write(self, store: Store) -> None:
-        turn = (effect for _, outcome in self._turn for effect in outcome)
+    def prepare(self) -> Write:
+        turn = [effect for _, outcome in self._turn for effect in outcome]
         has_bookkeeper = bool(self._shared.settings.bookkeeper)
-        self._stored.write(store, self.table, turn, date(self._clock), has_bookkeeper)
+        changes = self._stored.changes(
+            self.table, turn, self.epoch, date(self._clock), has_bookkeeper
+        )
+        self._changes = changes
+        return lambda store: self._stored.write(store, changes)
 
     def committed(self) -> None:
-        turn, self._turn = self._turn, []
+        assert self._changes
+        self._stored.committed(self._changes)
+        self._tell()
+
+    def not_committed(self) -> None:
+        to_store = (effects.Save, effects.Append)
+        if any(isinstance(each, to_store) for _, outcome in self._turn for each in outcome):
+            self._roll_back(_cannot_store())
+        else:
+            self._tell()
+
+    def _tell(self) -> None:
+        turn, self._turn, self._changes = self._turn, [], None
         self._calls_were_lost &= not self.scheduler.is_running
         for request, outcome in turn:
             for effect in outcome:
@@ -112,13 +135,6 @@ class Runner:
             log.warn("{jid!r} is sent no more for now: {reason}", jid=jid, reason=reason)
         self._on_commit()
 
-    def not_committed(self) -> None:
-        to_store = (effects.Save, effects.Append)
-        if any(isinstance(each, to_store) for _, outcome in self._turn for each in outcome):
-            self._roll_back(_cannot_store())
-        else:
-            self.committed()
-
     def _now(self) -> float:
         """A game's deadline is passed only in `_tick`, whatever else happens meanwhile."""
         now, deadline = self.scheduler.now(), self.scheduler.deadline
@@ -127,8 +143,9 @@ class Runner:
         return max(self.table.now, now)
 
     def _resume(self, occupants: dict[str, bool]) -> None:
-        self.scheduler.run(self._now())
-        self._apply(events.Rejoined(occupants, self._calls_were_lost))
+        uptime, was_asleep, self.was_asleep = self._shared.uptime.seconds(), self.was_asleep, False
+        self.scheduler.run(max(self._now(), self._stored.time_of(self.table, uptime)))
+        self._apply(events.Rejoined(occupants, self._calls_were_lost, was_asleep))
 
     def _pause(self) -> None:
         self._calls_were_lost = True
@@ -208,9 +225,8 @@ class Runner:
                 assert request
                 self._reply(effect, request)
             case effects.Append() | effects.Save():
-                self._stored.committed(effect)
+                pass
             case effects.Conclude():
-                self._stored.committed(effect)
                 if effect.recorded:
                     self._shared.outbox.deliver(effect.game_id, self._stored.facts.id)
             case effects.Authorize():

@@ -13,16 +13,21 @@ EPSILON = 0.001
 class TimeoutScheduler:
     """A table's time is its parlor's uptime, less what passed while the table was paused."""
 
-    __slots__ = ("_alarm", "_epoch", "_paused_at", "_uptime", "_wake", "deadline")
+    __slots__ = ("_alarm", "_paused_at", "_uptime", "_wake", "deadline", "epoch")
 
     def __init__(
-        self, clock: IReactorTime, uptime: Uptime, wake: Callable[[], None], now: float
+        self,
+        clock: IReactorTime,
+        uptime: Uptime,
+        wake: Callable[[], None],
+        now: float,
+        epoch: float = 0.0,
     ) -> None:
         self._uptime = uptime
         self._wake = wake
         self._alarm = Alarm(clock)
         self.deadline: float | None = None
-        self._epoch = 0.0
+        self.epoch = epoch
         self._paused_at: float | None = now
 
     @property
@@ -30,10 +35,10 @@ class TimeoutScheduler:
         return self._paused_at is None
 
     def now(self) -> float:
-        return self._uptime.seconds() - self._epoch if self._paused_at is None else self._paused_at
+        return self._uptime.seconds() - self.epoch if self._paused_at is None else self._paused_at
 
     def run(self, now: float) -> None:
-        self._epoch, self._paused_at = self._uptime.seconds() - now, None
+        self.epoch, self._paused_at = self._uptime.seconds() - now, None
         self._alarm.cancel()
 
     def pause(self, now: float) -> None:

@@ -26,5 +26,5 @@ class Shared:
     """The parlor's own address, from which the bookkeeper must be asked about a game."""
     allowance: Allowance
     uptime: Uptime
-    forget: Callable[[str], Awaitable[None]]
-    """Deletes a table, by its id, once it has closed and its room is gone."""
+    release: Callable[[str], Awaitable[None]]
+    """Drops a table, by its id, once its room is gone: it has closed, or is falling asleep."""

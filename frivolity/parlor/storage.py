@@ -1,72 +1,121 @@
 """One table as the store has it."""
 
 import json
-from collections.abc import Iterable
-from datetime import UTC, datetime
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from frivolity.game.ruleset import load_ruleset
-from frivolity.store.tables import Store
+from frivolity.parlor import seat_index
+from frivolity.protocol import jids
+from frivolity.protocol.values import Value, w3c
+from frivolity.store.records import players_in
+from frivolity.store.seats import SeatRow
+from frivolity.store.tables import Store, TableRow, dump
 from frivolity.table import effects, snapshot
 from frivolity.table.match import Entry
 from frivolity.table.settings import Policy
 from frivolity.table.table import Table
 
 
+class Changes(NamedTuple):
+    """All that one turn of a table puts in the store."""
+
+    games: list[effects.Append | effects.Conclude]
+    snapshot: str | None
+    """JSON."""
+    seats: list[SeatRow] | None
+    present: set[str]
+    """The accounts that have seen a game end, if one has."""
+    epoch: float
+    date: float
+    has_bookkeeper: bool
+
+
 class StoredTable:
     """It keeps what was last committed, so that undoing a turn needs no store that works."""
 
-    __slots__ = ("_journal", "_snapshot", "_written", "facts")
+    __slots__ = ("_damage", "_indexed", "_journal", "_snapshot", "epoch", "facts")
 
-    def __init__(self, store: Store, table_id: str) -> None:
-        """Raises `KeyError` if there is no such table."""
-        self.facts, self._snapshot = store.table(table_id)
-        game_id = snapshot.game_of(json.loads(self._snapshot))
-        self._journal = [Entry.load(each) for each in store.journal(game_id)] if game_id else []
-        self._written = self._snapshot
+    def __init__(self, store: Store, row: TableRow) -> None:
+        self.facts, self._snapshot, self.epoch = row.facts, row.snapshot, row.epoch
+        self._journal: list[Entry] = []
+        self._damage: Exception | None = None
+        try:
+            if game_id := snapshot.game_of(json.loads(self._snapshot)):
+                self._journal = [Entry.load(each) for each in store.journal(game_id)]
+        except (ValueError, LookupError, TypeError) as error:
+            self._damage = error
+        self._indexed: list[str] | None = None
+        """The accounts that the index of seats has for this table, if we know."""
 
     def restore(self, policy: Policy) -> Table:
+        """Raises if the table is damaged, or its ruleset is not installed."""
+        if self._damage:
+            raise self._damage
         ruleset, stored = load_ruleset(self.facts.ruleset), json.loads(self._snapshot)
         journal = map(Entry.dump, self._journal)
-        return snapshot.restore(self.facts.referee, ruleset, policy, stored, journal)
+        table = snapshot.restore(self.facts.referee, ruleset, policy, stored, journal)
+        table.access.creator = self.facts.creator
+        return table
 
-    def write(
+    def time_of(self, table: Table, uptime: float) -> float:
+        """A slow table's time goes on while it is asleep, or out of its room."""
+        if table.terms.is_slow and self.epoch is not None:
+            return max(table.now, uptime - self.epoch)
+        return table.now
+
+    def changes(
         self,
-        store: Store,
         table: Table,
-        turn: Iterable[effects.Effect],
+        turn: Sequence[effects.Effect],
+        epoch: float,
         date: float,
         has_bookkeeper: bool,
-    ) -> None:
-        changed = False
-        for effect in turn:
+    ) -> Changes:
+        """A live table's turn is looked up in memory, so its moves need not rewrite the index."""
+        games = [each for each in turn if isinstance(each, effects.Append | effects.Conclude)]
+        saved = seats = None
+        present: set[str] = set()
+        if any(isinstance(each, effects.Save) for each in turn):
+            saved = dump(snapshot.take(table))
+            present = {jids.bare(each.jid) for each in table.players.present()}
+            if table.terms.is_slow or seat_index.accounts_at(table) != self._indexed:
+                seats = seat_index.rows_of(self.facts, table, epoch)
+        return Changes(games, saved, seats, present, epoch, date, has_bookkeeper)
+
+    def write(self, store: Store, changes: Changes) -> None:
+        for effect in changes.games:
+            if isinstance(effect, effects.Conclude):
+                self._conclude(store, effect, changes)
+                continue
+            if not effect.number:
+                store.begin_game(effect.game_id, self.facts, changes.date)
+            store.append(effect.game_id, effect.number, effect.entry.dump())
+        if changes.snapshot is not None:
+            store.save_table(self.facts.id, changes.snapshot, changes.epoch)
+        if changes.seats is not None:
+            store.seats.replace(self.facts.id, changes.seats)
+
+    def committed(self, changes: Changes) -> None:
+        for effect in changes.games:
             if isinstance(effect, effects.Append):
-                if not effect.number:
-                    store.begin_game(effect.game_id, self.facts, date)
-                store.append(effect.game_id, effect.number, effect.entry.dump())
-            elif isinstance(effect, effects.Conclude):
-                self._conclude(store, effect, date, has_bookkeeper)
-            elif isinstance(effect, effects.Save):
-                changed = True
-        if changed:
-            self._written = store.save_table(self.facts.id, snapshot.take(table))
+                self._journal[effect.number :] = [effect.entry]
+            else:
+                self._journal = []
+        if changes.snapshot is not None:
+            self._snapshot, self.epoch = changes.snapshot, changes.epoch
+        if changes.seats is not None:
+            self._indexed = sorted(row.account for row in changes.seats)
 
-    def committed(self, effect: effects.Append | effects.Conclude | effects.Save) -> None:
-        if isinstance(effect, effects.Append):
-            self._journal[effect.number :] = [effect.entry]
-        elif isinstance(effect, effects.Conclude):
-            self._journal = []
-        else:
-            self._snapshot = self._written
-
-    def _conclude(
-        self, store: Store, game: effects.Conclude, date: float, has_bookkeeper: bool
-    ) -> None:
-        times = {"start_time": w3c(store.started(game.game_id)), "end_time": w3c(date)}
-        record = {**game.record, "parlor": self.facts.parlor, **times}
-        store.end_game(game.game_id, date, game.recorded, record)
-        if game.recorded and has_bookkeeper:
+    def _conclude(self, store: Store, game: effects.Conclude, changes: Changes) -> None:
+        record: dict[str, Value] = {
+            **game.record,
+            "parlor": self.facts.parlor,
+            "start_time": w3c(store.started(game.game_id)),
+            "end_time": w3c(changes.date),
+        }
+        store.end_game(game.game_id, changes.date, game.recorded, record)
+        if game.recorded and changes.has_bookkeeper:
             store.post(game.game_id)
-
-
-def w3c(date: float) -> str:
-    return datetime.fromtimestamp(date, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+        for account in players_in(record) - changes.present - {self.facts.parlor}:
+            store.seats.add_result(account, game.game_id)

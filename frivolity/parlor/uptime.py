@@ -1,6 +1,7 @@
 """The time in which players could act, which is all that counts against them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Coroutine
+from typing import Any
 
 from twisted.internet.defer import Deferred
 from twisted.internet.interfaces import IReactorTime
@@ -21,7 +22,7 @@ class Uptime(Service):
     """
 
     def __init__(
-        self, clock: IReactorTime, seconds: float, probe: Callable[[], Deferred[bool]]
+        self, clock: IReactorTime, seconds: float, probe: Callable[[], Coroutine[Any, Any, bool]]
     ) -> None:
         self.tolerance = TOLERANCE
         self._clock = clock
@@ -33,6 +34,11 @@ class Uptime(Service):
     @property
     def is_running(self) -> bool:
         return self._silence() is not None
+
+    @property
+    def confirmed(self) -> float:
+        """The reading at the server's last answer, which no outage can take back."""
+        return self._seconds
 
     def seconds(self) -> float:
         return self._seconds + (self._silence() or 0)
@@ -48,7 +54,7 @@ class Uptime(Service):
 
     def probe(self) -> None:
         self._alarm.cancel()
-        self._probe().addCallback(self.note)
+        Deferred.fromCoroutine(self._probe()).addCallback(self.note)
 
     def note(self, is_alive: bool) -> None:
         self._seconds = self.seconds()

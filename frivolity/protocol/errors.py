@@ -40,6 +40,10 @@ class Fault(Exception):
         return self.is_limit or self.code in (Code.NETWORK, Code.INTERNAL)
 
 
+class Unavailable(Exception):
+    """Something that the host relies on has failed, through no bug. A caller gets fault 608."""
+
+
 def over_limit(name: str, value: float) -> Fault:
     return Fault(Code.WRONG_STATE, f"limit {name} ({value}) reached")
 

@@ -41,6 +41,11 @@ def local(jid: str) -> str:
     return bare(jid).rpartition("@")[0]
 
 
+def table_id(room: str) -> str:
+    """A table that has slept has a new room, named `ID.SUFFIX`."""
+    return local(room).partition(".")[0]
+
+
 def domain(jid: str) -> str:
     return bare(jid).rpartition("@")[2]
 

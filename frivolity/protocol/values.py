@@ -7,6 +7,7 @@ its own on an int that it cannot parse, so values are checked long before they r
 import math
 import re
 from collections.abc import Iterable, Mapping
+from datetime import UTC, datetime
 from typing import Any, TypeAlias
 
 Value: TypeAlias = Any
@@ -73,6 +74,11 @@ def page(values: Iterable[Value]) -> list[Value]:
             break
         taken.append(value)
     return taken
+
+
+def w3c(date: float) -> str:
+    """A Unix time as Volity writes it."""
+    return datetime.fromtimestamp(date, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
 
 
 def _text_bytes(text: str) -> int:

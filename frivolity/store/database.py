@@ -8,6 +8,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import IO, Literal
 
+from frivolity.protocol.errors import Unavailable
 from frivolity.runtime.files import write_private
 
 Durability = Literal["crash", "power"]
@@ -24,7 +25,7 @@ CHECKED_WHOLE_BYTES = 32 << 20
 """Reading all of a larger file would delay the start. Backups and upgrades still do."""
 
 
-class StoreError(Exception):
+class StoreError(Unavailable):
     """The stored state cannot be used. The message says why, and what to do."""
 
 

@@ -8,55 +8,17 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from frivolity.store.database import Durability, open_database, read_database, transaction
+from frivolity.store.seats import Seats
+from frivolity.store.tables_schema import MIGRATIONS
 
 FILE = "tables.sqlite"
 
-MIGRATIONS = [
-    """
-    CREATE TABLE tables (
-        id TEXT PRIMARY KEY,
-        parlor TEXT NOT NULL,   -- bare JID
-        ruleset TEXT NOT NULL,  -- as `game:` names it
-        room TEXT NOT NULL,
-        creator TEXT NOT NULL,  -- bare JID
-        opened REAL NOT NULL,   -- Unix time, as are the others
-        snapshot TEXT NOT NULL  -- JSON
-    );
-    CREATE TABLE games (
-        id TEXT PRIMARY KEY,
-        table_id TEXT NOT NULL,
-        parlor TEXT NOT NULL,
-        ruleset TEXT NOT NULL,
-        started REAL NOT NULL,
-        ended REAL,
-        recorded INTEGER,       -- whether the table was recording
-        record TEXT             -- JSON
-    );
-    CREATE INDEX games_by_end ON games (ended) WHERE ended IS NOT NULL;
-    CREATE TABLE journal (
-        game_id TEXT NOT NULL,
-        number INTEGER NOT NULL,
-        entry TEXT NOT NULL,    -- JSON: time, seat, name, arguments, digest
-        PRIMARY KEY (game_id, number)
-    ) WITHOUT ROWID;
-    CREATE TABLE outbox (game_id TEXT PRIMARY KEY) WITHOUT ROWID
-    """,
-    """
-    CREATE INDEX tables_by_creator ON tables (parlor, creator);
-    CREATE TABLE services (
-        account TEXT PRIMARY KEY, -- bare JID
-        online INTEGER NOT NULL,
-        uptime REAL NOT NULL      -- seconds in which its players could act
-    ) WITHOUT ROWID
-    """,
-]
-
 _FACTS = "id, parlor, ruleset, room, creator, opened"
-_dump = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+dump = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
 class TableFacts(NamedTuple):
-    """What never changes about a table."""
+    """What does not change while a table is awake."""
 
     id: str
     parlor: str
@@ -68,6 +30,14 @@ class TableFacts(NamedTuple):
     @property
     def referee(self) -> str:
         return f"{self.parlor}/{self.id}"
+
+
+class TableRow(NamedTuple):
+    facts: TableFacts
+    snapshot: str
+    """JSON."""
+    is_asleep: bool
+    epoch: float | None
 
 
 class FinishedGame(NamedTuple):
@@ -85,6 +55,7 @@ class Store:
     def __init__(self, database: sqlite3.Connection) -> None:
         self._database = database
         self._run = database.execute
+        self.seats = Seats(database)
 
     @staticmethod
     def open(folder: Path, durability: Durability = "crash") -> "Store":
@@ -102,36 +73,65 @@ class Store:
 
     # Tables.
 
-    def add_table(self, facts: TableFacts, snapshot: dict[str, Any]) -> None:
-        self._run("INSERT INTO tables VALUES (?, ?, ?, ?, ?, ?, ?)", (*facts, _dump(snapshot)))
+    def add_table(self, facts: TableFacts, snapshot: str) -> None:
+        query = f"INSERT INTO tables ({_FACTS}, snapshot) VALUES (?, ?, ?, ?, ?, ?, ?)"
+        self._run(query, (*facts, snapshot))
 
-    def save_table(self, table_id: str, snapshot: dict[str, Any]) -> str:
-        """Returns the snapshot as JSON."""
-        self._run(
-            "UPDATE tables SET snapshot = ? WHERE id = ?", (text := _dump(snapshot), table_id)
-        )
-        return text
+    def save_table(self, table_id: str, snapshot: str, epoch: float) -> None:
+        query = "UPDATE tables SET snapshot = ?, epoch = ? WHERE id = ?"
+        self._run(query, (snapshot, epoch, table_id))
 
     def delete_table(self, table_id: str) -> None:
         self._run("DELETE FROM tables WHERE id = ?", (table_id,))
+        self._run("DELETE FROM seats WHERE table_id = ?", (table_id,))
+        self._run("DELETE FROM chat WHERE table_id = ?", (table_id,))
 
-    def table_ids(self, parlor: str) -> list[str]:
-        rows = self._run("SELECT id FROM tables WHERE parlor = ? ORDER BY opened", (parlor,))
-        return [table_id for (table_id,) in rows]
+    def table(self, table_id: str) -> TableRow | None:
+        if not (row := self._run("SELECT * FROM tables WHERE id = ?", (table_id,)).fetchone()):
+            return None
+        is_asleep, epoch = row[7:9] or (False, None)  # A check before an upgrade reads format 1.
+        return TableRow(TableFacts(*row[:6]), row[6], bool(is_asleep), epoch)
 
-    def table_counts(self) -> dict[str, int]:
-        return dict(self._run("SELECT parlor, count(*) FROM tables GROUP BY parlor"))
+    def table_ids(self) -> list[str]:
+        return [
+            table_id for (table_id,) in self._run("SELECT id FROM tables ORDER BY parlor, opened")
+        ]
+
+    def awake_tables(self, parlor: str) -> list[str]:
+        query = "SELECT id FROM tables WHERE parlor = ? AND asleep = 0 ORDER BY opened"
+        return [table_id for (table_id,) in self._run(query, (parlor,))]
+
+    def parlors(self) -> list[str]:
+        """Those that have tables. It steps through the index, which may have millions of rows."""
+        found, query = [""], "SELECT min(parlor) FROM tables WHERE parlor > ?"
+        while parlor := self._run(query, found[-1:]).fetchone()[0]:
+            found.append(parlor)
+        return found[1:]
 
     def tables_opened_by(self, parlor: str, creator: str) -> int:
         query = "SELECT count(*) FROM tables WHERE parlor = ? AND creator = ?"
         return int(self._run(query, (parlor, creator)).fetchone()[0])
 
-    def table(self, table_id: str) -> tuple[TableFacts, str]:
-        """Its facts, and its snapshot as JSON. Raises `KeyError`."""
-        query = f"SELECT {_FACTS}, snapshot FROM tables WHERE id = ?"
-        if not (row := self._run(query, (table_id,)).fetchone()):
-            raise KeyError(table_id)
-        return TableFacts(*row[:-1]), row[-1]
+    # Tables that sleep.
+
+    def put_to_sleep(self, table_id: str, due: float | None, is_seeking: bool = False) -> None:
+        query = "UPDATE tables SET asleep = 1, due = ?, seeking = ? WHERE id = ?"
+        self._run(query, (due, int(is_seeking), table_id))
+
+    def wake(self, table_id: str, room: str) -> None:
+        query = "UPDATE tables SET asleep = 0, due = NULL, seeking = 0, room = ? WHERE id = ?"
+        self._run(query, (room, table_id))
+
+    def next_due(self, parlor: str) -> tuple[str, float] | None:
+        """The sleeping table whose deadline is first, and that deadline."""
+        query = "SELECT id, due FROM tables WHERE parlor = ? AND due IS NOT NULL"
+        row = self._run(f"{query} ORDER BY due LIMIT 1", (parlor,)).fetchone()
+        return (row[0], row[1]) if row else None
+
+    def seeking(self, parlor: str, most: int) -> list[TableFacts]:
+        query = f"SELECT {_FACTS} FROM tables WHERE parlor = ? AND seeking = 1"
+        rows = self._run(f"{query} ORDER BY opened DESC LIMIT ?", (parlor, most))
+        return [TableFacts(*row) for row in rows]
 
     # Services.
 
@@ -156,7 +156,7 @@ class Store:
         )
 
     def append(self, game_id: str, number: int, entry: Sequence[Any]) -> None:
-        self._run("INSERT INTO journal VALUES (?, ?, ?)", (game_id, number, _dump(entry)))
+        self._run("INSERT INTO journal VALUES (?, ?, ?)", (game_id, number, dump(entry)))
 
     def journal(self, game_id: str) -> list[Any]:
         rows = self._run("SELECT entry FROM journal WHERE game_id = ? ORDER BY number", (game_id,))
@@ -168,7 +168,7 @@ class Store:
     def end_game(self, game_id: str, now: float, recorded: bool, record: dict[str, Any]) -> None:
         self._run(
             "UPDATE games SET ended = ?, recorded = ?, record = ? WHERE id = ?",
-            (now, recorded, _dump(record), game_id),
+            (now, recorded, dump(record), game_id),
         )
 
     def finished_game(self, game_id: str) -> FinishedGame | None:
@@ -185,6 +185,7 @@ class Store:
             (ended_before, most),
         ).fetchall()
         self._database.executemany("DELETE FROM journal WHERE game_id = ?", old)
+        self._database.executemany("DELETE FROM results WHERE game_id = ?", old)
         self._database.executemany("DELETE FROM games WHERE id = ?", old)
         return len(old)
 

@@ -8,7 +8,7 @@ from twisted.internet.defer import Deferred
 from twisted.logger import Logger
 
 from frivolity.protocol.calls import declared_in, find
-from frivolity.protocol.errors import OK, Code, Fault, Refusal, internal_error
+from frivolity.protocol.errors import OK, Code, Fault, Refusal, Unavailable, internal_error
 from frivolity.protocol.values import Unencodable, Value
 from frivolity.xmpp.links import Network
 
@@ -85,6 +85,8 @@ class Request:
     def _outcome_of(self, error: Exception) -> Refusal | Fault:
         if isinstance(error, Refusal | Fault):
             return error
+        if isinstance(error, Unavailable):
+            return Fault(Code.INTERNAL, "the host's database is not available: try again")
         log.failure("{jid} failed in {method!r}", jid=self._entity.jid, method=self.method)
         return internal_error()
 

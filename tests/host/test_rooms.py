@@ -2,6 +2,7 @@
 
 import pytest
 
+from frivolity.table.outages import PERSON_RETURN
 from tests.host.rig import ADMIN, ANN, BOB, PARLOR
 
 
@@ -71,6 +72,7 @@ def test_everyone_leaves_while_the_link_is_down_and_the_table_then_closes(rig):
     r.connect()
     r.knock()
     r.admit()
+    r.turn(PERSON_RETURN)
     r.turn(179)
     assert r.state == "abandoned"
     r.turn(1)
@@ -79,7 +81,7 @@ def test_everyone_leaves_while_the_link_is_down_and_the_table_then_closes(rig):
     r.turn(1)
     r.answer(r.take("query/destroy"))
     assert r.tables == []
-    assert r.store.table_counts() == {}
+    assert r.store.parlors() == []
 
 
 def test_an_outage_counts_against_no_timer(rig):

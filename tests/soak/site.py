@@ -75,7 +75,8 @@ class Site:
     def tables(self, game):
         """The rooms of a parlor's stored tables."""
         return [
-            f"{each}@{Embedded.MUC}" for each in self.store.table_ids(jids.bare(self.parlors[game]))
+            f"{each}@{Embedded.MUC}"
+            for each in self.store.awake_tables(jids.bare(self.parlors[game]))
         ]
 
     async def leftovers(self, patience=PATIENCE):

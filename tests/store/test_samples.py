@@ -14,6 +14,7 @@ import pytest
 
 from frivolity.game.calls import moves_in
 from frivolity.game.ruleset import load_ruleset
+from frivolity.protocol import jids
 from frivolity.store.guests import GuestNames
 from frivolity.store.records import Records
 from frivolity.store.tables import Store
@@ -51,7 +52,7 @@ def dumped(name, query, *values):
 
 
 def load(store, table_id, ruleset):
-    stored = json.loads(store.table(table_id)[1])
+    stored = json.loads(store.table(table_id).snapshot)
     driver = Driver(load_ruleset(ruleset).game, people=())
     driver.stored = json.dumps(stored)
     driver.journal = [json.dumps(entry) for entry in store.journal(snapshot.game_of(stored))]
@@ -79,8 +80,8 @@ def play_to_the_end(driver):
 @each_ruleset
 def test_every_table_loads_unheld_with_its_people_and_settings(store, ruleset):
     rows = dumped("tables", "SELECT id, snapshot FROM tables WHERE ruleset = ?", ruleset)
-    (parlor,) = [each for each in store.table_counts() if each.startswith(f"{ruleset}@")]
-    assert set(store.table_ids(parlor)) == {table_id for table_id, _ in rows}
+    (parlor,) = [each for each in store.parlors() if each.startswith(f"{ruleset}@")]
+    assert set(store.awake_tables(parlor)) == {table_id for table_id, _ in rows}
     for table_id, text in rows:
         before, table = json.loads(text), load(store, table_id, ruleset).table
         assert (table.state, table.hold, table.options) == (before["state"], "", before["options"])
@@ -149,3 +150,16 @@ def test_every_guest_keeps_their_name(folder):
     assert {"Zoë", "O'Brien", "李明", "Fox 🦊"} <= set(names.values())
     with closing(GuestNames(folder)) as guests:
         assert {jid: guests.get(jid) for jid in names} == names
+
+
+def test_whoever_holds_a_seat_is_in_the_index_that_my_tables_reads(store):
+    expected = {
+        (table_id, jids.bare(player["jid"]), player["seat"])
+        for table_id, stored in dumped("tables", "SELECT id, snapshot FROM tables")
+        for player in json.loads(stored)["players"]
+        if player["seat"] and not player["is_bot"]
+    }
+    rows = [row for table_id in store.table_ids() for row in store.seats.at(table_id)]
+    assert len(expected) > 10
+    assert {(row.table_id, row.account, row.seat) for row in rows} == expected
+    assert all(row in store.seats.of(row.account, row.parlor, 100) for row in rows)

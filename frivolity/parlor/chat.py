@@ -1,0 +1,45 @@
+"""A table's chat, kept for whoever comes back."""
+
+from xml.etree.ElementTree import Element
+
+from twisted.internet.interfaces import IReactorTime
+
+from frivolity.protocol.calls import rpc
+from frivolity.protocol.errors import Refusal
+from frivolity.protocol.values import Value, page, w3c
+from frivolity.runtime.clock import date
+from frivolity.store.database import StoreError
+from frivolity.store.tables import Store
+from frivolity.store.transactions import Transactions
+from frivolity.xmpp.room import Room, chat_in, room_of
+
+MAX_LINE = 1000
+
+
+class Chat:
+    def __init__(
+        self, table_id: str, room: Room, store: Transactions[Store], clock: IReactorTime
+    ) -> None:
+        self._table_id = table_id
+        self._room = room
+        self._store = store
+        self._clock = clock
+
+    def keep(self, message: Element) -> None:
+        """A line that cannot be stored has been heard all the same."""
+        if room_of(message) != self._room.jid or not (said := chat_in(message)):
+            return
+        nick, words = said
+        speakers = [jid for jid, each in self._room.occupants.items() if each.nick == nick]
+        if speakers:
+            line = self._table_id, date(self._clock), speakers[0], words[:MAX_LINE]
+            kept = self._store.run(lambda store: store.seats.add_line(*line))
+            kept.addErrback(lambda failure: failure.trap(StoreError))
+
+    @rpc("frivolity.get_chat")
+    async def get_chat(self, caller: str) -> list[Value]:
+        if caller not in self._room.occupants:
+            raise Refusal("volity.jid_not_present", caller)
+        lines = await self._store.run(lambda store: store.seats.chat(self._table_id))
+        newest = [{"time": w3c(t), "jid": jid, "words": words} for t, jid, words in lines[::-1]]
+        return page(newest)[::-1]

@@ -1,0 +1,119 @@
+"""The calls by which players find a parlor's tables, and their way back to their own."""
+
+from itertools import islice
+
+from frivolity.game.ruleset import Ruleset, load_ruleset
+from frivolity.parlor import listing, seat_index
+from frivolity.parlor.referees import Referees
+from frivolity.parlor.replays import brief
+from frivolity.parlor.shared import Shared
+from frivolity.protocol import jids
+from frivolity.protocol.calls import rpc
+from frivolity.protocol.errors import Code, Fault, over_limit
+from frivolity.protocol.values import Value, page
+from frivolity.runtime.clock import date
+from frivolity.service import descriptors
+from frivolity.store.seats import SeatRow
+from frivolity.store.tables import Store, TableFacts
+
+TABLES_SHOWN = 12
+TABLES_SEARCHED = 500
+RESULTS_SHOWN = 20
+
+
+class Lookup:
+    def __init__(self, tables: Referees, shared: Shared) -> None:
+        self._tables = tables
+        self._shared = shared
+        self._store = shared.commits.store
+        self._parlor = jids.bare(shared.settings.jid)
+
+    async def open_tables(self, account: str) -> list[Value]:
+        """The newest that are listed and have people, and then slow ones that seek players."""
+        awake = (
+            listing.summary(each.facts, each.table, account)
+            for each in islice(reversed(self._tables.by_id.values()), TABLES_SEARCHED)
+            if each.is_listed_in_lobby
+            if any(not player.is_bot for player in each.table.players.present())
+            or listing.is_seeking(each.table)
+        )
+        shown = list(islice(awake, TABLES_SHOWN))
+        ruleset = self._shared.settings.game
+
+        def seeking(store: Store) -> list[tuple[TableFacts, list[SeatRow]]]:
+            found = store.seeking(self._parlor, TABLES_SHOWN)
+            return [(each, store.seats.at(each.id)) for each in found if each.ruleset == ruleset]
+
+        asleep = await self._store.run(seeking)
+        return shown + [listing.summary_asleep(*each, account) for each in asleep]
+
+    @rpc("frivolity.get_table")
+    async def get_table(self, caller: str, table_id: str) -> Value:
+        account = jids.bare(caller)
+        if referee := await self._tables.find(table_id):
+            summary = listing.summary(referee.facts, referee.table, account)
+            return summary | offer(referee.table.ruleset)
+        row, seats = await self._store.run(
+            lambda store: (self._tables.row(store, table_id), store.seats.at(table_id))
+        )
+        if not row or table_id in self._tables.unloadable:
+            raise self._not_found(table_id)
+        summary = listing.summary_asleep(row.facts, seats, account)
+        return summary | offer(load_ruleset(row.facts.ruleset))
+
+    @rpc("frivolity.open_table")
+    async def open_table(self, caller: str, table_id: str) -> str:
+        """The second try is for a table that was just falling asleep."""
+        for _ in range(2):
+            if not await self._tables.find(table_id):
+                self.require_space()
+            if not (referee := await self._tables.wake(table_id)):
+                raise self._not_found(table_id)
+            if await referee.wait_for_room():
+                return referee.room.jid
+            if referee.running:
+                break
+        raise Fault(Code.INTERNAL, f"{self._shared.settings.muc} has given the table no room yet")
+
+    @rpc("frivolity.my_tables")
+    async def my_tables(self, caller: str, start: int = 0) -> list[Value]:
+        account, most = jids.bare(caller), seat_index.MOST_TABLES
+        stored = await self._store.run(lambda store: store.seats.of(account, self._parlor, most))
+        rows = [current for row in stored for current in self._current(row)]
+        now = date(self._shared.account.network.clock)
+        return page(seat_index.listing(rows, start, self._shared.uptime.seconds(), now))
+
+    @rpc("frivolity.my_results")
+    async def my_results(self, caller: str) -> list[Value]:
+        account = jids.bare(caller)
+        found = await self._store.run(
+            lambda s: s.seats.results(account, self._parlor, RESULTS_SHOWN)
+        )
+        return page({"id": table_id, "record": brief(record)} for table_id, record in found)
+
+    @rpc("frivolity.dismiss_result")
+    async def dismiss_result(self, caller: str, game_id: str) -> None:
+        await self._store.run(lambda store: store.seats.delete_result(jids.bare(caller), game_id))
+
+    def require_space(self) -> None:
+        """For one more table in memory."""
+        limit = self._shared.settings.limits.tables_per_parlor
+        if len(self._tables.by_id) + len(self._tables.to_load) >= limit:
+            raise over_limit("tables_per_parlor", limit)
+        descriptors.require_spare()
+
+    def _current(self, row: SeatRow) -> list[SeatRow]:
+        referee = self._tables.by_id.get(row.table_id)
+        if not referee or referee.table.terms.is_slow:
+            return [row]
+        rows = seat_index.rows_of(referee.facts, referee.table, referee.runner.epoch)
+        return [each for each in rows if each.account == row.account]
+
+    def _not_found(self, table_id: str) -> Fault:
+        if table_id in self._tables.unloadable:
+            return Fault(Code.INTERNAL, "the table is stored, but its game does not load")
+        return Fault(Code.ARGUMENT_VALUE, "there is no such table")
+
+
+def offer(ruleset: Ruleset) -> dict[str, Value]:
+    return {"ruleset": ruleset.declaration(), "has_bots": bool(ruleset.bots)}

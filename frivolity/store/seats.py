@@ -1,0 +1,76 @@
+"""What brings players back to their tables: the index of seats, unseen results, and chat."""
+
+import json
+import sqlite3
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+CHAT_LINES = 50
+
+
+class SeatRow(NamedTuple):
+    table_id: str
+    account: str
+    parlor: str
+    seat: str
+    state: str
+    challenged: bool
+    waited_for: bool
+    due: float | None
+    """When the running clock ends, in the parlor's uptime."""
+    players: list[str]
+
+
+class Seats:
+    def __init__(self, database: sqlite3.Connection) -> None:
+        self._database = database
+        self._run = database.execute
+
+    def replace(self, table_id: str, rows: Iterable[SeatRow]) -> None:
+        self._run("DELETE FROM seats WHERE table_id = ?", (table_id,))
+        values = [
+            (*row[:5], int(row.challenged), int(row.waited_for), row.due, json.dumps(row.players))
+            for row in rows
+        ]
+        self._database.executemany("INSERT INTO seats VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", values)
+
+    def at(self, table_id: str) -> list[SeatRow]:
+        return self._rows("table_id = ?", table_id)
+
+    def of(self, account: str, parlor: str, most: int) -> list[SeatRow]:
+        order = "ORDER BY waited_for DESC, due NULLS LAST LIMIT ?"
+        return self._rows(f"account = ? AND parlor = ? {order}", account, parlor, most)
+
+    def add_result(self, account: str, game_id: str) -> None:
+        self._run("INSERT INTO results VALUES (?, ?) ON CONFLICT DO NOTHING", (account, game_id))
+
+    def results(self, account: str, parlor: str, most: int) -> list[tuple[str, dict[str, Any]]]:
+        """Each table's id and game's record, newest first."""
+        rows = self._run(
+            "SELECT table_id, record FROM results CROSS JOIN games"
+            " WHERE account = ? AND id = game_id AND parlor = ? ORDER BY ended DESC LIMIT ?",
+            (account, parlor, most),
+        )
+        return [(table_id, json.loads(record)) for table_id, record in rows]
+
+    def delete_result(self, account: str, game_id: str) -> None:
+        self._run("DELETE FROM results WHERE account = ? AND game_id = ?", (account, game_id))
+
+    def add_line(self, table_id: str, time: float, speaker: str, words: str) -> None:
+        """Only the last `CHAT_LINES` are kept."""
+        query = "SELECT coalesce(max(number), 0) + 1 FROM chat WHERE table_id = ?"
+        (number,) = self._run(query, (table_id,)).fetchone()
+        line = table_id, number, time, speaker, words
+        self._run("INSERT INTO chat VALUES (?, ?, ?, ?, ?)", line)
+        oldest = number - CHAT_LINES
+        self._run("DELETE FROM chat WHERE table_id = ? AND number <= ?", (table_id, oldest))
+
+    def chat(self, table_id: str) -> list[tuple[float, str, str]]:
+        query = "SELECT time, speaker, words FROM chat WHERE table_id = ? ORDER BY number"
+        return self._run(query, (table_id,)).fetchall()
+
+    def _rows(self, condition: str, *values: object) -> list[SeatRow]:
+        return [
+            SeatRow._make((*row[:5], bool(row[5]), bool(row[6]), row[7], json.loads(row[8])))
+            for row in self._run(f"SELECT * FROM seats WHERE {condition}", values)
+        ]

@@ -1,0 +1,89 @@
+"""The formats of `tables.sqlite`."""
+
+MIGRATIONS = [
+    """
+    CREATE TABLE tables (
+        id TEXT PRIMARY KEY,
+        parlor TEXT NOT NULL,   -- bare JID
+        ruleset TEXT NOT NULL,  -- as `game:` names it
+        room TEXT NOT NULL,
+        creator TEXT NOT NULL,  -- bare JID
+        opened REAL NOT NULL,   -- Unix time, as are the others
+        snapshot TEXT NOT NULL  -- JSON
+    );
+    CREATE TABLE games (
+        id TEXT PRIMARY KEY,
+        table_id TEXT NOT NULL,
+        parlor TEXT NOT NULL,
+        ruleset TEXT NOT NULL,
+        started REAL NOT NULL,
+        ended REAL,
+        recorded INTEGER,       -- whether the table was recording
+        record TEXT             -- JSON
+    );
+    CREATE INDEX games_by_end ON games (ended) WHERE ended IS NOT NULL;
+    CREATE TABLE journal (
+        game_id TEXT NOT NULL,
+        number INTEGER NOT NULL,
+        entry TEXT NOT NULL,    -- JSON: time, seat, name, arguments, digest
+        PRIMARY KEY (game_id, number)
+    ) WITHOUT ROWID;
+    CREATE TABLE outbox (game_id TEXT PRIMARY KEY) WITHOUT ROWID
+    """,
+    """
+    ALTER TABLE tables ADD COLUMN asleep INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE tables ADD COLUMN epoch REAL; -- the parlor's uptime less the table's time
+    ALTER TABLE tables ADD COLUMN due REAL;   -- asleep: its next deadline, in uptime
+    ALTER TABLE tables ADD COLUMN seeking INTEGER NOT NULL DEFAULT 0; -- asleep: wants players
+    CREATE INDEX tables_by_creator ON tables (parlor, creator);
+    CREATE INDEX tables_awake ON tables (parlor, opened) WHERE asleep = 0;
+    CREATE INDEX tables_by_due ON tables (parlor, due) WHERE due IS NOT NULL;
+    CREATE INDEX tables_seeking ON tables (parlor, opened) WHERE seeking = 1;
+    CREATE TABLE seats (
+        table_id TEXT NOT NULL,
+        account TEXT NOT NULL,  -- bare JID
+        parlor TEXT NOT NULL,
+        seat TEXT NOT NULL,
+        state TEXT NOT NULL,
+        challenged INTEGER NOT NULL,
+        waited_for INTEGER NOT NULL,
+        due REAL,               -- when the running clock ends, in uptime
+        players TEXT NOT NULL,  -- JSON: bare JIDs
+        PRIMARY KEY (table_id, account)
+    ) WITHOUT ROWID;
+    CREATE INDEX seats_by_account ON seats (account, parlor);
+    CREATE TABLE results (      -- games that ended while one of their players was away
+        account TEXT NOT NULL,
+        game_id TEXT NOT NULL,
+        PRIMARY KEY (account, game_id)
+    ) WITHOUT ROWID;
+    CREATE INDEX results_by_game ON results (game_id);
+    CREATE TABLE chat (
+        table_id TEXT NOT NULL,
+        number INTEGER NOT NULL,
+        time REAL NOT NULL,
+        speaker TEXT NOT NULL,  -- full JID
+        words TEXT NOT NULL,
+        PRIMARY KEY (table_id, number)
+    ) WITHOUT ROWID;
+    CREATE TABLE services (
+        account TEXT PRIMARY KEY, -- bare JID
+        online INTEGER NOT NULL,
+        uptime REAL NOT NULL      -- seconds in which its players could act
+    ) WITHOUT ROWID;
+    WITH held AS (
+        SELECT DISTINCT tables.id, parlor, json_extract(snapshot, '$.state') AS state,
+            json_extract(value, '$.seat') AS seat,
+            substr(
+                json_extract(value, '$.jid'), 1, instr(json_extract(value, '$.jid') || '/', '/') - 1
+            ) AS account,
+            json_extract(value, '$.is_bot') AS is_bot
+        FROM tables, json_each(snapshot, '$.players')
+        WHERE json_extract(value, '$.seat') IS NOT NULL
+            AND json_extract(snapshot, '$.closed') = ''
+    ), players AS (SELECT id, json_group_array(account) AS accounts FROM held GROUP BY id)
+    INSERT OR IGNORE INTO seats
+    SELECT id, account, parlor, seat, state, 0, 0, NULL, accounts
+    FROM held JOIN players USING (id) WHERE NOT is_bot
+    """,
+]
