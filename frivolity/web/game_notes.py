@@ -19,6 +19,8 @@ class GameNotes:
     options: dict[str, Value] = field(default_factory=dict)
     record: Value = None
     """Once it is over: its record, or false if that is not for this visitor to see."""
+    ending: Value = None
+    """The item of news that says why it ended."""
 
     def follow(self, table: TableModel, me: str, name_of: Callable[[str], str]) -> None:
         """Call it at each update while the game lasts."""
@@ -40,4 +42,5 @@ class GameNotes:
             "options": self.options,
             "over": self.play.over,
             "record": self.record,
+            "ending": self.ending,
         }

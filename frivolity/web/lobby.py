@@ -14,7 +14,7 @@ from frivolity.web.tab import Tab
 REFRESH_SECONDS = 1
 NAMES_SHOWN = 4
 
-_SHOWN_OF_A_GAME = ("name", "description", "has_bots", "icon", "rules_of")
+_SHOWN_OF_A_GAME = ("name", "description", "has_bots", "icon", "rules_of", "terms")
 
 
 class Lobby:
@@ -67,6 +67,7 @@ class Lobby:
         return {
             **{key: described[key] for key in _SHOWN_OF_A_GAME},
             "parlor": parlor,
+            "seat_count": len(described["seats"]),
             "is_open": offer["online"],
             "tables": [self.summary(each) for each in offer["tables"]],
         }

@@ -70,6 +70,7 @@ class Parlors:
             "parlor": parlor,
             "description": settings.description or ruleset["description"],
             "has_bots": answer["has_bots"],
+            "terms": settings.terms.parse().dump(),
             "max_timeout": settings.max_timeout,
         }
 

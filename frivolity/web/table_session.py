@@ -16,6 +16,7 @@ from frivolity.protocol.values import Value
 from frivolity.runtime.pacing import Alarm
 from frivolity.web.game_notes import GameNotes
 from frivolity.web.names import Names
+from frivolity.web.news import NewsReader
 from frivolity.web.parlors import ask_for_record
 from frivolity.xmpp.errors import Bounced
 
@@ -56,6 +57,7 @@ class TableSession(Visit):
         self._names = names
         self._grace_seconds = grace
         self._notes: GameNotes | None = None
+        self._news = NewsReader(self._name)
         self._heard_at: dict[str, float] = {}
         self._tabs: dict[Watcher, tuple[list[Call], int]] = {}
         """For each, a list of the game's calls and how many of them it has been sent."""
@@ -73,6 +75,10 @@ class TableSession(Visit):
         if self._tabs.pop(tab, None) and not self._tabs:
             self._grace.set(self._grace_seconds, self.end)
 
+    def is_bot(self, jid: str) -> bool:
+        """A bot that the referee has announced may not have been seen to enter yet."""
+        return self._kind(jid) == "bot" or jids.bare(jid) == self.parlor
+
     # The visit's hooks.
 
     def heard(self, method: str, args: Sequence[Value]) -> None:
@@ -80,9 +86,6 @@ class TableSession(Visit):
             self.fetch_state()
         elif method == "volity.message":
             self._log({"tokens": args[0]})
-        elif method == "volity.suspend_game":
-            by = None if args[0] == self.referee else self._name(args[0])
-            self._log({"suspended_by": by})
         elif method == "frivolity.update":
             self._heard_at |= dict.fromkeys(args[0], self._clock.seconds())
             if self.is_settled:
@@ -120,6 +123,8 @@ class TableSession(Visit):
     # Updating the tabs.
 
     def _take_notes(self) -> None:
+        for item in self._news.unread(self.latest["table"].get("news", []), self._notes):
+            self._log({"news": item})
         if self.play is not (self._notes and self._notes.play):
             self._notes = GameNotes(self.play) if self.play else None
         if (notes := self._notes) and self.in_game:
@@ -145,12 +150,16 @@ class TableSession(Visit):
             return
         now = self._clock.seconds()
         people = (jid for jid in (self.player.jid, *self.room.occupants) if jid != self.referee)
+        extras = self.latest["table"]
         update = {
             **self.latest,
             "event": "table",
             "table": self.id,
             "state": self.state.value,
             "people": [self._person(jid) for jid in people],
+            "away": [self._person(each["jid"]) | each for each in extras["away"]],
+            "reserved": {seat: self._name(jid) for seat, jid in extras["reserved"].items()},
+            "asking": {"share": extras["asking_to_share"], "suspend": extras["asking_to_suspend"]},
             "required": self.required,
             "settings": self.settings,
             "game": self._notes and self._notes.describe(self.summary["ruleset"]["seats"]),

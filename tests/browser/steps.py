@@ -33,10 +33,13 @@ def play_a_bot(page, game):
     expect(status(page)).to_be_visible()
 
 
-def new_table(page, game):
+def new_table(page, game, pace="No clock"):
     """From the front page. It leaves the visitor in the first seat."""
     press(region(page, game), "New table")
+    page.get_by_role("radio", name=pace, exact=True).check()
+    press(page, "Open the table")
     expect(page.get_by_role("button", name="Stand up")).to_be_visible()
+    expect(page.get_by_label("Pace")).to_have_value(pace)
 
 
 def take_a_seat(page):
@@ -58,6 +61,16 @@ def set_to(page, label, value):
     field.press("Enter")
 
 
+def unfold_settings(*pages):
+    for page in pages:
+        page.get_by_text("More settings").click()
+
+
+def resign(page):
+    press(page, "Resign")
+    press(page, "Yes, resign")
+
+
 def say(page, words):
     page.get_by_label("Message", exact=True).fill(words)
     press(page, "Send")
@@ -70,10 +83,10 @@ def sign_in(page, account, password=PASSWORD):
     press(page.get_by_role("dialog"), "Sign in")
 
 
-def pair(visitor, game):
+def pair(visitor, game, pace="No clock"):
     """Two new guests, First and Second, seated at a new table."""
     first = visitor(name="First")
-    new_table(first, game)
+    new_table(first, game, pace)
     second = visitor(first.url, name="Second")
     take_a_seat(second)
     expect(first.get_by_role("button", name="Ready")).to_be_visible()

@@ -20,6 +20,7 @@ from tests.browser.steps import (
     start,
     status,
     take_a_seat,
+    unfold_settings,
 )
 
 
@@ -52,6 +53,7 @@ def test_two_tabs_are_one_player(visitor):
 
 def test_a_bot_takes_over_from_a_closed_tab_until_its_player_returns(visitor, site):
     x, o = pair(visitor, "Tic-tac-toe")
+    unfold_settings(x, o)
     set_to(x, "Seconds to wait", 5)
     expect(o.get_by_label("Seconds to wait")).to_have_value("5")
     o.get_by_label("After that").select_option("Seat a bot")
@@ -62,6 +64,7 @@ def test_a_bot_takes_over_from_a_closed_tab_until_its_player_returns(visitor, si
     expect(banner(x)).to_have_text(re.compile(r"Second has left.* in 0:0\d, a bot takes over"))
     expect(board(x).get_by_role("button", name=": O")).to_have_count(1)
     expect(region(x, "Seats")).to_contain_text("Random bot")
+    expect(x.get_by_role("log")).to_contain_text("took over from Second, who stayed away.")
 
     back = o.context.new_page()
     back.goto(site.url)

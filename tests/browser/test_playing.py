@@ -86,8 +86,8 @@ def test_options_and_a_second_game(visitor):
         expect(status(white)).to_contain_text("Waiting for the other hand.")
         press(black, "rock")
     expect(status(white)).to_have_text("You win!")
-    press(white, "Play again")
-    press(black, "Play again")
+    press(white, "Rematch")
+    press(black, "Rematch")
     expect(status(black)).to_have_text("Choose your hand.")
 
 
@@ -95,6 +95,12 @@ def test_two_share_a_seat(visitor):
     x, o = pair(visitor, "Tic-tac-toe")
     partner = visitor(x.url, name="Third")
     press(partner, "Share: X")
+    press(x, "Refuse")
+    expect(partner.get_by_role("log")).to_contain_text("First would rather not share the seat")
+    press(partner, "Share: X")
+    expect(banner(x).last).to_contain_text("Third asks to share your seat")
+    expect(o.get_by_role("button", name="Allow")).to_have_count(0)
+    press(x, "Allow")
     expect(region(x, "Seats").get_by_role("listitem").first).to_contain_text("Third")
     start(x, o, partner)
     expect(status(o)).to_have_text("First & Third to move.")
@@ -127,13 +133,15 @@ def test_suspend_resume_and_kill(visitor):
     start(x, o)
     mark(x, 4)
     press(x, "Suspend")
+    expect(status(o)).to_have_text("The game is suspended.")
+    expect(o).to_have_title("Tic-tac-toe · Frivolity")
     press(x, "Resume")
     press(o, "Resume")
     mark(o, 0)
     press(o, "Suspend")
     press(o, "End the game")
     press(x, "Agree to end it")
-    expect(banner(o)).to_contain_text("The game was ended early.")
+    expect(banner(o)).to_contain_text("The game was ended early, as Second proposed.")
 
 
 def test_one_click_fills_a_game_with_no_required_seats(visitor):

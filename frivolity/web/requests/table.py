@@ -16,6 +16,7 @@ MOST_LISTED = 20
 _TABLE_CALL = re.compile(
     r"game\.\w{1,100}|volity\.(sit|stand|ready|unready|suspend_game|kill_game|show_table"
     r"|record_games|set_language|set_timeout|set_timeout_reaction|remove_bot)"
+    r"|frivolity\.(set_terms|resign|decline_suspension|take_seat|answer_share|rematch|keep_open)"
 )
 """Calls that go no further than the table. `add_bot` and `invite_player` do, so they are apart."""
 
@@ -41,7 +42,15 @@ async def watch_table(gateway: Gateway, tab: Tab, table_id: str) -> Value:
 async def call(gateway: Gateway, tab: Tab, method: str, args: list[Value]) -> Value:
     if not _TABLE_CALL.fullmatch(method):
         raise Denied("That call cannot be made from a browser.")
-    return await tab.table.ask(method, *args)
+    table = tab.table
+    match method, args:
+        case "volity.sit", [table.player.jid, seat] if seat:
+            method, args = "frivolity.take_seat", [seat]
+        case "volity.sit" | "volity.stand", [str(jid), *seat] if jid != table.player.jid:
+            # Or a watcher could empty a seat and take it, or seat a second cookie in it.
+            if not table.is_bot(jid) or any(each in table.seats.values() for each in seat):
+                raise Denied("You can move only yourself, and bots to empty seats.")
+    return await table.ask(method, *args)
 
 
 @rpc("say")

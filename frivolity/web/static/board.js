@@ -51,6 +51,12 @@ export class Board {
 
   #draw() {
     const drawn = this.#drawn();
+    // The rules know nothing of a suspension, or of an end that the table has made.
+    const status = this.#table.status && drawn.querySelector(".status");
+    if (status) {
+      status.classList.remove("yours");
+      status.textContent = this.#table.status;
+    }
     swap(this.box, drawn);
     announce(drawn.querySelector(".status")?.textContent ?? "");
   }

@@ -16,7 +16,8 @@ function update(element) {
   const seconds = Math.max(0, Math.ceil(readings.get(element)?.() ?? 0));
   const [hours, minutes] = [Math.floor(seconds / 3600), Math.floor(seconds / 60) % 60];
   const two = (number) => String(number).padStart(2, "0");
-  const text = `${hours ? `${hours}:${two(minutes)}` : minutes}:${two(seconds % 60)}`;
+  const text = hours >= 24 ? `${Math.floor(hours / 24)} d ${hours % 24} h`
+    : `${hours ? `${hours}:${two(minutes)}` : minutes}:${two(seconds % 60)}`;
   if (element.textContent !== text) element.textContent = text;
 }
 

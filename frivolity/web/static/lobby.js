@@ -10,6 +10,7 @@ import { count, list } from "./sentences.js";
 import { ask, on, patiently, session, whenConnected } from "./session.js";
 import { swap } from "./swap.js";
 import { rememberedTables } from "./table/memory.js";
+import { askForPace } from "./table/pace.js";
 import { attempt } from "./toast.js";
 
 const STATES = {
@@ -81,16 +82,15 @@ function gameCard(game) {
 
 function starters(game) {
   if (!game.is_open) return h("div", { class: "row" }, tag("Closed for now", "warn"));
-  const starter = (text, intent, style) =>
-    button(text, ({ target }) => openTable(game, intent, target), { class: style, "data-key": text + game.parlor });
+  const starter = (text, open, style) =>
+    button(text, ({ target }) => (session.me ? open(target) : askToSignIn()), { class: style, "data-key": text + game.parlor });
   return h("div", { class: "row" },
-    game.has_bots && starter("Play a bot", "bots", "primary"),
-    starter("New table", "sit", !game.has_bots && "primary"),
+    game.has_bots && starter("Play a bot", (pressed) => openTable(game, "bots", pressed), "primary"),
+    starter("New table", (pressed) => askForPace(game, (terms) => openTable(game, { terms }, pressed)), !game.has_bots && "primary"),
     rulesButton(game));
 }
 
 async function openTable(game, intent, pressed) {
-  if (!session.me) return askToSignIn();
   pressed.disabled = true;
   await attempt(ask("new_table", game.parlor).then((id) => go(pathOf("table", id), intent)));
   pressed.disabled = false;

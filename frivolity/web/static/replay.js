@@ -5,26 +5,36 @@ import { h } from "./dom.js";
 import { button, field, icon, notice, select } from "./parts.js";
 import { optionsIn } from "./records.js";
 import { setTitle } from "./router.js";
-import { explain, label, outcome } from "./sentences.js";
-import { Refused, patiently, whenConnected } from "./session.js";
+import { explain, forfeited, label, outcome } from "./sentences.js";
+import { Refused, patiently, session, whenConnected } from "./session.js";
 import { swap } from "./swap.js";
+import { clocks } from "./table/clocks.js";
+
+const FORBIDDEN = 607;
+/** A browser allows a page only so many changes of its address in a second. */
+const UNTIL_NOTED = 200;
+
+const identity = () => session.me?.jid.split("/")[0] ?? null;
+const inAddress = (name) => new URLSearchParams(location.search).get(name);
 
 export function replayPage(main, { parts: [parlor, id], signal }) {
-  let isShown = false;
+  /** For whom it is shown: what one may see depends on who one is. */
+  let shownTo;
   setTitle("Replay");
   main.append(h("p", { class: "muted", role: "status" }, "Fetching the game…"));
-  whenConnected(() => isShown || open(""), signal);
+  whenConnected(() => shownTo === identity() || open(inAddress("seat") ?? ""), signal);
 
   async function open(seat) {
     try {
       const replay = await fetchAll(parlor, id, seat, signal);
       const board = await Board.of(replay.game);
       if (signal.aborted) return;
-      swap(main, draw(replay, board, seat, open));
-      isShown = true;
+      swap(main, draw(replay, board, seat, open, signal));
+      shownTo = identity();
     } catch (error) {
       if (!(error instanceof Refused)) throw error;
-      isShown = false;
+      shownTo = undefined;
+      if (seat && error.code === FORBIDDEN) return open("");
       if (!signal.aborted) swap(main, notice("No replay", explain(error)));
     }
   }
@@ -39,7 +49,7 @@ async function fetchAll(parlor, id, seat, signal) {
   return replay;
 }
 
-function draw({ game, record, steps }, board, seat, changeSeat) {
+function draw({ game, record, steps }, board, seat, changeSeat, signal) {
   const seats = game.seats.filter((each) => Object.hasOwn(record.seats, each));
   const names = Object.fromEntries(seats.map((each) => [each, record.seats[each].name]));
   const mine = seats.filter((each) => record.seats[each].is_mine);
@@ -47,24 +57,39 @@ function draw({ game, record, steps }, board, seat, changeSeat) {
   const position = h("span", { class: "muted countdown" });
   const slider = h("input", { type: "range", min: 1, max: last, "aria-label": "Step", oninput: () => show(slider.valueAsNumber) });
   const jump = (sign, name, target) => button(sign, () => show(target()), { "aria-label": name, "data-repeat": true });
-  const viewAt = (step) => steps.slice(0, step).findLast((each) => each.view)?.view ?? {};
+  const latest = (member, step) => steps.slice(0, step).findLast((each) => each[member])?.[member];
+  const viewAt = (step) => latest("view", step) ?? {};
+  const [times, forfeits] = [h("div"), h("div", { role: "status" })];
+  const ending = outcome(record, (each) => names[each]);
+  const isRulesEnding = record.finished && !steps.at(-1)?.forfeits;
+  let noting;
+  signal.addEventListener("abort", () => clearTimeout(noting));
 
   function show(wanted) {
     const step = (slider.value = Math.min(Math.max(wanted, 1), last));
     position.textContent = `Step ${step} of ${last}`;
     const calls = steps.slice(0, step).flatMap((each) => each.calls);
-    board.show({ calls, view: viewAt(step), final_view: viewAt(last), record, seat: seat || null, seats, names, options: optionsIn(record.game_uri, game.options), over: step === last });
+    board.show({ calls, view: viewAt(step), final_view: viewAt(last), record, seat: seat || null, seats, names, options: optionsIn(record.game_uri, game.options), over: step === last,
+      status: step === last && !isRulesEnding && ending });
+    const turn = latest("turn", step);
+    swap(times, turn && clocks(turn, names, seat));
+    const gone = steps.slice(0, step).flatMap((each) => each.forfeits ?? []);
+    swap(forfeits, gone.length > 0 && step < last && h("p", { class: "banner warn" }, gone.map((each) => forfeited(names[each.seat], each.reason)).join(" ")));
+    clearTimeout(noting);
+    noting = setTimeout(() => history.replaceState(null, "", `?${new URLSearchParams({ step, ...(seat && { seat }) })}`), UNTIL_NOTED);
   }
 
   setTitle(`Replay of ${game.name}`);
-  show(1);
+  show(Number.parseInt(inAddress("step"), 10) || 1);
   return h("div", { class: "replay stack" },
     h("div", { class: "heading" }, icon(game),
-      h("div", {}, h("h1", {}, game.name), h("p", { class: "muted" }, outcome(record, (each) => names[each]))),
+      h("div", {}, h("h1", {}, game.name), h("p", { class: "muted" }, ending)),
       mine.length > 0 && field("Seen by", select([["", "An observer"], ...mine.map((each) => [each, label(each)])], seat, changeSeat, { "data-key": "viewer" }))),
     h("div", { class: "card stepper" },
       jump("«", "First step", () => 1), jump("‹", "Previous step", () => slider.valueAsNumber - 1),
       jump("›", "Next step", () => slider.valueAsNumber + 1), jump("»", "Last step", () => last),
       slider, position),
-    h("div", { class: "card" }, board.box));
+    times,
+    h("div", { class: "card" }, board.box),
+    forfeits);
 }

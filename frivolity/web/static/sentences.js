@@ -58,8 +58,18 @@ export const list = (names) => new Intl.ListFormat("en").format(names);
 
 export const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
 
-/** Who won, from a game's record. */
-export function outcome({ winners, finished }, nameOfSeat) {
+const FORFEITS = { time: "ran out of time", absent: "stayed away too long", resigned: "resigned" };
+
+export const forfeited = (name, reason) => `${name} ${FORFEITS[reason]}.`;
+
+/** Who won and who forfeited, from a game's record. */
+export function outcome(record, nameOfSeat) {
+  const forfeits = (record.forfeits ?? []).map(({ seat, reason }) => forfeited(nameOfSeat(seat), reason));
+  return [...forfeits, result(record, nameOfSeat)].join(" ");
+}
+
+function result({ winners, finished, aborted }, nameOfSeat) {
+  if (aborted) return "That was before their first move, so the game does not count.";
   if (!finished) return "The game was ended early.";
   if (winners.length === 1 && winners[0].length > 1) return "It was a draw.";
   return `${list(winners[0].map(nameOfSeat))} won.`;

@@ -12,6 +12,7 @@ let serial = 0;
 let failures = 0;
 
 /** The latest `hello`, and whether the socket that brought it is still open. */
+/** @type {{me: any, isConnected: boolean}} */
 export const session = { me: null, isConnected: false };
 
 /** The gateway's `tokens` or `error`. */
@@ -47,6 +48,7 @@ export async function patiently(signal, ...request) {
       return await ask(...request);
     } catch (error) {
       if (!error.isPassing) throw error;
+      emit("delayed", error);
       await new Promise((resume) => setTimeout(resume, AFTER_A_LIMIT));
       if (signal.aborted) throw error;
     }

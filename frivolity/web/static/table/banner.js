@@ -4,8 +4,10 @@ import { countdown } from "../countdown.js";
 import { h } from "../dom.js";
 import { button } from "../parts.js";
 import { pathOf } from "../router.js";
-import { list, outcome } from "../sentences.js";
+import { list, outcome, translate } from "../sentences.js";
 import { startWithBots } from "./bots.js";
+import { ending } from "./news.js";
+import { hasClock } from "./pace.js";
 
 const AT_ZERO = {
   suspend: "the game is suspended",
@@ -14,8 +16,15 @@ const AT_ZERO = {
 };
 
 export function banner(table) {
-  const [tone, words, ...actions] = { setup, suspended, authorizing, active }[table.state]?.(table) ?? troubled(table);
+  const [tone, words, ...actions] = table.isHeld ? held(table) : { setup, suspended, authorizing, active }[table.state]?.(table) ?? troubled(table);
   return words && h("div", { class: `banner ${tone}` }, h("p", {}, words), h("div", { class: "row" }, actions));
+}
+
+/** Why the last game ended, and who won. */
+export function result(table) {
+  const { game } = table;
+  if (game.ending) return ending(game.ending);
+  return game.record ? outcome(game.record, (seat) => table.nameOf(seat)) : "The game is over.";
 }
 
 const active = () => ["", null];
@@ -24,51 +33,65 @@ const authorizing = () => ["", "Starting…"];
 function setup(table) {
   const { game, me, rules } = table;
   const lacksPlayers = table.required.some((seat) => !table.occupants(seat).length);
-  const mayNeedMore = lacksPlayers || (!table.required.length && !game);
+  const mayNeedMore = lacksPlayers || (!table.required.length && (!game || table.objection));
   const canSit = !me.seat && rules.seats.some((seat) => !table.occupants(seat).length);
-  const result = game && (game.record ? outcome(game.record, (seat) => table.nameOf(seat)) : "The game is over.");
+  const objection = table.objection && translate(table.objection, rules);
+  const lacking = lacksPlayers ? "Waiting for players." : objection;
+  const isRematch = Boolean(game?.seat);
   const advice = !me.seat ? (canSit ? "Take a seat to play, or stay and watch." : "You are watching.")
-    : me.ready ? waitingFor(table)
-    : lacksPlayers ? "Waiting for players. Invite a friend, or bring in bots."
+    : me.ready ? waitingFor(table) || lacking
+    : lacking ? lacking + (mayNeedMore ? ` Invite a friend${rules.has_bots ? ", or bring in bots" : ""}.` : "")
     : !game && "The game starts when everyone is ready.";
-  return [game ? "done" : "", [result && h("strong", {}, result, " "), advice],
+  return [game ? "done" : "", [game && h("strong", {}, result(table), " "), advice],
     canSit && button("Take a seat", () => table.tell("volity.sit", me.jid), { class: "primary" }),
-    me.seat && !lacksPlayers && readiness(table, game ? "Play again" : "Ready"),
-    me.seat && !me.ready && mayNeedMore && rules.has_bots && button("Start with bots", () => startWithBots(table), { class: lacksPlayers && "primary" }),
+    // In a slow game one can be ready, and leave, before the others have come.
+    me.seat && (!lacking || me.ready || table.isSlow) && (isRematch ? readiness(table, "Rematch", "frivolity.rematch") : readiness(table, "Ready")),
+    me.seat && !me.ready && mayNeedMore && rules.has_bots && button("Start with bots", () => startWithBots(table), { class: lacking && "primary" }),
     game?.record && h("a", { class: "button", href: pathOf("replay", rules.parlor, game.facts.id) }, "Replay")];
 }
 
 function suspended(table) {
   const { me, settings } = table;
   const vacant = table.game?.facts.vacant ?? [];
-  const kill = async () => (await table.tell("volity.kill_game", true)) && table.tell("volity.ready");
   if (settings.kill_game) {
     return ["warn", ["The game ends unfinished if everyone agrees. ", waitingFor(table)],
-      me.seat && [readiness(table, "Agree to end it"), button("Keep the game", () => table.tell("volity.kill_game", false))]];
+      table.isPlaying && [readiness(table, "Agree to end it"), button("Keep the game", () => table.tell("volity.kill_game", false))]];
   }
-  const advice = vacant.length ? `It can resume when ${absent(table)} ${vacant.length > 1 ? "are" : "is"} back, or replaced.`
+  const advice = vacant.length ? `It can resume when ${absent(table)} ${vacant.length > 1 ? "are" : "is"} back${table.canReseat ? ", or replaced" : ""}.`
     : me.ready ? waitingFor(table) : "It resumes when everyone is ready.";
   return ["warn", [h("strong", {}, "The game is suspended. "), advice],
-    me.seat && [!vacant.length && readiness(table, "Resume"), button("End the game", kill)]];
+    table.isPlaying && [!vacant.length && readiness(table, "Resume"), killButton(table)]];
 }
+
+function held(table) {
+  if (table.settings.kill_game) return suspended(table);
+  return ["warn", [h("strong", {}, "This game cannot go on for now. "),
+    "Its rules have failed or changed. It is kept, and can resume once the host's operator has mended them."],
+    table.isPlaying && killButton(table)];
+}
+
+const killButton = (table) =>
+  button("End the game", async () => (await table.tell("volity.kill_game", true)) && table.tell("volity.ready"));
 
 function troubled(table) {
   const { timers, settings, rules } = table;
   const vacant = table.game?.facts.vacant ?? [];
   const who = vacant.length ? `${absent(table)} ${vacant.length > 1 ? "have" : "has"} left. ` : "Only bots are playing. ";
   const reaction = settings.timeout_reaction === "bot" && !rules.has_bots ? "suspend" : settings.timeout_reaction;
-  return ["warn", [h("strong", {}, who), "departure" in timers &&
+  const absences = Object.keys(timers.absent ?? {}).map((seat) =>
+    [`${table.nameOf(seat)} forfeits in `, countdown(() => table.left(table.timers.absent?.[seat] ?? 0)), ". "]);
+  return ["warn", [h("strong", {}, who), absences, !hasClock(table.terms) && "departure" in timers &&
     ["Unless they are back in ", countdown(() => table.left(table.timers.departure ?? 0)), `, ${AT_ZERO[reaction]}.`]]];
 }
 
-function readiness(table, verb) {
+function readiness(table, verb, call = "volity.ready") {
   return table.me.ready
     ? button("Not ready", () => table.tell("volity.unready"), { "data-key": "ready" })
-    : button(verb, () => table.tell("volity.ready"), { class: "primary", "data-key": "ready" });
+    : button(verb, () => table.tell(call), { class: "primary", "data-key": "ready" });
 }
 
 function waitingFor(table) {
-  const slow = table.people.filter((person) => person.seat && !person.ready);
+  const slow = table.people.filter((person) => person.seat && !person.ready && !(table.isAfoot && table.game.facts.eliminated.includes(person.seat)));
   return slow.length ? `Waiting for ${list(slow.map((person) => person.name))}.` : "";
 }
 

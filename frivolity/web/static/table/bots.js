@@ -1,6 +1,7 @@
 // Seating bots.
 
 import { ask } from "../session.js";
+import { withRating } from "./pace.js";
 
 const MOST_IN_VAIN = 10;
 const starting = new WeakSet();
@@ -26,6 +27,7 @@ export async function startWithBots(table) {
 
 async function fillAndStart(table) {
   const mine = await table.call("volity.sit", table.me.jid);
+  if (table.terms.rated) await table.call("frivolity.set_terms", withRating(table.terms, false));
   const empty = table.rules.seats.filter((seat) => seat !== mine && !table.occupants(seat).length);
   const needed = empty.filter((seat) => table.required.includes(seat));
   const spare = empty.filter((seat) => !needed.includes(seat));

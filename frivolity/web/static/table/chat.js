@@ -4,12 +4,16 @@ import { h } from "../dom.js";
 import { card, form, tag } from "../parts.js";
 import { translate } from "../sentences.js";
 import { ask } from "../session.js";
+import { news } from "./news.js";
 
 const MOST_LINES = 200;
 
 export class Chat {
   #log = h("div", { class: "chat", role: "log", tabindex: 0, "aria-label": "Messages" });
   #table;
+  /** The referee says some of its news aloud too, before or after. */
+  #said = new Set();
+  #latestNews = -1;
 
   constructor(table) {
     this.#table = table;
@@ -23,24 +27,33 @@ export class Chat {
 
   /** After a restart the gateway has no lines, and ours are better than none. */
   restore(lines) {
-    if (lines.length) this.#log.replaceChildren();
+    if (lines.length) {
+      this.#log.replaceChildren();
+      this.#latestNews = -1;
+    }
     for (const line of lines) this.add(line);
   }
 
   add(line) {
     const log = this.#log;
+    if (line.kind === "referee" && this.#said.has(line.words)) return;
+    if (line.news) {
+      if (line.news.number <= this.#latestNews) return;
+      this.#latestNews = line.news.number;
+      this.#said.add(line.news.said);
+      for (const each of log.querySelectorAll(".official")) if (each.textContent === line.news.said) each.remove();
+    }
     const follows = log.scrollHeight - log.scrollTop - log.clientHeight < 40;
     log.append(this.#draw(line));
     if (log.children.length > MOST_LINES) log.firstChild.remove();
     if (follows) log.scrollTop = log.scrollHeight;
   }
 
-  #draw({ name, kind, words, tokens, suspended_by: by }) {
+  #draw({ name, kind, words, tokens, news: item, is_out: isOut }) {
     if (words && kind !== "referee") {
       // A guest can take any name, an account's included.
-      return h("p", {}, h("bdi", { class: "speaker" }, name), " ", kind === "guest" && [tag(kind), " "], h("bdi", {}, words));
+      return h("p", {}, h("bdi", { class: "speaker" }, name), " ", kind === "guest" && [tag(kind), " "], isOut && [tag("out", "warn"), " "], h("bdi", {}, words));
     }
-    const suspension = by ? `${by} suspended the game.` : "The referee suspended the game.";
-    return h("p", { class: "official" }, words ?? (tokens ? translate(tokens, this.#table.rules) : suspension));
+    return h("p", { class: "official" }, words ?? (tokens ? translate(tokens, this.#table.rules) : news(item, this.#table)));
   }
 }

@@ -3,25 +3,36 @@
 import { ask, session } from "../session.js";
 import { label } from "../sentences.js";
 import { attempt } from "../toast.js";
+import { hasClock } from "./pace.js";
 
 const IN_PLAY = ["active", "disrupted", "abandoned"];
 
 export class Table {
   calls = [];
+  /** @type {any[]} */
   people = [];
+  rules;
+  game;
+  terms;
+  asking;
   #heard;
+  #ages;
 
   /** `rules` is the ruleset's declaration. `game` is the game being played, or the last one. */
   constructor(id, rules, room) {
     Object.assign(this, { id, rules, room });
   }
 
-  update({ state, people, required, settings, options, game, moves, view, timers, ages, kept, calls }) {
-    Object.assign(this, { state, people, required, settings, options, game, view });
+  update({ state, people, required, settings, options, game, moves, view, timers, terms, turn, away, reserved, asking, objection, ages, kept, calls }) {
+    Object.assign(this, { state, required, settings, options, game, view, terms, turn, reserved, asking });
+    // Only in a slow game does someone who has left keep a seat.
+    this.people = [...people, ...(this.isSlow ? away.map((each) => ({ ...each, isAway: true })) : [])];
+    this.objection = objection?.tokens;
     this.moves = { expected: [], optional: [], ...moves };
     this.timers = { game: {}, ...timers };
     this.calls = [...this.calls.slice(0, kept), ...calls];
-    this.#heard = performance.now() - 1000 * ages.timers;
+    this.#heard = performance.now();
+    this.#ages = ages;
   }
 
   get me() {
@@ -34,6 +45,25 @@ export class Table {
 
   get isAtRest() {
     return this.state === "setup" || this.state === "suspended";
+  }
+
+  get isSlow() {
+    return Boolean(this.terms.per_move);
+  }
+
+  /** Whether the visitor holds a seat that is still in a game. */
+  get isPlaying() {
+    return this.isAfoot && Boolean(this.me.seat) && !this.game.facts.eliminated.includes(this.me.seat);
+  }
+
+  get isMyTurn() {
+    const isWaitedFor = !this.turn.secret && this.turn.waiting.includes(this.me.seat);
+    return this.isInPlay && (isWaitedFor || this.moves.expected.length > 0);
+  }
+
+  /** Terms keep everyone in their seats from a game's start to its end. */
+  get canReseat() {
+    return this.isAtRest && !(this.isAfoot && hasClock(this.terms));
   }
 
   get isAfoot() {
@@ -54,13 +84,22 @@ export class Table {
     return this.people.filter((person) => person.seat === seat);
   }
 
+  get names() {
+    return Object.fromEntries(this.gameSeats.map((seat) => [seat, this.nameOf(seat)]));
+  }
+
   nameOf(seat) {
     return this.game.names[seat] ?? label(seat);
   }
 
   /** What is left now of a time that the last update gave. Clocks stand still out of play. */
   left(seconds) {
-    return seconds - (this.isInPlay ? (performance.now() - this.#heard) / 1000 : 0);
+    return seconds - Math.max(this.age("timers") - (this.timers.starts_in ?? 0), 0);
+  }
+
+  /** For how many seconds of play `timers` or `turn` has been running since the referee sent it. */
+  age(member) {
+    return this.isInPlay ? this.#ages[member] + (performance.now() - this.#heard) / 1000 : 0;
   }
 
   /** Rejects if it is refused. */

@@ -7,17 +7,21 @@ import { h } from "../dom.js";
 import { Panel, button, icon, notice } from "../parts.js";
 import { setTitle } from "../router.js";
 import { rulesButton } from "../rules.js";
-import { explain } from "../sentences.js";
+import { explain, list } from "../sentences.js";
 import { on, patiently, session, whenConnected } from "../session.js";
 import { swap } from "../swap.js";
-import { banner } from "./banner.js";
+import { banner, result } from "./banner.js";
 import { startWithBots } from "./bots.js";
 import { Chat } from "./chat.js";
+import { clocks } from "./clocks.js";
 import { askToInvite } from "./invite.js";
 import { rememberTable } from "./memory.js";
 import { Table } from "./model.js";
+import { requests } from "./requests.js";
+import { askToResign } from "./resign.js";
 import { seats } from "./seats.js";
 import { settings } from "./settings.js";
+import { chime } from "./sound.js";
 
 export function tablePage(main, { parts: [id], intent, signal }) {
   let page;
@@ -32,6 +36,7 @@ export function tablePage(main, { parts: [id], intent, signal }) {
   hear("line", ({ line }) => page?.chat.add(line));
   hear("waiting", ({ trouble }) => page?.wait(trouble));
   hear("closed", ({ why }) => giveUp(why || "This table has closed", "You can open another."));
+  on("delayed", (error) => page || swap(main, notice("One moment", `${explain(error)} Trying again…`)), signal);
   on("offline", () => page?.wait(), signal);
 
   whenConnected(async () => {
@@ -49,7 +54,7 @@ export function tablePage(main, { parts: [id], intent, signal }) {
 }
 
 class Page {
-  #panels = { actions: new Panel({ class: "row" }), banner: new Panel({ role: "status" }), seats: new Panel(), settings: new Panel() };
+  #panels = { actions: new Panel({ class: "row" }), banner: new Panel({ role: "status" }), requests: new Panel({ class: "stack", role: "status" }), clocks: new Panel(), seats: new Panel(), settings: new Panel() };
   #stage = h("section", { class: "card", "aria-label": "Board", hidden: true });
   #play = h("div", { class: "stack" });
   #side = h("div", { class: "stack" });
@@ -59,11 +64,12 @@ class Page {
   #movesInFlight = new Set();
   #isWaiting = true;
   #seatBeforeOutage;
+  #wasMyTurn;
 
   constructor(main, table, intent, signal) {
     Object.assign(this, { table, intent, signal, chat: new Chat(table) });
     const panels = this.#panels;
-    this.#play.append(panels.banner.box, this.#stage);
+    this.#play.append(panels.banner.box, panels.requests.box, panels.clocks.box, this.#stage);
     this.#side.append(this.chat.box, panels.settings.box);
     swap(main,
       h("div", { class: "heading" }, icon(table.rules), h("div", {}, h("h1", {}, table.rules.name)), panels.actions.box),
@@ -89,6 +95,8 @@ class Page {
     this.#draw();
     if (table.me.seat && table.isAfoot && this.#gameId !== table.game.facts.id) rememberTable(table.id);
     this.#drawBoard();
+    if (table.isMyTurn && this.#wasMyTurn === false) chime();
+    this.#wasMyTurn = table.isMyTurn;
     if (this.#isWaiting) this.#arrive();
   }
 
@@ -101,23 +109,36 @@ class Page {
     if (table.state !== "setup" || table.me.seat) return;
     if (intent === "bots") startWithBots(table);
     else if (intent === "sit") table.tell("volity.sit", table.me.jid);
-    else if (seat && !table.occupants(seat).length) table.tell("volity.sit", table.me.jid, seat);
+    else if (intent?.terms) table.attempt(this.#open(intent.terms));
+    else if (seat && !table.occupants(seat).length) table.tell("frivolity.take_seat", seat);
+  }
+
+  async #open(terms) {
+    const { table } = this;
+    await table.call("volity.sit", table.me.jid);
+    await Promise.all([table.call("frivolity.set_terms", terms), table.call("frivolity.keep_open")]);
   }
 
   #draw() {
     const { table } = this;
     const { state, people, required, game, me } = table;
     const panels = this.#panels;
-    const canSuspend = table.isInPlay && Boolean(me.seat);
-    setTitle(table.moves.expected.length > 0 && "Your move", table.rules.name);
-    panels.actions.show(canSuspend, () => [
+    const canSuspend = table.isInPlay && table.isPlaying && !table.asking.suspend.length;
+    const canResign = table.isPlaying && !table.isHeld;
+    const waitedFor = table.isInPlay && !table.turn.secret ? table.turn.waiting.map((seat) => table.nameOf(seat)) : [];
+    setTitle(table.isMyTurn ? "Your move" : waitedFor.length > 0 && `Waiting for ${list(waitedFor)}`, table.rules.name);
+    panels.actions.show([canSuspend, canResign], () => [
+      canResign && button("Resign", () => askToResign(table)),
       canSuspend && button("Suspend", () => table.tell("volity.suspend_game")),
       rulesButton(table.rules),
       button("Invite", () => askToInvite(table)),
     ]);
-    panels.banner.show([state, people, game, table.settings, "departure" in table.timers], () => banner(table));
-    panels.seats.show([state, people, required, game?.facts], () => seats(table));
-    panels.settings.show([state, me.seat, table.settings, table.options], () => settings(table));
+    const { terms, turn, timers, objection } = table;
+    panels.banner.show([state, people, required, game, table.settings, terms, objection, "departure" in timers, Object.keys(timers.absent ?? {})], () => banner(table));
+    panels.requests.show([state, people, table.asking], () => requests(table));
+    panels.clocks.show([turn, game?.names, me.seat], () => table.isAfoot && clocks(turn, table.names, me.seat, () => table.age("turn")));
+    panels.seats.show([state, people, required, game?.facts, terms, table.reserved], () => seats(table));
+    panels.settings.show([state, me.seat, table.settings, table.options, terms], () => settings(table));
 
     // Until there is a board, the seats are the main thing.
     const [column, next] = game ? [this.#side, this.chat.box] : [this.#play, null];
@@ -144,9 +165,11 @@ class Page {
       record: game.record || null,
       seat: game.seat,
       seats: table.gameSeats,
-      names: Object.fromEntries(table.gameSeats.map((seat) => [seat, table.nameOf(seat)])),
+      names: table.names,
       options: game.options,
       over: game.over,
+      is_slow: table.isSlow,
+      status: game.over ? game.ending?.reason !== "finished" && game.ending && result(table) : !table.isInPlay && "The game is suspended.",
       can_move: table.isInPlay && Boolean(game.seat),
       play: (name, ...args) => this.#move(name, args),
       clock: (name) => (name in table.timers.game ? countdown(() => table.left(table.timers.game[name] ?? 0)) : null),

@@ -16,7 +16,7 @@ export function seats(table) {
 /** Of the empty seats that the game can do without, one is enough to offer. */
 function shownSeats(table) {
   if (table.isAfoot) return table.gameSeats;
-  const matters = (seat) => table.required.includes(seat) || table.occupants(seat).length > 0;
+  const matters = (seat) => table.required.includes(seat) || seat in table.reserved || table.occupants(seat).length > 0;
   const spare = table.rules.seats.find((seat) => !matters(seat));
   return table.rules.seats.filter((seat) => matters(seat) || seat === spare);
 }
@@ -24,21 +24,22 @@ function shownSeats(table) {
 function seatRow(table, seat) {
   const occupants = table.occupants(seat);
   const action = (text, onclick) => button(text, onclick, { "data-key": `${text} ${seat}`, "aria-label": `${text}: ${label(seat)}` });
-  const sit = () => table.tell("volity.sit", table.me.jid, seat);
+  const sit = () => table.tell("frivolity.take_seat", seat);
+  const keptFor = table.reserved[seat];
   const isOut = table.isAfoot && table.game.facts.eliminated?.includes(seat);
   return h("li", { class: !occupants.length && "empty" },
     h("div", {},
       h("span", { class: "seat-name" }, label(seat), isOut && " · out"),
       occupants.map((each) => person(table, each)),
-      !occupants.length && h("p", { class: "muted" }, table.isAfoot ? `${table.nameOf(seat)} (away)` : "Empty")),
-    table.isAtRest && !occupants.length && [
+      !occupants.length && h("p", { class: "muted" }, table.isAfoot ? `${table.nameOf(seat)} (away)` : keptFor ? `Kept for ${keptFor}` : "Empty")),
+    table.canReseat && !occupants.length && [
       action("Sit here", sit),
       action("Add a bot", () => table.attempt(chooseBot(table, seat))),
     ],
     table.state === "setup" && occupants.length > 0 && !table.me.seat && action("Share", sit));
 }
 
-function person(table, { jid, name, kind, seat, ready }) {
+function person(table, { jid, name, kind, seat, ready, isAway }) {
   const isMe = jid === table.me.jid;
   const action = (text, onclick) =>
     button(text, onclick, { class: "quiet", "data-key": `${text} ${jid}`, "aria-label": !isMe && `${text} ${name}` });
@@ -46,9 +47,10 @@ function person(table, { jid, name, kind, seat, ready }) {
   return h("div", { class: "person" },
     h("bdi", { title: kind === "account" && jid.split("/")[0] }, name),
     isMe ? tag("you", "accent") : kind !== "account" && tag(kind),
+    isAway && tag("away"),
     ready && tag("ready", "good"),
-    table.isAtRest && isMe && seat && action("Stand up", () => table.tell("volity.stand", jid)),
-    kind === "bot" && (table.isAtRest || !seat) && action("Remove", remove));
+    table.canReseat && isMe && seat && action("Stand up", () => table.tell("volity.stand", jid)),
+    kind === "bot" && (table.canReseat || !seat) && action("Remove", remove));
 }
 
 async function chooseBot(table, seat) {

@@ -3,8 +3,14 @@
 import { h } from "../dom.js";
 import { card, field, select } from "../parts.js";
 import { label } from "../sentences.js";
+import { languageName } from "./news.js";
+import { hasClock, paceFields } from "./pace.js";
+import { soundSwitch } from "./sound.js";
 
 const REACTIONS = [["suspend", "Suspend"], ["bot", "Seat a bot"], ["throw", "End the game"]];
+const LANGUAGES = "ar zh nl en fr de hi it ja ko pl pt ru es sv tr uk".split(" ");
+
+let isUnfolded = false;
 
 export function settings(table) {
   const { rules, settings: values, me } = table;
@@ -16,21 +22,28 @@ export function settings(table) {
   const setting = (text, key, call, declared) =>
     field(text, control({ key: `table ${key}`, ...declared }, values[key], (value) => table.tell(`volity.${call}`, value)));
   const group = (title, isOpen, ...fields) =>
-    h("fieldset", { class: "settings", disabled: !(isOpen && me.seat) }, h("legend", {}, title), fields);
+    h("fieldset", { class: "settings", disabled: !(isOpen && me.seat) }, h("legend", { class: "visually-hidden" }, title), fields);
+  // The pace is the one clock on offer, but another client may have set the game's own.
+  const hasOwnClock = rules.options.some((each) => each.clock && table.options[each.key] !== each.default);
+  const options = rules.options.filter((each) => hasOwnClock || !each.clock);
+  const languages = [...new Set([...LANGUAGES, values.language])].map((code) => [code, languageName(code)]);
 
   return card("Settings",
     table.isAtRest && !me.seat && h("p", { class: "muted" }, "Seated players can change these."),
-    rules.options.length > 0 && group("Game", table.state === "setup", rules.options.map(option)),
-    group("Table", table.isAtRest,
-      setting("Show in the lobby", "show_table", "show_table", { type: "boolean" }),
-      setting("Record and rate games", "record_games", "record_games", { type: "boolean" }),
-      setting("Seconds to wait for a player who leaves", "timeout", "set_timeout", { type: "int", min: 1, max: rules.max_timeout }),
-      setting("After that", "timeout_reaction", "set_timeout_reaction", { named: REACTIONS }),
-      setting("Language code", "language", "set_language", { type: "string", maxlength: 2 })));
+    group("Game", table.state === "setup", paceFields(table, hasOwnClock), options.map(option)),
+    h("div", { class: "settings" }, soundSwitch()),
+    h("details", { open: isUnfolded, ontoggle: ({ target }) => (isUnfolded = target.open) },
+      h("summary", { "data-key": "more settings" }, "More settings"),
+      group("Table", table.canReseat,
+        setting("Show in the lobby", "show_table", "show_table", { type: "boolean" }),
+        setting("Keep a record of games", "record_games", "record_games", { type: "boolean" }),
+        !table.isSlow && setting("Seconds to wait for a player who leaves", "timeout", "set_timeout", { type: "int", min: 1, max: rules.max_timeout }),
+        !hasClock(table.terms) && setting("After that", "timeout_reaction", "set_timeout_reaction", { named: REACTIONS }),
+        setting("Language spoken here", "language", "set_language", { named: languages }))));
 }
 
 /** A change that is refused is undone, so the control never shows what the table does not have. */
-function control({ key, type, choices, named = choices?.map((each) => [each, label(each)]), min, max, step, maxlength }, value, set) {
+function control({ key, type, choices, named = choices?.map((each) => [each, label(each)]), min, max, step }, value, set) {
   const change = async (wanted) => {
     if (!(element.reportValidity() && (await set(wanted)))) restore();
   };
@@ -43,7 +56,7 @@ function control({ key, type, choices, named = choices?.map((each) => [each, lab
   const element = named ? select(named, value, change, { "data-key": key })
     : type === "boolean" ? input({ type: "checkbox" }, () => element.checked)
     : type === "int" ? input({ type: "number", required: true, min, max, step }, () => element.valueAsNumber)
-    : input({ maxlength }, () => element.value);
+    : input({}, () => element.value);
   restore();
   return element;
 }

@@ -1,0 +1,122 @@
+// A table's terms in a player's words, and choosing them. docs/terms.md has the rules.
+
+import { h } from "../dom.js";
+import { dialog, field, form, select } from "../parts.js";
+import { count } from "../sentences.js";
+import { session } from "../session.js";
+
+/** @import { Table } from "./model.js" */
+/** @typedef {{bank?: number, increment?: number, per_move?: number, rated?: boolean}} Terms */
+
+const [MINUTE, HOUR, DAY] = [60, 3600, 86400];
+const USUAL = { bank: 10 * MINUTE, increment: 10 };
+/** For more seats than this, a game is mostly talk. */
+const SMALL_GAME = 6;
+const LEISURELY = { bank: 30 * MINUTE, increment: 30 };
+/** @type {Terms[]} */
+const PACES = [
+  { bank: 3 * MINUTE, increment: 2 },
+  { bank: 5 * MINUTE, increment: 5 },
+  USUAL,
+  LEISURELY,
+  { per_move: DAY },
+  { per_move: 3 * DAY },
+  { per_move: 7 * DAY },
+  {},
+];
+
+/** @param {Terms} terms */
+export const hasClock = (terms) => Boolean(terms.bank || terms.per_move);
+
+/** @param {Terms} terms */
+export function paceName({ bank, increment, per_move: perMove }) {
+  if (perMove) return `${duration(perMove)} a move`;
+  if (!bank) return "No clock";
+  return duration(bank) + (increment ? ` + ${increment} s` : "");
+}
+
+/**
+ * @param {{name: string, seat_count: number, terms: Terms}} game `terms` are its parlor's default
+ * @param {(terms: Terms) => void} open
+ */
+export function askForPace(game, open) {
+  const usual = game.seat_count > SMALL_GAME ? LEISURELY : USUAL;
+  const first = hasClock(game.terms) ? game.terms : usual;
+  const paces = pacesWith(first);
+  /** @param {Terms} pace */
+  const choice = (pace) => {
+    const checked = paceName(pace) === paceName(first);
+    const radio = h("input", { type: "radio", name: "pace", value: paces.indexOf(pace), checked });
+    return h("label", {}, radio, paceName(pace));
+  };
+  /** @type {(title: string, hint: string, belongs: (pace: Terms) => unknown) => HTMLElement} */
+  const group = (title, hint, belongs) =>
+    h(
+      "fieldset",
+      { class: "paces" },
+      h("legend", {}, h("strong", {}, title), " ", h("span", { class: "muted" }, hint)),
+      paces.filter(belongs).map(choice),
+    );
+  /** @param {{pace: string, rated?: string}} chosen */
+  const submit = ({ pace, rated }) => {
+    box.close();
+    open(withRating(paces[Number(pace)], Boolean(rated)));
+  };
+  const rated = h("input", { type: "checkbox", name: "rated", checked: game.terms.rated });
+  const box = dialog(
+    `New ${game.name} table`,
+    form(
+      { class: "stack" },
+      submit,
+      group("Live", "Time for each player, plus seconds for each move.", (pace) => pace.bank),
+      group("Slow", "Move whenever you like, and come back.", (pace) => pace.per_move),
+      group("Among friends", "Nobody can lose on time.", (pace) => !hasClock(pace)),
+      !session.me.is_guest && h("label", { class: "row" }, rated, "Rated, if there is a clock"),
+      h("button", { class: "primary", autofocus: true }, "Open the table"),
+    ),
+  );
+}
+
+/**
+ * For the table's settings.
+ * @param {Table} table
+ * @param {boolean} hasOwnClock Whether another client has turned on the game's own clock
+ */
+export function paceFields(table, hasOwnClock) {
+  const { terms } = table;
+  const paces = pacesWith(terms);
+  const chosen = paces.findIndex((pace) => paceName(pace) === paceName(terms));
+  /** @param {Terms} wanted */
+  const set = async (wanted) => {
+    if (await table.tell("frivolity.set_terms", wanted)) return;
+    [menu.selectedIndex, rated.checked] = [chosen, Boolean(terms.rated)];
+  };
+  const menu = select(
+    paces.map((pace, n) => [n, hasOwnClock && n === chosen ? "As set below" : paceName(pace)]),
+    chosen,
+    (/** @type {number} */ n) => set(withRating(paces[n], terms.rated)),
+    { "data-key": "table pace" },
+  );
+  const rated = h("input", {
+    type: "checkbox",
+    "data-key": "table rated",
+    checked: terms.rated,
+    onchange: () => set(withRating(terms, rated.checked)),
+  });
+  const mayBeRated = terms.rated || (hasClock(terms) && !session.me?.is_guest);
+  return [field("Pace", menu), mayBeRated && field("Rated", rated)];
+}
+
+/** @type {(terms: Terms, rated?: boolean) => Terms} */
+export const withRating = (terms, rated) => ({ ...terms, rated: hasClock(terms) && !!rated });
+
+/** @param {Terms} terms */
+const pacesWith = (terms) =>
+  PACES.some((pace) => paceName(pace) === paceName(terms)) ? PACES : [terms, ...PACES];
+
+/** @param {number} seconds */
+export function duration(seconds) {
+  if (seconds % DAY === 0) return count(seconds / DAY, "day");
+  if (seconds % HOUR === 0) return count(seconds / HOUR, "hour");
+  return seconds % MINUTE === 0 ? `${seconds / MINUTE} min` : `${seconds} s`;
+}

@@ -1,0 +1,59 @@
+// What another player is waiting for the visitor to agree to: sharing a seat, or a suspension.
+
+import { h } from "../dom.js";
+import { button } from "../parts.js";
+import { label, list } from "../sentences.js";
+
+/** @import { Table } from "./model.js" */
+
+/** @param {Table} table */
+export const requests = (table) => [suspension(table), sharing(table)];
+
+/** @param {Table} table */
+function suspension(table) {
+  const seats = table.asking.suspend;
+  if (!(seats.length && table.isInPlay)) return null;
+  const decline = () => table.tell("frivolity.decline_suspension");
+  if (seats.includes(table.me.seat)) {
+    return request("The game goes on until everyone agrees to suspend it.", [
+      button("Withdraw", decline),
+    ]);
+  }
+  const who = list(seats.map((/** @type {string} */ seat) => table.nameOf(seat)));
+  return request(
+    `${who} would like to suspend the game.`,
+    table.isPlaying && [
+      button("Agree", () => table.tell("volity.suspend_game")),
+      button("Play on", decline),
+    ],
+  );
+}
+
+/** @param {Table} table */
+function sharing(table) {
+  const { me } = table;
+  return Object.entries(table.asking.share).map(([jid, seat]) => {
+    if (jid === me.jid) {
+      return request(`You have asked to share ${label(seat)}.`, [
+        button("Withdraw", () => table.tell("frivolity.take_seat", "")),
+      ]);
+    }
+    const isBots = table.occupants(seat).every((each) => each.kind === "bot");
+    if (!(me.seat === seat || (me.seat && isBots))) return null;
+    const name = table.people.find((each) => each.jid === jid)?.name;
+    /** @type {(text: string, agreed: boolean) => HTMLElement} */
+    const answer = (text, agreed) =>
+      button(text, () => table.tell("frivolity.answer_share", jid, agreed), {
+        "data-key": `${text} ${jid}`,
+      });
+    const which = me.seat === seat ? "your seat" : label(seat);
+    return request(`${name} asks to share ${which}, and would see and move for it.`, [
+      answer("Allow", true),
+      answer("Refuse", false),
+    ]);
+  });
+}
+
+/** @type {(words: string, actions: HTMLElement[] | false) => HTMLElement} */
+const request = (words, actions) =>
+  h("div", { class: "banner request" }, h("p", {}, words), h("div", { class: "row" }, actions));

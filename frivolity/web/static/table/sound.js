@@ -1,0 +1,41 @@
+// A sound for the visitor's turn, if they have switched it on.
+
+import { h } from "../dom.js";
+import { field } from "../parts.js";
+
+const KEY = "turn sound";
+const [PITCH, SECONDS] = [660, 0.35];
+
+/** @type {AudioContext | undefined} */
+let audio;
+let isOn = false;
+try {
+  isOn = localStorage.getItem(KEY) === "on";
+} catch {
+  // With storage turned off, the choice lasts until a reload.
+}
+
+export function soundSwitch() {
+  const onchange = () => {
+    isOn = box.checked;
+    chime();
+    try {
+      localStorage.setItem(KEY, isOn ? "on" : "off");
+    } catch {}
+  };
+  const box = h("input", { type: "checkbox", "data-key": KEY, checked: isOn, onchange });
+  return field("Sound when it is my turn", box);
+}
+
+export function chime() {
+  // Before the first click a browser would hold the sound back, and play it much later.
+  if (!(isOn && navigator.userActivation.hasBeenActive)) return;
+  audio ??= new AudioContext();
+  const tone = new OscillatorNode(audio, { frequency: PITCH });
+  const volume = new GainNode(audio);
+  const now = audio.currentTime;
+  volume.gain.setValueAtTime(0.25, now).exponentialRampToValueAtTime(0.001, now + SECONDS);
+  tone.connect(volume).connect(audio.destination);
+  tone.start();
+  tone.stop(now + SECONDS);
+}
