@@ -1,6 +1,7 @@
 """Small games that each have one fault, and a few that only look as if they had."""
 
 import datetime
+import itertools
 import logging
 import random
 import time
@@ -427,6 +428,14 @@ class ViewRolls(Viewed):
     @hook
     def view(self, viewer):
         return {"luck": self.random.random()}
+
+
+class ViewWavers(Viewed):
+    looks = itertools.count()
+
+    @hook
+    def view(self, viewer):
+        return {"looks": next(self.looks)}
 
 
 class ViewHoldsASet(Viewed):
