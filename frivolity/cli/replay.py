@@ -47,6 +47,11 @@ def _print(store: Store, game: FinishedGame, seat: str | None) -> None:
                 print(f"{step.time:9.1f} s    {call!r}")
             if step.view is not None:
                 print(f"{step.time:9.1f} s    view {step.view!r}")
+            for each in step.forfeits:
+                print(f"{step.time:9.1f} s    {each['seat']} forfeits: {each['reason']}")
+            if step.turn:
+                clocks = ", ".join(f"{who} {left:.1f}" for who, left in step.turn["clocks"].items())
+                print(f"{step.time:9.1f} s    clocks: {clocks}")
     except (ReplayError, UnusableGame) as error:
         raise CommandError(f"the rules have changed since: {error}") from None
     print(_result(game))
@@ -54,5 +59,5 @@ def _print(store: Store, game: FinishedGame, seat: str | None) -> None:
 
 def _result(game: FinishedGame) -> str:
     if not game.record["finished"]:
-        return "unfinished"
+        return "aborted" if game.record.get("aborted") else "unfinished"
     return " > ".join(" = ".join(place) for place in game.record["winners"])

@@ -2,7 +2,7 @@
 
 import json
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from random import Random
 from typing import NoReturn
 
@@ -13,11 +13,12 @@ from frivolity.game.calls import moves_in
 from frivolity.game.ruleset import Ruleset
 from frivolity.protocol.states import IN_PLAY
 from frivolity.protocol.values import Value, sendable
-from frivolity.table import effects, events, snapshot, timers
+from frivolity.table import effects, events, snapshot, timers, turns
 from frivolity.table.handling import handle
 from frivolity.table.settings import Policy
 from frivolity.table.simulation import Simulation
 from frivolity.table.table import Table
+from frivolity.table.terms import Terms
 
 REFEREE = "parlor@practice/table"
 
@@ -80,6 +81,9 @@ class PracticePlayer:
         situation = Situation(self.seat, self._known, moves, (), view, position)
         return decide(bot, situation, self._table._random)
 
+    def resign(self) -> None:
+        self.call("frivolity.resign")
+
     def leave(self) -> None:
         self._table._happen(events.Departed(self.jid))
 
@@ -102,7 +106,9 @@ class PracticeTable:
 
     _policy = Policy()
 
-    def __init__(self, game: type[Game], seed: int = 0) -> None:
+    def __init__(
+        self, game: type[Game], seed: int = 0, *, terms: Mapping[str, Value] | None = None
+    ) -> None:
         self.ruleset = Ruleset(game)
         self.players: dict[str, PracticePlayer] = {}
         """Everyone who has come to the table, bots included, by JID."""
@@ -110,6 +116,7 @@ class PracticeTable:
         """The record of each game that has ended."""
         self._random = Random(seed)
         self._table = Table(REFEREE, self.ruleset, self._policy)
+        self._table.terms = Terms.parse(terms or {})
         self._stored = ""
         self._journal: list[str] = []
         self._happen(events.Rejoined({}))
@@ -127,6 +134,11 @@ class PracticeTable:
         """The running game, to look into, or to arrange a position in."""
         assert self._table.match, "no game is in progress"
         return self._table.match.game
+
+    @property
+    def turn(self) -> dict[str, Value]:
+        """Who is waited for, and the clocks, as `frivolity.get_turn` shows them to everyone."""
+        return turns.public(self._table)
 
     @property
     def winners(self) -> list[list[str]]:

@@ -88,7 +88,7 @@ def review_stand_ins(table: Table) -> None:
                 bot.stands_in_for = None
         elif not in_play or bot.stands_in_for not in (*table.vacancies(), *forfeited):
             dismiss(table, jid)
-    if forfeited:
+    if forfeited and table.ruleset.bots:
         covered = {*table.players.taken(), *(bot.stands_in_for for bot in table.bots.values())}
         for seat in forfeited:
             if seat not in covered:

@@ -17,8 +17,9 @@ def declare(table: Table, player: Participant) -> None:
     people = [each for each in _holders(table) if not each.is_bot]
     if not people:
         raise Fault(Code.WRONG_STATE, "bots cannot play without a human")
-    for each in (player, min(people, key=lambda person: consent.is_intruder(table, person))):
-        consent.require_no_intruder(table, each)
+    consent.require_no_intruder(table, player)
+    if all(consent.is_intruder(table, each) for each in people):
+        raise Fault(Code.WRONG_STATE, "bots cannot go on without one of the game's own players")
     if table.playing:
         _check_suspended(table)
     else:
@@ -30,9 +31,9 @@ def declare(table: Table, player: Participant) -> None:
 
 def review(table: Table) -> None:
     """Go ahead if everyone is ready, which in a slow game need not be the last thing to happen."""
-    if table.state not in AT_REST or not _holders(table) or unready(table):
+    if table.state not in AT_REST or unready(table) or not table.players.people_with_seats():
         return
-    if not any(each.ready for each in _holders(table)) or not table.players.people_with_seats():
+    if all(each.seat in table.out_of_game for each in _holders(table)):
         return
     try:
         if table.playing:

@@ -1,6 +1,7 @@
 import pytest
 
 from frivolity.game import Call, Game, move
+from frivolity.games.tictactoe import TicTacToe
 from frivolity.kit import PracticeTable
 
 
@@ -101,3 +102,18 @@ def test_the_clock_runs_while_a_player_is_away(table, cook):
 def test_a_timer_needs_a_positive_time(cook):
     with pytest.raises(ValueError, match="positive"):
         cook.play("wind", "egg", 0)
+
+
+def test_a_practice_table_under_terms_has_clocks_and_forfeits():
+    table = PracticeTable(TicTacToe, terms={"bank": 60, "increment": 2})
+    x, o = table.start()
+    x.play("mark", 4)
+    o.play("mark", 0)
+    table.restart()
+    table.advance(10)
+    assert table.turn == {"waiting": ["x"], "clocks": {"x": 52, "o": 62}}
+    table.advance(52)
+    assert table.winners == [["o"], ["x"]]
+    table.ready()
+    o.resign()
+    assert table.records[-1]["aborted"]

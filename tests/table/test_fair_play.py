@@ -322,6 +322,17 @@ def test_strangers_can_take_over_a_game_that_its_people_have_given_up():
     assert d.state == "setup"
 
 
+def test_an_eliminated_seat_cannot_kill_a_game_that_the_others_have_left():
+    d = trio(terms=None)
+    d.call(EVE, "game.retire")
+    d.call(ANN, "suspend_game")
+    d.call(ANN, "kill_game", True)
+    d.leave(ANN)
+    d.leave(BOB)
+    d.call(EVE, "ready")
+    assert d.state == "suspended"
+
+
 def test_a_stranger_in_an_eliminated_seat_holds_nothing_up_and_sees_nothing():
     d = trio(terms=None)
     d.call(EVE, "game.retire")

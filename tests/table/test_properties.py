@@ -2,7 +2,7 @@
 
 from hypothesis import settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
+from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
 from frivolity.protocol.errors import Refusal
 from frivolity.protocol.states import AT_REST, IN_PLAY
@@ -52,6 +52,10 @@ class AnyEvening(RuleBasedStateMachine):
         self.mirror = Mirror()
         self.d.seat(ANN, BOB)
 
+    @initialize(terms=st.sampled_from([{}, {}, {"bank": 100}, {"per_move": 300}]))
+    def agree_on_terms(self, terms):
+        self.d.call(ANN, "frivolity.set_terms", terms)
+
     @rule(jid=PEOPLE)
     def arrive(self, jid):
         self.d.join(jid)
@@ -79,6 +83,16 @@ class AnyEvening(RuleBasedStateMachine):
                 ("set_language", "de"),
                 ("set_timeout_reaction", "bot"),
                 ("set_timeout_reaction", "throw"),
+                ("frivolity.set_terms", {}),
+                ("frivolity.set_terms", {"bank": 100}),
+                ("frivolity.set_terms", {"per_move": 300}),
+                ("frivolity.resign",),
+                ("frivolity.rematch",),
+                ("frivolity.take_seat", "o"),
+                ("frivolity.answer_share", EVE, True),
+                ("frivolity.reserve", "o", BOB),
+                ("frivolity.decline_seat",),
+                ("frivolity.remove_player", EVE),
             ]
         ),
     )
@@ -130,7 +144,9 @@ class AnyEvening(RuleBasedStateMachine):
     @invariant()
     def the_state_follows_from_who_is_present(self):
         seated = self.d.table.players.seated()
-        if self.d.state in IN_PLAY:
+        if self.d.state in IN_PLAY and self.d.table.terms.is_slow:
+            assert self.d.state == "active"
+        elif self.d.state in IN_PLAY:
             full = {player.seat for player in seated} == {"x", "o"}
             human = any(not player.is_bot for player in seated)
             assert self.d.state == (("active" if full else "disrupted") if human else "abandoned")
@@ -153,5 +169,5 @@ class AnyEvening(RuleBasedStateMachine):
 
 TestAnyEvening = AnyEvening.TestCase
 TestAnyEvening.settings = settings(
-    max_examples=120, stateful_step_count=40, derandomize=True, deadline=None, database=None
+    max_examples=160, stateful_step_count=40, derandomize=True, deadline=None, database=None
 )

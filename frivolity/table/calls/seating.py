@@ -80,7 +80,7 @@ def rematch(table: Table, caller: Participant) -> None:
         _rotate(table)
         table.note("rematch", by=caller.jid)
         after_change.review_outline(table)
-    with suppress(Refusal):
+    with suppress(Refusal, Fault):
         readiness.declare(table, caller)
 
 
