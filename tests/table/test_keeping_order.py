@@ -85,6 +85,7 @@ def test_only_its_creator_can_discard_a_table_that_has_not_started():
 @pytest.mark.parametrize(("has_played", "seconds"), [(False, 43200), (True, 90)])
 def test_a_new_table_that_is_kept_open_lasts_the_evening(has_played, seconds):
     d = Driver(people=(ANN, BOB))
+    assert d.call(BOB, "frivolity.keep_open") == 607
     d.call(ANN, "frivolity.keep_open")
     if has_played:
         d.start().call(ANN, "frivolity.resign")

@@ -58,7 +58,7 @@ class Evening:
             assert self.d.call(jid, f"game.{name}", *args) is None
 
     def wait(self):
-        self.d.wait(self.span * self.random.choice([0.01, 0.05, 0.3]))
+        self.d.wait(self.span * self.random.choice([0.01, 0.01, 0.05, 0.3, 0.3, 1]))
 
     def leave(self):
         self.d.leave(self.anyone())
@@ -115,7 +115,7 @@ class Evening:
             self.leave: 4,
             self.come_back: 8,
             self.meddle: 10,
-            self.act_together: 4,
+            self.act_together: 3,
             self.restart: 2,
             self.resign: 0.5,
         }

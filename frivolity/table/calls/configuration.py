@@ -64,12 +64,6 @@ def get_terms(table: Table, caller: Participant) -> Value:
     return table.terms.dump()
 
 
-@rpc("frivolity.keep_open", {State.SETUP})
-def keep_open(table: Table, caller: Participant) -> None:
-    table.changed |= not table.kept_open
-    table.kept_open = True
-
-
 @rpc("frivolity.get_ruleset")
 def get_ruleset(table: Table, caller: Participant) -> Value:
     return table.ruleset.declaration()

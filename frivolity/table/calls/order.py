@@ -1,4 +1,4 @@
-"""The creator's powers: removing someone, and making the table private."""
+"""The creator's powers: removing someone, making the table private, and keeping it open."""
 
 from frivolity.protocol import jids
 from frivolity.protocol.calls import rpc
@@ -39,6 +39,13 @@ def set_private(table: Table, caller: Participant, private: bool) -> None:
         here = {*map(jids.bare, table.players), *table.reserved.values()}
         table.access.private, table.access.admitted = private, sorted(here) if private else []
         table.note("private", private=private, by=caller.jid)
+
+
+@rpc("frivolity.keep_open", {State.SETUP})
+def keep_open(table: Table, caller: Participant) -> None:
+    _require_creator(table, caller)
+    table.changed |= not table.kept_open
+    table.kept_open = True
 
 
 def _require_creator(table: Table, caller: Participant) -> None:
