@@ -293,3 +293,52 @@ def test_a_restart_keeps_the_position(table, moves):
     before = [(player.recover(), player.legal_moves()) for player in players]
     table.restart()
     assert [(player.recover(), player.legal_moves()) for player in players] == before
+
+
+def test_the_view_has_the_points_taken_and_the_last_trick(table):
+    hands = ["2S", "2C"], ["QS", "3C"], ["JD", "4C"], ["2H", "5C"]
+    players = arrange(table, *hands, variant="omnibus")
+    play_first_moves(players, 1)
+    for player, (card, _) in zip(players[1:], hands[1:], strict=True):
+        player.play("play_card", card)
+    view = table.join().view
+    assert view["taken"] == {S1: 0, S2: 4, S3: 0, S4: 0}
+    assert view["last_trick"] == {
+        "deal": 1,
+        "plays": [[S1, "2S"], [S2, "QS"], [S3, "JD"], [S4, "2H"]],
+        "winner": S2,
+        "points": 4,
+    }
+    assert players[0].view == view | {"hand": ["2C"], "received": []}
+
+
+def test_passed_cards_show_only_once_everyone_has_passed(table):
+    players = table.start()
+    passed = players[0].view["hand"][:3]
+    play_first_moves(players, 3)
+    assert players[1].view["received"] == []
+    play_first_moves(players, 1)
+    assert players[1].view["received"] == passed
+
+
+def shoot_the_moon(table, **options):
+    players = arrange(table, ["AS"], ["QS"], ["2D"], ["2H"], **options)
+    table.game.taken[S1] = HEARTS[1:]
+    play_first_moves(players, 4)
+    return players
+
+
+def test_the_view_names_who_shot_the_moon(table):
+    first, *_ = shoot_the_moon(table)
+    points = {S1: 0, S2: 26, S3: 26, S4: 26}
+    assert first.view["recent_deals"] == [{"deal": 1, "points": points, "moon": S1}]
+
+
+def test_the_view_keeps_only_the_latest_deals(table):
+    players = table.start(game_end_score=1000)
+    for _ in range(10):
+        table.game.hands = {S1: ["2S"], S2: ["3S"], S3: ["4S"], S4: ["2H"]}
+        table.game.yet_to_pass, table.game.trick, table.game.turn = [], {}, S1
+        play_first_moves(players, 4)
+    assert [each["deal"] for each in players[0].view["recent_deals"]] == list(range(3, 11))
+    assert players[0].view["totals"][S3] == 10

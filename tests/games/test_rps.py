@@ -92,3 +92,27 @@ def test_a_bot_that_has_chosen_waits():
     _, white, black = after("")
     white.play("choose_hand", "rock")
     assert (white.consult(Paper), black.consult(Paper)) == (None, Move("choose_hand", "paper"))
+
+
+def test_the_view_shows_a_choice_only_to_its_seat():
+    table, white, black = after("RR PR", best_of=3)
+    white.play("choose_hand", "rock")
+    assert black.view == table.join().view == white.view | {"hand": ""}
+    assert white.view == {
+        "hand": "rock",
+        "yet_to_choose": ["black"],
+        "rounds": [
+            {"number": 1, "hands": {"white": "rock", "black": "rock"}, "winner": ""},
+            {"number": 2, "hands": {"white": "paper", "black": "rock"}, "winner": "white"},
+        ],
+        "points": {"white": 1, "black": 0},
+        "winners": [],
+    }
+    black.play("choose_hand", "scissors")
+    assert black.view["winners"] == ["white"]
+
+
+def test_the_view_has_the_latest_rounds_and_a_burst_has_all():
+    _, white, _ = after("RR " * 30)
+    assert [each["number"] for each in white.view["rounds"]] == list(range(19, 31))
+    assert white.recover()[2:] == reveal("rock", "rock") * 30

@@ -423,3 +423,41 @@ def play_a_phase(table, players, mule, random):
             assert calls <= 4 * len(players)
             if not table.in_play or table.game.phase != phase:
                 return
+
+
+def test_the_view_keeps_votes_for_all_and_visions_for_their_seer():
+    village = Village("werewolf seer fool priest villager villager villager")
+    village.select((7, 1), (1, 7), (2, 7), (3, 7), (4, 7))
+    village.select((1, "pass"), (2, 1), (3, 5), (4, 5))
+    village.table.restart()
+    votes = dict(zip(seats(7, 1, 2, 3, 4), seats(1, 7, 7, 7, 7), strict=True))
+    hanging = {"seat": "seat7", "cause": "villager", "role": "villager", "votes": votes}
+    for player in village.players:
+        assert player.view["events"] == [
+            {"day": 1, "kind": "death", **hanging},
+            {"day": 1, "kind": "quiet"},
+            {"day": 1, "kind": "sanctuary", "seat": "seat5"},
+        ]
+    assert village[2].view["visions"][1:] == [{"day": 1, "seat": "seat1", "role": "werewolf"}]
+    assert [len(player.view["visions"]) for player in village.players] == [0, 0, 2, 2, 0, 0, 0, 0]
+
+
+def test_the_view_shows_roles_and_night_choices_only_to_who_may_know():
+    village = Village("werewolf werewolf seer fool villager villager villager")
+    village.hang(7)
+    village.select((1, 5), (3, 1))
+    dead, wolves = {"seat7": "villager"}, dict.fromkeys(seats(1, 2), "werewolf")
+    assert [(village[n].view["roles"], village[n].view["selections"]) for n in (0, 2, 3, 4)] == [
+        (dead, {}),
+        (dead | wolves, {"seat1": "seat5"}),
+        (dead | {"seat3": "seer"}, {"seat3": "seat1"}),
+        (dead | {"seat4": "seer"}, {}),
+    ]
+
+
+def test_the_final_view_shows_every_true_role():
+    village = Village("werewolf seer fool villager villager")
+    roles = dict(village.table.game.roles)
+    village.select((2, 1), (3, 1), (4, 1))
+    view = village[0].view
+    assert (view["roles"], view["winning_side"], view["selections"]) == (roles, "villager", {})

@@ -2,10 +2,9 @@
 
 import { svg } from "/static/dom.js";
 
-const RANKS = ["2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A"];
 const RANK_NAMES = { J: "jack", Q: "queen", K: "king", A: "ace" };
 
-// In the order of a hand. Each shape is 20 units across, around the origin.
+// Each shape is 20 units across, around the origin.
 const SUITS = {
   C: {
     name: "clubs",
@@ -38,17 +37,6 @@ const suitOf = (card) => card.at(-1);
 
 export function nameOf(card) {
   return `${RANK_NAMES[rankOf(card)] ?? rankOf(card)} of ${SUITS[suitOf(card)].name}`;
-}
-
-export function inOrder(cards) {
-  const place = (card) =>
-    Object.keys(SUITS).indexOf(suitOf(card)) * 13 + RANKS.indexOf(rankOf(card));
-  return cards.toSorted((one, other) => place(one) - place(other));
-}
-
-export function pointsIn(cards, omnibus) {
-  const special = { QS: 13, JD: omnibus ? -10 : 0 };
-  return cards.reduce((sum, card) => sum + (special[card] ?? Number(suitOf(card) === "H")), 0);
 }
 
 export function drawCard(card) {

@@ -3,21 +3,26 @@
 import { h } from "/static/dom.js";
 import { drawCard, nameOf } from "./cards.js";
 
-export function drawHand(table, deal) {
+/** How many seats on, round the table, sits the one who passes to the viewer. */
+const GIVER = { left: 3, right: 1, across: 2 };
+
+export function drawHand(table) {
+  const { view } = table;
   if (!table.seat || table.over) return null;
-  if (!deal.hand) return h("p", { class: "muted" }, "Your cards are hidden until play resumes.");
+  if (!view.hand) return h("p", { class: "muted" }, "Your cards are hidden until play resumes.");
 
   const offered = (call) =>
     table.moves.expected.filter(([name]) => name === call).map(([, what]) => what);
   const [plays, passes] = [offered("play_card"), offered("pass_cards")];
   const usable = new Set([...plays, ...passes.flat()]);
   const picked = table.ui.picked?.filter((card) => usable.has(card)) ?? [];
-  const isNew = (card) => deal.received.includes(card) && !Object.keys(deal.taken).length;
+  const isNew = (card) => view.received.includes(card) && view.last_trick?.deal !== view.deal;
+  const giver = table.seats[(table.seats.indexOf(table.seat) + GIVER[view.direction]) % 4];
 
   /** One card too many puts back the one that was picked first. */
   function pick(card) {
     const others = picked.filter((each) => each !== card);
-    table.ui.picked = picked.includes(card) ? others : [...others, card].slice(-deal.count);
+    table.ui.picked = picked.includes(card) ? others : [...others, card].slice(-view.pass_count);
     table.redraw();
   }
 
@@ -33,6 +38,8 @@ export function drawHand(table, deal) {
       {
         class: isNew(card) ? "held received" : "held",
         "data-key": card,
+        "data-motion": `${view.deal}-${card}`,
+        "data-motion-from": isNew(card) ? giver : "deck",
         "aria-label": nameOf(card) + (isNew(card) ? ", passed to you" : ""),
         "aria-pressed": passes.length > 0 && String(picked.includes(card)),
         "aria-disabled": String(!usable.has(card)),
@@ -46,7 +53,7 @@ export function drawHand(table, deal) {
 
   const pass = passes.find((cards) => cards.every((card) => picked.includes(card)));
   return [
-    h("div", { class: "hand", role: "group", "aria-label": "Your hand" }, deal.hand.map(drawHeld)),
+    h("div", { class: "hand", role: "group", "aria-label": "Your hand" }, view.hand.map(drawHeld)),
     passes.length > 0 &&
       h(
         "button",
@@ -60,8 +67,8 @@ export function drawHand(table, deal) {
           },
         },
         pass
-          ? `Pass ${deal.count} cards ${deal.direction}`
-          : `Pick ${deal.count - picked.length}${picked.length ? " more" : ""} to pass`,
+          ? `Pass ${view.pass_count} cards ${view.direction}`
+          : `Pick ${view.pass_count - picked.length}${picked.length ? " more" : ""} to pass`,
       ),
   ];
 }

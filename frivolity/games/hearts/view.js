@@ -1,77 +1,132 @@
 // Hearts: four seats around the trick, with the viewer's at the bottom, then the hand and scores.
 
+/** @import { Hearts, Play } from "./types.js" */
+
 import { h, svg } from "/static/dom.js";
-import { drawCard, nameOf, pointsIn } from "./cards.js";
-import { read } from "./deal.js";
+import { drawStatus, nameOrYou } from "/static/duel.js";
+import { drawCard, nameOf } from "./cards.js";
 import { drawHand } from "./hand.js";
+import { drawLastTrick, drawScores, signed } from "./scores.js";
 
 const SIDES = ["near", "left", "across", "right"];
+/** @type {Record<string, string>} */
 const WAYS = { left: "to the left", right: "to the right", across: "across" };
 const list = new Intl.ListFormat("en");
 
+/** @param {Hearts} table */
 export function draw(table) {
-  const deal = read(table.calls, table.seats);
+  const { view } = table;
+  const isPassing = view.yet_to_pass.length > 0;
+  // A finished trick stays on the felt until the next is led.
+  const lingering = isPassing || view.trick.length ? undefined : view.last_trick;
   return h(
     "div",
     { class: "hearts" },
-    h(
-      "p",
-      { class: table.moves.expected.length ? "status yours" : "status", role: "status" },
-      status(table, deal),
-    ),
+    drawStatus(table, status(table)),
     h(
       "div",
       { class: "felt" },
-      table.seats.map((seat) => drawSeat(table, deal, seat)),
-      deal.yetToPass.length ? drawPassing(deal) : drawTrick(table, deal),
+      drawHeadline(table),
+      table.seats.map((seat) => drawSeat(table, seat)),
+      isPassing ? drawPassing(table) : drawTrick(table, lingering),
     ),
-    drawHand(table, deal),
-    h("div", { class: "records" }, drawPrevious(table, deal), drawScores(table, deal)),
+    drawHand(table),
+    h("div", { class: "records" }, drawLastTrick(table, !lingering), drawScores(table)),
   );
 }
 
-const who = (table, seat) => (seat === table.seat ? "You" : table.names[seat]);
-const points = (table, cards) => pointsIn(cards, table.options.variant === "omnibus");
-
+/** @param {Hearts} table @param {string} seat */
 function sideOf({ seats, seat: viewer }, seat) {
-  const near = Math.max(seats.indexOf(viewer), 0);
+  const near = Math.max(seats.indexOf(viewer ?? ""), 0);
   return SIDES.at(seats.indexOf(seat) - near);
 }
 
-function status(table, { winners, totals, yetToPass, count, direction, turn, trick, previous }) {
-  const names = (seats) => list.format(seats.map((seat) => who(table, seat)));
-  if (winners) return `${names(winners)} won, with a score of ${totals[winners[0]].at(-1)}.`;
-  if (table.over) return "The game ended without a result.";
-  if (yetToPass.length && table.moves.expected.length)
-    return `Pick ${count} cards to pass ${WAYS[direction]}.`;
-  if (yetToPass.length) return `Waiting for ${names(yetToPass)} to pass.`;
-  if (!turn) return "The cards are being dealt.";
-  if (trick.length) {
-    const next = turn === table.seat ? "Your turn." : `${who(table, turn)} to play.`;
-    return `${who(table, trick[0].seat)} led the ${nameOf(trick[0].card)}. ${next}`;
-  }
-  const lead = turn === table.seat ? "Your lead." : `${who(table, turn)} to lead.`;
-  return previous ? `${who(table, previous.winner)} took the trick. ${lead}` : lead;
+/** The deal that has just been scored, until a trick of the next is taken.
+ * @param {Hearts} table */
+function justScored({ view }) {
+  const latest = view.recent_deals.at(-1);
+  return latest?.deal === view.last_trick?.deal ? latest : undefined;
 }
 
-function drawSeat(table, deal, seat) {
-  const active = table.over ? deal.winners : [deal.turn, ...deal.yetToPass];
-  const taken = points(table, deal.taken[seat] ?? []);
-  const passing = deal.yetToPass.includes(seat) ? "choosing" : "passed";
-  const tally = `${deal.heardAll ? "took" : "seen to take"} ${taken}`;
+/** @param {Hearts} table */
+function news(table) {
+  const scored = justScored(table);
+  if (!scored) return "";
+  return scored.moon
+    ? `${nameOrYou(table, scored.moon)} shot the moon!`
+    : `Deal ${scored.deal} is over.`;
+}
+
+/** @param {Hearts} table */
+function status(table) {
+  const { winners, totals, yet_to_pass, pass_count, direction, turn, trick, last_trick } =
+    table.view;
+  const names = (/** @type {string[]} */ seats) =>
+    list.format(seats.map((s) => nameOrYou(table, s)));
+  const isMine = table.moves.expected.length > 0;
+  if (winners.length) return `${names(winners)} won, with a score of ${totals[winners[0]]}.`;
+  if (table.over) return "The game is over.";
+  if (yet_to_pass.length) {
+    if (isMine) return `${news(table)} Pick ${pass_count} cards to pass ${WAYS[direction]}.`.trim();
+    return `Waiting for ${list.format(yet_to_pass.map((seat) => table.names[seat]))} to pass.`;
+  }
+  if (trick.length) {
+    const [[leader, card]] = trick;
+    const next = isMine ? "Your turn." : `${table.names[turn]} to play.`;
+    return `${nameOrYou(table, leader)} led the ${nameOf(card)}. ${next}`;
+  }
+  const lead = isMine ? "Your lead." : `${table.names[turn]} to lead.`;
+  return last_trick ? `${nameOrYou(table, last_trick.winner)} took the trick. ${lead}` : lead;
+}
+
+/** @param {Hearts} table */
+function drawHeadline(table) {
+  const { deal, hearts_broken } = table.view;
+  const scored = justScored(table);
+  if (!scored) {
+    const hearts = hearts_broken ? "hearts are broken" : "no heart played yet";
+    return h("p", { class: "headline" }, `Deal ${deal} · ${hearts}`);
+  }
   return h(
-    "div",
-    { class: `chair ${sideOf(table, seat)}${active?.includes(seat) ? " active" : ""}` },
-    h("bdi", { class: "name" }, table.names[seat]),
-    h("span", {}, `score ${deal.totals[seat].at(-1) ?? 0}`),
-    !table.over && h("span", { class: taken && "taken" }, deal.yetToPass.length ? passing : tally),
+    "p",
+    { class: `headline ${scored.moon ? "moon" : "ended"}`, "data-motion": `end-${scored.deal}` },
+    news(table),
   );
 }
 
-function drawPassing({ direction }) {
+/** @param {Hearts} table @param {string} seat */
+function drawSeat(table, seat) {
+  const { winners, turn, yet_to_pass, taken, totals } = table.view;
+  const active = table.over ? winners : [turn, ...yet_to_pass];
+  const scored = justScored(table);
+  const passing = yet_to_pass.includes(seat) ? "choosing" : "passed";
   return h(
     "div",
-    { class: "passing" },
+    {
+      class: `chair ${sideOf(table, seat)}${active.includes(seat) ? " active" : ""}`,
+      "data-motion": seat,
+    },
+    h("bdi", { class: "name" }, table.names[seat]),
+    h(
+      "span",
+      {},
+      `score ${totals[seat]}`,
+      scored && [" ", h("b", { class: "added" }, `(${signed(scored.points[seat])})`)],
+    ),
+    !table.over &&
+      h(
+        "span",
+        { class: taken[seat] !== 0 && "taken" },
+        yet_to_pass.length ? passing : `took ${taken[seat]}`,
+      ),
+  );
+}
+
+/** @param {Hearts} table */
+function drawPassing({ view: { direction } }) {
+  return h(
+    "div",
+    { class: "passing", "data-motion": "deck" },
     svg(
       "svg",
       { class: `towards-${direction}`, viewBox: "0 0 24 24", "aria-hidden": "true" },
@@ -81,62 +136,20 @@ function drawPassing({ direction }) {
   );
 }
 
-/** A finished trick stays on the felt until the next is led. */
-function drawTrick(table, deal) {
-  const { trick, winner } = deal.trick.length ? deal : (deal.previous ?? deal);
-  const drawPlay = ({ seat, card }) =>
+/** @param {Hearts} table @param {{plays: Play[], winner: string}} [finished] */
+function drawTrick(table, finished) {
+  const { deal, trick } = table.view;
+  const plays = (finished?.plays ?? trick).map(([seat, card]) =>
     h(
       "li",
-      { class: `${sideOf(table, seat)}${seat === winner ? " best" : ""}` },
-      h("span", { class: "visually-hidden" }, who(table, seat)),
+      {
+        class: `${sideOf(table, seat)}${seat === finished?.winner ? " best" : ""}`,
+        "data-motion": `${deal}-${card}`,
+        "data-motion-from": seat,
+      },
+      h("span", { class: "visually-hidden" }, nameOrYou(table, seat)),
       drawCard(card),
-    );
-  return h("ol", { class: "trick", "aria-label": "The trick" }, trick.map(drawPlay));
-}
-
-function drawPrevious(table, { previous }) {
-  if (!previous) return null;
-  const { trick, winner } = previous;
-  const worth = points(
-    table,
-    trick.map(({ card }) => card),
-  );
-  const drawPlay = ({ seat, card }) =>
-    h("li", { class: seat === winner && "best" }, drawCard(card), h("bdi", {}, who(table, seat)));
-  return h(
-    "figure",
-    { class: "previous" },
-    h(
-      "figcaption",
-      {},
-      `Last trick: ${who(table, winner)} took ${worth} point${worth === 1 ? "" : "s"}`,
     ),
-    h("ol", {}, trick.map(drawPlay)),
   );
-}
-
-/** The totals, under what the last deal added to them. */
-function drawScores(table, { totals }) {
-  const { seats, options } = table;
-  const row = (title, cell) =>
-    h(
-      "tr",
-      {},
-      h("th", { scope: "row" }, title),
-      seats.map((seat) => h("td", {}, cell(totals[seat]))),
-    );
-  const scored = seats.every((seat) => totals[seat].length > 1);
-  return h(
-    "table",
-    { class: "scores" },
-    h("caption", {}, `Lowest wins, once someone has ${options.game_end_score}`),
-    h(
-      "tr",
-      {},
-      h("td"),
-      seats.map((seat) => h("th", { scope: "col" }, who(table, seat))),
-    ),
-    scored && row("Last deal", (column) => column.at(-1) - column.at(-2)),
-    row("Total", (column) => column.at(-1) ?? 0),
-  );
+  return h("ol", { class: "trick", "aria-label": "The trick", "data-motion": "deck" }, plays);
 }

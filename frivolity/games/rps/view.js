@@ -1,61 +1,138 @@
-import { h, svg } from "/static/dom.js";
+// Rock Paper Scissors: the hands last shown, the three to choose from, and the earlier rounds.
 
-const BEATS = { rock: "scissors", paper: "rock", scissors: "paper" };
+/** @import { Table } from "/static/types.js" */
+
+import { h, svg } from "/static/dom.js";
+import { drawStatus, turnOrResult } from "/static/duel.js";
+
+/**
+ * @typedef {{number: number, hands: Record<string, string>, winner: string}} Round
+ * @typedef {object} View
+ * @property {string} hand
+ * @property {string[]} yet_to_choose
+ * @property {Round[]} rounds
+ * @property {Record<string, number>} points
+ * @property {string[]} winners
+ * @typedef {Table<View>} Rps
+ */
+
+/** @type {Record<string, string>} */
 const SHAPES = {
   rock: "M9 30l4-14 13-7 13 7 3 15-9 9H17zM13 16l10 8 16-8M23 24l-6 16M23 24l10 16",
   paper: "M12 6h17l9 9v27H12zM29 6v9h9M18 23h14M18 29h14M18 35h8",
-  scissors: "M14 6l16 27M34 6L18 33M19 37a5 5 0 1 1-10 0 5 5 0 0 1 10 0M39 37a5 5 0 1 1-10 0 5 5 0 0 1 10 0",
+  scissors:
+    "M14 6l16 27M34 6L18 33M19 37a5 5 0 1 1-10 0 5 5 0 0 1 10 0M39 37a5 5 0 1 1-10 0 5 5 0 0 1 10 0",
+};
+/** @type {Record<string, string>} */
+const VERDICTS = {
+  rock: "Rock beats scissors.",
+  paper: "Paper beats rock.",
+  scissors: "Scissors beat paper.",
 };
 
+/** @param {Rps} table */
 export function draw(table) {
-  const rounds = follow(table);
-  const last = rounds.at(-1);
-  const points = (seat) => rounds.filter((round) => round.scorers.includes(seat)).length;
-  const canChoose = table.moves.expected.length + table.moves.optional.length > 0;
-  // The referee tells nobody of a choice, not even the one who made it.
-  const chosen = table.moves.optional.length > 0 && table.ui.round === rounds.length && table.ui.hand;
-  const choose = (hand) => {
-    Object.assign(table.ui, { hand, round: rounds.length });
-    table.play("choose_hand", hand);
-    table.redraw();
-  };
-
-  return h("div", { class: "rps" },
-    h("p", { class: `status ${table.moves.expected.length ? "yours" : ""}`, role: "status" }, status(table, last, points)),
-    h("div", { class: "rps-sides" }, table.seats.map((seat) =>
-      h("div", { class: last?.winner === seat && "won" },
-        h("div", { class: "rps-shown", role: "img", "aria-label": last?.hands[seat] ?? "nothing yet" }, last ? picture(last.hands[seat]) : "?"),
-        h("bdi", {}, table.names[seat]),
-        h("strong", { "aria-label": `${points(seat)} points` }, points(seat))))),
-    table.options.best_of > 1 && h("p", { class: "muted" }, `Best of ${table.options.best_of}`),
-    canChoose && h("div", { class: "rps-hands" }, Object.keys(BEATS).map((hand) =>
-      h("button", { "data-key": hand, "aria-pressed": String(hand === chosen), onclick: () => choose(hand) }, picture(hand), hand))));
+  const { options, seats } = table;
+  return h(
+    "div",
+    { class: "rps" },
+    drawStatus(table, status(table)),
+    h(
+      "div",
+      { class: "rps-sides" },
+      seats.map((seat) => drawSide(table, seat)),
+    ),
+    options.best_of > 1 && h("p", { class: "muted" }, `Best of ${options.best_of}`),
+    table.seat && !table.over && drawChoices(table),
+    drawRounds(table),
+  );
 }
 
-function follow({ calls, seats, options }) {
-  const rounds = [];
-  let hands = {};
-  for (const [name, seat, hand] of calls) {
-    if (name === "player_chose_hand") hands[seat] = hand;
-    if (Object.keys(hands).length < 2) continue;
-    const winner = seats.find((each) => Object.values(hands).includes(BEATS[hands[each]]));
-    rounds.push({ hands, winner, scorers: winner ? [winner] : options.no_ties ? [] : seats });
-    hands = {};
-  }
-  return rounds;
+/** @param {Rps} table */
+function status(table) {
+  const { view, moves } = table;
+  const isDraw = view.winners.length > 1;
+  if (table.over)
+    return turnOrResult(table, { turn: "", winner: !isDraw && view.winners[0], isDraw });
+  if (moves.optional.length) return "Waiting for the other hand. You can still change yours.";
+  const next = moves.expected.length ? "Choose your hand." : "The players are choosing.";
+  const last = view.rounds.at(-1);
+  return last ? `${VERDICTS[last.hands[last.winner]] ?? "A tie."} ${next}` : next;
 }
 
-function status(table, last, points) {
-  if (table.over) {
-    const [behind, ahead] = table.seats.toSorted((a, b) => points(a) - points(b));
-    const left = table.options.best_of - follow(table).filter((round) => round.scorers.length).length;
-    if (points(ahead) - points(behind) > left) return ahead === table.seat ? "You win!" : `${table.names[ahead]} wins.`;
-    return left ? "The game was not finished." : "A draw.";
-  }
-  const hand = last?.hands[last.winner];
-  const before = !last ? "" : hand ? `${hand[0].toUpperCase()}${hand.slice(1)} beats ${BEATS[hand]}. ` : "A tie. ";
-  if (table.moves.expected.length) return `${before}Choose your hand.`;
-  return table.moves.optional.length ? "Waiting for the other hand. You can still change yours." : `${before}The players are choosing.`;
+/** @param {Rps} table @param {string} seat */
+function drawSide({ view, names, over }, seat) {
+  const last = view.rounds.at(-1);
+  return h(
+    "div",
+    { class: last?.winner === seat && "won" },
+    h(
+      "div",
+      {
+        class: "rps-shown",
+        role: "img",
+        "aria-label": last?.hands[seat] ?? "nothing yet",
+        "data-motion": last && `${last.number}-${seat}`,
+      },
+      last ? picture(last.hands[seat]) : "?",
+    ),
+    h("bdi", {}, names[seat]),
+    h("strong", {}, view.points[seat], h("span", { class: "visually-hidden" }, " points")),
+    !over &&
+      h("small", { class: "muted" }, view.yet_to_choose.includes(seat) ? "choosing" : "has chosen"),
+  );
 }
 
-const picture = (hand) => svg("svg", { viewBox: "0 0 48 48", "aria-hidden": "true" }, svg("path", { d: SHAPES[hand] }));
+/** @param {Rps} table */
+function drawChoices({ view, moves, play }) {
+  const buttons = Object.keys(SHAPES).map((hand) =>
+    h(
+      "button",
+      {
+        "data-key": hand,
+        "aria-pressed": String(hand === view.hand),
+        disabled: !(moves.expected.length || moves.optional.length),
+        onclick: () => play("choose_hand", hand),
+      },
+      picture(hand),
+      hand,
+    ),
+  );
+  return h("div", { class: "rps-hands" }, buttons);
+}
+
+/** @param {Rps} table */
+function drawRounds({ view, seats, names }) {
+  if (!view.rounds.length) return null;
+  const rows = view.rounds.toReversed().map(({ number, hands, winner }) =>
+    h(
+      "tr",
+      {},
+      h("th", { scope: "row" }, number),
+      seats.map((seat) =>
+        h(
+          "td",
+          { class: seat === winner && "won" },
+          picture(hands[seat]),
+          hands[seat],
+          seat === winner && h("span", { class: "visually-hidden" }, ", won"),
+        ),
+      ),
+    ),
+  );
+  const titles = ["Round", ...seats.map((seat) => names[seat])];
+  return h(
+    "table",
+    { class: "rps-rounds", "aria-label": "Rounds, latest first" },
+    h(
+      "tr",
+      {},
+      titles.map((title) => h("th", { scope: "col" }, title)),
+    ),
+    rows,
+  );
+}
+
+/** @param {string} hand */
+const picture = (hand) =>
+  svg("svg", { viewBox: "0 0 48 48", "aria-hidden": "true" }, svg("path", { d: SHAPES[hand] }));
