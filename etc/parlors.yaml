@@ -12,3 +12,4 @@ parlors:
   - {jid: backgammon@localhost/volity, game: backgammon}
   - {jid: hearts@localhost/volity, game: hearts}
   - {jid: werewolf@localhost/volity, game: werewolf}
+  - {jid: liarsdice@localhost/volity, game: liarsdice}

@@ -13,6 +13,7 @@ from tests.wire.world import ADMIN, PASSWORD, HostProcess, free_ports
 GAMES = {
     **{name: name for name in ("tictactoe", "rps", "chess", "backgammon", "hearts", "werewolf")},
     "fourinarow": "fourinarow",
+    "liarsdice": "liarsdice",
     "lottery": "tests.browser.plain_games:Lottery",
     "riddle": "tests.browser.plain_games:Riddle",
 }

@@ -1,0 +1,3 @@
+from frivolity.games.liarsdice.rules import LiarsDice
+
+__all__ = ["LiarsDice"]
