@@ -106,8 +106,15 @@ def show_practice_table(page, game, player):
           document.body.replaceChild(card, document.querySelector("main"));
           await play();
         }""",  # noqa: E501
-        [game, {"seat": player.seat, "names": {}, "options": {}}],
+        [game, {"seat": player.seat, **facts_of(player)}],
     )
+
+
+def facts_of(player):
+    """What a view's `table` says of a `PracticePlayer`'s game. The players are named P1, P2…"""
+    seats = player.call("frivolity.get_game")["seats"]
+    names = {seat: f"P{number}" for number, seat in enumerate(seats, 1)}
+    return {"seats": seats, "names": names, "options": player.call("frivolity.get_options")}
 
 
 def resign(page):
