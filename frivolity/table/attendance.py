@@ -94,7 +94,7 @@ def _keeps_seat(table: Table, leaver: Participant) -> bool:
             return False
     # Leaving after a game is no wish for another.
     is_waiting = not leaver.is_bot and (leaver.ready or not table.games_started)
-    return is_waiting or table.state is not State.SETUP
+    return is_waiting or leaver.jid in table.bots or table.state is not State.SETUP
 
 
 def _inherit(table: Table, heir: Participant, absent: Participant) -> None:

@@ -1,6 +1,6 @@
 """The parlor's own bots, as the table sees them: guests who were sent for, and stand-ins."""
 
-from frivolity.protocol.states import IN_PLAY
+from frivolity.protocol.states import IN_PLAY, State
 from frivolity.table import burst, lifecycle
 from frivolity.table.effects import BotSettled, Send
 from frivolity.table.roster import Participant
@@ -42,6 +42,8 @@ def welcome(table: Table, player: Participant) -> None:
 def give_up_on(table: Table, jid: str) -> None:
     seat = table.bots[jid].stands_in_for
     dismiss(table, jid)
+    if table.state is State.SETUP:
+        table.players.pop(jid, None)
     if not seat or table.state not in IN_PLAY or seat in table.eliminated:
         return
     if seat in table.out_of_game:

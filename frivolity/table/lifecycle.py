@@ -1,11 +1,13 @@
 """A game's way through the states: authorized, played, suspended, held, ended."""
 
+from collections.abc import Sequence
 from hashlib import sha256
 
 from frivolity.game.context import Result, Told
 from frivolity.protocol import jids
 from frivolity.protocol.errors import Refusal
 from frivolity.protocol.states import AT_REST, IN_PLAY, State
+from frivolity.protocol.values import Value
 from frivolity.table import burst, turns
 from frivolity.table.clocks import Clocks
 from frivolity.table.containment import RulesetError
@@ -32,7 +34,9 @@ def all_are_ready(table: Table) -> None:
 def resume_unasked(table: Table) -> None:
     """An agreed suspension has run out. Whoever is not there now has a clock running."""
     table.note("resumed", "The suspension has run out, and the game goes on.")
-    table.settings.kill_game = False
+    if table.settings.kill_game:
+        table.settings.kill_game = False
+        table.broadcast("volity.kill_game", table.referee, False)
     if table.state is State.SUSPENDED:
         table.unready_aloud()
         _begin_authorizing(table)
@@ -55,31 +59,14 @@ def allow(table: Table, seed: str, confirmed: bool) -> None:
         _mishap(table, error)
         return
 
-    if not table.playing:
-        table.games_started += 1
-        table.invitations = 0
-        # Records are public, and must not give away the address of a hidden table.
-        game_id = sha256(f"{table.referee} {table.games_started}".encode()).hexdigest()[:20]
-        table.playing = Playing(game_id, {seat: [] for seat in match.context.players}, table.now)
-        if table.terms:
-            table.playing.clocks = Clocks.for_new_game(table.terms, match.context.players)
-        table.playing.hidden = table.access.private
-        table.reserved, table.last_seats = {}, {}
-    leavers = _leavers(table)
-    for player in list(table.players.values()):
-        player.asking_for = None
-        # Whoever sat down during the suspension and is not ready was never agreed to.
-        if resuming and player.seat and not (player.ready or player.seat == player.held):
-            player.seat = None
-            if player.present:
-                leavers.append(player.jid)
-            else:
-                del table.players[player.jid]
+    leavers = _leavers(table) + (_unseat_the_unready(table) if resuming else [])
+    table.playing = table.playing or _begin_game(table, match.context.players)
     table.match, table.last_game = match, None
     table.playing.epoch = table.now - entry.time
     table.playing.confirmed |= confirmed
     table.playing.suspension_agreed = False
     for player in table.players.values():
+        player.asking_for = None
         if player.seat:
             remember(table, player)
     table.enter(State.ACTIVE)
@@ -175,20 +162,10 @@ def hold(table: Table, error: ReplayError) -> None:
 
 
 def end(table: Table, reason: str, *, result: Result | None = None, by: str = "") -> None:
+    """`reason` is for the news: docs/terms.md lists them."""
     playing = table.playing
     assert playing
-    record = {
-        "game_id": playing.id,
-        "game_uri": table.ruleset.full_uri(table.options),
-        "seats": playing.history,
-        **playing.outcome(result, reason),
-    }
-    if table.terms:
-        record |= {"terms": table.terms.dump(), "aborted": reason == "aborted"}
-    if table.terms or playing.forfeits:
-        record["forfeits"] = playing.listed_forfeits()
-    if playing.hidden or not table.settings.show_table:
-        record["hidden"] = True
+    record = _record(table, reason, result)
     table.note("ended", reason=reason, by=by, game_id=playing.id, winners=record["winners"])
     table.last_seats = dict.fromkeys(playing.history, "")
     for player in table.players.people_with_seats():
@@ -229,6 +206,48 @@ def remember(table: Table, player: Participant) -> None:
     history = table.playing.history[player.seat]
     if jids.bare(player.jid) not in history:
         history.append(jids.bare(player.jid))
+
+
+def _begin_game(table: Table, seats: Sequence[str]) -> Playing:
+    table.games_started += 1
+    table.invitations = 0
+    table.reserved, table.last_seats = {}, {}
+    # Records are public, and must not give away the address of a hidden table.
+    game_id = sha256(f"{table.referee} {table.games_started}".encode()).hexdigest()[:20]
+    clocks = Clocks.for_new_game(table.terms, seats) if table.terms else None
+    history: dict[str, list[str]] = {seat: [] for seat in seats}
+    return Playing(game_id, history, table.now, hidden=table.access.private, clocks=clocks)
+
+
+def _unseat_the_unready(table: Table) -> list[str]:
+    """Whoever sat down during the suspension and is not ready was never agreed to.
+
+    Returns those of them who are in the room, whose standing up must be announced.
+    """
+    unready = [p for p in table.players.values() if not p.ready and p.seat not in (None, p.held)]
+    for player in unready:
+        player.seat = None
+        if not player.present:
+            del table.players[player.jid]
+    return [player.jid for player in unready if player.present]
+
+
+def _record(table: Table, reason: str, result: Result | None) -> dict[str, Value]:
+    playing = table.playing
+    assert playing
+    record = {
+        "game_id": playing.id,
+        "game_uri": table.ruleset.full_uri(table.options),
+        "seats": playing.history,
+        **playing.outcome(result, reason),
+    }
+    if table.terms:
+        record |= {"terms": table.terms.dump(), "aborted": reason == "aborted"}
+    if table.terms or playing.forfeits:
+        record["forfeits"] = playing.listed_forfeits()
+    if playing.hidden or not table.settings.show_table:
+        record["hidden"] = True
+    return record
 
 
 def _publish(table: Table, told: list[Told]) -> None:

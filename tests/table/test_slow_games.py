@@ -2,6 +2,7 @@
 
 from frivolity.games.werewolf import Werewolf
 from frivolity.table import effects, events, timers
+from frivolity.table.outages import BOT_RETURN
 from frivolity.table.summary import SeatSummary, can_sleep, seats_of
 from tests.table.driver import ANN, BOB, EVE, REFEREE, SLOW, Driver
 from tests.table.test_clocks import VILLAGE, at_night, opened
@@ -58,6 +59,20 @@ def test_an_outage_at_the_start_costs_no_readiness():
     d.call(BOB, "ready")
     d.restart(present=[])
     assert (d.state, len(d.all(effects.Authorize))) == ("authorizing", 2)
+
+
+def test_a_bot_keeps_its_seat_through_a_crash_while_the_table_waits_unless_it_never_returns():
+    d = offered()
+    d.join(ANN)
+    d.call(ANN, "add_bot")
+    d.admit_bots()
+    d.call(ANN, "sit", BOT)
+    d.leave(BOT)
+    d.join(BOT)
+    assert d.table.players[BOT].seat == "o"
+    d.restart(present=[ANN])
+    d.wait(BOT_RETURN)
+    assert list(d.table.players) == [ANN]
 
 
 def test_other_terms_need_the_absent_player_to_agree_again():
