@@ -214,7 +214,7 @@ class Referee(Entity):
 
     def occupant_left(self, jid: str) -> None:
         self.runner.backlog.forget(jid)
-        self._tell_table(events.Departed(jid))
+        self._tell_table(events.Departed(jid, self.room.left_by_accident))
 
     def occupant_renamed(self, jid: str) -> None:
         self._tell_table(events.Renamed(jid))

@@ -23,6 +23,8 @@ class Arrived:
 @dataclass(frozen=True, slots=True)
 class Departed:
     jid: str
+    by_accident: bool = False
+    """Whether the room found them unreachable, as it does with those that a crash took away."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -51,7 +51,9 @@ def _apply(table: Table, event: events.Event) -> None:
             outages.heard_from(table, event.caller)
         case events.Arrived(jid, is_bot):
             attendance.arrive(table, jid, is_bot)
-        case events.Departed(jid):
+        case events.Departed(jid, by_accident):
+            if not by_accident:
+                outages.heard_from(table, jid)
             attendance.depart(table, jid)
         case events.Renamed(jid):
             attendance.rename(table, jid)

@@ -64,6 +64,8 @@ class Room:
         self.jid = jid
         self.nick = self._first_nick = jids.nickname(nick) or entity.role
         self.is_inside = False
+        self.left_by_accident = False
+        """Whether the room dropped the last occupant to leave because it could not reach them."""
         self.has_knocked = False
         self.occupants: dict[str, Occupant] = {}
         """The others, by real JID."""
@@ -138,6 +140,7 @@ class Room:
                 if self.is_inside:
                     self._put_out(codes, user.findtext("item/reason", ""))
             else:
+                self.left_by_accident = _BY_ACCIDENT in codes
                 self._update(nick, {})
         elif kind is None and items:
             role = role_in(presence)

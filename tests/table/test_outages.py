@@ -17,7 +17,7 @@ def test_a_short_timeout_waits_for_players_to_get_back(noticed):
     if noticed == "before":
         d.leave(BOB)
     d.restart(present=[ANN, BOB] if noticed == "later" else [ANN])
-    d.leave(BOB)
+    d.happen(events.Departed(BOB, by_accident=True))
     d.wait(PERSON_RETURN + 1)
     assert d.state == "disrupted"
     d.wait(1)
@@ -48,10 +48,12 @@ def test_a_games_own_timers_stand_too():
     assert d.get("timers") == {"game": {"white": 59}}
 
 
-def test_leaving_after_one_has_got_back_earns_no_time():
+@pytest.mark.parametrize("present", [[ANN], [ANN, BOB]])
+def test_leaving_after_one_has_got_back_or_stayed_earns_no_time(present):
     d = Driver().start(timeout=2, timeout_reaction="throw")
-    d.restart(present=[ANN])
-    d.join(BOB)
+    d.restart(present=present)
+    if BOB not in present:
+        d.join(BOB)
     d.leave(BOB)
     d.wait(2)
     assert d.state == "setup"
