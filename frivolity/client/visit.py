@@ -12,7 +12,8 @@ from frivolity.runtime.pacing import Alarm, backoff
 from frivolity.xmpp.errors import Bounced, Expelled, Unreachable
 from frivolity.xmpp.room import Admission, Room
 
-BRIEFING_GRACE = 1
+BRIEFING_GRACE, GRACE_IF_KNOWN = 1, 10
+"""A referee that comes back briefs those it knows unasked. Asking too would double the burst."""
 
 
 class Visit(TableModel):
@@ -30,6 +31,9 @@ class Visit(TableModel):
         self.room = Room(player, room, nick, self)
         self.referee = referee
         self._alarm = Alarm(player.network.clock)
+        self._fetch: object = None
+        """The latest request for the state, until a burst begins. Only its failure counts."""
+        self._is_known = False
 
     # Hooks.
 
@@ -78,12 +82,13 @@ class Visit(TableModel):
                     await self._subscribe()
                 await self.ask("volity.send_state")
             except (Refusal, Fault):
-                if self.referee in self.room.occupants:
+                if self._fetch is fetch and self.referee in self.room.occupants:
                     self._alarm.set(backoff(failures), lambda: self.fetch_state(failures + 1))
                     self.room.check()
 
         self._alarm.cancel()
         self.is_current = False
+        self._fetch = fetch
         Deferred.fromCoroutine(fetch())
 
     async def _subscribe(self) -> None:
@@ -100,6 +105,7 @@ class Visit(TableModel):
         super().receive(method, args)
         if method == "volity.receive_state":
             self._alarm.cancel()
+            self._fetch, self._is_known = None, True
         self.heard(method, args)
 
     def room_entered(self, admission: Admission) -> None:
@@ -114,7 +120,7 @@ class Visit(TableModel):
 
     def room_lost(self) -> None:
         self._alarm.cancel()
-        self.is_current = False
+        self.is_current = self._is_known = False
         self.room_changed()
 
     def room_refused(self, error: Bounced) -> None:
@@ -124,8 +130,7 @@ class Visit(TableModel):
 
     def occupant_arrived(self, jid: str) -> None:
         if self._is_referee(jid):
-            # A referee that comes back briefs us unasked, if it remembers us.
-            self._alarm.set(BRIEFING_GRACE, self.fetch_state)
+            self._alarm.set(GRACE_IF_KNOWN if self._is_known else BRIEFING_GRACE, self.fetch_state)
         self.room_changed()
 
     def occupant_left(self, jid: str) -> None:
