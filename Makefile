@@ -7,7 +7,7 @@ BLACK_BOX := FRIVOLITY_TWISTD='$(CURDIR)/$(BIN)/twistd' '$(CURDIR)/build/conform
 # twistd finds the plugin of an editable install only in this mode.
 INSTALL := $(BIN)/pip install --quiet -c constraints.txt --config-settings editable_mode=compat -e
 
-.PHONY: run test test-browser test-ejabberd soak conformance load lint lint-js pins prosody
+.PHONY: run test test-browser test-ejabberd test-floors soak conformance load lint lint-js pins prosody
 
 run: $(VENV)/.run prosody
 	$(BIN)/twistd --nodaemon --pidfile= volity-parlor -c $(CONFIG)
@@ -17,11 +17,22 @@ test: $(VENV)/.dev prosody
 
 test-browser: $(VENV)/.dev prosody
 	@scripts/need chromium chromium fonts-dejavu-core
+	@scripts/need nginx nginx
 	$(BIN)/pytest tests/browser
 
 test-ejabberd: $(VENV)/.dev
 	@scripts/need ejabberdctl ejabberd
 	$(BIN)/pytest tests/ejabberd
+
+# Each dependency at the oldest version that setup.cfg allows. Then the same under the newest
+# pyOpenSSL, with which an old service_identity accepts a certificate for any name.
+test-floors: prosody
+	$(PYTHON) -m venv --clear build/floors
+	sed -n 's/^ \+\([A-Za-z0-9._-]\+\)\(\[.*\]\)\?>=/\1==/p' setup.cfg > build/floors/floors.txt
+	build/floors/bin/pip install --quiet -c build/floors/floors.txt '.[chess]' pytest pytest-twisted
+	build/floors/bin/pytest tests/wire/test_links.py tests/web/test_accounts.py tests/web/test_sockets.py
+	build/floors/bin/pip install --quiet --upgrade pyOpenSSL
+	build/floors/bin/pytest tests/wire/test_links.py -k certificate
 
 soak: $(VENV)/.dev prosody
 	$(BIN)/python -m tests.soak $(SOAK)
