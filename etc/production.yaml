@@ -1,6 +1,6 @@
 # A host on an XMPP server of your own. docs/servers.md sets up both, step by step.
 server:
-  host: xmpp.example.org        # Leave it out to use the SRV record of each JID's domain.
+  host: 127.0.0.1               # Leave it out to use the SRV records of each JID's domain.
   port: 5222
   # ca_file: ca.pem             # For a private CA. Relative paths start at this file's folder.
 muc: conference.example.org

@@ -1,0 +1,60 @@
+"""A site as the manual deploys it: behind nginx with TLS, on an XMPP server of its own."""
+
+import subprocess
+import sys
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.deployment import DOMAIN, ROOT, Deployment
+from tests.browser.steps import mark, new_table, press, region, sign_in, start, status, take_a_seat
+from tests.wire.world import PASSWORD
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    with Deployment(tmp_path_factory.mktemp("deployment")) as deployment:
+        deployment.start()
+        yield deployment
+        log = deployment.host.log.read_text()
+        assert "Traceback" not in log and "docs/servers.md" not in log, log
+
+
+def test_two_guests_play_through_the_proxy(visitor):
+    x = visitor(ignore_https_errors=True)
+    new_table(x, "Tic-tac-toe")
+    o = visitor(x.url, ignore_https_errors=True)
+    take_a_seat(o)
+    start(x, o)
+    for page, place in [(x, 0), (o, 3), (x, 1), (o, 4), (x, 2)]:
+        mark(page, place)
+    expect(status(x)).to_have_text("You win!")
+    assert {(each["secure"], each["name"][:7]) for each in x.context.cookies()} == {
+        (True, "__Host-")
+    }
+    assert x.evaluate("fetch('/metrics').then((answer) => answer.status)") == 404
+
+
+def test_a_browsers_player_invites_a_plain_client_and_they_play(site, visitor):
+    login = [f"bob@{DOMAIN}", PASSWORD, str(site.client_port), site.certificate]
+    command = [sys.executable, "-m", "tests.browser.plain_invitee", *login]
+    with subprocess.Popen(command, cwd=ROOT, stdout=subprocess.PIPE, text=True) as client:
+        try:
+            page = visitor(ignore_https_errors=True)
+            sign_in(page, "ann")
+            expect(page.get_by_role("button", name="Sign out")).to_be_visible()
+            new_table(page, "Tic-tac-toe")
+            assert client.stdout.readline() == "online\n"
+            press(page, "Invite")
+            dialog = page.get_by_role("dialog")
+            dialog.get_by_label("XMPP address").fill(f"Bob@{DOMAIN}")
+            dialog.get_by_label("Message").fill("A game?")
+            press(dialog, "Send the invitation")
+            expect(region(page, "Chat")).to_contain_text("I was asked: A game?")
+            page.keyboard.press("Escape")
+            start(page)
+            for place in (6, 7, 8):
+                mark(page, place)
+            expect(status(page)).to_have_text("You win!")
+        finally:
+            client.terminate()
