@@ -23,6 +23,7 @@ MEMBERS: dict[str, Callable[[Table], object] | None] = {
     "options": None,
     "game": None,
     "terms": None,
+    "objection": None,
     "table": None,
     "turn": turns.stamp,
     "timers": _deadlines,

@@ -44,3 +44,18 @@ class Riddle(Game):
             raise Refusal("wrong", word)
         self.tell("solved", mood, sum(keys), bet)
         self.finish(seat)
+
+
+class Knockout(Game):
+    """Anyone can put another out."""
+
+    name = "Knockout"
+    uri = "urn:test:knockout"
+    seats = ("a", "b")
+
+    def start(self):
+        self.tell("begun")
+
+    @move
+    def strike(self, seat: str, other: str) -> None:
+        self.eliminate(other)

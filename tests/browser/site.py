@@ -15,6 +15,7 @@ GAMES = {
     "fourinarow": "fourinarow",
     "liarsdice": "liarsdice",
     "lottery": "tests.browser.plain_games:Lottery",
+    "knockout": "tests.browser.plain_games:Knockout",
     "riddle": "tests.browser.plain_games:Riddle",
 }
 

@@ -71,6 +71,12 @@ def resign(page):
     press(page, "Yes, resign")
 
 
+def call(page, method, *args):
+    """A call to the referee for which the page has no control."""
+    script = 'async (args) => (await import("/static/session.js")).ask("call", ...args)'
+    page.evaluate(script, [method, args])
+
+
 def say(page, words):
     page.get_by_label("Message", exact=True).fill(words)
     press(page, "Send")

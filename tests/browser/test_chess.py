@@ -8,14 +8,13 @@ from playwright.sync_api import expect
 
 from tests.browser.boards import (
     PHONE,
-    against_bots,
     among_people,
     drag,
     fits,
     record_glides,
     resign,
 )
-from tests.browser.steps import board, double_tap, press, status
+from tests.browser.steps import board, call, double_tap, new_table, press, status
 
 
 def square(page, name):
@@ -34,7 +33,10 @@ def play_chess(white, black, moves, touch=False):
 
 
 def test_chess_by_keyboard_against_a_bot(visitor):
-    page = against_bots(visitor(), "Chess", {"Minutes for each player": 5})
+    page = visitor()
+    new_table(page, "Chess")
+    call(page, "game.minutes", 5)
+    press(page, "Start with bots")
     expect(status(page)).to_have_text("Your move.")
     expect(board(page).get_by_role("timer")).to_have_text(re.compile("^4:"))
     square(page, "e2").focus()

@@ -160,11 +160,11 @@ def test_choosing_and_removing_a_bot(visitor):
     expect(region(page, "Seats")).not_to_contain_text("Scissors bot")
 
 
-def test_a_refusal_is_a_sentence(visitor):
+def test_the_banner_says_what_is_missing_in_place_of_ready(visitor):
     page = visitor()
     new_table(page, "Werewolf")
-    press(page, "Ready")
-    expect(page.locator("#toasts")).to_have_text("The game needs at least five players.")
+    expect(banner(page)).to_contain_text("The game needs at least five players. Invite a friend")
+    expect(page.get_by_role("button", name="Ready")).to_have_count(0)
 
 
 def test_a_guest_invites_one_from_the_lobby(visitor):

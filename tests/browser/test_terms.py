@@ -6,12 +6,14 @@ from playwright.sync_api import expect
 
 from tests.browser.steps import (
     banner,
+    call,
     mark,
     new_table,
     pair,
     press,
     region,
     resign,
+    say,
     set_to,
     start,
     status,
@@ -24,12 +26,6 @@ USUAL = "10 min + 10 s"
 
 def clocks(page):
     return page.get_by_role("list", name="Clocks").get_by_role("listitem")
-
-
-def call(page, method, *args):
-    """What the page has no control for."""
-    script = 'async (args) => (await import("/static/session.js")).ask("call", ...args)'
-    page.evaluate(script, [method, args])
 
 
 def test_a_live_game_from_its_pace_to_a_resignation_and_a_rematch(visitor):
@@ -146,3 +142,15 @@ def test_a_stand_in_is_named_and_so_is_a_change_of_options(visitor):
     resign(first)
     expect(second.get_by_role("log")).to_contain_text("took over from First, who forfeited.")
     expect(first.get_by_role("button", name="Resign")).to_have_count(0)
+
+
+def test_an_eliminated_players_chat_is_marked(visitor):
+    first, second = pair(visitor, "Knockout")
+    start(first, second)
+    call(first, "game.strike", "b")
+    expect(second.get_by_role("button", name="Suspend")).to_have_count(0)
+    say(second, "Boo")
+    say(first, "Hush")
+    lines = first.get_by_role("log").locator("p")
+    expect(lines.filter(has_text="Boo")).to_contain_text("out")
+    expect(lines.filter(has_text="Hush")).not_to_contain_text("out")

@@ -3,6 +3,7 @@ from random import Random
 import pytest
 
 from frivolity.game import Move, hook
+from frivolity.games.werewolf import Werewolf
 from frivolity.protocol.values import MAX_BYTES, weight
 from frivolity.table import effects, events
 from frivolity.table.subscriptions import MEMBERS
@@ -149,3 +150,12 @@ def test_a_subscriber_always_has_what_asking_would_give(seed):
                 members |= args[0] if method == UPDATE else {}
             answers = {name: d.call(jid, f"frivolity.get_{name}") for name in MEMBERS}
             assert members == {k: v if isinstance(v, dict) else {} for k, v in answers.items()}
+
+
+def test_the_rules_objection_is_known_before_anyone_is_ready():
+    people = [f"p{number}@x/home" for number in range(5)]
+    d = Driver(Werewolf, people)
+    d.seat(*people[:4])
+    assert d.call(people[4], "frivolity.get_objection") == {"tokens": d.call(people[0], "ready")}
+    d.seat(*people)
+    assert d.call(people[4], "frivolity.get_objection") == {}

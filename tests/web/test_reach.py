@@ -116,3 +116,19 @@ async def test_only_a_tables_referee_can_deliver_its_invitations(website, world)
     await host.ok("invite", guest.me["jid"], "Genuine")
     await until(lambda: guest.latest("invitation"))
     assert [each["message"] for each in guest.messages if "message" in each] == ["Genuine"]
+
+
+@ensureDeferred
+async def test_a_watcher_gets_into_an_occupied_seat_only_by_consent(website):
+    site = await website()
+    host, watcher = await site.seated(), await site.tab()
+    await watcher.join(host.table)
+    me, them = watcher.me["jid"], host.me["jid"]
+    for method, args in [("volity.stand", [them]), ("volity.sit", [them, "o"])]:
+        assert "only yourself" in await watcher.error("call", method, args)
+    assert "only yourself" in await watcher.error(
+        "call", "volity.sit", [await host.ok("add_bot"), "x"]
+    )
+    assert await watcher.ok("call", "volity.sit", [me, "x"]) is False
+    await host.ok("call", "frivolity.answer_share", [me, True])
+    await until(lambda: watcher.latest("table")["people"][0]["seat"] == "x")

@@ -5,7 +5,7 @@ from functools import partial
 
 from frivolity.game.ruleset import Ruleset
 from frivolity.protocol.calls import Declaration, rpc
-from frivolity.protocol.errors import Code, Fault
+from frivolity.protocol.errors import Code, Fault, Refusal
 from frivolity.protocol.states import AT_REST, State
 from frivolity.protocol.values import Value
 from frivolity.table import consent
@@ -15,6 +15,18 @@ from frivolity.table.settings import Reaction, is_language
 from frivolity.table.setup import Setup
 from frivolity.table.table import Table
 from frivolity.table.terms import Terms
+
+
+@rpc("frivolity.get_objection")
+def get_objection(table: Table, caller: Participant) -> Value:
+    """Why the rules would not start a game now, once the seats that they require are taken."""
+    taken = table.players.taken()
+    if table.state is State.SETUP and taken and taken.issuperset(table.outline.required):
+        try:
+            table.setup().check()
+        except Refusal as refusal:
+            return {"tokens": refusal.tokens}
+    return {}
 
 
 @rpc("volity.show_table", AT_REST, seated=True)
