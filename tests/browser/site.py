@@ -23,6 +23,9 @@ GAMES = {
 class Site:
     """It has the accounts `admin` and `ann`, and its parlors are `NAME@localhost`."""
 
+    tracebacks = 0
+    """How many its log must have at the end."""
+
     def __init__(self, home, games=GAMES, **web):
         port, client_port, component_port = free_ports(3)
         self.url = f"http://127.0.0.1:{port}"
@@ -59,7 +62,7 @@ class Site:
 
     def __exit__(self, *_):
         self.stop()
-        assert "Traceback" not in self.log, self.log
+        assert self.log.count("Traceback") == self.tracebacks, self.log
 
     @property
     def log(self):

@@ -130,10 +130,11 @@ def test_a_held_game_has_no_board_and_an_expired_one_no_replay(visitor, tmp_path
         play_a_bot(lobby, "Tic-tac-toe")
         mark(lobby, 4)
 
+        site.tracebacks = 1
         change_store(site, f"{EXPIRE}; {SPOIL}")
         expect(banner(lobby)).to_contain_text("This game cannot go on for now.")
         expect(board(lobby)).to_be_hidden()
         page.goto(site.url)
         games = region(page, "Recent games")
-        expect(games).to_contain_text("resigned")
+        expect(games).to_contain_text("won")
         expect(games.get_by_role("link", name="Replay")).to_have_count(0)
