@@ -36,7 +36,7 @@ BROKEN_WORDS = """() => {
       const range = new Range();
       range.setStart(node, word.index);
       range.setEnd(node, word.index + word[0].length);
-      if (range.getClientRects().length > 1) broken.push(word[0]);
+      if (new Set([...range.getClientRects()].map((box) => box.top)).size > 1) broken.push(word[0]);
     }
   }
   return document.documentElement.scrollWidth > innerWidth ? ["too wide"] : broken;

@@ -3,7 +3,7 @@
 from pytest_twisted import ensureDeferred
 
 from frivolity.client.player import Player
-from frivolity.parlor import listing
+from frivolity.parlor import lookup
 from tests.wire.guest import until
 
 
@@ -61,7 +61,7 @@ async def test_admin_calls_are_for_admins_and_for_this_host(website, world):
 
 @ensureDeferred
 async def test_the_lobby_is_bounded_and_leaves_out_hidden_tables(website, monkeypatch):
-    monkeypatch.setattr(listing, "TABLES_SHOWN", 2)
+    monkeypatch.setattr(lookup, "TABLES_SHOWN", 2)
     site = await website()
     _, second, third, hidden = [await site.seated() for _ in range(4)]
     await hidden.ok("call", "volity.show_table", [False])

@@ -42,6 +42,7 @@ export class Chat {
       this.#latestNews = line.news.number;
       this.#said.add(line.news.said);
       for (const each of log.querySelectorAll(".official")) if (each.textContent === line.news.said) each.remove();
+      if (!news(line.news, this.#table)) return;
     }
     const follows = log.scrollHeight - log.scrollTop - log.clientHeight < 40;
     log.append(this.#draw(line));

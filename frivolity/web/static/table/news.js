@@ -46,7 +46,8 @@ const SETTINGS = {
 const SENTENCES = {
   terms: ({ by, terms }) => {
     const pace = `${paceName(terms)}${terms.rated ? ", rated" : ""}`;
-    if (!by) return `The pace is ${pace}.`;
+    // The referee repeats them for newcomers, who here have the settings to look at.
+    if (!by) return "";
     return hasClock(terms) ? `${by} set the pace to ${pace}.` : `${by} turned the clock off.`;
   },
   option: ({ by, key, value }, { rules }) => {

@@ -130,8 +130,8 @@ class Page {
     panels.actions.show([canSuspend, canResign], () => [
       canResign && button("Resign", () => askToResign(table)),
       canSuspend && button("Suspend", () => table.tell("volity.suspend_game")),
-      rulesButton(table.rules),
       button("Invite", () => askToInvite(table)),
+      rulesButton(table.rules),
     ]);
     const { terms, turn, timers, objection } = table;
     panels.banner.show([state, people, required, game, table.settings, terms, objection, "departure" in timers, Object.keys(timers.absent ?? {})], () => banner(table));
