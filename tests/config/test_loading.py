@@ -87,6 +87,14 @@ def test_a_file_as_people_save_it_means_the_same(load, text, encoding):
     assert load(text, encoding) == load(CLEAN)
 
 
+def test_a_parlors_terms_are_checked_as_a_players_are(load, errors):
+    parlor = load(CLEAN + "    terms: {Per-Move: 3600, rated: yes}\n").parlors[0]
+    assert parlor.terms.parse().dump() == {"per_move": 3600, "rated": True}
+    assert errors(CLEAN + "    terms: {rated: yes}\n") == [
+        "8: parlors[0].terms: these terms need a clock: give bank or per_move"
+    ]
+
+
 def test_every_error_is_reported_at_once_with_its_key_and_line(errors):
     found = errors(
         "muc: rooms.example.org\n"

@@ -1,6 +1,8 @@
 """A host that dies while its XMPP server lives, and so leaves its guests in their rooms."""
 
+import yaml
 from pytest_twisted import ensureDeferred
+from twisted.internet import reactor, task
 
 from tests.web.caller import Website
 from tests.wire.guest import until
@@ -23,4 +25,25 @@ async def test_guests_play_on_after_a_crash(world):
     await o.ok("call", "game.mark", [0])
     await until(lambda: len(x.latest("table").get("moves", {}).get("expected", [])) == 7)
     assert x.latest("table")["state"] == "active"
+    site.hang_up()
+
+
+@ensureDeferred
+async def test_a_short_timeout_does_not_run_while_guests_find_their_way_back(world):
+    site = Website(world, {})
+    settings = yaml.safe_load(site.path.read_text())
+    settings["parlors"][0] |= {"timeout": 1, "timeout_reaction": "throw"}
+    site.path.write_text(yaml.safe_dump(settings))
+    host = await world.spawn_host(site.path)
+    x, o = await site.playing()
+    table = x.table
+
+    host.kill()
+    await world.start(host)
+    x = await site.tab(x.cookie)
+    await x.join(table)
+    await until(lambda: x.latest("table").get("state") == "disrupted")
+    await task.deferLater(reactor, 2)
+    await (await site.tab(o.cookie)).join(table)
+    await until(lambda: x.latest("table")["state"] == "active")
     site.hang_up()
