@@ -112,7 +112,8 @@ class Reader:
             # PyYAML quotes the source, which may be a password.
             problem = re.sub(r"(alias|anchor|handle) '.*", r"\1", error.problem or "")
             line = error.problem_mark.line + 1 if error.problem_mark else 1
-            raise ConfigError(f"{self.path}:{line}: not valid YAML: {problem}") from None
+            message = f"{self.path}:{line}: not valid YAML: {problem}{_about_spaces(data)}"
+            raise ConfigError(message) from None
 
     def _section(
         self, kind: Any, node: yaml.Node, where: KeyPath, above: Mapping[str, Any], base: Any = None
@@ -208,6 +209,14 @@ class Reader:
         if word not in choices:
             raise ValueError(f"expected {' or '.join(choices)}, not {text[:40]!r}")
         return choices[word]
+
+
+def _about_spaces(data: bytes) -> str:
+    """YAML's own error for these is obscure, and may be on a later line."""
+    for number, line in enumerate(data.decode(errors="replace").splitlines(), start=1):
+        if re.match(r"[ -]*(\w+:)?[\t\xa0]", line):
+            return f"; line {number} has a tab or a no-break space where a space is needed"
+    return ""
 
 
 def between(low: float, high: float = math.inf) -> Callable[[float], float]:

@@ -144,6 +144,8 @@ def test_no_error_repeats_a_password(errors, line):
     ("text", "complaint"),
     [
         ("", "expected keys and values"),
+        (CLEAN.replace("    game", "\tgame"), "line 6 has a tab or a no-break space"),
+        (CLEAN.replace("game: ", "game:\xa0"), "line 6 has a tab or a no-break space"),
         ("parlors: []", "nothing to run"),
         ("a: " + "[" * 5000, "nested too deeply"),
         ("#" * (1 << 21), "over 1048576 bytes"),

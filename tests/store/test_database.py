@@ -1,5 +1,5 @@
 import sqlite3
-from contextlib import closing
+from contextlib import closing, nullcontext
 
 import pytest
 
@@ -70,12 +70,16 @@ def test_a_lost_database_is_not_taken_for_a_new_one(tmp_path, opener, loss):
     open_database(path, [FIRST]).close()
 
 
-def test_a_folder_from_before_the_manifest_must_have_its_tables(tmp_path):
+@pytest.mark.parametrize("has_tables", [True, False])
+def test_a_folder_from_before_the_manifest_opens_if_it_has_its_tables(tmp_path, has_tables):
     with lock_folder(tmp_path):
         with_a_note(tmp_path / "records.sqlite")
+        if has_tables:
+            Store.open(tmp_path).close()
     (tmp_path / MANIFEST).unlink()
-    with lock_folder(tmp_path), pytest.raises(StoreError, match="is missing"):
-        Store.open(tmp_path)
+    refusal = nullcontext() if has_tables else pytest.raises(StoreError, match="is missing")
+    with lock_folder(tmp_path), refusal:
+        Store.open(tmp_path).close()
 
 
 def test_a_failed_creation_leaves_a_folder_that_is_still_new(tmp_path):
