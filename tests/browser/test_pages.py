@@ -68,11 +68,14 @@ def test_rules_are_reached_from_the_lobby_and_the_table(visitor):
 
 
 def test_no_word_breaks_on_a_narrow_screen(visitor):
-    page = visitor(name="Wolfeschlegelstein", **NARROW)
+    page = visitor(name="Maximiliana", **NARROW)
     expect(region(page, "Recent games")).to_be_visible()
     assert page.evaluate(BROKEN_WORDS) == []
     new_table(page, "Backgammon", "10 min + 10 s")
     page.get_by_text("More settings").click()
+    lobby = visitor(**NARROW)
+    expect(region(lobby, "Open tables")).to_contain_text("Maximiliana")
+    assert lobby.evaluate(BROKEN_WORDS) == []
     assert page.evaluate(BROKEN_WORDS) == []
     press(page, "Start with bots")
     expect(status(page)).to_be_visible()
