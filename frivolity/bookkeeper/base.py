@@ -1,8 +1,7 @@
 """What all of the bookkeeper's calls work with: its database, and the parlors that it trusts."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import Any
+from collections.abc import Callable
+from typing import Any, TypeVar
 
 from twisted.internet.defer import Deferred
 from twisted.logger import Logger
@@ -13,10 +12,16 @@ from frivolity.config.parlor import ParlorSettings
 from frivolity.protocol import jids
 from frivolity.protocol.errors import Code, Fault
 from frivolity.protocol.values import Value
+from frivolity.runtime.clock import date
 from frivolity.service.account import AccountService, Supervisor
+from frivolity.service.standing import Standing
 from frivolity.store.database import StoreError
 from frivolity.store.records import Records
+from frivolity.store.transactions import Transactions
 from frivolity.xmpp.links import Network
+from frivolity.xmpp.rpc import Request, serve
+
+T = TypeVar("T")
 
 log = Logger()
 
@@ -29,60 +34,79 @@ class BookkeeperBase(AccountService[BookkeeperSettings]):
         settings: BookkeeperSettings,
         network: Network,
         supervisor: Supervisor,
-        records: Records,
+        records: Transactions[Records],
+        standing: Standing,
     ) -> None:
         """It closes `records` when it stops."""
         super().__init__(settings, network, supervisor)
-        self.records = records
+        self._records = records
+        self._standing = standing
         self.catalog = Catalog(self, supervisor.accounts)
-        self.catalog.configure(settings.rulesets)
-        self.attentive_since = self.started
+        self._register(settings)
+        self.attentive_since = date(network.clock)
         """Before this time, calls may have been missed or not stored."""
-        self._registered = _registered(settings)
         self._problem = ""
 
     def stopService(self) -> Deferred[Any]:
         # Stopping the link ends the calls that wait on it, and they may yet write.
         stopped = super().stopService()
-        self.records.close()
+        self._records.close()
         return stopped
 
     def reconfigure(self, settings: BookkeeperSettings) -> None:
         super().reconfigure(settings)
-        self.catalog.configure(settings.rulesets)
-        self._registered = _registered(settings)
+        self._register(settings)
 
     def link_up(self) -> None:
-        self.attentive_since = self.network.clock.seconds()
+        self.attentive_since = date(self.network.clock)
 
     def knows(self, jid: str) -> bool:
         """Whether this is a trusted parlor, or one of its referees."""
         account = jids.bare(jid)
         is_ours = isinstance(self.supervisor.accounts.get(account), ParlorSettings)
-        return is_ours or account in self._registered
+        return is_ours or account in self._parlors
 
     def admit(self, sender: str, is_call: bool) -> None:
         """A parlor's account speaks for all its tables, so one caller's allowance would not do."""
-        if not self.knows(sender):
+        if not (self.knows(sender) or sender == self._standing.site):
             super().admit(sender, is_call)
 
-    @contextmanager
-    def writing(self) -> Iterator[None]:
+    def on_call(self, request: Request) -> None:
+        """The host's own site passes on what its moderators decide."""
+        if request.sender == self._standing.site:
+            serve(request, self)
+        else:
+            super().on_call(request)
+
+    def is_unrated(self, account: str) -> bool:
+        """Whether it is a guest, or an account that bots play on."""
+        is_service = account in self.supervisor.accounts or account in self._factories
+        return is_service or self.knows(account) or self._standing.is_guest(account)
+
+    async def read(self, work: Callable[[Records], T]) -> T:
+        try:
+            return await self._records.run(work)
+        except StoreError:
+            raise Fault(Code.INTERNAL, "the bookkeeper cannot read that now: try again") from None
+
+    async def write(self, work: Callable[[Records], T]) -> T:
         """A transaction whose failure is the fault that tells a parlor to try again."""
         try:
-            with self.records.transaction():
-                yield
+            result = await self._records.run(work)
         except StoreError as error:
             if str(error) != self._problem:
                 log.error("The bookkeeper is refusing calls: {problem}", problem=str(error))
-            self._problem, self.attentive_since = str(error), self.network.clock.seconds()
+            self._problem, self.attentive_since = str(error), date(self.network.clock)
             raise Fault(Code.INTERNAL, "the bookkeeper cannot store that now: try again") from None
         self._problem = ""
+        return result
 
     async def status(self, caller: str) -> dict[str, Value]:
         return {**await super().status(caller), "store": self._problem or "ok"}
 
-
-def _registered(settings: BookkeeperSettings) -> set[str]:
-    listed = (each.jid for ruleset in settings.rulesets for each in providers(ruleset.parlors))
-    return {*map(jids.bare, listed), *settings.hidden_parlors}
+    def _register(self, settings: BookkeeperSettings) -> None:
+        self.catalog.configure(settings.rulesets)
+        parlors = (each.jid for it in settings.rulesets for each in providers(it.parlors))
+        factories = (each.jid for it in settings.rulesets for each in providers(it.factories))
+        self._parlors = {*map(jids.bare, parlors), *settings.hidden_parlors}
+        self._factories = set(map(jids.bare, factories))

@@ -1,6 +1,7 @@
 """The game finder and the UI finder: one catalog, through discovery and through calls."""
 
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from typing import TypeVar
 
 from twisted.internet.defer import Deferred
@@ -20,8 +21,17 @@ MAX_URLS = 100
 
 
 class Finder(BookkeeperBase):
+    _reputations: Mapping[str, int] = {}
+    """Of the UI files, as last read."""
+
     def on_discovery(self, answer: Callable[[], None]) -> None:
-        Deferred.fromCoroutine(self.catalog.refresh()).addCallback(lambda _: answer())
+        async def refresh() -> None:
+            await self.catalog.refresh()
+            with suppress(Fault):
+                await self._read_reputations()
+            answer()
+
+        Deferred.fromCoroutine(refresh())
 
     def info(self, node: str | None) -> Info | None:
         if node is None:
@@ -81,11 +91,13 @@ class Finder(BookkeeperBase):
             if "ruleset-version" in wanted:
                 raise Fault(Code.ARGUMENT_VALUE, "give a version as a fragment or a constraint")
             wanted["ruleset-version"] = version
+        await self._read_reputations()
         tests = [self._test_for(name, value) for name, value in wanted.items()]
         return [ui.url for ui in uis if all(test(ui) for test in tests)]
 
     @rpc("volity.get_ui_info")
-    def get_ui_info(self, caller: str, urls: str | list[str]) -> Value:
+    async def get_ui_info(self, caller: str, urls: str | list[str]) -> Value:
+        await self._read_reputations()
         if isinstance(urls, str):
             return {"url": urls, **self._ui_info(urls)}
         if len(urls) > MAX_URLS:
@@ -116,6 +128,10 @@ class Finder(BookkeeperBase):
             raise Refusal("volity.unknown_uri", uri)
         return listing
 
+    async def _read_reputations(self) -> None:
+        urls = list(self.catalog.uis)
+        self._reputations = await self.read(lambda it: {url: it.reputation(url) for url in urls})
+
     def _ui_info(self, url: str) -> dict[str, Field]:
         if url not in self.catalog.uis:
             raise Refusal("volity.unknown_url", url)
@@ -129,7 +145,7 @@ class Finder(BookkeeperBase):
                 "ecmascript-api": ui.ecmascript_api,
                 "client-type": ui.client_types,
                 "languages": ui.languages,
-                "reputation": self.records.reputation(url),
+                "reputation": self._reputations.get(url, 0),
                 "contact-email": ui.contact_email,
                 "contact-jid": ui.contact_jid,
             }
@@ -142,7 +158,7 @@ class Finder(BookkeeperBase):
             case "language", str():
                 return lambda ui: value.lower() in ui.languages
             case "reputation", int() | float():
-                return lambda ui: self.records.reputation(ui.url) >= value
+                return lambda ui: self._reputations.get(ui.url, 0) >= value
             case "ruleset-version", str():
                 version = _parsed(Version.parse, value)
                 return lambda ui: version in VersionSpec(ui.ruleset_version)

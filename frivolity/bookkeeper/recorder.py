@@ -9,15 +9,17 @@ from functools import partial
 
 from twisted.internet.defer import Deferred, gatherResults
 
-from frivolity.bookkeeper import elo
+from frivolity.bookkeeper import elo, ladders
 from frivolity.bookkeeper.base import BookkeeperBase
+from frivolity.bookkeeper.rating import rated_pace
 from frivolity.bookkeeper.record import account_of, checked
 from frivolity.protocol import jids
 from frivolity.protocol.calls import rpc
 from frivolity.protocol.errors import OK, Code, Fault
 from frivolity.protocol.states import State
 from frivolity.protocol.values import Value
-from frivolity.store.records import OpenRecord, Record, players_in, timestamp
+from frivolity.runtime.clock import date
+from frivolity.store.records import OpenRecord, Record, Records, players_in, timestamp
 from frivolity.xmpp.rpc import Bare
 
 MAX_PLAYERS = 200
@@ -34,7 +36,7 @@ class Recorder(BookkeeperBase):
         accounts = [jids.bare(each) for each in players]
         if not (0 < len(accounts) <= MAX_PLAYERS and all(map(jids.is_valid, accounts))):
             raise Fault(Code.ARGUMENT_VALUE, f"expected the JIDs of 1 to {MAX_PLAYERS} players")
-        resumed = None if is_new else self.records.open_record(referee)
+        resumed = None if is_new else await self.read(lambda it: it.open_record(referee))
         if not (is_new or resumed):
             return Bare(["game_record_missing"])
 
@@ -44,11 +46,15 @@ class Recorder(BookkeeperBase):
             if named := [player for player in players if answers[player] is answer]:
                 return Bare([reason, named])
 
-        now = self.network.clock.seconds()
+        now = date(self.network.clock)
         earlier, opened = resumed or ([], now)
-        with self.writing():
-            self.records.forget_open_records(now - self.settings.keep_open_records)
-            self.records.keep_open(referee, OpenRecord(sorted({*earlier, *players}), opened), now)
+        stale = now - self.settings.keep_open_records
+
+        def keep_open(records: Records) -> None:
+            records.forget_open_records(stale)
+            records.keep_open(referee, OpenRecord(sorted({*earlier, *players}), opened), now)
+
+        await self.write(keep_open)
         return Bare(True)
 
     @rpc("volity.record_game")
@@ -56,17 +62,25 @@ class Recorder(BookkeeperBase):
         self._require_parlor(caller, jids.bare(caller))
         record = checked(struct)
         self._require_parlor(caller, record["parlor"])
-        current = self.records.open_record(caller)
+        # A slow game is never authorized, so any open record is of some other game.
+        is_slow = "per_move" in record.get("terms", {})
+        current = None if is_slow else await self.read(lambda it: it.open_record(caller))
         counterpart = None if current and await self._predates(record, current, caller) else current
+        strangers = self._strangers(record, counterpart) if counterpart else []
+        pace = rated_pace(record, self.is_unrated)
 
-        with self.writing():
-            if self.records.has(record):
+        def store(records: Records) -> str | Bare:
+            """Its id, or the answer if it is not stored."""
+            if records.has(record):
                 return Bare(True)
-            if counterpart and counterpart == self.records.open_record(caller):
-                self.records.close_record(caller)
-                if strangers := self._strangers(record, counterpart):
+            if counterpart and counterpart == records.open_record(caller):
+                records.close_record(caller)
+                if strangers:
                     return Bare(["player_mismatch", strangers])
-            record_id = self._store(record)
+            return _store(records, record, pace)
+
+        if isinstance(record_id := await self.write(store), Bare):
+            return record_id
         verified = current.players if current else []
         audience = [jid for jid in verified if account_of(jid) in players_in(record)]
         self.notify(audience, "volity.notify_game_record", [record_id])
@@ -104,7 +118,9 @@ class Recorder(BookkeeperBase):
         """
         if "game_id" not in record:
             return False  # Such a parlor never sends a record late.
-        if timestamp(record["end_time"]) + 1 <= current.opened or self.records.has(record):
+        if timestamp(record["end_time"]) + 1 <= current.opened:
+            return True
+        if await self.read(lambda records: records.has(record)):
             return True
         try:
             info = await self.info_of(referee)
@@ -123,8 +139,9 @@ class Recorder(BookkeeperBase):
             players_in(record) - {record["parlor"], *map(account_of, counterpart.players)}
         )
 
-    def _store(self, record: Record) -> str:
-        uri = record["game_uri"]
-        if standings := elo.standings_after(record, partial(self.records.standing, uri)):
-            self.records.rate(uri, standings)
-        return self.records.add(record)
+
+def _store(records: Records, record: Record, pace: str) -> str:
+    uri = record["game_uri"]
+    if standings := elo.standings_after(record, partial(records.standing, uri)):
+        records.rate(uri, standings)
+    return ladders.add_record(records, record, pace)

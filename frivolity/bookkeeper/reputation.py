@@ -7,7 +7,7 @@ from frivolity.bookkeeper.record import account_of
 from frivolity.protocol.calls import rpc
 from frivolity.protocol.errors import Code, Fault
 from frivolity.protocol.values import Value, page
-from frivolity.store.records import Stance
+from frivolity.store.records import Records, Stance
 
 MAX_REASON = 1000
 MAX_STANCES = 500
@@ -15,41 +15,48 @@ MAX_STANCES = 500
 
 class Reputation(BookkeeperBase):
     @rpc("volity.get_reputation")
-    def get_reputation(self, caller: str, subject: str) -> int:
-        return self.records.reputation(self._identify(subject))
+    async def get_reputation(self, caller: str, subject: str) -> int:
+        subject = await self._identify(subject)
+        return await self.read(lambda records: records.reputation(subject))
 
     @rpc("volity.get_stance")
-    def get_stance(self, caller: str, subject: str, player: str) -> list[Value]:
-        if not (found := self.records.stance(self._identify(subject), account_of(player))):
+    async def get_stance(self, caller: str, subject: str, player: str) -> list[Value]:
+        subject = await self._identify(subject)
+        found = await self.read(lambda records: records.stance(subject, account_of(player)))
+        if not found:
             raise Fault(Code.ARGUMENT_VALUE, "that player has taken no stance")
         return [found.stance, found.reason]
 
     @rpc("volity.get_stances")
-    def get_stances(self, caller: str, subject: str) -> list[Value]:
-        return page(map(list, self.records.stances(self._identify(subject), MAX_STANCES)))
+    async def get_stances(self, caller: str, subject: str) -> list[Value]:
+        subject = await self._identify(subject)
+        stances = await self.read(lambda records: records.stances(subject, MAX_STANCES))
+        return page(map(list, stances))
 
     @rpc("volity.set_stance")
-    def set_stance(self, caller: str, subject: str, stance: Literal[-1, 0, 1], reason: str) -> None:
-        subject, player = self._identify(subject), account_of(caller)
+    async def set_stance(
+        self, caller: str, subject: str, stance: Literal[-1, 0, 1], reason: str
+    ) -> None:
+        subject, player = await self._identify(subject), account_of(caller)
         if subject == player:
             raise Fault(Code.ARGUMENT_VALUE, "you cannot take a stance on yourself")
         if len(reason) > MAX_REASON:
             raise Fault(Code.ARGUMENT_VALUE, f"the reason is over {MAX_REASON} characters")
-        if not self._has_played_with(player, subject):
-            raise Fault(Code.ARGUMENT_VALUE, "no recorded game shows that you have played with it")
-        with self.writing():
-            self.records.set_stance(subject, Stance(player, stance, reason))
+        ui = self.catalog.uis.get(subject)
 
-    def _identify(self, subject: str) -> str:
+        def keep(records: Records) -> None:
+            # Records do not say which UI a player used, so any game of its ruleset will do.
+            if not (records.has_played(player, ui[1]) if ui else records.has_met(player, subject)):
+                complaint = "no recorded game shows that you have played with it"
+                raise Fault(Code.ARGUMENT_VALUE, complaint)
+            records.set_stance(subject, Stance(player, stance, reason))
+
+        await self.write(keep)
+
+    async def _identify(self, subject: str) -> str:
         if subject in self.catalog.uis:
             return subject
         account = account_of(subject)
-        if not (self.knows(account) or self.records.mentions(account)):
+        if not (self.knows(account) or await self.read(lambda records: records.mentions(account))):
             raise Fault(Code.ARGUMENT_VALUE, "no such player, parlor or UI file is known here")
         return account
-
-    def _has_played_with(self, player: str, subject: str) -> bool:
-        """Records do not say which UI a player used, so any game of its ruleset will do."""
-        if listed := self.catalog.uis.get(subject):
-            return self.records.has_played(player, ruleset=listed[1])
-        return self.records.has_met(player, subject)

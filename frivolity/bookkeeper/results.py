@@ -1,25 +1,120 @@
-"""Ladders and recent games, for anyone. Volity has no calls for these."""
+"""Ladders, ratings and past games, for anyone. Volity has no calls for these."""
+
+from collections.abc import Iterable
+from typing import Literal
 
 from frivolity.bookkeeper.base import BookkeeperBase
+from frivolity.bookkeeper.record import account_of
 from frivolity.protocol.calls import rpc
+from frivolity.protocol.errors import Code, Fault
 from frivolity.protocol.values import Value, page
+from frivolity.store.ratings import Rating
+from frivolity.store.records import Record, Records
 
 LADDERS = 10
 RUNGS = 25
-RECENT_GAMES = 30
+GAMES = 30
+MAX_PLAYERS = 100
+HISTORY_POINTS = 250
+
+Pace = Literal["live", "slow"]
 
 _SUMMARY = ("game_id", "game_uri", "parlor", "seats", "winners", "finished", "end_time")
+_IF_PRESENT = ("id", "terms", "forfeits", "aborted", "hidden", "rated", "void")
 
 
 class Results(BookkeeperBase):
     @rpc("frivolity.get_ladders")
-    def get_ladders(self, caller: str, ruleset: str) -> list[Value]:
-        return page(
-            {"uri": uri, "entries": page(self.records.ladder(uri, RUNGS))}
-            for uri in self.records.ladders(ruleset, LADDERS)
+    async def get_ladders(self, caller: str, ruleset: str) -> list[Value]:
+        """The Elo ladders."""
+        return await self.read(
+            lambda records: page(
+                {"uri": uri, "entries": page(records.ladder(uri, RUNGS))}
+                for uri in records.ladders(ruleset, LADDERS)
+            )
         )
 
+    @rpc("frivolity.get_ladder")
+    async def get_ladder(
+        self, caller: str, ruleset: str, pace: Pace, which: int | list[str] = 0
+    ) -> dict[str, Value]:
+        """`which` is how many rungs to skip, or whose to give."""
+        if not (which >= 0 if isinstance(which, int) else len(which) <= MAX_PLAYERS):
+            raise Fault(Code.ARGUMENT_VALUE, f"expected a start, or up to {MAX_PLAYERS} players")
+        return await self.read(lambda records: ladder_page(records, ruleset, pace, which))
+
+    @rpc("frivolity.get_ratings")
+    async def get_ratings(self, caller: str, player: str) -> list[Value]:
+        return await self.read(lambda records: ratings_of(records, player))
+
+    @rpc("frivolity.get_rating_history")
+    async def get_history(self, caller: str, player: str, ruleset: str, pace: Pace) -> list[Value]:
+        return await self.read(lambda records: history_of(records, player, ruleset, pace))
+
+    @rpc("frivolity.get_games")
+    async def get_games(self, caller: str, player: str, before: int = 0) -> list[Value]:
+        return await self.read(lambda records: games_of(records, player, caller, before))
+
     @rpc("frivolity.get_recent_games")
-    def get_recent_games(self, caller: str, ruleset: str = "") -> list[Value]:
-        records = self.records.search(ruleset=ruleset, most=RECENT_GAMES)
-        return page([{name: record.get(name, "") for name in _SUMMARY} for record in records])
+    async def get_recent_games(self, caller: str, ruleset: str = "") -> list[Value]:
+        return await self.read(
+            lambda records: _summaries(
+                records.search(ruleset=ruleset, most=GAMES, only_public=True)
+            )
+        )
+
+
+def ladder_page(records: Records, ruleset: str, pace: str, which: int | list[str]) -> Value:
+    ratings = records.ratings
+    if not (ladder := ratings.shown(ruleset, pace)):
+        return {"size": 0, "entries": []}
+    if isinstance(which, int):
+        rungs = ratings.rungs(ladder, which, RUNGS)
+    else:
+        rungs = ratings.rungs_of(ladder, [account_of(each) for each in which])
+    entries = ({"rank": x.rank, "player": x.player, **_shown(x.rating)} for x in rungs)
+    return {"size": ratings.size(ladder), "entries": page(entries)}
+
+
+def ratings_of(records: Records, player: str) -> list[Value]:
+    account = _identified(records, player)
+    return page(
+        {"ruleset": ladder.ruleset, "pace": ladder.pace, **_shown(rating)}
+        for ladder in records.ratings.ladders()
+        if (rating := records.ratings.of(ladder, account))
+    )
+
+
+def history_of(records: Records, player: str, ruleset: str, pace: str) -> list[Value]:
+    account, ladder = _identified(records, player), records.ratings.shown(ruleset, pace)
+    points = records.ratings.history(ladder, account, HISTORY_POINTS) if ladder else []
+    return [[time, round(rating), round(deviation)] for time, rating, deviation in points]
+
+
+def games_of(records: Records, player: str, viewer: str, before: int) -> list[Value]:
+    """A hidden table's game is listed only to those who played in it."""
+    account = _identified(records, player)
+    return _summaries(records.games_of(account, account_of(viewer), before, GAMES))
+
+
+def _identified(records: Records, player: str) -> str:
+    if records.ratings.is_anonymous(account := account_of(player)):
+        raise Fault(Code.ARGUMENT_VALUE, "that player has asked to be forgotten")
+    return account
+
+
+def _shown(rating: Rating) -> dict[str, Value]:
+    return {
+        "rating": round(rating.rating),
+        "deviation": round(rating.deviation),
+        "games": rating.games,
+        "provisional": rating.is_provisional,
+    }
+
+
+def _summaries(records: Iterable[Record]) -> list[Value]:
+    return page(
+        {name: record.get(name, "") for name in _SUMMARY}
+        | {name: record[name] for name in _IF_PRESENT if name in record}
+        for record in records
+    )

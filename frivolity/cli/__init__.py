@@ -6,7 +6,18 @@ import sys
 from collections.abc import Sequence
 from importlib import metadata
 
-from frivolity.cli import account, admin, backup, bench, check, game, records, replay, upgrade_check
+from frivolity.cli import (
+    account,
+    admin,
+    backup,
+    bench,
+    check,
+    game,
+    member,
+    records,
+    replay,
+    upgrade_check,
+)
 from frivolity.cli.common import CommandError
 from frivolity.config.schema import ConfigError
 from frivolity.store.database import StoreError
@@ -16,7 +27,18 @@ def main(argv: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(prog="frivolity", description="Run and build Volity games.")
     parser.add_argument("--version", action="version", version=metadata.version("frivolity"))
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for module in (check, admin, account, backup, upgrade_check, records, replay, game, bench):
+    for module in (
+        check,
+        admin,
+        account,
+        member,
+        backup,
+        upgrade_check,
+        records,
+        replay,
+        game,
+        bench,
+    ):
         module.register(commands)
     arguments = parser.parse_args(argv)
     if isinstance(sys.stdout, io.TextIOWrapper):

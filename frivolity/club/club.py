@@ -9,6 +9,7 @@ from frivolity.club import members, names
 from frivolity.club.errors import Denied
 from frivolity.club.passwords import Passwords
 from frivolity.protocol import jids
+from frivolity.runtime.clock import date
 from frivolity.runtime.pacing import Alarm
 from frivolity.runtime.services import Service
 from frivolity.store.club import ClubStore
@@ -49,7 +50,7 @@ class Club(Service):
 
     @property
     def now(self) -> float:
-        return float(self._clock.seconds())
+        return date(self._clock)
 
     # What is known at once.
 
@@ -84,6 +85,11 @@ class Club(Service):
         if not (prefix := names.folded(typed)) and typed.strip():
             return []
         return await self.read(lambda store: store.people.starting_with(prefix, most, start))
+
+    async def resume_session(self, token: str) -> str:
+        """Its account, or nothing if it has ended."""
+        now = self.now
+        return token and await self.read(lambda store: members.resume_session(store, token, now))
 
     # Each of these returns the token of a new session.
 

@@ -8,3 +8,6 @@ class Denied(Exception):
         super().__init__(sentence)
         self.is_passing = is_passing
         """Whether the same request may succeed later."""
+
+    def reply(self) -> dict[str, object]:
+        return {"error": str(self), "is_passing": self.is_passing}

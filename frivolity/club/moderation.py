@@ -1,6 +1,6 @@
 """Reports, and all that moderators and the operator can do. Every act is logged with its effect."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from frivolity.club import members
@@ -12,7 +12,7 @@ from frivolity.store.people import Kind, Person
 
 FOR_EVER = 1e11
 """As a Unix time, in the sixth millennium."""
-MAX_REASON = 500
+MAX_TEXT = 500
 MAX_DAYS = 3650
 MAX_USES = 1000
 LINES_BEFORE, LINES_AFTER = 10, 5
@@ -43,7 +43,7 @@ def report(
     if len(earlier) >= MOST_OPEN_REPORTS:
         raise Denied(f"You have {MOST_OPEN_REPORTS} reports waiting for a moderator already.")
     store.moderation.forget_closed_reports(now - KEEP_REPORTS)
-    store.moderation.add_report(Report(now, reporter, subject, _reason(reason), table_id, lines))
+    store.moderation.add_report(Report(now, reporter, subject, _short(reason), table_id, lines))
 
 
 @dataclass(frozen=True)
@@ -55,6 +55,20 @@ class Moderator:
     """Empty for the operator's commands."""
     is_operator: bool
     now: float
+
+    def do(self, verb: str, target: Person, days: float = 0, reason: str = "") -> str | None:
+        """Any of the acts on a person, by its name in the log."""
+        acts: dict[str, Callable[[], str | None]] = {
+            "mute": lambda: self.mute(target, days, reason),
+            "unmute": lambda: self.unmute(target),
+            "ban": lambda: self.ban(target, days, reason),
+            "unban": lambda: self.unban(target),
+            "promote": lambda: self.appoint(target, True),
+            "demote": lambda: self.appoint(target, False),
+            "reset": lambda: self.reset(target),
+            "remove": lambda: self.remove(target),
+        }
+        return acts[verb]()
 
     def mute(self, target: Person, days: float, reason: str) -> None:
         """For ever, if `days` is 0."""
@@ -89,7 +103,11 @@ class Moderator:
 
     def void(self, parlor: str, game_id: str, reason: str) -> None:
         self.store.moderation.queue_call("admin.void_game", parlor, game_id)
-        self._log("void", "", f"{parlor}/{game_id} {_reason(reason)}".strip())
+        self._log("void", "", f"{parlor}/{game_id} {_short(reason)}".strip())
+
+    def announce(self, words: str) -> None:
+        """The latest in the log is the one that stands."""
+        self._log("announce", "", _short(words))
 
     def invite(self, uses: int, days: float) -> str:
         """Returns the link's path."""
@@ -145,7 +163,7 @@ class Moderator:
         return self.now + days * DAY if days else FOR_EVER
 
     def _sanction(self, act: str, person: Person, days: float, reason: str) -> None:
-        self._change(act, person, f"{_span(days)}: {_reason(reason)}".removesuffix(": "))
+        self._change(act, person, f"{_span(days)}: {_short(reason)}".removesuffix(": "))
         self.store.moderation.close_reports_about(person.account)
 
     def _change(self, act: str, person: Person, detail: str = "") -> None:
@@ -160,7 +178,7 @@ def _span(days: float) -> str:
     return f"for {days:g} day(s)" if days else "with no end"
 
 
-def _reason(typed: str) -> str:
-    if len(reason := typed.strip()) > MAX_REASON:
-        raise Denied(f"A reason has {MAX_REASON} characters at most.")
-    return reason
+def _short(typed: str) -> str:
+    if len(text := typed.strip()) > MAX_TEXT:
+        raise Denied(f"Use {MAX_TEXT} characters at most.")
+    return text

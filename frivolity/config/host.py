@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Literal
 
 from frivolity.config.basics import (
+    GUEST_PREFIX,
     Account,
     BareJid,
     Count,
@@ -93,6 +94,17 @@ class Config(Section):
 
     def has_account(self, jid: str) -> bool:
         return any(jids.bare(jid) == jids.bare(each.jid) for each in self.accounts().values())
+
+    @property
+    def site_jid(self) -> str:
+        """From which the site asks for what every visitor is shown."""
+        if self.component:
+            return f"{GUEST_PREFIX}site@{self.component.domain}/web"
+        return f"{jids.bare(next(iter(self.services().values())).jid)}/web-site"
+
+    def is_site_address(self, jid: str) -> bool:
+        """Whether it is a guest's or a member's."""
+        return jid.startswith(GUEST_PREFIX) and self.is_on_component(jid)
 
     def is_on_component(self, jid: str) -> bool:
         return self.component is not None and jids.domain(jid) == self.component.domain

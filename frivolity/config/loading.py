@@ -37,7 +37,7 @@ def load_config(path: Path, *, secrets: bool = True) -> Config:
         is_roomless = isinstance(account, ParlorSettings) and not account.muc
         if is_roomless and not any(map(reader.has_complained, [("server",), (*where, "muc")])):
             reader.complain(("muc",), "parlors need a chat service, such as conference.example.org")
-        if any(_is_guest(config, admin) for admin in account.admins):
+        if any(config.is_site_address(admin) for admin in account.admins):
             reader.complain(("admins",), "a guest cannot be an admin")
     reader.finish()
     return config
@@ -68,7 +68,7 @@ def _check_login(config: Config, reader: Reader, where: KeyPath, account: Accoun
     if config.is_on_component(account.jid):
         if account is config.operator:
             reader.complain((*where, "jid"), "the operator needs an account, not the component")
-        if _is_guest(config, account.jid):
+        if config.is_site_address(account.jid):
             reader.complain((*where, "jid"), f"names that start with {GUEST_PREFIX} are for guests")
         if has_password:
             reader.complain((*where, "password"), "an address on the component has no password")

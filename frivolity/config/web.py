@@ -1,7 +1,9 @@
 """`web:`, the browser client."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Annotated
+from pathlib import Path
+from typing import Annotated, Literal
 from urllib.parse import urlsplit
 
 import idna
@@ -30,6 +32,25 @@ class Monitor(Section):
     port: Port = 9180
 
 
+LOGO_TYPES = (".svg", ".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif")
+
+
+@dataclass
+class ClubSettings(Section):
+    name: Text = "Frivolity"
+    logo: Path | None = None
+    welcome: Text = ""
+    joining: Literal["open", "invitation", "closed"] = "open"
+
+    def problems(self) -> Iterator[tuple[str, str]]:
+        if not self.name.strip():
+            yield "name", "give the club's name, or leave the key out"
+        if self.logo and self.logo.suffix.lower() not in LOGO_TYPES:
+            yield "logo", f"expected a picture: {', '.join(LOGO_TYPES)}"
+        elif self.logo and not self.logo.is_file():
+            yield "logo", f"there is no file {self.logo}"
+
+
 @dataclass
 class WebSettings(Section):
     host: Text = "127.0.0.1"
@@ -38,6 +59,7 @@ class WebSettings(Section):
     behind_proxy: bool = False
     guests: bool = True
     domains: list[Domain] = field(default_factory=list)
+    club: ClubSettings = field(default_factory=ClubSettings)
     monitor: Monitor | None = None
     grace_seconds: Annotated[float, between(0, 600)] = 10
     sessions: Count = 5000

@@ -8,6 +8,7 @@ from twisted.logger import Logger
 
 from frivolity.bookkeeper import Bookkeeper
 from frivolity.bots.worker_pool import WorkerPool
+from frivolity.club.club import Club
 from frivolity.config.basics import Account
 from frivolity.config.bookkeeper import BookkeeperSettings
 from frivolity.config.host import Config
@@ -29,7 +30,9 @@ from frivolity.runtime.preflight import CannotStart
 from frivolity.runtime.services import MultiService
 from frivolity.service import descriptors
 from frivolity.service.account import AccountService
+from frivolity.service.standing import Standing
 from frivolity.service.state import ServiceState
+from frivolity.store.club import ClubStore
 from frivolity.store.database import lock_folder
 from frivolity.store.records import Records
 from frivolity.store.tables import Store
@@ -69,6 +72,11 @@ class Host(MultiService):
         }
         self._commits = CommitBatcher(self.store, reactor)
         self._retention = JournalRetention(self.store, reactor, config.keep_journals)
+        club, self._standing = None, Standing(config.is_site_address)
+        if config.web:
+            club_store = Transactions(ClubStore.open(config.state_dir, config.durability))
+            club = Club(club_store, reactor, config.is_site_address)
+            self._standing = Standing(club.is_guest, club.is_banned, config.site_jid)
         for account in config.services().values():
             self.supervisor.add(account)
         for parlor in store.parlors():
@@ -77,6 +85,7 @@ class Host(MultiService):
         prosody = Prosody(config, reactor, without_secrets(config)) if config.embedded else None
         for child in (
             prosody,
+            club,
             self.networks.component,
             self.workers,
             self._retention,
@@ -84,13 +93,14 @@ class Host(MultiService):
         ):
             if child is not None:
                 child.setServiceParent(self)
-        if config.web:
+        if config.web and club:
             metrics = Metrics(self.networks.stats.registry, self.supervisor, reactor)
             metrics.setServiceParent(self)
             private = {b"healthz": Health(self._problem), b"metrics": metrics}
             public = {b"healthz": private[b"healthz"]} if config.web.monitor else private
             accounts = self.supervisor.accounts
-            Web(reactor, config, accounts, self.networks.of, public, private).setServiceParent(self)
+            web = Web(reactor, config, accounts, self.networks.of, club, public, private)
+            web.setServiceParent(self)
         super().startService()
 
     def stopService(self) -> Deferred[None]:
@@ -107,12 +117,20 @@ class Host(MultiService):
         jid = jids.bare(account.jid)
         state = self._states.setdefault(jid, ServiceState(self.store, jid))
         if isinstance(account, ParlorSettings):
-            return Parlor(account, network, self.supervisor, state, self._commits, self.workers)
+            return Parlor(
+                account,
+                network,
+                self.supervisor,
+                state,
+                self._commits,
+                self.workers,
+                self._standing,
+            )
         if isinstance(account, FactorySettings):
             return Factory(account, network, self.supervisor, state, self.workers)
         assert isinstance(account, BookkeeperSettings)
-        records = Records.open(self.config.state_dir, self.config.durability)
-        return Bookkeeper(account, network, self.supervisor, records)
+        records = Transactions(Records.open(self.config.state_dir, self.config.durability))
+        return Bookkeeper(account, network, self.supervisor, records, self._standing)
 
     def _read_changes(self) -> Config:
         """The file as it is now. Raises `ConfigError` unless all of it can be applied."""

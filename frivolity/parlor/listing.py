@@ -1,12 +1,31 @@
 """What a parlor and its referees say of a table to those who are not at it."""
 
+from contextlib import suppress
+from functools import lru_cache
+
 from frivolity.game.ruleset import load_ruleset
+from frivolity.protocol.errors import Refusal
 from frivolity.protocol.states import State
 from frivolity.protocol.values import Value
 from frivolity.store.seats import SeatRow
 from frivolity.store.tables import TableFacts
+from frivolity.table.containment import Guard, RulesetError
+from frivolity.table.setup import Setup
 from frivolity.table.table import Table
 from frivolity.xmpp.disco import Field
+
+
+@lru_cache(maxsize=1000)
+def fewest_players(game: str, guard: Guard) -> int:
+    """For a game with the usual options, and with an opponent if it has a seat for one."""
+    ruleset = load_ruleset(game)
+    for count in range(2, len(ruleset.seats)):
+        setup = Setup(ruleset, guard, ruleset.with_defaults({}), ruleset.seats[:count])
+        with suppress(Refusal, RulesetError):
+            setup.check()
+            if len(setup.outline().required) <= count:
+                return count
+    return len(ruleset.seats)
 
 
 def info_form(facts: TableFacts, table: Table) -> dict[str, Field]:

@@ -12,6 +12,7 @@ from twisted.internet.defer import Deferred
 from frivolity.bots.worker_pool import WorkerPool
 from frivolity.config.parlor import ParlorSettings
 from frivolity.parlor.commits import CommitBatcher
+from frivolity.parlor.listing import fewest_players
 from frivolity.parlor.lookup import Lookup, offer
 from frivolity.parlor.outbox import Outbox
 from frivolity.parlor.referees import Referees
@@ -28,6 +29,7 @@ from frivolity.runtime.clock import date
 from frivolity.service.account import Supervisor
 from frivolity.service.admin import ago
 from frivolity.service.game import GameService
+from frivolity.service.standing import Standing
 from frivolity.service.state import ServiceState
 from frivolity.store.database import StoreError
 from frivolity.store.tables import Store, TableFacts, TableRow, dump
@@ -54,8 +56,11 @@ class Parlor(GameService[ParlorSettings]):
         state: ServiceState,
         commits: CommitBatcher,
         workers: WorkerPool,
+        standing: Standing,
     ) -> None:
         super().__init__(settings, network, supervisor, state)
+        self._standing = standing
+        self.allowance.is_banned = standing.is_banned
         account, clock = jids.bare(self.jid), network.clock
         self._commits = commits
         self._store = commits.store
@@ -64,7 +69,7 @@ class Parlor(GameService[ParlorSettings]):
         self.outbox = Outbox(settings, commits.store, clock, self._sender_for)
         self._shared = Shared(
             settings,
-            _policy(settings),
+            _policy(settings, standing),
             commits,
             self.outbox,
             workers,
@@ -92,7 +97,7 @@ class Parlor(GameService[ParlorSettings]):
     def reconfigure(self, settings: ParlorSettings) -> None:
         super().reconfigure(settings)
         self._shared.settings = self.outbox.settings = settings
-        self._shared.policy = _policy(settings)
+        self._shared.policy = _policy(settings, self._standing)
         for referee in self.referees.values():
             referee.table.policy = self._shared.policy
 
@@ -172,6 +177,7 @@ class Parlor(GameService[ParlorSettings]):
             "visible": settings.visible,
             "online": self.is_online,
             "max_timeout": settings.max_timeout,
+            "fewest_players": fewest_players(settings.game, self._shared.policy.guard),
             "tables": await self._lookup.open_tables(jids.bare(caller)),
         }
 
@@ -247,7 +253,7 @@ class Parlor(GameService[ParlorSettings]):
         return referee if referee and referee.link.is_up else self
 
 
-def _policy(settings: ParlorSettings) -> Policy:
+def _policy(settings: ParlorSettings, standing: Standing) -> Policy:
     return Policy(
         parlor=settings.jid,
         visible=settings.visible,
@@ -261,5 +267,6 @@ def _policy(settings: ParlorSettings) -> Policy:
         terms=settings.terms.parse(),
         bots_per_table=settings.limits.bots_per_table,
         invitations_per_table=settings.limits.invitations_per_table,
+        is_guest=standing.is_guest,
         guard=partial(time_budget, settings.limits.move_seconds),
     )

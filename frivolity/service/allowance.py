@@ -1,9 +1,11 @@
 """How many calls each account may make on a service, and how much work it may cause."""
 
+from collections.abc import Callable
+
 from twisted.internet.interfaces import IReactorTime
 
 from frivolity.config.basics import Account, Limits
-from frivolity.protocol.errors import over_limit
+from frivolity.protocol.errors import Code, Fault, over_limit
 from frivolity.service.limits import RateLimit
 
 BURST_SECONDS = 2
@@ -13,11 +15,12 @@ WORK_PER_CALL = 5
 
 
 class Allowance:
-    """Admins have no limit."""
+    """Admins have no limit, and a banned account has no allowance."""
 
     def __init__(self, clock: IReactorTime, settings: Account) -> None:
         self._calls = RateLimit(clock, 1, BURST_SECONDS)
         self._work = RateLimit(clock, 1, BURST_SECONDS)
+        self.is_banned: Callable[[str], bool] = lambda account: False
         self.configure(settings)
 
     def configure(self, settings: Account) -> None:
@@ -30,6 +33,8 @@ class Allowance:
     def admit(self, account: str, is_call: bool) -> None:
         if account in self._admins:
             return
+        if self.is_banned(account):
+            raise Fault(Code.FORBIDDEN, "you are banned from this host")
         if is_call and not self._calls.allows(account):
             raise over_limit("calls_per_second", self._calls_per_second)
         if not self._work.allows(account, 0):

@@ -1,5 +1,6 @@
 """The names of the site's guests, by bare JID."""
 
+from contextlib import AbstractContextManager
 from pathlib import Path
 
 from frivolity.store.database import open_database, transaction
@@ -18,16 +19,22 @@ class GuestNames:
         self._database = open_database(state_dir / "guests.sqlite", _MIGRATIONS)
         self._most = most
 
-    def get(self, jid: str) -> str | None:
-        row = self._database.execute("SELECT name FROM names WHERE jid = ?", [jid]).fetchone()
-        return row[0] if row else None
+    def all(self) -> dict[str, str]:
+        return dict(self._database.execute("SELECT jid, name FROM names"))
 
-    def keep(self, jid: str, name: str) -> None:
-        with transaction(self._database):
-            self._database.execute("REPLACE INTO names (jid, name) VALUES (?, ?)", [jid, name])
-            self._database.execute(
-                "DELETE FROM names WHERE serial <= last_insert_rowid() - ?", [self._most]
-            )
+    def keep(self, jid: str, name: str) -> list[str]:
+        """Returns whose names were forgotten to make room."""
+        self.forget(jid)
+        insert = "INSERT INTO names (jid, name) VALUES (?, ?) RETURNING serial"
+        (serial,) = self._database.execute(insert, [jid, name]).fetchone()
+        prune = "DELETE FROM names WHERE serial <= ? RETURNING jid"
+        return [each for (each,) in self._database.execute(prune, [serial - self._most])]
+
+    def forget(self, jid: str) -> None:
+        self._database.execute("DELETE FROM names WHERE jid = ?", [jid])
+
+    def transaction(self) -> AbstractContextManager[None]:
+        return transaction(self._database)
 
     def close(self) -> None:
         self._database.close()

@@ -33,6 +33,7 @@ SCHEMA = """
     )
 """
 
+_ACT = "time, moderator, act, subject, detail, id"
 _LAST_ID = 2**31 - 1
 
 
@@ -85,6 +86,9 @@ class Moderation:
     def open_reports_by(self, reporter: str) -> list[Report]:
         return self._reports("reporter = ? AND is_open = 1 ORDER BY id", reporter)
 
+    def reports_by(self, reporter: str) -> list[Report]:
+        return self._reports("reporter = ? ORDER BY id", reporter)
+
     def close_report(self, report_id: int) -> str:
         """Returns whom it was about, or nothing if it was not open."""
         query = "UPDATE reports SET is_open = 0 WHERE id = ? AND is_open = 1 RETURNING subject"
@@ -106,11 +110,16 @@ class Moderation:
         """Latest first, from below the id `before` if given."""
         about = [subject] if subject else []
         rows = self._run(
-            "SELECT time, moderator, act, subject, detail, id FROM acts"
+            f"SELECT {_ACT} FROM acts"
             f" WHERE {'subject = ? AND' if subject else ''} id < ? ORDER BY id DESC LIMIT ?",
             (*about, before or _LAST_ID, most),
         )
         return [Act(*row) for row in rows]
+
+    def latest(self, act: str) -> Act | None:
+        """Of those that are about no one person."""
+        query = f"SELECT {_ACT} FROM acts WHERE subject = '' AND act = ? ORDER BY id DESC LIMIT 1"
+        return next((Act(*row) for row in self._run(query, (act,))), None)
 
     def queue_call(self, method: str, *args: str) -> None:
         query = "INSERT INTO bookkeeper_outbox (method, args) VALUES (?, ?)"

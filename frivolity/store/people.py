@@ -87,6 +87,13 @@ class People:
         clause = "folded_name >= ? AND folded_name < ? ORDER BY folded_name LIMIT ? OFFSET ?"
         return self._where(clause, folded, f"{folded}\U0010ffff", most, start)
 
+    def marked(self, now: float, most: int) -> list[Person]:
+        """Moderators, and then the muted and the banned, latest first."""
+        clause = "is_moderator = 1 OR muted_until > ? OR banned_until > ?"
+        return self._where(
+            f"{clause} ORDER BY is_moderator DESC, change DESC LIMIT ?", now, now, most
+        )
+
     def changed_after(self, change: int) -> tuple[list[Person], int]:
         """With the number to ask from next time."""
         (latest,) = self._run("SELECT coalesce(max(change), 0) FROM people").fetchone()

@@ -1,4 +1,4 @@
-"""The cookies that say which guest, or which signed-in account, a browser is."""
+"""The cookies that say which guest, or which member or account, a browser is."""
 
 import hashlib
 import re
@@ -7,6 +7,7 @@ from pathlib import Path
 
 from itsdangerous import BadSignature, Signer
 
+from frivolity.club.members import SESSION_SECONDS
 from frivolity.config.web import WebSettings
 from frivolity.runtime.files import write_private
 
@@ -37,9 +38,10 @@ class Cookies:
     def token(self, cookies: str) -> str:
         return self._read(cookies, "account")
 
-    def token_cookie(self, token: str) -> str:
-        """With no token, it deletes the cookie."""
-        return self._cookie("account", token) + ("" if token else "; Max-Age=0")
+    def token_cookie(self, token: str, lasts: bool = False) -> str:
+        """Unless it lasts, it goes when the browser closes. With no token, it goes at once."""
+        age = "; Max-Age=0" if not token else f"; Max-Age={SESSION_SECONDS}" if lasts else ""
+        return self._cookie("account", token) + age
 
     def _cookie(self, name: str, value: str) -> str:
         secure = "; Secure" if self._is_secure else ""

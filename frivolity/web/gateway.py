@@ -3,21 +3,30 @@
 import secrets
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from typing import Any
+from functools import partial
+from typing import Any, NamedTuple
 
 from twisted.internet.defer import Deferred, gatherResults
 from twisted.internet.interfaces import IReactorTime
 
 from frivolity.client.player import Player
+from frivolity.club import members
+from frivolity.club.club import Club
 from frivolity.config.basics import GUEST_PREFIX, Account, Secret
 from frivolity.config.bookkeeper import BookkeeperSettings
 from frivolity.config.host import Config
 from frivolity.config.parlor import FactorySettings, ParlorSettings
 from frivolity.protocol import jids
 from frivolity.protocol.values import Value, is_text
+from frivolity.store.database import StoreError
+from frivolity.store.guests import GuestNames
+from frivolity.store.people import Kind, Person
+from frivolity.store.transactions import Transactions
+from frivolity.web.books import Books
 from frivolity.web.cookies import Cookies
 from frivolity.web.limits import Denied, RequestLimit
 from frivolity.web.lobby import Lobby
+from frivolity.web.matchmaker import Matchmaker
 from frivolity.web.names import Names
 from frivolity.web.opened_tables import OpenedTables
 from frivolity.web.parlors import Parlors
@@ -28,6 +37,14 @@ from frivolity.xmpp.links import Network
 _ROLES = {ParlorSettings: "parlor", FactorySettings: "factory", BookkeeperSettings: "bookkeeper"}
 
 
+class Identity(NamedTuple):
+    """Who a browser's cookies say that it is. With no account, it is nobody."""
+
+    account: str
+    token: str
+    blocks: set[str]
+
+
 class Gateway:
     def __init__(
         self,
@@ -35,24 +52,31 @@ class Gateway:
         config: Config,
         accounts: Mapping[str, Account],
         network_of: Callable[[Account], Network],
+        club: Club,
     ) -> None:
         assert config.web
         self.clock = clock
         self.config = config
+        self.club = club
         self.settings = settings = config.web
         self._accounts = accounts
         self._network_of = network_of
-        if config.component:
-            own = Account(self._guest_jid("site"))
-        else:
-            first = next(iter(accounts.values()))
-            own = replace(first, jid=f"{jids.bare(first.jid)}/web-site")
+        first = next(iter(accounts.values()), None)
+        own = (
+            Account(config.site_jid)
+            if config.component or not first
+            else replace(first, jid=config.site_jid)
+        )
         self.client = Player(own.jid, network_of(own))
         """The site's own address, which asks for what every visitor is shown."""
         self.cookies = Cookies(settings, config.state_dir)
-        self.names = Names(config, accounts)
+        self.names = Names(Transactions(GuestNames(config.state_dir)), club, accounts)
         self.parlors = Parlors(accounts, self.client)
         self.lobby = Lobby(self.parlors, self.names, clock)
+        self.books = Books(self.client, config.bookkeeper_jid, club)
+        self.matchmaker = Matchmaker(self.parlors, clock, self.new_table)
+        self.lookups = RequestLimit(clock, 300, 10, "requests")
+        self.complaints = RequestLimit(clock, 60, 60, "requests")
         self.messages = RequestLimit(clock, 5 * settings.messages_per_second, 5, "requests")
         self._chat = RequestLimit(clock, 15, 10, "messages")
         self._chat_by_address = RequestLimit(clock, 150, 10, "messages")
@@ -61,22 +85,76 @@ class Gateway:
         self.new_tables = RequestLimit(clock, settings.tables_per_minute, 60, "new tables")
         self.sign_ins = RequestLimit(clock, settings.sign_ins_per_minute, 60, "sign-ins")
         self._guesses = RequestLimit(clock, 10, 60, "sign-ins")
+        self._guesses_from_anywhere = RequestLimit(clock, 30, 60, "sign-ins")
         self.visitors: dict[str, Visitor] = {}
         """By full JID."""
         self.signed_in: dict[str, AccountVisitor] = {}
         """By the token in their cookie."""
-        self._needs = VisitorNeeds(self.names, self.parlors, settings.grace_seconds, self.dismiss)
+        self._by_account: dict[str, set[Visitor]] = {}
+        self._tabs: set[Tab] = set()
+        self._announcement: Value = None
+        self._needs = VisitorNeeds(
+            self.names, self.parlors, club.is_muted, settings.grace_seconds, self.dismiss
+        )
 
-    def hello(self, visitor: Visitor | None, has_lapsed: bool = False) -> Value:
-        """`has_lapsed`: the browser was once signed in."""
+    def start(self) -> None:
+        self.client.startService()
+        self.books.start()
+        self.club.on_change.append(lambda person: Deferred.fromCoroutine(self._review(person)))
+        Deferred.fromCoroutine(self.read_announcement())
+
+    @property
+    def joining(self) -> str:
+        """Members' addresses are on the component, as guests' are."""
+        return self.settings.club.joining if self.config.component else "closed"
+
+    def hello(self, visitor: Visitor | None, **more: Value) -> Value:
         me = visitor and {
+            **self.profile(visitor.jid),
             "jid": visitor.jid,
-            "name": self.names.of(visitor.jid),
             "is_guest": self.names.is_guest(visitor.jid),
+            "is_muted": self.club.is_muted(visitor.jid),
             "administers": self.administered_by(visitor.jid),
+            "blocks": sorted(visitor.blocks),
         }
-        offer = {"guests": self.settings.guests, "domains": self._domains()}
-        return {"event": "hello", "me": me, "has_lapsed": has_lapsed, **offer}
+        offer = {
+            "guests": self.settings.guests,
+            "domains": self._domains(),
+            "joining": self.joining,
+        }
+        return {
+            "event": "hello",
+            "me": me,
+            "has_lapsed": False,
+            "is_banned": False,
+            **offer,
+            **more,
+        }
+
+    def profile(self, jid: str) -> dict[str, Value]:
+        return {
+            **self.names.describe(jid),
+            "joined": self.club.person(jid).joined,
+            "is_moderator": self.is_moderator(jid),
+            "is_here": any(each.tabs for each in self.visitors_of(jids.bare(jid))),
+        }
+
+    def introduce(self, visitor: Visitor) -> None:
+        """Show a new name or standing to the visitor, and to all who are at a table with them."""
+        visitor.tell(self.hello(visitor))
+        for table_id, session in visitor.sessions().items():
+            for jid in (visitor.jid, *session.room.occupants):
+                if (other := self.visitors.get(jid)) and (theirs := other.sessions().get(table_id)):
+                    theirs.room_changed()
+
+    async def read_announcement(self) -> None:
+        act = await self.club.read(lambda store: store.moderation.latest("announce"))
+        self._announcement = act and {"event": "announcement", "id": act.id, "words": act.detail}
+        for tab in list(self._tabs) if act else ():
+            tab.send(self._announcement)
+
+    def is_moderator(self, jid: str) -> bool:
+        return self.club.person(jid).is_moderator or bool(self.administered_by(jid))
 
     def administered_by(self, jid: str) -> dict[str, str]:
         """The role of each service, by JID, that lists this account as an admin."""
@@ -91,13 +169,84 @@ class Gateway:
         tab.watching = None
         tab.views += 1
 
+    async def new_table(self, tab: Tab, parlor: str) -> str:
+        visitor, jid = tab.visitor, self.parlors.settings(parlor).jid
+        self.new_tables.spend(tab.address)
+        await self.opened_tables.make_room(tab.address, partial(self.parlors.is_open, visitor))
+        table_id = jids.local(await visitor.ask(jid, "volity.new_table", timeout=120))
+        self.opened_tables.add(tab.address, table_id, parlor)
+        return table_id
+
+    # Limits.
+
+    def require_voice(self, visitor: Visitor) -> None:
+        if self.club.is_muted(visitor.jid):
+            raise Denied("A moderator has muted you.")
+
     def spend_on_chat(self, tab: Tab) -> None:
+        self.require_voice(tab.visitor)
         self._chat.spend(tab.visitor.jid)
         self._chat_by_address.spend(tab.address)
 
-    def guest(self, guest_id: str) -> Visitor:
-        jid = self._guest_jid(guest_id)
-        return self.visitors.get(jid) or self._admit(Visitor(jid, self.client.network, self._needs))
+    def spend_on_guess(self, address: str, account: str) -> None:
+        """One address alone cannot use up an account's allowance, and so lock its owner out."""
+        self._guesses.spend(f"{address} {account}")
+        self._guesses_from_anywhere.spend(account)
+
+    # Who a browser is.
+
+    def guest_id(self, cookies: str) -> str:
+        """The cookie of a guest who has joined no longer opens that address. It keeps a ban."""
+        guest_id = self.cookies.guest_id(cookies)
+        account = self.guest_account(guest_id) if self.config.component else ""
+        has_joined = account and not (self.club.is_guest(account) or self.club.is_banned(account))
+        return self.cookies.guest_id("") if has_joined else guest_id
+
+    def guest_account(self, guest_id: str) -> str:
+        assert self.config.component
+        return f"{GUEST_PREFIX}{guest_id}@{self.config.component.domain}"
+
+    async def identify(self, guest_id: str, token: str) -> Identity:
+        if visitor := self.signed_in.get(token):
+            account = jids.bare(visitor.jid)
+        elif token:
+            account = await self.club.resume_session(token) if self.config.component else ""
+        else:
+            account = self.guest_account(guest_id) if self.settings.guests else ""
+        blocks = await self.club.read(lambda store: store.people.blocked_by(account))
+        return Identity(account, token, set(blocks))
+
+    def greet(self, tab: Tab, who: Identity) -> None:
+        is_banned, visitor = self.club.is_banned(who.account), self.signed_in.get(who.token)
+        if self.config.is_site_address(who.account) and not is_banned:
+            jid, network = f"{who.account}/web", self.client.network
+            tab.identity = self.visitors.get(jid) or self._admit(Visitor(jid, network, self._needs))
+        else:
+            tab.identity = visitor
+        if tab.identity:
+            tab.identity.blocks = who.blocks
+            tab.identity.tab_opened(tab)
+        self._tabs.add(tab)
+        has_lapsed = bool(who.token and not (tab.identity or is_banned))
+        tab.send(self.hello(tab.identity, has_lapsed=has_lapsed, is_banned=is_banned))
+        if self._announcement:
+            tab.send(self._announcement)
+
+    def forget(self, tab: Tab) -> None:
+        self._tabs.discard(tab)
+        self.look_away(tab)
+        self.matchmaker.withdraw(tab)
+        if tab.identity:
+            tab.identity.tab_closed(tab)
+
+    def visitors_of(self, account: str) -> list[Visitor]:
+        return list(self._by_account.get(account, ()))
+
+    async def sign_out(self, token: str) -> None:
+        if visitor := self.signed_in.get(token):
+            self.dismiss(visitor)
+        elif token:
+            await self.club.write(lambda store: members.end_session(store, token))
 
     async def sign_in(self, typed: str, password: str, address: str) -> AccountVisitor:
         if not (password and is_text(password)):
@@ -105,35 +254,57 @@ class Gateway:
         if len(self.signed_in) >= self.settings.sessions:
             raise Denied("This host is full. Try again later.", is_passing=True)
         jid = f"{self._account(typed)}/web-{secrets.token_hex(4)}"
-        self._guesses.spend(f"{address} {jids.bare(jid)}")
+        self.spend_on_guess(address, jids.bare(jid))
         config = self.config
         account = Account(jid, Secret(password), server=config.server, limits=config.limits)
         visitor = AccountVisitor(jid, self._network_of(account), self._needs)
         self._admit(visitor)
         await visitor.first_login
+        now = self.club.now
+        try:
+            await self.club.write(
+                lambda store: members.register_account(store, jids.bare(jid), now)
+            )
+        except (Denied, StoreError):
+            self.dismiss(visitor)
+            raise
         self.signed_in[visitor.token] = visitor
         return visitor
 
     def dismiss(self, visitor: Visitor) -> Deferred[Any]:
         del self.visitors[visitor.jid]
+        (others := self._by_account[jids.bare(visitor.jid)]).remove(visitor)
+        if not others:
+            del self._by_account[jids.bare(visitor.jid)]
         if isinstance(visitor, AccountVisitor):
             self.signed_in.pop(visitor.token, None)
         return visitor.stopService()
 
     def close(self) -> Deferred[Any]:
         self.lobby.stop()
+        self.books.stop()
+        self.matchmaker.stop()
         gone = [self.dismiss(visitor) for visitor in list(self.visitors.values())]
         gone.append(self.client.stopService())
-        return gatherResults(gone).addCallback(lambda _: self.names.guests.close())
+        return gatherResults(gone).addCallback(lambda _: self.names.close())
 
     def _admit(self, visitor: Visitor) -> Visitor:
         self.visitors[visitor.jid] = visitor
+        self._by_account.setdefault(jids.bare(visitor.jid), set()).add(visitor)
         visitor.startService()
         return visitor
 
-    def _guest_jid(self, guest_id: str) -> str:
-        assert self.config.component
-        return f"{GUEST_PREFIX}{guest_id}@{self.config.component.domain}/web"
+    async def _review(self, person: Person) -> None:
+        """Act on a change in someone's standing or sessions, whoever made it."""
+        for visitor in self.visitors_of(person.account):
+            if person.kind == Kind.DELETED or self.club.is_banned(person.account):
+                self.dismiss(visitor)
+                continue
+            if person.kind == Kind.MEMBER:
+                for tab in [each for each in visitor.tabs if isinstance(each, Tab)]:
+                    if await self.club.resume_session(tab.token) != person.account:
+                        tab.hang_up()
+            self.introduce(visitor)
 
     def _domains(self) -> list[str]:
         """Where those who sign in may have their accounts."""
@@ -145,7 +316,7 @@ class Gateway:
     def _account(self, typed: str) -> str:
         domains = self._domains()
         if not domains:
-            raise Denied("This host has no accounts to sign in to.")
+            raise Denied("The name or the password is wrong.")
         account = jids.bare(jids.normalize(typed.strip()))
         account = account if "@" in account else f"{account}@{domains[0]}"
         if not (jids.local(account) and jids.domain(account) in domains):

@@ -1,20 +1,9 @@
-"""Refusing a browser's request, and limiting how often it may be made."""
+"""Limiting how often a browser may make a request."""
 
 from twisted.internet.interfaces import IReactorTime
 
+from frivolity.club.errors import Denied
 from frivolity.service.limits import RateLimit
-
-
-class Denied(Exception):
-    """The gateway's own refusal. The message is a sentence for the visitor."""
-
-    def __init__(self, sentence: str, *, is_passing: bool = False) -> None:
-        super().__init__(sentence)
-        self.is_passing = is_passing
-        """Whether the same request may succeed later."""
-
-    def reply(self) -> dict[str, object]:
-        return {"error": str(self), "is_passing": self.is_passing}
 
 
 class RequestLimit(RateLimit):
@@ -25,3 +14,6 @@ class RequestLimit(RateLimit):
     def spend(self, key: str) -> None:
         if not self.allows(key):
             raise Denied(f"Too many {self._what}. Wait a little, and try again.", is_passing=True)
+
+
+__all__ = ["Denied", "RequestLimit"]

@@ -38,11 +38,15 @@ class Lobby:
         self.tabs.clear()
         self._alarm.cancel()
 
+    def games(self) -> list[Value]:
+        offers = self._parlors.offers().items()
+        return [self._game(parlor, offer) for parlor, offer in offers if offer["visible"]]
+
     def summary(self, table: Value) -> Value:
         return {
             **{key: table[key] for key in ("id", "state", "bots", "free")},
             "game": table["name"],
-            "people": [self._names.of(jid) for jid in table["people"][:NAMES_SHOWN]],
+            "people": [self._names.marked(jid) for jid in table["people"][:NAMES_SHOWN]],
             "others": len(table["people"][NAMES_SHOWN:]),
         }
 
@@ -54,9 +58,7 @@ class Lobby:
         if not self.tabs:
             return
         self._alarm.set(REFRESH_SECONDS, lambda: Deferred.fromCoroutine(self._poll()))
-        offers = self._parlors.offers().items()
-        games = [self._game(parlor, offer) for parlor, offer in offers if offer["visible"]]
-        message = json.dumps({"event": "lobby", "games": games}).encode()
+        message = json.dumps({"event": "lobby", "games": self.games()}).encode()
         if message != self._message:
             self._message = message
             for tab in list(self.tabs):

@@ -1,51 +1,81 @@
-"""What the site calls each player, and which names a guest may choose."""
+"""What the site calls each player.
+
+A name follows from the address, which the XMPP server vouches for, and never from a nickname.
+"""
 
 import random
-import unicodedata
 from collections import Counter
-from collections.abc import Container
+from collections.abc import Mapping
 from itertools import count
 
-from frivolity.config.basics import GUEST_PREFIX
-from frivolity.config.host import Config
-from frivolity.protocol import jids
-from frivolity.protocol.values import is_text
-from frivolity.store.guests import GuestNames
-from frivolity.web.limits import Denied
+from twisted.internet.defer import Deferred
 
-MAX_LENGTH = 24
+from frivolity.club import members, names
+from frivolity.club.club import Club
+from frivolity.config.basics import Account
+from frivolity.config.parlor import ParlorSettings
+from frivolity.protocol import jids
+from frivolity.store.guests import GuestNames
+from frivolity.store.people import Kind
+from frivolity.store.transactions import Transactions
 
 _MOODS = "Bold Brisk Calm Canny Dapper Eager Gentle Jolly Keen Lucky Merry Nimble Plucky Sly Witty"
 _ANIMALS = "Badger Crane Ferret Finch Fox Gecko Hare Heron Lynx Marten Newt Otter Owl Puffin Wren"
 
 
 class Names:
-    def __init__(self, config: Config, services: Container[str]) -> None:
-        self.guests = GuestNames(config.state_dir)
-        self._config = config
+    def __init__(
+        self, guests: Transactions[GuestNames], club: Club, services: Mapping[str, Account]
+    ) -> None:
+        self.is_guest = club.is_guest
+        self.close = guests.close
+        self._guests = guests
+        self._club = club
         self._services = services
+        self._chosen: dict[str, str] = {}
+        guests.run(GuestNames.all).addCallback(self._chosen.update)
 
-    def is_guest(self, jid: str) -> bool:
-        return jid.startswith(GUEST_PREFIX) and self._config.is_on_component(jid)
+    def is_bot(self, jid: str) -> bool:
+        """Whether it is on the account of a service, or of a factory that a parlor lists."""
+        parlors = (each for each in self._services.values() if isinstance(each, ParlorSettings))
+        factories = (jids.bare(each.jid) for parlor in parlors for each in parlor.factories)
+        return jids.bare(jid) in self._services or jids.bare(jid) in factories
 
     def of(self, jid: str) -> str:
-        """A guest who has chosen no name has one that follows from the address."""
-        account = jids.bare(jid)
-        if not self.is_guest(account):
-            return "Bot" if account in self._services else jids.local(account) or account
+        """A guest who has chosen none has one that follows from the address."""
+        account, kind, name, *_ = self._club.person(jid)
+        if kind == Kind.DELETED:
+            return names.DELETED
+        if kind != Kind.GUEST:
+            return name or ("Bot" if self.is_bot(account) else account)
         pick = random.Random(account).choice
-        return self.guests.get(account) or f"{pick(_MOODS.split())} {pick(_ANIMALS.split())}"
+        return self._chosen.get(account) or f"{pick(_MOODS.split())} {pick(_ANIMALS.split())}"
 
+    def marked(self, jid: str) -> str:
+        """For running text, where there can be no tag. Guests' names need not be unique."""
+        return f"{self.of(jid)} (guest)" if self.is_guest(jid) else self.of(jid)
 
-def checked(typed: str) -> str:
-    name = " ".join(typed.split())
-    if not 1 <= len(name) <= MAX_LENGTH:
-        raise Denied(f"A name has 1 to {MAX_LENGTH} characters.")
-    # Joiners are part of emoji and of several scripts. Other format characters only mislead.
-    hidden = {c for c in name if unicodedata.category(c) in ("Cc", "Cf")} - {"\u200c", "\u200d"}
-    if hidden or not is_text(name) or not name.strip("\u200c\u200d "):
-        raise Denied("A name cannot have invisible characters.")
-    return name
+    def describe(self, jid: str) -> dict[str, str]:
+        kind = "bot" if self.is_bot(jid) else self._club.person(jid).kind.value
+        return {"account": jids.bare(jid), "name": self.of(jid), "kind": kind}
+
+    async def rename_guest(self, account: str, typed: str) -> None:
+        name = names.checked(typed)
+        await self._club.read(lambda store: members.require_free_name(store, name))
+        await self._keep(account, name)
+
+    def renew_guest(self, account: str) -> Deferred[None]:
+        """The names that were used longest ago are the first to be forgotten."""
+        return Deferred.fromCoroutine(self._keep(account, self.of(account)))
+
+    async def forget_guest(self, account: str) -> None:
+        self._chosen.pop(account, None)
+        await self._guests.run(lambda guests: guests.forget(account))
+
+    async def _keep(self, account: str, name: str) -> None:
+        for forgotten in await self._guests.run(lambda guests: guests.keep(account, name)):
+            self._chosen.pop(forgotten, None)
+        self._chosen[account] = name
 
 
 def told_apart(names: dict[str, str]) -> dict[str, str]:

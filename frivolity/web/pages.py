@@ -2,6 +2,8 @@
 
 # mypy: allow-untyped-calls
 
+from html import escape
+from string import Template
 from typing import Any
 
 from twisted.web import http, server
@@ -56,15 +58,27 @@ class Pages(NotFound):
     def __init__(self, gateway: Gateway) -> None:
         super().__init__()
         self._gateway = gateway
+        club, page = gateway.settings.club, Template((files.STATIC / "index.html").read_text())
+        logo = "/logo" if club.logo else "/static/logo.svg"
+        words = {"name": escape(club.name.strip()), "welcome": escape(club.welcome.strip())}
+        self._index = page.substitute(words, logo=logo).encode()
 
     def render_GET(self, request: Any) -> Any:
         settings, file = self._gateway.settings, None
         parts = [part.decode(errors="replace") for part in request.prepath]
         match parts if parts[-1] else parts[:-1]:
-            case [] | ["admin"] | ["table" | "game", _] | ["replay", _, _]:
+            case (
+                []
+                | ["admin" | "join" | "reset" | "settings" | "players"]
+                | ["table" | "game" | "player", _]
+                | ["replay" | "players", _, _]
+            ):
                 if not (settings.url or origins.answers_to(settings, header(request, "Host"))):
                     return plain(request, 421, "To be reached by this name, set web.url to it.")
-                file = files.File(str(files.STATIC / "index.html"))
+                request.setHeader("Content-Type", "text/html; charset=utf-8")
+                return self._index
+            case ["logo"] if logo := settings.club.logo:
+                file = files.File(str(logo)) if logo.is_file() else None
             case ["static", *names]:
                 file = files.asset(files.STATIC, names)
             case ["games", game, *names] if folder := self._gateway.parlors.folder(game):

@@ -12,17 +12,19 @@ from twisted.logger import Logger
 from twisted.protocols.policies import WrappingFactory
 from twisted.web.resource import Resource
 
+from frivolity.club.club import Club
 from frivolity.config.basics import Account
 from frivolity.config.host import Config
 from frivolity.config.web import Monitor, WebSettings
 from frivolity.runtime.pacing import Alarm
 from frivolity.runtime.preflight import require_free_port
 from frivolity.runtime.services import Service
+from frivolity.store.club import ClubStore
 from frivolity.store.guests import GuestNames
+from frivolity.web.forms import forms
 from frivolity.web.gateway import Gateway
 from frivolity.web.origins import site_url
 from frivolity.web.pages import NotFound, Pages, Site
-from frivolity.web.signing_in import SignIn, SignOut
 from frivolity.web.sockets import Sockets
 from frivolity.xmpp.links import Network
 
@@ -37,6 +39,7 @@ def preflight(config: Config) -> None:
     if monitor := config.web.monitor:
         require_free_port(monitor.host, monitor.port, "web.monitor.port")
     GuestNames(config.state_dir).close()
+    ClubStore.open(config.state_dir).close()
 
 
 class Web(Service):
@@ -46,17 +49,17 @@ class Web(Service):
         config: Config,
         accounts: Mapping[str, Account],
         network_of: Callable[[Account], Network],
+        club: Club,
         routes: Mapping[bytes, Resource],
         monitor_routes: Mapping[bytes, Resource],
     ) -> None:
         """`accounts` has the settings of each running service, by bare JID, and may change."""
         self._reactor = reactor
-        gateway = self.gateway = Gateway(reactor, config, accounts, network_of)
+        gateway = self.gateway = Gateway(reactor, config, accounts, network_of, club)
         self._sockets = Sockets(gateway)
         self._routes = {
             b"socket": WebSocketResource(self._sockets),
-            b"sign-in": SignIn(gateway),
-            b"sign-out": SignOut(gateway),
+            **forms(gateway),
             **routes,
         }
         self._monitor_routes = monitor_routes
@@ -68,7 +71,7 @@ class Web(Service):
     def startService(self) -> None:
         super().startService()
         settings = self.gateway.settings
-        self.gateway.client.startService()
+        self.gateway.start()
         self._ports = [self._listen(Pages(self.gateway), self._routes, settings)]
         if settings.monitor:
             self._ports.append(self._listen(NotFound(), self._monitor_routes, settings.monitor))

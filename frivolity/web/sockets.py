@@ -34,16 +34,22 @@ class Socket(WebSocketServerProtocol):
     _unread: int | None = None
     """Bytes written since the browser stopped keeping up, if it has."""
 
-    def onConnect(self, request: ConnectionRequest) -> tuple[None, dict[str, str]]:
-        settings, cookies = self.factory.gateway.settings, self.factory.gateway.cookies
+    def onConnect(self, request: ConnectionRequest) -> Any:
+        return Deferred.fromCoroutine(self._identify(request))
+
+    async def _identify(self, request: ConnectionRequest) -> tuple[None, dict[str, str]]:
+        gateway = self.factory.gateway
+        settings, cookies = gateway.settings, gateway.cookies
         headers = defaultdict(str, request.headers)
         if not origins.is_our_page(settings, headers["origin"], headers["host"]):
             raise ConnectionDeny(ConnectionDeny.FORBIDDEN, "the origin is not this host's page")
         peer = self.transport.getPeer().host
         self.address = origins.address(settings, peer, headers["x-forwarded-for"])
-        self._guest_id = cookies.guest_id(headers["cookie"])
-        self._token = cookies.token(headers["cookie"])
-        return None, {"Set-Cookie": cookies.guest_cookie(self._guest_id)}
+        guest_id = gateway.guest_id(headers["cookie"])
+        who = self._who = await gateway.identify(guest_id, cookies.token(headers["cookie"]))
+        if who.token and gateway.config.is_site_address(who.account):
+            return None, {"Set-Cookie": cookies.token_cookie(who.token, lasts=True)}
+        return None, {"Set-Cookie": cookies.guest_cookie(guest_id)}
 
     def onOpen(self) -> None:
         gateway = self.factory.gateway
@@ -54,14 +60,8 @@ class Socket(WebSocketServerProtocol):
             return
         self.transport.unregisterProducer()
         self.transport.registerProducer(self, True)
-        may_be_guest = gateway.settings.guests and not self._token
-        visitor = (
-            gateway.guest(self._guest_id) if may_be_guest else gateway.signed_in.get(self._token)
-        )
-        self._tab = Tab(self.write, self.hang_up, self.address, visitor)
-        if visitor:
-            visitor.tab_opened(self._tab)
-        self._tab.send(gateway.hello(visitor, has_lapsed=bool(self._token and not visitor)))
+        self._tab = Tab(self.write, self.hang_up, self.address, None, self._who.token)
+        gateway.greet(self._tab, self._who)
 
     def onFrameBegin(self) -> None:
         frame: Any = self.current_frame
@@ -127,9 +127,7 @@ class Socket(WebSocketServerProtocol):
         tab, self._tab = self._tab, None
         if tab:
             self.factory.release(self)
-            self.factory.gateway.look_away(tab)
-            if tab.identity:
-                tab.identity.tab_closed(tab)
+            self.factory.gateway.forget(tab)
 
 
 class Sockets(WebSocketServerFactory):

@@ -17,6 +17,8 @@ class Tab:
     address: str
     identity: Visitor | None
     """Without one, the tab can only look at the lobby."""
+    token: str = ""
+    """From its cookie, if it had signed in."""
     watching: TableSession | None = None
     views: int = 0
     """How often it has looked away, so that a slow request can tell that it is out of date."""

@@ -1,7 +1,7 @@
 """A visitor's session at one table, shown in every tab that is open on it."""
 
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Protocol
 
@@ -44,7 +44,13 @@ class TableSession(Visit):
     subscribes = True
 
     def __init__(
-        self, player: Player, summary: Value, parlor_jid: str, names: Names, grace: float
+        self,
+        player: Player,
+        summary: Value,
+        parlor_jid: str,
+        names: Names,
+        hears: Callable[[str], bool],
+        grace: float,
     ) -> None:
         """`summary` is the parlor's answer to `frivolity.get_table`."""
         super().__init__(player, summary["room"], names.of(player.jid), summary["referee"])
@@ -55,6 +61,7 @@ class TableSession(Visit):
         self._parlor_jid = parlor_jid
         self._clock = player.network.clock
         self._names = names
+        self._hears = hears
         self._grace_seconds = grace
         self._notes: GameNotes | None = None
         self._news = NewsReader(self._name)
@@ -95,9 +102,10 @@ class TableSession(Visit):
     def said(self, nick: str, words: str) -> None:
         speakers = (jid for jid, each in self.room.occupants.items() if each.nick == nick)
         jid = self.player.jid if nick == self.room.nick else next(speakers, "")
-        name = self._name(jid) if jid else nick
+        if not (jid and self._hears(jid)):
+            return  # A nickname alone says nothing of who is speaking.
         is_out = self.seats.get(jid) in self.latest["game"].get("eliminated", ())
-        line = {"name": name, "kind": self._kind(jid), "words": words[:MAX_LINE]}
+        line = {**self._who(jid), "words": words[:MAX_LINE]}
         self._log({**line, "is_out": is_out})
 
     def room_changed(self) -> None:
@@ -160,6 +168,8 @@ class TableSession(Visit):
             "away": [self._person(each["jid"]) | each for each in extras["away"]],
             "reserved": {seat: self._name(jid) for seat, jid in extras["reserved"].items()},
             "asking": {"share": extras["asking_to_share"], "suspend": extras["asking_to_suspend"]},
+            "creator": extras["creator"],
+            "isPrivate": extras["private"],
             "required": self.required,
             "settings": self.settings,
             "game": self._notes and self._notes.describe(self.summary["ruleset"]["seats"]),
@@ -175,15 +185,19 @@ class TableSession(Visit):
     def _person(self, jid: str) -> Value:
         return {
             "jid": jid,
-            "name": self._name(jid),
-            "kind": self._kind(jid),
+            **self._who(jid),
             "seat": self.seats.get(jid),
             "ready": jid in self.ready,
         }
 
+    def _who(self, jid: str) -> dict[str, str]:
+        account = "" if jid == self.referee else jids.bare(jid)
+        return {"account": account, "name": self._name(jid), "kind": self._kind(jid)}
+
     def _name(self, jid: str) -> str:
+        """Anyone can take any nickname, so only those of the host's own bots are shown."""
         occupant = self.room.occupants.get(jid)
-        return occupant.nick if occupant and not self._names.is_guest(jid) else self._names.of(jid)
+        return occupant.nick if occupant and self._names.is_bot(jid) else self._names.of(jid)
 
     def _kind(self, jid: str) -> str:
         occupant = self.room.occupants.get(jid)
@@ -191,7 +205,7 @@ class TableSession(Visit):
             return "referee"
         if occupant and occupant.role == "bot":
             return "bot"
-        return "guest" if self._names.is_guest(jid) else "account"
+        return self._names.describe(jid)["kind"]
 
     def _log(self, line: Value) -> None:
         self.lines.append(line)

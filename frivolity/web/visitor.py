@@ -3,7 +3,7 @@
 import secrets
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, ClassVar
 
 from twisted.internet.defer import Deferred
@@ -11,7 +11,7 @@ from twisted.internet.defer import Deferred
 from frivolity.client.player import Player
 from frivolity.protocol import jids
 from frivolity.protocol.values import Value
-from frivolity.runtime.pacing import Alarm
+from frivolity.runtime.pacing import Alarm, jittered
 from frivolity.store.database import StoreError
 from frivolity.web.limits import Denied
 from frivolity.web.names import Names
@@ -24,12 +24,16 @@ from frivolity.xmpp.login import REFUSED
 MOST_TABLES = 20
 LOGIN_WATCH_SECONDS = 0.05
 """Less than a link's shortest back-off, so that a refused password is never tried twice."""
+PASSWORD_CHECK_SECONDS = 300
+PASSWORD_FRESH_SECONDS = 10
+"""A new tab has the password checked sooner, unless it has worked within this time."""
 
 
 @dataclass
 class VisitorNeeds:
     names: Names
     parlors: Parlors
+    is_muted: Callable[[str], bool]
     grace_seconds: float
     dismiss: Callable[["Visitor"], object]
 
@@ -41,6 +45,7 @@ class Visitor(Player):
     def __init__(self, jid: str, network: Network, needs: VisitorNeeds) -> None:
         super().__init__(jid, network)
         self.tabs: set[Watcher] = set()
+        self.blocks: set[str] = set()
         self._needs = needs
         self._expiry = Alarm(network.clock)
 
@@ -56,6 +61,17 @@ class Visitor(Player):
         for tab in list(self.tabs):
             tab.send(event)
 
+    def hears(self, jid: str) -> bool:
+        """Whether that player's chat and invitations reach this visitor."""
+        return jids.bare(jid) not in self.blocks and not self._needs.is_muted(jid)
+
+    def tell_invitation(self, inviter: str, table_id: str, game: str, **more: Value) -> None:
+        if self.hears(inviter):
+            name = self._needs.names.marked(inviter)
+            self.tell(
+                {"event": "invitation", "from": name, "table": table_id, "game": game, **more}
+            )
+
     def sessions(self) -> dict[str, TableSession]:
         return {each.id: each for each in self.visits.values() if isinstance(each, TableSession)}
 
@@ -67,10 +83,9 @@ class Visitor(Player):
         names, parlors = self._needs.names, self._needs.parlors
         if names.is_guest(self.jid):
             # Those who play keep their names longest. A full disk must keep nobody from a table.
-            with suppress(StoreError):
-                names.guests.keep(jids.bare(self.jid), names.of(self.jid))
+            names.renew_guest(jids.bare(self.jid)).addErrback(lambda why: why.trap(StoreError))
         parlor_jid = parlors.jid_of(jids.bare(table["referee"]))
-        TableSession(self, table, parlor_jid, names, self._needs.grace_seconds).begin()
+        TableSession(self, table, parlor_jid, names, self.hears, self._needs.grace_seconds).begin()
 
     def invited(self, fields: dict[str, str]) -> None:
         Deferred.fromCoroutine(self._pass_on(fields))
@@ -81,9 +96,8 @@ class Visitor(Player):
         with suppress(Denied):
             table = await self._needs.parlors.table(self, table_id, jids.bare(sender))
             if table and table["referee"] == sender and "player" in fields:
-                name, message = self._needs.names.of(fields["player"]), fields.get("message", "")
-                about = {"table": table_id, "game": table["name"], "message": message[:1000]}
-                self.tell({"event": "invitation", "from": name, **about})
+                message = fields.get("message", "")[:1000]
+                self.tell_invitation(fields["player"], table_id, table["name"], message=message)
 
     def stopService(self) -> Deferred[Any]:
         for tab in list(self.tabs):
@@ -109,6 +123,13 @@ class AccountVisitor(Visitor):
         self.token = secrets.token_urlsafe(32)
         self.first_login: Deferred[None] = Deferred()
         self._watch = Alarm(network.clock)
+        self._next_check = Alarm(network.clock)
+        self._checked = network.clock.seconds()
+
+    def tab_opened(self, tab: Watcher) -> None:
+        super().tab_opened(tab)
+        if self.network.clock.seconds() - self._checked >= PASSWORD_FRESH_SECONDS:
+            self._check_after(0)
 
     def startService(self) -> None:
         super().startService()
@@ -116,6 +137,7 @@ class AccountVisitor(Visitor):
 
     def stopService(self) -> Deferred[Any]:
         self._watch.cancel()
+        self._next_check.cancel()
         if not self.first_login.called:
             self.first_login.errback(_verdict(self.link.problem))
         return super().stopService()
@@ -125,12 +147,30 @@ class AccountVisitor(Visitor):
         self._watch.cancel()
         if not self.first_login.called:
             self._expire_if_idle()
+            self._check_after(jittered(PASSWORD_CHECK_SECONDS))
             self.first_login.callback(None)
 
     def link_down(self) -> None:
         super().link_down()
         if self.running:
             self._watch.set(LOGIN_WATCH_SECONDS, self._watch_login)
+
+    def _check_after(self, seconds: float) -> None:
+        self._next_check.set(seconds, lambda: Deferred.fromCoroutine(self._check_password()))
+
+    async def _check_password(self) -> None:
+        """By logging in once more: a server leaves a stream open when its password changes."""
+        self._checked = self.network.clock.seconds()
+        self._check_after(jittered(PASSWORD_CHECK_SECONDS))
+        needs = replace(self._needs, dismiss=lambda probe: probe.stopService())
+        probe = AccountVisitor(f"{self.jid}-{secrets.token_hex(2)}", self.network, needs)
+        probe.startService()
+        try:
+            await probe.first_login
+            await probe.stopService()
+        except Denied as denied:
+            if self.running and not denied.is_passing:
+                self._needs.dismiss(self)
 
     def _watch_login(self) -> None:
         problem = self.link.problem

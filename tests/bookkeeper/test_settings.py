@@ -3,10 +3,10 @@ from pathlib import Path
 
 import pytest
 
-from frivolity.bookkeeper import preflight
 from frivolity.config.bookkeeper import BookkeeperSettings
 from frivolity.config.loading import load_config
 from frivolity.config.schema import ConfigError
+from frivolity.plugin import assemble
 from frivolity.store.database import StoreError
 from frivolity.store.records import FILE
 
@@ -42,8 +42,9 @@ def test_a_wrong_entry_is_named(tmp_path, entries, complaint):
 
 def test_preflight_finds_a_corrupt_database(tmp_path):
     (tmp_path / FILE).write_bytes(b"not a database" * 100)
+    with_rulesets(tmp_path, "")
     with pytest.raises(StoreError, match="corrupt"):
-        preflight(with_rulesets(tmp_path, ""))
+        assemble(next(tmp_path.glob("*.yaml")), None)
 
 
 @pytest.mark.parametrize("page", ["bookkeeper.md", "factories.md"])

@@ -84,9 +84,9 @@ def say(page, words):
 
 def sign_in(page, account, password=PASSWORD):
     press(page.get_by_role("navigation"), "Sign in")
-    page.get_by_label("Account on").fill(account)
-    page.get_by_label("Password").fill(password)
-    press(page.get_by_role("dialog"), "Sign in")
+    page.get_by_role("dialog").get_by_label("Name").fill(account)
+    page.get_by_role("dialog").get_by_label("Password").fill(password)
+    page.get_by_role("dialog").get_by_role("button", name="sign in").click()
 
 
 def pair(visitor, game, pace="No clock"):

@@ -7,7 +7,7 @@ from tests.browser.steps import new_table, press, region, sign_in
 
 def test_a_guest_and_a_wrong_password_get_nowhere(visitor, site):
     page = visitor(f"{site.url}/admin")
-    expect(page.get_by_role("heading", name="For operators")).to_be_visible()
+    expect(page.get_by_role("heading", name="For moderators")).to_be_visible()
     sign_in(page, "admin", "wrong")
     expect(page.get_by_role("dialog")).to_contain_text("The account or the password is wrong.")
 
@@ -16,7 +16,7 @@ def test_an_admin_runs_a_parlor_and_its_tables(visitor, site):
     player, lobby, admin = visitor(), visitor(), visitor()
     new_table(player, "Riddle")
     sign_in(admin, "admin")
-    admin.get_by_role("link", name="Operator").click()
+    admin.get_by_role("link", name="Admin", exact=True).first.click()
     expect(region(admin, "Links").locator("li", has_text="riddle@")).to_contain_text("up")
 
     parlor = region(admin, "riddle@localhost")
@@ -28,14 +28,15 @@ def test_an_admin_runs_a_parlor_and_its_tables(visitor, site):
     press(parlor, "Announce")
     admin.get_by_label("Message").fill("Back in five")
     press(admin, "Send")
-    expect(player.get_by_role("log")).to_have_text("Back in five")
+    expect(player.get_by_role("log")).to_contain_text("Back in five")
+    expect(player.locator("#announcement")).to_contain_text("Back in five")
 
     press(parlor, "Tables")
     press(admin.locator("li", has_text=player.url.rpartition("/")[2]), "Manage")
     press(admin, "Close the table")
-    press(admin, "Shutdown")
+    press(admin, "Close it")
     expect(player.get_by_role("heading", name="This table has closed")).to_be_visible()
 
     admin.reload()
     press(admin, "Sign out")
-    expect(admin.get_by_role("heading", name="For operators")).to_be_visible()
+    expect(admin.get_by_role("heading", name="For moderators")).to_be_visible()

@@ -46,8 +46,10 @@ def test_two_browsers_finish_a_game_and_it_is_on_record(visitor):
 
     x.get_by_role("link", name="Frivolity").click()
     x.get_by_role("link", name="Tic-tac-toe").click()
-    expect(region(x, "Ladder").locator("tr", has_text="Xena")).to_contain_text("1515")
-    region(x, "Recent games").locator("li", has_text="Xena won.").get_by_text("Replay").click()
+    expect(region(x, "Ladder")).to_contain_text("Nobody has a rating yet")
+    region(x, "Recent games").locator("li", has_text="Xena (guest) won.").get_by_text(
+        "Replay"
+    ).click()
     press(x, "Next step")
     expect(cell(x, 0)).to_have_accessible_name("top left: X")
     expect(cell(x, 3)).to_have_accessible_name("left: empty")
@@ -65,7 +67,7 @@ def test_a_browser_plays_an_xmpp_client(visitor, site):
     command = [sys.executable, "-m", "tests.browser.plain_client", site.path, room]
     with subprocess.Popen(command, cwd=Path(__file__).parents[2]) as client:
         try:
-            expect(region(page, "Chat")).to_contain_text("Ann Hello from XMPP")
+            expect(region(page, "Chat")).to_contain_text("ann@localhost Hello from XMPP")
             start(page)
             for place in (6, 7, 8):
                 mark(page, place)
@@ -172,7 +174,7 @@ def test_a_guest_invites_one_from_the_lobby(visitor):
     new_table(host, "Tic-tac-toe")
     press(host, "Invite")
     press(host, "Invite Fred")
-    expect(friend.locator("#toasts")).to_contain_text("Hana invites you to Tic-tac-toe.")
+    expect(friend.locator("#toasts")).to_contain_text("Hana (guest) invites you to Tic-tac-toe.")
     friend.locator("#toasts").get_by_role("link", name="Join").click()
     expect(friend.get_by_role("button", name="Stand up")).to_be_visible()
     assert friend.url == host.url

@@ -149,7 +149,7 @@ def test_every_guest_keeps_their_name(folder):
     names = dict(dumped("guests", "SELECT jid, name FROM names"))
     assert {"Zoë", "O'Brien", "李明", "Fox 🦊"} <= set(names.values())
     with closing(GuestNames(folder)) as guests:
-        assert {jid: guests.get(jid) for jid in names} == names
+        assert guests.all() == names
 
 
 def test_whoever_holds_a_seat_is_in_the_index_that_my_tables_reads(store):

@@ -67,7 +67,7 @@ async def test_what_never_reaches_a_server(website, logins):
         (site.parlor, PASSWORD, "Use an account on localhost."),
         ("", PASSWORD, "Use an account on localhost."),
         ("\ud800", PASSWORD, "That name has characters that an account's cannot."),
-        (5, PASSWORD, "Expected an account and a password, in JSON."),
+        (5, PASSWORD, "Expected JSON with strings for account, password."),
     ]:
         assert (await site.sign_in(account, password))[::2] == (403, f"{reason}\n")
     assert (await site.sign_in("admin", origin="https://example.org")).code == 403

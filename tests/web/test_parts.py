@@ -30,14 +30,8 @@ def test_names_last_and_the_least_recently_used_go(tmp_path):
         store.keep(jid, name)
     store.close()
     store = GuestNames(tmp_path)
-    assert [store.get(jid) for jid in "abc"] == ["Anna'); --", None, "Cy"]
+    assert store.all() == {"a": "Anna'); --", "c": "Cy"}
     store.close()
-
-
-@pytest.mark.parametrize("name", ["", "  ", "x" * 25, "a\u202eb", "\u200d", "a\x7f", "\ud800"])
-def test_a_name_must_be_short_and_visible(name):
-    with pytest.raises(Denied):
-        names.checked(name)
 
 
 def test_seats_with_one_name_are_numbered():

@@ -23,7 +23,7 @@ async def test_a_guest_reaches_nobody_beyond_the_host(website, world):
     bystander = await world.player(kind=Bystander)
     guest, jid = await site.seated(), bystander.jid
     for request, reason in [
-        (("invite", jid), "only those who are here"),
+        (("invite", jid), "is not on the site"),
         (("invite", jid.partition("/")[0]), "only those who are here"),
         (("add_bot", "urn:bot", jid), "no bots from there"),
         (("call", "volity.invite_player", [jid]), "cannot be made from a browser"),
@@ -70,14 +70,14 @@ async def test_the_lobby_is_bounded_and_leaves_out_hidden_tables(website, monkey
     await tab.ok("watch_lobby")
     tables = tab.latest("lobby")["games"][0]["tables"]
     assert [table["id"] for table in tables] == [third.table, second.table]
-    assert tables[0]["people"] == ["Thea"]
+    assert tables[0]["people"] == ["Thea (guest)"]
 
 
 @ensureDeferred
 async def test_the_lobby_does_without_a_bookkeeper(website):
     site = await website()
     tab = await site.tab()
-    assert await tab.ok("ladders", site.parlor) is None
+    assert await tab.ok("ladder", site.parlor, "live") is None
     assert await tab.ok("recent_games") is None
 
 
@@ -96,7 +96,7 @@ async def test_a_guest_who_stays_away_leaves_the_table_and_is_forgotten(website)
 async def test_any_name_gets_into_a_room(website):
     site = await website()
     host = await site.seated()
-    names = ["referee", "Twin", "Twin", "🦊", "שלום abc", "a/b@c", "ﷺ" * 24]
+    names = ["Twin", "Twin", "🦊 Fox", "שלום abc", "<a>'b\"", "𠀀" * 24]
     for name in names:
         tab = await site.tab()
         await tab.ok("rename", name)

@@ -71,7 +71,7 @@ class Site:
         return self.host.supervisor.by_account[bare(self.keys["bookkeeper"]["jid"])]
 
     def records(self):
-        return list(self.books.records.search())
+        return list(self.books._records._store.search())
 
     async def bring_back(self):
         await self.host.supervisor.restart(self.books.jid)
@@ -189,7 +189,7 @@ async def test_a_hanged_villager_may_leave_and_still_shares_the_win(world):
     assert ("volity.game_activity", "disrupted") not in wolf.calls
 
     # Among newcomers a win is worth 15, and the wolf has lost to four of them.
-    records = host.supervisor.by_account[bare(books["jid"])].records
+    records = host.supervisor.by_account[bare(books["jid"])]._records._store
     (uri,) = await until(lambda: records.ladders(WEREWOLF))
     ratings = {each["players"][0]: each["rating"] for each in records.ladder(uri)}
     assert ratings == {**dict.fromkeys(accounts(*villagers), 1515), bare(wolf.player.jid): 1440}
@@ -225,7 +225,7 @@ async def test_a_game_outlives_a_restart_of_the_bookkeeper(world):
     await start_game(x, o)
     await x_wins(x, o)
     assert len(await until(site.records)) == 1
-    assert not site.books.records.open_record(x.referee)
+    assert not site.books._records._store.open_record(x.referee)
 
 
 @one_mode
@@ -255,7 +255,7 @@ async def test_a_player_who_began_during_an_outage_and_left_does_not_cost_the_re
     await x.ask("volity.suspend_game")
     spare = await substitute(world, o)
     await start_game(x, spare)
-    assert site.books.records.open_record(x.referee)
+    assert site.books._records._store.open_record(x.referee)
     await x_wins(x, spare)
     (record,) = await until(site.records)
     assert record["seats"]["o"] == accounts(o, spare)
@@ -287,7 +287,7 @@ async def test_a_late_record_leaves_the_next_game_alone(world, monkeypatch, with
     await start_game(x, o)
     await x_wins(x, o)
     await until(lambda: len(site.records()) == 2)
-    assert site.books.records.ladder(TICTACTOE)[0]["games"] == 2
+    assert site.books._records._store.ladder(TICTACTOE)[0]["games"] == 2
 
 
 @one_mode
@@ -296,11 +296,11 @@ async def test_a_record_waits_out_a_full_disk(world):
     site = await Site.open(world)
     x, o = await world.table(site.parlor.jid, "x", "o")
     await start_game(x, o)
-    site.books.records._run("PRAGMA query_only = ON")
+    site.books._records._store._run("PRAGMA query_only = ON")
     await x_wins(x, o)
     await until(lambda: site.books._problem)
     assert not site.records()
-    site.books.records._run("PRAGMA query_only = OFF")
+    site.books._records._store._run("PRAGMA query_only = OFF")
     assert len(await until(site.records)) == 1
 
 

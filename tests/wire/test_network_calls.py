@@ -87,7 +87,7 @@ def send(net, *players, by=None, **members):
 
 
 def stored(net):
-    return list(net.books.records.search())
+    return list(net.books._records._store.search())
 
 
 async def fails(code, call):
@@ -121,7 +121,7 @@ async def test_a_long_resource_does_not_keep_a_player_out_of_the_record(world, n
 @ensureDeferred
 async def test_a_refused_game_leaves_the_open_record_as_it_was(net, monkeypatch):
     await prepare(net, True, net.ann, net.bob)
-    before = net.books.records.open_record(net.referee.jid)
+    before = net.books._records._store.open_record(net.referee.jid)
     for consent, reason in [
         (Bare(False), "players_not_authorized"),
         (Fault(607, "who are you?"), "players_not_responding"),
@@ -131,7 +131,7 @@ async def test_a_refused_game_leaves_the_open_record_as_it_was(net, monkeypatch)
         net.cy.consent = consent
         for is_new in (True, False):
             assert await prepare(net, is_new, net.cy) == [reason, [net.cy.jid]]
-    assert net.books.records.open_record(net.referee.jid) == before
+    assert net.books._records._store.open_record(net.referee.jid) == before
 
 
 @ensureDeferred
@@ -190,17 +190,17 @@ async def test_a_game_id_counts_once_for_each_parlor(world, net):
 @ensureDeferred
 async def test_a_failing_disk_is_608_and_costs_no_record(net):
     await prepare(net, True, net.ann, net.bob)
-    net.books.records._run("PRAGMA query_only = ON")
+    net.books._records._store._run("PRAGMA query_only = ON")
     await fails(608, prepare(net, False, net.ann, net.cy))
     await fails(608, send(net, net.ann, net.cy))
-    net.books.records._run("PRAGMA query_only = OFF")
+    net.books._records._store._run("PRAGMA query_only = OFF")
     assert await send(net, net.ann, net.cy) is True
 
 
 @ensureDeferred
 async def test_stale_open_records_are_dropped(net):
     await prepare(net, True, net.ann)
-    records, stale = net.books.records, f"{bare(net.parlor.jid)}/stale"
+    records, stale = net.books._records._store, f"{bare(net.parlor.jid)}/stale"
     records.keep_open(stale, records.open_record(net.referee.jid), now=0)
     await prepare(net, False, net.ann)
     assert records.open_record(net.referee.jid) and not records.open_record(stale)

@@ -4,13 +4,15 @@ The page sends `[number, request, *arguments]`. The reply is `{"reply": number}`
 (the value), `tokens` (a refusal) and `error` (a sentence, with `is_passing` if it may not last).
 Unasked, it is sent `{"event": name}`:
 
-    hello        who it is; again after a change of name
+    hello        who it is; again after a change of name, standing or blocks
     lobby        the games and their tables, while it watches the lobby
     table        the whole table, but only those of the game's calls that are new to it
     line         a line of chat, or a referee's message
     waiting      the table is out of reach for now
     closed       the table is gone
     invitation   someone asks the visitor to a table
+    paired       a table is being opened for its `seek`; then again with `table`, or `trouble`
+    announcement the moderators' words for every page
 """
 
 import inspect
@@ -23,10 +25,10 @@ from frivolity.protocol.values import Unencodable, Value, sendable
 from frivolity.store.database import StoreError
 from frivolity.web.gateway import Gateway
 from frivolity.web.limits import Denied
-from frivolity.web.requests import admin, lobby, records, table
+from frivolity.web.requests import admin, lobby, meeting, moderation, people, records, table
 from frivolity.web.tab import Tab
 
-_REQUESTS = declared_in(admin, lobby, records, table)
+REQUESTS = declared_in(admin, lobby, meeting, moderation, people, records, table)
 
 log = Logger()
 
@@ -34,7 +36,7 @@ log = Logger()
 async def answer(gateway: Gateway, tab: Tab, number: int, name: str, args: list[Value]) -> None:
     reply: dict[str, Value]
     try:
-        if not (request := _REQUESTS.get(name)):
+        if not (request := REQUESTS.get(name)):
             raise Denied("There is no such request.")
         value = request.handler(gateway, tab, *request.signature.accept(sendable(args)))
         reply = {"ok": await value if inspect.isawaitable(value) else value}

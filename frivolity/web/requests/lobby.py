@@ -1,14 +1,17 @@
 """Requests from the front page, and from each game's."""
 
 from contextlib import suppress
-from functools import partial
+
+from twisted.internet.defer import Deferred, DeferredList
 
 from frivolity.protocol import jids
 from frivolity.protocol.calls import rpc
+from frivolity.protocol.states import State
 from frivolity.protocol.values import Value
-from frivolity.web import files, names
+from frivolity.web import files
 from frivolity.web.gateway import Gateway
 from frivolity.web.limits import Denied
+from frivolity.web.parlors import PATIENCE
 from frivolity.web.rules_page import read_rules
 from frivolity.web.tab import Tab
 from frivolity.web.visitor import MOST_TABLES
@@ -34,26 +37,33 @@ def rules(gateway: Gateway, tab: Tab, game: str) -> Value:
 
 
 @rpc("rename")
-def rename(gateway: Gateway, tab: Tab, name: str) -> None:
+async def rename(gateway: Gateway, tab: Tab, name: str) -> None:
     guest = tab.visitor
     if not gateway.names.is_guest(guest.jid):
-        raise Denied("An account goes by its own name.")
-    gateway.names.guests.keep(jids.bare(guest.jid), names.checked(name))
-    guest.tell(gateway.hello(guest))
-    for table_id, session in guest.sessions().items():
-        for jid in (guest.jid, *session.room.occupants):
-            if (other := gateway.visitors.get(jid)) and (theirs := other.sessions().get(table_id)):
-                theirs.room_changed()
+        raise Denied("Only a guest can change their name.")
+    gateway.require_voice(guest)
+    await gateway.names.rename_guest(jids.bare(guest.jid), name)
+    gateway.introduce(guest)
+
+
+@rpc("games")
+def games(gateway: Gateway, tab: Tab) -> Value:
+    return gateway.lobby.games()
+
+
+@rpc("games_at_stake")
+async def games_at_stake(gateway: Gateway, tab: Tab) -> int:
+    """In how many running games the visitor has a seat, which they would lose by signing out."""
+    visitor, parlors = tab.visitor, gateway.parlors.running().values()
+    gateway.lookups.spend(tab.address)
+    asked = (visitor.ask(each.jid, "frivolity.my_tables", timeout=PATIENCE) for each in parlors)
+    answers = await DeferredList(list(map(Deferred.fromCoroutine, asked)), consumeErrors=True)
+    return sum(it["state"] != State.SETUP for is_ok, tables in answers if is_ok for it in tables)
 
 
 @rpc("new_table")
 async def new_table(gateway: Gateway, tab: Tab, parlor: str) -> str:
-    visitor, jid = tab.visitor, gateway.parlors.settings(parlor).jid
-    gateway.new_tables.spend(tab.address)
-    await gateway.opened_tables.make_room(tab.address, partial(gateway.parlors.is_open, visitor))
-    table_id = jids.local(await visitor.ask(jid, "volity.new_table", timeout=120))
-    gateway.opened_tables.add(tab.address, table_id, parlor)
-    return table_id
+    return await gateway.new_table(tab, parlor)
 
 
 @rpc("unfinished")

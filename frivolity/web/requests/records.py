@@ -1,56 +1,89 @@
-"""Ladders, recent games and replays, with names in place of addresses."""
+"""Ladders, ratings, past games and replays, with names in place of addresses."""
 
-from twisted.internet.defer import Deferred, gatherResults
+from typing import Literal
 
 from frivolity.protocol import jids
 from frivolity.protocol.calls import rpc
-from frivolity.protocol.errors import Code, Fault, Refusal
+from frivolity.protocol.errors import Code, Fault
 from frivolity.protocol.values import Value
+from frivolity.web import books
 from frivolity.web.gateway import Gateway
 from frivolity.web.names import Names, told_apart
-from frivolity.web.parlors import PATIENCE, ask_for_record
+from frivolity.web.parlors import ask_for_record
 from frivolity.web.tab import Tab
 
-LADDERS_SHOWN = 6
-ROWS_SHOWN = 10
+RECENT_SHOWN = 10
+MOST_SEARCHED = 100
+
+Pace = Literal["live", "slow"]
 
 
-@rpc("ladders")
-async def ladders(gateway: Gateway, tab: Tab, parlor: str) -> Value:
-    game = await gateway.parlors.describe(parlor)
-    bookkeeper = gateway.parlors.settings(parlor).bookkeeper
-    found = await _ask(tab, bookkeeper, "frivolity.get_ladders", game["uri"])
-    return found and [
-        {
-            "uri": ladder["uri"],
-            "options": game["options"],
-            "entries": [
-                {**entry, **_team(gateway.names, tab, entry["players"])}
-                for entry in ladder["entries"][:ROWS_SHOWN]
-            ],
-        }
-        for ladder in found[:LADDERS_SHOWN]
+@rpc("ladder")
+async def ladder(
+    gateway: Gateway, tab: Tab, parlor: str, pace: Pace, start: int = 0, search: str = ""
+) -> Value:
+    """A page from rank `start + 1` on, or else those whose names begin with `search`."""
+    visitor, game = tab.visitor, await gateway.parlors.describe(parlor)
+    gateway.lookups.spend(tab.address)
+    question = (
+        gateway.parlors.settings(parlor).bookkeeper,
+        "frivolity.get_ladder",
+        game["uri"],
+        pace,
+    )
+    if search.strip():
+        accounts = [each.account for each in await gateway.club.search(search, MOST_SEARCHED)]
+        found = await books.ask(visitor, *question, accounts)
+    else:
+        found = await gateway.books.shared(*question, max(start, 0))
+    return found and {
+        "size": found["size"],
+        "entries": [
+            {**entry, "player": gateway.names.describe(entry["player"])}
+            for entry in found["entries"]
+        ],
+    }
+
+
+@rpc("ratings")
+async def ratings(gateway: Gateway, tab: Tab, account: str) -> Value:
+    found = await _ask(gateway, tab, "frivolity.get_ratings", account)
+    games = {it["ruleset"]["uri"]: (jid, it) for jid, it in gateway.parlors.offers().items()}
+    return [
+        {**each, "parlor": game[0], "game": game[1]["ruleset"]["name"]}
+        for each in found or ()
+        if (game := games.get(each["ruleset"])) and game[1]["visible"]
     ]
+
+
+@rpc("rating_history")
+async def history(gateway: Gateway, tab: Tab, account: str, ruleset: str, pace: Pace) -> Value:
+    return await _ask(gateway, tab, "frivolity.get_rating_history", account, ruleset, pace) or []
+
+
+@rpc("games_of")
+async def games_of(gateway: Gateway, tab: Tab, account: str, before: int = 0) -> Value:
+    """A page of them, and the `before` of the next, which is 0 after the last."""
+    if (found := await _ask(gateway, tab, "frivolity.get_games", account, before)) is None:
+        return None
+    is_own = account == jids.bare(tab.visitor.jid)
+    offers = gateway.parlors.offers().items()
+    titles = {jid: it["ruleset"]["name"] for jid, it in offers if it["visible"] or is_own}
+    following = int(found[-1]["id"]) if found else 0
+    return {"games": await _listed(gateway, tab, found, titles), "before": following}
 
 
 @rpc("recent_games")
 async def recent_games(gateway: Gateway, tab: Tab, parlor: str = "") -> Value:
-    """Only games of this host's listed parlors, since no others can be replayed here."""
+    _ = tab.visitor
     parlors, bookkeeper, uri = gateway.parlors, gateway.config.bookkeeper_jid, ""
     titles = {jid: it["ruleset"]["name"] for jid, it in parlors.offers().items() if it["visible"]}
     if parlor:
         game = await parlors.describe(parlor)
         titles = {parlor: game["name"]}
         bookkeeper, uri = parlors.settings(parlor).bookkeeper, game["uri"]
-    found = await _ask(tab, bookkeeper, "frivolity.get_recent_games", uri)
-    if found is None:
-        return None
-    ours = [each for each in found if each["parlor"] in titles and each.get("game_id")][:ROWS_SHOWN]
-    kept = await gatherResults([Deferred.fromCoroutine(_has_replay(gateway, tab, r)) for r in ours])
-    return [
-        {**_named(gateway.names, tab, each), "game": titles[each["parlor"]], "has_replay": is_kept}
-        for each, is_kept in zip(ours, kept, strict=True)
-    ]
+    found = await gateway.books.shared(bookkeeper, "frivolity.get_recent_games", uri)
+    return found and await _listed(gateway, tab, found, titles, RECENT_SHOWN)
 
 
 @rpc("replay")
@@ -63,24 +96,43 @@ async def replay(
     return {**page, "record": _named(gateway.names, tab, page["record"]), "game": game}
 
 
+async def _ask(gateway: Gateway, tab: Tab, method: str, *args: Value) -> Value:
+    """As the visitor, who alone is told of their hidden games."""
+    visitor = tab.visitor
+    gateway.lookups.spend(tab.address)
+    return await books.ask(visitor, gateway.config.bookkeeper_jid, method, *args)
+
+
+async def _listed(
+    gateway: Gateway,
+    tab: Tab,
+    records: list[Value],
+    titles: dict[str, str],
+    most: int | None = None,
+) -> list[Value]:
+    """Only games of these parlors, since no others can be replayed here."""
+    ours = [each for each in records if each["parlor"] in titles and each.get("game_id")][:most]
+    # A record outlasts its journal, and the oldest journals go first. Most often all are there.
+    kept, gone, probe = 0, len(ours), len(ours) - 1
+    while kept < gone:
+        if await _has_replay(gateway, tab, ours[probe]):
+            kept = probe + 1
+        else:
+            gone = probe
+        probe = (kept + gone) // 2
+    return [
+        {**_named(gateway.names, tab, each), "game": titles[each["parlor"]], "has_replay": n < kept}
+        for n, each in enumerate(ours)
+    ]
+
+
 async def _has_replay(gateway: Gateway, tab: Tab, record: Value) -> bool:
-    """A record outlasts its journal."""
     parlor = gateway.parlors.jid_of(record["parlor"])
     try:
         await ask_for_record(tab.visitor, parlor, record["game_id"])
     except Fault as fault:
         return fault.code != Code.ARGUMENT_VALUE
     return True
-
-
-async def _ask(tab: Tab, bookkeeper: str, method: str, uri: str) -> Value:
-    """`None` if there is no bookkeeper, or only one that lacks our extensions."""
-    try:
-        return (
-            await tab.visitor.ask(bookkeeper, method, uri, timeout=PATIENCE) if bookkeeper else None
-        )
-    except (Refusal, Fault):
-        return None
 
 
 def _named(names: Names, tab: Tab, record: Value) -> Value:
@@ -92,6 +144,7 @@ def _named(names: Names, tab: Tab, record: Value) -> Value:
 def _team(names: Names, tab: Tab, accounts: list[str]) -> Value:
     return {
         "name": " & ".join(map(names.of, accounts)),
+        "people": [names.describe(each) for each in accounts],
         "is_guest": any(map(names.is_guest, accounts)),
         "is_mine": jids.bare(tab.visitor.jid) in accounts,
     }

@@ -1,7 +1,6 @@
 """Requests from a table's page."""
 
 import re
-from itertools import islice
 
 from frivolity.protocol.calls import rpc
 from frivolity.protocol.errors import Fault
@@ -16,7 +15,8 @@ MOST_LISTED = 20
 _TABLE_CALL = re.compile(
     r"game\.\w{1,100}|volity\.(sit|stand|ready|unready|suspend_game|kill_game|show_table"
     r"|record_games|set_language|set_timeout|set_timeout_reaction|remove_bot)"
-    r"|frivolity\.(set_terms|resign|decline_suspension|take_seat|answer_share|rematch|keep_open)"
+    r"|frivolity\.(set_terms|resign|decline_suspension|take_seat|answer_share|rematch|keep_open"
+    r"|remove_player|set_private)"
 )
 """Calls that go no further than the table. `add_bot` and `invite_player` do, so they are apart."""
 
@@ -86,22 +86,3 @@ async def add_bot(gateway: Gateway, tab: Tab, uri: str = "", provider: str = "")
     if provider not in ("", parlor.jid, *(each.jid for each in parlor.factories)):
         raise Denied("This table takes no bots from there.")
     return await tab.table.ask("volity.add_bot", uri, provider or parlor.jid, timeout=90)
-
-
-@rpc("invitable")
-def invitable(gateway: Gateway, tab: Tab) -> Value:
-    """Guests who are looking at the lobby."""
-    tabs = islice(gateway.lobby.tabs, 5 * MOST_LISTED)
-    others = {each.identity.jid for each in tabs if each.identity} - {tab.visitor.jid}
-    guests = islice(filter(gateway.names.is_guest, others), MOST_LISTED)
-    return [{"jid": jid, "name": gateway.names.of(jid)} for jid in guests]
-
-
-@rpc("invite")
-async def invite(gateway: Gateway, tab: Tab, jid: str, text: str = "") -> None:
-    if gateway.names.is_guest(tab.visitor.jid) and jid not in gateway.visitors:
-        raise Denied("A guest can invite only those who are here. Send the link instead.")
-    if len(text) > MAX_LINE:
-        raise Denied(f"A message has at most {MAX_LINE} characters.")
-    gateway.spend_on_chat(tab)
-    await tab.table.ask("volity.invite_player", jid, text, timeout=90)

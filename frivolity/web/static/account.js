@@ -1,80 +1,155 @@
-// Who the visitor is: a guest's name, and signing in and out.
+// Who the visitor is: the links at the top of the page, a guest's name, and signing in and out.
 
+import { me, pageOf } from "./club/people.js";
+import { askFor, muted, passwordField, textField } from "./club/widgets.js";
 import { h } from "./dom.js";
-import { button, dialog, field, form } from "./parts.js";
-import { explain } from "./sentences.js";
+import { button } from "./parts.js";
+import { count } from "./sentences.js";
 import { ask, connect, on, session } from "./session.js";
 import { swap } from "./swap.js";
 
-const RETRY = 3000;
+/** @import { Fields } from "./club/widgets.js" */
+
+const RETRY_MS = 3000;
+
+/** The latest `hello`. @type {any} */
+const hello = session;
+
+/**
+ * An XMPP account's, in this tab's memory alone, to sign in again after the host has restarted.
+ * @type {Fields | null}
+ */
+let credentials = null;
+
 const otherTabs = new BroadcastChannel("session");
 otherTabs.onmessage = ({ data: isSignedIn }) => {
   if (!isSignedIn) credentials = null;
   connect();
 };
 
-/** In this tab's memory alone, to sign in again after the host has restarted. */
-let credentials = null;
-
+/** @param {HTMLElement} box */
 export function showAccount(box) {
   on("hello", () => {
-    const { me, has_lapsed, guests, domains } = session;
-    swap(box,
-      me && Object.keys(me.administers).length > 0 && h("a", { class: "button quiet", href: "/admin" }, "Operator"),
-      me?.is_guest && button(me.name, askName, { class: "name", "data-key": "name", "aria-label": `${me.name}: change your name` }),
-      me && !me.is_guest && [h("span", { class: "name" }, me.name), button("Sign out", signOut, { class: "quiet" })],
-      has_lapsed && guests && button("Play as a guest", signOut, { class: "quiet" }),
-      (!me || me.is_guest) && domains.length > 0 && button("Sign in", askToSignIn, { class: "quiet" }));
+    if (["member", "guest"].includes(me()?.kind)) credentials = null;
+    swap(box, links());
   });
   on("connected", signInAgain);
 }
 
-export function askToSignIn() {
-  const box = askFor("Sign in", "Sign in", signIn,
-    field(`Account on ${session.domains.join(" or ")}`,
-      h("input", { name: "account", required: true, autofocus: true, autocomplete: "username", autocapitalize: "none" })),
-    field("Password", h("input", { name: "password", type: "password", required: true, autocomplete: "current-password" })));
-  on("connected", () => session.me?.is_guest === false && box.close());
+function links() {
+  /** @type {(text: string, href: string) => HTMLElement} */
+  const link = (text, href) => h("a", { class: "button quiet", href, "data-key": href }, text);
+  const visitor = me();
+  const isStranger = !visitor || visitor.is_guest;
+  const quiet = { class: "quiet" };
+  if (hello.is_banned) return [];
+  return [
+    visitor && link("Players", "/players"),
+    visitor?.is_moderator && link("Admin", "/admin"),
+    visitor?.is_guest &&
+      button(visitor.name, askName, {
+        class: "name",
+        "data-key": "name",
+        "aria-label": `${visitor.name}: change your name`,
+      }),
+    !isStranger && [
+      h("a", { class: "name", href: pageOf(visitor), "data-key": "name" }, visitor.name),
+      button("Sign out", askToSignOut, quiet),
+    ],
+    hello.has_lapsed && hello.guests && button("Play as a guest", signOut, quiet),
+    isStranger && hello.joining === "open" && !hello.has_lapsed && link("Join", "/join"),
+    isStranger && button("Sign in", askToSignIn, quiet),
+  ];
+}
+
+/** The number of games in which the visitor holds a seat. @returns {Promise<number>} */
+export const gamesAtStake = async () => (me() ? ask("games_at_stake").catch(() => 0) : 0);
+
+export async function askToSignIn() {
+  const games = await gamesAtStake();
+  const { domains } = hello;
+  const box = askFor(
+    "Sign in",
+    games ? "Leave the seat and sign in" : "Sign in",
+    signIn,
+    games > 0 &&
+      h(
+        "p",
+        { class: "warning", role: "alert" },
+        `You have ${count(games, "game")} in progress as ${me().name}. Signing in leaves your `,
+        "seat there, and you may forfeit. Finish first, or sign out again to go back.",
+      ),
+    textField("Name", "account", {
+      autofocus: true,
+      autocomplete: "username",
+      autocapitalize: "none",
+    }),
+    passwordField("Password", "password", "current"),
+    muted(
+      domains.length > 0 && `An XMPP account on ${domains.join(" or ")} works too. `,
+      "If you have lost your password, ask whoever runs this site for a link to set a new one.",
+    ),
+  );
+  on("connected", () => me()?.is_guest === false && box.close());
+}
+
+async function askToSignOut() {
+  const games = await gamesAtStake();
+  if (!games) return signOut();
+  askFor(
+    "Sign out",
+    "Sign out anyway",
+    signOut,
+    h(
+      "p",
+      { class: "warning", role: "alert" },
+      `You have ${count(games, "game")} in progress. Your clock keeps running, and you may `,
+      "forfeit if you do not sign in again in time.",
+    ),
+  );
 }
 
 function askName() {
-  const input = h("input", { name: "name", value: session.me.name, required: true, maxlength: 24, autofocus: true });
-  askFor("Your name", "Save", ({ name }) => ask("rename", name), field("What other players see", input));
-  input.select();
+  const visitor = me();
+  const box = askFor(
+    "Your name",
+    "Save",
+    ({ name }) => ask("rename", name),
+    textField("What other players see", "name", { value: visitor.name, maxlength: 24 }),
+    muted(h("a", { href: pageOf(visitor), onclick: () => box.close() }, "Your games and settings")),
+  );
+  box.querySelector("input")?.select();
 }
 
-function askFor(title, verb, submit, ...fields) {
-  const problem = h("p", { class: "problem", role: "alert" });
-  const send = (values) => submit(values).then(() => box.close(), (error) => (problem.textContent = explain(error)));
-  const box = dialog(title, form({ class: "stack" }, send, fields, problem, h("button", { class: "primary" }, verb)));
-  return box;
-}
-
+/** @param {Fields} given */
 async function signIn(given) {
-  await post("/sign-in", given);
+  await submit("/sign-in", given);
   credentials = given;
-  otherTabs.postMessage(true);
-  connect();
 }
 
 async function signInAgain() {
-  if (!(session.has_lapsed && session.isConnected && credentials)) return;
+  if (!(hello.has_lapsed && session.isConnected && credentials)) return;
   try {
     await signIn(credentials);
   } catch (error) {
-    if (error.cause === 403) credentials = null;
-    else setTimeout(signInAgain, RETRY);
+    if (/** @type {Error} */ (error).cause === 403) credentials = null;
+    else setTimeout(signInAgain, RETRY_MS);
   }
 }
 
-async function signOut() {
+function signOut() {
   credentials = null;
-  await post("/sign-out", {});
-  otherTabs.postMessage(false);
-  connect();
+  return submit("/sign-out", {});
 }
 
-async function post(path, body) {
-  const response = await fetch(path, { method: "POST", body: JSON.stringify(body) });
+/**
+ * Post one of forms.py's forms. Then every tab connects again, as whoever the cookie now says.
+ * @param {string} path
+ * @param {Fields} fields
+ */
+export async function submit(path, fields) {
+  const response = await fetch(path, { method: "POST", body: JSON.stringify(fields) });
   if (!response.ok) throw new Error((await response.text()).trim(), { cause: response.status });
+  otherTabs.postMessage(path === "/sign-in");
+  connect();
 }

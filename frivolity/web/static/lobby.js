@@ -1,10 +1,12 @@
 // The front page, and each game's own.
 
 import { askToSignIn } from "./account.js";
+import { recentGames } from "./club/games.js";
+import { leaders } from "./club/ladder.js";
+import { askToPair } from "./club/meeting.js";
 import { h } from "./dom.js";
 import { Panel, button, card, icon, notice, tag } from "./parts.js";
-import { ladders, recentGames } from "./records.js";
-import { go, pathOf, setTitle } from "./router.js";
+import { go, pathOf, setTitle, siteName } from "./router.js";
 import { rulesButton } from "./rules.js";
 import { count, list } from "./sentences.js";
 import { ask, on, patiently, session, whenConnected } from "./session.js";
@@ -21,11 +23,12 @@ const STATES = {
 
 export function frontPage(main, { signal }) {
   const [games, tables] = [new Panel({ class: "games" }), new Panel()];
-  const [mine, recent] = [h("div"), h("div")];
+  const [mine, recent] = [h("div"), recentGames(signal)];
+  const welcome = document.querySelector("meta[name=description]").content;
   setTitle();
   main.append(
-    h("div", { class: "hero" }, h("h1", {}, "Pull up a chair."),
-      h("p", { class: "muted" }, "Play a bot right now, or open a table and send a friend the link.")),
+    h("div", { class: "hero" }, h("h1", {}, siteName === "Frivolity" ? "Pull up a chair." : siteName),
+      h("p", { class: "muted welcome" }, welcome || "Play a bot right now, or open a table and send a friend the link.")),
     mine, games.box, h("div", { class: "columns" }, tables.box, recent));
 
   watchLobby(signal, (offered) => {
@@ -36,13 +39,12 @@ export function frontPage(main, { signal }) {
   whenIdentified(signal, async () => {
     const waiting = await ask("unfinished", rememberedTables());
     swap(mine, waiting.length > 0 && card("Your games", tableList(waiting, "Return")));
-    swap(recent, recentGames(await ask("recent_games")));
   });
 }
 
 export function gamePage(main, { parts: [parlor], signal }) {
   const [heading, tables] = [new Panel(), new Panel()];
-  const [ranks, recent] = [h("div"), h("div")];
+  const [ranks, recent] = [leaders(signal, parlor), recentGames(signal, parlor)];
   main.append(heading.box, tables.box, h("div", { class: "columns" }, ranks, recent));
 
   watchLobby(signal, (offered) => {
@@ -54,10 +56,6 @@ export function gamePage(main, { parts: [parlor], signal }) {
             h("div", {}, h("h1", {}, game.name), h("p", { class: "muted" }, game.description)), starters(game))
         : notice("No such game", "It is not offered here just now."));
     tables.show(game?.tables ?? null, () => game && openTables(game.tables));
-  });
-  whenIdentified(signal, async () => {
-    swap(ranks, ladders(await ask("ladders", parlor)));
-    swap(recent, recentGames(await ask("recent_games", parlor)));
   });
 }
 
@@ -86,6 +84,7 @@ function starters(game) {
     button(text, ({ target }) => (session.me ? open(target) : askToSignIn()), { class: style, "data-key": text + game.parlor });
   return h("div", { class: "row" },
     game.has_bots && starter("Play a bot", (pressed) => openTable(game, "bots", pressed), "primary"),
+    game.seat_count > 1 && starter("Play someone", () => askToPair(game)),
     starter("New table", (pressed) => askForPace(game, (terms) => openTable(game, { terms }, pressed)), !game.has_bots && "primary"),
     rulesButton(game));
 }

@@ -1,14 +1,18 @@
 // Starts the page, and says which module draws which path.
 
 import { showAccount } from "./account.js";
-import { adminPage } from "./admin.js";
-import { h } from "./dom.js";
+import { adminPage } from "./admin/page.js";
+import { followAnnouncements } from "./club/announcement.js";
+import { joinPage, resetPage } from "./club/joining.js";
+import { showInvitations } from "./club/meeting.js";
+import { playerPage } from "./club/player.js";
+import { playersPage } from "./club/players.js";
+import { settingsPage } from "./club/settings.js";
 import { frontPage, gamePage } from "./lobby.js";
 import { replayPage } from "./replay.js";
 import { route } from "./router.js";
 import { connect, on } from "./session.js";
 import { tablePage } from "./table/page.js";
-import { toast } from "./toast.js";
 
 const offline = document.getElementById("offline");
 on("offline", ({ reason, failures }) => {
@@ -18,11 +22,11 @@ on("offline", ({ reason, failures }) => {
 });
 on("connected", () => (offline.hidden = true));
 
-on("invitation", ({ table, game, from, message }) => {
-  const link = h("a", { class: "button primary", href: `/table/${table}`, "data-intent": "sit" }, "Join");
-  toast(`${from} invites you to ${game}${message ? `: ${message}` : "."}`, link);
-});
-
+showInvitations();
+followAnnouncements();
 showAccount(document.getElementById("account"));
-route({ "": frontPage, game: gamePage, table: tablePage, replay: replayPage, admin: adminPage });
+route({
+  "": frontPage, game: gamePage, table: tablePage, replay: replayPage, admin: adminPage,
+  join: joinPage, reset: resetPage, settings: settingsPage, players: playersPage, player: playerPage,
+});
 connect();

@@ -3,7 +3,6 @@
 import { Board } from "./board.js";
 import { h } from "./dom.js";
 import { button, field, icon, notice, select } from "./parts.js";
-import { optionsIn } from "./records.js";
 import { setTitle } from "./router.js";
 import { explain, forfeited, label, outcome } from "./sentences.js";
 import { Refused, patiently, session, whenConnected } from "./session.js";
@@ -92,4 +91,12 @@ function draw({ game, record, steps }, board, seat, changeSeat, signal) {
     times,
     h("div", { class: "card" }, board.box),
     forfeits);
+}
+
+/** A record has its options only as text, in the game's URI. */
+function optionsIn(uri, declared) {
+  const texts = new URLSearchParams(uri.split("?")[1]);
+  const read = { boolean: (text) => text === "1", int: Number, string: String };
+  return Object.fromEntries(declared.map(({ key, type, default: usual }) =>
+    [key, texts.has(key) ? read[type](texts.get(key)) : usual]));
 }

@@ -1,6 +1,7 @@
 // Moving between pages without a load, so that the socket stays open.
 
 const main = document.getElementById("main");
+export const siteName = document.title;
 let pages;
 let current;
 
@@ -28,7 +29,7 @@ export function go(path, intent) {
 export const pathOf = (...parts) => `/${parts.map(encodeURIComponent).join("/").replaceAll("%40", "@")}`;
 
 export function setTitle(...parts) {
-  document.title = [...parts.filter(Boolean), "Frivolity"].join(" · ");
+  document.title = [...parts.filter(Boolean), siteName].join(" · ");
 }
 
 /** A bad percent sign stays as it is, and so names no table or game. */

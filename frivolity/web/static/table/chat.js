@@ -1,5 +1,7 @@
 // The table's talk, and the referee's messages among it.
 
+import { showAnnouncement } from "../club/announcement.js";
+import { personButton } from "../club/at-table.js";
 import { h } from "../dom.js";
 import { card, form, tag } from "../parts.js";
 import { translate } from "../sentences.js";
@@ -7,6 +9,7 @@ import { ask } from "../session.js";
 import { news } from "./news.js";
 
 const MOST_LINES = 200;
+const NEWS_FOLLOWS_MS = 1500;
 
 export class Chat {
   #log = h("div", { class: "chat", role: "log", tabindex: 0, "aria-label": "Messages" });
@@ -34,6 +37,12 @@ export class Chat {
     for (const line of lines) this.add(line);
   }
 
+  /** A line that is new. What the referee says that turns out to be no news is an announcement. */
+  hear(line) {
+    this.add(line);
+    if (line.kind === "referee") setTimeout(() => this.#said.has(line.words) || showAnnouncement(line.words), NEWS_FOLLOWS_MS);
+  }
+
   add(line) {
     const log = this.#log;
     if (line.kind === "referee" && this.#said.has(line.words)) return;
@@ -50,10 +59,9 @@ export class Chat {
     if (follows) log.scrollTop = log.scrollHeight;
   }
 
-  #draw({ name, kind, words, tokens, news: item, is_out: isOut }) {
+  #draw({ account, name, kind, words, tokens, news: item, is_out: isOut }) {
     if (words && kind !== "referee") {
-      // A guest can take any name, an account's included.
-      return h("p", {}, h("bdi", { class: "speaker" }, name), " ", kind === "guest" && [tag(kind), " "], isOut && [tag("out", "warn"), " "], h("bdi", {}, words));
+      return h("p", {}, h("span", { class: "speaker" }, personButton(this.#table, { account, name, kind }, words)), " ", kind === "guest" && [tag(kind), " "], isOut && [tag("out", "warn"), " "], h("bdi", {}, words));
     }
     return h("p", { class: "official" }, words ?? (tokens ? translate(tokens, this.#table.rules) : news(item, this.#table)));
   }

@@ -1,5 +1,7 @@
 // Bringing people to the table.
 
+import { privacyField } from "../club/at-table.js";
+import { markedName } from "../club/people.js";
 import { h } from "../dom.js";
 import { button, dialog, field, form } from "../parts.js";
 import { ask, session } from "../session.js";
@@ -8,8 +10,8 @@ import { explain } from "../sentences.js";
 export async function askToInvite(table) {
   const result = h("p", { class: "muted", role: "status" });
   const report = (request, words) =>
-    request.then(() => (result.textContent = words), (error) => (result.textContent = explain(error, table.rules)));
-  const invite = (jid, name, text = "") => report(ask("invite", jid, text), `${name} is invited.`);
+    request.then((answer) => (result.textContent = words ?? answer), (error) => (result.textContent = explain(error, table.rules)));
+  const invite = (who, text = "") => report(ask("invite", who, text));
   const link = h("input", { readonly: true, value: location.href, "aria-label": "Link to this table", onfocus: () => link.select() });
   // The clipboard is there only over HTTPS and on loopback.
   const copy = navigator.clipboard &&
@@ -17,18 +19,19 @@ export async function askToInvite(table) {
   const lobby = h("div", { class: "stack" });
 
   dialog("Invite",
-    h("p", {}, "Anyone with this link can join or watch."),
+    h("p", {}, table.isPrivate ? "Only those who are here or are invited can use this link." : "Anyone with this link can join or watch."),
     h("div", { class: "inline" }, link, copy),
     h("p", { class: "muted" }, "In another Volity client, join ", h("small", {}, table.room)),
     lobby,
-    !session.me.is_guest && form({ class: "stack" }, ({ jid, text }) => invite(jid, jid, text),
-      field("XMPP address", h("input", { name: "jid", required: true, autocapitalize: "none" })),
+    form({ class: "stack" }, ({ who, text }) => invite(who, text),
+      field(session.me.kind === "account" ? "A member's name, or an XMPP address" : "A member's name", h("input", { name: "who", required: true, autocapitalize: "none" })),
       field("Message", h("input", { name: "text", maxlength: 1000 })),
       h("button", {}, "Send the invitation")),
-    result);
+    result,
+    privacyField(table));
 
-  const guests = await ask("invitable").catch(() => []);
-  if (!guests.length) return;
-  lobby.append(h("h3", {}, "In the lobby now"), h("ul", { class: "rows" }, guests.map(({ jid, name }) =>
-    h("li", {}, h("div", {}, name), button("Invite", () => invite(jid, name), { "aria-label": `Invite ${name}` })))));
+  const people = await ask("invitable").catch(() => []);
+  if (!people.length) return;
+  lobby.append(h("h3", {}, "In the lobby now"), h("ul", { class: "rows" }, people.map((each) =>
+    h("li", {}, h("div", {}, markedName(each)), button("Invite", () => invite(each.account), { "aria-label": `Invite ${each.name}` })))));
 }

@@ -23,8 +23,8 @@ export class Table {
     Object.assign(this, { id, rules, room });
   }
 
-  update({ state, people, required, settings, options, game, moves, view, timers, terms, turn, away, reserved, asking, objection, ages, kept, calls }) {
-    Object.assign(this, { state, required, settings, options, game, view, terms, turn, reserved, asking });
+  update({ state, people, required, settings, options, game, moves, view, timers, terms, turn, away, reserved, asking, creator, isPrivate, objection, ages, kept, calls }) {
+    Object.assign(this, { state, required, settings, options, game, view, terms, turn, reserved, asking, creator, isPrivate });
     // Only in a slow game does someone who has left keep a seat.
     this.people = [...people, ...(this.isSlow ? away.map((each) => ({ ...each, isAway: true })) : [])];
     this.objection = objection?.tokens;

@@ -38,10 +38,13 @@ export function paceName({ bank, increment, per_move: perMove }) {
 /**
  * @param {{name: string, seat_count: number, terms: Terms}} game `terms` are its parlor's default
  * @param {(terms: Terms) => void} open
+ * @param {{title?: string, verb?: string, note?: Node, usual?: Terms, isAmongStrangers?: boolean}} [purpose]
+ * Among strangers there is always a clock, and no choice of whether the game is rated.
  */
-export function askForPace(game, open) {
+export function askForPace(game, open, purpose = {}) {
+  const { title = `New ${game.name} table`, verb = "Open the table", isAmongStrangers } = purpose;
   const usual = game.seat_count > SMALL_GAME ? LEISURELY : USUAL;
-  const first = hasClock(game.terms) ? game.terms : usual;
+  const first = purpose.usual ?? (hasClock(game.terms) ? game.terms : usual);
   const paces = pacesWith(first);
   /** @param {Terms} pace */
   const choice = (pace) => {
@@ -64,15 +67,19 @@ export function askForPace(game, open) {
   };
   const rated = h("input", { type: "checkbox", name: "rated", checked: game.terms.rated });
   const box = dialog(
-    `New ${game.name} table`,
+    title,
     form(
       { class: "stack" },
       submit,
+      purpose.note,
       group("Live", "Time for each player, plus seconds for each move.", (pace) => pace.bank),
       group("Slow", "Move whenever you like, and come back.", (pace) => pace.per_move),
-      group("Among friends", "Nobody can lose on time.", (pace) => !hasClock(pace)),
-      !session.me.is_guest && h("label", { class: "row" }, rated, "Rated, if there is a clock"),
-      h("button", { class: "primary", autofocus: true }, "Open the table"),
+      !isAmongStrangers &&
+        group("Among friends", "Nobody can lose on time.", (pace) => !hasClock(pace)),
+      !isAmongStrangers &&
+        !session.me.is_guest &&
+        h("label", { class: "row" }, rated, "Rated, if there is a clock"),
+      h("button", { class: "primary", autofocus: true }, verb),
     ),
   );
 }

@@ -33,7 +33,7 @@ export function tablePage(main, { parts: [id], intent, signal }) {
 
   setTitle("Table");
   hear("table", (update) => page?.update(update));
-  hear("line", ({ line }) => page?.chat.add(line));
+  hear("line", ({ line }) => page?.chat.hear(line));
   hear("waiting", ({ trouble }) => page?.wait(trouble));
   hear("closed", ({ why }) => giveUp(why || "This table has closed", "You can open another."));
   on("delayed", (error) => page || swap(main, notice("One moment", `${explain(error)} Trying again…`)), signal);

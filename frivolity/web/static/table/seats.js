@@ -1,5 +1,6 @@
 // Who sits where, and who is watching.
 
+import { personButton } from "../club/at-table.js";
 import { h } from "../dom.js";
 import { button, card, dialog, tag } from "../parts.js";
 import { label } from "../sentences.js";
@@ -39,14 +40,14 @@ function seatRow(table, seat) {
     table.state === "setup" && occupants.length > 0 && !table.me.seat && action("Share", sit));
 }
 
-function person(table, { jid, name, kind, seat, ready, isAway }) {
+function person(table, { jid, account, name, kind, seat, ready, isAway }) {
   const isMe = jid === table.me.jid;
   const action = (text, onclick) =>
     button(text, onclick, { class: "quiet", "data-key": `${text} ${jid}`, "aria-label": !isMe && `${text} ${name}` });
   const remove = () => table.attempt(seat ? dismissBot(table, jid) : table.call("volity.remove_bot", jid));
   return h("div", { class: "person" },
-    h("bdi", { title: kind === "account" && jid.split("/")[0] }, name),
-    isMe ? tag("you", "accent") : kind !== "account" && tag(kind),
+    personButton(table, { account, name, kind }),
+    isMe ? tag("you", "accent") : ["guest", "bot"].includes(kind) && tag(kind),
     isAway && tag("away"),
     ready && tag("ready", "good"),
     table.canReseat && isMe && seat && action("Stand up", () => table.tell("volity.stand", jid)),

@@ -1,0 +1,78 @@
+"""What admins can change in the books: void a game, rebuild the ratings, anonymise a player."""
+
+from functools import cached_property
+from typing import Any
+
+from twisted.internet.defer import Deferred
+
+from frivolity.bookkeeper import ladders
+from frivolity.bookkeeper.base import BookkeeperBase
+from frivolity.bookkeeper.record import account_of
+from frivolity.protocol.calls import rpc
+from frivolity.protocol.errors import Code, Fault
+from frivolity.protocol.values import Value
+from frivolity.runtime.pacing import Alarm
+from frivolity.store.records import Records
+
+PAUSE_SECONDS = 0.005
+RETRY_SECONDS = 10
+
+
+class Corrections(BookkeeperBase):
+    @cached_property
+    def _next_step(self) -> Alarm:
+        return Alarm(self.network.clock)
+
+    def startService(self) -> None:
+        super().startService()
+        self._rebuild_after(0)
+
+    def stopService(self) -> Deferred[Any]:
+        self._next_step.cancel()
+        return super().stopService()
+
+    async def status(self, caller: str) -> dict[str, Value]:
+        building = await self.read(lambda records: records.ratings.ladders("building"))
+        return {**await super().status(caller), "ladders_rebuilding": len(building)}
+
+    @rpc("admin.void_game")
+    async def void_game(self, caller: str, parlor: str, game_id: str) -> str:
+        def void(records: Records) -> None:
+            if not (found := records.find(account_of(parlor), game_id)):
+                raise Fault(Code.ARGUMENT_VALUE, "no such game is recorded")
+            if ladder := records.void(found):
+                ladders.begin_rebuild(records, *ladder)
+
+        await self.write(void)
+        self._rebuild_after(0)
+        return "void"
+
+    @rpc("admin.rebuild_ratings")
+    async def rebuild_ratings(self, caller: str) -> str:
+        def begin(records: Records) -> None:
+            for ladder in records.ratings.ladders():
+                ladders.begin_rebuild(records, ladder.ruleset, ladder.pace)
+
+        await self.write(begin)
+        self._rebuild_after(0)
+        return "rebuilding"
+
+    @rpc("admin.anonymise")
+    async def anonymise(self, caller: str, player: str) -> str:
+        def forget(records: Records) -> None:
+            records.ratings.anonymise(account_of(player))
+            records.forget_stances(account_of(player))
+
+        await self.write(forget)
+        return "anonymous"
+
+    def _rebuild_after(self, seconds: float) -> None:
+        if self.running:
+            self._next_step.set(seconds, lambda: Deferred.fromCoroutine(self._rebuild_some()))
+
+    async def _rebuild_some(self) -> None:
+        try:
+            if await self.write(ladders.rebuild_some):
+                self._rebuild_after(PAUSE_SECONDS)
+        except Fault:
+            self._rebuild_after(RETRY_SECONDS)

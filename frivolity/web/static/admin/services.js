@@ -1,0 +1,241 @@
+// The host's links, services and tables. Everything here is an admin call, made as the visitor.
+
+import { me } from "../club/people.js";
+import { actionButton, askFor, keepFresh, muted, textField } from "../club/widgets.js";
+import { h } from "../dom.js";
+import { button, card, dialog, Panel, tag } from "../parts.js";
+import { pathOf } from "../router.js";
+import { explain, label } from "../sentences.js";
+import { ask } from "../session.js";
+import { toast } from "../toast.js";
+
+/** @typedef {Record<string, any>} Status */
+
+const PAGE = 20;
+/** For each call, its button and what it does. */
+const SWITCHES = {
+  graceful_restart: ["Log in again", "Its tables carry on."],
+  restart: ["Restart", "It stops and starts again. Its tables are kept."],
+  graceful_shutdown: ["Wind down", "It logs out, and stops once its tables have closed."],
+  shutdown: ["Stop", "It stops at once. Its tables are kept for the next start."],
+};
+/** Words for the members of a status. Those with none say what another already does. */
+const WORDS = {
+  agentstate: "Referee",
+  bots_running: "Bots playing",
+  bots_started: "Bots since the start",
+  games_completed: "Games finished",
+  held: "Held because",
+  ladders_rebuilding: "Ladders being rebuilt",
+  last_activity_at: "Last activity",
+  last_new_bot: "",
+  last_new_table: "",
+  last_new_bot_at: "Latest bot",
+  last_new_table_at: "Latest table",
+  online: "Open for new games",
+  startup_at: "",
+  startup_time: "Running since",
+  store: "Storage",
+  tables_running: "Open tables",
+  tables_started: "Tables since the start",
+};
+
+/** @type {(jid: string, name: string, ...args: unknown[]) => Promise<any>} */
+const call = (jid, name, ...args) => ask("admin", jid, `admin.${name}`, args);
+
+/** @type {(jid: string, name: string, ...args: unknown[]) => Promise<void>} */
+const command = async (jid, name, ...args) => toast(`${jid}: ${await call(jid, name, ...args)}`);
+
+/** Calls about the whole host can go to any service that answers. @param {string[]} jids */
+const anyOf = (jids) =>
+  Promise.any(jids.slice(0, 3).map((jid) => call(jid, "status").then(() => jid))).catch(
+    () => jids[jids.length - 1],
+  );
+
+/** @param {string} jid @returns {Promise<Status>} */
+const statusOf = (jid) => call(jid, "status").catch((error) => ({ problem: explain(error) }));
+
+/** @param {AbortSignal} signal */
+export function services(signal) {
+  const jids = Object.keys(me().administers);
+  const links = new Panel();
+  /** @param {[string, string]} link */
+  const row = ([jid, state]) =>
+    h("li", {}, h("div", {}, jid), tag(state, state === "up" ? "good" : "bad"));
+  keepFresh(
+    signal,
+    async () => call(await anyOf(jids), "links").catch((error) => ({ host: explain(error) })),
+    (found) =>
+      links.show(found, () =>
+        card("Links", h("ul", { class: "rows" }, Object.entries(found).map(row))),
+      ),
+  );
+  const reload = async () => command(await anyOf(jids), "reload");
+  return [
+    h(
+      "div",
+      { class: "heading" },
+      h("div", {}, h("h2", {}, "Services")),
+      actionButton("Reload the configuration", reload),
+    ),
+    h(
+      "div",
+      { class: "services" },
+      links.box,
+      jids.map((jid) => service(signal, jid)),
+    ),
+  ];
+}
+
+/** @param {AbortSignal} signal @param {string} jid */
+function service(signal, jid) {
+  const [role, panel] = [me().administers[jid], new Panel()];
+  /** @type {(text: string, act: () => Promise<unknown>) => HTMLElement} */
+  const action = (text, act) =>
+    actionButton(text, () => act().then(refresh), { "data-key": `${text} ${jid}` });
+  /** @param {Status} status */
+  const actions = (status) =>
+    "online" in status
+      ? [
+          role === "parlor" && button("Tables", () => showTables(jid)),
+          action("Bots", async () => dialog("Bots", spell(await call(jid, "list_bots")))),
+          button("Announce", () => askToAnnounce(jid)),
+          action(status.online ? "Take offline" : "Put online", () =>
+            command(jid, "online", !status.online),
+          ),
+          button("Stop or restart", () => askToSwitch(jid)),
+        ]
+      : role === "bookkeeper" && action("Rebuild ratings", () => command(jid, "rebuild_ratings"));
+  const refresh = keepFresh(
+    signal,
+    () => statusOf(jid),
+    (status) =>
+      panel.show(status, () =>
+        card(
+          jid.split("/")[0],
+          facts({ role, ...status }),
+          h("div", { class: "row" }, actions(status)),
+        ),
+      ),
+  );
+  return panel.box;
+}
+
+/**
+ * A dialog whose contents stay fresh while it is open.
+ * @template T
+ * @param {string} title @param {() => Promise<T>} fetch @param {(found: T) => unknown} draw
+ */
+function liveDialog(title, fetch, draw) {
+  const [panel, open] = [new Panel({ class: "stack" }), new AbortController()];
+  const box = dialog(title, panel.box);
+  box.addEventListener("close", () => open.abort());
+  const refresh = keepFresh(open.signal, fetch, (found) => panel.show(found, () => draw(found)));
+  return { box, refresh };
+}
+
+/** @param {string} parlor */
+function showTables(parlor) {
+  let start = 0;
+  const fetch = async () => {
+    /** @type {string[]} */
+    const referees = await call(parlor, "list_tables", start);
+    const statuses = await Promise.all(referees.slice(0, PAGE).map(statusOf));
+    const states = statuses.map(({ state }, n) => [referees[n], state ?? "no answer"]);
+    return { states, hasMore: referees.length > PAGE };
+  };
+  /** @param {string[]} table */
+  const row = ([referee, state]) => {
+    const id = referee.split("/")[1];
+    const link = h("a", { href: pathOf("table", id), onclick: () => box.close() }, id);
+    const manage = button("Manage", () => showTable(referee), { "data-key": id });
+    return h("li", {}, h("div", {}, link), tag(state), manage);
+  };
+  /** @type {(text: string, by: number) => HTMLElement} */
+  const turner = (text, by) =>
+    actionButton(text, () => {
+      start += by;
+      return refresh();
+    });
+  const { box, refresh } = liveDialog("Tables", fetch, ({ states, hasMore }) => [
+    states.length ? h("ul", { class: "rows" }, states.map(row)) : muted("There are none."),
+    h(
+      "div",
+      { class: "row" },
+      start > 0 && turner("Previous", -PAGE),
+      hasMore && turner("Next", PAGE),
+    ),
+  ]);
+}
+
+/** @param {string} referee */
+function showTable(referee) {
+  const fetch = async () => {
+    const [status, players, bots, seats] = await Promise.all(
+      ["status", "players", "bots", "seats"].map((name) => call(referee, name)),
+    );
+    /** @type {string[]} */
+    const ids = seats.gameseats ?? seats.occupiedseats;
+    const held = await Promise.all(ids.map((id) => call(referee, "seat", id)));
+    const bySeat = Object.fromEntries(held.map((seat) => [seat.id, seat.players]));
+    return { status: { ...status, players, bots }, bySeat };
+  };
+  const askToClose = () =>
+    askFor(
+      "Close the table",
+      "Close it",
+      () => command(referee, "shutdown").then(() => box.close()),
+      h("p", { class: "warning" }, "Its game ends unfinished."),
+    );
+  const { box } = liveDialog(
+    referee,
+    () => fetch().catch((error) => ({ status: { problem: explain(error) }, bySeat: {} })),
+    ({ status, bySeat }) => [
+      facts(status),
+      h("h3", {}, "Seats"),
+      facts(bySeat),
+      h(
+        "div",
+        { class: "row" },
+        button("Announce", () => askToAnnounce(referee)),
+        button("Close the table", askToClose),
+      ),
+    ],
+  );
+}
+
+/** @param {string} jid */
+function askToAnnounce(jid) {
+  const field = textField("Message", "text", { autofocus: true });
+  askFor("Announce at the tables", "Send", ({ text }) => command(jid, "announce", text), field);
+}
+
+/** @param {string} jid */
+function askToSwitch(jid) {
+  const rows = Object.entries(SWITCHES).map(([name, [text, effect]]) =>
+    h(
+      "li",
+      {},
+      h("div", { class: "muted" }, effect),
+      actionButton(text, () => command(jid, name).then(() => box.close())),
+    ),
+  );
+  const box = dialog(jid, h("ul", { class: "rows" }, rows));
+}
+
+/** @param {unknown} value @returns {unknown} */
+function spell(value) {
+  if (typeof value === "boolean") return value ? "yes" : "no";
+  if (!value || typeof value !== "object") return String(value);
+  const lines = Array.isArray(value) ? value : Object.entries(value).map((pair) => pair.join(": "));
+  return lines.length ? lines.map((line) => h("div", {}, line)) : "none";
+}
+
+/** @param {Status} status */
+function facts(status) {
+  const rows = Object.entries(status).map(([key, value]) => {
+    const words = /** @type {Record<string, string>} */ (WORDS)[key] ?? label(key);
+    return words && [h("dt", {}, words), h("dd", {}, spell(value))];
+  });
+  return h("dl", { class: "facts" }, rows);
+}

@@ -1,0 +1,115 @@
+// Lists of past games.
+
+import { h } from "../dom.js";
+import { button, card, Panel, tag } from "../parts.js";
+import { pathOf } from "../router.js";
+import { outcome } from "../sentences.js";
+import { ask } from "../session.js";
+import { toast } from "../toast.js";
+import { markedName, me, personLink } from "./people.js";
+import { actionButton, askFor, keepFresh, muted, textField, when } from "./widgets.js";
+
+/** @import { Person } from "./people.js" */
+/**
+ * @typedef {{name: string, people: Person[], is_guest: boolean}} Team
+ * @typedef {{id: string, parlor: string, game_id: string, game: string, end_time: string,
+ *   seats: Record<string, Team>, winners: string[][], finished: boolean, has_replay: boolean,
+ *   rated?: string, void?: boolean, hidden?: boolean}} Game
+ */
+
+/** It is empty if there is no bookkeeper. @param {AbortSignal} signal @param {string} [parlor] */
+export function recentGames(signal, parlor = "") {
+  const panel = new Panel();
+  keepFresh(
+    signal,
+    () => ask("recent_games", parlor),
+    (/** @type {Game[] | null} */ games) =>
+      panel.show([games, me().is_moderator], () => games && card("Recent games", rows(games))),
+  );
+  return panel.box;
+}
+
+/** @param {AbortSignal} signal @param {string} account */
+export function gamesOf(signal, account) {
+  const panel = new Panel();
+  /** The `before` of each page that has been turned to. */
+  const pages = [0];
+  /** @type {(text: string, turn: () => unknown) => HTMLElement} */
+  const turner = (text, turn) =>
+    actionButton(text, () => {
+      turn();
+      return refresh();
+    });
+  const refresh = keepFresh(
+    signal,
+    () => ask("games_of", account, pages.at(-1)),
+    (/** @type {{games: Game[], before: number} | null} */ page) =>
+      panel.show(
+        [page, pages],
+        () =>
+          page &&
+          card(
+            "Games",
+            rows(page.games),
+            h(
+              "div",
+              { class: "row" },
+              pages.length > 1 && turner("Newer", () => pages.pop()),
+              page.before > 0 && turner("Older", () => pages.push(page.before)),
+            ),
+          ),
+      ),
+  );
+  return panel.box;
+}
+
+/** @param {Game[]} games */
+const rows = (games) =>
+  games.length
+    ? h("ul", { class: "rows" }, games.map(row))
+    : muted("No game has been finished yet.");
+
+/** @param {Game} game */
+function row(game) {
+  const everyone = Object.values(game.seats).flatMap((team) => team.people);
+  const people = [...new Map(everyone.map((each) => [each.account, each])).values()];
+  /** @param {string} seat */
+  const nameOf = (seat) => {
+    const { name, is_guest: isGuest } = game.seats[seat];
+    return markedName({ account: "", name, kind: isGuest ? "guest" : "" });
+  };
+  const marks = [game.rated && "rated", game.void && "void", game.hidden && "hidden"];
+  const key = { "data-key": `void ${game.id}`, class: "quiet" };
+  return h(
+    "li",
+    {},
+    h(
+      "div",
+      {},
+      h("strong", {}, game.game),
+      ` · ${outcome(game, nameOf)} `,
+      marks.map((mark) => mark && [tag(mark, mark === "void" ? "bad" : ""), " "]),
+      muted(
+        people.map((each, n) => [n > 0 && ", ", personLink(each)]),
+        ` · ${when(game.end_time)}`,
+      ),
+    ),
+    me().is_moderator && !game.void && button("Void", () => askToVoid(game), key),
+    game.has_replay &&
+      h("a", { class: "button", href: pathOf("replay", game.parlor, game.game_id) }, "Replay"),
+  );
+}
+
+/** @param {Game} game */
+function askToVoid(game) {
+  askFor(
+    "Void this game",
+    "Void it",
+    async ({ reason }) => {
+      await ask("void_game", game.parlor, game.game_id, reason);
+      toast("The game will be marked void, and the ratings worked out again.");
+    },
+    h("p", {}, "It stays in the lists, and counts for no rating. This cannot be undone."),
+    textField("Reason, for the log", "reason", { maxlength: 500, autofocus: true }),
+  );
+}

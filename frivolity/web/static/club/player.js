@@ -1,0 +1,134 @@
+// One player's page: who they are, their ratings and their games.
+
+import { h } from "../dom.js";
+import { button, card, notice, Panel, tag } from "../parts.js";
+import { pathOf, setTitle } from "../router.js";
+import { count, explain } from "../sentences.js";
+import { ask, on, patiently } from "../session.js";
+import { swap } from "../swap.js";
+import { gamesOf } from "./games.js";
+import { ratingGraph } from "./graph.js";
+import { PACES, ratingText } from "./ladder.js";
+import { askToChallenge } from "./meeting.js";
+import { drawForVisitor, joining, signInNotice } from "./page.js";
+import { blockButton, isBlocked, me } from "./people.js";
+import { day, keepFresh, muted } from "./widgets.js";
+
+/** @import { Rating } from "./ladder.js" */
+/** @import { Route } from "./page.js" */
+/** @import { Profile } from "./people.js" */
+/** @typedef {Rating & {ruleset: string, pace: "live" | "slow", parlor: string, game: string}} Rated */
+
+/** @param {HTMLElement} main @param {Route} route */
+export function playerPage(main, { parts: [who], signal }) {
+  setTitle("Player");
+  drawForVisitor(main, signal, (signal) => {
+    if (!me()) return signInNotice("Player");
+    const box = h("div", { class: "stack" });
+    patiently(signal, "player", who).then(
+      (/** @type {Profile} */ person) => {
+        if (signal.aborted) return;
+        setTitle(person.name);
+        const columns = [ratings(signal, person), gamesOf(signal, person.account)];
+        swap(box, heading(signal, person), h("div", { class: "columns" }, columns));
+      },
+      (error) => swap(box, notice("No such player", explain(error))),
+    );
+    return box;
+  });
+}
+
+/** @param {AbortSignal} signal @param {Profile} person */
+function heading(signal, person) {
+  const panel = new Panel({ class: "heading" });
+  const isMe = person.account === me().account;
+  const about = {
+    member: `A member since ${day(person.joined)}`,
+    account: `The XMPP account ${person.account}`,
+    guest: "A guest. Anyone can take a guest's name.",
+  }[person.kind];
+  const actions = () =>
+    isMe
+      ? [
+          person.kind === "guest" &&
+            joining() === "open" &&
+            h("a", { class: "button primary", href: "/join" }, "Become a member"),
+          h("a", { class: "button", href: "/settings" }, "Settings"),
+        ]
+      : [
+          button("Challenge", () => askToChallenge(person), { class: "primary" }),
+          blockButton(person),
+        ];
+  const draw = () =>
+    panel.show(isBlocked(person.account), () => [
+      h(
+        "div",
+        {},
+        h("h1", {}, h("bdi", {}, person.name)),
+        muted(
+          about,
+          " ",
+          person.is_moderator && tag("moderator"),
+          " ",
+          person.is_here && tag("here", "good"),
+        ),
+      ),
+      h("div", { class: "row" }, actions()),
+    ]);
+  on("hello", draw, signal);
+  draw();
+  return panel.box;
+}
+
+/** @param {AbortSignal} signal @param {Profile} person */
+function ratings(signal, { account }) {
+  const panel = new Panel();
+  /** The index of the rating whose graph is shown. */
+  let chosen = 0;
+  const fetch = async () => {
+    /** @type {Rated[]} */
+    const all = (await ask("ratings", account)).toSorted(
+      (/** @type {Rated} */ a, /** @type {Rated} */ b) => b.games - a.games,
+    );
+    const one = all[chosen];
+    const points = one ? await ask("rating_history", account, one.ruleset, one.pace) : [];
+    return { all, one, points };
+  };
+  /** @param {Rated} rated */
+  const title = (rated) => `${rated.game}, ${PACES[rated.pace].toLowerCase()}`;
+  /** @param {Rated} rated @param {number} n */
+  const row = (rated, n) => {
+    const choose = () => {
+      chosen = n;
+      refresh();
+    };
+    return h(
+      "li",
+      {},
+      h(
+        "div",
+        {},
+        h("a", { href: pathOf("players", rated.parlor, rated.pace) }, title(rated)),
+        muted(count(rated.games, "game"), rated.provisional && ", provisional"),
+      ),
+      h("strong", {}, ratingText(rated)),
+      h("span", { class: "muted" }, `± ${2 * rated.deviation}`),
+      button("Graph", choose, {
+        class: "quiet",
+        "data-key": title(rated),
+        "aria-label": `Graph of ${title(rated)}`,
+        disabled: n === chosen,
+      }),
+    );
+  };
+  const refresh = keepFresh(signal, fetch, (found) =>
+    panel.show(found, () =>
+      card(
+        "Ratings",
+        found.points.length > 0 && [h("h3", {}, title(found.one)), ratingGraph(found.points)],
+        found.one ? h("ul", { class: "rows" }, found.all.map(row)) : muted("No rated game yet."),
+      ),
+    ),
+  );
+  return panel.box;
+}

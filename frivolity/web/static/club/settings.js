@@ -1,0 +1,120 @@
+// A visitor's own settings: password, blocks, and downloading or deleting their data.
+
+import { gamesAtStake, submit } from "../account.js";
+import { h } from "../dom.js";
+import { button, card, Panel } from "../parts.js";
+import { go, setTitle } from "../router.js";
+import { count } from "../sentences.js";
+import { ask, patiently } from "../session.js";
+import { toast } from "../toast.js";
+import { drawForVisitor, signInNotice } from "./page.js";
+import { blockButton, me, personLink } from "./people.js";
+import { actionButton, actionForm, askFor, keepFresh, muted, passwordField } from "./widgets.js";
+
+/** @import { Route } from "./page.js" */
+/** @import { Person } from "./people.js" */
+
+/** @param {HTMLElement} main @param {Route} route */
+export function settingsPage(main, { signal }) {
+  setTitle("Settings");
+  drawForVisitor(main, signal, (signal) => {
+    if (!me()) return signInNotice("Settings");
+    const isMember = me().kind === "member";
+    return [
+      h("h1", {}, "Settings"),
+      h(
+        "div",
+        { class: "columns" },
+        h("div", { class: "stack" }, isMember && password(), blocks(signal)),
+        h("div", { class: "stack" }, data(signal, isMember)),
+      ),
+    ];
+  });
+}
+
+function password() {
+  const form = actionForm(
+    "Change the password",
+    async (fields) => {
+      await submit("/change-password", fields);
+      form.reset();
+      toast("Your password is changed, and your other devices are signed out.");
+    },
+    passwordField("Present password", "old", "current"),
+    passwordField("New password", "new", "new"),
+  );
+  return card("Password", form);
+}
+
+/** @param {AbortSignal} signal */
+function blocks(signal) {
+  const panel = new Panel();
+  /** @param {Person} person */
+  const row = (person) =>
+    h("li", {}, h("div", {}, personLink(person)), blockButton(person, refresh));
+  const refresh = keepFresh(
+    signal,
+    () => ask("blocked"),
+    (/** @type {Person[]} */ people) =>
+      panel.show(people, () =>
+        people.length ? h("ul", { class: "rows" }, people.map(row)) : muted("You block nobody."),
+      ),
+  );
+  return card(
+    "Blocked players",
+    h("p", {}, "You do not see their chat, and are neither paired with them nor invited by them."),
+    panel.box,
+  );
+}
+
+/** @param {AbortSignal} signal @param {boolean} isMember */
+const data = (signal, isMember) =>
+  card(
+    "Your data",
+    h("p", {}, "Your details, games and ratings, as one JSON file."),
+    h(
+      "div",
+      { class: "row" },
+      actionButton("Download", () => download(signal)),
+      isMember && button("Delete my membership", askToDelete),
+    ),
+  );
+
+/** @param {AbortSignal} signal */
+async function download(signal) {
+  const { account } = me();
+  const all = { ...(await ask("my_data")), games: [] };
+  all.ratings = await patiently(signal, "ratings", account);
+  for (const each of all.ratings) {
+    each.history = await patiently(signal, "rating_history", account, each.ruleset, each.pace);
+  }
+  let before = 0;
+  do {
+    const page = await patiently(signal, "games_of", account, before);
+    all.games.push(...(page?.games ?? []));
+    before = page?.before;
+  } while (before);
+  const file = new Blob([JSON.stringify(all, null, 2)], { type: "application/json" });
+  h("a", { href: URL.createObjectURL(file), download: "my-data.json" }).click();
+}
+
+async function askToDelete() {
+  const games = await gamesAtStake();
+  askFor(
+    "Delete your membership",
+    "Delete it for good",
+    async (fields) => {
+      await submit("/delete-membership", fields);
+      toast("Your membership is deleted.");
+      go("/");
+    },
+    h(
+      "p",
+      { class: "warning" },
+      "This cannot be undone. Your name and your place on the ladders go. ",
+      "Your opponents keep their games, against “Deleted member”.",
+      games > 0 && ` You will lose your seat in ${count(games, "game")} in progress.`,
+    ),
+    passwordField("Your password", "password", "current"),
+  );
+}
