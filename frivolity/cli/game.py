@@ -1,23 +1,31 @@
-"""`frivolity game`: start a ruleset, and check one."""
+"""`frivolity game`: start a ruleset, work on one, and check one."""
 
 import argparse
 import math
 import sys
+import threading
+import webbrowser
 from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 
 from tqdm import tqdm
+from twisted.internet.error import CannotListenError
 
 from frivolity.cli.common import CommandError, Commands
 from frivolity.game.ruleset import UnusableGame, load_ruleset
 from frivolity.kit import duel, scaffold
 from frivolity.kit.check import run
+from frivolity.workbench import server
+from frivolity.workbench.source import Source
+
+WORKBENCH_PORT = 8090
 
 _NEXT_STEPS = """\
 Wrote ./{name}. Its rules are in {name}/src/{name}/rules.py. Next:
 
   pip install -e ./{name} pytest
+  frivolity game dev {name}
   pytest {name}
   frivolity game check {name}
 
@@ -27,12 +35,23 @@ To host it, add this under `parlors:` in etc/parlors.yaml, then `make run`:
 
 
 def register(commands: Commands) -> None:
-    game = commands.add_parser("game", help="start a new game, or check one")
+    game = commands.add_parser("game", help="start a new game, work on one, or check one")
     actions = game.add_subparsers(required=True, metavar="ACTION")
 
     new = actions.add_parser("new", help="write a small working game as a package in ./NAME")
     new.add_argument("name", metavar="NAME", help="a lower-case Python name")
     new.set_defaults(run=_new)
+
+    dev = actions.add_parser("dev", help="open a workbench for a game in the browser")
+    dev.add_argument("name", metavar="NAME", help="an installed game, or module:Class")
+    dev.add_argument(
+        "--port", type=_port, default=WORKBENCH_PORT, help="0 is any (default: %(default)s)"
+    )
+    dev.add_argument(
+        "--finding", type=int, metavar="SEED", help="open what the check finds in this game"
+    )
+    dev.add_argument("--no-browser", action="store_true", help="only print the address")
+    dev.set_defaults(run=_dev)
 
     check = actions.add_parser("check", help="play random games and report faults in the rules")
     check.add_argument("name", metavar="NAME", help="an installed game, or module:Class")
@@ -72,9 +91,27 @@ def _new(arguments: argparse.Namespace) -> None:
     print(_NEXT_STEPS.format(name=arguments.name))
 
 
+def _dev(arguments: argparse.Namespace) -> None:
+    from twisted.internet import reactor
+
+    _search_this_folder(arguments.name)
+    try:
+        url = server.listen(reactor, Source(arguments.name), arguments.port)
+    except UnusableGame as error:
+        raise CommandError(str(error)) from error
+    except CannotListenError as error:
+        raise CommandError(f"{error.socketError}: choose another with --port") from error
+    if arguments.finding is not None:
+        url += f"?finding={arguments.finding}"
+    print(f"The workbench is at {url}\nStop it with Ctrl-C.", flush=True)
+    if not arguments.no_browser:
+        # Some browsers do not return until they are closed.
+        threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
+    reactor.run()  # type: ignore[attr-defined]
+
+
 def _check(arguments: argparse.Namespace) -> int:
-    if ":" in arguments.name:
-        sys.path.append(str(Path.cwd()))
+    _search_this_folder(arguments.name)
     try:
         game = load_ruleset(arguments.name).game
         with tqdm(
@@ -93,12 +130,12 @@ def _check(arguments: argparse.Namespace) -> int:
     print(report)
     if not report.ok:
         print(f"To see one again: frivolity game check {arguments.name} --games 1 --seed SEED")
+        print(f"To step through it: frivolity game dev {arguments.name} --finding SEED")
     return 0 if report.ok else 1
 
 
 def _duel(arguments: argparse.Namespace) -> None:
-    if ":" in arguments.name:
-        sys.path.append(str(Path.cwd()))
+    _search_this_folder(arguments.name)
     try:
         ruleset = load_ruleset(arguments.name)
         bot, rival = (duel.bot_named(ruleset, name) for name in (arguments.bot, arguments.rival))
@@ -107,6 +144,17 @@ def _duel(arguments: argparse.Namespace) -> None:
     except UnusableGame as error:
         raise CommandError(str(error)) from error
     print(f"{bot.name} against {rival.name}: {duel.summary(results)}")
+
+
+def _search_this_folder(name: str) -> None:
+    if ":" in name:
+        sys.path.append(str(Path.cwd()))
+
+
+def _port(text: str) -> int:
+    if int(text) not in range(65536):
+        raise argparse.ArgumentTypeError("must be from 0 to 65535")
+    return int(text)
 
 
 def _positive(kind: Callable[[str], float]) -> Callable[[str], float]:

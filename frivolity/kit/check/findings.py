@@ -10,7 +10,8 @@ from frivolity.protocol.values import Unencodable, Value
 from frivolity.runtime.budget import OutOfTime
 from frivolity.table.match import ReplayError
 
-_MACHINERY = tuple(f"frivolity.{name}." for name in ("game", "kit", "protocol", "runtime", "table"))
+_PACKAGES = ("game", "kit", "protocol", "runtime", "table", "workbench")
+_MACHINERY = ("importlib.", *(f"frivolity.{name}." for name in _PACKAGES))
 
 
 class Kind(StrEnum):
@@ -115,6 +116,10 @@ class Finding:
     steps: list[str]
     _script: Script | None = field(default=None, repr=False, compare=False)
 
+    @property
+    def advice(self) -> str:
+        return _ADVICE[Kind(self.kind)]
+
     def __str__(self) -> str:
         options = ", ".join(f"{key}={value!r}" for key, value in self.options.items())
         steps = [f"{number:4}. {step}" for number, step in enumerate(self.steps, 1)]
@@ -122,7 +127,7 @@ class Finding:
             self.text,
             f"Seed {self.seed}; seats {', '.join(self.seats)}; {options or 'default options'}.",
             *(steps or ["No move is needed to show it."]),
-            textwrap.fill(_ADVICE[Kind(self.kind)], 96, break_on_hyphens=False),
+            textwrap.fill(self.advice, 96, break_on_hyphens=False),
         ]
         return f"[{self.kind}]\n" + textwrap.indent("\n".join(body), "  ")
 
@@ -140,11 +145,14 @@ class CheckReport:
     def ok(self) -> bool:
         return not self.findings
 
-    def __str__(self) -> str:
+    @property
+    def summary(self) -> str:
         found = _count(len(self.findings), "fault") if self.findings else "no faults"
         played = f"{_count(self.games, 'game')} ({_count(self.moves, 'move')})"
-        summary = f"{self.name}: {found} in {played}."
-        return "\n\n".join([*map(str, self.findings), *self.notes, summary])
+        return f"{self.name}: {found} in {played}."
+
+    def __str__(self) -> str:
+        return "\n\n".join([*map(str, self.findings), *self.notes, self.summary])
 
 
 def _count(number: int, noun: str) -> str:

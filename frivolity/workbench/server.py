@@ -1,0 +1,85 @@
+"""The workbench over HTTP, on loopback."""
+
+# mypy: allow-untyped-calls
+
+import inspect
+import json
+import traceback
+from pathlib import Path
+from typing import Any
+
+from twisted.internet.defer import Deferred
+from twisted.web import http, server
+
+from frivolity.config.web import WebSettings
+from frivolity.web import files, origins, pages
+from frivolity.workbench.requests import Requests
+from frivolity.workbench.source import Source
+
+HOST = "127.0.0.1"
+STATIC = Path(__file__).with_name("static")
+
+_LOOPBACK = WebSettings(host=HOST)
+
+
+def listen(reactor: Any, source: Source, port: int) -> str:
+    """Returns the page's address. Raises `CannotListenError`."""
+    site = pages.Site(_Root(source, Requests(source, reactor)), reactor)
+    # A request holds a whole game, and a check takes longer than the site would wait.
+    site.requestFactory, site.timeOut = server.Request, None  # type: ignore[assignment]
+    return f"http://{HOST}:{reactor.listenTCP(port, site, interface=HOST).getHost().port}/"
+
+
+class _Root(pages.NotFound):
+    """It runs the author's code and writes files, so no other site's page may ask anything."""
+
+    def __init__(self, source: Source, requests: Requests) -> None:
+        super().__init__()
+        self._source = source
+        self._requests = requests
+
+    def render(self, request: Any) -> Any:
+        if not origins.answers_to(_LOOPBACK, pages.header(request, "Host")):
+            return pages.plain(request, 421, f"The workbench is at {HOST} and localhost only.")
+        return super().render(request)
+
+    def render_GET(self, request: Any) -> Any:
+        file = None
+        match [part.decode(errors="replace") for part in request.prepath]:
+            case [""]:
+                file = files.File(str(STATIC / "index.html"))
+            case ["workbench", *names]:
+                file = files.asset(STATIC, names)
+            case ["static", *names]:
+                file = files.asset(files.STATIC, names)
+            case ["games", _, *names] if folder := self._source.served_folder:
+                file = files.asset(folder, names)
+        return file.render_GET(request) if file else super().render_GET(request)
+
+    def render_POST(self, request: Any) -> Any:
+        origin, host = (pages.header(request, name) for name in ("Origin", "Host"))
+        if not origins.is_our_page(_LOOPBACK, origin, host):
+            return pages.plain(request, http.FORBIDDEN, "Only the workbench's page may ask this.")
+        name = request.path.decode(errors="replace").removeprefix("/")
+        if name not in self._requests.handlers:
+            return super().render_GET(request)
+        Deferred.fromCoroutine(self._answer(request, name, request.notifyFinish()))
+        return server.NOT_DONE_YET
+
+    async def _answer(self, request: Any, name: str, finished: Deferred[None]) -> None:
+        finished.addErrback(lambda _: None)
+        try:
+            sent = json.load(request.content)
+            if not isinstance(sent, dict):
+                raise ValueError("expected a JSON object")
+            answer = self._requests.handlers[name](sent)
+            body = json.dumps(await answer if inspect.isawaitable(answer) else answer).encode()
+            request.setHeader("Content-Type", "application/json")
+        except ValueError as error:
+            body = pages.plain(request, http.BAD_REQUEST, str(error))
+        except Exception as error:
+            traceback.print_exc()
+            body = pages.plain(request, http.INTERNAL_SERVER_ERROR, repr(error))
+        if not finished.called:
+            request.write(body)
+            request.finish()

@@ -1,0 +1,45 @@
+// Requests to the workbench's server, and the types of its answers. requests.py has the other side.
+
+/**
+ * @import { Call, Declaration, Moves } from "/static/types.js"
+ * @typedef {{seed: number, seats: string[], options: Record<string, any>}} Setup
+ * @typedef {{seat?: string, move?: Call, wait?: number, resume?: true}} Step
+ * @typedef {{setup: Setup, steps: Step[]}} Line
+ * @typedef {{rules: string, page: string}} Stamps
+ * @typedef {Declaration & {bots: Record<string, string>}} Game
+ * @typedef {{seat: string | null, view: any, calls: Call[], moves: Moves}} Viewer
+ * @typedef {{kind: string, text: string, advice: string, line: Line}} Finding
+ * @typedef {{summary: string, notes: string[], findings: Finding[]}} Report
+ *
+ * @typedef {object} Position
+ * @property {Viewer[]} viewers
+ * @property {string[]} seats
+ * @property {Record<string, any>} options
+ * @property {Record<string, number>} timers
+ * @property {string[]} waiting
+ * @property {{winners: string[][], finished: boolean} | null} record
+ * @property {Record<string, string>} state
+ *
+ * @typedef {object} Problem
+ * @property {string} text
+ * @property {object} [refusal] In place of a bug
+ * @property {string} [trace]
+ * @property {string} [file]
+ * @property {number} [line]
+ * @property {[number, string][]} [source]
+ *
+ * @typedef {object} Answer
+ * @property {Stamps} stamps
+ * @property {Game} game
+ * @property {Setup} [setup] With its seats filled in
+ * @property {number} [reached] How many steps the rules took
+ * @property {Position} [position]
+ * @property {Problem} [problem]
+ */
+
+/** @param {string} request @param {object} body @returns {Promise<any>} */
+export async function ask(request, body = {}) {
+  const response = await fetch(`/${request}`, { method: "POST", body: JSON.stringify(body) });
+  if (!response.ok) throw new Error(await response.text());
+  return response.json();
+}

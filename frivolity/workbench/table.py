@@ -1,0 +1,102 @@
+"""A practice table that takes a line's steps, and shows all there is to see at it."""
+
+import contextlib
+import pprint
+from typing import Any
+
+from frivolity.game import Call, Game
+from frivolity.game.context import Context, Viewer
+from frivolity.kit.practice import PracticePlayer, PracticeTable
+from frivolity.protocol.errors import Fault, Refusal
+from frivolity.protocol.values import Value
+from frivolity.runtime.budget import time_budget
+from frivolity.table.settings import Policy
+from frivolity.workbench.line import Play, Resume, Setup, Step, Wait
+
+MOVE_SECONDS = 5
+_LONGEST_VALUE = 20_000
+
+
+class WorkbenchTable(PracticeTable):
+    _policy = Policy(guard=lambda: time_budget(MOVE_SECONDS))
+
+    def __init__(self, game: type[Game], setup: Setup) -> None:
+        super().__init__(game, setup.seed)
+        self.setup = setup
+        self.steps: list[Step] = []
+        observer = self.join("observer")
+        players = self.start(*setup.seats, **setup.options)
+        self.viewers: dict[Viewer, PracticePlayer] = dict(zip(setup.seats, players, strict=True))
+        self.viewers[None] = observer
+        self._match = self._table.match
+        """The table lets go of it when the game ends."""
+
+    @staticmethod
+    def begin(game: type[Game], setup: Setup) -> "WorkbenchTable":
+        if setup.seats:
+            return WorkbenchTable(game, setup)
+        for count in range(2, len(game.seats)):
+            with contextlib.suppress(Refusal):
+                return WorkbenchTable(game, setup._replace(seats=list(game.seats[:count])))
+        return WorkbenchTable(game, setup._replace(seats=list(game.seats)))
+
+    def take(self, step: Step) -> None:
+        """Raises the refusal, the fault or the bug that stops it."""
+        if self.records:
+            raise Fault(0, "the game is over")
+        match step:
+            case Play(seat, move):
+                self.viewers[seat].play(move)
+            case Wait(seconds):
+                self.advance(seconds)
+            case Resume():
+                self.viewers[self.setup.seats[0]].call("volity.suspend_game")
+                self.ready()
+        self.steps.append(step)
+
+    def position(self) -> dict[str, Value]:
+        match, observer = self._match, self.viewers[None]
+        return {
+            "viewers": [self._seen_by(viewer) for viewer in self.viewers],
+            "seats": list(self._table.in_order(self.setup.seats)),
+            "options": observer.call("frivolity.get_options"),
+            "timers": observer.call("frivolity.get_timers")["game"],
+            "waiting": list(match.waiting_for(self._table.game_time)) if match else [],
+            "record": self.records[-1] if self.records else None,
+            "state": _attributes(match.game) if match else {},
+        }
+
+    def _seen_by(self, viewer: Viewer) -> dict[str, Value]:
+        player = self.viewers[viewer]
+        can_list = viewer and self.in_play and self.ruleset.lists_moves
+        play = player._model.play
+        return {
+            "seat": viewer,
+            "view": player.view if self.ruleset.has_view else None,
+            "calls": [[c.name, *c.args] for c in (play.calls if play else []) if self._is_event(c)],
+            "moves": player.call("frivolity.get_moves")
+            if can_list
+            else {"expected": [], "optional": []},
+        }
+
+    def _is_event(self, call: Call) -> bool:
+        return not (self.ruleset.sends_view and call.name == "view")
+
+
+def _attributes(game: Game) -> dict[str, str]:
+    return {
+        name: _Printer(width=44, compact=True, sort_dicts=False).pformat(value)[:_LONGEST_VALUE]
+        for name, value in vars(game).items()
+        if not isinstance(value, Context)
+    }
+
+
+class _Printer(pprint.PrettyPrinter):
+    """An object with no `__repr__` shows its attributes in place of its address."""
+
+    def format(self, value: Any, context: Any, maxlevels: int, level: int) -> Any:
+        is_opaque = type(value).__repr__ is object.__repr__ and hasattr(value, "__dict__")
+        if not is_opaque or id(value) in context:
+            return super().format(value, context, maxlevels, level)
+        text, *rest = super().format(vars(value), context | {id(value): 1}, maxlevels, level)
+        return f"{type(value).__name__}({text})", *rest
