@@ -107,7 +107,7 @@ def _dev(arguments: argparse.Namespace) -> None:
     if not arguments.no_browser:
         # Some browsers do not return until they are closed.
         threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
-    reactor.run()  # type: ignore[attr-defined]
+    reactor.run()
 
 
 def _check(arguments: argparse.Namespace) -> int:

@@ -15,6 +15,7 @@ _FILES = {
     "README.md": "README.md.tmpl",
     "src/{name}/__init__.py": "init.py.tmpl",
     "src/{name}/rules.py": "rules.py.tmpl",
+    "src/{name}/rules.md": "rules.md.tmpl",
     "tests/test_rules.py": "test_rules.py.tmpl",
 }
 _TAKEN_CLASS_NAMES = {*frivolity.game.__all__, "PracticeTable"}

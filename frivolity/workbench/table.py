@@ -72,7 +72,7 @@ class WorkbenchTable(PracticeTable):
         play = player._model.play
         return {
             "seat": viewer,
-            "view": player.view if self.ruleset.has_view else None,
+            "view": player.view if self.ruleset.has_view else {},
             "calls": [[c.name, *c.args] for c in (play.calls if play else []) if self._is_event(c)],
             "moves": player.call("frivolity.get_moves")
             if can_list
@@ -95,7 +95,7 @@ class _Printer(pprint.PrettyPrinter):
     """An object with no `__repr__` shows its attributes in place of its address."""
 
     def format(self, value: Any, context: Any, maxlevels: int, level: int) -> Any:
-        is_opaque = type(value).__repr__ is object.__repr__ and hasattr(value, "__dict__")
+        is_opaque = repr(value) == object.__repr__(value) and hasattr(value, "__dict__")
         if not is_opaque or id(value) in context:
             return super().format(value, context, maxlevels, level)
         text, *rest = super().format(vars(value), context | {id(value): 1}, maxlevels, level)

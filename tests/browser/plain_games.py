@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from frivolity.game import Game, Move, Refusal, move
+from frivolity.game import Game, Move, Option, Refusal, hook, move
 
 
 class Lottery(Game):
@@ -59,3 +59,57 @@ class Knockout(Game):
     @move
     def strike(self, seat: str, other: str) -> None:
         self.eliminate(other)
+
+
+class Clues(Game):
+    """It has a timer, a move with free text, and a view of every shape."""
+
+    name = "Clues"
+    uri = "urn:test:clues"
+    seats = ("giver", "guesser", "third")
+
+    seconds = Option(60, "Seconds to think", choices=range(30, 121))
+
+    def required_seats(self):
+        return ["giver", "guesser"]
+
+    def start(self):
+        self.luck = self.random.randrange(10**6)
+        self.board = [["", "guesser", ""], ["", "", "#"]]
+        self.hand = ["owl", "elm", "fog"]
+        self.set_timer("thinking", self.seconds)
+
+    def timer_expired(self, name):
+        self.finish(self.players)
+
+    @move
+    def clue(self, seat: str, word: str, count: int, bet: int = 5, aloud: bool = False) -> None:
+        self.tell("clued", word, count, bet, aloud)
+
+    @move
+    def place(self, seat: str, column: int, row: int) -> None:
+        self.board[row][column] = seat
+
+    @move
+    def discard(self, seat: str, card: str) -> None:
+        self.hand.remove(card)
+
+    def legal_moves(self, seat):
+        yield Move("clue", "animal", 2, example=True)
+        yield from (Move("discard", card) for card in self.hand)
+        for row, cells in enumerate(self.board):
+            yield from (Move("place", column, row) for column in range(3) if not cells[column])
+
+    @hook
+    def waiting_for(self):
+        return "giver"
+
+    @hook
+    def view(self, viewer):
+        return {
+            "luck": self.luck,
+            "last_round": False,
+            "board": self.board,
+            "hand": self.hand if viewer == "giver" else [],
+            "teams": {seat: {"score": 3, "words": ["<b>", "ivy"]} for seat in self.players},
+        }

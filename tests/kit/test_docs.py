@@ -9,9 +9,9 @@ import frivolity.game
 import frivolity.kit
 from frivolity.kit.check.findings import Kind
 from frivolity.kit.scaffold import write_package
+from tests.kit import tutorial
 
 DOCS = Path(__file__).parents[2] / "docs"
-TUTORIAL = (DOCS / "tutorial.md").read_text()
 REFERENCE = (DOCS / "game-api.md").read_text()
 
 
@@ -20,27 +20,28 @@ def python(*arguments, cwd):
 
 
 @pytest.fixture
-def pig(tmp_path):
-    """The package as a reader has it after copying each listing to the file named above it."""
-    package = write_package("pig", tmp_path)
-    listings = re.findall(r"`(pig/\S+\.py)`:\n\n```python\n(.*?)```", TUTORIAL, re.DOTALL)
-    assert len(listings) == TUTORIAL.count("```python")
-    for path, code in listings:
-        (tmp_path / path).write_text(code)
+def noughts(tmp_path):
+    package = write_package("noughts", tmp_path)
+    assert len(tutorial.LISTINGS) == len(re.findall("```(python|js|css)", tutorial.TEXT))
+    tutorial.copy(tmp_path, *tutorial.LISTINGS)
     return package
 
 
-def test_the_tutorials_game_passes_the_tutorials_tests(pig):
-    done = python("-m", "pytest", cwd=pig)
-    assert "4 passed" in done.stdout, done.stdout
+def test_the_tutorials_rules_have_at_most_30_lines():
+    assert len(tutorial.LISTINGS[tutorial.RULES].splitlines()) <= 30
 
 
-def test_the_tutorials_mistake_is_reported_as_shown(pig):
-    rules = pig / "src/pig/rules.py"
-    rules.write_text(rules.read_text().replace("if self.pot:", "if True:"))
+def test_the_tutorials_game_passes_the_tutorials_tests(noughts):
+    done = python("-m", "pytest", cwd=noughts)
+    assert "3 passed" in done.stdout, done.stdout
+
+
+def test_the_tutorials_mistake_is_reported_as_shown(noughts):
+    rules = noughts / "src/noughts/rules.py"
+    rules.write_text(rules.read_text().replace("elif all(self.board):", "elif False:"))
     command = "import sys; from frivolity.cli import main; sys.exit(main())"
-    done = python("-c", command, "game", "check", "pig:Pig", cwd=pig / "src")
-    (shown,) = re.findall(r"```text\n(.*?)```", TUTORIAL, re.DOTALL)
+    done = python("-c", command, "game", "check", "noughts:Noughts", cwd=noughts / "src")
+    (shown,) = re.findall(r"```text\n(.*?)```", tutorial.TEXT, re.DOTALL)
     assert done.returncode == 1
     assert set(shown.splitlines()) <= set(done.stdout.splitlines()), done.stdout
 

@@ -2,6 +2,7 @@ import os
 import subprocess
 import sys
 import tomllib
+import zipfile
 
 import pytest
 
@@ -45,6 +46,18 @@ def test_a_fresh_scaffold_is_found_by_its_entry_point_and_passes_the_check(packa
     path = os.pathsep.join([str(site), str(package / "src")])
     said = run("-c", command, "game", "check", "last_stone", "--games", "20", path=path)
     assert said.startswith("Last stone: no faults in 20 games")
+
+
+def test_a_scaffolds_wheel_has_its_rules_page_and_its_assets(package, tmp_path):
+    assets = ["view.js", "sounds/dice/roll.ogg", "fonts/pips.woff2"]
+    for name in [*assets, "__pycache__/rules.pyc"]:
+        (path := package / "src/last_stone" / name).parent.mkdir(parents=True, exist_ok=True)
+        path.touch()
+    run("-m", "build", "--wheel", "--no-isolation", "--outdir", str(tmp_path), str(package))
+    (wheel,) = tmp_path.glob("*.whl")
+    packed = {name for name in zipfile.ZipFile(wheel).namelist() if "dist-info" not in name}
+    wanted = ["__init__.py", "rules.py", "rules.md", *assets]
+    assert packed == {f"last_stone/{name}" for name in wanted}
 
 
 def test_a_scaffold_asks_an_index_for_no_frivolity(package):

@@ -20,7 +20,7 @@ from frivolity.kit.check.hidden_state import HiddenState, Stock, secrets_in
 from frivolity.kit.check.state_diff import changed_facts
 from frivolity.protocol.errors import Fault, Refusal
 from frivolity.protocol.values import Value
-from frivolity.table.containment import RulesetError, contained
+from frivolity.table.containment import RulesetError
 from frivolity.table.match import TABLE, Match, ReplayError
 
 _SEATS = 2
@@ -182,9 +182,7 @@ def _compare(real: Fork, other: Fork, viewer: Viewer, change: str) -> None:
 
 def _turn(fork: Fork, viewer: Viewer) -> Sequence[str]:
     """In a secret turn the table shows nobody who is waited for."""
-    match, hook = fork.match, fork.match.ruleset.hooks.get("turn_is_secret")
-    is_secret = hook and contained(match.guard, lambda: hook(match.game))
-    return () if is_secret else match.waiting_for(fork.time)
+    return () if fork.match.turn_is_secret() else fork.match.waiting_for(fork.time)
 
 
 def _require_equal(

@@ -6,6 +6,32 @@
  */
 
 /**
+ * @typedef {object} Moves
+ * @property {Call[]} expected
+ * @property {Call[]} optional
+ * @property {boolean} [complete] False if the lists were cut short
+ * @property {string[]} [examples] The names of the moves whose arguments are only examples
+ */
+
+/**
+ * @typedef {{name: string, type: string, required: boolean, choices?: any[]}} Parameter
+ * @typedef {{choices?: any[], min?: number, max?: number, step?: number}} Limits
+ * @typedef {{key: string, label: string, type: string, default: any} & Limits} Option
+ */
+
+/**
+ * What a ruleset declares, as `frivolity.get_ruleset` gives it.
+ * @typedef {object} Declaration
+ * @property {string} name
+ * @property {string} uri
+ * @property {string[]} seats
+ * @property {Option[]} options
+ * @property {Record<string, Parameter[]>} moves
+ * @property {boolean} lists_moves
+ * @property {boolean} has_view
+ */
+
+/**
  * What a view's `draw` is given.
  * @template [View=any] What the game's `view` hook returns
  * @template [Ui=Record<string, any>] What the view keeps in `ui`, which starts empty
@@ -21,8 +47,9 @@
  * @property {Record<string, any> | null} record The game's record, likewise
  * @property {boolean} [can_move] Whether the viewer is seated, and the game is in play
  * @property {boolean} [is_slow] Whether the game's moves may take days
- * @property {{expected: Call[], optional: Call[]}} moves What the viewer can do now
+ * @property {Moves} moves What the viewer can do now
  * @property {(name: string, ...args: any[]) => unknown} play Makes a move
+ * @property {string[]} [timers] The names of the game's running timers
  * @property {(name: string) => HTMLElement | null} clock Counts down one of the game's timers
  * @property {(token: string) => string} sentence The game's text for a token
  * @property {Partial<Ui>} ui Lasts for one game in one tab

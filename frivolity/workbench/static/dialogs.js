@@ -29,7 +29,11 @@ export function openSave(model) {
     form(
       { class: "stack" },
       save,
-      h("p", { class: "muted" }, "It plays to this step, and checks what each seat sees and may do."),
+      h(
+        "p",
+        { class: "muted" },
+        "It plays to this step, and checks what each seat sees and may do.",
+      ),
       field("Name", h("input", { name: "name", required: true, autofocus: true })),
       complaint,
       h("button", { class: "primary" }, "Save"),

@@ -37,7 +37,11 @@ function drawRulesProblem(model, problem) {
   if (reached === undefined) {
     const reset = () => model.restart({ seats: [], options: {} });
     const isChosen = problem.refusal || !problem.file;
-    return drawProblem("The game cannot start", shown, isChosen && button("Reset the setup", reset));
+    return drawProblem(
+      "The game cannot start",
+      shown,
+      isChosen && button("Reset the setup", reset),
+    );
   }
   if (reached === model.at) return drawProblem("The position cannot be shown", shown);
   const step = `Step ${reached + 1}, ${stepText(model.line.steps[reached])},`;

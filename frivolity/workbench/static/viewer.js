@@ -82,7 +82,7 @@ export class ViewerCard {
     const count = moves.expected.length + moves.optional.length;
     /** @type {[name: string, count: number | null, draw: () => unknown][]} */
     const tabs = [["Calls", calls.length, () => drawCalls(calls)]];
-    if (view) tabs.unshift(["View", null, () => h("pre", {}, asJson(view))]);
+    if (this.#game.has_view) tabs.unshift(["View", null, () => h("pre", {}, asJson(view))]);
     if (seat) tabs.unshift(["Legal moves", count, () => this.#drawMoves(seat, moves)]);
     const [chosen, , draw] = tabs.find(([name]) => name === this.#tab) ?? tabs[0];
     const tab = (/** @type {(typeof tabs)[0]} */ [name, number]) => {
