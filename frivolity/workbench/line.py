@@ -21,7 +21,11 @@ class Resume(NamedTuple):
     """The game is suspended, and resumed at once."""
 
 
-Step = Play | Wait | Resume
+class Resign(NamedTuple):
+    seat: str
+
+
+Step = Play | Wait | Resume | Resign
 
 
 class Setup(NamedTuple):
@@ -29,6 +33,18 @@ class Setup(NamedTuple):
     seats: list[str]
     """If there are none, the fewest with which the game starts."""
     options: dict[str, Value]
+    terms: dict[str, Value]
+
+    def dump(self) -> dict[str, Value]:
+        seed, seats, options, terms = self
+        return {"seed": seed, "seats": seats, "options": options, "terms": terms}
+
+    @staticmethod
+    def load(sent: Value) -> "Setup":
+        match sent:
+            case {"seed": int(), "seats": list(), "options": dict(), "terms": dict()}:
+                return Setup(sent["seed"], sent["seats"], sent["options"], sent["terms"])
+        raise ValueError("expected a seed, seats, options and terms")
 
 
 @dataclass
@@ -37,30 +53,28 @@ class Line:
     steps: list[Step] = field(default_factory=list)
 
     def dump(self) -> dict[str, Value]:
-        seed, seats, options = self.setup
-        steps = [_dump_step(step) for step in self.steps]
-        return {"setup": {"seed": seed, "seats": seats, "options": options}, "steps": steps}
+        return {"setup": self.setup.dump(), "steps": [_dump_step(step) for step in self.steps]}
 
     @staticmethod
     def load(sent: Value) -> "Line":
         """Raises `ValueError`."""
         match sent:
-            case {
-                "setup": {"seed": int(seed), "seats": list(seats), "options": dict(options)},
-                "steps": list(steps),
-            }:
-                return Line(Setup(seed, seats, options), [_load_step(step) for step in steps])
+            case {"setup": setup, "steps": list(steps)}:
+                return Line(Setup.load(setup), [_load_step(step) for step in steps])
         raise ValueError("expected a setup and steps")
 
     @staticmethod
     def of(script: Script) -> "Line":
         """Those steps of a checked game that its rules would notice."""
-        line, is_suspended = Line(Setup(script.seed, script.seats, script.options)), False
+        line = Line(Setup(script.seed, script.seats, script.options, script.terms))
+        is_suspended = False
         for action, seat, detail in script.steps:
             if action in (Action.PLAY, Action.TRY):
                 line.steps.append(Play(seat, detail))
             elif action is Action.WAIT and not is_suspended:
                 line.steps.append(Wait(detail))
+            elif action is Action.RESIGN:
+                line.steps.append(Resign(seat))
             elif action is Action.SUSPEND:
                 is_suspended = True
             elif action is Action.RESUME:
@@ -75,6 +89,8 @@ def _dump_step(step: Step) -> dict[str, Value]:
             return {"seat": seat, "move": [move.name, *move.args]}
         case Wait(seconds):
             return {"wait": seconds}
+        case Resign(seat):
+            return {"seat": seat, "resign": True}
     return {"resume": True}
 
 
@@ -86,4 +102,6 @@ def _load_step(sent: Value) -> Step:
             return Wait(seconds)
         case {"resume": True}:
             return Resume()
-    raise ValueError("expected a move, a wait or a resumption")
+        case {"seat": str(seat), "resign": True}:
+            return Resign(seat)
+    raise ValueError("expected a move, a wait, a resignation or a resumption")

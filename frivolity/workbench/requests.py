@@ -5,7 +5,7 @@ from typing import Any
 
 from frivolity.game.ruleset import Ruleset
 from frivolity.protocol.values import Value
-from frivolity.runtime.budget import OutOfTime, time_budget
+from frivolity.runtime.budget import OutOfTime
 from frivolity.table.containment import RulesetError
 from frivolity.web import files
 from frivolity.workbench import checking
@@ -14,8 +14,6 @@ from frivolity.workbench.problems import problem
 from frivolity.workbench.saved_tests import save_test
 from frivolity.workbench.source import Source
 from frivolity.workbench.table import WorkbenchTable
-
-BOT_SECONDS = 30
 
 Request = dict[str, Value]
 
@@ -48,7 +46,7 @@ class Requests:
             return answer | {"problem": problem(source.error)}
         table, error = self._play(line)
         if table:
-            answer |= {"reached": len(table.steps), "setup": Line(table.setup).dump()["setup"]}
+            answer |= {"reached": len(table.steps), "setup": table.setup.dump()}
             try:
                 answer["position"] = table.position()
             except (Exception, OutOfTime) as failure:
@@ -58,8 +56,7 @@ class Requests:
     def _bot(self, request: Request) -> Value:
         table = self._whole(request)
         try:
-            with time_budget(BOT_SECONDS):
-                move = table.viewers[request["seat"]].consult(table.ruleset.bots[request["bot"]])
+            move = table.consult(request["seat"], request["bot"])
             return {"move": [move.name, *move.args] if move else None}
         except (Exception, OutOfTime) as error:
             return {"problem": problem(error)}

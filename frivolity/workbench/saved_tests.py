@@ -7,7 +7,7 @@ import textwrap
 from collections.abc import Iterator
 from pathlib import Path
 
-from frivolity.workbench.line import Play, Resume, Wait
+from frivolity.workbench.line import Play, Resign, Resume, Wait
 from frivolity.workbench.table import WorkbenchTable
 
 _MOST_MOVES = 30
@@ -42,9 +42,10 @@ def _tests_folder(module: str, game_folder: Path) -> Path:
 
 
 def _steps(table: WorkbenchTable) -> Iterator[str]:
-    seed, seats, options = table.setup
+    seed, seats, options, terms = table.setup
     arguments = [*map(repr, seats), *(_keyword(key, value) for key, value in options.items())]
-    yield f"table = PracticeTable({table.ruleset.game.__name__}, seed={seed})"
+    under_terms = f", terms={terms!r}" if terms else ""
+    yield f"table = PracticeTable({table.ruleset.game.__name__}, seed={seed}{under_terms})"
     yield f"players = {{each.seat: each for each in table.start({', '.join(arguments)})}}"
     for step in table.steps:
         match step:
@@ -55,6 +56,10 @@ def _steps(table: WorkbenchTable) -> Iterator[str]:
             case Resume():
                 yield f"players[{seats[0]!r}].call('volity.suspend_game')"
                 yield "table.ready()"
+            case Resign(seat):
+                yield f"players[{seat!r}].resign()"
+        if isinstance(step, Resign) or (terms and isinstance(step, Wait)):
+            yield "players |= {each.seat: each for each in table.players.values() if each.seat}"
 
 
 def _keyword(key: str, value: object) -> str:

@@ -10,8 +10,10 @@ from pathlib import Path
 from types import ModuleType
 
 from frivolity.game.ruleset import UnusableGame, load_ruleset
+from frivolity.runtime.budget import OutOfTime, time_budget
 from frivolity.web import files
 
+_IMPORT_SECONDS = 20
 _MOST_FILES = 2000
 """A lone module may lie in a folder of any size."""
 
@@ -45,8 +47,9 @@ class Source:
         importlib.invalidate_caches()
         load_ruleset.cache_clear()
         try:
-            self.ruleset, self.error = load_ruleset(self.name), None
-        except UnusableGame as error:
+            with time_budget(_IMPORT_SECONDS):
+                self.ruleset, self.error = load_ruleset(self.name), None
+        except (UnusableGame, OutOfTime, SystemExit) as error:
             self.error = error.__cause__ or error
             sys.modules.update(old)
 

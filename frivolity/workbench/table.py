@@ -4,16 +4,17 @@ import contextlib
 import pprint
 from typing import Any
 
-from frivolity.game import Call, Game
+from frivolity.game import Call, Game, Move
 from frivolity.game.context import Context, Viewer
 from frivolity.kit.practice import PracticePlayer, PracticeTable
 from frivolity.protocol.errors import Fault, Refusal
 from frivolity.protocol.values import Value
 from frivolity.runtime.budget import time_budget
 from frivolity.table.settings import Policy
-from frivolity.workbench.line import Play, Resume, Setup, Step, Wait
+from frivolity.workbench.line import Play, Resign, Resume, Setup, Step, Wait
 
 MOVE_SECONDS = 5
+BOT_SECONDS = 30
 _LONGEST_VALUE = 20_000
 
 
@@ -21,7 +22,7 @@ class WorkbenchTable(PracticeTable):
     _policy = Policy(guard=lambda: time_budget(MOVE_SECONDS))
 
     def __init__(self, game: type[Game], setup: Setup) -> None:
-        super().__init__(game, setup.seed)
+        super().__init__(game, setup.seed, terms=setup.terms)
         self.setup = setup
         self.steps: list[Step] = []
         observer = self.join("observer")
@@ -52,7 +53,22 @@ class WorkbenchTable(PracticeTable):
             case Resume():
                 self.viewers[self.setup.seats[0]].call("volity.suspend_game")
                 self.ready()
+            case Resign(seat):
+                self.viewers[seat].resign()
         self.steps.append(step)
+        if self.in_play:
+            # A stand-in takes over a seat that has forfeited.
+            self.viewers |= {each.seat: each for each in self.players.values() if each.seat}
+
+    def consult(self, seat: str, bot_uri: str) -> Move | None:
+        assert self._match
+        # One budget cannot run within another.
+        self._match.guard = contextlib.nullcontext
+        try:
+            with time_budget(BOT_SECONDS):
+                return self.viewers[seat].consult(self.ruleset.bots[bot_uri])
+        finally:
+            self._match.guard = self._policy.guard
 
     def position(self) -> dict[str, Value]:
         match, observer = self._match, self.viewers[None]
@@ -61,7 +77,8 @@ class WorkbenchTable(PracticeTable):
             "seats": list(self._table.in_order(self.setup.seats)),
             "options": observer.call("frivolity.get_options"),
             "timers": observer.call("frivolity.get_timers")["game"],
-            "waiting": list(match.waiting_for(self._table.game_time)) if match else [],
+            "waiting": list(match.waiting_for()) if match and self.in_play else [],
+            "clocks": self.turn["clocks"],
             "record": self.records[-1] if self.records else None,
             "state": _attributes(match.game) if match else {},
         }
@@ -85,7 +102,7 @@ class WorkbenchTable(PracticeTable):
 
 def _attributes(game: Game) -> dict[str, str]:
     return {
-        name: _Printer(width=44, compact=True, sort_dicts=False).pformat(value)[:_LONGEST_VALUE]
+        name: _Printer(width=36, compact=True, sort_dicts=False).pformat(value)[:_LONGEST_VALUE]
         for name, value in vars(game).items()
         if not isinstance(value, Context)
     }

@@ -88,7 +88,9 @@ def test_saved_rules_are_replayed_to_the_same_move_and_errors_have_their_lines(p
     expect(trouble(page)).to_have_text("")
 
     edit(rules, "cell in range(9)", "cell in range(8)")
-    expect(trouble(page)).to_contain_text("Step 3, x: mark(8), is refusedThat is not an empty cell.")
+    expect(trouble(page)).to_contain_text(
+        "Step 3, x: mark(8), is refusedThat is not an empty cell."
+    )
 
 
 def test_a_new_view_is_picked_up_and_its_errors_have_their_lines(page, rules, tmp_path):
@@ -164,3 +166,10 @@ def test_the_setup_is_chosen_and_time_is_skipped(browser):
         expect(board(page, "Third").get_by_role("timer")).to_have_text("1:20")
         click(page, "Skip to timer thinking")
         expect(card(page, "Giver")).to_contain_text("place 1")
+
+        page.get_by_label("Terms").select_option("30 s each")
+        expect(card(page, "Giver").locator(".viewer-heading")).to_contain_text("0:30")
+        click(board(page, "Giver"), "Discard owl")
+        click(card(page, "Giver"), "forfeit")
+        click(board(page, "Giver"), "Discard elm")
+        expect_step(page, 3, 3)

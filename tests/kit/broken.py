@@ -453,3 +453,21 @@ class WaitsForBoth(Viewed):
 class ForgetsTheDecorator(Count):
     def view(self, viewer):
         return {"total": self.total}
+
+
+class RaisesOnAForfeit(Count):
+    @hook
+    def seat_forfeited(self, seat, reason):
+        raise KeyError(reason)
+
+
+class Spinning(Bot):
+    name = "Spinning"
+
+    def choose(self, moves):
+        while moves:
+            pass
+
+
+class HasASpinningBot(Count):
+    bots = (Spinning,)

@@ -117,6 +117,12 @@ def test_a_secret_that_gets_out_is_caught(game, words):
     assert words in str(report)
 
 
+def test_some_games_are_played_under_terms_with_forfeits():
+    report = check_game(broken.RaisesOnAForfeit, games=100)
+    assert {finding.kind for finding in report.findings} == {"exception"}
+    assert "in seat_forfeited" in report.findings[0].text
+
+
 def test_a_method_that_looks_like_a_hook_gets_a_hint():
     report = check_game(broken.ForgetsTheDecorator, games=1)
     assert report.ok

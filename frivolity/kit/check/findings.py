@@ -122,10 +122,12 @@ class Finding:
 
     def __str__(self) -> str:
         options = ", ".join(f"{key}={value!r}" for key, value in self.options.items())
+        seats = ", ".join(self.seats)
+        terms = f"; terms {self._script.terms}" if self._script and self._script.terms else ""
         steps = [f"{number:4}. {step}" for number, step in enumerate(self.steps, 1)]
         body = [
             self.text,
-            f"Seed {self.seed}; seats {', '.join(self.seats)}; {options or 'default options'}.",
+            f"Seed {self.seed}; seats {seats}; {options or 'default options'}{terms}.",
             *(steps or ["No move is needed to show it."]),
             textwrap.fill(self.advice, 96, break_on_hyphens=False),
         ]

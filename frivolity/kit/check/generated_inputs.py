@@ -12,6 +12,9 @@ from frivolity.game.ruleset import Ruleset
 from frivolity.kit.check.script import Script
 from frivolity.protocol.values import INTS, Value
 
+CLOCK_SECONDS = 600
+
+_TERMS: list[dict[str, Value]] = [{}] * 6 + [{"bank": CLOCK_SECONDS}, {"per_move": CLOCK_SECONDS}]
 _FEW = 4
 _EDGE_VALUES: dict[type, list[Value]] = {
     bool: [False, True],
@@ -31,7 +34,7 @@ def random_setup(ruleset: Ruleset, seed: int, random: Random) -> Script:
         if random.random() < share
         and (value := random.choice(option_values(option))) != option.default
     }
-    return Script(seed, seats, options)
+    return Script(seed, seats, options, terms=random.choice(_TERMS))
 
 
 def option_values(option: Option[Any]) -> Sequence[Value]:

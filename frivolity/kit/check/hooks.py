@@ -10,7 +10,13 @@ from frivolity.kit.check.fork import Fork, first_difference
 from frivolity.kit.check.state_diff import differences
 from frivolity.table.match import Match
 
-_PARAMETERS = {"view": 2, "waiting_for": 1, "hidden_from": 2}
+_PARAMETERS = {
+    "view": 2,
+    "waiting_for": 1,
+    "turn_is_secret": 1,
+    "seat_forfeited": 3,
+    "hidden_from": 2,
+}
 
 
 def undeclared_hooks(ruleset: Ruleset) -> Iterator[str]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from random import Random
 
 from frivolity.game import Move, RandomBot
-from frivolity.kit.check.generated_inputs import UnlistedMoves
+from frivolity.kit.check.generated_inputs import CLOCK_SECONDS, UnlistedMoves
 from frivolity.kit.check.script import Action, Step
 from frivolity.kit.check.trial import Trial
 
@@ -30,7 +30,8 @@ class RandomPlay:
     def play(self, turns: int) -> None:
         """Each game has only some kinds of event, so that no kind hides what another shows."""
         trial, random = self._trial, self._random
-        occasional = (self._optional, self._pause, self._absence, self._suspension, self._restart)
+        occasional = [self._optional, self._pause, self._absence, self._restart]
+        occasional.append(self._forfeit if trial.script.terms else self._suspension)
         rates = {event: 0.08 for event in occasional if random.random() < 0.5}
         rates |= {self._look: 0.4, self._wrong_moves: random.choice([0, 0.5, 0.5]), self._bot: 0.02}
         rates |= {self._compare: 0.15, self._odd_arguments: 0.03, self._out_of_turn: 0.1}
@@ -133,6 +134,10 @@ class RandomPlay:
             yield Step(Action.LEAVE, seat)
             if self._random.random() < 0.5:
                 yield Step(Action.WAIT, detail=1)
+
+    def _forfeit(self) -> Iterator[Step]:
+        out_of_time = Step(Action.WAIT, detail=2 * CLOCK_SECONDS)
+        yield self._random.choice([Step(Action.RESIGN, self._any_seat()), out_of_time])
 
     def _suspension(self) -> Iterator[Step]:
         meanwhile = [

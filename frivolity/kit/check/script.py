@@ -19,6 +19,7 @@ class Action(Enum):
     SUSPEND = "the game is suspended"
     SWAP = "the players of {seat} and {detail} swap seats"
     RESUME = "the game resumes"
+    RESIGN = "{seat} resigns"
     RESTART = "the host restarts"
 
 
@@ -38,7 +39,8 @@ class Script:
     """Those to fill, besides any that the game requires."""
     options: dict[str, Value]
     steps: list[Step] = field(default_factory=list)
+    terms: dict[str, Value] = field(default_factory=dict)
 
     @property
     def size(self) -> tuple[int, int, int]:
-        return len(self.steps), len(self.options), len(self.seats)
+        return len(self.steps), len(self.options) + len(self.terms), len(self.seats)

@@ -51,6 +51,8 @@ def _cuts(script: Script) -> Iterator[Script]:
         if len(steps) < len(script.steps):
             yield replace(script, steps=steps)
     yield from (replace(script, steps=steps) for steps in _rewrites(script))
+    if script.terms:
+        yield replace(script, terms={})
     for key in script.options:
         yield replace(script, options={k: v for k, v in script.options.items() if k != key})
     for seat in reversed(script.seats if len(script.seats) > 1 else []):

@@ -36,7 +36,7 @@ class Trial(PracticeTable):
 
     def __init__(self, game: type[Game], script: Script, seconds: float) -> None:
         self._policy = Policy(timeout=1, timeout_reaction="bot", guard=lambda: time_budget(seconds))
-        super().__init__(game, script.seed)
+        super().__init__(game, script.seed, terms=script.terms)
         self.script = script
         self.replay = JournalReplay(self.ruleset, seconds)
         self.humans: dict[str, PracticePlayer] = {}
@@ -143,6 +143,8 @@ class Trial(PracticeTable):
                 for each in self.absent:
                     self.humans[each].come_back()
                 self.ready()
+            case Action.RESIGN:
+                self.humans[seat].resign()
             case Action.RESTART:
                 self.restart()
         self._follow()
@@ -156,6 +158,9 @@ class Trial(PracticeTable):
                 return self.in_play and self.occupant(step.seat) is not None
             case Action.LEAVE:
                 return here > {step.seat}
+            case Action.RESIGN:
+                is_seated = step.seat in here and self.humans[step.seat].seat == step.seat
+                return self.in_play and is_seated and step.seat in self.needed
             case Action.RETURN:
                 return step.seat in self.absent
             case Action.SUSPEND | Action.COMPARE:
@@ -282,7 +287,8 @@ class Trial(PracticeTable):
         for line in self._journal[len(self.replay.match.journal) :]:
             self._audiences.note(self.replay.follow(Entry.load(json.loads(line))))
         result = self.replay.match.context.result
-        if not (result or self.over):
+        # The table has its say in the places of a game with forfeits, and may end it.
+        if not (result or self.over) or (self.over and self.records[-1].get("forfeits")):
             return
         if not (result and self.over and result.places == self.winners[: len(result.places)]):
             raise Flaw(Kind.REPLAY, "On a replay, the game has another result.")

@@ -1,5 +1,6 @@
 // Redrawing without taking anything from under the keyboard or a finger.
 
+import { rememberCaret } from "./caret.js";
 import { guardChanges } from "./tap-guard.js";
 
 /** A native menu can swallow the release, and a release need not be followed by a click. */
@@ -18,9 +19,11 @@ export function swap(box, ...children) {
   box.dispatchEvent(new Event("beforeswap"));
 
   const key = box.contains(document.activeElement) && document.activeElement.dataset.key;
+  const restoreCaret = rememberCaret();
   box.replaceChildren(...children.flat(Infinity).filter(Boolean));
   if (!key) return;
   box.querySelector(`[data-key="${CSS.escape(key)}"]`)?.focus({ preventScroll: true });
+  restoreCaret();
   if (!box.contains(document.activeElement)) {
     // The element is gone or disabled, and the next Tab must not start at the top of the page.
     box.tabIndex = -1;

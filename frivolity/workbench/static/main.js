@@ -63,7 +63,7 @@ addEventListener("error", ({ message, error, filename, lineno }) => {
 });
 
 addEventListener("keydown", ({ key, target, altKey, defaultPrevented }) => {
-  const isTaken = /** @type {Element} */ (target).closest("input, select, dialog, .board-box");
+  const isTaken = /** @type {Element} */ (target).closest("input, select, textarea, dialog");
   const change = { ArrowLeft: -1, ArrowRight: 1 }[key];
   if (change && !(isTaken || altKey || defaultPrevented)) model.goTo(() => model.at + change);
 });

@@ -13,7 +13,7 @@ export const randomSeed = () => Math.floor(Math.random() * 10_000);
 
 export class Model {
   /** @type {Line} */
-  line = { setup: { seed: randomSeed(), seats: [], options: {} }, steps: [] };
+  line = { setup: { seed: randomSeed(), seats: [], options: {}, terms: {} }, steps: [] };
   /** How many of the steps are to be played. */
   at = 0;
   /** The bot's URI, by seat. @type {Record<string, string>} */

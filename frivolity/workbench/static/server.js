@@ -2,8 +2,8 @@
 
 /**
  * @import { Call, Declaration, Moves } from "/static/types.js"
- * @typedef {{seed: number, seats: string[], options: Record<string, any>}} Setup
- * @typedef {{seat?: string, move?: Call, wait?: number, resume?: true}} Step
+ * @typedef {{seed: number, seats: string[], options: Record<string, any>, terms: object}} Setup
+ * @typedef {{seat?: string, move?: Call, wait?: number, resume?: true, resign?: true}} Step
  * @typedef {{setup: Setup, steps: Step[]}} Line
  * @typedef {{rules: string, page: string}} Stamps
  * @typedef {Declaration & {bots: Record<string, string>}} Game
@@ -17,6 +17,7 @@
  * @property {Record<string, any>} options
  * @property {Record<string, number>} timers
  * @property {string[]} waiting
+ * @property {Record<string, number>} clocks
  * @property {{winners: string[][], finished: boolean} | null} record
  * @property {Record<string, string>} state
  *

@@ -2,7 +2,6 @@
 
 import { h } from "/static/dom.js";
 import { button, card, field, Panel, select } from "/static/parts.js";
-import { label } from "/static/sentences.js";
 import { randomSeed } from "./model.js";
 import { stepText } from "./text.js";
 
@@ -10,6 +9,14 @@ import { stepText } from "./text.js";
  * @import { Option } from "/static/types.js"
  * @import { Model } from "./model.js"
  */
+
+/** Those that the checker plays under are among them. */
+const TERMS = [
+  ["{}", "Open table"],
+  ['{"bank":30}', "30 s each"],
+  ['{"bank":600}', "10 min each"],
+  ['{"per_move":600}', "10 min a move"],
+];
 
 export class Sidebar {
   #model;
@@ -67,7 +74,7 @@ export class Sidebar {
 
   #drawSetup() {
     const model = this.#model;
-    const { seed, seats, options } = model.line.setup;
+    const { seed, seats, options, terms } = model.line.setup;
     const { seats: allSeats = [], options: declared = [] } = model.answer?.game ?? {};
     const seatButton = (/** @type {string} */ seat) => {
       const toggled = allSeats.filter((each) => seats.includes(each) !== (each === seat));
@@ -80,11 +87,13 @@ export class Sidebar {
       return field(option.label, control(option, options[option.key] ?? option.default, set));
     };
     const seedOption = { key: "seed", label: "Seed", type: "int", default: 0 };
+    const setTerms = (/** @type {string} */ json) => model.restart({ terms: JSON.parse(json) });
     const setSeed = (/** @type {number} */ seed) => model.restart({ seed });
     return [
       h("div", { role: "group", "aria-label": "Seats" }, allSeats.map(seatButton)),
       declared.map(optionField),
-      field(label("seed"), control(seedOption, seed, setSeed)),
+      field("Terms", select(TERMS, JSON.stringify(terms), setTerms, { "data-key": "terms" })),
+      field("Seed", control(seedOption, seed, setSeed)),
       h(
         "div",
         { class: "row" },

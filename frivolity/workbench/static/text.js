@@ -5,7 +5,7 @@
  * @import { Step } from "./server.js"
  */
 
-const WIDTH = 44;
+const WIDTH = 30;
 
 /** @param {Call} call */
 export const asCode = ([name, ...args]) => `${name}(${args.map(inOneLine).join(", ")})`;
@@ -25,8 +25,9 @@ export function asJson(value, indent = "") {
 }
 
 /** @param {Step} step */
-export function stepText({ seat, move, wait }) {
+export function stepText({ seat, move, wait, resign }) {
   if (move) return `${seat}: ${asCode(move)}`;
+  if (resign) return `${seat} resigns`;
   return wait === undefined ? "suspended and resumed" : `${wait} s pass`;
 }
 

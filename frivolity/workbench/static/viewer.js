@@ -40,17 +40,19 @@ export class ViewerCard {
   }
 
   /** @param {Viewer} viewer @param {Position} position */
-  show(viewer, { seats, options, timers, waiting, record }) {
+  show(viewer, { seats, options, timers, waiting, clocks, record }) {
     const { seat, view, calls, moves } = viewer;
     const name = seat ? label(seat) : "Observer";
     const isWaitedFor = waiting.includes(seat ?? "");
     const place = 1 + (record?.winners.findIndex((each) => each.includes(seat ?? "")) ?? -1);
     const bot = this.#model.bots[seat ?? ""] ?? "";
+    const clock = clocks[seat ?? ""];
     this.box.setAttribute("aria-label", name);
     this.box.classList.toggle("waited-for", isWaitedFor);
-    this.#heading.show([name, isWaitedFor, place, bot], () => [
+    this.#heading.show([name, isWaitedFor, place, bot, clock], () => [
       h("h2", {}, name),
       isWaitedFor && tag("to move", "accent"),
+      clock !== undefined && countdown(() => clock),
       place > 0 && tag(`place ${place}`, place === 1 ? "good" : ""),
       seat && this.#botMenu(seat, bot),
     ]);
@@ -59,6 +61,7 @@ export class ViewerCard {
       names: Object.fromEntries(seats.map((each) => [each, label(each)])),
       over: Boolean(record),
       final_view: record ? view : null,
+      is_slow: "per_move" in this.#model.line.setup.terms,
       can_move: Boolean(seat && !record),
       timers: Object.keys(timers),
       clock: (/** @type {string} */ timer) =>
@@ -93,7 +96,7 @@ export class ViewerCard {
       const attributes = { "data-key": name, "aria-pressed": String(name === chosen) };
       return button([name, number !== null && h("small", {}, ` ${number}`)], onclick, attributes);
     };
-    this.#details.show([viewer, chosen], () => [
+    this.#details.show([viewer, chosen, this.#model.answer?.position?.record], () => [
       h("div", { class: "tabs" }, tabs.map(tab)),
       h("div", { class: "data", role: "group", tabindex: 0, "aria-label": chosen }, draw()),
     ]);
@@ -102,14 +105,18 @@ export class ViewerCard {
   /** @param {string} seat @param {Viewer["moves"]} moves */
   #drawMoves(seat, { expected, optional }) {
     const all = [...expected, ...optional];
-    if (!all.length) return h("p", { class: "muted" }, "None.");
+    if (this.#model.answer?.position?.record) return h("p", { class: "muted" }, "None.");
+    const resign = button("forfeit", () => this.#model.take({ seat, resign: true }), {
+      class: "chip optional",
+      title: "Resign, as a player can in any game",
+    });
     const chip = (/** @type {Call} */ move) =>
       button(asCode(move), () => this.#model.take({ seat, move }), {
         class: optional.includes(move) ? "chip optional" : "chip",
         title: optional.includes(move) && "Optional",
       });
     const more = all.length - MOST_MOVES;
-    return [all.slice(0, MOST_MOVES).map(chip), more > 0 && ` and ${more} more`];
+    return [all.slice(0, MOST_MOVES).map(chip), more > 0 && ` and ${more} more `, resign];
   }
 }
 
