@@ -39,10 +39,6 @@ class PracticePlayer:
         return player.seat if player else None
 
     @property
-    def _known(self) -> list[Call]:
-        return self._model.known_calls()
-
-    @property
     def view(self) -> Value:
         """What the game's `view` shows this player, of the running game or else the last."""
         return self.call("frivolity.get_view")
@@ -76,10 +72,7 @@ class PracticePlayer:
         moves = self.legal_moves() if self._table.ruleset.lists_moves else []
         if not self.seat or (self._table.ruleset.lists_moves and not has_a_say(bot, moves)):
             return None
-        view = self.view if self._table.ruleset.has_view else None
-        position = self._position if self._table.ruleset.has_no_secrets else None
-        situation = Situation(self.seat, self._known, moves, (), view, position)
-        return decide(bot, situation, self._table._random)
+        return decide(bot, self._situation(self.seat, moves), self._table._random)
 
     def resign(self) -> None:
         self.call("frivolity.resign")
@@ -89,6 +82,11 @@ class PracticePlayer:
 
     def come_back(self) -> None:
         self._table._admit(self)
+
+    def _situation(self, seat: str, moves: list[Move]) -> Situation:
+        view = self.view if self._table.ruleset.has_view else None
+        position = self._position if self._table.ruleset.has_no_secrets else None
+        return Situation(seat, self._model.known_calls(), moves, (), view, position)
 
     def _position(self) -> Position:
         history: list[Value] = []

@@ -54,7 +54,7 @@ def _steps(table: WorkbenchTable) -> Iterator[str]:
             case Wait(seconds):
                 yield f"table.advance({seconds!r})"
             case Resume():
-                yield f"players[{seats[0]!r}].call('volity.suspend_game')"
+                yield f"players[{table.first_in_game!r}].call('volity.suspend_game')"
                 yield "table.ready()"
             case Resign(seat):
                 yield f"players[{seat!r}].resign()"

@@ -41,6 +41,12 @@ class WorkbenchTable(PracticeTable):
                 return WorkbenchTable(game, setup._replace(seats=list(game.seats[:count])))
         return WorkbenchTable(game, setup._replace(seats=list(game.seats)))
 
+    @property
+    def first_in_game(self) -> str:
+        """An eliminated seat cannot suspend the game."""
+        out = self._match.context.eliminated if self._match else ()
+        return next((seat for seat in self.setup.seats if seat not in out), self.setup.seats[0])
+
     def take(self, step: Step) -> None:
         """Raises the refusal, the fault or the bug that stops it."""
         if self.records:
@@ -51,7 +57,7 @@ class WorkbenchTable(PracticeTable):
             case Wait(seconds):
                 self.advance(seconds)
             case Resume():
-                self.viewers[self.setup.seats[0]].call("volity.suspend_game")
+                self.viewers[self.first_in_game].call("volity.suspend_game")
                 self.ready()
             case Resign(seat):
                 self.viewers[seat].resign()

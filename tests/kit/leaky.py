@@ -168,3 +168,23 @@ class Discards(Game):
     @hook
     def hidden_from(self, viewer):
         return [("hands", seat) for seat in self.players if seat != viewer]
+
+
+class HoldsSets(Viewed):
+    """Sound: the size of a hand is public, though other cards could make a smaller set."""
+
+    def deal(self):
+        self.hands = {seat: set(hand) for seat, hand in self.hands.items()}
+
+    @hook
+    def view(self, viewer):
+        sizes = [len(hand) for hand in self.hands.values()]
+        return super().view(viewer) | {"hand": sorted(self.hands.get(viewer, ())), "sizes": sizes}
+
+
+class ConfirmsAnOpenBidAloud(ConfirmsAloud):
+    def vet(self, seat, card):
+        self.hands[seat].append(card)
+
+    def legal_moves(self, seat):
+        return [Move("bid", 5, example=True)]

@@ -102,6 +102,7 @@ def test_a_fault_is_caught_and_shown_in_the_fewest_steps(game, kind, words, step
     [
         (leaky.DealsAloud, "what they are told would change: hand("),
         (leaky.ConfirmsAloud, "what they are told would change: sealed("),
+        (leaky.ConfirmsAnOpenBidAloud, "what they are told would change: sealed("),
         (leaky.TellsOfAHandLater, "what they are told would change: strength("),
         (leaky.BurstHoldsTheBids, "their burst would change: bids("),
         (leaky.ViewHoldsTheBids, "their view would change: sealed("),
@@ -175,6 +176,7 @@ def test_a_traceback_shows_only_the_authors_code():
         leaky.Declared,
         leaky.Viewed,
         leaky.Discards,
+        leaky.HoldsSets,
     ],
 )
 def test_a_sound_game_passes(game):

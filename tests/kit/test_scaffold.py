@@ -2,11 +2,12 @@ import os
 import subprocess
 import sys
 import tomllib
-import zipfile
 
 import pytest
 
 from frivolity.cli import main
+
+SETUP = "import os, sys, setuptools; os.chdir(sys.argv.pop(1)); setuptools.setup()"
 
 
 def run(*arguments, path=""):
@@ -37,11 +38,7 @@ def test_a_fresh_scaffold_is_found_by_its_entry_point_and_passes_the_check(packa
     site = tmp_path / "site"
     site.mkdir()
     # The build backend writes what an installer would, with no index and no install.
-    write_metadata = (
-        "import os, sys; from setuptools import setup; os.chdir(sys.argv[1]);"
-        "setup(script_args=['egg_info', '--egg-base', sys.argv[2]])"
-    )
-    run("-c", write_metadata, str(package), str(site))
+    run("-c", SETUP, str(package), "egg_info", "--egg-base", str(site))
     command = "import sys; from frivolity.cli import main; sys.exit(main())"
     path = os.pathsep.join([str(site), str(package / "src")])
     said = run("-c", command, "game", "check", "last_stone", "--games", "20", path=path)
@@ -53,9 +50,9 @@ def test_a_scaffolds_wheel_has_its_rules_page_and_its_assets(package, tmp_path):
     for name in [*assets, "__pycache__/rules.pyc"]:
         (path := package / "src/last_stone" / name).parent.mkdir(parents=True, exist_ok=True)
         path.touch()
-    run("-m", "build", "--wheel", "--no-isolation", "--outdir", str(tmp_path), str(package))
-    (wheel,) = tmp_path.glob("*.whl")
-    packed = {name for name in zipfile.ZipFile(wheel).namelist() if "dist-info" not in name}
+    # This is the step of building a wheel that gathers its files.
+    run("-c", SETUP, str(package), "build_py", "--build-lib", str(built := tmp_path / "built"))
+    packed = {str(path.relative_to(built)) for path in built.rglob("*") if path.is_file()}
     wanted = ["__init__.py", "rules.py", "rules.md", *assets]
     assert packed == {f"last_stone/{name}" for name in wanted}
 

@@ -68,16 +68,6 @@ class UnlistedMoves:
         parameters = self._handlers[name].signature.parameters
         return Move(name, *(self._value(each.hint) for each in parameters))
 
-    def variants(self, move: Move) -> list[Move]:
-        """The move with one argument changed, in every way that tends to be overlooked."""
-        name, args = move.name, move.args
-        shorter = [Move(name, *args[:-1])] if args else []
-        return shorter + [
-            Move(name, *args[:place], changed, *args[place + 1 :])
-            for place, arg in enumerate(args)
-            for changed in _near(arg)
-        ]
-
     def _value(self, hint: Any) -> Value:
         random = self._random
         origin, members = typing.get_origin(hint) or hint, typing.get_args(hint) or (Any, Any)
@@ -93,6 +83,17 @@ class UnlistedMoves:
         familiar = [*scalars(move.args for move in self._seen), *self._seats]
         fitting = [each for each in familiar if type(each) is kind]
         return random.choice(fitting if fitting and random.random() < 0.7 else _EDGE_VALUES[kind])
+
+
+def variants(move: Move) -> list[Move]:
+    """The move with one argument changed, in every way that tends to be overlooked."""
+    name, args = move.name, move.args
+    shorter = [Move(name, *args[:-1])] if args else []
+    return shorter + [
+        Move(name, *args[:place], changed, *args[place + 1 :])
+        for place, arg in enumerate(args)
+        for changed in _near(arg)
+    ]
 
 
 def _near(value: Value) -> list[Value]:

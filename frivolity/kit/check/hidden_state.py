@@ -41,7 +41,7 @@ class HiddenState:
         return found
 
     def change(self, stock: Stock, random: Random) -> None:
-        """Draw each secret from the stock or, if that has none like it, shuffle it with its kin."""
+        """Draw each secret from the stock or, if that has none like it, shuffle those of a kind."""
         changed = self.secrets()
         for kind, secrets in changed.items():
             random.shuffle(secrets)
@@ -58,6 +58,8 @@ class HiddenState:
     def _locate(self, named: Iterable[str | Sequence[Any]]) -> None:
         for each in [named] if isinstance(named, str) else named:
             path = (each,) if isinstance(each, str) else tuple(each)
+            if path[0] not in vars(self._game):
+                raise AttributeError(f"hidden_from names {path[0]!r}, which the game has not set")
             value, written = getattr(self._game, path[0]), f"self.{path[0]}"
             try:
                 for key in path[1:]:

@@ -28,6 +28,20 @@ def undeclared_hooks(ruleset: Ruleset) -> Iterator[str]:
             yield f"{method.__qualname__} is not used as a hook. If it is meant as one, add @hook."
 
 
+def check_waiting_for(match: Match, time: float) -> None:
+    if "waiting_for" not in match.ruleset.hooks:
+        return
+    named = match.waiting_for(time)
+    for seat in match.context.players:
+        expected = [move for move in match.legal_moves(seat, time) if not move.optional]
+        if seat in named and not expected:
+            text = f"waiting_for names {seat}, for whom legal_moves has no move to wait for."
+            raise Flaw(Kind.TURN, text, "named")
+        if expected and seat not in named:
+            text = f"waiting_for leaves out {seat}, whose move {expected[0]} is not optional."
+            raise Flaw(Kind.TURN, text, "left out")
+
+
 def check_side_effects(match: Match) -> None:
     """In a rebuilt game, where no view has been asked for yet."""
     if not match.ruleset.has_view and "waiting_for" not in match.ruleset.hooks:

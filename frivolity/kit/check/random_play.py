@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from random import Random
 
-from frivolity.game import Move, RandomBot
-from frivolity.kit.check.generated_inputs import CLOCK_SECONDS, UnlistedMoves
+from frivolity.game import Move
+from frivolity.kit.check.generated_inputs import CLOCK_SECONDS, UnlistedMoves, variants
 from frivolity.kit.check.script import Action, Step
 from frivolity.kit.check.trial import Trial
 
@@ -108,7 +108,7 @@ class RandomPlay:
         seat = self._waited_for() or self._any_seat()
         by_name = {move.name: move for move in self._shuffled(self._trial.moves(seat))}
         for listed in by_name.values():
-            for move in self._shuffled(self._unlisted.variants(listed)):
+            for move in self._shuffled(variants(listed)):
                 if move not in self._trial.moves(seat):
                     yield Step(Action.TRY, seat, move)
 
@@ -122,9 +122,11 @@ class RandomPlay:
         return self._random.sample(moves, len(moves))
 
     def _bot(self) -> Iterator[Step]:
-        bots = [bot for bot in self._trial.ruleset.bots.values() if bot is not RandomBot]
-        if bots and (seat := self._waited_for()):
-            yield Step(Action.CONSULT, seat, self._random.choice(bots))
+        """Only the game's own bots are its author's to mend."""
+        bots = self._trial.ruleset.bots.values()
+        if own := [bot for bot in bots if not bot.__module__.startswith("frivolity.game.")]:
+            for seat in filter(None, [self._waited_for(), self._any_seat()]):
+                yield Step(Action.CONSULT, seat, self._random.choice(own))
 
     def _absence(self) -> Iterator[Step]:
         seat = self._any_seat()

@@ -15,9 +15,9 @@ from frivolity.game import Move
 from frivolity.game.context import Viewer
 from frivolity.kit.check.findings import Flaw, Kind
 from frivolity.kit.check.fork import Fork, first_difference
-from frivolity.kit.check.generated_inputs import scalars
+from frivolity.kit.check.generated_inputs import scalars, variants
 from frivolity.kit.check.hidden_state import HiddenState, Stock, secrets_in
-from frivolity.kit.check.state_diff import changed_facts
+from frivolity.kit.check.state_diff import CALLS_TOLD, changed_facts
 from frivolity.protocol.errors import Fault, Refusal
 from frivolity.protocol.values import Value
 from frivolity.table.containment import RulesetError
@@ -31,7 +31,7 @@ _TRIES = 4
 def check_secrecy(match: Match, random: Random) -> None:
     real = _last_step_again(match)
     viewers = [None, *random.sample(real.viewers[1:], min(_SEATS, len(real.viewers) - 1))]
-    if match.ruleset.lists_moves and match.journal[-1].seat != TABLE:
+    if match.journal[-1].seat != TABLE:
         _vary_the_move(match, real, random)
     if "hidden_from" not in match.ruleset.hooks:
         return
@@ -59,8 +59,10 @@ def _last_step_again(match: Match, seed: str = "") -> Fork:
 def _vary_the_move(match: Match, real: Fork, random: Random) -> None:
     entry, other = match.journal[-1], Fork(match, len(match.journal) - 1)
     made = Move(entry.name, *entry.args)
-    alike = [move for move in other.moves(entry.seat) if move.name == made.name and move != made]
-    if not alike:
+    alike = [move for move in other.moves(entry.seat) if move.name == made.name]
+    if any(move.example for move in alike):
+        alike += [move for move in variants(made) if len(move.args) == len(made.args)]
+    if not (alike := [move for move in alike if move != made]):
         return
     before = {viewer: _all_secrets(other, viewer) for viewer in real.viewers}
     move = random.choice(alike)
@@ -166,7 +168,7 @@ def _hidden_differences(real: Fork, other: Fork, viewer: Viewer) -> set[str]:
     if not hidden.paths or hidden.paths != HiddenState(other.match, viewer).paths:
         return set()
     these, those = real.facts(), other.facts()
-    changed = {fact for fact in changed_facts(these, those) if fact != "the number of calls told"}
+    changed = {fact for fact in changed_facts(these, those) if fact != CALLS_TOLD}
     same_shape = these.keys() == those.keys()
     return changed if same_shape and all(map(hidden.covers, changed)) else set()
 

@@ -11,13 +11,15 @@ from frivolity.game.context import Context
 _ATOMS = (str, bytes, int, float, type(None), Enum, type, range, ModuleType)
 _CODE = (FunctionType, BuiltinFunctionType, MethodType)
 
+CALLS_TOLD = "the number of calls told"
+
 Facts = dict[str, str]
 """From a path such as `self.hands['x'][0]` to the value there."""
 
 
 def facts_of(game: Game, context: Context) -> Facts:
     asked = {
-        "the number of calls told": len(context.told),
+        CALLS_TOLD: len(context.told),
         "self.eliminated": context.eliminated,
         "self.options": context.options,
         "the timers": context.timers,
@@ -43,6 +45,7 @@ def _facts(value: object, path: str, above: frozenset[int]) -> Iterator[tuple[st
         yield path, repr(value)
     elif isinstance(value, Set):
         yield path, "{" + ", ".join(sorted(map(repr, value))) + "}"
+        yield f"len({path})", str(len(value))
     elif id(value) not in above:
         above |= {id(value)}
         yield path, type(value).__name__

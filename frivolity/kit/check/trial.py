@@ -1,14 +1,15 @@
 """One game under observation: it takes steps, and raises the first flaw that they show."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from random import Random
 from typing import NoReturn
 
 from frivolity.game import Bot, Game, Move
-from frivolity.game.bot import Situation, decide
+from frivolity.game.bot import decide, has_a_say
 from frivolity.kit.check.findings import Flaw, Kind
-from frivolity.kit.check.hooks import check_side_effects
+from frivolity.kit.check.hooks import check_side_effects, check_waiting_for
 from frivolity.kit.check.journal_replay import JournalReplay
 from frivolity.kit.check.leaks import Audiences
 from frivolity.kit.check.omissions import check_describe
@@ -75,10 +76,8 @@ class Trial(PracticeTable):
     def moves(self, seat: str) -> list[Move]:
         """Sorted, so that a seed means the same game even if the rules list moves from a set."""
         if seat not in self._listed:
-            try:
+            with self._reporting():
                 listed = self.match.legal_moves(seat, self._table.game_time)
-            except RulesetError as error:
-                self._raise(error)
             self._listed[seat] = sorted(listed, key=repr)
         return self._listed[seat]
 
@@ -136,7 +135,7 @@ class Trial(PracticeTable):
             case Action.RETURN:
                 self.humans[seat].come_back()
             case Action.SUSPEND:
-                self.players[self._table.players.seated()[0].jid].call("volity.suspend_game")
+                next(filter(None, map(self.occupant, self.needed))).call("volity.suspend_game")
             case Action.SWAP:
                 self._swap(seat, detail)
             case Action.RESUME:
@@ -163,10 +162,13 @@ class Trial(PracticeTable):
                 return self.in_play and is_seated and step.seat in self.needed
             case Action.RETURN:
                 return step.seat in self.absent
-            case Action.SUSPEND | Action.COMPARE:
+            case Action.SUSPEND:
+                return self.in_play and any(map(self.occupant, self.needed))
+            case Action.COMPARE:
                 return self.in_play
             case Action.SWAP:
-                return not self.in_play and len(here & {step.seat, step.detail}) == 2
+                able = here.intersection(self.needed, [step.seat, step.detail])
+                return not self.in_play and len(able) == 2
             case Action.RESUME:
                 return not self.in_play
         return True
@@ -182,6 +184,10 @@ class Trial(PracticeTable):
         script.seats = list(self._table.in_order(humans))
         self.humans = {seat: humans[seat] for seat in script.seats}
         self.ready()
+        if not self._journal:
+            # In a slow game players can get ready though the rules object.
+            with self._reporting():
+                self._table.setup().check()
 
     def _send(self, seat: str, move: Move) -> Refusal | Fault | None:
         player = self.occupant(seat)
@@ -227,37 +233,21 @@ class Trial(PracticeTable):
         return [s for s in self.humans if any(m.name == move.name for m in self.expected(s))]
 
     def _compare(self, random: Random) -> None:
-        try:
+        with self._reporting():
             check_side_effects(self.match)
             check_secrecy(self.match, random)
             check_describe(self.match, random)
-        except (RulesetError, ReplayError) as error:
-            self._raise(error)
-
-    def _check_turn(self) -> None:
-        if not (self.in_play and "waiting_for" in self.ruleset.hooks):
-            return
-        try:
-            named = self.match.waiting_for(self._table.game_time)
-        except RulesetError as error:
-            self._raise(error)
-        for seat in self.humans:
-            if seat in named and not self.expected(seat):
-                text = f"waiting_for names {seat}, for whom legal_moves has no move to wait for."
-                raise Flaw(Kind.TURN, text, "named")
-            if seat not in named and (moves := self.expected(seat)):
-                text = f"waiting_for leaves out {seat}, whose move {moves[0]} is not optional."
-                raise Flaw(Kind.TURN, text, "left out")
 
     def _consult(self, seat: str, bot: type[Bot]) -> None:
         """A bot may guess wrong, since a host lets it try again."""
         player = self.occupant(seat)
         assert player
-        if not self.expected(seat):
+        if not has_a_say(bot, self.moves(seat)):
             return
+        situation = player._situation(seat, self.moves(seat))
         try:
             with time_budget(BOT_SECONDS):
-                move = decide(bot, Situation(seat, player._known, self.moves(seat)), self._random)
+                move = decide(bot, situation, self._random)
             if move is None:
                 return
             move = Move(move.name, *sendable(move.args))
@@ -271,7 +261,9 @@ class Trial(PracticeTable):
             self._try(seat, move)
 
     def _look(self) -> None:
-        self._check_turn()
+        if self.in_play:
+            with self._reporting():
+                check_waiting_for(self.match, self._table.game_time)
         for each in self._table.players.present():
             viewer = each.seat if self.in_play else each.held
             self._audiences.inspect(viewer, self.players[each.jid].recover())
@@ -296,6 +288,14 @@ class Trial(PracticeTable):
         if left_out := self.winners[len(result.places) :]:
             text = f"The game ended with the places {result.places}, leaving out {left_out[0]}."
             raise Flaw(Kind.WINNERS, text)
+
+    @contextmanager
+    def _reporting(self) -> Iterator[None]:
+        """For the rules' code that is run other than by a call to the table."""
+        try:
+            yield
+        except (RulesetError, ReplayError) as error:
+            self._raise(error)
 
     def _raise(self, bug: BaseException) -> NoReturn:
         raise Flaw.of(bug) from bug
