@@ -21,6 +21,14 @@ local function may_spend(key, bytes)
 	return allowance:poll(bytes + OVERHEAD);
 end
 
+local function text_bytes(element)
+	local bytes = 0;
+	for _, child in ipairs(element) do
+		bytes = bytes + (type(child) == "string" and #child or text_bytes(child));
+	end
+	return bytes;
+end
+
 local function limit(event)
 	local stanza = event.stanza;
 	local sender, room_jid = jid.bare(stanza.attr.from), jid.bare(stanza.attr.to);
@@ -29,7 +37,9 @@ local function limit(event)
 		return;
 	end
 
-	local bytes = #tostring(stanza);
+	-- Writing out a long text, only to measure it, would double what it costs to refuse.
+	local bytes = text_bytes(stanza);
+	bytes = bytes > STANZA_BYTES and bytes or #tostring(stanza);
 	local is_too_large = bytes > STANZA_BYTES;
 	if stanza.attr.type == "unavailable" then
 		-- Leaving always works, but takes no long farewell with it.
