@@ -1,0 +1,114 @@
+"""Each game, played to its end in Firefox against bots.
+
+Playwright drives only its own build of Firefox, so Marionette drives the one that is installed.
+"""
+
+import os
+import shutil
+import time
+from contextlib import suppress
+from random import Random
+
+import pytest
+from marionette_driver import errors
+from marionette_driver.marionette import Marionette
+
+from tests.wire.world import free_ports
+
+PATIENCE = 60
+"""Seconds that the page may go without having anything to press."""
+
+USABLE = ':not(:disabled, [aria-disabled="true"])'
+
+# What to press on each board: any one element that the first selector with a match finds.
+CONTROLS = {
+    "Tic-tac-toe": ["button"],
+    "Four in a Row": ["button"],
+    "Chess": ["[data-key=promote-q]", ".target", ".squares:not(.premoving) .movable"],
+    "Backgammon": [
+        "[data-key=Drop], [data-key=Double], [data-key=Confirm]",
+        ".landing, .tray.target",
+        ".movable .stack",
+    ],
+    "Rock Paper Scissors": [".rps:has(.yours) button"],
+    "Hearts": ["[data-key=pass]", '.held:not([aria-pressed="true"])'],
+    "Werewolf": [".werewolf:has(.yours) button.villager", ".werewolf:has(.yours) .choices button"],
+    "Liar's Dice": ["[data-key=challenge]", "[data-key=bid]"],
+}
+
+
+@pytest.fixture(scope="module")
+def firefox(tmp_path_factory):
+    program = os.environ.get("FIREFOX") or shutil.which("firefox-esr") or shutil.which("firefox")
+    assert program, "put firefox-esr on PATH, or its path in FIREFOX"
+    home = tmp_path_factory.mktemp("firefox")
+    [port] = free_ports(1)
+    firefox = Marionette(
+        bin=os.path.realpath(program),
+        app="fxdesktop",
+        port=port,
+        headless=True,
+        workspace=str(home),
+        gecko_log=str(home),
+    )
+    firefox.start_session()
+    firefox.set_window_rect(width=1200, height=1000)
+    yield firefox
+    firefox.cleanup()
+
+
+def matches(firefox, selector):
+    return firefox.find_elements("css selector", selector)
+
+
+def press_until(firefox, goal, selectors=()):
+    """Keep pressing until the selector `goal` has a match."""
+    random, deadline = Random(0), time.monotonic() + PATIENCE
+    while not matches(firefox, goal):
+        assert time.monotonic() < deadline, matches(firefox, "main")[0].text
+        found = next(filter(None, (matches(firefox, each) for each in selectors)), None)
+        # What was found may since have been redrawn, or be shielded because it is new.
+        with suppress(errors.StaleElementException, errors.ElementClickInterceptedException):
+            if found:
+                random.choice(found).click()
+                deadline = time.monotonic() + PATIENCE
+        time.sleep(0.05)
+
+
+def play_a_bot(firefox, site, game):
+    firefox.delete_all_cookies()
+    firefox.navigate(site.url)
+    firefox.execute_script(
+        """window.errors = [];
+        for (const type of ["error", "unhandledrejection", "securitypolicyviolation"]) {
+          addEventListener(type, (e) => errors.push(`${e.message ?? e.reason ?? e.blockedURI}`));
+        }""",
+        sandbox=None,
+    )
+    button = f'[aria-label="{game}"] button.primary'
+    press_until(firefox, ".table-page", [button])
+
+
+@pytest.mark.parametrize("game", CONTROLS)
+def test_a_whole_game(firefox, site, game):
+    play_a_bot(firefox, site, game)
+    controls = [f".board-box :is({each}){USABLE}" for each in CONTROLS[game]]
+    press_until(firefox, ".banner.done", controls)
+
+    assert not matches(firefox, ".board-box .generic")
+    assert firefox.execute_script("return errors", sandbox=None) == []
+    press_until(firefox, '.banner.done a[href^="/replay/"]')
+    result = matches(firefox, ".banner.done")[0].text
+    assert "won" in result or "draw" in result
+
+
+def test_dragging_a_chess_piece(firefox, site):
+    play_a_bot(firefox, site, "Chess")
+    press_until(firefox, "body:has(.chess .yours):not(:has(#shields > *))")
+    [start], [end] = (matches(firefox, f"[data-key={name}]") for name in ("e2", "e4"))
+    mouse = firefox.actions.sequence("pointer", "mouse", {"pointerType": "mouse"})
+    down = end.rect["y"] - start.rect["y"]
+    mouse.pointer_move(0, 0, origin=start).pointer_down()
+    mouse.pointer_move(0, round(down), origin="pointer").pointer_up().perform()
+    press_until(firefox, ".scoresheet li")
+    assert matches(firefox, ".scoresheet li span")[0].text == "e4"
