@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.steps import centre, new_table, press, set_to, start, take_a_seat
+from tests.browser.steps import board, centre, new_table, press, set_to, start, status, take_a_seat
 
 PHONE = {"viewport": {"width": 320, "height": 640}, "color_scheme": "dark"}
 USABLE = '[aria-disabled="false"]'
@@ -117,5 +117,9 @@ def facts_of(player):
     return {"seats": seats, "names": names, "options": player.call("frivolity.get_options")}
 
 
-def resign(page):
-    page.evaluate("import('/static/session.js').then(({ ask }) => ask('call', 'game.resign', []))")
+def looks_the_same_after_a_reload(page):
+    """Call it while the game waits for this page."""
+    before = board(page).aria_snapshot()
+    page.reload()
+    expect(status(page)).to_contain_class("yours")
+    return board(page).aria_snapshot() == before

@@ -16,12 +16,12 @@ from tests.browser.boards import (
     among_people,
     drag,
     fits,
+    looks_the_same_after_a_reload,
     record_glides,
-    resign,
     show_practice_table,
     turns,
 )
-from tests.browser.steps import board, double_tap, press, status
+from tests.browser.steps import board, double_tap, press, resign, status
 
 
 def place(page, number):
@@ -102,7 +102,7 @@ def test_a_point_takes_no_tap_outside_its_own_column(white_to_play):
 def test_a_double_tap_bears_off_one_checker(white_to_play):
     page, _ = white_to_play((6, 6), mine=(12, 0, 3, *[0] * 23))
     double_tap(place(page, OFF))
-    expect(place(page, OFF)).to_have_accessible_name(re.compile("13 white"))
+    expect(place(page, OFF)).to_have_accessible_name(re.compile("13 off"))
 
 
 def test_the_page_offers_the_steps_that_the_referee_allows(visitor):
@@ -132,10 +132,12 @@ def test_the_page_offers_the_steps_that_the_referee_allows(visitor):
 
 def test_backgammon_against_a_bot_to_the_last_checker(visitor):
     page = against_bots(visitor(has_touch=True, **PHONE), "Backgammon", {"Points to win": 1})
-    for _ in turns(page):
+    for number, _ in enumerate(turns(page)):
+        if number % 12 == 3:
+            assert looks_the_same_after_a_reload(page)
         play_a_turn(page, touch=True)
     expect(status(page)).to_have_text(re.compile("won the match, [123]–0"))  # noqa: RUF001
-    expect(board(page).get_by_label("Borne off, 15")).to_have_count(1)
+    expect(board(page).get_by_label("Tray, 15 off")).to_have_count(1)
     assert fits(page)
 
 

@@ -11,10 +11,10 @@ from tests.browser.boards import (
     among_people,
     drag,
     fits,
+    looks_the_same_after_a_reload,
     record_glides,
-    resign,
 )
-from tests.browser.steps import board, call, double_tap, new_table, press, status
+from tests.browser.steps import board, call, double_tap, new_table, press, resign, status
 
 
 def square(page, name):
@@ -54,6 +54,7 @@ def test_chess_promotion_check_and_an_agreed_draw(visitor):
     press(white, "Offer draw")
     press(black, "Decline")
     expect(status(white)).to_contain_text("Bo declined the draw.")
+    assert looks_the_same_after_a_reload(white)
     play_chess(white, black, "b1c3 d8d2")
     expect(square(white, "a8")).to_have_accessible_name("a8, white knight")
     expect(square(white, "e1")).to_have_accessible_name("e1, white king, can move, in check")

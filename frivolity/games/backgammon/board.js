@@ -52,7 +52,7 @@ export class Board {
         class: `point ${point > 12 ? "upper" : "lower"} ${point % 2 ? "odd" : "even"}`,
         style: { "--column": column > 6 ? column + 1 : column },
       },
-      h("span", { class: "number" }, point),
+      h("span", { class: "number", "data-number": point }),
       this.drawStack(seat, place, TALLEST),
       this.turn.isTarget(point)
         ? h("span", { class: "checker landing" })
@@ -72,7 +72,7 @@ export class Board {
   /** @param {string} seat */
   drawTray(seat) {
     const count = this.turn.position[seat][OFF];
-    const label = `Borne off, ${count} ${seat}`;
+    const label = `Tray, ${count} off, ${seat}`;
     const contents = [
       times(count, (index) => h("span", { class: `edge ${seat}`, ...motion(seat, OFF, index) })),
       h("span", { class: "count" }, `${count} off`),
