@@ -18,6 +18,7 @@ test: $(VENV)/.dev prosody
 test-browser: $(VENV)/.dev prosody
 	@scripts/need chromium chromium fonts-dejavu-core
 	@scripts/need nginx nginx
+	@scripts/need firefox-esr
 	$(BIN)/pytest tests/browser
 
 test-ejabberd: $(VENV)/.dev
