@@ -21,7 +21,7 @@ from tests.browser.boards import (
     show_practice_table,
     turns,
 )
-from tests.browser.steps import board, double_tap, press, resign, status
+from tests.browser.steps import board, call, double_tap, press, status
 
 
 def place(page, number):
@@ -161,5 +161,5 @@ def test_backgammon_cube_taken_and_then_dropped(visitor):
     press(other, "Drop")
     expect(status(opener)).to_contain_text("You won 2 points.")
 
-    resign(other)
+    call(other, "game.resign")
     expect(status(opener)).to_have_text(re.compile(r"(Ada|Bo) resigned\. You won the match\."))
