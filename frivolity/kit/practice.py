@@ -11,7 +11,7 @@ from frivolity.game import Bot, Call, Game, Move, RandomBot
 from frivolity.game.bot import Position, Situation, decide, has_a_say
 from frivolity.game.calls import moves_in
 from frivolity.game.ruleset import Ruleset
-from frivolity.protocol.states import IN_PLAY
+from frivolity.protocol.states import AT_REST, IN_PLAY
 from frivolity.protocol.values import Value, sendable
 from frivolity.table import effects, events, snapshot, timers, turns
 from frivolity.table.handling import handle
@@ -168,8 +168,11 @@ class PracticeTable:
 
     def ready(self) -> None:
         """Every seated player gets ready, which starts a game or resumes a suspended one."""
+        ended = len(self.records)
         for player in self._table.players.seated():
             self.players[player.jid].call("volity.ready")
+            if self._table.state not in AT_REST or self.records[ended:]:
+                break  # Eliminated seats are not waited for.
 
     def advance(self, seconds: float) -> None:
         """Let time pass. Each timer fires at its own moment."""

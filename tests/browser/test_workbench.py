@@ -67,6 +67,18 @@ def test_every_seat_is_played_and_steps_can_be_taken_back(page):
     )
 
 
+def test_the_scaffold_gives_way_to_the_tutorials_game(browser, tmp_path):
+    package = write_package("noughts", tmp_path)
+    with workbench(browser, "noughts:Noughts", package / "src") as page:
+        page.get_by_label("Stones in the pile").fill("9")
+        page.keyboard.press("Enter")
+        expect(board(page, "Observer")).to_contain_text("Pile9")
+        click(board(page, "First"), "Take 2")
+        expect(board(page, "Observer")).to_contain_text("Pile7")
+        tutorial.copy(tmp_path, tutorial.RULES)
+        mark(page, 4)
+
+
 def test_saved_rules_are_replayed_to_the_same_move_and_errors_have_their_lines(page, rules):
     mark(page, 4, 0, 8)
     edit(rules, '"turn": self.turn}', '"next": self.turn}')

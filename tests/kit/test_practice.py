@@ -3,6 +3,7 @@ import pytest
 from frivolity.game import BadValue, Bot, Call, Game, Move, NotYourTurn, Option, move
 from frivolity.games.tictactoe import TicTacToe
 from frivolity.kit import PracticeTable
+from tests.kit.broken import Count
 
 
 class Envelopes(Game):
@@ -150,3 +151,16 @@ def test_in_its_next_game_a_bot_knows_the_options_but_not_the_last_game(with_a_b
     a.play("move")
     table.ready()
     assert a.consult(Parrot) == Move("say", 7, [2])
+
+
+def test_a_game_resumes_before_an_eliminated_seat_is_asked():
+    class KnocksOut(Count):
+        def then(self, seat):
+            self.eliminate("b")
+
+    table = PracticeTable(KnocksOut)
+    a, _ = table.start()
+    a.play("add", 1)
+    a.call("volity.suspend_game")
+    table.ready()
+    assert table.in_play

@@ -4,7 +4,7 @@ import { explain } from "/static/sentences.js";
 import { toast } from "/static/toast.js";
 import { ask } from "./server.js";
 
-/** @import { Answer, Finding, Line, Problem, Setup, Step } from "./server.js" */
+/** @import { Answer, Finding, Game, Line, Problem, Setup, Step } from "./server.js" */
 
 const WATCH_MS = 400;
 const BOT_PAUSE_MS = 350;
@@ -98,6 +98,7 @@ export class Model {
 
   /** @param {Answer} answer */
   async #show(answer) {
+    if (this.#fitTo(answer.game)) answer = await ask("position", this.#upTo(this.at));
     const before = this.answer;
     this.line.setup = answer.setup ?? this.line.setup;
     const state = { line: this.line, at: this.at, bots: this.bots, finding: this.finding };
@@ -109,6 +110,18 @@ export class Model {
     await this.#onChange();
     clearTimeout(this.#botTimer);
     this.#botTimer = setTimeout(() => this.#inTurn(() => this.#moveBots()), BOT_PAUSE_MS);
+  }
+
+  /** Drop what the rules no longer declare, and say whether there was any. @param {Game} game */
+  #fitTo(game) {
+    const { setup } = this.line;
+    const lost = Object.keys(setup.options).filter(
+      (key) => !game.options.some((o) => o.key === key),
+    );
+    for (const key of lost) delete setup.options[key];
+    if (setup.seats.every((seat) => game.seats.includes(seat))) return lost.length > 0;
+    Object.assign(this, { line: { setup: { ...setup, seats: [] }, steps: [] }, at: 0 });
+    return true;
   }
 
   /** Bots wait while an earlier step is shown. */
