@@ -43,6 +43,7 @@ ACTIONS = {
     "restart": Action("stop parlors and start them again"),
     "graceful-shutdown": Action("log parlors out, and let their tables run to the end"),
     "graceful-restart": Action("log parlors out and in again, leaving their tables alone"),
+    "rebuild-ratings": Action("work the site's ratings out again from the records"),
     "players": Action("list who is at a table", of_parlor=False, of_table=True),
     "bots": Action("list the bots at a table", of_parlor=False, of_table=True),
     "seats": Action("list a table's seats", of_parlor=False, of_table=True),
@@ -168,6 +169,10 @@ def _targets(config: Config, arguments: argparse.Namespace) -> list[str]:
             known = ", ".join(jids.local(each.jid) for each in accounts)
             raise CommandError(f"no parlor is called {arguments.parlor!r}; there are: {known}")
         return named
+    if arguments.action == "rebuild-ratings":
+        if not config.bookkeeper_jid:
+            raise CommandError(f"{arguments.config} names no bookkeeper")
+        return [config.bookkeeper_jid]
     if arguments.action == "list-tables":
         return [parlor.jid for parlor in config.parlors]
     everyone = arguments.action in ("status", *_OF_THE_HOST)

@@ -145,6 +145,16 @@ def test_every_record_and_rating_is_read(folder):
             assert records.open_record(referee) == (json.loads(players), opened)
 
 
+def test_old_records_are_listed_as_before_and_count_for_no_new_rating(folder):
+    rows = dumped("records", "SELECT player, record_id FROM participants ORDER BY record_id DESC")
+    with closing(Records.open(folder)) as records:
+        assert list(records.search(only_public=True)) == list(records.search())
+        for player in dict(rows):
+            listed = records.games_of(player, "stranger@example.org", 0, len(rows))
+            assert [int(each["id"]) for each in listed] == [n for who, n in rows if who == player]
+        assert records.ratings.ladders() == []
+
+
 def test_every_guest_keeps_their_name(folder):
     names = dict(dumped("guests", "SELECT jid, name FROM names"))
     assert {"Zoë", "O'Brien", "李明", "Fox 🦊"} <= set(names.values())

@@ -10,6 +10,7 @@ from autobahn.twisted.websocket import WebSocketClientFactory, WebSocketClientPr
 from twisted.internet import reactor
 from twisted.internet.threads import deferToThread
 
+from frivolity.cli import main
 from frivolity.protocol import jids
 from frivolity.web import Web
 from tests.wire.guest import until
@@ -68,14 +69,15 @@ class Caller(WebSocketClientProtocol):
 
 
 class Website:
-    def __init__(self, world, web, also=""):
+    def __init__(self, world, web, also="", has_books=False):
         (self.port,) = free_ports(1)
         self.url = f"http://127.0.0.1:{self.port}"
         parlor = world.parlor("tictactoe")
         self.parlor = jids.bare(parlor["jid"])
         others = [world.parlor(also)] if also else []
         settings = {"port": self.port, "domains": ["localhost"], **web}
-        self.path = world.write_config(parlors=[parlor, *others], web=settings)
+        books = world.account("books") if has_books else None
+        self.path = world.write_config(parlors=[parlor, *others], web=settings, bookkeeper=books)
         self.host = None
         self._world = world
         self._callers = []
@@ -97,7 +99,23 @@ class Website:
         body = json.dumps({"account": account, "password": password}).encode()
         return await self.fetch("/sign-in", body, **{"origin": self.url, **headers})
 
+    def post(self, form, cookie="", **fields):
+        body = json.dumps(fields).encode()
+        return self.fetch(f"/{form}", body, origin=self.url, cookie=cookie.partition(";")[0])
+
+    async def joined(self, name, guest=None):
+        """A tab of a new member."""
+        cookie = guest.cookie if guest else ""
+        response = await self.post("sign-up", cookie, name=name, password=PASSWORD)
+        assert response.code == 200, response.text
+        return await self.tab(response.headers["set-cookie"])
+
+    def command(self, *arguments):
+        """`frivolity member`, beside the running host."""
+        return deferToThread(main, ["member", *arguments, "-c", str(self.path)])
+
     async def member(self, name):
+        """A tab of a new XMPP account."""
         self._world.server.register(name)
         return await self.tab((await self.sign_in(name)).headers["set-cookie"])
 

@@ -33,6 +33,9 @@ async def test_thirty_people_behind_one_address_meet_no_default_limit(website):
         await site.seated(tab)
         await tab.ok("say", "Good evening")
         assert (await site.sign_in(f"nobody{number}@elsewhere")).code == 403
+        member = await site.joined(f"Player {number}", tab)
+        await member.ok("find_players", "")
+        await member.ok("seek", site.parlor, {"bank": 100 + number})
 
 
 @ensureDeferred
