@@ -9,6 +9,7 @@ from typing import Any
 from twisted.internet import task
 
 from frivolity.bench.run import Plan, Run
+from frivolity.bench.sleeping import SleepingRun
 from frivolity.bench.tables import fewest_seats
 from frivolity.bench.testbed import Testbed
 from frivolity.cli.common import CommandError, Commands
@@ -26,6 +27,7 @@ def register(commands: Commands) -> None:
     add("--parallel", type=int, default=20, help="tables that act at one time (default: 20)")
     add("--seconds", type=float, default=120, help="for opening, and for playing (default: 120)")
     add("--idle", type=float, default=5, metavar="SECONDS", help="time to idle (default: 5)")
+    add("--sleeping", type=int, metavar="GAMES", help="instead, measure so many sleeping games")
     add("--mode", choices=["component", "client"], default="component", help="the parlor's link")
     add("-c", "--config", type=Path, metavar="FILE", help="use this file's server and logins")
     add("--json", action="store_true", help="print JSON")
@@ -34,7 +36,11 @@ def register(commands: Commands) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     plan = Plan(arguments.tables, arguments.parallel, arguments.seconds, arguments.idle)
-    if not all(0 < number <= 10**6 for number in vars(plan).values()):
+    counts = [*vars(plan).values()]
+    if arguments.sleeping is not None:
+        arguments.game = "chess"
+        counts.append(arguments.sleeping)
+    if not all(0 < number <= 10**6 for number in counts):
         raise CommandError("counts and times must be more than 0, and at most a million")
     source = load_config(arguments.config) if arguments.config else None
     descriptors.raise_limit()
@@ -49,10 +55,12 @@ def run(arguments: argparse.Namespace) -> None:
             config = bed.set_up(source, arguments.game, arguments.mode)
         except (UnusableGame, CannotStart) as error:
             raise CommandError(str(error)) from None
+        if games := arguments.sleeping:
+            task.react(lambda reactor: _report(SleepingRun(reactor, bed, config, games), arguments))
         task.react(lambda reactor: _report(Run(reactor, bed, config, plan), arguments))
 
 
-async def _report(bench: Run, arguments: argparse.Namespace) -> None:
+async def _report(bench: Run | SleepingRun, arguments: argparse.Namespace) -> None:
     figures: dict[str, Any] = {"game": arguments.game, "mode": arguments.mode}
     try:
         figures |= await bench.measure()
@@ -63,5 +71,5 @@ async def _report(bench: Run, arguments: argparse.Namespace) -> None:
     else:
         for name, value in figures.items():
             print(f"{name:24}{'none' if value in (None, {}) else value}")
-    if figures["errors"]:
+    if figures.get("errors"):
         raise SystemExit(1)
