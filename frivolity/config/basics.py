@@ -78,6 +78,7 @@ BareJid = Annotated[str, lambda typed: jids.bare(_jid(typed))]
 ServiceJid = Annotated[str, _service_jid]
 Domain = Annotated[str, _domain]
 GameName = Annotated[str, _game]
+Certificates = Annotated[Path, _certificates]
 Password = Annotated[str, Secret]
 Port = Annotated[int, between(1, 65535)]
 Count = Annotated[int, between(1, 2**31 - 1)]
@@ -88,7 +89,7 @@ Seconds = Annotated[float, between(0.001, 10**9)]
 class Server(Section):
     host: Text = ""
     port: Port = 5222
-    ca_file: Annotated[Path, _certificates] | None = None
+    ca_file: Certificates | None = None
 
 
 @dataclass

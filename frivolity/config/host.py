@@ -21,6 +21,7 @@ from frivolity.config.basics import (
     fetch_secret,
 )
 from frivolity.config.bookkeeper import BookkeeperSettings
+from frivolity.config.notices import NoticeSettings
 from frivolity.config.parlor import FactorySettings, ParlorSettings
 from frivolity.config.schema import KeyPath, Section
 from frivolity.config.web import WebSettings
@@ -73,8 +74,13 @@ class Config(Section):
     operator: Account | None = None
     bookkeeper: ServiceJid | BookkeeperSettings = ""
     web: WebSettings | None = None
+    notices: NoticeSettings = field(default_factory=NoticeSettings)
     parlors: list[ParlorSettings] = field(default_factory=list)
     factories: list[FactorySettings] = field(default_factory=list)
+
+    def problems(self) -> Iterator[tuple[str, str]]:
+        if self.notices.smtp and not self.web:
+            yield "notices", "email is for the site's members, so smtp needs a `web:` section"
 
     @property
     def bookkeeper_jid(self) -> str:

@@ -12,7 +12,7 @@ from frivolity.config.basics import Count, Domain, Port, Text
 from frivolity.config.schema import Section, between
 
 
-def _origin(typed: str) -> str:
+def origin(typed: str) -> str:
     """Spelled as a browser spells it in the `Origin` header."""
     url = urlsplit(typed.strip().lower())
     usual_port = {"http": 80, "https": 443}.get(url.scheme)
@@ -24,6 +24,9 @@ def _origin(typed: str) -> str:
     if not host.isascii():
         host = idna.encode(host, uts46=True).decode()
     return f"{url.scheme}://{host}{port}"
+
+
+Origin = Annotated[str, origin]
 
 
 @dataclass
@@ -55,7 +58,7 @@ class ClubSettings(Section):
 class WebSettings(Section):
     host: Text = "127.0.0.1"
     port: Port = 8080
-    url: Annotated[str, _origin] = ""
+    url: Origin = ""
     behind_proxy: bool = False
     guests: bool = True
     domains: list[Domain] = field(default_factory=list)

@@ -22,6 +22,7 @@ from frivolity.host.environment import without_secrets
 from frivolity.host.monitoring import Health, Metrics
 from frivolity.host.networks import Networks
 from frivolity.host.supervisor import ServiceSupervisor
+from frivolity.notices.channels import Channels
 from frivolity.parlor.commits import CommitBatcher
 from frivolity.parlor.parlor import Parlor
 from frivolity.parlor.retention import JournalRetention
@@ -38,8 +39,9 @@ from frivolity.store.records import Records
 from frivolity.store.tables import Store
 from frivolity.store.transactions import Transactions
 from frivolity.web import Web
+from frivolity.web.origins import site_url
 
-FIXED_KEYS = ("state_dir", "durability", "embedded", "component", "web")
+FIXED_KEYS = ("state_dir", "durability", "embedded", "component", "web", "notices")
 """What a reload cannot change."""
 NEW_CODE = "\nIf the game was installed or changed since the host started, restart the host."
 
@@ -72,10 +74,13 @@ class Host(MultiService):
         }
         self._commits = CommitBatcher(self.store, reactor)
         self._retention = JournalRetention(self.store, reactor, config.keep_journals)
+        url = site_url(config.web) if config.web else ""
+        self._channels = Channels(config.notices, url, self.store, reactor, config.is_site_address)
         club, self._standing = None, Standing(config.is_site_address)
         if config.web:
             club_store = Transactions(ClubStore.open(config.state_dir, config.durability))
             club = Club(club_store, reactor, config.is_site_address)
+            club.on_change.append(self._channels.forget_if_deleted)
             self._standing = Standing(club.is_guest, club.is_banned, config.site_jid)
         for account in config.services().values():
             self.supervisor.add(account)
@@ -99,7 +104,9 @@ class Host(MultiService):
             private = {b"healthz": Health(self._problem), b"metrics": metrics}
             public = {b"healthz": private[b"healthz"]} if config.web.monitor else private
             accounts = self.supervisor.accounts
-            web = Web(reactor, config, accounts, self.networks.of, club, public, private)
+            web = Web(
+                reactor, config, accounts, self.networks.of, club, self._channels, public, private
+            )
             web.setServiceParent(self)
         super().startService()
 
@@ -125,6 +132,7 @@ class Host(MultiService):
                 self._commits,
                 self.workers,
                 self._standing,
+                self._channels,
             )
         if isinstance(account, FactorySettings):
             return Factory(account, network, self.supervisor, state, self.workers)

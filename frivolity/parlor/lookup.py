@@ -13,6 +13,7 @@ from frivolity.protocol.errors import Code, Fault, over_limit
 from frivolity.protocol.values import Value, page
 from frivolity.runtime.clock import date
 from frivolity.service import descriptors
+from frivolity.store.records import players_in
 from frivolity.store.seats import SeatRow
 from frivolity.store.tables import Store, TableFacts
 
@@ -93,7 +94,32 @@ class Lookup:
 
     @rpc("frivolity.dismiss_result")
     async def dismiss_result(self, caller: str, game_id: str) -> None:
-        await self._store.run(lambda store: store.seats.delete_result(jids.bare(caller), game_id))
+        def dismiss(store: Store) -> None:
+            store.seats.delete_result(jids.bare(caller), game_id)
+            store.notices.withdraw_result(jids.bare(caller), game_id)
+
+        await self._store.run(dismiss)
+
+    @rpc("frivolity.my_games")
+    async def my_games(self, caller: str) -> Value:
+        """For a lobby, in one call. It adds the tables that the caller keeps open for a friend."""
+        account, tables = jids.bare(caller), await self.my_tables(caller)
+        opened = await self._store.run(lambda store: store.awake_opened_by(self._parlor, account))
+        for table_id in sorted({*opened} - {each["id"] for each in tables}):
+            referee = self._tables.by_id.get(table_id)
+            if referee and referee.table.kept_open and not referee.table.games_started:
+                tables += [] if referee.table.closed else [seat_index.unseated(table_id)]
+        name = load_ruleset(self._shared.settings.game).name
+        return {"name": name, "tables": tables, "results": await self.my_results(caller)}
+
+    @rpc("frivolity.get_last_game")
+    async def get_last_game(self, caller: str, table_id: str) -> Value:
+        game = await self._store.run(lambda store: store.last_game(table_id))
+        if not game or game.parlor != self._parlor:
+            return {}
+        is_public = game.recorded and not game.record.get("hidden")
+        has_played = jids.bare(caller) in players_in(game.record)
+        return brief(game.record) if is_public or has_played else {}
 
     def require_space(self) -> None:
         """For one more table in memory."""

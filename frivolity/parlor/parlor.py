@@ -6,11 +6,15 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from itertools import chain, islice
 from typing import Any
+from xml.etree.ElementTree import Element
 
 from twisted.internet.defer import Deferred
 
 from frivolity.bots.worker_pool import WorkerPool
 from frivolity.config.parlor import ParlorSettings
+from frivolity.notices.calls import NoticeCalls
+from frivolity.notices.channels import Channels
+from frivolity.notices.sender import Sender
 from frivolity.parlor.commits import CommitBatcher
 from frivolity.parlor.listing import fewest_players
 from frivolity.parlor.lookup import Lookup, offer
@@ -57,6 +61,7 @@ class Parlor(GameService[ParlorSettings]):
         commits: CommitBatcher,
         workers: WorkerPool,
         standing: Standing,
+        channels: Channels,
     ) -> None:
         super().__init__(settings, network, supervisor, state)
         self._standing = standing
@@ -86,6 +91,10 @@ class Parlor(GameService[ParlorSettings]):
         self._last_new_table: float | None = None
         for child in (self.uptime, self.outbox, self._tables):
             child.setServiceParent(self)
+        self._notice_calls = NoticeCalls(self, channels)
+        if channels.is_offered:
+            sender = Sender(self, lambda: self.settings, channels, self._store, self.uptime.seconds)
+            sender.setServiceParent(self)
 
     @property
     def is_busy(self) -> bool:
@@ -119,8 +128,13 @@ class Parlor(GameService[ParlorSettings]):
     def on_call(self, request: Request) -> None:
         if request.method in declared_in(Lookup):
             self._commits.when_stored(partial(serve, request, self._lookup))
+        elif request.method in declared_in(NoticeCalls):
+            serve(request, self._notice_calls)
         else:
             self._commits.when_stored(partial(super().on_call, request))
+
+    def on_message(self, message: Element) -> None:
+        Deferred.fromCoroutine(self._notice_calls.hear(message))
 
     def items(self, node: str | None) -> Iterable[Item] | None:
         if node in ("open_tables", "open_games"):
@@ -163,6 +177,7 @@ class Parlor(GameService[ParlorSettings]):
         has_room = referee.when_open()
         referee.setServiceParent(self._tables)
         await has_room
+        referee.expect_arrival()
         self._tables_started += 1
         self._last_new_table = self.network.clock.seconds()
         return room

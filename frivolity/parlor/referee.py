@@ -98,10 +98,14 @@ class Referee(Entity):
             self._waiters.append(waiter)
             with suppress(TimeoutError):
                 await waiter.addTimeout(SETUP_TIMEOUT, self.network.clock)
+        self.expect_arrival()
+        return self.is_ready
+
+    def expect_arrival(self) -> None:
+        """Someone has been told of the room, so stay awake for them."""
         if self.is_ready and can_sleep(self.table):
             seconds = max(self._shared.settings.sleep_after, ARRIVAL_SECONDS)
             self._alarm.set(seconds, self._fall_asleep)
-        return self.is_ready
 
     def close(self, reason: str) -> None:
         self.runner.happen(events.Closed(reason))

@@ -41,6 +41,11 @@ def rows_of(facts: TableFacts, table: Table, epoch: float) -> list[SeatRow]:
     ]
 
 
+def unseated(table_id: str) -> Value:
+    """Like an entry of `listing`, for a table at which the account has no seat."""
+    return listing([SeatRow(table_id, "", "", "", "setup", False, False, None, [])], 0, 0, 0)[0]
+
+
 def listing(rows: Iterable[SeatRow], start: int, uptime: float, date: float) -> list[Value]:
     """A page of `frivolity.my_tables`."""
     ordered = sorted(rows, key=lambda row: (not row.waited_for, row.due or math.inf, row.table_id))

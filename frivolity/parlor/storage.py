@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from frivolity.game.ruleset import load_ruleset
+from frivolity.notices.occasions import notices_of, unaware_of_end
 from frivolity.parlor import seat_index
-from frivolity.protocol import jids
 from frivolity.protocol.values import Value, w3c
-from frivolity.store.records import players_in
+from frivolity.store.notices import Notice
 from frivolity.store.seats import SeatRow
 from frivolity.store.tables import Store, TableRow, dump
 from frivolity.table import effects, snapshot
@@ -24,8 +24,9 @@ class Changes(NamedTuple):
     snapshot: str | None
     """JSON."""
     seats: list[SeatRow] | None
-    present: set[str]
-    """The accounts that have seen a game end, if one has."""
+    notices: list[Notice] | None
+    unaware: dict[str, str]
+    """If a game has ended, its id for each player who may not have seen that."""
     epoch: float
     date: float
     has_bookkeeper: bool
@@ -34,7 +35,7 @@ class Changes(NamedTuple):
 class StoredTable:
     """It keeps what was last committed, so that undoing a turn needs no store that works."""
 
-    __slots__ = ("_damage", "_indexed", "_journal", "_snapshot", "epoch", "facts")
+    __slots__ = ("_damage", "_has_notices", "_indexed", "_journal", "_snapshot", "epoch", "facts")
 
     def __init__(self, store: Store, row: TableRow) -> None:
         self.facts, self._snapshot, self.epoch = row.facts, row.snapshot, row.epoch
@@ -47,6 +48,7 @@ class StoredTable:
             self._damage = error
         self._indexed: list[str] | None = None
         """The accounts that the index of seats has for this table, if we know."""
+        self._has_notices = True
 
     def restore(self, policy: Policy) -> Table:
         """Raises if the table is damaged, or its ruleset is not installed."""
@@ -74,14 +76,16 @@ class StoredTable:
     ) -> Changes:
         """A live table's turn is looked up in memory, so its moves need not rewrite the index."""
         games = [each for each in turn if isinstance(each, effects.Append | effects.Conclude)]
-        saved = seats = None
-        present: set[str] = set()
+        saved = seats = notices = None
+        unaware = unaware_of_end(table, turn)
         if any(isinstance(each, effects.Save) for each in turn):
             saved = dump(snapshot.take(table))
-            present = {jids.bare(each.jid) for each in table.players.present()}
             if table.terms.is_slow or seat_index.accounts_at(table) != self._indexed:
                 seats = seat_index.rows_of(self.facts, table, epoch)
-        return Changes(games, saved, seats, present, epoch, date, has_bookkeeper)
+            notices = notices_of(self.facts.id, table, epoch, unaware)
+            if not (notices or self._has_notices):
+                notices = None
+        return Changes(games, saved, seats, notices, unaware, epoch, date, has_bookkeeper)
 
     def write(self, store: Store, changes: Changes) -> None:
         for effect in changes.games:
@@ -95,6 +99,10 @@ class StoredTable:
             store.save_table(self.facts.id, changes.snapshot, changes.epoch)
         if changes.seats is not None:
             store.seats.replace(self.facts.id, changes.seats)
+        if changes.notices is not None:
+            store.notices.replace(self.facts.parlor, self.facts.id, changes.notices)
+        for account, game_id in changes.unaware.items():
+            store.seats.add_result(account, game_id)
 
     def committed(self, changes: Changes) -> None:
         for effect in changes.games:
@@ -106,6 +114,8 @@ class StoredTable:
             self._snapshot, self.epoch = changes.snapshot, changes.epoch
         if changes.seats is not None:
             self._indexed = sorted(row.account for row in changes.seats)
+        if changes.notices is not None:
+            self._has_notices = bool(changes.notices)
 
     def _conclude(self, store: Store, game: effects.Conclude, changes: Changes) -> None:
         record: dict[str, Value] = {
@@ -117,5 +127,3 @@ class StoredTable:
         store.end_game(game.game_id, changes.date, game.recorded, record)
         if game.recorded and changes.has_bookkeeper:
             store.post(game.game_id)
-        for account in players_in(record) - changes.present - {self.facts.parlor}:
-            store.seats.add_result(account, game.game_id)

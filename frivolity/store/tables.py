@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from frivolity.store.database import Durability, open_database, read_database, transaction
+from frivolity.store.notices import NoticeRows
 from frivolity.store.seats import Seats
 from frivolity.store.tables_schema import MIGRATIONS
 
@@ -56,6 +57,7 @@ class Store:
         self._database = database
         self._run = database.execute
         self.seats = Seats(database)
+        self.notices = NoticeRows(database)
 
     @staticmethod
     def open(folder: Path, durability: Durability = "crash") -> "Store":
@@ -111,6 +113,10 @@ class Store:
     def tables_opened_by(self, parlor: str, creator: str) -> int:
         query = "SELECT count(*) FROM tables WHERE parlor = ? AND creator = ?"
         return int(self._run(query, (parlor, creator)).fetchone()[0])
+
+    def awake_opened_by(self, parlor: str, creator: str) -> list[str]:
+        query = "SELECT id, asleep FROM tables WHERE parlor = ? AND creator = ?"
+        return [each for each, is_asleep in self._run(query, (parlor, creator)) if not is_asleep]
 
     # Tables that sleep.
 
@@ -175,13 +181,18 @@ class Store:
         """Only a game that has ended: a running game's journal holds its secrets."""
         return next(iter(self._finished("AND id = ?", game_id)), None)
 
+    def last_game(self, table_id: str) -> FinishedGame | None:
+        found = self._finished("AND table_id = ? ORDER BY ended DESC LIMIT 1", table_id)
+        return next(iter(found), None)
+
     def finished_games(self, most: int) -> list[FinishedGame]:
         return self._finished("ORDER BY ended DESC LIMIT ?", most)
 
     def forget_games(self, ended_before: float, most: int) -> int:
         """Delete old games whose records have been delivered, and say how many went."""
         old = self._run(
-            "SELECT id FROM games WHERE ended < ? AND id NOT IN outbox LIMIT ?",
+            "SELECT id FROM games WHERE ended < ?"
+            " AND id NOT IN (SELECT game_id FROM outbox) LIMIT ?",
             (ended_before, most),
         ).fetchall()
         self._database.executemany("DELETE FROM journal WHERE game_id = ?", old)

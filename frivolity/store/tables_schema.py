@@ -39,6 +39,7 @@ MIGRATIONS = [
     CREATE INDEX tables_awake ON tables (parlor, opened) WHERE asleep = 0;
     CREATE INDEX tables_by_due ON tables (parlor, due) WHERE due IS NOT NULL;
     CREATE INDEX tables_seeking ON tables (parlor, opened) WHERE seeking = 1;
+    CREATE INDEX games_by_table ON games (table_id, ended) WHERE ended IS NOT NULL;
     CREATE TABLE seats (
         table_id TEXT NOT NULL,
         account TEXT NOT NULL,  -- bare JID
@@ -66,6 +67,33 @@ MIGRATIONS = [
         words TEXT NOT NULL,
         PRIMARY KEY (table_id, number)
     ) WITHOUT ROWID;
+    CREATE TABLE channels (
+        account TEXT NOT NULL,
+        medium TEXT NOT NULL,   -- xmpp, email or webhook
+        address TEXT NOT NULL,
+        is_on INTEGER NOT NULL,
+        token TEXT NOT NULL,
+        challenge TEXT NOT NULL,
+        asked REAL NOT NULL,
+        PRIMARY KEY (account, medium)
+    ) WITHOUT ROWID;
+    CREATE INDEX channels_by_token ON channels (token) WHERE medium = 'email';
+    CREATE INDEX channels_by_address ON channels (lower(address)) WHERE medium = 'email';
+    CREATE TABLE notices (
+        table_id TEXT NOT NULL,
+        account TEXT NOT NULL,
+        kind TEXT NOT NULL,
+        medium TEXT NOT NULL,
+        occasion TEXT NOT NULL,
+        hidden INTEGER NOT NULL,
+        due REAL,               -- in uptime, or NULL once it has been sent
+        expires REAL NOT NULL,  -- in uptime
+        parlor TEXT NOT NULL,
+        attempts INTEGER NOT NULL,
+        PRIMARY KEY (table_id, account, kind, medium)
+    ) WITHOUT ROWID;
+    CREATE INDEX notices_by_due ON notices (parlor, due) WHERE due IS NOT NULL;
+    CREATE INDEX notices_by_account ON notices (account) WHERE due IS NOT NULL;
     CREATE TABLE services (
         account TEXT PRIMARY KEY, -- bare JID
         online INTEGER NOT NULL,

@@ -16,6 +16,7 @@ from frivolity.config.basics import GUEST_PREFIX, Account, Secret
 from frivolity.config.bookkeeper import BookkeeperSettings
 from frivolity.config.host import Config
 from frivolity.config.parlor import FactorySettings, ParlorSettings
+from frivolity.notices.channels import Channels
 from frivolity.protocol import jids
 from frivolity.protocol.values import Value, is_text
 from frivolity.store.database import StoreError
@@ -53,11 +54,13 @@ class Gateway:
         accounts: Mapping[str, Account],
         network_of: Callable[[Account], Network],
         club: Club,
+        channels: Channels,
     ) -> None:
         assert config.web
         self.clock = clock
         self.config = config
         self.club = club
+        self.channels = channels
         self.settings = settings = config.web
         self._accounts = accounts
         self._network_of = network_of
@@ -121,6 +124,7 @@ class Gateway:
             "guests": self.settings.guests,
             "domains": self._domains(),
             "joining": self.joining,
+            "has_mail": bool(self.channels.mailer),
         }
         return {
             "event": "hello",

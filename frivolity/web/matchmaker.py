@@ -88,7 +88,7 @@ class Matchmaker:
         self, visitor: Visitor, table_id: str, parlor: str = ""
     ) -> AsyncIterator[TableSession]:
         """Bring a visitor to a table with no tab. Afterwards they stay for the usual grace."""
-        if not (summary := await self._parlors.table(visitor, table_id, parlor)):
+        if not (summary := await self._parlors.open(visitor, table_id, parlor)):
             raise Denied("The table has closed.")
         visitor.join(summary)
         session, arrival = visitor.sessions()[table_id], _Arrival()

@@ -103,6 +103,25 @@ class Parlors:
             raise Denied("This table is out of reach for now.", is_passing=True)
         return last | {"is_mine": False}
 
+    async def open(self, asker: Entity, table_id: str, parlor: str = "") -> Value:
+        """Like `table`, but a slow table is woken, and its `room` is one that can be entered."""
+        if not ((table := await self.table(asker, table_id, parlor)) and table["slow"]):
+            return table
+        jid = self.jid_of(jids.bare(table["referee"]))
+        try:
+            return table | {"room": await asker.ask(jid, "frivolity.open_table", table_id)}
+        except Fault as fault:
+            if fault.code == Code.ARGUMENT_VALUE:
+                return None
+            raise Denied("This table is out of reach for now.", is_passing=True) from None
+
+    async def ask_each(self, asker: Entity, method: str, *args: Value) -> dict[str, Value]:
+        """The answers of the running parlors that give one."""
+        parlors = self.running()
+        asked = (asker.ask(each.jid, method, *args, timeout=PATIENCE) for each in parlors.values())
+        answers = await DeferredList(list(map(Deferred.fromCoroutine, asked)), consumeErrors=True)
+        return {jid: value for jid, (is_ok, value) in zip(parlors, answers, strict=True) if is_ok}
+
     async def is_open(self, asker: Entity, table_id: str, parlor: str) -> bool:
         """True unless its parlor says otherwise."""
         with suppress(Denied):

@@ -16,6 +16,7 @@ from frivolity.club.club import Club
 from frivolity.config.basics import Account
 from frivolity.config.host import Config
 from frivolity.config.web import Monitor, WebSettings
+from frivolity.notices.channels import Channels
 from frivolity.runtime.pacing import Alarm
 from frivolity.runtime.preflight import require_free_port
 from frivolity.runtime.services import Service
@@ -23,6 +24,7 @@ from frivolity.store.club import ClubStore
 from frivolity.store.guests import GuestNames
 from frivolity.web.forms import forms
 from frivolity.web.gateway import Gateway
+from frivolity.web.mail_links import MailLinks
 from frivolity.web.origins import site_url
 from frivolity.web.pages import NotFound, Pages, Site
 from frivolity.web.sockets import Sockets
@@ -50,15 +52,17 @@ class Web(Service):
         accounts: Mapping[str, Account],
         network_of: Callable[[Account], Network],
         club: Club,
+        channels: Channels,
         routes: Mapping[bytes, Resource],
         monitor_routes: Mapping[bytes, Resource],
     ) -> None:
         """`accounts` has the settings of each running service, by bare JID, and may change."""
         self._reactor = reactor
-        gateway = self.gateway = Gateway(reactor, config, accounts, network_of, club)
+        gateway = self.gateway = Gateway(reactor, config, accounts, network_of, club, channels)
         self._sockets = Sockets(gateway)
         self._routes = {
             b"socket": WebSocketResource(self._sockets),
+            b"mail": MailLinks(channels, gateway.settings.club.name),
             **forms(gateway),
             **routes,
         }

@@ -22,6 +22,10 @@ from frivolity.xmpp.errors import Bounced
 
 LINES_KEPT = 50
 MAX_LINE = 1000
+SLOW_GRACE = 1
+"""Leaving a slow table costs no seat, and lets the table sleep."""
+REFEREE_PATIENCE = 10
+"""After this long without its referee, a slow table is looked up again: it may have moved."""
 
 _TICKING = ("timers", "turn")
 _SHUT_OUT = {
@@ -71,6 +75,13 @@ class TableSession(Visit):
         self._trouble = self._why_closed = ""
         self._next_update = Alarm(self._clock)
         self._grace = Alarm(self._clock)
+        self._look_again = Alarm(self._clock)
+        self._has_asked_for_chat = False
+
+    @property
+    def is_slow(self) -> bool:
+        terms = self.latest.get("terms")
+        return bool(self.summary["slow"] if terms is None else terms.get("per_move"))
 
     def watch(self, tab: Watcher) -> None:
         self._grace.cancel()
@@ -80,7 +91,8 @@ class TableSession(Visit):
     def unwatch(self, tab: Watcher) -> None:
         """The seat waits a little, in case this is only a reload."""
         if self._tabs.pop(tab, None) and not self._tabs:
-            self._grace.set(self._grace_seconds, self.end)
+            most = SLOW_GRACE if self.is_slow else self._grace_seconds
+            self._grace.set(min(self._grace_seconds, most), self.end)
 
     def is_bot(self, jid: str) -> bool:
         """A bot that the referee has announced may not have been seen to enter yet."""
@@ -91,6 +103,9 @@ class TableSession(Visit):
     def heard(self, method: str, args: Sequence[Value]) -> None:
         if method == "volity.resume_game":
             self.fetch_state()
+        elif method == "volity.state_sent" and not self._has_asked_for_chat:
+            self._has_asked_for_chat = True
+            Deferred.fromCoroutine(self._fetch_chat())
         elif method == "volity.message":
             self._log({"tokens": args[0]})
         elif method == "frivolity.update":
@@ -111,6 +126,10 @@ class TableSession(Visit):
     def room_changed(self) -> None:
         if self.room.is_inside:
             self._trouble = ""
+        if self.referee in self.room.occupants or not (self.room.is_inside and self.is_slow):
+            self._look_again.cancel()
+        elif not self._look_again.is_set:
+            self._look_again.set(REFEREE_PATIENCE, self.end)
         if self.is_current and self.is_settled:
             self._take_notes()
         self._refresh()
@@ -121,8 +140,11 @@ class TableSession(Visit):
         if error.condition in _SHUT_OUT:
             self._why_closed = _SHUT_OUT[error.condition]
             self.end()
+        elif self.is_slow and error.condition == "item-not-found":
+            self.end()
 
     def ended(self) -> None:
+        self._look_again.cancel()
         self._next_update.cancel()
         self._grace.cancel()
         self._tell({"event": "closed", "why": self._why_closed})
@@ -146,6 +168,16 @@ class TableSession(Visit):
             game_id = notes.facts.get("id", "")
             notes.record = await ask_for_record(self.player, self._parlor_jid, game_id)
             self._refresh()
+
+    async def _fetch_chat(self) -> None:
+        """The referee has stored whatever people have said since we came, too."""
+        with suppress(Refusal, Fault):
+            stored = await self.ask("frivolity.get_chat")
+            heard = (each for each in stored if self._hears(each["jid"]))
+            if chat := [{**self._who(each["jid"]), "words": each["words"]} for each in heard]:
+                others = [line for line in self.lines if not line.get("account")]
+                self.lines = deque([*chat, *others], LINES_KEPT)
+                self._tell({"event": "lines", "lines": list(self.lines)})
 
     def _refresh(self) -> None:
         if self._tabs and not self._next_update.is_set:

@@ -76,7 +76,7 @@ class Visitor(Player):
         return {each.id: each for each in self.visits.values() if isinstance(each, TableSession)}
 
     def join(self, table: Value) -> None:
-        if table["room"] in self.visits:
+        if table["id"] in self.sessions():
             return
         if len(self.visits) >= MOST_TABLES:
             raise Denied(f"You are at {MOST_TABLES} tables already.")
@@ -92,7 +92,7 @@ class Visitor(Player):
 
     async def _pass_on(self, fields: dict[str, str]) -> None:
         """Only a referee of this host is believed."""
-        table_id, sender = jids.local(fields.get("table", "")), fields["referee"]
+        table_id, sender = jids.table_id(fields.get("table", "")), fields["referee"]
         with suppress(Denied):
             table = await self._needs.parlors.table(self, table_id, jids.bare(sender))
             if table and table["referee"] == sender and "player" in fields:

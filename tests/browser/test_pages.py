@@ -54,7 +54,7 @@ def test_a_trailing_slash_and_a_bad_percent_sign(visitor, site):
     page = visitor(f"{site.url}/game/chess@localhost/")
     expect(page.get_by_role("heading", name="Chess")).to_be_visible()
     page.goto(f"{site.url}/table/%zz")
-    expect(page.get_by_role("heading", name="No table here")).to_be_visible()
+    expect(page.get_by_role("heading", name="This table has closed")).to_be_visible()
 
 
 def test_rules_are_reached_from_the_lobby_and_the_table(visitor):

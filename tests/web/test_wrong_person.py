@@ -12,19 +12,23 @@ from tests.wire.world import ADMIN, PASSWORD
 
 PARLOR, OTHER, TERMS = "<parlor>", "someone@localhost", {"bank": 60}
 
-PUBLIC = {"look_away", "watch_lobby", "games", "rules", "stop_seeking"}
-"""They show only the lobby, or act only on the tab that asks."""
+PUBLIC = {"look_away", "watch_lobby", "games", "rules", "stop_seeking", "forgot_password"}
+"""They show only the lobby, act only on the tab that asks, or mail a link to its owner."""
 FOR_VISITORS = {
     "block": [OTHER, True],
     "blocked": [],
     "challenge": [PARLOR, OTHER, TERMS],
     "decline_challenge": ["table"],
+    "dismiss_result": [PARLOR, "game"],
     "find_players": [""],
     "games_at_stake": [],
     "games_of": [OTHER],
     "invitable": [],
     "ladder": [PARLOR, "live"],
+    "last_game": ["table"],
+    "leave_table": ["table", "resign"],
     "my_data": [],
+    "my_games": [],
     "new_table": [PARLOR],
     "player": [OTHER],
     "rating_history": [OTHER, "urn:game", "live"],
@@ -33,10 +37,16 @@ FOR_VISITORS = {
     "replay": [PARLOR, "game", "", 0],
     "seek": [PARLOR, TERMS],
     "sought": [PARLOR],
-    "unfinished": [[]],
     "watch_table": ["table"],
 }
 FOR_GUESTS = {"rename": ["Other"]}
+NOT_FOR_GUESTS = {
+    "notices": [],
+    "notify_by_email": [True],
+    "notify_by_webhook": [""],
+    "notify_by_xmpp": [True],
+    "set_email": ["", PASSWORD],
+}
 AT_A_TABLE = {
     "add_bot": [],
     "bots": [],
@@ -56,7 +66,7 @@ FOR_MODERATORS = {
     "void_game": [PARLOR, "game", ""],
 }
 FOR_ADMINS = {"admin": [PARLOR, "admin.shutdown", []]}
-ARGUMENTS = FOR_VISITORS | FOR_GUESTS | AT_A_TABLE | FOR_MODERATORS | FOR_ADMINS
+ARGUMENTS = FOR_VISITORS | FOR_GUESTS | NOT_FOR_GUESTS | AT_A_TABLE | FOR_MODERATORS | FOR_ADMINS
 
 FORMS = {
     "sign-up": {"name": "Ann", "password": PASSWORD},
@@ -95,6 +105,7 @@ async def test_requests(website):
     await refused([lapsed, banned], ARGUMENTS.keys() - AT_A_TABLE.keys(), "Sign in first.")
     await refused([lapsed, banned, *players], AT_A_TABLE, "Sign in first.", away)
     await refused([member, account], FOR_GUESTS, "Only a guest can change their name.")
+    await refused([guest], NOT_FOR_GUESTS, "Join or sign in to get notices.")
     await refused(players, FOR_MODERATORS, "You are not a moderator here.")
     await refused([*players, moderator], FOR_ADMINS, "You are not an administrator here.")
     for verb in ("reset", "remove", "promote", "demote"):

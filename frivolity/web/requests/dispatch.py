@@ -8,8 +8,9 @@ Unasked, it is sent `{"event": name}`:
     lobby        the games and their tables, while it watches the lobby
     table        the whole table, but only those of the game's calls that are new to it
     line         a line of chat, or a referee's message
+    lines        all its lines, once the stored chat has come
     waiting      the table is out of reach for now
-    closed       the table is gone
+    closed       the room is gone; with no `why`, the table may have another
     invitation   someone asks the visitor to a table
     paired       a table is being opened for its `seek`; then again with `table`, or `trouble`
     announcement the moderators' words for every page
@@ -25,10 +26,20 @@ from frivolity.protocol.values import Unencodable, Value, sendable
 from frivolity.store.database import StoreError
 from frivolity.web.gateway import Gateway
 from frivolity.web.limits import Denied
-from frivolity.web.requests import admin, lobby, meeting, moderation, people, records, table
+from frivolity.web.requests import (
+    admin,
+    lobby,
+    meeting,
+    moderation,
+    my_games,
+    notices,
+    people,
+    records,
+    table,
+)
 from frivolity.web.tab import Tab
 
-REQUESTS = declared_in(admin, lobby, meeting, moderation, people, records, table)
+REQUESTS = declared_in(admin, lobby, meeting, moderation, my_games, notices, people, records, table)
 
 log = Logger()
 

@@ -84,4 +84,5 @@ async def my_data(gateway: Gateway, tab: Tab) -> Value:
             ],
         }
 
-    return {**gateway.profile(me), **await gateway.club.read(gather)}
+    notices = await gateway.channels.describe(me)
+    return {**gateway.profile(me), **await gateway.club.read(gather), "notices": notices}

@@ -93,7 +93,7 @@ async def replay(
     game, jid = await gateway.parlors.describe(parlor), gateway.parlors.settings(parlor).jid
     gateway.replays.spend(tab.address)
     page = await tab.visitor.ask(jid, "frivolity.get_replay", game_id, seat, start)
-    return {**page, "record": _named(gateway.names, tab, page["record"]), "game": game}
+    return {**page, "record": named(gateway.names, tab, page["record"]), "game": game}
 
 
 async def _ask(gateway: Gateway, tab: Tab, method: str, *args: Value) -> Value:
@@ -121,7 +121,7 @@ async def _listed(
             gone = probe
         probe = (kept + gone) // 2
     return [
-        {**_named(gateway.names, tab, each), "game": titles[each["parlor"]], "has_replay": n < kept}
+        {**named(gateway.names, tab, each), "game": titles[each["parlor"]], "has_replay": n < kept}
         for n, each in enumerate(ours)
     ]
 
@@ -135,7 +135,7 @@ async def _has_replay(gateway: Gateway, tab: Tab, record: Value) -> bool:
     return True
 
 
-def _named(names: Names, tab: Tab, record: Value) -> Value:
+def named(names: Names, tab: Tab, record: Value) -> Value:
     teams = {seat: _team(names, tab, holders) for seat, holders in record["seats"].items()}
     distinct = told_apart({seat: team["name"] for seat, team in teams.items()})
     return {**record, "seats": {seat: {**teams[seat], "name": distinct[seat]} for seat in teams}}

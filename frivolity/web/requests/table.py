@@ -3,7 +3,7 @@
 import re
 
 from frivolity.protocol.calls import rpc
-from frivolity.protocol.errors import Fault
+from frivolity.protocol.errors import Code, Fault
 from frivolity.protocol.values import Value
 from frivolity.web.gateway import Gateway
 from frivolity.web.limits import Denied
@@ -26,11 +26,11 @@ async def watch_table(gateway: Gateway, tab: Tab, table_id: str) -> Value:
     visitor = tab.visitor
     gateway.look_away(tab)
     if table_id not in visitor.sessions():
-        views, table = tab.views, await gateway.parlors.table(visitor, table_id)
+        views, table = tab.views, await gateway.parlors.open(visitor, table_id)
         if tab.views != views:
             raise Denied("The tab has moved on.")
         if not table:
-            raise Denied("This table has closed.")
+            raise Fault(Code.ARGUMENT_VALUE, "This table has closed.")
         visitor.join(table)
     session = tab.watching = visitor.sessions()[table_id]
     session.watch(tab)

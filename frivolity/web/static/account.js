@@ -1,5 +1,6 @@
 // Who the visitor is: the links at the top of the page, a guest's name, and signing in and out.
 
+import { askForResetLink } from "./club/notices.js";
 import { me, pageOf } from "./club/people.js";
 import { askFor, muted, passwordField, textField } from "./club/widgets.js";
 import { h } from "./dom.js";
@@ -89,6 +90,7 @@ export async function askToSignIn() {
       domains.length > 0 && `An XMPP account on ${domains.join(" or ")} works too. `,
       "If you have lost your password, ask whoever runs this site for a link to set a new one.",
     ),
+    hello.has_mail && button("Email me a link instead", askForResetLink, { class: "quiet" }),
   );
   on("connected", () => me()?.is_guest === false && box.close());
 }

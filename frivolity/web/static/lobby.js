@@ -5,13 +5,12 @@ import { recentGames } from "./club/games.js";
 import { leaders } from "./club/ladder.js";
 import { askToPair } from "./club/meeting.js";
 import { h } from "./dom.js";
+import { myGames } from "./my-games.js";
 import { Panel, button, card, icon, notice, tag } from "./parts.js";
 import { go, pathOf, setTitle, siteName } from "./router.js";
 import { rulesButton } from "./rules.js";
 import { count, list } from "./sentences.js";
 import { ask, on, patiently, session, whenConnected } from "./session.js";
-import { swap } from "./swap.js";
-import { rememberedTables } from "./table/memory.js";
 import { askForPace } from "./table/pace.js";
 import { attempt } from "./toast.js";
 
@@ -23,7 +22,7 @@ const STATES = {
 
 export function frontPage(main, { signal }) {
   const [games, tables] = [new Panel({ class: "games" }), new Panel()];
-  const [mine, recent] = [h("div"), recentGames(signal)];
+  const [mine, recent] = [myGames(signal), recentGames(signal)];
   const welcome = document.querySelector("meta[name=description]").content;
   setTitle();
   main.append(
@@ -35,10 +34,6 @@ export function frontPage(main, { signal }) {
     games.show(offered.map(withoutTables), () => offered.map(gameCard));
     const open = offered.flatMap((game) => game.tables);
     tables.show(open, () => openTables(open));
-  });
-  whenIdentified(signal, async () => {
-    const waiting = await ask("unfinished", rememberedTables());
-    swap(mine, waiting.length > 0 && card("Your games", tableList(waiting, "Return")));
   });
 }
 
@@ -62,11 +57,6 @@ export function gamePage(main, { parts: [parlor], signal }) {
 function watchLobby(signal, show) {
   on("lobby", ({ games }) => show(games), signal);
   whenConnected(() => attempt(patiently(signal, "watch_lobby")), signal);
-}
-
-/** For extras, which the lobby does without if they cannot be had. */
-function whenIdentified(signal, fetch) {
-  whenConnected(() => session.me && fetch().catch(console.warn), signal);
 }
 
 const withoutTables = ({ tables, ...game }) => game;
@@ -103,15 +93,15 @@ function openTables(tables) {
     : h("p", { class: "muted" }, "Nobody is playing just now. Open the first table."));
 }
 
-function tableList(tables, verb) {
+function tableList(tables) {
   return h("ul", { class: "rows" }, tables.map((table) => {
     const { people, others, bots } = table;
     const who = list([...people, others && count(others, "other"), bots && count(bots, "bot")].filter(Boolean));
-    const joins = !verb && canJoin(table);
+    const joins = canJoin(table);
     return h("li", {},
       h("div", {}, h("strong", {}, table.game), h("p", { class: "muted" }, who || "Nobody is seated")),
       tag(...(STATES[table.state] ?? ["Playing"])),
       h("a", { class: "button", href: pathOf("table", table.id), "data-key": table.id, "data-intent": joins && "sit" },
-        verb ?? (joins ? "Join" : "Watch")));
+        joins ? "Join" : "Watch"));
   }));
 }

@@ -1,4 +1,4 @@
-// A visitor's own settings: password, blocks, and downloading or deleting their data.
+// A visitor's own settings: password, blocks, notices, and downloading or deleting their data.
 
 import { gamesAtStake, submit } from "../account.js";
 import { h } from "../dom.js";
@@ -7,6 +7,7 @@ import { go, setTitle } from "../router.js";
 import { count } from "../sentences.js";
 import { ask, patiently } from "../session.js";
 import { toast } from "../toast.js";
+import { noticeSettings } from "./notices.js";
 import { drawForVisitor, signInNotice } from "./page.js";
 import { blockButton, me, personLink } from "./people.js";
 import { actionButton, actionForm, askFor, keepFresh, muted, passwordField } from "./widgets.js";
@@ -26,7 +27,12 @@ export function settingsPage(main, { signal }) {
         "div",
         { class: "columns" },
         h("div", { class: "stack" }, isMember && password(), blocks(signal)),
-        h("div", { class: "stack" }, data(signal, isMember)),
+        h(
+          "div",
+          { class: "stack" },
+          me().is_guest ? null : noticeSettings(signal),
+          data(signal, isMember),
+        ),
       ),
     ];
   });

@@ -15,13 +15,16 @@ import { startWithBots } from "./bots.js";
 import { Chat } from "./chat.js";
 import { clocks } from "./clocks.js";
 import { askToInvite } from "./invite.js";
-import { rememberTable } from "./memory.js";
 import { Table } from "./model.js";
+import { OtherGames, closedNotice } from "./other-games.js";
 import { requests } from "./requests.js";
 import { askToResign } from "./resign.js";
 import { seats } from "./seats.js";
 import { settings } from "./settings.js";
 import { chime } from "./sound.js";
+
+const LOOK_AGAIN_MS = 300;
+const NO_SUCH_TABLE = 606;
 
 export function tablePage(main, { parts: [id], intent, signal }) {
   let page;
@@ -35,22 +38,33 @@ export function tablePage(main, { parts: [id], intent, signal }) {
   hear("table", (update) => page?.update(update));
   hear("line", ({ line }) => page?.chat.hear(line));
   hear("waiting", ({ trouble }) => page?.wait(trouble));
-  hear("closed", ({ why }) => giveUp(why || "This table has closed", "You can open another."));
+  hear("lines", ({ lines }) => page?.chat.restore(lines));
+  // A slow table outlives its room, so only the parlor can say whether it has closed.
+  hear("closed", ({ why }) => {
+    if (why) return giveUp(why, "You can open another.");
+    page?.wait();
+    setTimeout(() => signal.aborted || enter(), LOOK_AGAIN_MS);
+  });
   on("delayed", (error) => page || swap(main, notice("One moment", `${explain(error)} Trying again…`)), signal);
   on("offline", () => page?.wait(), signal);
 
-  whenConnected(async () => {
+  const enter = async () => {
     if (!session.me) return giveUp("Sign in to join this table", "A seat in a game is kept for you.", button("Sign in", askToSignIn, { class: "primary" }));
     try {
       const { game, room, lines } = await patiently(signal, "watch_table", id);
       if (signal.aborted) return;
       page ??= new Page(main, new Table(id, game, room), intent, signal);
+      page.table.room = room;
       intent = null;
       page.chat.restore(lines);
     } catch (error) {
-      if (!signal.aborted && session.isConnected) giveUp("No table here", explain(error));
+      const closed = error.code === NO_SUCH_TABLE && (await closedNotice(id));
+      if (signal.aborted || !session.isConnected) return;
+      page = null;
+      swap(main, closed || notice("No table here", explain(error)));
     }
-  }, signal);
+  };
+  whenConnected(enter, signal);
 }
 
 class Page {
@@ -67,9 +81,9 @@ class Page {
   #wasMyTurn;
 
   constructor(main, table, intent, signal) {
-    Object.assign(this, { table, intent, signal, chat: new Chat(table) });
+    Object.assign(this, { table, intent, signal, chat: new Chat(table), otherGames: new OtherGames(signal) });
     const panels = this.#panels;
-    this.#play.append(panels.banner.box, panels.requests.box, panels.clocks.box, this.#stage);
+    this.#play.append(panels.banner.box, panels.requests.box, panels.clocks.box, this.#stage, this.otherGames.box);
     this.#side.append(this.chat.box, panels.settings.box);
     swap(main,
       h("div", { class: "heading" }, icon(table.rules), h("div", {}, h("h1", {}, table.rules.name)), panels.actions.box),
@@ -93,7 +107,7 @@ class Page {
     const { table } = this;
     table.update(update);
     this.#draw();
-    if (table.me.seat && table.isAfoot && this.#gameId !== table.game.facts.id) rememberTable(table.id);
+    this.otherGames.follow(table);
     this.#drawBoard();
     if (table.isMyTurn && this.#wasMyTurn === false) chime();
     this.#wasMyTurn = table.isMyTurn;

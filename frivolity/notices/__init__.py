@@ -1,0 +1,1 @@
+"""Telling players of their games, by XMPP message, email and webhook."""

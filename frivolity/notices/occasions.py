@@ -1,0 +1,70 @@
+"""What a table has to tell whom. Being in its room counts for nothing: a tab may be forgotten."""
+
+from collections.abc import Iterator, Sequence
+
+from frivolity.protocol import jids
+from frivolity.store.notices import Kind, Notice
+from frivolity.table import effects, turns
+from frivolity.table.summary import seats_of
+from frivolity.table.table import Table
+
+DAY = 86400
+NEWS_LASTS = 3 * DAY
+"""For a notice with no deadline of its own."""
+
+
+def notices_of(table_id: str, table: Table, epoch: float, unaware: dict[str, str]) -> list[Notice]:
+    """All that hold now. `epoch` turns the table's time into the parlor's uptime."""
+    news = [(account, "over", game, table.now, None) for account, game in unaware.items()]
+    return [
+        Notice(
+            table_id,
+            account,
+            kind,  # type: ignore[arg-type]
+            occasion,
+            not table.is_visible,
+            epoch + due,
+            epoch + (deadline or due + NEWS_LASTS),
+        )
+        for account, kind, occasion, due, deadline in (*_awaited(table), *news)
+    ]
+
+
+def unaware_of_end(table: Table, turn: Sequence[effects.Effect]) -> dict[str, str]:
+    """If a game has ended, its id for each of its people who cannot be counted on to know."""
+    games = [each for each in turn if isinstance(each, effects.Conclude)]
+    if not games:
+        return {}
+    seats = games[-1].record["seats"]
+    if table.terms.is_slow:
+        moves = [each.entry for each in turn if isinstance(each, effects.Append)]
+        enders = [each["by"] for each in table.news if each.get("game_id") == games[-1].game_id]
+        aware = {*enders, *(seats.get(moves[-1].seat, [])[-1:] if moves else ())}
+    else:
+        aware = {each.jid for each in table.players.present()}
+    aware |= {table.referee, *(each.jid for each in table.players.values() if each.is_bot)}
+    players = {account for history in seats.values() for account in history}
+    return dict.fromkeys(players - set(map(jids.bare, aware)), games[-1].game_id)
+
+
+def _awaited(table: Table) -> Iterator[tuple[str, Kind, str, float, float | None]]:
+    """In a secret turn, all who seem to be waited for are told the same, at the same time."""
+    if not (table.terms.is_slow or table.reserved):
+        return
+    per_move, playing = table.terms.per_move, table.playing
+    warning = min(per_move / 4, DAY)
+    secret = playing.clocks if playing and turns.current(table).secret else None
+    for account, seat in seats_of(table).items():
+        if seat.challenged:
+            yield account, "challenge", "", table.now, None
+        elif playing and secret and per_move:
+            if seat.seat not in table.out_of_game:
+                occasion = f"{playing.id} {secret.secret_since}"
+                deadline = playing.epoch + secret.secret_since + per_move
+                yield account, "secret_turn", occasion, table.now, deadline
+                yield account, "time", occasion, deadline - warning, deadline
+        elif seat.waited_for and per_move:
+            yield account, "turn", playing.id if playing else "", table.now, seat.deadline
+            if playing and seat.deadline:
+                occasion = f"{seat.deadline - playing.epoch:.0f}"
+                yield account, "time", occasion, seat.deadline - warning, seat.deadline
