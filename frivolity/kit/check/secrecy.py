@@ -24,7 +24,7 @@ from frivolity.table.containment import RulesetError
 from frivolity.table.match import TABLE, Match, ReplayError
 
 _SEATS = 2
-"""How many seats, besides an observer, have their secrets changed at one position."""
+"""How many seats, besides an observer, are looked at in one position."""
 _TRIES = 4
 
 
@@ -32,11 +32,11 @@ def check_secrecy(match: Match, random: Random) -> None:
     real = _last_step_again(match)
     viewers = [None, *random.sample(real.viewers[1:], min(_SEATS, len(real.viewers) - 1))]
     if match.journal[-1].seat != TABLE:
-        _vary_the_move(match, real, random)
+        _vary_the_move(match, real, viewers, random)
     if "hidden_from" not in match.ruleset.hooks:
         return
     lucky = _last_step_again(match, seed=f"{random.getrandbits(64):x}")
-    for viewer in real.viewers:
+    for viewer in viewers:
         if _hidden_differences(real, lucky, viewer):
             _compare(real, lucky, viewer, "With other luck in the last step")
     stock = _stock(match, random)
@@ -56,7 +56,7 @@ def _last_step_again(match: Match, seed: str = "") -> Fork:
     return fork
 
 
-def _vary_the_move(match: Match, real: Fork, random: Random) -> None:
+def _vary_the_move(match: Match, real: Fork, viewers: Sequence[Viewer], random: Random) -> None:
     entry, other = match.journal[-1], Fork(match, len(match.journal) - 1)
     made = Move(entry.name, *entry.args)
     alike = [move for move in other.moves(entry.seat) if move.name == made.name]
@@ -64,13 +64,13 @@ def _vary_the_move(match: Match, real: Fork, random: Random) -> None:
         alike += [move for move in variants(made) if len(move.args) == len(made.args)]
     if not (alike := [move for move in alike if move != made]):
         return
-    before = {viewer: _all_secrets(other, viewer) for viewer in real.viewers}
+    before = {viewer: _all_secrets(other, viewer) for viewer in viewers}
     move = random.choice(alike)
     if other.play(entry.seat, move) or other.over:
         return
     change = f"Had {entry.seat} played {move} in place of {made}"
     chosen = Counter(scalars(made.args)) - Counter(scalars(move.args))
-    for viewer in real.viewers:
+    for viewer in viewers:
         if viewer == entry.seat:
             continue
         is_told_alike = real.told(viewer) == other.told(viewer)
