@@ -11,8 +11,10 @@ from typing import Any, TypeVar
 from tqdm import tqdm
 from twisted.internet import defer, task
 from twisted.internet.defer import Deferred, gatherResults, maybeDeferred
+from twisted.internet.error import ConnectError
 
-from frivolity.bench.tables import Pilot, fewest_seats
+from frivolity.bench.browsers import BrowserTable
+from frivolity.bench.tables import BenchTable, Script, XmppTable, fewest_seats
 from frivolity.bench.testbed import Testbed
 from frivolity.client.player import Player
 from frivolity.config.host import Config
@@ -27,32 +29,37 @@ T = TypeVar("T")
 
 PATIENCE = 30
 RESTART_PATIENCE = 600
+_FAILURES = (Fault, Refusal, ConnectError, defer.TimeoutError)
 
 
 @dataclass(frozen=True)
 class Plan:
     tables: int
     parallel: int
+    games: int
     seconds: float
     idle_seconds: float
+    watchers: int
+    pace: float
 
 
 class Run:
     def __init__(self, reactor: Any, testbed: Testbed, config: Config, plan: Plan) -> None:
+        """The players are browsers if the host has a site."""
         assert config.operator
         self._reactor = reactor
         self._testbed = testbed
         self._plan = plan
-        self._parlor = config.parlors[0].jid
-        self._ruleset = load_ruleset(config.parlors[0].game)
-        self._seats = fewest_seats(self._ruleset)
+        self._site = config.web
+        ruleset = load_ruleset(config.parlors[0].game)
+        self._script = Script(config.parlors[0].jid, ruleset, fewest_seats(ruleset))
         network, account = Networks(config, reactor).of(config.operator), config.operator.jid
         self._players = [
-            Player(f"{jids.bare(account)}/bench{n}", network) for n in range(len(self._seats))
+            Player(f"{jids.bare(account)}/bench{n}", network)
+            for n in range(len(self._script.seats))
         ]
-        self._tables: list[list[Pilot]] = []
-        self._openings: list[float] = []
-        self._moves: list[float] = []
+        self._tables: list[BenchTable] = []
+        self._in_play: dict[BenchTable, None] = {}
         self._games = 0
         self._deadline = 0.0
         self._errors: Counter[str] = Counter()
@@ -74,13 +81,18 @@ class Run:
     async def _open_all(self) -> dict[str, Value]:
         before = self._testbed.usage()
         took = await self._each("open", range(self._plan.tables), self._open, self._plan.seconds)
+        await self._start_all()
         grown = self._testbed.usage().host_bytes - before.host_bytes
         return {
             "tables": len(self._tables),
             "tables_per_second": _ratio(len(self._tables), took),
-            **_percentiles("new_table", self._openings),
+            **_percentiles("new_table", self._script.openings),
             "kb_per_table": _ratio(grown / 1024, len(self._tables)),
         }
+
+    async def _start_all(self) -> None:
+        idle = [each for each in self._tables if each not in self._in_play]
+        await self._each("start", idle, self._start, RESTART_PATIENCE)
 
     async def _idle(self) -> dict[str, Value]:
         before = self._testbed.usage()
@@ -89,58 +101,75 @@ class Run:
         return {"idle_cpu_percent": _ratio(100 * used, self._plan.idle_seconds)}
 
     async def _play_all(self) -> dict[str, Value]:
-        before = self._testbed.usage()
-        took = await self._each("play", self._tables, self._play, self._plan.seconds)
-        after, moves = self._testbed.usage(), len(self._moves)
+        """Only the moves are measured, with the ends of their games, and not the starts."""
+        plan = self._plan
+        took = host = server = own = 0.0
+        for _ in range(plan.games):
+            before, tables = self._testbed.usage(), list(self._in_play)
+            at_once = len(tables) if plan.pace else plan.parallel
+            took += await self._each("play", tables, self._play, plan.seconds, at_once)
+            after = self._testbed.usage()
+            host += after.host_cpu - before.host_cpu
+            server += after.server_cpu - before.server_cpu
+            own += after.own_cpu - before.own_cpu
+            await self._start_all()
+        moves = len(self._script.moves)
         figures = {
             "games_finished": self._games,
             "moves": moves,
             "moves_per_second": _ratio(moves, took),
-            **_percentiles("move", self._moves),
-            "host_cpu_ms_per_move": _ratio(1000 * (after.host_cpu - before.host_cpu), moves),
+            **_percentiles("move", self._script.moves),
+            "host_cpu_ms_per_move": _ratio(1000 * host, moves, digits=3),
         }
-        if after.server_cpu is not None and before.server_cpu is not None:
-            used = after.server_cpu - before.server_cpu
-            figures["server_cpu_ms_per_move"] = _ratio(1000 * used, moves)
+        if self._testbed.is_private:
+            figures["server_cpu_ms_per_move"] = _ratio(1000 * server, moves, digits=3)
+        figures["bench_cpu_ms_per_move"] = _ratio(1000 * own, moves, digits=3)
+        browsed = (each for each in self._tables if isinstance(each, BrowserTable))
+        if heard := [watcher.messages for each in browsed for watcher in each.watchers]:
+            figures["least_sent_to_a_watcher"] = min(heard)
         return figures
 
     async def _restart(self) -> dict[str, Value]:
+        """A game is under way at every table, and the one that is called is the middle one."""
         self._testbed.kill_host()
         began = perf_counter()
         self._testbed.start_host()
+        figures = {}
+        if self._tables:
+            called = self._tables[len(self._tables) // 2]
+            await self._persist(called.return_to, RESTART_PATIENCE)
+            figures["restart_called_seconds"] = round(perf_counter() - began, 1)
         await self._await_host(RESTART_PATIENCE)
-        return {"restart_seconds": round(perf_counter() - began, 1)}
+        return figures | {"restart_seconds": round(perf_counter() - began, 1)}
 
     async def _open(self, _: int) -> None:
-        sent = perf_counter()
-        room = await self._players[0].ask(self._parlor, "volity.new_table", timeout=120)
-        self._openings.append(perf_counter() - sent)
-        pilots = [Pilot(player, room, self._ruleset, self._moves) for player in self._players]
-        for pilot, seat in zip(pilots, self._seats, strict=True):
-            arrived = pilot.when_told("volity.state_sent")
-            pilot.begin()
-            await arrived.addTimeout(PATIENCE, self._reactor)
-            await pilot.ask("volity.sit", pilot.player.jid, seat)
-        self._tables.append(pilots)
+        plan = self._plan
+        table: BenchTable = XmppTable(self._script, self._players)
+        if self._site:
+            table = BrowserTable(self._reactor, self._script, self._site, plan.watchers, plan.pace)
+        await self._within(plan.seconds + PATIENCE, table.open)
+        self._tables.append(table)
 
-    async def _play(self, pilots: list[Pilot]) -> None:
-        endings = [pilot.when_told("volity.end_game") for pilot in pilots]
-        for pilot in pilots:
-            pilot.is_playing = True
-        for pilot in pilots:
-            await pilot.ask("volity.ready")
+    async def _start(self, table: BenchTable) -> None:
+        await self._within(PATIENCE, table.start)
+        self._in_play[table] = None
+
+    async def _play(self, table: BenchTable) -> None:
         with suppress(defer.TimeoutError):
-            for ended in endings:
-                await ended.addTimeout(max(self._deadline - perf_counter(), 0), self._reactor)
+            await self._within(max(self._deadline - perf_counter(), 0), table.play)
+            del self._in_play[table]
             self._games += 1
-        for pilot in pilots:
-            pilot.is_playing = False
 
-    async def _close(self, pilots: list[Pilot]) -> None:
-        await pilots[0].player.ask(pilots[0].referee, "admin.shutdown")
+    async def _close(self, table: BenchTable) -> None:
+        await self._players[0].ask(table.referee, "admin.shutdown")
 
     async def _each(
-        self, name: str, items: Sequence[T], step: Callable[[T], Awaitable[None]], seconds: float
+        self,
+        name: str,
+        items: Sequence[T],
+        step: Callable[[T], Awaitable[None]],
+        seconds: float,
+        at_once: int = 0,
     ) -> float:
         """Take the items through a step, several at a time, until time is up."""
         pending, began = iter(items), perf_counter()
@@ -152,35 +181,44 @@ class Run:
                     return
                 try:
                     await step(item)
-                except (Fault, Refusal, defer.TimeoutError) as error:
+                except _FAILURES as error:
                     self._errors[f"{name}: {error}"] += 1
                 progress.update()
 
         with tqdm(desc=name, total=len(items), unit="table", leave=False, disable=None) as progress:
-            await gatherResults(
-                [Deferred.fromCoroutine(work()) for _ in range(self._plan.parallel)]
-            )
+            workers = range(at_once or self._plan.parallel)
+            await gatherResults([Deferred.fromCoroutine(work()) for _ in workers])
         return perf_counter() - began
 
     async def _await_host(self, patience: float) -> None:
         """Until the parlor answers, and has all its tables back in their rooms."""
+
+        async def check() -> None:
+            status = await self._players[0].ask(self._script.parlor, "admin.status", timeout=5)
+            if status["tables_joining"] or not all(each.link.is_up for each in self._players):
+                raise Refusal("volity.referee_not_ready")
+
+        await self._persist(check, patience)
+
+    async def _persist(self, attempt: Callable[[], Any], patience: float) -> None:
         deadline, problem = perf_counter() + patience, ""
         while perf_counter() < deadline:
             try:
-                status = await self._players[0].ask(self._parlor, "admin.status", timeout=5)
-                if not status["tables_joining"] and all(each.link.is_up for each in self._players):
-                    return
-            except Fault as fault:
-                problem = fault.text
+                return await self._within(PATIENCE, attempt)
+            except _FAILURES as error:
+                problem = str(error)
             await self._pause(0.1)
         raise CannotStart(f"the host does not answer ({problem}):\n{self._testbed.log()[-2000:]}")
+
+    async def _within(self, seconds: float, step: Callable[[], Any]) -> None:
+        await Deferred.fromCoroutine(step()).addTimeout(seconds, self._reactor)
 
     async def _pause(self, seconds: float) -> None:
         await task.deferLater(self._reactor, seconds)
 
 
-def _ratio(amount: float, count: float) -> float | None:
-    return round(amount / count, 2) if count else None
+def _ratio(amount: float, count: float, digits: int = 2) -> float | None:
+    return round(amount / count, digits) if count else None
 
 
 def _percentiles(name: str, seconds: list[float]) -> dict[str, Value]:

@@ -6,6 +6,7 @@ import subprocess
 import sys
 from contextlib import ExitStack
 from pathlib import Path
+from time import process_time
 from typing import Any, Literal, NamedTuple
 
 import psutil
@@ -22,6 +23,14 @@ from frivolity.store.database import lock_folder
 Mode = Literal["component", "client"]
 
 _NO_LIMIT = 10**9
+_SITE_LIMITS = (
+    "sessions",
+    "sessions_per_address",
+    "tables_per_address",
+    "messages_per_second",
+    "tables_per_minute",
+)
+_CLOCKS = {"bank": 3600, "increment": 2}
 _DIE_WITH_US = ["setpriv", "--pdeathsig", "KILL"]
 _TWISTD = [sys.executable, "-c", "from twisted.scripts.twistd import run; run()"]
 
@@ -29,7 +38,9 @@ _TWISTD = [sys.executable, "-c", "from twisted.scripts.twistd import run; run()"
 class Usage(NamedTuple):
     host_cpu: float
     host_bytes: int
-    server_cpu: float | None
+    server_cpu: float
+    """0 unless the server is the testbed's own."""
+    own_cpu: float
 
 
 class Testbed(ExitStack):
@@ -41,7 +52,9 @@ class Testbed(ExitStack):
         self._path = home / "host.yaml"
         self._server: psutil.Popen | None = None
 
-    def set_up(self, source: Config | None, game: str, mode: Mode) -> Config:
+    def set_up(
+        self, source: Config | None, game: str, mode: Mode, has_site: bool, has_clocks: bool
+    ) -> Config:
         if source and not source.embedded:
             # Its host must not be running, since we log in as it does.
             self.enter_context(lock_folder(source.state_dir))
@@ -56,6 +69,10 @@ class Testbed(ExitStack):
             **self._logins(source, mode),
         }
         settings["parlors"][0] |= {"game": game, "visible": False, "cleanup_timeout": _NO_LIMIT}
+        if has_clocks:
+            settings["parlors"][0]["terms"] = _CLOCKS
+        if has_site:
+            settings["web"] = {"port": _free_ports(1)[0], **dict.fromkeys(_SITE_LIMITS, _NO_LIMIT)}
         write_private(self._path, json.dumps(settings, ensure_ascii=False).encode())
         self.start_host()
         return load_config(self._path)
@@ -74,8 +91,9 @@ class Testbed(ExitStack):
         _end(self._host)
 
     def usage(self) -> Usage:
-        server_cpu = sum(self._server.cpu_times()[:2]) if self._server else None
-        return Usage(sum(self._host.cpu_times()[:2]), self._host.memory_info().rss, server_cpu)
+        server_cpu = sum(self._server.cpu_times()[:2]) if self._server else 0
+        host_cpu, host_bytes = sum(self._host.cpu_times()[:2]), self._host.memory_info().rss
+        return Usage(host_cpu, host_bytes, server_cpu, process_time())
 
     def log(self) -> str:
         return (self._home / "log").read_text(errors="replace")
@@ -89,8 +107,7 @@ class Testbed(ExitStack):
         return process
 
     def _run_embedded_server(self) -> Config:
-        with socket.create_server((LOOPBACK, 0)) as one, socket.create_server((LOOPBACK, 0)) as two:
-            ports = {"port": one.getsockname()[1], "component_port": two.getsockname()[1]}
+        ports = dict(zip(("port", "component_port"), _free_ports(2), strict=True))
         parlor = {"jid": f"bench@{Embedded.DOMAIN}", "game": "rps"}
         path = self._home / "server.yaml"
         path.write_text(json.dumps({"server": "embedded", "embedded": ports, "parlors": [parlor]}))
@@ -125,6 +142,12 @@ class Testbed(ExitStack):
             }
             return logins | {"component": component, "parlors": [{"jid": f"bench@{link.domain}"}]}
         raise CannotStart(f"the file has no {mode} link to measure: choose the other --mode")
+
+
+def _free_ports(count: int) -> list[int]:
+    with ExitStack() as stack:
+        held = [stack.enter_context(socket.create_server((LOOPBACK, 0))) for _ in range(count)]
+        return [each.getsockname()[1] for each in held]
 
 
 def _end(process: psutil.Popen) -> None:

@@ -23,6 +23,11 @@ def register(commands: Commands) -> None:
     parser = commands.add_parser("bench", help="measure a throw-away host under load")
     add = parser.add_argument
     add("--game", default="tictactoe", help="any ruleset with a bot (default: tictactoe)")
+    add("--via", choices=["xmpp", "browser"], default="xmpp", help="how the players connect")
+    add("--watchers", type=int, default=0, metavar="N", help="browsers that watch each table")
+    add("--pace", type=float, default=0, metavar="SECONDS", help="all tables play, a move so often")
+    add("--clocks", action="store_true", help="play with a clock")
+    add("--games", type=int, default=1, help="games to play at each table (default: 1)")
     add("--tables", type=int, default=500, help="tables to hold open (default: 500)")
     add("--parallel", type=int, default=20, help="tables that act at one time (default: 20)")
     add("--seconds", type=float, default=120, help="for opening, and for playing (default: 120)")
@@ -35,13 +40,19 @@ def register(commands: Commands) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    plan = Plan(arguments.tables, arguments.parallel, arguments.seconds, arguments.idle)
-    counts = [*vars(plan).values()]
+    sizes = arguments.tables, arguments.parallel, arguments.games
+    plan = Plan(*sizes, arguments.seconds, arguments.idle, arguments.watchers, arguments.pace)
+    counts = [*sizes, plan.seconds, plan.idle_seconds, plan.watchers or 1, plan.pace or 1]
     if arguments.sleeping is not None:
         arguments.game = "chess"
         counts.append(arguments.sleeping)
     if not all(0 < number <= 10**6 for number in counts):
         raise CommandError("counts and times must be more than 0, and at most a million")
+    if plan.watchers or plan.pace:
+        arguments.via = "browser"
+    has_site = arguments.via == "browser"
+    if has_site and arguments.mode != "component":
+        raise CommandError("browsers play as guests, who need --mode component")
     source = load_config(arguments.config) if arguments.config else None
     descriptors.raise_limit()
     with tempfile.TemporaryDirectory(prefix="frivolity-bench-") as home, Testbed(Path(home)) as bed:
@@ -51,8 +62,10 @@ def run(arguments: argparse.Namespace) -> None:
                 raise UnusableGame(
                     f"{ruleset.name} has no bot, and lists no moves for the free one"
                 )
+            if has_site and not ruleset.lists_moves:
+                raise UnusableGame(f"{ruleset.name} lists no moves for a browser to choose from")
             fewest_seats(ruleset)
-            config = bed.set_up(source, arguments.game, arguments.mode)
+            config = bed.set_up(source, arguments.game, arguments.mode, has_site, arguments.clocks)
         except (UnusableGame, CannotStart) as error:
             raise CommandError(str(error)) from None
         if games := arguments.sleeping:
@@ -61,7 +74,7 @@ def run(arguments: argparse.Namespace) -> None:
 
 
 async def _report(bench: Run | SleepingRun, arguments: argparse.Namespace) -> None:
-    figures: dict[str, Any] = {"game": arguments.game, "mode": arguments.mode}
+    figures: dict[str, Any] = {"game": arguments.game, "mode": arguments.mode, "via": arguments.via}
     try:
         figures |= await bench.measure()
     except CannotStart as error:

@@ -145,6 +145,14 @@ def test_the_benchmark_plays_its_games_and_stops(site, mode):
     assert figures["moves"] >= 6
 
 
+def test_the_benchmark_plays_and_watches_through_browsers(site):
+    options = ["--tables", "2", "--games", "2", "--watchers", "9", "--clocks", "--pace", "0.01"]
+    figures = json.loads(site.run("frivolity", "bench", *options, "--idle", "0.1", "--json").stdout)
+    assert (figures["via"], figures["games_finished"], figures["errors"]) == ("browser", 4, {})
+    assert figures["moves"] >= 20 and figures["least_sent_to_a_watcher"] >= 10
+    assert figures["restart_called_seconds"] <= figures["restart_seconds"]
+
+
 @ensureDeferred
 async def test_the_benchmark_borrows_a_files_server_and_leaves_no_room_on_it(world, mode):
     operator = world.account("operator", "client")
