@@ -2,53 +2,82 @@
 
 import signal
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
+from twisted.application.service import IServiceCollection
 from twisted.internet import reactor
 
 from frivolity import web
 from frivolity.config.bookkeeper import BookkeeperSettings
+from frivolity.config.database import Database
 from frivolity.config.loading import load_config
 from frivolity.config.schema import ConfigError
 from frivolity.host.embedded import prosody
 from frivolity.host.host import Host
 from frivolity.runtime.clock import make_monotonic
 from frivolity.runtime.preflight import CannotStart
-from frivolity.runtime.services import Service
+from frivolity.runtime.services import MultiService, Service
 from frivolity.store.database import StoreError, lock_folder
 from frivolity.store.records import Records
 from frivolity.store.tables import Store
 
 
-def assemble(path: Path, reactor: Any) -> Host:
+class Reloadable(Protocol):
+    def reload(self) -> None: ...
+
+    def setServiceParent(self, parent: IServiceCollection) -> None: ...
+
+
+def assemble(path: Path, reactor: Any) -> Reloadable:
     """Check all that can be checked, but leave nothing open: twistd has yet to fork."""
     config = load_config(path)
     with lock_folder(config.state_dir):
-        Store.open(config.state_dir).close()
+        if config.database:
+            _check_database(config.database, config.state_dir)
+        else:
+            Store.open(config.state_dir).close()
+            if isinstance(config.bookkeeper, BookkeeperSettings):
+                Records.open(config.state_dir).close()
         if config.embedded:
             prosody.prepare(config)
-        if isinstance(config.bookkeeper, BookkeeperSettings):
-            Records.open(config.state_dir).close()
         if config.web:
             web.preflight(config)
+    if config.database:
+        from frivolity.host.standby import Standby
+
+        return Standby(path, config, reactor)
     return Host(path, config, reactor)
 
 
+def _check_database(database: Database, state_dir: Path) -> None:
+    """A database that is away is no reason not to start, so nothing connects yet."""
+    from frivolity.store.postgres.connection import check_url
+
+    check_url(database.url)
+    if any(state_dir.glob("*.sqlite")):
+        raise StoreError(
+            f"{state_dir} has games that the database would not:"
+            " run `frivolity move-to-postgres`, or give this host an empty state_dir"
+        )
+
+
 class ReloadOnHangup(Service):
-    def __init__(self, host: Host) -> None:
+    def __init__(self, host: Reloadable, reactor: Any) -> None:
+        self._reactor = reactor
         self._host = host
 
     def startService(self) -> None:
         super().startService()
-        host = self._host
-        signal.signal(signal.SIGHUP, lambda *_: host.reactor.callFromThread(host.reload))
+        signal.signal(signal.SIGHUP, lambda *_: self._reactor.callFromThread(self._host.reload))
 
 
-def make_service(path: Path) -> Host:
+def make_service(path: Path) -> MultiService:
     make_monotonic(reactor)
     try:
         host = assemble(path.absolute(), reactor)
     except (ConfigError, StoreError, CannotStart) as error:
         raise SystemExit(str(error)) from None
-    ReloadOnHangup(host).setServiceParent(host)
-    return host
+    root = MultiService()
+    host.setServiceParent(root)
+    ReloadOnHangup(host, reactor).setServiceParent(root)
+    return root

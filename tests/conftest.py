@@ -1,1 +1,1 @@
-pytest_plugins = ["tests.wire.fixtures"]
+pytest_plugins = ["tests.wire.fixtures", "tests.postgres.fixtures"]

@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from frivolity.cli.common import Commands, add_config_option
+from frivolity.cli.common import CommandError, Commands, add_config_option
 from frivolity.config.loading import load_config
 from frivolity.store.backup import back_up, restore
 
@@ -20,12 +20,19 @@ def register(commands: Commands) -> None:
 
 
 def run_backup(arguments: argparse.Namespace) -> None:
-    state_dir = load_config(arguments.config, secrets=False).state_dir
+    state_dir = _state_dir(arguments.config)
     files = back_up(state_dir, arguments.folder)
     print(f"Copied {len(files)} files from {state_dir} to {arguments.folder}")
 
 
 def run_restore(arguments: argparse.Namespace) -> None:
-    state_dir = load_config(arguments.config, secrets=False).state_dir
+    state_dir = _state_dir(arguments.config)
     files = restore(arguments.folder, state_dir)
     print(f"Restored {len(files)} files to {state_dir}. The host can now be started")
+
+
+def _state_dir(path: Path) -> Path:
+    config = load_config(path, secrets=False)
+    if config.database:
+        raise CommandError(f"{path} keeps its games in PostgreSQL: use pg_dump and pg_restore")
+    return config.state_dir

@@ -7,13 +7,14 @@ from datetime import UTC, datetime
 from time import time
 
 from frivolity.cli.common import CommandError, Commands, add_config_option, printable
+from frivolity.cli.stores import open_club
 from frivolity.club import members
 from frivolity.club.errors import Denied
 from frivolity.club.moderation import FOR_EVER, Moderator
 from frivolity.config.host import Config
 from frivolity.config.loading import load_config
 from frivolity.protocol.values import Value
-from frivolity.store.club import FILE, ClubStore
+from frivolity.store.club import FILE
 from frivolity.store.people import Person
 from frivolity.web.origins import site_url
 
@@ -56,10 +57,10 @@ def _run(arguments: argparse.Namespace) -> None:
     config = load_config(arguments.config, secrets=False)
     if not config.web:
         raise CommandError(f"{arguments.config} has no `web:` section, and so no members")
-    if not (config.state_dir / FILE).exists():
+    if not (config.database or (config.state_dir / FILE).exists()):
         raise CommandError(f"{config.state_dir} has no {FILE} yet: start the host once")
     try:
-        with closing(ClubStore.open(config.state_dir, "power")) as store, store.transaction():
+        with closing(open_club(config)) as store, store.transaction():
             result = arguments.work(Moderator(store, "", True, time()), config, arguments)
     except Denied as denied:
         raise CommandError(printable(str(denied))) from None

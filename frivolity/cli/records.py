@@ -6,6 +6,7 @@ from contextlib import closing
 from datetime import UTC, datetime
 
 from frivolity.cli.common import CommandError, Commands, add_config_option, printable
+from frivolity.cli.stores import read_records
 from frivolity.config.bookkeeper import BookkeeperSettings
 from frivolity.config.loading import load_config
 from frivolity.game.ruleset import UnusableGame, installed_games, load_ruleset
@@ -73,11 +74,10 @@ def show_ladders(arguments: argparse.Namespace) -> None:
 
 def _open(arguments: argparse.Namespace) -> Records:
     config = load_config(arguments.config, secrets=False)
-    if not (
-        isinstance(config.bookkeeper, BookkeeperSettings) or (config.state_dir / FILE).exists()
-    ):
+    has_bookkeeper = isinstance(config.bookkeeper, BookkeeperSettings)
+    if not (has_bookkeeper or config.database or (config.state_dir / FILE).exists()):
         raise CommandError(f"{arguments.config} runs no bookkeeper: use the file of one that does")
-    return Records.read_only(config.state_dir)
+    return read_records(config)
 
 
 def _result(record: Record) -> str:

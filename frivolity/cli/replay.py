@@ -4,6 +4,7 @@ import argparse
 from contextlib import closing
 
 from frivolity.cli.common import CommandError, Commands, add_config_option, printable
+from frivolity.cli.stores import read_tables
 from frivolity.config.loading import load_config
 from frivolity.game.ruleset import UnusableGame, load_ruleset
 from frivolity.store.tables import FinishedGame, Store
@@ -22,7 +23,7 @@ def register(commands: Commands) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    with closing(Store.read_only(load_config(arguments.config, secrets=False).state_dir)) as store:
+    with closing(read_tables(load_config(arguments.config, secrets=False))) as store:
         if not arguments.game_id:
             for each in store.finished_games(LISTED):
                 print(f"{each.id}  {each.record['end_time']}  {each.ruleset}  {_result(each)}")

@@ -7,6 +7,7 @@ from contextlib import closing
 from functools import partial
 
 from frivolity.cli.common import Commands, add_config_option, printable
+from frivolity.cli.stores import read_tables
 from frivolity.config.basics import Limits
 from frivolity.config.loading import load_config
 from frivolity.game.ruleset import UnusableGame, load_ruleset
@@ -34,7 +35,7 @@ def run(arguments: argparse.Namespace) -> int:
     config = load_config(arguments.config, secrets=False)
     limits = {jids.bare(parlor.jid): parlor.limits for parlor in config.parlors}
     games = held = 0
-    with closing(Store.read_only(config.state_dir, older_too=True)) as store:
+    with closing(read_tables(config, older_too=True)) as store:
         for facts, stored, journal in _games_in_progress(store):
             games += 1
             seconds = limits.get(facts.parlor, Limits()).move_seconds

@@ -21,6 +21,7 @@ from frivolity.config.basics import (
     fetch_secret,
 )
 from frivolity.config.bookkeeper import BookkeeperSettings
+from frivolity.config.database import Database
 from frivolity.config.notices import NoticeSettings
 from frivolity.config.parlor import FactorySettings, ParlorSettings
 from frivolity.config.schema import KeyPath, Section
@@ -68,6 +69,7 @@ class Config(Section):
     embedded: Embedded | None = None
     component: Component | None = None
     state_dir: Path = Path("var")
+    database: Database | None = None
     durability: Durability = "crash"
     keep_journals: Seconds = 30 * 86400
     bot_processes: Count = 8
@@ -93,6 +95,9 @@ class Config(Section):
             found["bookkeeper",] = self.bookkeeper
         found |= {("factories", n): each for n, each in enumerate(self.factories)}
         return found | {("parlors", n): each for n, each in enumerate(self.parlors)}
+
+    def service_accounts(self) -> list[str]:
+        return [jids.bare(each.jid) for each in self.services().values()]
 
     def accounts(self) -> dict[KeyPath, Account]:
         """The services, and the operator."""

@@ -33,15 +33,12 @@ from frivolity.service import descriptors
 from frivolity.service.account import AccountService
 from frivolity.service.standing import Standing
 from frivolity.service.state import ServiceState
-from frivolity.store.club import ClubStore
-from frivolity.store.database import lock_folder
-from frivolity.store.records import Records
-from frivolity.store.tables import Store
-from frivolity.store.transactions import Transactions
+from frivolity.store.database import StoreError, lock_folder
+from frivolity.store.stores import FileStores, Stores
 from frivolity.web import Web
 from frivolity.web.origins import site_url
 
-FIXED_KEYS = ("state_dir", "durability", "embedded", "component", "web", "notices")
+FIXED_KEYS = ("state_dir", "database", "durability", "embedded", "component", "web", "notices")
 """What a reload cannot change."""
 NEW_CODE = "\nIf the game was installed or changed since the host started, restart the host."
 
@@ -51,8 +48,12 @@ log = Logger()
 class Host(MultiService):
     """Its children stop one after another, in reverse, so each can still use those before it."""
 
-    def __init__(self, path: Path, config: Config, reactor: Any) -> None:
+    def __init__(
+        self, path: Path, config: Config, reactor: Any, stores: Stores | None = None
+    ) -> None:
+        """Without `stores`, it opens the files in `state_dir` when it starts."""
         super().__init__()
+        self._given_stores = stores
         self.path = path
         self.config = config
         self.reactor = reactor
@@ -66,25 +67,25 @@ class Host(MultiService):
         config, reactor = self.config, self.reactor
         descriptors.raise_limit()
         self._lock = lock_folder(config.state_dir)
-        store = Store.open(config.state_dir, config.durability)
-        self.store = Transactions(store)
-        self._states = {
-            account: ServiceState(self.store, account, *stored)
-            for account, stored in store.services().items()
-        }
+        stores = self._stores = self._given_stores or FileStores(
+            config.state_dir, config.durability
+        )
+        self.store = stores.tables
+        self.networks.permit.may_log_in = stores.is_owned
+        self._states: dict[str, ServiceState] = {}
+        self._stored_states = stores.services
         self._commits = CommitBatcher(self.store, reactor)
         self._retention = JournalRetention(self.store, reactor, config.keep_journals)
         url = site_url(config.web) if config.web else ""
         self._channels = Channels(config.notices, url, self.store, reactor, config.is_site_address)
         club, self._standing = None, Standing(config.is_site_address)
         if config.web:
-            club_store = Transactions(ClubStore.open(config.state_dir, config.durability))
-            club = Club(club_store, reactor, config.is_site_address)
+            club = Club(stores.club(), reactor, config.is_site_address)
             club.on_change.append(self._channels.forget_if_deleted)
             self._standing = Standing(club.is_guest, club.is_banned, config.site_jid)
         for account in config.services().values():
             self.supervisor.add(account)
-        for parlor in store.parlors():
+        for parlor in stores.parlors:
             if parlor not in self.supervisor.accounts:
                 log.warn("Stored tables wait for {jid} to be configured", jid=parlor)
         prosody = Prosody(config, reactor, without_secrets(config)) if config.embedded else None
@@ -105,7 +106,15 @@ class Host(MultiService):
             public = {b"healthz": private[b"healthz"]} if config.web.monitor else private
             accounts = self.supervisor.accounts
             web = Web(
-                reactor, config, accounts, self.networks.of, club, self._channels, public, private
+                reactor,
+                config,
+                accounts,
+                self.networks.of,
+                stores,
+                club,
+                self._channels,
+                public,
+                private,
             )
             web.setServiceParent(self)
         super().startService()
@@ -122,7 +131,8 @@ class Host(MultiService):
     def _build(self, account: Account) -> AccountService[Any]:
         network = self.networks.of(account)
         jid = jids.bare(account.jid)
-        state = self._states.setdefault(jid, ServiceState(self.store, jid))
+        stored = ServiceState(self.store, jid, *self._stored_states.get(jid, ()))
+        state = self._states.setdefault(jid, stored)
         if isinstance(account, ParlorSettings):
             return Parlor(
                 account,
@@ -137,31 +147,23 @@ class Host(MultiService):
         if isinstance(account, FactorySettings):
             return Factory(account, network, self.supervisor, state, self.workers)
         assert isinstance(account, BookkeeperSettings)
-        records = Transactions(Records.open(self.config.state_dir, self.config.durability))
+        records = self._stores.records()
         return Bookkeeper(account, network, self.supervisor, records, self._standing)
 
     def _read_changes(self) -> Config:
-        """The file as it is now. Raises `ConfigError` unless all of it can be applied."""
-        try:
-            config = load_config(self.path)
-        except ConfigError as error:
-            raise ConfigError(f"{error}{NEW_CODE if '.game: ' in str(error) else ''}") from None
-        if fixed := [
-            key for key in FIXED_KEYS if getattr(config, key) != getattr(self.config, key)
-        ]:
-            raise ConfigError(f"{self.path}: a change to {', '.join(fixed)} needs a restart")
-        if config.embedded:
-            try:
-                ServerFolder(config.state_dir).prepare(config)
-            except CannotStart as error:
-                raise ConfigError(str(error)) from None
-        return config
+        return read_changes(self.path, self.config)
 
-    def _adopt(self, config: Config) -> None:
+    async def _adopt(self, config: Config) -> bool:
+        try:
+            self._stored_states = await self._stores.claim(config.service_accounts())
+        except StoreError as error:
+            log.error("Nothing has changed: {error}", error=str(error))
+            return False
         self.config = config
         self.workers.most = config.bot_processes
         self.workers.environment = without_secrets(config, self.workers.environment)
         self._retention.seconds = config.keep_journals
+        return True
 
     def _problem(self) -> str:
         """Only what kind of thing is wrong, since anyone may ask."""
@@ -171,7 +173,8 @@ class Host(MultiService):
             links.append(self.networks.component.is_up)
         if not all(links):
             return f"{links.count(False)} of {len(links)} links are down"
-        if self._commits.problem:
+        # A proxy sends no moves to a host that says 503, so PostgreSQL must answer for itself.
+        if self.store.problem if self.config.database else self._commits.problem:
             return "the store cannot be written"
         serving = (each for each in self.supervisor.parlors if not each.is_draining)
         return "" if all(p.uptime.is_running for p in serving) else "the XMPP server is silent"
@@ -183,5 +186,21 @@ class Host(MultiService):
         for child in reversed(list(self)):
             await maybeDeferred(child.stopService)
         await self._commits.flush()
-        self.store.close()
+        self._stores.close()
         self._lock.close()
+
+
+def read_changes(path: Path, current: Config) -> Config:
+    """The file as it is now. Raises `ConfigError` unless all of it can be applied."""
+    try:
+        config = load_config(path)
+    except ConfigError as error:
+        raise ConfigError(f"{error}{NEW_CODE if '.game: ' in str(error) else ''}") from None
+    if fixed := [key for key in FIXED_KEYS if getattr(config, key) != getattr(current, key)]:
+        raise ConfigError(f"{path}: a change to {', '.join(fixed)} needs a restart")
+    if config.embedded:
+        try:
+            ServerFolder(config.state_dir).prepare(config)
+        except CannotStart as error:
+            raise ConfigError(str(error)) from None
+    return config

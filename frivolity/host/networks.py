@@ -6,6 +6,7 @@ from frivolity.config.basics import Account, Limits
 from frivolity.config.host import Config
 from frivolity.host.embedded.folder import ServerFolder
 from frivolity.protocol import jids
+from frivolity.xmpp.connection import Permit
 from frivolity.xmpp.links import ClientNetwork, ComponentNetwork, Network
 from frivolity.xmpp.local import LocalDelivery
 from frivolity.xmpp.parser import StreamLimits
@@ -15,6 +16,7 @@ from frivolity.xmpp.stats import Stats
 class Networks:
     def __init__(self, config: Config, clock: IReactorTime) -> None:
         self.stats = Stats()
+        self.permit = Permit()
         self._local = LocalDelivery(clock)
         self.component: ComponentNetwork | None = None
         """A service, for the host to run."""
@@ -31,6 +33,7 @@ class Networks:
                 host=component.host,
                 port=component.port,
                 limits=_stream_limits(config.limits),
+                permit=self.permit,
             )
 
     def of(self, account: Account) -> Network:
@@ -48,6 +51,7 @@ class Networks:
             port=server.port,
             ca_file=server.ca_file,
             limits=_stream_limits(account.limits),
+            permit=self.permit,
         )
 
 

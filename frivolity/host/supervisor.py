@@ -1,6 +1,6 @@
 """The configured services, and starting, replacing and stopping them on a live host."""
 
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from typing import Any
 
 from twisted.internet.defer import Deferred, DeferredLock, maybeDeferred
@@ -24,9 +24,10 @@ class ServiceSupervisor(MultiService):
         self,
         build: Callable[[Account], AccountService[Any]],
         read_changes: Callable[[], Config],
-        on_reload: Callable[[Config], None],
+        on_reload: Callable[[Config], Awaitable[bool]],
         on_last_gone: Callable[[], None],
     ) -> None:
+        """`on_reload` says whether the changes can go ahead."""
         super().__init__()
         self.by_account: dict[str, AccountService[Any]] = {}
         self.accounts: dict[str, Account] = {}
@@ -61,9 +62,8 @@ class ServiceSupervisor(MultiService):
         return self._changing.run(super().stopService)
 
     async def _apply(self, config: Config) -> None:
-        if not self.running:
+        if not (self.running and await self._on_reload(config)):
             return
-        self._on_reload(config)
         wanted = {jids.bare(each.jid): each for each in config.services().values()}
         for jid, service in list(self.by_account.items()):
             if jid not in wanted:

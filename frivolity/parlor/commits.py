@@ -50,8 +50,9 @@ class CommitBatcher:
 
     @property
     def problem(self) -> str:
-        """Why the last commit failed or this one is late, if either is so."""
-        return "the database does not answer" if self.is_stalled else self._failure
+        """Why the store is away, this commit is late or the last one failed, if any is so."""
+        late = "the database does not answer" if self.is_stalled else ""
+        return self.store.problem or late or self._failure
 
     def when_idle(self, change: Callable[[], object]) -> None:
         if self._began is None:

@@ -1,1 +1,1 @@
-"""What is kept on disk, in SQLite."""
+"""What is kept in SQLite files, or in PostgreSQL."""

@@ -1,11 +1,11 @@
 """The club's file: its people and their moderation."""
 
-import sqlite3
 from contextlib import AbstractContextManager
 from pathlib import Path
 
 from frivolity.store import moderation, people
 from frivolity.store.database import Durability, Migration, open_database, transaction
+from frivolity.store.sql import Connection
 
 FILE = "club.sqlite"
 MIGRATIONS: list[Migration] = [(people.SCHEMA, moderation.SCHEMA)]
@@ -14,7 +14,7 @@ MIGRATIONS: list[Migration] = [(people.SCHEMA, moderation.SCHEMA)]
 class ClubStore:
     """The host and the operator's commands may both have it open. Write inside `transaction`."""
 
-    def __init__(self, database: sqlite3.Connection) -> None:
+    def __init__(self, database: Connection) -> None:
         self._database = database
         self.people = people.People(database)
         self.moderation = moderation.Moderation(database)
@@ -30,4 +30,4 @@ class ClubStore:
         self._database.close()
 
     def transaction(self) -> AbstractContextManager[None]:
-        return transaction(self._database)
+        return transaction(self._database, lock="club")

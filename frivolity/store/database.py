@@ -4,12 +4,13 @@ import fcntl
 import os
 import sqlite3
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
 from pathlib import Path
 from typing import IO, Literal
 
 from frivolity.protocol.errors import Unavailable
 from frivolity.runtime.files import write_private
+from frivolity.store.sql import Connection
 
 Durability = Literal["crash", "power"]
 """What a commit outlives: the death of the process, or the machine's too."""
@@ -27,6 +28,10 @@ CHECKED_WHOLE_BYTES = 32 << 20
 
 class StoreError(Unavailable):
     """The stored state cannot be used. The message says why, and what to do."""
+
+
+class SqliteOnly(str):
+    """A step that converts data of a format which PostgreSQL has never held."""
 
 
 def lock_folder(folder: Path) -> IO[bytes]:
@@ -93,9 +98,28 @@ def read_database(
     return database
 
 
+def transaction(database: Connection, lock: str = "") -> AbstractContextManager[None]:
+    """All or nothing. A full disk, a failing one or a damaged file comes out as `StoreError`.
+
+    Those that name the same lock write one at a time, as in SQLite all do.
+    """
+    if isinstance(database, sqlite3.Connection):
+        return _sqlite_transaction(database)
+    return database.transaction(lock)
+
+
+def statements_in(script: str) -> Iterator[str]:
+    statement = ""
+    for piece in script.split(";"):
+        statement += f"{piece};"
+        if sqlite3.complete_statement(statement):
+            yield statement
+            statement = ""
+    yield statement.removesuffix(";")
+
+
 @contextmanager
-def transaction(database: sqlite3.Connection) -> Iterator[None]:
-    """All or nothing. A full disk, a failing one or a damaged file comes out as `StoreError`."""
+def _sqlite_transaction(database: sqlite3.Connection) -> Iterator[None]:
     try:
         with database:
             database.execute("BEGIN")
@@ -194,21 +218,12 @@ def _migrate(database: sqlite3.Connection, migrations: Sequence[Migration], vers
             database.execute("BEGIN")
             for step in migration if isinstance(migration, tuple) else (migration,):
                 if isinstance(step, str):
-                    _execute_all(database, step)
+                    # `executescript` would first commit the transaction.
+                    for statement in statements_in(step):
+                        database.execute(statement)
                 else:
                     step(database)
             database.execute(f"PRAGMA user_version = {number}")
-
-
-def _execute_all(database: sqlite3.Connection, script: str) -> None:
-    """`executescript` would first commit the transaction."""
-    statement = ""
-    for piece in script.split(";"):
-        statement += f"{piece};"
-        if sqlite3.complete_statement(statement):
-            database.execute(statement)
-            statement = ""
-    database.execute(statement.removesuffix(";"))
 
 
 def _remedy(path: Path) -> str:

@@ -4,10 +4,12 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 
 from frivolity.store.database import open_database, transaction
+from frivolity.store.sql import Connection
 
+FILE = "guests.sqlite"
 MOST_KEPT = 100_000
 
-_MIGRATIONS = [
+MIGRATIONS = [
     "CREATE TABLE names (serial INTEGER PRIMARY KEY AUTOINCREMENT, jid TEXT UNIQUE, name TEXT)"
 ]
 
@@ -15,9 +17,13 @@ _MIGRATIONS = [
 class GuestNames:
     """Beyond `most`, the names that were used longest ago are forgotten."""
 
-    def __init__(self, state_dir: Path, most: int = MOST_KEPT) -> None:
-        self._database = open_database(state_dir / "guests.sqlite", _MIGRATIONS)
+    def __init__(self, database: Connection, most: int = MOST_KEPT) -> None:
+        self._database = database
         self._most = most
+
+    @staticmethod
+    def open(folder: Path, most: int = MOST_KEPT) -> "GuestNames":
+        return GuestNames(open_database(folder / FILE, MIGRATIONS), most)
 
     def all(self) -> dict[str, str]:
         return dict(self._database.execute("SELECT jid, name FROM names"))

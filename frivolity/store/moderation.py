@@ -1,8 +1,9 @@
 """Reports, the log of moderators' acts, and what the bookkeeper has yet to be told of those."""
 
 import json
-import sqlite3
 from typing import NamedTuple
+
+from frivolity.store.sql import Connection
 
 SCHEMA = """
     CREATE TABLE reports (
@@ -65,7 +66,7 @@ class Act(NamedTuple):
 class Moderation:
     """Write inside a transaction of the `ClubStore` that this belongs to."""
 
-    def __init__(self, database: sqlite3.Connection) -> None:
+    def __init__(self, database: Connection) -> None:
         self._run = database.execute
 
     def add_report(self, report: Report) -> None:

@@ -1,10 +1,9 @@
 """Where each account wants its notices, and the outbox of those that are to be sent."""
 
-import sqlite3
 from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
-from frivolity.store.sql import upsert
+from frivolity.store.sql import Connection, upsert
 
 Medium = Literal["xmpp", "email", "webhook"]
 Kind = Literal["turn", "secret_turn", "time", "challenge", "over"]
@@ -50,7 +49,7 @@ class Queued(NamedTuple):
 
 
 class NoticeRows:
-    def __init__(self, database: sqlite3.Connection) -> None:
+    def __init__(self, database: Connection) -> None:
         self._run = database.execute
 
     # Channels.

@@ -1,10 +1,9 @@
 """The club's people, their sessions, their one-time links and their blocks."""
 
-import sqlite3
 from enum import StrEnum
 from typing import NamedTuple
 
-from frivolity.store.sql import upsert
+from frivolity.store.sql import Connection, upsert
 
 SCHEMA = """
     CREATE TABLE people (
@@ -70,7 +69,7 @@ class NameKeys(NamedTuple):
 class People:
     """Write inside a transaction of the `ClubStore` that this belongs to."""
 
-    def __init__(self, database: sqlite3.Connection) -> None:
+    def __init__(self, database: Connection) -> None:
         self._run = database.execute
 
     def get(self, account: str) -> Person | None:

@@ -5,11 +5,10 @@ so a rebuild carries on after a restart.
 """
 
 import json
-import sqlite3
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
-from frivolity.store.sql import upsert
+from frivolity.store.sql import Connection, upsert
 
 SCHEMA = """
     CREATE TABLE pace_ladders (
@@ -83,7 +82,7 @@ class Rung(NamedTuple):
 class Ratings:
     """Write inside a transaction of the `Records` that this belongs to."""
 
-    def __init__(self, database: sqlite3.Connection) -> None:
+    def __init__(self, database: Connection) -> None:
         self._run = database.execute
 
     # Ladders.

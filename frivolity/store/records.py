@@ -1,7 +1,6 @@
 """The bookkeeper's file: game records, open records, ratings and stances."""
 
 import json
-import sqlite3
 from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager
 from datetime import datetime
@@ -10,7 +9,7 @@ from typing import Any, NamedTuple
 
 from frivolity.store import ratings
 from frivolity.store.database import Durability, open_database, read_database, transaction
-from frivolity.store.sql import upsert
+from frivolity.store.sql import Connection, upsert
 
 FILE = "records.sqlite"
 ALL = 2**31 - 1
@@ -115,7 +114,7 @@ def players_in(record: Record) -> set[str]:
 class Records:
     """Write inside `transaction`."""
 
-    def __init__(self, database: sqlite3.Connection) -> None:
+    def __init__(self, database: Connection) -> None:
         self._database = database
         self._run = database.execute
         self.ratings = ratings.Ratings(database)
@@ -197,8 +196,8 @@ class Records:
     def games_of(self, player: str, viewer: str, before: int, most: int) -> Iterator[Record]:
         """Latest first, from below the id `before` if given. Hidden ones only if `viewer`'s too."""
         return self._records(
-            "participants AS own CROSS JOIN records ON id = own.record_id"
-            " WHERE own.player = ? AND own.record_id < ? AND (hidden = 0 OR EXISTS"
+            "participants AS own CROSS JOIN records WHERE id = own.record_id"
+            " AND own.player = ? AND own.record_id < ? AND (hidden = 0 OR EXISTS"
             " (SELECT 1 FROM participants WHERE player = ? AND record_id = id))"
             " ORDER BY own.record_id DESC LIMIT ?",
             *(player, before or 2**62, viewer, most),
@@ -221,15 +220,15 @@ class Records:
     def has_met(self, player: str, other: str) -> bool:
         """At a table, or as its parlor."""
         return self._exists(
-            "SELECT 1 FROM participants AS own CROSS JOIN records ON id = own.record_id"
-            " WHERE own.player = ? AND (parlor = ? OR EXISTS"
+            "SELECT 1 FROM participants AS own CROSS JOIN records WHERE id = own.record_id"
+            " AND own.player = ? AND (parlor = ? OR EXISTS"
             " (SELECT 1 FROM participants WHERE player = ? AND record_id = id))",
             *(player, other, other),
         )
 
     def has_played(self, player: str, ruleset: str) -> bool:
-        query = "SELECT 1 FROM participants CROSS JOIN records ON id = record_id"
-        return self._exists(f"{query} WHERE player = ? AND ruleset = ?", player, ruleset)
+        query = "SELECT 1 FROM participants CROSS JOIN records WHERE id = record_id"
+        return self._exists(f"{query} AND player = ? AND ruleset = ?", player, ruleset)
 
     def mentions(self, jid: str) -> bool:
         as_player = "SELECT 1 FROM participants WHERE player = ?"

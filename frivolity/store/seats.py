@@ -1,9 +1,10 @@
 """What brings players back to their tables: the index of seats, unseen results, and chat."""
 
 import json
-import sqlite3
 from collections.abc import Iterable
 from typing import Any, NamedTuple
+
+from frivolity.store.sql import Connection
 
 CHAT_LINES = 50
 
@@ -22,7 +23,7 @@ class SeatRow(NamedTuple):
 
 
 class Seats:
-    def __init__(self, database: sqlite3.Connection) -> None:
+    def __init__(self, database: Connection) -> None:
         self._database = database
         self._run = database.execute
 

@@ -1,4 +1,35 @@
-"""Statements that are long to spell in the SQL that SQLite and PostgreSQL share."""
+"""The SQL that SQLite and PostgreSQL share: what runs it, and what is long to spell in it."""
+
+import sqlite3
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager
+from typing import Any, Protocol
+
+
+class Rows(Protocol):
+    @property
+    def rowcount(self) -> int: ...
+
+    def fetchone(self) -> Any: ...
+
+    def fetchall(self) -> list[Any]: ...
+
+    def __iter__(self) -> Iterator[Any]: ...
+
+
+class ServerConnection(Protocol):
+    """As much of SQLite's interface as the stores use. Every `?` in a query stands for a value."""
+
+    def execute(self, query: str, values: Sequence[Any] = (), /) -> Rows: ...
+
+    def executemany(self, query: str, rows: Iterable[Sequence[Any]], /) -> None: ...
+
+    def transaction(self, lock: str = "") -> AbstractContextManager[None]: ...
+
+    def close(self) -> None: ...
+
+
+Connection = sqlite3.Connection | ServerConnection
 
 
 def upsert(table: str, key: str, others: str) -> str:

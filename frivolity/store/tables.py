@@ -1,7 +1,6 @@
 """Tables, their games' journals, and the records that wait for the bookkeeper."""
 
 import json
-import sqlite3
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
@@ -10,6 +9,7 @@ from typing import Any, NamedTuple
 from frivolity.store.database import Durability, open_database, read_database, transaction
 from frivolity.store.notices import NoticeRows
 from frivolity.store.seats import Seats
+from frivolity.store.sql import Connection
 from frivolity.store.tables_schema import MIGRATIONS
 
 FILE = "tables.sqlite"
@@ -53,7 +53,7 @@ class FinishedGame(NamedTuple):
 class Store:
     """Write inside `transaction`."""
 
-    def __init__(self, database: sqlite3.Connection) -> None:
+    def __init__(self, database: Connection) -> None:
         self._database = database
         self._run = database.execute
         self.seats = Seats(database)

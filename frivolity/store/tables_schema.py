@@ -1,6 +1,8 @@
 """The formats of `tables.sqlite`."""
 
-MIGRATIONS = [
+from frivolity.store.database import Migration, SqliteOnly
+
+MIGRATIONS: list[Migration] = [
     """
     CREATE TABLE tables (
         id TEXT PRIMARY KEY,
@@ -30,7 +32,8 @@ MIGRATIONS = [
     ) WITHOUT ROWID;
     CREATE TABLE outbox (game_id TEXT PRIMARY KEY) WITHOUT ROWID
     """,
-    """
+    (
+        """
     ALTER TABLE tables ADD COLUMN asleep INTEGER NOT NULL DEFAULT 0;
     ALTER TABLE tables ADD COLUMN epoch REAL; -- the parlor's uptime less the table's time
     ALTER TABLE tables ADD COLUMN due REAL;   -- asleep: its next deadline, in uptime
@@ -98,7 +101,9 @@ MIGRATIONS = [
         account TEXT PRIMARY KEY, -- bare JID
         online INTEGER NOT NULL,
         uptime REAL NOT NULL      -- seconds in which its players could act
-    ) WITHOUT ROWID;
+    ) WITHOUT ROWID
+    """,
+        SqliteOnly("""
     WITH held AS (
         SELECT DISTINCT tables.id, parlor, json_extract(snapshot, '$.state') AS state,
             json_extract(value, '$.seat') AS seat,
@@ -113,5 +118,6 @@ MIGRATIONS = [
     INSERT OR IGNORE INTO seats
     SELECT id, account, parlor, seat, state, 0, 0, NULL, accounts
     FROM held JOIN players USING (id) WHERE NOT is_bot
-    """,
+    """),
+    ),
 ]

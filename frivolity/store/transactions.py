@@ -27,6 +27,11 @@ class Transactions(Generic[S]):
     def __init__(self, store: S) -> None:
         self._store = store
 
+    @property
+    def problem(self) -> str:
+        """Why all work fails for now, if that is known without trying."""
+        return ""
+
     def run(self, work: Callable[[S], T]) -> Deferred[T]:
         """Fails with whatever the work raises, or with `StoreError`; then nothing was written."""
         return execute(self._run, work)

@@ -3,26 +3,21 @@
 import hashlib
 import re
 import secrets
-from pathlib import Path
 
 from itsdangerous import BadSignature, Signer
 
 from frivolity.club.members import SESSION_SECONDS
 from frivolity.config.web import WebSettings
-from frivolity.runtime.files import write_private
 
 GUEST_COOKIE_SECONDS = 365 * 86400
 
 
 class Cookies:
-    def __init__(self, settings: WebSettings, state_dir: Path) -> None:
+    def __init__(self, settings: WebSettings, key: bytes) -> None:
         self._is_secure = settings.url.startswith("https:")
         # Browsers let no other site, nor plain HTTP, set a cookie with this prefix.
         self._prefix = "__Host-frivolity-" if self._is_secure else "frivolity-"
-        key = state_dir / "web" / "cookie.key"
-        if not key.exists():
-            write_private(key, secrets.token_bytes(32))
-        self._signer = Signer(key.read_bytes(), digest_method=hashlib.sha256)
+        self._signer = Signer(key, digest_method=hashlib.sha256)
 
     def guest_id(self, cookies: str) -> str:
         """The one in the cookie, or else a new one."""

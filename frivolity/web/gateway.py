@@ -20,9 +20,8 @@ from frivolity.notices.channels import Channels
 from frivolity.protocol import jids
 from frivolity.protocol.values import Value, is_text
 from frivolity.store.database import StoreError
-from frivolity.store.guests import GuestNames
 from frivolity.store.people import Kind, Person
-from frivolity.store.transactions import Transactions
+from frivolity.store.stores import Stores
 from frivolity.web.books import Books
 from frivolity.web.cookies import Cookies
 from frivolity.web.limits import Denied, RequestLimit
@@ -53,6 +52,7 @@ class Gateway:
         config: Config,
         accounts: Mapping[str, Account],
         network_of: Callable[[Account], Network],
+        stores: Stores,
         club: Club,
         channels: Channels,
     ) -> None:
@@ -72,8 +72,8 @@ class Gateway:
         )
         self.client = Player(own.jid, network_of(own))
         """The site's own address, which asks for what every visitor is shown."""
-        self.cookies = Cookies(settings, config.state_dir)
-        self.names = Names(Transactions(GuestNames(config.state_dir)), club, accounts)
+        self.cookies = Cookies(settings, stores.cookie_key())
+        self.names = Names(stores.guests(), club, accounts)
         self.parlors = Parlors(accounts, self.client)
         self.lobby = Lobby(self.parlors, self.names, clock)
         self.books = Books(self.client, config.bookkeeper_jid, club)

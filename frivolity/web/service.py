@@ -7,9 +7,8 @@ from typing import Any
 
 from autobahn.twisted.resource import WebSocketResource
 from prometheus_client import Gauge
-from twisted.internet.defer import Deferred, gatherResults, maybeDeferred
+from twisted.internet.defer import Deferred, gatherResults
 from twisted.logger import Logger
-from twisted.protocols.policies import WrappingFactory
 from twisted.web.resource import Resource
 
 from frivolity.club.club import Club
@@ -22,11 +21,13 @@ from frivolity.runtime.preflight import require_free_port
 from frivolity.runtime.services import Service
 from frivolity.store.club import ClubStore
 from frivolity.store.guests import GuestNames
+from frivolity.store.stores import Stores
 from frivolity.web.forms import forms
 from frivolity.web.gateway import Gateway
+from frivolity.web.listeners import Listeners
 from frivolity.web.mail_links import MailLinks
 from frivolity.web.origins import site_url
-from frivolity.web.pages import NotFound, Pages, Site
+from frivolity.web.pages import NotFound, Pages
 from frivolity.web.sockets import Sockets
 from frivolity.xmpp.links import Network
 
@@ -40,8 +41,9 @@ def preflight(config: Config) -> None:
     require_free_port(config.web.host, config.web.port, "web.port")
     if monitor := config.web.monitor:
         require_free_port(monitor.host, monitor.port, "web.monitor.port")
-    GuestNames(config.state_dir).close()
-    ClubStore.open(config.state_dir).close()
+    if not config.database:
+        GuestNames.open(config.state_dir).close()
+        ClubStore.open(config.state_dir).close()
 
 
 class Web(Service):
@@ -51,6 +53,7 @@ class Web(Service):
         config: Config,
         accounts: Mapping[str, Account],
         network_of: Callable[[Account], Network],
+        stores: Stores,
         club: Club,
         channels: Channels,
         routes: Mapping[bytes, Resource],
@@ -58,7 +61,10 @@ class Web(Service):
     ) -> None:
         """`accounts` has the settings of each running service, by bare JID, and may change."""
         self._reactor = reactor
-        gateway = self.gateway = Gateway(reactor, config, accounts, network_of, club, channels)
+        self._listeners = Listeners(reactor)
+        gateway = self.gateway = Gateway(
+            reactor, config, accounts, network_of, stores, club, channels
+        )
         self._sockets = Sockets(gateway)
         self._routes = {
             b"socket": WebSocketResource(self._sockets),
@@ -76,21 +82,17 @@ class Web(Service):
         super().startService()
         settings = self.gateway.settings
         self.gateway.start()
-        self._ports = [self._listen(Pages(self.gateway), self._routes, settings)]
+        self._listen(Pages(self.gateway), self._routes, settings)
         if settings.monitor:
-            self._ports.append(self._listen(NotFound(), self._monitor_routes, settings.monitor))
+            self._listen(NotFound(), self._monitor_routes, settings.monitor)
         Deferred.fromCoroutine(self._announce(self._reactor.seconds() + ANNOUNCE_WITHIN))
 
     def stopService(self) -> Deferred[Any]:
         super().stopService()
-        closed = [maybeDeferred(port.stopListening) for port in self._ports]
         self._sockets.hang_up()
-        # A connection that is kept alive would go on being served after its port has closed.
-        for port in self._ports:
-            for connection in list(port.factory.protocols):
-                connection.transport.abortConnection()
+        closed = self._listeners.close()
         self._announcement.cancel()
-        return gatherResults([*closed, self.gateway.close()])
+        return gatherResults([closed, self.gateway.close()])
 
     async def _announce(self, deadline: float) -> None:
         """Wait for the parlors, so that the address ends the start-up's log and works at once."""
@@ -101,9 +103,7 @@ class Web(Service):
 
     def _listen(
         self, root: Resource, routes: Mapping[bytes, Any], at: WebSettings | Monitor
-    ) -> Any:
+    ) -> None:
         for name, resource in routes.items():
             root.putChild(name, resource)
-        factory = WrappingFactory(Site(root, self._reactor))
-        factory.noisy = False
-        return self._reactor.listenTCP(at.port, factory, backlog=512, interface=at.host)
+        self._listeners.open(root, at)

@@ -21,6 +21,7 @@ PING_INTERVAL = 90
 PING_INTERVAL_OF_MANY = 240
 PING_TIMEOUT = 30
 CLOSE_TIMEOUT = 3
+ASK_PERMIT_SECONDS = 0.5
 QUIET_FAILURES = 4
 STEADY_SECONDS = 10
 """A connection that lasts no longer has not cured whatever the back-off was for."""
@@ -28,6 +29,15 @@ MAX_ID = 1024
 """An answer repeats the id, and must stay small enough for the server to take."""
 
 log = Logger()
+
+
+class Permit:
+    """Lets a host keep all its connections from acting once another host may have replaced it."""
+
+    def __init__(self) -> None:
+        self.may_log_in: Callable[[], bool] = lambda: True
+        self.is_revoked = False
+        """Then nothing more is sent."""
 
 
 class Connection(Service):
@@ -39,6 +49,7 @@ class Connection(Service):
         clock: IReactorTime,
         stats: Stats,
         new_login: Callable[[], Login],
+        permit: Permit,
         gate: Gate | None = None,
     ) -> None:
         """One that waits at a gate is one of many: it pings less, and logs no troubles."""
@@ -47,6 +58,7 @@ class Connection(Service):
         self._clock = clock
         self._stats = stats
         self._new_login = new_login
+        self._permit = permit
         self._is_one_of_many = gate is not None
         self._gate = gate or Gate(1)
         self._alarm = Alarm(clock)
@@ -75,7 +87,7 @@ class Connection(Service):
         return self._stream is not None
 
     def write(self, data: bytes) -> None:
-        if self._stream:
+        if self._stream and not self._permit.is_revoked:
             self._stream.write(data)
 
     def startService(self) -> None:
@@ -100,6 +112,10 @@ class Connection(Service):
         self._gate.queue(self, self._log_in)
 
     def _log_in(self) -> None:
+        if self._permit.is_revoked or not self._permit.may_log_in():
+            self._gate.leave(self)
+            self._alarm.set(ASK_PERMIT_SECONDS, self._connect)
+            return
         login = self._login = self._new_login()
         self._alarm.set(LOGIN_TIMEOUT, lambda: login.cut("the server did not complete the login"))
         login.begin(self._succeeded, self._ended)

@@ -15,7 +15,7 @@ from frivolity.protocol.errors import Fault
 from frivolity.runtime.pacing import Gate
 from frivolity.runtime.services import Service
 from frivolity.xmpp import disco, login
-from frivolity.xmpp.connection import Connection
+from frivolity.xmpp.connection import Connection, Permit
 from frivolity.xmpp.local import LocalDelivery, LocalMessage
 from frivolity.xmpp.markup import PING, bounce, caps, child, tag
 from frivolity.xmpp.parser import StreamLimits
@@ -106,8 +106,10 @@ class ClientNetwork(Network):
         port: int,
         ca_file: Path | None,
         limits: StreamLimits,
+        permit: Permit | None = None,
     ) -> None:
         super().__init__(clock, stats, local)
+        self.permit = permit or Permit()
         tls = login.tls_options(domain, ca_file)
         self.new_login = partial(
             login.as_client,
@@ -129,7 +131,9 @@ class ClientLink(Connection, _LocalSide):
         # A parlor does not wait in line behind its own tables.
         gate = None if endpoint.is_listed else network.logins
         new_login = partial(network.new_login, endpoint.jid)
-        super().__init__(endpoint.jid, network.clock, network.stats, new_login, gate)
+        super().__init__(
+            endpoint.jid, network.clock, network.stats, new_login, network.permit, gate
+        )
         self.endpoint = endpoint
         self._local = network.local
 
@@ -163,6 +167,7 @@ class ComponentNetwork(Network, Connection):
         host: str,
         port: int,
         limits: StreamLimits,
+        permit: Permit | None = None,
     ) -> None:
         Network.__init__(self, clock, stats, local)
         Connection.__init__(
@@ -171,6 +176,7 @@ class ComponentNetwork(Network, Connection):
             clock,
             stats,
             lambda: login.as_component(domain, secret, host, port, limits),
+            permit or Permit(),
         )
         self.domain = domain
         self._routes: dict[str, ComponentLink] = {}

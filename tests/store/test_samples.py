@@ -158,7 +158,7 @@ def test_old_records_are_listed_as_before_and_count_for_no_new_rating(folder):
 def test_every_guest_keeps_their_name(folder):
     names = dict(dumped("guests", "SELECT jid, name FROM names"))
     assert {"Zoë", "O'Brien", "李明", "Fox 🦊"} <= set(names.values())
-    with closing(GuestNames(folder)) as guests:
+    with closing(GuestNames.open(folder)) as guests:
         assert guests.all() == names
 
 

@@ -1,5 +1,7 @@
 """The parts that need no server."""
 
+from contextlib import closing
+
 import pytest
 from twisted.internet.task import Clock
 
@@ -7,6 +9,7 @@ from frivolity.config.loading import load_config
 from frivolity.config.schema import ConfigError
 from frivolity.config.web import WebSettings
 from frivolity.store.guests import GuestNames
+from frivolity.store.stores import FileStores
 from frivolity.web import names, origins
 from frivolity.web.cookies import Cookies
 from frivolity.web.limits import Denied, RequestLimit
@@ -25,11 +28,11 @@ def test_a_limit_is_for_each_key_and_each_period():
 
 
 def test_names_last_and_the_least_recently_used_go(tmp_path):
-    store = GuestNames(tmp_path, most=2)
+    store = GuestNames.open(tmp_path, most=2)
     for jid, name in [("a", "Ann"), ("b", "Bob"), ("a", "Anna'); --"), ("c", "Cy")]:
         store.keep(jid, name)
     store.close()
-    store = GuestNames(tmp_path)
+    store = GuestNames.open(tmp_path)
     assert store.all() == {"a": "Anna'); --", "c": "Cy"}
     store.close()
 
@@ -58,8 +61,12 @@ def test_a_name_that_is_merely_pointed_at_us_is_not_ours():
 
 
 def test_the_cookie_key_is_private_and_outlasts_the_host(tmp_path):
-    cookie = Cookies(WebSettings(), tmp_path).guest_cookie("abc").partition(";")[0]
-    assert Cookies(WebSettings(), tmp_path).guest_id(f'other="a b; {cookie}') == "abc"
+    def cookies():
+        with closing(FileStores(tmp_path, "crash")) as stores:
+            return Cookies(WebSettings(), stores.cookie_key())
+
+    cookie = cookies().guest_cookie("abc").partition(";")[0]
+    assert cookies().guest_id(f'other="a b; {cookie}') == "abc"
     assert (tmp_path / "web" / "cookie.key").stat().st_mode & 0o077 == 0
 
 

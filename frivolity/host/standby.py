@@ -1,0 +1,126 @@
+"""A host on PostgreSQL: it waits until it owns its accounts, and serves for as long as it does."""
+
+from pathlib import Path
+from typing import Any
+
+from twisted.internet.defer import Deferred, maybeDeferred
+from twisted.logger import Logger
+
+from frivolity.config.host import Config
+from frivolity.config.schema import ConfigError
+from frivolity.host.host import Host, read_changes
+from frivolity.host.monitoring import Health
+from frivolity.runtime.pacing import Alarm
+from frivolity.runtime.services import Service
+from frivolity.store.database import StoreError
+from frivolity.store.postgres.ownership import Taken
+from frivolity.store.postgres.stores import PostgresStores
+from frivolity.store.postgres.worker import LEASE_SECONDS
+from frivolity.web.listeners import Listeners
+
+POLL_SECONDS = 0.25
+HEAD_START_SECONDS = 3
+"""When the database comes back, the host that was serving has this long to take its locks again."""
+
+log = Logger()
+
+
+class Standby(Service):
+    def __init__(self, path: Path, config: Config, reactor: Any) -> None:
+        self.host: Host | None = None
+        self._path = path
+        self._config = config
+        self._reactor = reactor
+        self._listeners = Listeners(reactor)
+        self._alarm = Alarm(reactor)
+        self._why_waiting = ""
+        self._host_stopped: Deferred[None] | None = None
+
+    def startService(self) -> None:
+        super().startService()
+        self._wait()
+
+    def stopService(self) -> Deferred[Any]:
+        super().stopService()
+        self._alarm.cancel()
+        if self.host:
+            self._stores.worker.patience = LEASE_SECONDS
+            return self._stop_host()
+        self._stores.close()
+        return self._listeners.close()
+
+    def reload(self) -> None:
+        if self.host:
+            self.host.reload()
+            return
+        try:
+            self._config = read_changes(self._path, self._config)
+        except ConfigError as error:
+            log.error("Nothing has changed:\n{error}", error=str(error))
+
+    def _wait(self) -> None:
+        assert self._config.database
+        self._stores = PostgresStores(self._config.database.url, self._reactor, self._step_down)
+        if web := self._config.web:
+            unavailable = Health(lambda: "standing by")
+            self._listeners.open(unavailable, web)
+            if web.monitor:
+                self._listeners.open(unavailable, web.monitor)
+        self._try_in(0)
+
+    def _try_in(self, seconds: float, was_away: bool = False) -> None:
+        if self.running:
+            self._alarm.set(seconds, lambda: Deferred.fromCoroutine(self._try(was_away)))
+
+    async def _try(self, was_away: bool) -> None:
+        config = self._config
+        try:
+            if was_away:
+                await self._stores.reach()
+                self._try_in(HEAD_START_SECONDS)
+                return
+            await self._stores.acquire(config.service_accounts())
+        except StoreError as error:
+            if self.running and str(error) != self._why_waiting:
+                self._why_waiting = str(error)
+                report = log.info if isinstance(error, Taken) else log.warn
+                report("Standing by: {why}", why=self._why_waiting)
+            self._try_in(POLL_SECONDS, was_away=not isinstance(error, Taken))
+            return
+        await self._listeners.close()
+        if self.running:
+            self._serve(config)
+
+    def _serve(self, config: Config) -> None:
+        log.info("This host is now serving")
+        self._why_waiting, self._host_stopped = "", None
+        try:
+            self.host = Host(self._path, config, self._reactor, self._stores)
+            self.host.startService()
+        except Exception:
+            log.failure("The host could not start, and leaves the database to another")
+            self._stores.close()
+            self._reactor.stop()
+
+    def _step_down(self, why: str) -> None:
+        """What is in flight may have been committed, so nobody may hear that it failed."""
+        log.warn("This host has stopped serving: {why}", why=why)
+        if self.host:
+            self.host.networks.permit.is_revoked = True
+            self._stop_host()
+            self._stores.close()
+
+    def _stop_host(self) -> Deferred[None]:
+        assert self.host
+        if not self._host_stopped:
+            self._host_stopped = maybeDeferred(self.host.stopService)
+            self._host_stopped.addErrback(lambda why: log.failure("Stopping failed", why))
+            self._host_stopped.addCallback(lambda _: self._wait_again())
+        return self._host_stopped
+
+    def _wait_again(self) -> None:
+        assert self.host
+        self._config, self.host = self.host.config, None
+        self._stores.close()
+        if self.running:
+            self._alarm.set(0, self._wait)

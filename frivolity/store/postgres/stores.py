@@ -1,0 +1,95 @@
+"""A host's stores in PostgreSQL, from waiting for them to giving them up."""
+
+import secrets
+from collections.abc import Callable, Collection
+from functools import partial
+from typing import Any, TypeVar
+
+from twisted.internet.defer import Deferred
+
+from frivolity.store.club import ClubStore
+from frivolity.store.guests import GuestNames
+from frivolity.store.postgres import schema
+from frivolity.store.postgres.ownership import Ownership
+from frivolity.store.postgres.worker import Worker
+from frivolity.store.records import Records
+from frivolity.store.stores import COOKIE_KEY_BYTES, Services, Stores
+from frivolity.store.tables import Store
+from frivolity.store.transactions import Transactional, Transactions
+
+S = TypeVar("S", bound=Transactional)
+T = TypeVar("T")
+
+
+class PostgresStores(Stores):
+    """Usable once `acquire` has succeeded. After `on_lost`, stop telling, and then close it."""
+
+    def __init__(self, url: str, reactor: Any, on_lost: Callable[[str], None]) -> None:
+        self._ownership = Ownership(url)
+        self._connection = self._ownership.connection
+        self.worker = Worker(self._ownership, reactor, on_lost)
+        self.worker.start()
+        self.tables = self._threaded(Store(self._connection))
+
+    def reach(self) -> Deferred[None]:
+        return self.worker.run(self._ownership.connect)
+
+    async def acquire(self, accounts: Collection[str]) -> None:
+        """One attempt. It raises `Taken`, or another `StoreError`."""
+        await self.worker.run(partial(self._acquire, accounts))
+        self.worker.keep_alive()
+
+    def claim(self, accounts: Collection[str]) -> Deferred[Services]:
+        def claim() -> Services:
+            self._ownership.extend(accounts)
+            return Store(self._connection).services()
+
+        return self.worker.run(claim)
+
+    def is_owned(self) -> bool:
+        return self.worker.is_confirmed
+
+    def records(self) -> Transactions[Records]:
+        return self._threaded(Records(self._connection))
+
+    def club(self) -> Transactions[ClubStore]:
+        return self._threaded(ClubStore(self._connection))
+
+    def guests(self) -> Transactions[GuestNames]:
+        return self._threaded(GuestNames(self._connection))
+
+    def cookie_key(self) -> bytes:
+        return self._cookie_key
+
+    def close(self) -> None:
+        self.worker.stop()
+
+    def _acquire(self, accounts: Collection[str]) -> None:
+        self._ownership.acquire(accounts)
+        try:
+            store, key = Store(self._connection), secrets.token_bytes(COOKIE_KEY_BYTES)
+            self.services, self.parlors = store.services(), store.parlors()
+            self._cookie_key = schema.keep_cookie_key(self._connection, key)
+        except BaseException:
+            self._connection.close()
+            raise
+
+    def _threaded(self, store: S) -> Transactions[S]:
+        return _Threaded(store, self._ownership, self.worker)
+
+
+class _Threaded(Transactions[S]):
+    def __init__(self, store: S, ownership: Ownership, worker: Worker) -> None:
+        super().__init__(store)
+        self._ownership = ownership
+        self._worker = worker
+
+    @property
+    def problem(self) -> str:
+        return self._worker.problem
+
+    def run(self, work: Callable[[S], T]) -> Deferred[T]:
+        return self._worker.run(partial(self._ownership.transact, self._store, work))
+
+    def close(self) -> None:
+        """The connection is the other stores' too."""

@@ -1,0 +1,56 @@
+"""`pytest --store postgres` runs tests that were written for SQLite on PostgreSQL.
+
+A host on the real reactor is given a `database:`. Anything else that opens a store's file gets a
+connection to a schema that stands for the file's folder.
+"""
+
+from collections import defaultdict
+from contextlib import ExitStack, closing
+
+import pytest
+
+from frivolity.store import club, guests, records, tables
+from tests.wire.world import World
+
+
+def pytest_addoption(parser):
+    parser.addoption("--store", choices=["sqlite", "postgres"], default="sqlite")
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "sqlite: it is about SQLite's files")
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    from tests.postgres.server import Postgres
+
+    with Postgres() as server:
+        yield server
+
+
+@pytest.fixture(autouse=True)
+def _store(request, monkeypatch):
+    if request.config.getoption("store") == "sqlite" or request.path.parent.name == "postgres":
+        yield
+        return
+    if request.node.get_closest_marker("sqlite"):
+        pytest.skip("it is about SQLite's files")
+    from frivolity.store.postgres import schema
+    from frivolity.store.postgres.connection import PostgresConnection
+
+    server = request.getfixturevalue("postgres")
+    urls = defaultdict(lambda: server.url(server.new_schema()))
+
+    def connect(path, *_):
+        connection = PostgresConnection(urls[path.parent]).open(may_idle=True)
+        with opened.enter_context(closing(connection)).transaction(lock="formats"):
+            schema.migrate(connection)
+        return connection
+
+    for module in (tables, records, club, guests):
+        for name in vars(module).keys() & {"open_database", "read_database"}:
+            monkeypatch.setattr(module, name, connect)
+    monkeypatch.setattr(World, "database_for", lambda _, folder: {"url": urls[folder]})
+    with ExitStack() as opened:
+        yield

@@ -1,0 +1,108 @@
+"""Locks, and commits whose answers are lost, with no reactor."""
+
+from contextlib import ExitStack, closing
+
+import pytest
+
+from frivolity.store.database import StoreError
+from frivolity.store.postgres.ownership import Lost, Ownership, Taken
+from frivolity.store.tables import Store
+from tests.postgres.proxy import LossyProxy
+
+
+@pytest.fixture
+def schema(postgres):
+    return postgres.new_schema()
+
+
+@pytest.fixture
+def proxy(postgres):
+    with closing(LossyProxy(postgres.port)) as proxy:
+        yield proxy
+
+
+@pytest.fixture
+def own(postgres, schema, proxy):
+    def own(*accounts):
+        ownership = Ownership(postgres.url(schema, proxy.port))
+        stack.callback(ownership.connection.close)
+        ownership.acquire(accounts)
+        return ownership
+
+    with ExitStack() as stack:
+        yield own
+
+
+def say(ownership, words):
+    def add(store):
+        store.seats.add_line("table", 0, "ann", words)
+        return words
+
+    return ownership.transact(Store(ownership.connection), add)
+
+
+def said(ownership):
+    return [line[2] for line in Store(ownership.connection).seats.chat("table")]
+
+
+def end_sessions(postgres):
+    ours = "application_name LIKE 'frivolity %'"
+    postgres.execute(f"SELECT pg_terminate_backend(pid, 9000) FROM pg_stat_activity WHERE {ours}")
+
+
+def test_each_account_has_one_owner_and_a_host_owns_all_of_its_own_or_none(own):
+    first = own("b")
+    with pytest.raises(Taken, match="serves b"):
+        own("a", "b")
+    own("a", "c")
+    with pytest.raises(Taken):
+        first.extend(["b", "c"])
+    first.extend(["b", "d"])
+    with pytest.raises(Taken):
+        own("d")
+
+
+def test_a_commit_whose_answer_is_lost_happens_once(own, proxy):
+    ownership = own("a")
+    proxy.lose = "answer"
+    assert say(ownership, "one") == "one"
+    assert proxy.lose is None
+    say(ownership, "two")
+    assert said(ownership) == ["one", "two"]
+
+
+def test_a_commit_that_never_arrived_is_refused(own, proxy):
+    ownership = own("a")
+    proxy.lose = "commit"
+    with pytest.raises(StoreError) as caught:
+        say(ownership, "one")
+    assert not isinstance(caught.value, Lost)
+    say(ownership, "two")
+    assert said(ownership) == ["two"]
+
+
+def test_a_lost_answer_is_not_guessed_at_once_another_host_has_owned(own, proxy, postgres):
+    ownership = own("a")
+    proxy.lose = "answer"
+    proxy.before_cutting = lambda: (end_sessions(postgres), own("a").connection.close())
+    with pytest.raises(Lost, match="taken over"):
+        say(ownership, "one")
+
+
+def test_a_database_that_has_gone_back_ends_the_ownership(own, postgres, schema):
+    ownership = own("a")
+    say(ownership, "one")
+    end_sessions(postgres)
+    ownership.confirm()
+    postgres.execute("UPDATE owners SET commits = 0", schema)
+    end_sessions(postgres)
+    with pytest.raises(Lost, match="gone back"):
+        ownership.confirm()
+
+
+def test_a_host_that_waits_migrates_nothing(own, postgres, schema):
+    own("a")
+    postgres.execute("DROP TABLE names; DELETE FROM formats WHERE store = 'guests'", schema)
+    with pytest.raises(Taken):
+        own("a")
+    assert postgres.execute("SELECT to_regclass('names')", schema) == [(None,)]
