@@ -99,7 +99,7 @@ function drawSeat(table, seat) {
   const { winners, turn, yet_to_pass, taken, totals } = table.view;
   const active = table.over ? winners : [turn, ...yet_to_pass];
   const scored = justScored(table);
-  const passing = yet_to_pass.includes(seat) ? "choosing" : "passed";
+  const passing = yet_to_pass.includes(seat) ? "picking" : "passed";
   return h(
     "div",
     {
