@@ -15,7 +15,7 @@ run: $(VENV)/.run prosody
 test: $(VENV)/.dev prosody
 	$(BIN)/pytest --ignore tests/browser --ignore tests/ejabberd
 
-test-browser: $(VENV)/.dev prosody
+test-browser: $(VENV)/.dev node_modules/.package-lock.json prosody
 	@scripts/need chromium chromium fonts-dejavu-core
 	@scripts/need nginx nginx
 	@scripts/need firefox-esr
