@@ -36,6 +36,7 @@ async def test_two_people_play_tictactoe(world):
         ("backgammon", 2, [("game.match_length", 1)], "client"),
         ("hearts", 4, [("game.game_end_score", 1)], "component"),
         ("werewolf", 7, [], "client"),
+        ("liarsdice", 3, [("game.dice_each", 3)], "component"),
     ],
 )
 @ensureDeferred
