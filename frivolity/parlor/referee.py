@@ -19,7 +19,9 @@ from frivolity.parlor.shared import Shared
 from frivolity.parlor.storage import StoredTable
 from frivolity.parlor.table_bots import TableBots
 from frivolity.protocol import jids
+from frivolity.protocol.calls import rpc
 from frivolity.protocol.errors import Code, Fault, Refusal, over_limit
+from frivolity.protocol.values import Value
 from frivolity.runtime.pacing import Alarm, backoff
 from frivolity.service.admin import serve_admin
 from frivolity.store.database import StoreError
@@ -124,6 +126,15 @@ class Referee(Entity):
         form = listing.info_form(self.facts, self.table)
         return None if node else Info(self.role, self.table.ruleset.name, form)
 
+    @rpc("frivolity.get_access")
+    async def get_access(self, caller: str) -> Value:
+        """For a site that shows the table to someone who stays outside its room."""
+        account, banned = jids.bare(caller), await ownership.outcasts(self, self.room)
+        objection = self.table.access.objection(account)
+        if banned & {account, jids.domain(account)}:
+            objection = "You are not allowed at this table."
+        return {"objection": objection, "private": self.table.access.private}
+
     # Calls.
 
     def admit(self, sender: str, is_call: bool) -> None:
@@ -144,7 +155,7 @@ class Referee(Entity):
         elif not self.is_ready:
             self.hurry()
             request.answer(Refusal("volity.referee_not_ready"))
-        elif request.method == "volity.get_info":
+        elif request.method in ("volity.get_info", "frivolity.get_access"):
             self._shared.commits.when_stored(lambda: serve(request, self))
         elif request.method == "frivolity.get_chat":
             serve(request, self._chat())

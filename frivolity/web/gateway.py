@@ -146,10 +146,8 @@ class Gateway:
     def introduce(self, visitor: Visitor) -> None:
         """Show a new name or standing to the visitor, and to all who are at a table with them."""
         visitor.tell(self.hello(visitor))
-        for table_id, session in visitor.sessions().items():
-            for jid in (visitor.jid, *session.room.occupants):
-                if (other := self.visitors.get(jid)) and (theirs := other.sessions().get(table_id)):
-                    theirs.room_changed()
+        for session in visitor.sessions().values():
+            session.crowd.refresh()
 
     async def read_announcement(self) -> None:
         act = await self.club.read(lambda store: store.moderation.latest("announce"))

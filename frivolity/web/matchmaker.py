@@ -139,9 +139,10 @@ class _Arrival:
     def __init__(self) -> None:
         self.done: Deferred[None] = Deferred()
 
-    def send(self, message: Value) -> None:
+    def write(self, data: bytes) -> None:
         if self.done.called:
             return
+        message = json.loads(data)
         if message["event"] == "table":
             self.done.callback(None)
         elif message["event"] == "closed":
@@ -149,3 +150,6 @@ class _Arrival:
 
     def hang_up(self) -> None:
         pass
+
+    def hears(self, account: str) -> bool:
+        return False

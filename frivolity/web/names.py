@@ -3,6 +3,7 @@
 A name follows from the address, which the XMPP server vouches for, and never from a nickname.
 """
 
+import functools
 import random
 from collections import Counter
 from collections.abc import Mapping
@@ -12,12 +13,14 @@ from twisted.internet.defer import Deferred
 
 from frivolity.club import members, names
 from frivolity.club.club import Club
-from frivolity.config.basics import Account
+from frivolity.config.basics import GUEST_PREFIX, Account
 from frivolity.config.parlor import ParlorSettings
 from frivolity.protocol import jids
 from frivolity.store.guests import GuestNames
 from frivolity.store.people import Kind
 from frivolity.store.transactions import Transactions
+
+SHARED_PREFIX = f"{GUEST_PREFIX}watchers-"
 
 _MOODS = "Bold Brisk Calm Canny Dapper Eager Gentle Jolly Keen Lucky Merry Nimble Plucky Sly Witty"
 _ANIMALS = "Badger Crane Ferret Finch Fox Gecko Hare Heron Lynx Marten Newt Otter Owl Puffin Wren"
@@ -41,6 +44,10 @@ class Names:
         factories = (jids.bare(each.jid) for parlor in parlors for each in parlor.factories)
         return jids.bare(jid) in self._services or jids.bare(jid) in factories
 
+    def is_shared(self, jid: str) -> bool:
+        """Whether it is the observer that a crowd of watchers follow."""
+        return jid.startswith(SHARED_PREFIX) and self.is_guest(jid)
+
     def of(self, jid: str) -> str:
         """A guest who has chosen none has one that follows from the address."""
         account, kind, name, *_ = self._club.person(jid)
@@ -48,8 +55,7 @@ class Names:
             return names.DELETED
         if kind != Kind.GUEST:
             return name or ("Bot" if self.is_bot(account) else account)
-        pick = random.Random(account).choice
-        return self._chosen.get(account) or f"{pick(_MOODS.split())} {pick(_ANIMALS.split())}"
+        return self._chosen.get(account) or _made_up(account)
 
     def marked(self, jid: str) -> str:
         """For running text, where there can be no tag. Guests' names need not be unique."""
@@ -76,6 +82,12 @@ class Names:
         for forgotten in await self._guests.run(lambda guests: guests.keep(account, name)):
             self._chosen.pop(forgotten, None)
         self._chosen[account] = name
+
+
+@functools.lru_cache(maxsize=10_000)
+def _made_up(account: str) -> str:
+    pick = random.Random(account).choice
+    return f"{pick(_MOODS.split())} {pick(_ANIMALS.split())}"
 
 
 def told_apart(names: dict[str, str]) -> dict[str, str]:

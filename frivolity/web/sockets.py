@@ -58,6 +58,7 @@ class Socket(WebSocketServerProtocol):
         except Denied as denied:
             self.sendClose(TURNED_AWAY, str(denied))
             return
+        self.transport.setTcpNoDelay(True)
         self.transport.unregisterProducer()
         self.transport.registerProducer(self, True)
         self._tab = Tab(self.write, self.hang_up, self.address, None, self._who.token)
@@ -88,10 +89,7 @@ class Socket(WebSocketServerProtocol):
     def write(self, message: bytes) -> None:
         if self.state != self.STATE_OPEN:
             return
-        # Autobahn holds what it sends to the same limit, and a replay is far above ours.
-        self.maxMessagePayloadSize = 0
-        self.sendMessage(message)
-        self.maxMessagePayloadSize = self.factory.maxMessagePayloadSize
+        self.transport.write(self.factory.framed(message))
         if self._unread is not None:
             self._unread += len(message)
             if self._unread > MAX_UNREAD_BYTES:
@@ -139,6 +137,7 @@ class Sockets(WebSocketServerFactory):
         self.open: set[Socket] = set()
         self.excess = RateLimit(gateway.clock, EXCESS_FRAMES, EXCESS_SECONDS)
         self._by_address: Counter[str] = Counter()
+        self._last_message = self._last_frame = b""
         self.setProtocolOptions(
             webStatus=False,
             maxFramePayloadSize=gateway.settings.message_bytes,
@@ -146,6 +145,12 @@ class Sockets(WebSocketServerFactory):
             autoPingInterval=PING_SECONDS,
             autoPingTimeout=PING_SECONDS,
         )
+
+    def framed(self, message: bytes) -> bytes:
+        """A message that goes to many sockets in a row is framed once."""
+        if message is not self._last_message:
+            self._last_message, self._last_frame = message, self.prepareMessage(message).payloadHybi
+        return self._last_frame
 
     def admit(self, socket: Socket) -> None:
         settings = self.gateway.settings

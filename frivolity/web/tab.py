@@ -1,10 +1,10 @@
 """One browser tab: who it is, and which table it is looking at."""
 
-import json
 from collections.abc import Callable
 from dataclasses import dataclass
 
 from frivolity.protocol.values import Value
+from frivolity.web.audience import encoded
 from frivolity.web.limits import Denied
 from frivolity.web.table_session import TableSession
 from frivolity.web.visitor import Visitor
@@ -24,7 +24,10 @@ class Tab:
     """How often it has looked away, so that a slow request can tell that it is out of date."""
 
     def send(self, message: Value) -> None:
-        self.write(json.dumps(message).encode())
+        self.write(encoded(message))
+
+    def hears(self, account: str) -> bool:
+        return self.visitor.hears(account)
 
     @property
     def visitor(self) -> Visitor:

@@ -3,17 +3,17 @@
 from collections import deque
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from typing import Protocol
 
 from twisted.internet.defer import Deferred
 
 from frivolity.client.player import Player
 from frivolity.client.visit import Visit
-from frivolity.game.calls import Call
 from frivolity.protocol import jids
 from frivolity.protocol.errors import Fault, Refusal
 from frivolity.protocol.values import Value
 from frivolity.runtime.pacing import Alarm
+from frivolity.web.audience import Audience, Watcher, encoded, heard_by
+from frivolity.web.crowd import Crowd
 from frivolity.web.game_notes import GameNotes
 from frivolity.web.names import Names
 from frivolity.web.news import NewsReader
@@ -28,18 +28,13 @@ REFEREE_PATIENCE = 10
 """After this long without its referee, a slow table is looked up again: it may have moved."""
 
 _TICKING = ("timers", "turn")
+_OF_EACH_MOVE = frozenset({*_TICKING, "moves", "view"})
+"""The rest of a `table` event is encoded only when it may have changed."""
 _SHUT_OUT = {
     "kicked": "You have been put out of this table.",
     **dict.fromkeys(["banned", "forbidden"], "You are not allowed at this table."),
     **dict.fromkeys(["members-only", "registration-required"], "This table is private."),
 }
-
-
-class Watcher(Protocol):
-    """A browser's tab."""
-
-    def send(self, message: Value) -> None: ...
-    def hang_up(self) -> None: ...
 
 
 class TableSession(Visit):
@@ -54,12 +49,14 @@ class TableSession(Visit):
         parlor_jid: str,
         names: Names,
         hears: Callable[[str], bool],
+        crowd: Crowd,
         grace: float,
     ) -> None:
         """`summary` is the parlor's answer to `frivolity.get_table`."""
         super().__init__(player, summary["room"], names.of(player.jid), summary["referee"])
         self.id: str = summary["id"]
         self.summary = summary
+        self.crowd = crowd
         self.parlor = jids.bare(parlor_jid)
         self.lines: deque[Value] = deque(maxlen=LINES_KEPT)
         self._parlor_jid = parlor_jid
@@ -70,8 +67,10 @@ class TableSession(Visit):
         self._notes: GameNotes | None = None
         self._news = NewsReader(self._name)
         self._heard_at: dict[str, float] = {}
-        self._tabs: dict[Watcher, tuple[list[Call], int]] = {}
-        """For each, a list of the game's calls and how many of them it has been sent."""
+        self._tabs = Audience()
+        self._description = b""
+        """What a move seldom changes, or nothing if that is out of date."""
+        self._has_news = False
         self._trouble = self._why_closed = ""
         self._next_update = Alarm(self._clock)
         self._grace = Alarm(self._clock)
@@ -83,14 +82,20 @@ class TableSession(Visit):
         terms = self.latest.get("terms")
         return bool(self.summary["slow"] if terms is None else terms.get("per_move"))
 
+    def begin(self) -> None:
+        self.crowd.sessions[self] = None
+        super().begin()
+
     def watch(self, tab: Watcher) -> None:
         self._grace.cancel()
-        self._tabs[tab] = [], 0
-        self._refresh()
+        self._tabs.add(tab)
+        self._publish_soon()
 
     def unwatch(self, tab: Watcher) -> None:
         """The seat waits a little, in case this is only a reload."""
-        if self._tabs.pop(tab, None) and not self._tabs:
+        was_last = tab in self._tabs and len(self._tabs) == 1
+        self._tabs.discard(tab)
+        if was_last:
             most = SLOW_GRACE if self.is_slow else self._grace_seconds
             self._grace.set(min(self._grace_seconds, most), self.end)
 
@@ -101,6 +106,10 @@ class TableSession(Visit):
     # The visit's hooks.
 
     def heard(self, method: str, args: Sequence[Value]) -> None:
+        if method == "frivolity.update":
+            self._updated(args[0])
+        elif method.startswith("volity."):
+            self._description = b""
         if method == "volity.resume_game":
             self.fetch_state()
         elif method == "volity.state_sent" and not self._has_asked_for_chat:
@@ -108,11 +117,6 @@ class TableSession(Visit):
             Deferred.fromCoroutine(self._fetch_chat())
         elif method == "volity.message":
             self._log({"tokens": args[0]})
-        elif method == "frivolity.update":
-            self._heard_at |= dict.fromkeys(args[0], self._clock.seconds())
-            if self.is_settled:
-                self._take_notes()
-                self._refresh()
 
     def said(self, nick: str, words: str) -> None:
         speakers = (jid for jid, each in self.room.occupants.items() if each.nick == nick)
@@ -148,9 +152,22 @@ class TableSession(Visit):
         self._next_update.cancel()
         self._grace.cancel()
         self._tell({"event": "closed", "why": self._why_closed})
-        self._tabs = {}
+        for tab in self._tabs:
+            self._tabs.discard(tab)
+        self.crowd.leave(self)
 
     # Updating the tabs.
+
+    def _updated(self, members: dict[str, Value]) -> None:
+        """Tabs are told at once, so that a move's answer and its outcome share a packet."""
+        self._heard_at |= dict.fromkeys(members, self._clock.seconds())
+        self._has_news = True
+        if not _OF_EACH_MOVE.issuperset(members):
+            self._description = b""
+        if self.is_settled:
+            if not self._description:
+                self._take_notes()
+            self._publish()
 
     def _take_notes(self) -> None:
         for item in self._news.unread(self.latest["table"].get("news", []), self._notes):
@@ -177,26 +194,41 @@ class TableSession(Visit):
             if chat := [{**self._who(each["jid"]), "words": each["words"]} for each in heard]:
                 others = [line for line in self.lines if not line.get("account")]
                 self.lines = deque([*chat, *others], LINES_KEPT)
-                self._tell({"event": "lines", "lines": list(self.lines)})
+                for tab in self._tabs:
+                    lines = [line for line in self.lines if heard_by(tab, line)]
+                    tab.write(encoded({"event": "lines", "lines": lines, "table": self.id}))
 
     def _refresh(self) -> None:
+        self._description, self._has_news = b"", True
+        self._publish_soon()
+
+    def _publish_soon(self) -> None:
         if self._tabs and not self._next_update.is_set:
             self._next_update.set(0, self._publish)
 
     def _publish(self) -> None:
+        self._next_update.cancel()
         if not self.is_current and self.referee not in self.room.occupants:
             self._tell({"event": "waiting", "trouble": self._trouble})
-        if not (self.is_current and self.is_settled):
+        if not (self.is_current and self.is_settled and self._tabs):
             return
-        now = self._clock.seconds()
-        people = (jid for jid in (self.player.jid, *self.room.occupants) if jid != self.referee)
+        self._description = self._description or encoded(self._describe())
+        now, is_news, self._has_news = self._clock.seconds(), self._has_news, False
+        rest = {name: self.latest[name] for name in _OF_EACH_MOVE}
+        rest["ages"] = {name: now - self._heard_at.get(name, now) for name in _TICKING}
+        self._tabs.show(self._description, rest, self.play.calls if self.play else [], is_news)
+
+    def _describe(self) -> Value:
+        present = (self.player.jid, *self.room.occupants)
+        people = (jid for jid in present if jid != self.referee and not self._is_hidden(jid))
         extras = self.latest["table"]
-        update = {
-            **self.latest,
+        return {
+            **{name: value for name, value in self.latest.items() if name not in _OF_EACH_MOVE},
             "event": "table",
             "table": self.id,
             "state": self.state.value,
             "people": [self._person(jid) for jid in people],
+            "followers": len(self.crowd.followers),
             "away": [self._person(each["jid"]) | each for each in extras["away"]],
             "reserved": {seat: self._name(jid) for seat, jid in extras["reserved"].items()},
             "asking": {"share": extras["asking_to_share"], "suspend": extras["asking_to_suspend"]},
@@ -205,14 +237,10 @@ class TableSession(Visit):
             "required": self.required,
             "settings": self.settings,
             "game": self._notes and self._notes.describe(self.summary["ruleset"]["seats"]),
-            "ages": {name: now - self._heard_at.get(name, now) for name in _TICKING},
         }
-        calls = self.play.calls if self.play else []
-        for tab, (known, count) in list(self._tabs.items()):
-            kept = count if known is calls else 0
-            self._tabs[tab] = calls, len(calls)
-            new = [[call.name, *call.args] for call in calls[kept:]]
-            tab.send({**update, "kept": kept, "calls": new})
+
+    def _is_hidden(self, jid: str) -> bool:
+        return self._names.is_shared(jid) and jid not in self.seats
 
     def _person(self, jid: str) -> Value:
         return {
@@ -244,5 +272,4 @@ class TableSession(Visit):
         self._tell({"event": "line", "line": line})
 
     def _tell(self, event: dict[str, Value]) -> None:
-        for tab in list(self._tabs):
-            tab.send({**event, "table": self.id})
+        self._tabs.tell({**event, "table": self.id})

@@ -3,8 +3,9 @@
 import secrets
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar
+from weakref import WeakValueDictionary
 
 from twisted.internet.defer import Deferred
 
@@ -13,10 +14,13 @@ from frivolity.protocol import jids
 from frivolity.protocol.values import Value
 from frivolity.runtime.pacing import Alarm, jittered
 from frivolity.store.database import StoreError
+from frivolity.web.audience import Watcher, encoded
+from frivolity.web.crowd import Crowd
 from frivolity.web.limits import Denied
 from frivolity.web.names import Names
 from frivolity.web.parlors import Parlors
-from frivolity.web.table_session import TableSession, Watcher
+from frivolity.web.shared_session import SharedSession
+from frivolity.web.table_session import TableSession
 from frivolity.xmpp.connection import NOT_YET
 from frivolity.xmpp.links import Network
 from frivolity.xmpp.login import REFUSED
@@ -36,6 +40,8 @@ class VisitorNeeds:
     is_muted: Callable[[str], bool]
     grace_seconds: float
     dismiss: Callable[["Visitor"], object]
+    crowds: WeakValueDictionary[str, Crowd] = field(default_factory=WeakValueDictionary)
+    """By table, for as long as any session has one."""
 
 
 class Visitor(Player):
@@ -59,7 +65,7 @@ class Visitor(Player):
 
     def tell(self, event: Value) -> None:
         for tab in list(self.tabs):
-            tab.send(event)
+            tab.write(encoded(event))
 
     def hears(self, jid: str) -> bool:
         """Whether that player's chat and invitations reach this visitor."""
@@ -80,12 +86,28 @@ class Visitor(Player):
             return
         if len(self.visits) >= MOST_TABLES:
             raise Denied(f"You are at {MOST_TABLES} tables already.")
-        names, parlors = self._needs.names, self._needs.parlors
+        needs, names = self._needs, self._needs.names
         if names.is_guest(self.jid):
             # Those who play keep their names longest. A full disk must keep nobody from a table.
             names.renew_guest(jids.bare(self.jid)).addErrback(lambda why: why.trap(StoreError))
-        parlor_jid = parlors.jid_of(jids.bare(table["referee"]))
-        TableSession(self, table, parlor_jid, names, self.hears, self._needs.grace_seconds).begin()
+        parlor_jid = needs.parlors.jid_of(jids.bare(table["referee"]))
+        crowd = self.crowd_at(table["id"])
+        TableSession(self, table, parlor_jid, names, self.hears, crowd, needs.grace_seconds).begin()
+
+    def crowd_at(self, table_id: str) -> Crowd:
+        return self._needs.crowds.setdefault(table_id, Crowd(self.network.clock))
+
+    def shared_session(self, table: Value, site: Player) -> SharedSession:
+        needs, crowd = self._needs, self.crowd_at(table["id"])
+        for session in crowd.sessions:
+            if isinstance(session, SharedSession):
+                return session
+        parlor_jid = needs.parlors.jid_of(jids.bare(table["referee"]))
+        session = SharedSession(
+            site, table, parlor_jid, needs.names, lambda jid: not needs.is_muted(jid), crowd
+        )
+        session.begin()
+        return session
 
     def invited(self, fields: dict[str, str]) -> None:
         Deferred.fromCoroutine(self._pass_on(fields))

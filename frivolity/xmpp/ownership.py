@@ -96,6 +96,13 @@ async def set_affiliation(
     await _administer(owner, room, reason, jid=account, affiliation=affiliation)
 
 
+async def outcasts(owner: Entity, room: Room) -> set[str]:
+    """The accounts, and whole domains, that are banned."""
+    wanted = tag("query", tag("item", affiliation="outcast"), xmlns=MUC_ADMIN)
+    answer = await owner.query(room.jid, "get", wanted)
+    return {item.get("jid", "") for item in answer.iter("item")}
+
+
 async def make_private(owner: Entity, room: Room, members: Iterable[str]) -> None:
     """Add these to the members, and put out and keep out everyone who is not one."""
     for account in sorted({jids.bare(jid) for jid in members} - {jids.bare(owner.jid)}):

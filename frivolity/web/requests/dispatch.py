@@ -36,10 +36,13 @@ from frivolity.web.requests import (
     people,
     records,
     table,
+    watching,
 )
 from frivolity.web.tab import Tab
 
-REQUESTS = declared_in(admin, lobby, meeting, moderation, my_games, notices, people, records, table)
+REQUESTS = declared_in(
+    admin, lobby, meeting, moderation, my_games, notices, people, records, table, watching
+)
 
 log = Logger()
 

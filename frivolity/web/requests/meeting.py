@@ -11,6 +11,7 @@ from frivolity.table.terms import Terms
 from frivolity.web import books
 from frivolity.web.gateway import Gateway
 from frivolity.web.matchmaker import Seek
+from frivolity.web.requests.watching import own_session
 from frivolity.web.tab import Tab
 from frivolity.web.table_session import MAX_LINE
 from frivolity.web.visitor import AccountVisitor, Visitor
@@ -87,7 +88,7 @@ def invitable(gateway: Gateway, tab: Tab) -> Value:
 @rpc("invite")
 async def invite(gateway: Gateway, tab: Tab, who: str, text: str = "") -> str:
     """Answers with a sentence that says how far the invitation is known to have got."""
-    visitor, table = tab.visitor, tab.table
+    visitor, table = tab.visitor, await own_session(gateway, tab)
     if len(text) > MAX_LINE:
         raise Denied(f"A message has at most {MAX_LINE} characters.")
     account = await _addressee(gateway, tab, who)

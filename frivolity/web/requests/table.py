@@ -3,10 +3,11 @@
 import re
 
 from frivolity.protocol.calls import rpc
-from frivolity.protocol.errors import Code, Fault
+from frivolity.protocol.errors import Fault
 from frivolity.protocol.values import Value
 from frivolity.web.gateway import Gateway
 from frivolity.web.limits import Denied
+from frivolity.web.requests.watching import own_session
 from frivolity.web.tab import Tab
 from frivolity.web.table_session import MAX_LINE
 
@@ -21,28 +22,11 @@ _TABLE_CALL = re.compile(
 """Calls that go no further than the table. `add_bot` and `invite_player` do, so they are apart."""
 
 
-@rpc("watch_table")
-async def watch_table(gateway: Gateway, tab: Tab, table_id: str) -> Value:
-    visitor = tab.visitor
-    gateway.look_away(tab)
-    if table_id not in visitor.sessions():
-        views, table = tab.views, await gateway.parlors.open(visitor, table_id)
-        if tab.views != views:
-            raise Denied("The tab has moved on.")
-        if not table:
-            raise Fault(Code.ARGUMENT_VALUE, "This table has closed.")
-        visitor.join(table)
-    session = tab.watching = visitor.sessions()[table_id]
-    session.watch(tab)
-    game = gateway.parlors.description(session.parlor, session.summary)
-    return {"game": game, "room": session.room.jid, "lines": list(session.lines)}
-
-
 @rpc("call")
 async def call(gateway: Gateway, tab: Tab, method: str, args: list[Value]) -> Value:
     if not _TABLE_CALL.fullmatch(method):
         raise Denied("That call cannot be made from a browser.")
-    table = tab.table
+    table = await own_session(gateway, tab)
     match method, args:
         case "volity.sit", [table.player.jid, seat] if seat:
             method, args = "frivolity.take_seat", [seat]
@@ -54,13 +38,13 @@ async def call(gateway: Gateway, tab: Tab, method: str, args: list[Value]) -> Va
 
 
 @rpc("say")
-def say(gateway: Gateway, tab: Tab, words: str) -> None:
+async def say(gateway: Gateway, tab: Tab, words: str) -> None:
     if not tab.table.room.is_inside:
         raise Denied("The table is out of reach for now.")
     if not 1 <= len(words.strip()) <= MAX_LINE:
         raise Denied(f"A message has 1 to {MAX_LINE} characters.")
     gateway.spend_on_chat(tab)
-    tab.table.room.say(words.strip())
+    (await own_session(gateway, tab)).room.say(words.strip())
 
 
 @rpc("bots")
@@ -85,4 +69,5 @@ async def add_bot(gateway: Gateway, tab: Tab, uri: str = "", provider: str = "")
     parlor = gateway.parlors.settings(tab.table.parlor)
     if provider not in ("", parlor.jid, *(each.jid for each in parlor.factories)):
         raise Denied("This table takes no bots from there.")
-    return await tab.table.ask("volity.add_bot", uri, provider or parlor.jid, timeout=90)
+    table = await own_session(gateway, tab)
+    return await table.ask("volity.add_bot", uri, provider or parlor.jid, timeout=90)

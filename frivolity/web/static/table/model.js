@@ -15,6 +15,7 @@ export class Table {
   game;
   terms;
   asking;
+  followers = 0;
   #heard;
   #ages;
 
@@ -23,8 +24,8 @@ export class Table {
     Object.assign(this, { id, rules, room });
   }
 
-  update({ state, people, required, settings, options, game, moves, view, timers, terms, turn, away, reserved, asking, creator, isPrivate, objection, ages, kept, calls }) {
-    Object.assign(this, { state, required, settings, options, game, view, terms, turn, reserved, asking, creator, isPrivate });
+  update({ state, people, followers, required, settings, options, game, moves, view, timers, terms, turn, away, reserved, asking, creator, isPrivate, objection, ages, kept, calls }) {
+    Object.assign(this, { state, followers, required, settings, options, game, view, terms, turn, reserved, asking, creator, isPrivate });
     // Only in a slow game does someone who has left keep a seat.
     this.people = [...people, ...(this.isSlow ? away.map((each) => ({ ...each, isAway: true })) : [])];
     this.objection = objection?.tokens;
@@ -36,7 +37,7 @@ export class Table {
   }
 
   get me() {
-    return this.people.find((person) => person.jid === session.me?.jid) ?? {};
+    return this.people.find((person) => person.jid === session.me?.jid) ?? { jid: session.me?.jid };
   }
 
   get isInPlay() {

@@ -151,7 +151,7 @@ class Page {
     panels.banner.show([state, people, required, game, table.settings, terms, objection, "departure" in timers, Object.keys(timers.absent ?? {})], () => banner(table));
     panels.requests.show([state, people, table.asking], () => requests(table));
     panels.clocks.show([turn, game?.names, me.seat], () => table.isAfoot && clocks(turn, table.names, me.seat, () => table.age("turn")));
-    panels.seats.show([state, people, required, game?.facts, terms, table.reserved], () => seats(table));
+    panels.seats.show([state, people, required, game?.facts, terms, table.reserved, table.followers], () => seats(table));
     panels.settings.show([state, me.seat, table.settings, table.options, terms], () => settings(table));
 
     // Until there is a board, the seats are the main thing.

@@ -11,7 +11,8 @@ export function seats(table) {
   const watchers = table.people.filter((person) => !person.seat);
   return card("Seats",
     h("ul", { class: "rows seats" }, shownSeats(table).map((seat) => seatRow(table, seat))),
-    watchers.length > 0 && [h("h3", {}, "Watching"), h("ul", { class: "watchers" }, watchers.map((each) => h("li", {}, person(table, each))))]);
+    watchers.length + table.followers > 0 && [h("h3", {}, "Watching"), h("ul", { class: "watchers" }, watchers.map((each) => h("li", {}, person(table, each))),
+      table.followers > 0 && h("li", { class: "muted" }, `${table.followers.toLocaleString()} ${watchers.length ? "more" : "in all"}`))]);
 }
 
 /** Of the empty seats that the game can do without, one is enough to offer. */

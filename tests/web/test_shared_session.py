@@ -1,0 +1,130 @@
+"""Watchers who follow one observer from outside the room."""
+
+import pytest
+import pytest_twisted
+from pytest_twisted import ensureDeferred
+
+from frivolity.protocol.jids import bare
+from frivolity.web import crowd
+from frivolity.web.names import SHARED_PREFIX
+from frivolity.web.requests import watching
+from frivolity.xmpp import ownership
+from tests.wire.guest import until
+
+
+@pytest_twisted.async_fixture()
+async def site(website, monkeypatch):
+    """Everyone follows, once a table has as many visitors as seats."""
+    monkeypatch.setattr(watching, "WATCHERS_IN_ROOM", 0)
+    monkeypatch.setattr(crowd, "RECOUNT_SECONDS", 0.05)
+    return await website()
+
+
+async def follower(site, table):
+    tab = await site.tab()
+    await tab.join(table)
+    assert not site.gateway.visitors[tab.me["jid"]].visits
+    return tab
+
+
+async def standing(site):
+    """A table in setup, with its creator seated and one more in its room."""
+    creator, other = await site.seated(), await site.tab()
+    await other.join(creator.table)
+    return creator, other
+
+
+def referee_of(site, table):
+    return site.host.supervisor.parlors[0].referees[table]
+
+
+def chat(tab):
+    return [m["line"]["words"] for m in tab.messages if "words" in m.get("line", {})]
+
+
+def calls(tab):
+    known = []
+    for update in (each for each in tab.messages if each.get("event") == "table"):
+        known = known[: update["kept"]] + update["calls"]
+    return known
+
+
+@ensureDeferred
+async def test_followers_see_the_game_through_one_occupant_who_leaves_with_them(site):
+    x, o = await site.playing()
+    early = await follower(site, x.table)
+    await x.ok("call", "game.mark", [4])
+    late = await follower(site, x.table)
+    await o.ok("call", "game.mark", [0])
+    for tab in (early, late):
+        await until(lambda tab=tab: tab.latest("table")["view"]["cells"][0] == "o")
+        assert calls(tab) == calls(o) and tab.latest("table")["moves"] == {}
+    room = referee_of(site, x.table).room
+    await until(lambda: x.latest("table")["followers"] == 2)
+    assert (len(room.occupants), len(x.latest("table")["people"])) == (3, 2)
+
+    await x.ok("rename", "Newly Named")
+    await until(lambda: "Newly Named" in str(late.latest("table")["people"]))
+    for tab in (early, late):
+        await tab.ok("look_away")
+    await until(lambda: len(room.occupants) == 2 and not x.latest("table")["followers"])
+
+
+@ensureDeferred
+async def test_a_follower_enters_to_sit_or_to_speak_while_there_is_room(site, monkeypatch):
+    creator, _ = await standing(site)
+    sitter, speaker, third = [await follower(site, creator.table) for _ in range(3)]
+    assert await sitter.ok("call", "volity.sit", [sitter.me["jid"]]) == "o"
+    await speaker.ok("say", "Hello")
+    await until(lambda: all(chat(tab) == ["Hello"] for tab in (creator, sitter, speaker, third)))
+    await until(lambda: any(p["seat"] == "o" for p in sitter.latest("table")["people"]))
+    monkeypatch.setattr(watching, "MAX_OCCUPANTS", 5)
+    assert "only watch" in await third.error("say", "And me")
+
+
+@ensureDeferred
+async def test_each_follower_has_their_own_blocks(site):
+    x, o = await site.playing()
+    touchy, easy = await follower(site, x.table), await follower(site, x.table)
+    await touchy.ok("block", bare(x.me["jid"]), True)
+    await x.ok("say", "Boo")
+    await o.ok("say", "Hush")
+    await until(lambda: chat(easy) == ["Boo", "Hush"] and chat(touchy))
+    assert chat(touchy) == ["Hush"]
+    again = await site.tab(touchy.cookie)
+    assert "Boo" not in str((await again.ok("watch_table", x.table))["lines"])
+
+
+@ensureDeferred
+async def test_making_a_table_private_sends_its_followers_away(site):
+    x, _ = await site.playing()
+    tab = await follower(site, x.table)
+    await x.ok("call", "frivolity.set_private", [True])
+    await x.ok("call", "game.mark", [4])
+    await until(lambda: tab.closed_with)
+    assert "x" not in tab.latest("table")["view"]["cells"]
+    assert "private" in await (await site.tab(tab.cookie)).error("watch_table", x.table)
+
+
+@pytest.mark.parametrize("why", ["removed", "not allowed"])
+@ensureDeferred
+async def test_one_who_was_removed_or_banned_cannot_follow(site, why):
+    x, _ = await site.playing()
+    pest, referee = await follower(site, x.table), referee_of(site, x.table)
+    await pest.ok("say", "Boo")
+    if why == "removed":
+        await x.ok("call", "frivolity.remove_player", [pest.me["jid"]])
+    else:
+        await ownership.set_affiliation(referee, referee.room, pest.me["jid"], "outcast")
+    await until(lambda: pest.latest("closed"))
+    assert why in await pest.error("watch_table", x.table)
+
+
+@ensureDeferred
+async def test_followers_hear_nothing_once_someone_seats_their_observer(site):
+    creator, _ = await standing(site)
+    tab, referee = await follower(site, creator.table), referee_of(site, creator.table)
+    (observer,) = (jid for jid in referee.room.occupants if jid.startswith(SHARED_PREFIX))
+    await site.gateway.visitors[creator.me["jid"]].ask(referee.jid, "volity.sit", observer, "o")
+    await until(lambda: tab.closed_with and observer not in referee.room.occupants)
+    assert observer not in str(tab.messages)
