@@ -13,6 +13,7 @@ from frivolity.store.records import Record, Records
 
 LADDERS = 10
 RUNGS = 25
+RUNGS_PER_WORK = 1000
 GAMES = 30
 MAX_PLAYERS = 100
 HISTORY_POINTS = 250
@@ -41,7 +42,11 @@ class Results(BookkeeperBase):
         """`which` is how many rungs to skip, or whose to give."""
         if not (which >= 0 if isinstance(which, int) else len(which) <= MAX_PLAYERS):
             raise Fault(Code.ARGUMENT_VALUE, f"expected a start, or up to {MAX_PLAYERS} players")
-        return await self.read(lambda records: ladder_page(records, ruleset, pace, which))
+        found = await self.read(lambda records: ladder_page(records, ruleset, pace, which))
+        # Reaching a rank takes reading all those above it.
+        depth = found["entries"][-1]["rank"] if found["entries"] else 0
+        self.charge(caller, depth / RUNGS_PER_WORK)
+        return found
 
     @rpc("frivolity.get_ratings")
     async def get_ratings(self, caller: str, player: str) -> list[Value]:
@@ -64,16 +69,18 @@ class Results(BookkeeperBase):
         )
 
 
-def ladder_page(records: Records, ruleset: str, pace: str, which: int | list[str]) -> Value:
+def ladder_page(
+    records: Records, ruleset: str, pace: str, which: int | list[str]
+) -> dict[str, Value]:
     ratings = records.ratings
     if not (ladder := ratings.shown(ruleset, pace)):
         return {"size": 0, "entries": []}
     if isinstance(which, int):
-        rungs = ratings.rungs(ladder, which, RUNGS)
+        rungs = ratings.rungs(ladder, which, RUNGS) if which < ladder.size else []
     else:
         rungs = ratings.rungs_of(ladder, [account_of(each) for each in which])
     entries = ({"rank": x.rank, "player": x.player, **_shown(x.rating)} for x in rungs)
-    return {"size": ratings.size(ladder), "entries": page(entries)}
+    return {"size": ladder.size, "entries": page(entries)}
 
 
 def ratings_of(records: Records, player: str) -> list[Value]:

@@ -11,6 +11,7 @@ from frivolity.cli import (
     admin,
     backup,
     bench,
+    bench_club,
     check,
     game,
     member,
@@ -40,6 +41,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         replay,
         game,
         bench,
+        bench_club,
     ):
         module.register(commands)
     arguments = parser.parse_args(argv)

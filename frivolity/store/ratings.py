@@ -16,7 +16,8 @@ SCHEMA = """
         ruleset TEXT NOT NULL,          -- base URI
         pace TEXT NOT NULL,             -- live or slow
         state TEXT NOT NULL,            -- shown, building or discarded
-        rated_through INTEGER NOT NULL  -- the id of the latest record in it
+        rated_through INTEGER NOT NULL, -- the id of the latest record in it
+        size INTEGER NOT NULL           -- how many players are listed on it
     );
     CREATE INDEX pace_ladders_by_state ON pace_ladders (state, ruleset, pace);
     CREATE TABLE pace_ratings (
@@ -56,7 +57,8 @@ class Ladder(NamedTuple):
     id: int
     ruleset: str
     pace: str
-    rated_through: int
+    rated_through: int = 0
+    size: int = 0
 
 
 class Rating(NamedTuple):
@@ -88,7 +90,7 @@ class Ratings:
     # Ladders.
 
     def ladders(self, state: str = "shown") -> list[Ladder]:
-        query = "SELECT id, ruleset, pace, rated_through FROM pace_ladders WHERE state = ?"
+        query = "SELECT id, ruleset, pace, rated_through, size FROM pace_ladders WHERE state = ?"
         return [Ladder(*row) for row in self._run(f"{query} ORDER BY ruleset, pace", (state,))]
 
     def shown(self, ruleset: str, pace: str) -> Ladder | None:
@@ -98,11 +100,11 @@ class Ratings:
         """It takes the place of any other in that state."""
         self._discard(ruleset, pace, state)
         (number,) = self._run(
-            "INSERT INTO pace_ladders (ruleset, pace, state, rated_through) VALUES (?, ?, ?, 0)"
-            " RETURNING id",
+            "INSERT INTO pace_ladders (ruleset, pace, state, rated_through, size)"
+            " VALUES (?, ?, ?, 0, 0) RETURNING id",
             (ruleset, pace, state),
         ).fetchone()
-        return Ladder(number, ruleset, pace, 0)
+        return Ladder(number, ruleset, pace)
 
     def show(self, ladder: Ladder) -> None:
         self._discard(ladder.ruleset, ladder.pace, "shown")
@@ -128,6 +130,7 @@ class Ratings:
         self, ladder: Ladder, record_id: int, ended: float, ratings: Mapping[str, Rating]
     ) -> None:
         """The outcome of one game."""
+        listed = {player for player in ratings if not self.is_anonymous(player)}
         for player, each in ratings.items():
             position = each.is_provisional * _PROVISIONAL_OFFSET - each.rating
             self._run(
@@ -135,23 +138,22 @@ class Ratings:
                 (
                     *(ladder.id, player, each.rating, each.deviation, each.games, each.experience),
                     json.dumps(each.meetings),
-                    None if self.is_anonymous(player) else position,
+                    position if player in listed else None,
                 ),
             )
             self._run(
                 "INSERT INTO rating_history VALUES (?, ?, ?, ?, ?, ?)",
                 (ladder.id, player, record_id, ended, each.rating, each.deviation),
             )
-        self._run("UPDATE pace_ladders SET rated_through = ? WHERE id = ?", (record_id, ladder.id))
+        newcomers = sum(ratings[player].games == 1 for player in listed)
+        query = "UPDATE pace_ladders SET rated_through = ?, size = size + ? WHERE id = ?"
+        self._run(query, (record_id, newcomers, ladder.id))
 
     def history(self, ladder: Ladder, player: str, most: int) -> list[tuple[float, float, float]]:
         """The time, rating and deviation after each of the latest games, oldest first."""
         query = "SELECT ended, rating, deviation FROM rating_history WHERE ladder = ?"
         query += " AND player = ? ORDER BY record_id DESC LIMIT ?"
         return self._run(query, (ladder.id, player, most)).fetchall()[::-1]
-
-    def size(self, ladder: Ladder) -> int:
-        return int(self._run(f"SELECT count(*) {_LISTED}", (ladder.id,)).fetchone()[0])
 
     def rungs(self, ladder: Ladder, start: int, most: int) -> list[Rung]:
         query = f"SELECT player {_LISTED} ORDER BY position, player LIMIT ? OFFSET ?"
@@ -176,11 +178,13 @@ class Ratings:
     def anonymise(self, player: str) -> None:
         """Their ratings stay, unlisted, since their opponents' are worked out from them."""
         self._run("INSERT INTO anonymous_players VALUES (?) ON CONFLICT DO NOTHING", (player,))
-        self._run(
-            "UPDATE pace_ratings SET position = NULL"
-            " WHERE ladder IN (SELECT id FROM pace_ladders) AND player = ?",
+        left = self._run(
+            "UPDATE pace_ratings SET position = NULL WHERE ladder IN (SELECT id FROM pace_ladders)"
+            " AND player = ? AND position IS NOT NULL RETURNING ladder",
             (player,),
         )
+        for ladder in left.fetchall():
+            self._run("UPDATE pace_ladders SET size = size - 1 WHERE id = ?", ladder)
 
     def is_anonymous(self, player: str) -> bool:
         query = "SELECT 1 FROM anonymous_players WHERE player = ?"

@@ -5,6 +5,8 @@ import pytest
 
 from frivolity.bookkeeper import ladders
 from frivolity.bookkeeper.rating import NEWCOMER, rated_pace, ratings_after
+from frivolity.bookkeeper.record import checked
+from frivolity.store import synthetic
 from frivolity.store.ratings import Rating
 from frivolity.store.records import Records
 from tests.bookkeeper.samples import ANN, BOB, CY, DI, GAME, PARLOR, record
@@ -91,6 +93,7 @@ def play(records, numbers):
 def everything(records):
     ladder = records.ratings.shown(GAME, "live")
     rungs = records.ratings.rungs(ladder, 0, 100)
+    assert ladder.size == len(rungs)
     return rungs, [records.ratings.history(ladder, each.player, 100) for each in rungs]
 
 
@@ -149,3 +152,15 @@ def test_a_hidden_game_is_listed_only_to_its_players(records):
     assert ids(records.games_of(ANN, CY, 0, 9)) == "31"
     assert ids(records.games_of(ANN, BOB, 0, 9)) == "321"
     assert ids(records.games_of(ANN, ANN, 3, 1)) == "2"
+
+
+def test_a_made_up_club_is_one_that_the_bookkeeper_can_rebuild(tmp_path):
+    synthetic.fill(tmp_path, 20, 200, "games.example.org", PARLOR, GAME)
+    with closing(Records.open(tmp_path)) as records:
+        stored = list(records.search())
+        assert {rated_pace(checked(each), lambda _: False) for each in stored} == {"live"}
+        ladders.begin_rebuild(records, GAME, "live")
+        while ladders.rebuild_some(records):
+            pass
+        rungs, _ = everything(records)
+        assert (len(rungs), sum(each.rating.games for each in rungs)) == (20, 2 * len(stored))

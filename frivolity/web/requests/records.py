@@ -14,6 +14,8 @@ from frivolity.web.tab import Tab
 
 RECENT_SHOWN = 10
 MOST_SEARCHED = 100
+RUNGS_PER_LOOKUP = 10_000
+"""Reaching a rank takes reading all those above it."""
 
 Pace = Literal["live", "slow"]
 
@@ -34,8 +36,12 @@ async def ladder(
     if search.strip():
         accounts = [each.account for each in await gateway.club.search(search, MOST_SEARCHED)]
         found = await books.ask(visitor, *question, accounts)
+    elif start:
+        found = await books.ask(visitor, *question, start)
     else:
-        found = await gateway.books.shared(*question, max(start, 0))
+        found = await gateway.books.shared(*question)
+    if found and found["entries"]:
+        gateway.lookups.charge(tab.address, found["entries"][-1]["rank"] / RUNGS_PER_LOOKUP)
     return found and {
         "size": found["size"],
         "entries": [

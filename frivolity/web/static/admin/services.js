@@ -25,7 +25,7 @@ const WORDS = {
   bots_running: "Bots playing",
   bots_started: "Bots since the start",
   games_completed: "Games finished",
-  held: "Held because",
+  held: "Held games",
   ladders_rebuilding: "Ladders being rebuilt",
   last_activity_at: "Last activity",
   last_new_bot: "",

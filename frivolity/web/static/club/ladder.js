@@ -102,7 +102,7 @@ function rungs(entries) {
       h("td", {}, rung.rank),
       h("td", { class: "wide" }, personLink(rung.player)),
       h("td", {}, rung.games),
-      h("td", { title: `± ${2 * rung.deviation}` }, ratingText(rung)),
+      h("td", { title: `± ${rung.deviation}` }, ratingText(rung)),
     );
   const head = titles.map((title) => h("th", {}, title));
   return h(

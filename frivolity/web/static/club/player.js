@@ -112,13 +112,13 @@ function ratings(signal, { account }) {
         muted(count(rated.games, "game"), rated.provisional && ", provisional"),
       ),
       h("strong", {}, ratingText(rated)),
-      h("span", { class: "muted" }, `± ${2 * rated.deviation}`),
-      button("Graph", choose, {
-        class: "quiet",
-        "data-key": title(rated),
-        "aria-label": `Graph of ${title(rated)}`,
-        disabled: n === chosen,
-      }),
+      h("span", { class: "muted" }, `± ${rated.deviation}`),
+      n !== chosen &&
+        button("Graph", choose, {
+          class: "quiet",
+          "data-key": title(rated),
+          "aria-label": `Graph of ${title(rated)}`,
+        }),
     );
   };
   const refresh = keepFresh(signal, fetch, (found) =>

@@ -1,0 +1,138 @@
+"""The benchmark of a large club: how much of the reactor its ladders and members' pages take.
+
+The host runs in this process, so a figure is this thread's CPU time: the site, the bookkeeper and
+the XML between them, but neither the XMPP server nor the WebSocket's framing.
+"""
+
+import json
+import socket
+import statistics
+from collections.abc import Awaitable, Callable
+from pathlib import Path
+from time import thread_time
+from typing import Any
+
+from twisted.internet import task
+
+from frivolity.config.loading import load_config
+from frivolity.game.ruleset import load_ruleset
+from frivolity.host.embedded import prosody
+from frivolity.host.host import Host
+from frivolity.protocol.values import Value
+from frivolity.runtime.preflight import CannotStart
+from frivolity.store import synthetic
+from frivolity.web import Web, books
+from frivolity.web.requests.dispatch import answer
+from frivolity.web.tab import Tab
+
+GAMES_PER_MEMBER = 10
+REPEATS = 5
+PATIENCE = 60
+WATCHED_SECONDS = 5
+PARLOR, GAME = "bench@localhost", "tictactoe"
+
+
+class ClubRun:
+    def __init__(self, reactor: Any, home: Path, members: int) -> None:
+        self._reactor = reactor
+        self._members = members
+        self._path = home / "club.yaml"
+        listeners = [socket.create_server(("127.0.0.1", 0)) for _ in range(3)]
+        web, client, component = (each.getsockname()[1] for each in listeners)
+        for each in listeners:
+            each.close()
+        settings = {
+            "server": "embedded",
+            "embedded": {"port": client, "component_port": component},
+            "bookkeeper": {"jid": "books@localhost"},
+            "web": {"port": web},
+            "parlors": [{"jid": PARLOR, "game": GAME}],
+        }
+        self._path.write_text(json.dumps(settings))
+        self._replies: list[Value] = []
+        self._tab = Tab(self._replies.append, lambda: None, "bench", None)
+
+    async def measure(self) -> dict[str, Value]:
+        config, games = load_config(self._path), GAMES_PER_MEMBER * self._members
+        assert config.component
+        prosody.prepare(config)
+        domain, ruleset = config.component.domain, load_ruleset(GAME).uri
+        synthetic.fill(config.state_dir, self._members, games, domain, PARLOR, ruleset)
+        host, began = Host(self._path, config, self._reactor), thread_time()
+        host.startService()
+        figures = {"members": self._members, "records": games, "start_ms": _since(began)}
+        try:
+            self._gateway = next(each for each in host if isinstance(each, Web)).gateway
+            await self._arrive()
+            return figures | await self._pages() | await self._void()
+        finally:
+            await host.stopService()
+
+    async def _arrive(self) -> None:
+        gateway = self._gateway
+        gateway.greet(self._tab, await gateway.identify("bench", ""))
+        for _ in range(PATIENCE):
+            await self._pause(1)
+            if await gateway.parlors.refresh() and await self._ask("ladder", PARLOR, "live"):
+                return
+        raise CannotStart("the host does not answer")
+
+    async def _pages(self) -> dict[str, Value]:
+        pages: dict[str, Callable[[], Awaitable[None]]] = {
+            "ladder_first_page": lambda: self._ladder(0, ""),
+            "ladder_last_page": lambda: self._ladder(max(self._members - 25, 0), ""),
+            "ladder_search": lambda: self._ladder(0, "player 1"),
+            "member_page": lambda: self._member("Player 2"),
+            "busiest_member_page": lambda: self._member("Player 1"),
+        }
+        times: dict[str, list[float]] = {name: [] for name in pages}
+        for _ in range(REPEATS):
+            await self._pause(books.FRESH_SECONDS + 0.1)
+            for name, load in pages.items():
+                began = thread_time()
+                await load()
+                times[name].append(_since(began))
+        return {
+            f"{name}_{label}_ms": summary(each)
+            for name, each in times.items()
+            for label, summary in (("p50", statistics.median), ("max", max))
+        }
+
+    async def _ladder(self, start: int, search: str) -> None:
+        """What /players asks for."""
+        await self._ask("find_players", search, 0)
+        if not (await self._ask("ladder", PARLOR, "live", start, search))["entries"]:
+            raise CannotStart("the ladder is empty")
+
+    async def _member(self, name: str) -> None:
+        """What /player/NAME asks for."""
+        account = (await self._ask("player", name))["account"]
+        (rating,) = await self._ask("ratings", account)
+        history = await self._ask("rating_history", account, rating["ruleset"], "live")
+        if not (history and (await self._ask("games_of", account))["games"]):
+            raise CannotStart(f"{name} has no games")
+
+    async def _void(self) -> dict[str, Value]:
+        """The turns of the reactor in the first seconds of the rebuild that follows."""
+        gateway, turns = self._gateway, []
+        await gateway.client.ask(gateway.config.bookkeeper_jid, "admin.void_game", PARLOR, "game-1")
+        end = self._reactor.seconds() + WATCHED_SECONDS
+        while self._reactor.seconds() < end:
+            began = thread_time()
+            await self._pause(0.001)
+            turns.append(_since(began))
+        percentiles = statistics.quantiles(turns, n=100, method="inclusive")
+        return {"rebuild_turn_p99_ms": round(percentiles[-1], 1), "rebuild_turn_max_ms": max(turns)}
+
+    async def _ask(self, request: str, *args: Value) -> Value:
+        await answer(self._gateway, self._tab, 0, request, list(args))
+        if "ok" not in (reply := json.loads(self._replies[-1])):
+            raise CannotStart(f"{request} failed: {reply}")
+        return reply["ok"]
+
+    async def _pause(self, seconds: float) -> None:
+        await task.deferLater(self._reactor, seconds)
+
+
+def _since(began: float) -> float:
+    return round(1000 * (thread_time() - began), 1)
