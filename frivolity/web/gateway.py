@@ -103,7 +103,7 @@ class Gateway:
     def start(self) -> None:
         self.client.startService()
         self.books.start()
-        self.club.on_change.append(lambda person: Deferred.fromCoroutine(self._review(person)))
+        self.club.on_change.append(self._person_changed)
         Deferred.fromCoroutine(self.read_announcement())
 
     @property
@@ -116,7 +116,6 @@ class Gateway:
             **self.profile(visitor.jid),
             "jid": visitor.jid,
             "is_guest": self.names.is_guest(visitor.jid),
-            "is_muted": self.club.is_muted(visitor.jid),
             "administers": self.administered_by(visitor.jid),
             "blocks": sorted(visitor.blocks),
         }
@@ -216,6 +215,8 @@ class Gateway:
         else:
             account = self.guest_account(guest_id) if self.settings.guests else ""
         blocks = await self.club.read(lambda store: store.people.blocked_by(account))
+        if not (token or self.club.is_guest(account) or self.club.is_banned(account)):
+            account = ""  # They have joined since the cookie was read.
         return Identity(account, token, set(blocks))
 
     def greet(self, tab: Tab, who: Identity) -> None:
@@ -295,6 +296,10 @@ class Gateway:
         self._by_account.setdefault(jids.bare(visitor.jid), set()).add(visitor)
         visitor.startService()
         return visitor
+
+    def _person_changed(self, person: Person) -> None:
+        if person.account in self._by_account:
+            Deferred.fromCoroutine(self._review(person))
 
     async def _review(self, person: Person) -> None:
         """Act on a change in someone's standing or sessions, whoever made it."""
