@@ -34,7 +34,7 @@ class Browser(NamedTuple):
 async def sign_up(
     gateway: Gateway, browser: Browser, name: str, password: str, invitation: str = ""
 ) -> str:
-    gateway.sign_ins.spend(browser.address)
+    gateway.limits.sign_ins.spend(browser.address)
     if (joining := gateway.joining) == "closed":
         raise Denied("This site takes no new members.")
     account = gateway.guest_account(browser.guest_id)
@@ -48,10 +48,10 @@ async def sign_up(
 @rpc("sign-in")
 async def sign_in(gateway: Gateway, browser: Browser, account: str, password: str) -> str:
     """`account` is a member's name, or else an XMPP account."""
-    gateway.sign_ins.spend(browser.address)
+    gateway.limits.sign_ins.spend(browser.address)
     person = await gateway.club.find(account)
     if person and person.kind == Kind.MEMBER:
-        gateway.spend_on_guess(browser.address, person.account)
+        gateway.limits.spend_on_guess(browser.address, person.account)
         return await gateway.club.sign_in(person.account, password)
     visitor = await gateway.sign_in(
         person.account if person else account, password, browser.address
@@ -71,7 +71,7 @@ async def change_password(gateway: Gateway, browser: Browser, old: str, new: str
 
 @rpc("reset-password")
 async def reset_password(gateway: Gateway, browser: Browser, token: str, password: str) -> str:
-    gateway.sign_ins.spend(browser.address)
+    gateway.limits.sign_ins.spend(browser.address)
     return await gateway.club.reset_password(token, password)
 
 
@@ -84,10 +84,10 @@ async def delete_membership(gateway: Gateway, browser: Browser, password: str) -
 
 async def _member(gateway: Gateway, browser: Browser) -> str:
     """Whose password is about to be tried."""
-    gateway.sign_ins.spend(browser.address)
+    gateway.limits.sign_ins.spend(browser.address)
     if not (account := await gateway.club.resume_session(browser.token)):
         raise Denied("Sign in as a member first.")
-    gateway.spend_on_guess(browser.address, account)
+    gateway.limits.spend_on_guess(browser.address, account)
     return account
 
 

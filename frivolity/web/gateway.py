@@ -12,6 +12,7 @@ from twisted.internet.interfaces import IReactorTime
 from frivolity.client.player import Player
 from frivolity.club import members
 from frivolity.club.club import Club
+from frivolity.club.errors import Denied
 from frivolity.config.basics import GUEST_PREFIX, Account, Secret
 from frivolity.config.bookkeeper import BookkeeperSettings
 from frivolity.config.host import Config
@@ -22,9 +23,10 @@ from frivolity.protocol.values import Value, is_text
 from frivolity.store.database import StoreError
 from frivolity.store.people import Kind, Person
 from frivolity.store.stores import Stores
+from frivolity.web import xmpp_accounts
 from frivolity.web.books import Books
 from frivolity.web.cookies import Cookies
-from frivolity.web.limits import Denied, RequestLimit
+from frivolity.web.limits import Limits
 from frivolity.web.lobby import Lobby
 from frivolity.web.matchmaker import Matchmaker
 from frivolity.web.names import Names
@@ -78,17 +80,8 @@ class Gateway:
         self.lobby = Lobby(self.parlors, self.names, clock)
         self.books = Books(self.client, config.bookkeeper_jid, club)
         self.matchmaker = Matchmaker(self.parlors, clock, self.new_table)
-        self.lookups = RequestLimit(clock, 300, 10, "requests")
-        self.complaints = RequestLimit(clock, 60, 60, "requests")
-        self.messages = RequestLimit(clock, 5 * settings.messages_per_second, 5, "requests")
-        self._chat = RequestLimit(clock, 15, 10, "messages")
-        self._chat_by_address = RequestLimit(clock, 150, 10, "messages")
-        self.replays = RequestLimit(clock, 100, 10, "replays")
+        self.limits = Limits(clock, settings)
         self.opened_tables = OpenedTables(settings.tables_per_address)
-        self.new_tables = RequestLimit(clock, settings.tables_per_minute, 60, "new tables")
-        self.sign_ins = RequestLimit(clock, settings.sign_ins_per_minute, 60, "sign-ins")
-        self._guesses = RequestLimit(clock, 10, 60, "sign-ins")
-        self._guesses_from_anywhere = RequestLimit(clock, 30, 60, "sign-ins")
         self.visitors: dict[str, Visitor] = {}
         """By full JID."""
         self.signed_in: dict[str, AccountVisitor] = {}
@@ -121,7 +114,7 @@ class Gateway:
         }
         offer = {
             "guests": self.settings.guests,
-            "domains": self._domains(),
+            "domains": self._domains,
             "joining": self.joining,
             "has_mail": bool(self.channels.mailer),
         }
@@ -172,13 +165,11 @@ class Gateway:
 
     async def new_table(self, tab: Tab, parlor: str) -> str:
         visitor, jid = tab.visitor, self.parlors.settings(parlor).jid
-        self.new_tables.spend(tab.address)
+        self.limits.new_tables.spend(tab.address)
         await self.opened_tables.make_room(tab.address, partial(self.parlors.is_open, visitor))
         table_id = jids.local(await visitor.ask(jid, "volity.new_table", timeout=120))
         self.opened_tables.add(tab.address, table_id, parlor)
         return table_id
-
-    # Limits.
 
     def require_voice(self, visitor: Visitor) -> None:
         if self.club.is_muted(visitor.jid):
@@ -186,13 +177,7 @@ class Gateway:
 
     def spend_on_chat(self, tab: Tab) -> None:
         self.require_voice(tab.visitor)
-        self._chat.spend(tab.visitor.jid)
-        self._chat_by_address.spend(tab.address)
-
-    def spend_on_guess(self, address: str, account: str) -> None:
-        """One address alone cannot use up an account's allowance, and so lock its owner out."""
-        self._guesses.spend(f"{address} {account}")
-        self._guesses_from_anywhere.spend(account)
+        self.limits.spend_on_chat(tab.address, tab.visitor.jid)
 
     # Who a browser is.
 
@@ -256,8 +241,8 @@ class Gateway:
             raise Denied("Enter your password.")
         if len(self.signed_in) >= self.settings.sessions:
             raise Denied("This host is full. Try again later.", is_passing=True)
-        jid = f"{self._account(typed)}/web-{secrets.token_hex(4)}"
-        self.spend_on_guess(address, jids.bare(jid))
+        jid = f"{xmpp_accounts.parse(typed, self._domains)}/web-{secrets.token_hex(4)}"
+        self.limits.spend_on_guess(address, jids.bare(jid))
         config = self.config
         account = Account(jid, Secret(password), server=config.server, limits=config.limits)
         visitor = AccountVisitor(jid, self._network_of(account), self._needs)
@@ -313,21 +298,6 @@ class Gateway:
                         tab.hang_up()
             self.introduce(visitor)
 
+    @property
     def _domains(self) -> list[str]:
-        """Where those who sign in may have their accounts."""
-        accounts = filter(None, [self.config.operator, *self._accounts.values()])
-        ours = (jids.domain(each.jid) for each in accounts if each.server == self.config.server)
-        listed = dict.fromkeys(self.settings.domains or ours)
-        return [domain for domain in listed if not self.config.is_on_component(domain)]
-
-    def _account(self, typed: str) -> str:
-        domains = self._domains()
-        if not domains:
-            raise Denied("The name or the password is wrong.")
-        account = jids.bare(jids.normalize(typed.strip()))
-        account = account if "@" in account else f"{account}@{domains[0]}"
-        if not (jids.local(account) and jids.domain(account) in domains):
-            raise Denied(f"Use an account on {' or '.join(domains)}.")
-        if not jids.is_valid(account):
-            raise Denied("That name has characters that an account's cannot.")
-        return account
+        return xmpp_accounts.domains(self.config, self._accounts.values())

@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Awaitable, Callable
 
-from frivolity.web.limits import Denied
+from frivolity.club.errors import Denied
 
 CHECKED_AT_ONCE = 20
 ADDRESSES_KEPT = 5000

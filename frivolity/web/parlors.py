@@ -6,13 +6,13 @@ from pathlib import Path
 
 from twisted.internet.defer import Deferred, DeferredList, gatherResults
 
+from frivolity.club.errors import Denied
 from frivolity.config.basics import Account
 from frivolity.config.parlor import ParlorSettings
 from frivolity.protocol import jids
 from frivolity.protocol.errors import Code, Fault, Refusal
 from frivolity.protocol.values import INTS, Value
 from frivolity.web import files
-from frivolity.web.limits import Denied
 from frivolity.xmpp.entity import Entity
 
 PATIENCE = 5

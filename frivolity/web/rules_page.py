@@ -7,8 +7,8 @@ from urllib.parse import urljoin, urlsplit
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
+from frivolity.club.errors import Denied
 from frivolity.protocol.values import Value
-from frivolity.web.limits import Denied
 
 MAX_BYTES = 100_000
 

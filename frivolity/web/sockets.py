@@ -10,10 +10,10 @@ from autobahn.twisted.websocket import WebSocketServerFactory, WebSocketServerPr
 from autobahn.websocket.types import ConnectionDeny, ConnectionRequest
 from twisted.internet.defer import Deferred
 
+from frivolity.club.errors import Denied
 from frivolity.service.limits import RateLimit
 from frivolity.web import origins
 from frivolity.web.gateway import Gateway
-from frivolity.web.limits import Denied
 from frivolity.web.requests.dispatch import answer
 from frivolity.web.tab import Tab
 
@@ -67,7 +67,7 @@ class Socket(WebSocketServerProtocol):
     def onFrameBegin(self) -> None:
         frame: Any = self.current_frame
         if frame.opcode not in (self.MESSAGE_TYPE_TEXT, self.MESSAGE_TYPE_BINARY):
-            self.factory.gateway.messages.charge(self.address, frame.opcode != _PONG)
+            self.factory.gateway.limits.messages.charge(self.address, frame.opcode != _PONG)
             self._count_excess()
         super().onFrameBegin()
 
@@ -110,7 +110,7 @@ class Socket(WebSocketServerProtocol):
 
     def _ask(self, tab: Tab, number: int, name: str, args: list[Any]) -> None:
         try:
-            self.factory.gateway.messages.spend(self.address)
+            self.factory.gateway.limits.messages.spend(self.address)
         except Denied as denied:
             tab.send({"reply": number, **denied.reply()})
             self._count_excess()
@@ -154,7 +154,7 @@ class Sockets(WebSocketServerFactory):
 
     def admit(self, socket: Socket) -> None:
         settings = self.gateway.settings
-        self.gateway.messages.spend(socket.address)
+        self.gateway.limits.messages.spend(socket.address)
         if len(self.open) >= settings.sessions:
             raise Denied("This host is full.")
         if self._by_address[socket.address] >= settings.sessions_per_address:

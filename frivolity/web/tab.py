@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from frivolity.club.errors import Denied
 from frivolity.protocol.values import Value
 from frivolity.web.audience import encoded
-from frivolity.web.limits import Denied
 from frivolity.web.table_session import TableSession
 from frivolity.web.visitor import Visitor
 

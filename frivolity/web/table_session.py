@@ -142,7 +142,8 @@ class TableSession(Visit):
         self._trouble = error.text
         self._refresh()
         if error.condition in _SHUT_OUT:
-            self._why_closed = _SHUT_OUT[error.condition]
+            reason = error.text.partition(": ")[2] if error.condition == "kicked" else ""
+            self._why_closed = reason or _SHUT_OUT[error.condition]
             self.end()
         elif self.is_slow and error.condition == "item-not-found":
             self.end()

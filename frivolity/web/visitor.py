@@ -10,13 +10,13 @@ from weakref import WeakValueDictionary
 from twisted.internet.defer import Deferred
 
 from frivolity.client.player import Player
+from frivolity.club.errors import Denied
 from frivolity.protocol import jids
 from frivolity.protocol.values import Value
 from frivolity.runtime.pacing import Alarm, jittered
 from frivolity.store.database import StoreError
 from frivolity.web.audience import Watcher, encoded
 from frivolity.web.crowd import Crowd
-from frivolity.web.limits import Denied
 from frivolity.web.names import Names
 from frivolity.web.parlors import Parlors
 from frivolity.web.shared_session import SharedSession

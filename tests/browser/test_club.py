@@ -190,7 +190,7 @@ def test_the_opener_blocks_and_removes_a_watcher_and_makes_the_table_private(vis
     press(host, "Invite")
     host.get_by_label("Private").check()
     expect(region(host, "Chat")).to_contain_text("private")
-    expect(visitor(host.url).get_by_role("link", name="Back to the games")).to_be_visible()
+    expect(visitor(host.url).get_by_role("main")).to_contain_text("This table is private")
 
 
 def test_a_link_from_the_operator_sets_a_new_password(visitor, site):

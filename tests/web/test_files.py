@@ -3,8 +3,8 @@
 import pytest
 from pytest_twisted import ensureDeferred
 
+from frivolity.club.errors import Denied
 from frivolity.web import files
-from frivolity.web.limits import Denied
 from frivolity.web.rules_page import read_rules
 
 

@@ -64,7 +64,7 @@ async def test_a_socket_that_stays_over_its_limit_is_closed(website, flood):
 @ensureDeferred
 async def test_new_cookies_get_an_address_no_more_chat(website):
     site = await website(messages_per_second=1000)
-    site.gateway._chat_by_address.amount = 2
+    site.gateway.limits._chat_by_address.amount = 2
     first, second = await site.seated(), await site.seated()
     for _ in range(2):
         await first.ok("say", "hello")

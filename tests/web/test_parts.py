@@ -5,6 +5,7 @@ from contextlib import closing
 import pytest
 from twisted.internet.task import Clock
 
+from frivolity.club.errors import Denied
 from frivolity.config.loading import load_config
 from frivolity.config.schema import ConfigError
 from frivolity.config.web import WebSettings
@@ -12,7 +13,7 @@ from frivolity.store.guests import GuestNames
 from frivolity.store.stores import FileStores
 from frivolity.web import names, origins
 from frivolity.web.cookies import Cookies
-from frivolity.web.limits import Denied, RequestLimit
+from frivolity.web.limits import RequestLimit
 
 
 def test_a_limit_is_for_each_key_and_each_period():

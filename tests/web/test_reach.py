@@ -24,7 +24,7 @@ async def test_a_guest_reaches_nobody_beyond_the_host(website, world):
     guest, jid = await site.seated(), bystander.jid
     for request, reason in [
         (("invite", jid), "is not on the site"),
-        (("invite", jid.partition("/")[0]), "only those who are here"),
+        (("invite", jid.partition("/")[0]), "is not on the site"),
         (("add_bot", "urn:bot", jid), "no bots from there"),
         (("call", "volity.invite_player", [jid]), "cannot be made from a browser"),
         (("call", "volity.add_bot", ["urn:bot", jid]), "cannot be made from a browser"),

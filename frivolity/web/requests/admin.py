@@ -2,11 +2,11 @@
 
 import re
 
+from frivolity.club.errors import Denied
 from frivolity.protocol import jids
 from frivolity.protocol.calls import rpc
 from frivolity.protocol.values import Value
 from frivolity.web.gateway import Gateway
-from frivolity.web.limits import Denied
 from frivolity.web.tab import Tab
 
 

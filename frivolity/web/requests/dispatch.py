@@ -20,12 +20,12 @@ import inspect
 
 from twisted.logger import Logger
 
+from frivolity.club.errors import Denied
 from frivolity.protocol.calls import declared_in
 from frivolity.protocol.errors import Fault, Refusal
 from frivolity.protocol.values import Unencodable, Value, sendable
 from frivolity.store.database import StoreError
 from frivolity.web.gateway import Gateway
-from frivolity.web.limits import Denied
 from frivolity.web.requests import (
     admin,
     lobby,

@@ -1,11 +1,11 @@
 """Requests from the front page, and from each game's."""
 
+from frivolity.club.errors import Denied
 from frivolity.protocol import jids
 from frivolity.protocol.calls import rpc
 from frivolity.protocol.values import Value
 from frivolity.web import files
 from frivolity.web.gateway import Gateway
-from frivolity.web.limits import Denied
 from frivolity.web.rules_page import read_rules
 from frivolity.web.tab import Tab
 

@@ -26,7 +26,7 @@ async def seek(gateway: Gateway, tab: Tab, parlor: str, terms: dict[str, Value])
     visitor, game = tab.visitor, await gateway.parlors.describe(parlor)
     if not (pace := Terms.parse({**terms, "rated": False})):
         raise Denied("Choose a pace.")
-    gateway.lookups.spend(tab.address)
+    gateway.limits.lookups.spend(tab.address)
     bookkeeper, account = gateway.parlors.settings(parlor).bookkeeper, jids.bare(visitor.jid)
     ratings = await books.ask(visitor, bookkeeper, "frivolity.get_ratings", account)
     ladder = game["uri"], "slow" if pace.is_slow else "live"

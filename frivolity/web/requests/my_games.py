@@ -2,13 +2,13 @@
 
 from typing import Literal
 
+from frivolity.club.errors import Denied
 from frivolity.protocol import jids
 from frivolity.protocol.calls import rpc
 from frivolity.protocol.errors import Code, Fault
 from frivolity.protocol.states import State
 from frivolity.protocol.values import Value
 from frivolity.web.gateway import Gateway
-from frivolity.web.limits import Denied
 from frivolity.web.requests.records import named
 from frivolity.web.tab import Tab
 
@@ -19,7 +19,7 @@ RESULTS_SHOWN = 10
 async def my_games(gateway: Gateway, tab: Tab) -> Value:
     """`tables`, most urgent first; and `results`, of games that ended without the visitor."""
     me, tables, results = jids.bare(tab.visitor.jid), [], []
-    gateway.lookups.spend(tab.address)
+    gateway.limits.lookups.spend(tab.address)
     answers = await gateway.parlors.ask_each(tab.visitor, "frivolity.my_games")
     for parlor, answer in answers.items():
         where = {"parlor": parlor, "game": answer["name"]}
@@ -47,7 +47,7 @@ async def dismiss_result(gateway: Gateway, tab: Tab, parlor: str, game_id: str) 
 @rpc("last_game")
 async def last_game(gateway: Gateway, tab: Tab, table_id: str) -> Value:
     """The record of a table's last game, even once it has closed, if the visitor may see it."""
-    gateway.lookups.spend(tab.address)
+    gateway.limits.lookups.spend(tab.address)
     answers = await gateway.parlors.ask_each(tab.visitor, "frivolity.get_last_game", table_id)
     return next((named(gateway.names, tab, each) for each in answers.values() if each), None)
 
@@ -58,7 +58,7 @@ async def leave_table(
 ) -> None:
     """To `stand` from a table that is the visitor's alone also closes it."""
     visitor = tab.visitor
-    gateway.lookups.spend(tab.address)
+    gateway.limits.lookups.spend(tab.address)
     async with gateway.matchmaker.at_table(visitor, table_id) as table:
         if how != "stand":
             await table.ask(f"frivolity.{how}")

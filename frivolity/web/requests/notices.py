@@ -4,6 +4,7 @@ from twisted.internet.defer import Deferred
 from twisted.logger import Logger
 
 from frivolity.club import members
+from frivolity.club.errors import Denied
 from frivolity.notices.errors import Undelivered
 from frivolity.protocol import jids
 from frivolity.protocol.calls import rpc
@@ -12,7 +13,6 @@ from frivolity.store.database import StoreError
 from frivolity.store.notices import Channel
 from frivolity.store.people import Kind
 from frivolity.web.gateway import Gateway
-from frivolity.web.limits import Denied
 from frivolity.web.tab import Tab
 
 log = Logger()
@@ -42,8 +42,8 @@ async def notify_by_email(gateway: Gateway, tab: Tab, is_on: bool) -> None:
 async def set_email(gateway: Gateway, tab: Tab, address: str, password: str) -> None:
     """It takes the password, since whoever has the address can change that."""
     account = _account(gateway, tab)
-    gateway.sign_ins.spend(tab.address)
-    gateway.spend_on_guess(tab.address, account)
+    gateway.limits.sign_ins.spend(tab.address)
+    gateway.limits.spend_on_guess(tab.address, account)
     await gateway.club.with_password(account, password, lambda *_: None)
     await gateway.channels.set_email(account, address, gateway.names.of(account))
 
@@ -51,7 +51,7 @@ async def set_email(gateway: Gateway, tab: Tab, address: str, password: str) -> 
 @rpc("forgot_password")
 def forgot_password(gateway: Gateway, tab: Tab, address: str) -> None:
     """Neither the answer nor its timing shows whether anyone has that address."""
-    gateway.sign_ins.spend(tab.address)
+    gateway.limits.sign_ins.spend(tab.address)
     gateway.clock.callLater(0, lambda: Deferred.fromCoroutine(_mail_links(gateway, address)))
 
 
@@ -73,5 +73,5 @@ async def _mail_link(gateway: Gateway, channel: Channel) -> None:
 def _account(gateway: Gateway, tab: Tab) -> str:
     if gateway.names.is_guest(tab.visitor.jid):
         raise Denied("Join or sign in to get notices.")
-    gateway.lookups.spend(tab.address)
+    gateway.limits.lookups.spend(tab.address)
     return jids.bare(tab.visitor.jid)

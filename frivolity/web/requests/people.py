@@ -17,7 +17,7 @@ MOST_ACTS = 1000
 @rpc("find_players")
 async def find_players(gateway: Gateway, tab: Tab, search: str, start: int = 0) -> Value:
     _ = tab.visitor
-    gateway.lookups.spend(tab.address)
+    gateway.limits.lookups.spend(tab.address)
     found = await gateway.club.search(search, PEOPLE_SHOWN + 1, max(start, 0))
     people = [gateway.profile(each.account) for each in found[:PEOPLE_SHOWN] if each.joined]
     return {"people": people, "has_more": len(found) > PEOPLE_SHOWN}
@@ -38,7 +38,7 @@ async def block(gateway: Gateway, tab: Tab, account: str, is_blocked: bool) -> N
     me, other = jids.bare(tab.visitor.jid), jids.bare(jids.normalize(account))
     if not jids.is_valid(other):
         raise Denied("There is no such player.")
-    gateway.complaints.spend(tab.address)
+    gateway.limits.complaints.spend(tab.address)
     blocks = await gateway.club.write(lambda it: members.set_blocked(it, me, other, is_blocked))
     for visitor in gateway.visitors_of(me):
         visitor.blocks = set(blocks)
@@ -57,7 +57,7 @@ async def report(gateway: Gateway, tab: Tab, account: str, words: str, reason: s
     chat = [(line["account"], line["words"]) for line in table.lines if line.get("account")]
     if not (found := [n for n, line in enumerate(chat) if line == (account, words)]):
         raise Denied("That line is too far back to be reported.")
-    gateway.complaints.spend(tab.address)
+    gateway.limits.complaints.spend(tab.address)
     await gateway.club.write(
         lambda store: moderation.report(store, me, table.id, chat, found[-1], reason, now)
     )
@@ -67,7 +67,7 @@ async def report(gateway: Gateway, tab: Tab, account: str, words: str, reason: s
 async def my_data(gateway: Gateway, tab: Tab) -> Value:
     """All that the club keeps of the visitor. Their games and ratings are the bookkeeper's."""
     me = jids.bare(tab.visitor.jid)
-    gateway.complaints.spend(tab.address)
+    gateway.limits.complaints.spend(tab.address)
 
     def gather(store: ClubStore) -> dict[str, Value]:
         reports, acts = (

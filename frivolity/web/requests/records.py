@@ -26,7 +26,7 @@ async def ladder(
 ) -> Value:
     """A page from rank `start + 1` on, or else those whose names begin with `search`."""
     visitor, game = tab.visitor, await gateway.parlors.describe(parlor)
-    gateway.lookups.spend(tab.address)
+    gateway.limits.lookups.spend(tab.address)
     question = (
         gateway.parlors.settings(parlor).bookkeeper,
         "frivolity.get_ladder",
@@ -41,7 +41,7 @@ async def ladder(
     else:
         found = await gateway.books.shared(*question)
     if found and found["entries"]:
-        gateway.lookups.charge(tab.address, found["entries"][-1]["rank"] / RUNGS_PER_LOOKUP)
+        gateway.limits.lookups.charge(tab.address, found["entries"][-1]["rank"] / RUNGS_PER_LOOKUP)
     return found and {
         "size": found["size"],
         "entries": [
@@ -97,7 +97,7 @@ async def replay(
     gateway: Gateway, tab: Tab, parlor: str, game_id: str, seat: str, start: int
 ) -> Value:
     game, jid = await gateway.parlors.describe(parlor), gateway.parlors.settings(parlor).jid
-    gateway.replays.spend(tab.address)
+    gateway.limits.replays.spend(tab.address)
     page = await tab.visitor.ask(jid, "frivolity.get_replay", game_id, seat, start)
     return {**page, "record": named(gateway.names, tab, page["record"]), "game": game}
 
@@ -105,7 +105,7 @@ async def replay(
 async def _ask(gateway: Gateway, tab: Tab, method: str, *args: Value) -> Value:
     """As the visitor, who alone is told of their hidden games."""
     visitor = tab.visitor
-    gateway.lookups.spend(tab.address)
+    gateway.limits.lookups.spend(tab.address)
     return await books.ask(visitor, gateway.config.bookkeeper_jid, method, *args)
 
 

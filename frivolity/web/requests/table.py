@@ -2,11 +2,11 @@
 
 import re
 
+from frivolity.club.errors import Denied
 from frivolity.protocol.calls import rpc
 from frivolity.protocol.errors import Fault
 from frivolity.protocol.values import Value
 from frivolity.web.gateway import Gateway
-from frivolity.web.limits import Denied
 from frivolity.web.requests.watching import own_session
 from frivolity.web.tab import Tab
 from frivolity.web.table_session import MAX_LINE

@@ -1,12 +1,12 @@
 """Bringing a tab to a table: into its room or, if there is a crowd, behind a shared session."""
 
+from frivolity.club.errors import Denied
 from frivolity.protocol import jids
 from frivolity.protocol.calls import rpc
 from frivolity.protocol.errors import Code, Fault, Refusal
 from frivolity.protocol.values import Value
 from frivolity.web.audience import heard_by
 from frivolity.web.gateway import Gateway
-from frivolity.web.limits import Denied
 from frivolity.web.parlors import PATIENCE
 from frivolity.web.shared_session import SharedSession
 from frivolity.web.tab import Tab

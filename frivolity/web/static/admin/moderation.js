@@ -6,6 +6,7 @@ import {
   askFor,
   keepFresh,
   muted,
+  pageTurners,
   searchField,
   showLink,
   textField,
@@ -221,19 +222,8 @@ function logPage(acts, pages, refresh) {
         muted(when(time), detail && ` · ${detail}`),
       ),
     );
-  /** @type {(text: string, turn: () => unknown) => HTMLElement} */
-  const turner = (text, turn) =>
-    actionButton(text, () => {
-      turn();
-      return refresh();
-    });
   return [
     acts.length ? h("ul", { class: "rows" }, acts.map(row)) : muted("Nothing has been done."),
-    h(
-      "div",
-      { class: "row" },
-      pages.length > 1 && turner("Newer", () => pages.pop()),
-      acts.length === LOG_PAGE && turner("Older", () => pages.push(acts[LOG_PAGE - 1].id)),
-    ),
+    pageTurners(pages, acts.length === LOG_PAGE && acts[LOG_PAGE - 1].id, refresh),
   ];
 }

@@ -7,7 +7,7 @@ import { outcome } from "../sentences.js";
 import { ask } from "../session.js";
 import { toast } from "../toast.js";
 import { markedName, me, personLink } from "./people.js";
-import { actionButton, askFor, keepFresh, muted, textField, when } from "./widgets.js";
+import { askFor, keepFresh, muted, pageTurners, textField, when } from "./widgets.js";
 
 /** @import { Person } from "./people.js" */
 /**
@@ -34,30 +34,13 @@ export function gamesOf(signal, account) {
   const panel = new Panel();
   /** The `before` of each page that has been turned to. */
   const pages = [0];
-  /** @type {(text: string, turn: () => unknown) => HTMLElement} */
-  const turner = (text, turn) =>
-    actionButton(text, () => {
-      turn();
-      return refresh();
-    });
   const refresh = keepFresh(
     signal,
     () => ask("games_of", account, pages.at(-1)),
     (/** @type {{games: Game[], before: number} | null} */ page) =>
       panel.show(
         [page, pages],
-        () =>
-          page &&
-          card(
-            "Games",
-            rows(page.games),
-            h(
-              "div",
-              { class: "row" },
-              pages.length > 1 && turner("Newer", () => pages.pop()),
-              page.before > 0 && turner("Older", () => pages.push(page.before)),
-            ),
-          ),
+        () => page && card("Games", rows(page.games), pageTurners(pages, page.before, refresh)),
       ),
   );
   return panel.box;

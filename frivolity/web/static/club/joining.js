@@ -1,9 +1,10 @@
 // The pages at which a guest joins, and at which a member sets a new password from a link.
 
-import { submit } from "../account.js";
+import { gamesAtStake, submit } from "../account.js";
 import { h } from "../dom.js";
 import { notice } from "../parts.js";
 import { go, setTitle } from "../router.js";
+import { count } from "../sentences.js";
 import { toast } from "../toast.js";
 import { drawForVisitor, joining } from "./page.js";
 import { me } from "./people.js";
@@ -58,11 +59,17 @@ export function resetPage(main, { signal }) {
     go("/");
   };
   setTitle("New password");
-  drawForVisitor(main, signal, () =>
-    sheet(
+  drawForVisitor(main, signal, () => {
+    const warning = h("p", { class: "warning", hidden: true });
+    gamesAtStake().then((games) => {
+      warning.textContent = `${me()?.name} has ${count(games, "game")} in progress here. If the link is for someone else, that seat will be left.`;
+      warning.hidden = !games;
+    });
+    return sheet(
       "New password",
-      muted("This signs you in here in place of anyone else, and out on every other device."),
+      muted("This signs you in here, and out on every other device."),
+      warning,
       actionForm("Set the password", reset, passwordField("New password", "password", "new")),
-    ),
-  );
+    );
+  });
 }

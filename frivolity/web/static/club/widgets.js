@@ -66,6 +66,27 @@ export function actionButton(text, act, attributes) {
   return button(text, onclick, attributes);
 }
 
+/**
+ * Newer and Older, for a list that is read backwards from a cursor.
+ * @param {number[]} cursors That of each page that has been turned to. The buttons change it.
+ * @param {number | false} older The cursor of the next page, if there is one.
+ * @param {() => Promise<unknown>} refresh
+ */
+export function pageTurners(cursors, older, refresh) {
+  /** @type {(text: string, turn: () => unknown) => HTMLElement} */
+  const turner = (text, turn) =>
+    actionButton(text, () => {
+      turn();
+      return refresh();
+    });
+  return h(
+    "div",
+    { class: "row" },
+    cursors.length > 1 && turner("Newer", () => cursors.pop()),
+    older ? turner("Older", () => cursors.push(older)) : null,
+  );
+}
+
 /** @type {(label: string, name: string, attributes?: object) => HTMLElement} */
 export const textField = (label, name, attributes) =>
   field(label, h("input", { name, required: true, ...attributes }));
