@@ -90,8 +90,14 @@ class SleepingRun:
         with closing(Store.read_only(self._folder)) as store:
             while (first := store.next_due(parlor)) and first[1] < 1.5 * deadline:
                 moves += await self._move(visits, chance)
-        took = round(perf_counter() - began, 1)
-        return {"deadlines": self._due, "deadlines_s": took, **_spread("live_move", moves)}
+            took = round(perf_counter() - began, 1)
+            ended = store.finished_games(2 * self._due + 1000)
+        return {
+            "deadlines": self._due,
+            "games_forfeited": sum(bool(each.record.get("forfeits")) for each in ended),
+            "deadlines_s": took,
+            **_spread("live_move", moves),
+        }
 
     async def _move(self, visits: list[Visit], chance: Random) -> list[float]:
         """Times every call, since a move could have been made in the place of any."""

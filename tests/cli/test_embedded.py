@@ -153,6 +153,12 @@ def test_the_benchmark_plays_and_watches_through_browsers(site):
     assert figures["restart_called_seconds"] <= figures["restart_seconds"]
 
 
+def test_the_benchmark_of_sleeping_games_wakes_some_and_passes_their_deadlines(site):
+    figures = json.loads(site.run("frivolity", "bench", "--sleeping", "300", "--json").stdout)
+    assert (figures["sleeping_games"], figures["deadlines"]) == (300, 3)
+    assert figures["games_forfeited"] == 3
+
+
 @ensureDeferred
 async def test_the_benchmark_borrows_a_files_server_and_leaves_no_room_on_it(world, mode):
     operator = world.account("operator", "client")

@@ -61,7 +61,8 @@ class Prosody:
         identity = self.folder.path / "identity.pem"
         tls = f'ssl = {{certificate = "{identity}", key = "{identity}"}}'
         misnamed = f'VirtualHost "misnamed.localhost"\n{tls}\n'
-        lua.write_text(lua.read_text().replace('"muc"\n', f'"muc"\n{muc_options}\n') + misnamed)
+        before, *after = lua.read_text().rpartition("\nComponent ")
+        lua.write_text(f"{before}{muc_options}\n{''.join(after)}{misnamed}")
         self.secret = self.folder.secret_for(Embedded.COMPONENT)
         self.certificate = self.folder.certificate
         self.log = home / "prosody.log"
