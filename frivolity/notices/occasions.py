@@ -37,14 +37,22 @@ def unaware_of_end(table: Table, turn: Sequence[effects.Effect]) -> dict[str, st
         return {}
     seats = games[-1].record["seats"]
     if table.terms.is_slow:
-        moves = [each.entry for each in turn if isinstance(each, effects.Append)]
-        enders = [each["by"] for each in table.news if each.get("game_id") == games[-1].game_id]
-        aware = {*enders, *(seats.get(moves[-1].seat, [])[-1:] if moves else ())}
+        aware = _enders(table, turn, games[-1])
     else:
         aware = {each.jid for each in table.players.present()}
     aware |= {table.referee, *(each.jid for each in table.players.values() if each.is_bot)}
     players = {account for history in seats.values() for account in history}
     return dict.fromkeys(players - set(map(jids.bare, aware)), games[-1].game_id)
+
+
+def _enders(table: Table, turn: Sequence[effects.Effect], game: effects.Conclude) -> set[str]:
+    """Whoever ended the game by a call, a move or a resignation."""
+    ending = next((each for each in table.news if each.get("game_id") == game.game_id), {})
+    seats = [each.entry.seat for each in turn if isinstance(each, effects.Append)][-1:]
+    if ending.get("reason") in ("forfeit", "aborted"):
+        seats = [x["seat"] for x in game.record["forfeits"][-1:] if x["reason"] == "resigned"]
+    holders = game.record["seats"].get(seats[-1], []) if seats else []
+    return {ending.get("by", ""), *holders[-1:]}
 
 
 def _awaited(table: Table) -> Iterator[tuple[str, Kind, str, float, float | None]]:

@@ -62,6 +62,7 @@ class Referee(Entity):
         self._floods = FloodGuard(self, self.room)
         self._waiters: list[Deferred[None]] = []
         self._last_call: float | None = None
+        self._expecting_until = 0.0
         self._alarm = Alarm(self.network.clock)
 
     @property
@@ -105,9 +106,9 @@ class Referee(Entity):
 
     def expect_arrival(self) -> None:
         """Someone has been told of the room, so stay awake for them."""
+        self._expecting_until = self.network.clock.seconds() + ARRIVAL_SECONDS
         if self.is_ready and can_sleep(self.table):
-            seconds = max(self._shared.settings.sleep_after, ARRIVAL_SECONDS)
-            self._alarm.set(seconds, self._fall_asleep)
+            self._sleep_later()
 
     def close(self, reason: str) -> None:
         self.runner.happen(events.Closed(reason))
@@ -225,6 +226,8 @@ class Referee(Entity):
             log.warn("{jid} cannot enter its room: {why!r}", jid=self.jid, why=error.text)
 
     def occupant_arrived(self, jid: str) -> None:
+        if jid not in self.bots:
+            self._expecting_until = 0.0
         self._tell_table(events.Arrived(jid, self.room.occupants[jid].role == "bot"))
 
     def occupant_left(self, jid: str) -> None:
@@ -248,7 +251,11 @@ class Referee(Entity):
         elif self.is_ready and not can_sleep(table):
             self._alarm.cancel()
         elif self.is_ready and not self._alarm.is_set:
-            self._alarm.set(self._shared.settings.sleep_after, self._fall_asleep)
+            self._sleep_later()
+
+    def _sleep_later(self) -> None:
+        expecting = self._expecting_until - self.network.clock.seconds()
+        self._alarm.set(max(self._shared.settings.sleep_after, expecting), self._fall_asleep)
 
     def _fall_asleep(self) -> None:
         self._enter(Phase.FALLING_ASLEEP)

@@ -101,6 +101,12 @@ def test_the_end_is_told_to_whoever_did_not_bring_it_about(slow, has_seen_it):
     assert [name for name, _ in told(r)] == ([] if has_seen_it else ["bob"])
 
 
+def test_whoever_resigns_is_not_told_so(slow):
+    r = slow().start_game()
+    r.call(BOB, "frivolity.resign")
+    assert gist(told(r)) == [("ann", "Your game of Tic-tac-toe is over.")]
+
+
 def test_downtime_piles_nothing_up(slow):
     r = slow().start_game()
     fall_asleep(r)

@@ -57,6 +57,19 @@ def test_a_table_sleeps_only_once_it_has_been_empty_for_a_while(slow):
     fall_asleep(slow, ANN)
 
 
+def test_a_table_waits_for_whoever_has_asked_for_its_room(rig):
+    r = rig("tictactoe", {"terms": {"per_move": DAY}, "sleep_after": 1})
+    r.open_table()
+    r.turn(9)
+    r.presence(BOB, "bob")
+    r.call(ANN, "frivolity.open_table", jids.table_id(r.room), to=PARLOR)
+    leave(r, BOB)
+    r.turn(9)
+    assert not r.has_sent("query/destroy")
+    r.turn(1)
+    assert r.has_sent("query/destroy")
+
+
 def test_it_wakes_in_a_new_room_with_its_clock_run_on(slow):
     first = slow.room
     fall_asleep(slow)

@@ -93,12 +93,17 @@ function tableRow(table, ends, refresh) {
         "seconds_left" in table && [" · ", countdown(left), " left"],
       ),
     ),
-    challenged
-      ? actionButton("Decline", () => ask("decline_challenge", id).then(refresh), out)
-      : button(WAYS_OUT[how][0], () => askToLeave(table, how, refresh), out),
-    h("a", link, challenged ? "Accept" : "Return"),
+    buttons(
+      h("a", link, challenged ? "Accept" : "Return"),
+      challenged
+        ? actionButton("Decline", () => ask("decline_challenge", id).then(refresh), out)
+        : button(WAYS_OUT[how][0], () => askToLeave(table, how, refresh), out),
+    ),
   );
 }
+
+/** They wrap together on a narrow screen. @param {...HTMLElement} each */
+const buttons = (...each) => h("span", { class: "row" }, each);
 
 /** @param {MyTable} table */
 function standing({ state, challenged, your_turn: isWaitedFor }) {
@@ -135,7 +140,9 @@ function resultRow(game, refresh) {
       tag("Over"),
       muted(`${outcomeOf(game)} ${when(game.end_time)}`),
     ),
-    actionButton("Dismiss", dismiss, { class: "quiet", "data-key": `seen ${game.game_id}` }),
-    replayLink(game),
+    buttons(
+      replayLink(game),
+      actionButton("Dismiss", dismiss, { class: "quiet", "data-key": `seen ${game.game_id}` }),
+    ),
   );
 }
