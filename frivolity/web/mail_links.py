@@ -20,7 +20,7 @@ from frivolity.web.pages import HEADERS, NotFound
 
 _POLICY = HEADERS["Content-Security-Policy"].replace("form-action 'none'", "form-action 'self'")
 _CONFIRM = """<form class="stack" method="post">
-<label><input type="checkbox" name="notices" checked> Email me when a game needs me</label>
+<label class="row"><input type="checkbox" name="notices" checked>Email me notices</label>
 <button class="primary">Confirm my address</button></form>"""
 _UNSUBSCRIBE = '<form method="post"><button class="primary">Unsubscribe</button></form>'
 

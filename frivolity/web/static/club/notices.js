@@ -48,7 +48,7 @@ function toggle(label, request, isOn, refresh) {
     await refresh();
   };
   const box = h("input", { type: "checkbox", checked: isOn, "data-key": request, onchange });
-  return h("label", {}, box, ` ${label}`);
+  return h("label", { class: "row" }, box, label);
 }
 
 /** @param {Choices} choices @param {Refresh} refresh */

@@ -20,7 +20,7 @@ export async function closedNotice(id) {
 }
 
 export class OtherGames {
-  #panel = new Panel({ class: "stack" });
+  #panel = new Panel({ class: "stack other-games" });
   box = this.#panel.box;
   #occasion = "";
   #signal;
