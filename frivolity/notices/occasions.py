@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from frivolity.protocol import jids
 from frivolity.store.notices import Kind, Notice
-from frivolity.table import effects, turns
-from frivolity.table.summary import seats_of
+from frivolity.table import effects
+from frivolity.table.summary import seats_of, secret_deadline
 from frivolity.table.table import Table
 
 DAY = 86400
@@ -61,18 +61,17 @@ def _awaited(table: Table) -> Iterator[tuple[str, Kind, str, float, float | None
         return
     per_move, playing = table.terms.per_move, table.playing
     warning = min(per_move / 4, DAY)
-    secret = playing.clocks if playing and turns.current(table).secret else None
+    deadline = secret_deadline(table)
     for account, seat in seats_of(table).items():
         if seat.challenged:
             yield account, "challenge", "", table.now, None
-        elif playing and secret and per_move:
+        elif playing and deadline and per_move:
             if seat.seat not in table.out_of_game:
-                occasion = f"{playing.id} {secret.secret_since}"
-                deadline = playing.epoch + secret.secret_since + per_move
+                occasion = f"{playing.id} {deadline - playing.epoch:.3f}"
                 yield account, "secret_turn", occasion, table.now, deadline
                 yield account, "time", occasion, deadline - warning, deadline
         elif seat.waited_for and per_move:
             yield account, "turn", playing.id if playing else "", table.now, seat.deadline
             if playing and seat.deadline:
-                occasion = f"{seat.deadline - playing.epoch:.0f}"
+                occasion = f"{seat.deadline - playing.epoch:.3f}"
                 yield account, "time", occasion, seat.deadline - warning, seat.deadline

@@ -7,7 +7,7 @@ from frivolity.protocol import jids
 from frivolity.protocol.values import Value, w3c
 from frivolity.store.seats import SeatRow
 from frivolity.store.tables import TableFacts
-from frivolity.table.summary import seats_of
+from frivolity.table.summary import seats_of, secret_deadline
 from frivolity.table.table import Table
 
 MOST_TABLES = 1000
@@ -25,6 +25,7 @@ def rows_of(facts: TableFacts, table: Table, epoch: float) -> list[SeatRow]:
     seats = seats_of(table)
     bots = [jids.bare(each.jid) for each in table.players.values() if each.is_bot and each.seat]
     first = min((each.deadline for each in seats.values() if each.deadline), default=None)
+    first = secret_deadline(table) or first
     return [
         SeatRow(
             facts.id,

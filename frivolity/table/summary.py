@@ -40,6 +40,14 @@ def seats_of(table: Table) -> dict[str, SeatSummary]:
     return seats
 
 
+def secret_deadline(table: Table) -> float | None:
+    """In a secret turn, when the countdown that everyone is shown ends, in the table's time."""
+    playing = table.playing
+    if not (playing and playing.clocks and turns.current(table).secret):
+        return None
+    return playing.epoch + playing.clocks.secret_since + table.terms.allowance
+
+
 def can_sleep(table: Table) -> bool:
     """Whether nothing will happen until a person comes or `timers.next_deadline` is reached.
 

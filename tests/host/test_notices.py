@@ -5,7 +5,7 @@ import pytest
 from frivolity.protocol import jids
 from frivolity.xmpp.markup import tag
 from tests.host.rig import ANN, BOB, PARLOR
-from tests.host.test_sleep import DAY, OK, fall_asleep, leave
+from tests.host.test_sleep import DAY, OK, fall_asleep, leave, mine
 
 DELAY = 60
 SLOW = {"terms": {"per_move": DAY}, "sleep_after": 30}
@@ -147,6 +147,7 @@ def test_a_secret_turn_is_told_alike_to_all_who_are_in_the_game(slow):
         r.presence(jid, jids.local(jid))
         r.call(jid, "volity.send_state")
         seats[jid] = r.call(jid, "volity.sit", jid)[1]
+    r.call(people[0], "game.change_role_count", "werewolf", 2)
     for jid in people:
         r.call(jid, "volity.ready")
     assert len(told(r)) == 7
@@ -157,10 +158,19 @@ def test_a_secret_turn_is_told_alike_to_all_who_are_in_the_game(slow):
     for jid in living[:4]:
         r.call(jid, "game.select", seats[victim])
     assert r.call(living[0], "frivolity.get_turn")[1]["secret"]
+    bystander = next(jid for jid in living if roles[seats[jid]] == "villager")
+    before = mine(r, bystander)[0]["deadline"]
     for seconds, words in [(DELAY, "A new turn has begun"), (0.8 * DAY, "Time is nearly up")]:
         messages = told(r, seconds)
         assert [name for name, _ in messages] == [jids.local(jid) for jid in living]
         assert len({each for _, each in messages}) == 1 and words in messages[0][1]
+
+    # The wolves disagree, and so have a new deadline, which nobody else must see.
+    wolves = [jid for jid in living if roles[seats[jid]] == "werewolf"]
+    others = [jid for jid in living if jid not in wolves]
+    for jid, target in zip([*wolves, *others], [*others, *wolves], strict=True):
+        r.call(jid, "game.select", seats[target])
+    assert mine(r, bystander)[0]["deadline"] == before != mine(r, wolves[0])[0]["deadline"]
 
 
 def test_nothing_is_queued_for_a_live_game_or_for_those_who_have_not_asked(slow):
