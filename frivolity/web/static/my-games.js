@@ -1,12 +1,13 @@
 // The visitor's own games, as the host knows them: those under way, and results not yet seen.
 
+import { outcomeOf, replayLink } from "./club/games.js";
 import { markedName } from "./club/people.js";
 import { actionButton, askFor, keepFresh, muted, when } from "./club/widgets.js";
 import { countdown } from "./countdown.js";
 import { h } from "./dom.js";
 import { button, card, Panel, tag } from "./parts.js";
 import { pathOf } from "./router.js";
-import { count, list, outcome } from "./sentences.js";
+import { count, list } from "./sentences.js";
 import { ask } from "./session.js";
 
 /** @import { Game } from "./club/games.js" */
@@ -58,14 +59,6 @@ export function opponents({ others }) {
   const bots = others.length - people.length;
   return list([...people.map(markedName), ...(bots ? [count(bots, "bot")] : [])]);
 }
-
-/** @param {Game} game */
-export const outcomeOf = (game) =>
-  outcome(game, (/** @type {string} */ seat) => game.seats[seat].name);
-
-/** @param {Game} game */
-export const replayLink = ({ parlor, game_id: id }) =>
-  h("a", { class: "button", href: pathOf("replay", parlor, id), "data-key": id }, "Replay");
 
 /** @param {MyTable} table @param {Map<string, number>} ends @param {Refresh} refresh */
 function tableRow(table, ends, refresh) {

@@ -53,14 +53,20 @@ const rows = (games) =>
     : muted("No game has been finished yet.");
 
 /** @param {Game} game */
+export const outcomeOf = (game) =>
+  outcome(game, (/** @type {string} */ seat) => {
+    const { name, is_guest: isGuest } = game.seats[seat];
+    return markedName({ account: "", name, kind: isGuest ? "guest" : "" });
+  });
+
+/** @param {Game} game */
+export const replayLink = (game) =>
+  h("a", { class: "button", href: pathOf("replay", game.parlor, game.game_id) }, "Replay");
+
+/** @param {Game} game */
 function row(game) {
   const everyone = Object.values(game.seats).flatMap((team) => team.people);
   const people = [...new Map(everyone.map((each) => [each.account, each])).values()];
-  /** @param {string} seat */
-  const nameOf = (seat) => {
-    const { name, is_guest: isGuest } = game.seats[seat];
-    return markedName({ account: "", name, kind: isGuest ? "guest" : "" });
-  };
   const marks = [game.rated && "rated", game.void && "void", game.hidden && "hidden"];
   const key = { "data-key": `void ${game.id}`, class: "quiet" };
   return h(
@@ -70,7 +76,7 @@ function row(game) {
       "div",
       {},
       h("strong", {}, game.game),
-      ` · ${outcome(game, nameOf)} `,
+      ` · ${outcomeOf(game)} `,
       marks.map((mark) => mark && [tag(mark, mark === "void" ? "bad" : ""), " "]),
       muted(
         people.map((each, n) => [n > 0 && ", ", personLink(each)]),
@@ -78,8 +84,7 @@ function row(game) {
       ),
     ),
     me().is_moderator && !game.void && button("Void", () => askToVoid(game), key),
-    game.has_replay &&
-      h("a", { class: "button", href: pathOf("replay", game.parlor, game.game_id) }, "Replay"),
+    game.has_replay && replayLink(game),
   );
 }
 

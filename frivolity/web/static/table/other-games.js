@@ -1,7 +1,8 @@
 // What a table's page says of other games: the last one played here, and the next that waits.
 
+import { outcomeOf, replayLink } from "../club/games.js";
 import { h } from "../dom.js";
-import { opponents, outcomeOf, replayLink } from "../my-games.js";
+import { opponents } from "../my-games.js";
 import { notice, Panel } from "../parts.js";
 import { pathOf } from "../router.js";
 import { ask } from "../session.js";

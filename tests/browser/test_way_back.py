@@ -1,0 +1,200 @@
+"""Slow games on the site: sleeping tables, the visitor's own games, and their notices."""
+
+import time
+from contextlib import closing
+
+import pytest
+import yaml
+from playwright.sync_api import expect
+
+from frivolity.store.tables import Store
+from tests.browser.site import Site
+from tests.browser.steps import (
+    call,
+    cell,
+    mark,
+    new_table,
+    play_a_bot,
+    press,
+    region,
+    say,
+    sign_in,
+    status,
+    take_a_seat,
+)
+from tests.web.mail import MailServer, link_in
+from tests.wire.world import PASSWORD
+
+GAME = "Tic-tac-toe"
+PHONE = {"width": 320, "height": 640}
+HOOKS = "http://127.0.0.1:9"
+
+
+@pytest.fixture(scope="module")
+def mail():
+    with MailServer() as server:
+        yield server
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory, mail):
+    site = Site(tmp_path_factory.mktemp("slow"), {"tictactoe": "tictactoe"})
+    settings = yaml.safe_load(site.path.read_text())
+    settings["parlors"][0] |= {"sleep_after": 0.1, "cleanup_timeout": 2}
+    settings["limits"]["tables_per_player"] = 2
+    settings["notices"] = {"delay": 1, "smtp": mail.settings, "webhook_hosts": [HOOKS]}
+    site.path.write_text(yaml.safe_dump(settings))
+    with site:
+        yield site
+
+
+def mine(page):
+    return region(page, "Your games").get_by_role("listitem")
+
+
+def go_home(page):
+    page.locator("a.brand").click()
+
+
+def open_slow_table(page):
+    new_table(page, GAME)
+    call(page, "frivolity.set_terms", {"per_move": 86400})
+    expect(page.get_by_role("button", name="Ready")).to_be_visible()
+    press(page, "Ready")
+    expect(page.get_by_role("button", name="Not ready")).to_be_visible()
+    return page.url
+
+
+def leave_asleep(site, page):
+    link = page.url
+    go_home(page)
+    wait_for(page, lambda: stored(site, link).is_asleep)
+
+
+def stored(site, link):
+    with closing(Store.read_only(site.config.state_dir)) as store:
+        return store.table(link.rpartition("/")[2])
+
+
+def wait_for(page, condition):
+    deadline = time.monotonic() + 30
+    while not condition():
+        assert time.monotonic() < deadline, "waited in vain"
+        page.wait_for_timeout(100)
+
+
+def join(page, name):
+    page.get_by_role("link", name="Join", exact=True).first.click()
+    page.get_by_label("Name", exact=True).fill(name)
+    page.get_by_label("Password, of 8").fill(PASSWORD)
+    press(page, "Join")
+    expect(page.get_by_role("button", name="Sign out")).to_be_visible()
+
+
+def test_two_people_who_never_meet_find_their_way_back(visitor, site):
+    x = visitor()
+    join(x, "Xena")
+    link = open_slow_table(x)
+    say(x, "<b>Good luck</b>")
+    expect(x.get_by_role("log")).to_contain_text("Good luck")
+    leave_asleep(site, x)
+    expect(mine(x)).to_contain_text("Not begun")
+
+    o = visitor(name="Otto")
+    region(o, "Open tables").get_by_role("link", name="Join").click()
+    expect(o.get_by_role("log")).to_contain_text("Xena <b>Good luck</b>")
+    press(o, "Ready")
+    expect(o).to_have_title(f"Waiting for Xena · {GAME} · Frivolity")
+    leave_asleep(site, o)
+    expect(mine(o)).to_contain_text("Their turn")
+    site.kill()
+    site.start()
+
+    phone = visitor(viewport=PHONE)
+    sign_in(phone, "Xena")
+    expect(mine(phone)).to_contain_text("Your turnWith Otto (guest) · 23:5")
+    assert phone.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
+    mine(phone).get_by_role("link", name="Return").click()
+    mark(phone, 4)
+    leave_asleep(site, phone)
+    o.goto(link)
+    mark(o, 0)
+    leave_asleep(site, o)
+    press(mine(phone), "Resign")
+    press(phone, "Yes, resign")
+    expect(mine(phone)).to_have_count(0)
+
+    expect(mine(o)).to_contain_text("Xena resigned. Otto (guest) won.")
+    press(mine(o), "Dismiss")
+    expect(mine(o)).to_have_count(0)
+    wait_for(o, lambda: not stored(site, link))
+    o.goto(link)
+    expect(o.get_by_text("Its last game is over. Xena resigned. Otto (guest) won.")).to_be_visible()
+    o.get_by_role("link", name="Replay").click()
+    expect(cell(o, 4)).to_be_visible()
+
+
+def test_after_a_move_one_button_leads_to_the_next_game(visitor):
+    x, o = visitor(viewport=PHONE), visitor(name="Otto")
+    links = []
+    for _ in range(2):
+        go_home(x)
+        links.append(open_slow_table(x))
+        o.goto(links[-1])
+        take_a_seat(o)
+        press(o, "Ready")
+        expect(status(x)).to_have_text("Your move.")
+    mark(x, 4)
+    expect(x.get_by_role("link", name="Next game")).to_be_in_viewport(ratio=1)
+    x.get_by_role("link", name="Next game").click()
+    expect(x).to_have_url(links[0])
+    mark(x, 0)
+
+
+def test_unfinished_games_and_unused_tables_lock_nobody_out(visitor):
+    page = visitor()
+    play_a_bot(page, GAME)
+    go_home(page)
+    new_table(page, GAME)
+    press(page, "Stand up")
+    go_home(page)
+    expect(mine(page)).to_have_count(2)
+    for verb, confirmation in [("Discard", "Discard the game"), ("Leave", "Leave the table")]:
+        press(mine(page), verb)
+        press(page, confirmation)
+        expect(page.get_by_role("dialog")).to_have_count(0)
+    expect(mine(page)).to_have_count(0)
+    play_a_bot(page, GAME)
+
+
+def test_a_member_adds_an_address_and_resets_a_password_by_it(visitor, site, mail):
+    def open_mail():
+        wait_for(page, lambda: mail.inbox)
+        page.goto(link_in(mail.inbox.pop()))
+
+    page = visitor(viewport=PHONE)
+    join(page, "Mabel")
+    page.goto(f"{site.url}/settings")
+    press(page, "Add an address")
+    page.get_by_label("Address, or nothing").fill("mabel@example.org")
+    page.get_by_label("Your password").fill(PASSWORD)
+    press(page, "Save")
+    open_mail()
+    press(page, "Confirm my address")
+    expect(page.get_by_role("heading")).to_have_text("Your address is confirmed")
+    page.goto(f"{site.url}/settings")
+    expect(page.get_by_label("By email")).to_be_checked()
+    press(page, "Add a webhook")
+    page.get_by_label("URL, or nothing").fill(f"{HOOKS}/hook")
+    press(page, "Save")
+    expect(page.get_by_role("button", name="Change the webhook")).to_be_visible()
+
+    page = visitor()
+    press(page.get_by_role("navigation"), "Sign in")
+    press(page, "Email me a link instead")
+    page.get_by_label("Your email address").fill("mabel@example.org")
+    press(page, "Send the link")
+    open_mail()
+    page.get_by_label("New password").fill("another one")
+    press(page, "Set the password")
+    expect(page.get_by_role("link", name="Mabel")).to_be_visible()
