@@ -7,19 +7,26 @@ BLACK_BOX := FRIVOLITY_TWISTD='$(CURDIR)/$(BIN)/twistd' '$(CURDIR)/build/conform
 # twistd finds the plugin of an editable install only in this mode.
 INSTALL := $(BIN)/pip install --quiet -c constraints.txt --config-settings editable_mode=compat -e
 
-.PHONY: run test test-browser test-ejabberd test-floors soak conformance load lint lint-js pins prosody
+.PHONY: run test test-browser test-postgres test-ejabberd test-floors soak conformance load lint lint-js pins prosody
 
 run: $(VENV)/.run prosody
 	$(BIN)/twistd --nodaemon --pidfile= volity-parlor -c $(CONFIG)
 
 test: $(VENV)/.dev prosody
-	$(BIN)/pytest --ignore tests/browser --ignore tests/ejabberd
+	$(BIN)/pytest --ignore tests/browser --ignore tests/postgres --ignore tests/ejabberd
 
 test-browser: $(VENV)/.dev node_modules/.package-lock.json prosody
 	@scripts/need chromium chromium fonts-dejavu-core
 	@scripts/need nginx nginx
 	@scripts/need firefox-esr
 	$(BIN)/pytest tests/browser
+
+test-postgres: $(VENV)/.dev prosody
+	@scripts/need pg_ctlcluster postgresql
+	@scripts/need chromium chromium fonts-dejavu-core
+	@scripts/need nginx nginx
+	$(BIN)/pytest tests/postgres
+	$(BIN)/pytest --store postgres tests/host tests/bookkeeper tests/club
 
 test-ejabberd: $(VENV)/.dev
 	@scripts/need ejabberdctl ejabberd

@@ -4,7 +4,7 @@ import json
 import socket
 import subprocess
 import sys
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from pathlib import Path
 from time import process_time
 from typing import Any, Literal, NamedTuple
@@ -51,6 +51,16 @@ class Testbed(ExitStack):
         self._home = home
         self._path = home / "host.yaml"
         self._server: psutil.Popen | None = None
+        self._database: dict[str, Any] = {}
+
+    def use_database(self, url: str) -> None:
+        """It must be empty, and is left with the benchmark's games in it."""
+        from frivolity.store.postgres import schema
+        from frivolity.store.postgres.connection import PostgresConnection
+
+        with closing(PostgresConnection(url).open()) as connection:
+            schema.require_empty(connection)
+        self._database = {"database": {"url": url}}
 
     def set_up(
         self, source: Config | None, game: str, mode: Mode, has_site: bool, has_clocks: bool
@@ -65,6 +75,7 @@ class Testbed(ExitStack):
         settings = {
             "state_dir": "state",
             "durability": durability,
+            **self._database,
             "limits": dict.fromkeys(limits, _NO_LIMIT),
             **self._logins(source, mode),
         }

@@ -13,6 +13,8 @@ from frivolity.bench.sleeping import SleepingRun
 from frivolity.bench.tables import fewest_seats
 from frivolity.bench.testbed import Testbed
 from frivolity.cli.common import CommandError, Commands
+from frivolity.cli.stores import url_of
+from frivolity.config.database import Database
 from frivolity.config.loading import load_config
 from frivolity.game.ruleset import UnusableGame, load_ruleset
 from frivolity.runtime.preflight import CannotStart
@@ -35,6 +37,11 @@ def register(commands: Commands) -> None:
     add("--sleeping", type=int, metavar="GAMES", help="instead, measure so many sleeping games")
     add("--mode", choices=["component", "client"], default="component", help="the parlor's link")
     add("-c", "--config", type=Path, metavar="FILE", help="use this file's server and logins")
+    add(
+        "--database-env",
+        metavar="NAME",
+        help="store in the empty PostgreSQL at this variable's URL",
+    )
     add("--json", action="store_true", help="print JSON")
     parser.set_defaults(run=run)
 
@@ -53,6 +60,8 @@ def run(arguments: argparse.Namespace) -> None:
     has_site = arguments.via == "browser"
     if has_site and arguments.mode != "component":
         raise CommandError("browsers play as guests, who need --mode component")
+    if arguments.database_env and arguments.sleeping:
+        raise CommandError("--sleeping measures only SQLite")
     source = load_config(arguments.config) if arguments.config else None
     descriptors.raise_limit()
     with tempfile.TemporaryDirectory(prefix="frivolity-bench-") as home, Testbed(Path(home)) as bed:
@@ -65,6 +74,8 @@ def run(arguments: argparse.Namespace) -> None:
             if has_site and not ruleset.lists_moves:
                 raise UnusableGame(f"{ruleset.name} lists no moves for a browser to choose from")
             fewest_seats(ruleset)
+            if arguments.database_env:
+                bed.use_database(url_of(Database(url_env=arguments.database_env)))
             config = bed.set_up(source, arguments.game, arguments.mode, has_site, arguments.clocks)
         except (UnusableGame, CannotStart) as error:
             raise CommandError(str(error)) from None

@@ -48,8 +48,9 @@ http {{ access_log off; {temporary} {server} }}
 class Deployment(ExitStack):
     """It has the accounts `ann` and `bob`, and a Tic-tac-toe parlor beside the example's."""
 
-    def __init__(self, home):
+    def __init__(self, home, more_keys=""):
         super().__init__()
+        self._more_keys = more_keys
         self.home = home
         self.certificate, self._key = home / "certificate.pem", home / "key.pem"
         self.client_port, self._component, self._web, self._monitor, self._https = free_ports(5)
@@ -62,10 +63,10 @@ class Deployment(ExitStack):
         self._start_nginx()
 
     def _start_prosody(self):
-        lua = _snippet("servers.md", "lua")
-        lua = _replace(lua, r'certificate = "[^"]*"', f'certificate = "{self.certificate}"')
-        lua = _replace(lua, r'key = "[^"]*"', f'key = "{self._key}"')
-        lua = _replace(lua, "COMPONENT_SECRET", PASSWORD)
+        lua = snippet("servers.md", "lua")
+        lua = replace(lua, r'certificate = "[^"]*"', f'certificate = "{self.certificate}"')
+        lua = replace(lua, r'key = "[^"]*"', f'key = "{self._key}"')
+        lua = replace(lua, "COMPONENT_SECRET", PASSWORD)
         (self.home / "frivolity.cfg.lua").write_text(lua)
         path = self.home / "prosody.cfg.lua"
         ports = {"client": self.client_port, "component": self._component}
@@ -86,9 +87,11 @@ class Deployment(ExitStack):
             "/var/lib/frivolity": self.home / "state",
             "# ca_file: ca.pem": f"ca_file: {self.certificate}",
         }.items():
-            text = _replace(text, documented, ours)
+            text = replace(text, documented, ours)
         path = self.home / "parlors.yaml"
-        path.write_text(f"{text}  - {{jid: tictactoe@games.{DOMAIN}, game: tictactoe}}\n")
+        path.write_text(
+            f"{self._more_keys}{text}  - {{jid: tictactoe@games.{DOMAIN}, game: tictactoe}}\n"
+        )
         (self.home / "secrets").mkdir()
         for name in ("operator", "rps", "component"):
             (self.home / "secrets" / name).write_text(f"{PASSWORD}\n")
@@ -98,17 +101,20 @@ class Deployment(ExitStack):
         self._wait_until(self._is_healthy)
 
     def _start_nginx(self):
-        server = _snippet("web.md", "nginx")
-        server = _replace(server, "listen 443", f"listen 127.0.0.1:{self._https}")
-        server = _replace(server, r"/etc/\S*fullchain.pem", self.certificate)
-        server = _replace(server, r"/etc/\S*key.pem", self._key)
-        server = _replace(server, ":8080", f":{self._web}")
+        server = snippet("web.md", "nginx")
+        server = replace(server, "listen 443", f"listen 127.0.0.1:{self._https}")
+        server = replace(server, r"/etc/\S*fullchain.pem", self.certificate)
+        server = replace(server, r"/etc/\S*key.pem", self._key)
+        server = self._route(server)
         kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
         temporary = " ".join(f"{kind}_temp_path {self.home}/{kind};" for kind in kinds)
         path = self.home / "nginx.conf"
         path.write_text(NGINX.format(home=self.home, temporary=temporary, server=server))
         self._run(shutil.which("nginx") or "/usr/sbin/nginx", "-e", "stderr", "-c", path)
         self._wait_until(lambda: is_listening(self._https))
+
+    def _route(self, server):
+        return replace(server, ":8080", f":{self._web}")
 
     def _run(self, *command):
         process = self.enter_context(subprocess.Popen(["setpriv", "--pdeathsig", "KILL", *command]))
@@ -140,13 +146,13 @@ class Deployment(ExitStack):
         self._key.write_bytes(key.private_bytes(pem, pkcs8, serialization.NoEncryption()))
 
 
-def _snippet(name, language):
+def snippet(name, language):
     """The one block in this language on a page of the manual."""
     (block,) = re.findall(rf"```{language}\n(.*?)```", (ROOT / "docs" / name).read_text(), re.S)
     return block.replace("example.org", DOMAIN)
 
 
-def _replace(text, pattern, ours):
+def replace(text, pattern, ours):
     changed, count = re.subn(pattern, lambda _: str(ours), text)
     assert count, f"the manual no longer has {pattern}"
     return changed

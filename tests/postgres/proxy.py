@@ -10,7 +10,8 @@ class LossyProxy:
 
     def __init__(self, port):
         self.lose = None
-        """What to lose of the next transaction that writes: `commit` or `answer`."""
+        """What to lose of the next transaction that has `of` in it: `commit` or `answer`."""
+        self.of = b"UPDATE owners"
         self.before_cutting = lambda: None
         self._target = port
         self._sockets = [socket.create_server(("127.0.0.1", 0))]
@@ -36,7 +37,7 @@ class LossyProxy:
     def _up(self, client, server, cut):
         with suppress(OSError):
             while data := client.recv(1 << 16):
-                if self.lose and b"UPDATE owners" in data:
+                if self.lose and self.of in data:
                     lose, self.lose = self.lose, None
                     cut.append(True)
                     return server.sendall(data) if lose == "answer" else self._cut(client)

@@ -49,6 +49,11 @@ def versions(connection: PostgresConnection) -> dict[str, int]:
     return found
 
 
+def require_empty(connection: PostgresConnection) -> None:
+    if versions(connection):
+        raise StoreError("the database is in use already: give the URL of an empty one")
+
+
 def migrate(connection: PostgresConnection) -> None:
     """Call it in a transaction that holds the lock `formats`."""
     if not (found := versions(connection)):

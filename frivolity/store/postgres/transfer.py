@@ -23,8 +23,7 @@ def move_in(state_dir: Path, url: str) -> dict[str, int]:
             raise StoreError(f"{state_dir / unknown[0]} is not one of our databases: move it away")
         (state_dir / MOVED).mkdir(mode=0o700, exist_ok=True)
         with target.transaction(lock="formats"):
-            if schema.versions(target):
-                raise StoreError("the database is in use already: give the URL of an empty one")
+            schema.require_empty(target)
             schema.migrate(target)
             counts = {name: _copy_file(state_dir / name, target) for name in names}
             if (state_dir / COOKIE_KEY).exists():
