@@ -40,7 +40,7 @@ def register(commands: Commands) -> None:
     add(
         "--database-env",
         metavar="NAME",
-        help="store in the empty PostgreSQL at this variable's URL",
+        help="a variable with an empty PostgreSQL's URL",
     )
     add("--json", action="store_true", help="print JSON")
     parser.set_defaults(run=run)

@@ -10,6 +10,7 @@ from contextlib import ExitStack, closing
 import pytest
 
 from frivolity.store import club, guests, records, tables
+from tests.wire.guest import until
 from tests.wire.world import World
 
 
@@ -51,6 +52,23 @@ def _store(request, monkeypatch):
     for module in (tables, records, club, guests):
         for name in vars(module).keys() & {"open_database", "read_database"}:
             monkeypatch.setattr(module, name, connect)
-    monkeypatch.setattr(World, "database_for", lambda _, folder: {"url": urls[folder]})
+    _give_hosts_a_database(monkeypatch, urls)
     with ExitStack() as opened:
         yield
+
+
+def _give_hosts_a_database(monkeypatch, urls):
+    write_config, run_host = World.write_config, World.run_host
+
+    def write_with_database(world, name="host", **keys):
+        return write_config(world, name, **{"database": {"url": urls[world.home / name]}, **keys})
+
+    async def run_until_serving(world, path, wait=True):
+        standby = await run_host(world, path, wait=False)
+        host = await until(lambda: standby.host)
+        services = host.supervisor.by_account.values()
+        await until(lambda: not wait or all(each.link.is_up for each in services))
+        return host
+
+    monkeypatch.setattr(World, "write_config", write_with_database)
+    monkeypatch.setattr(World, "run_host", run_until_serving)

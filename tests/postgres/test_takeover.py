@@ -2,7 +2,7 @@
 
 import shutil
 import signal
-from contextlib import closing, suppress
+from contextlib import closing, nullcontext, suppress
 from http.client import HTTPConnection
 
 import pytest
@@ -147,7 +147,7 @@ async def test_a_move_whose_commit_or_answer_is_lost_is_neither_dropped_nor_doub
     pair.second.kill()
     for lose in ("answer", "commit"):
         pair.proxy.lose, pair.proxy.of = lose, b"INTO journal"
-        with pytest.raises(Fault) if lose == "commit" else suppress():
+        with pytest.raises(Fault) if lose == "commit" else nullcontext():
             await pair.move()
         assert pair.proxy.lose is None
     await pair.finish()

@@ -3,11 +3,13 @@
 A seat's testimony of a game is a list of stretches. Each is the calls that it got in a row, from
 the game's start or from a burst up to the next outage, with a mark where a move of its own was
 answered with `ok`. The journal must account for every stretch, and for their order.
+Players cannot tell one host from another, so two hosts that told different stories fail this too.
 """
 
 from typing import NamedTuple
 
 from frivolity.game.ruleset import load_ruleset
+from frivolity.store.records import ALL
 from frivolity.table.match import Entry, Match, ReplayError
 
 START, END = "volity.start_game", "volity.end_game"
@@ -25,7 +27,7 @@ class Step(NamedTuple):
 
 def audit(store, testimony, records):
     """Yield the findings. `testimony` is by game id and seat, and `records` by game id."""
-    games = {game.id: game for game in store.finished_games(most=-1)}
+    games = {game.id: game for game in store.finished_games(most=ALL)}
     for game_id in sorted((testimony.keys() | records.keys()) - games.keys()):
         yield f"{game_id}: the store has no such finished game"
     for game in games.values():

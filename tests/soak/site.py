@@ -1,20 +1,27 @@
-"""What a soak runs on: a Prosody, a host with its parlors, and a bookkeeper that outlives both."""
+"""What a soak runs on: a Prosody, a host with its parlors, and a bookkeeper that outlives both.
+
+On PostgreSQL there is a standby too.
+"""
 
 from collections import defaultdict
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 
-from twisted.internet import reactor, task
+from twisted.internet import reactor, task, threads
 
 from frivolity.config.host import Embedded
 from frivolity.protocol import jids
 from frivolity.protocol.calls import rpc
 from frivolity.protocol.errors import Fault
+from frivolity.store.postgres.schema import open_beside_host
 from frivolity.store.tables import Store
 from frivolity.xmpp.entity import Entity
 from frivolity.xmpp.rpc import Bare
-from tests.wire.world import Prosody, World
+from tests.postgres.server import Postgres
+from tests.wire.world import HostProcess, Prosody, World
 
 CLEANUP_SECONDS = 3
+SLOW = {"terms": {"per_move": 86400}, "sleep_after": 0.3}
+REFUSING = "Moves are being refused: PostgreSQL"
 PATIENCE = 120
 """Longer than any back-off, and shorter than the time after which a table gives a player up."""
 
@@ -40,14 +47,37 @@ class Bookkeeper(Entity):
         return Bare(True)
 
 
+class Host(HostProcess):
+    def start(self):
+        self._log_start = self.log.stat().st_size if self.log.exists() else 0
+        super().start()
+
+    @property
+    def is_standing_by(self):
+        log = self.log.read_bytes()[self._log_start :]
+        return log.rfind(b"is now serving") <= log.rfind(b"has stopped serving")
+
+
 class Site:
-    def __init__(self, home, mode):
+    def __init__(self, home, mode, store="sqlite"):
         # Prosody lists only public rooms, and those on disk only if it keeps a list of them.
         self.server = Prosody(home / "server", "muc_room_default_public = true")
         lua = self.server.folder.config_file
         lua.write_text(lua.read_text().replace('storage = { persistent = "none" }', ""))
         self.world = World(self.server, home, mode)
-        self.host = self.store = None
+        self.postgres = self.store = None
+        self.is_store_away = False
+        self._hosts = []
+        self._has_postgres = store == "postgres"
+        self._stack = ExitStack()
+
+    @property
+    def host(self):
+        return min(self._hosts, key=lambda each: each.is_standing_by)
+
+    @property
+    def standby(self):
+        return next(each for each in self._hosts if each is not self.host)
 
     async def open(self, games):
         self.server.start()
@@ -55,19 +85,40 @@ class Site:
         self.admin = await self.world.admin()
         parlors = [self.world.parlor(game, cleanup_timeout=CLEANUP_SECONDS) for game in games]
         self.parlors = {parlor["game"]: parlor["jid"] for parlor in parlors}
-        path = self.world.write_config(
-            parlors=parlors,
-            bookkeeper=self.bookkeeper.jid,
-            bot_processes=1,
-            limits={"calls_per_second": 10_000, "tables_per_player": 10_000},
-        )
-        self.host = await self.world.spawn_host(path)
-        self.store = Store.read_only(path.with_suffix(""))
+        parlors.append(self.world.parlor("tictactoe", cleanup_timeout=CLEANUP_SECONDS, **SLOW))
+        self.parlors["slow"] = parlors[-1]["jid"]
+        if self._has_postgres:
+            self.postgres = self._stack.enter_context(Postgres())
+        for name in ("host", "standby") if self.postgres else ("host",):
+            path = self.world.write_config(
+                name,
+                parlors=parlors,
+                bookkeeper=self.bookkeeper.jid,
+                bot_processes=1,
+                limits={"calls_per_second": 10_000, "tables_per_player": 10_000},
+                database=self.postgres and {"url": self.postgres.url()},
+            )
+            self._hosts.append(host := Host(path))
+            self._stack.callback(host.kill)
+            await self.world.start(host)
+        await self.open_store()
+
+    async def open_store(self):
+        """Reading it blocks, so nobody may while it `is_store_away`."""
+        if self.store:
+            self.store.close()
+        if self.postgres:
+            await threads.deferToThread(self.postgres.wait)
+            self.store = Store(open_beside_host(self.postgres.url(), writable=False))
+        else:
+            self.store = Store.read_only(self.world.home / "host")
+        self.is_store_away = False
 
     async def close(self):
         try:
             await self.world.close()
         finally:
+            self._stack.close()
             self.server.kill()
         if self.store:
             self.store.close()
@@ -90,9 +141,13 @@ class Site:
                 return found
             await sleep(0.25)
 
+    def takeovers(self):
+        return sum(host.log.read_text().count("is now serving") for host in self._hosts) - 1
+
     def complaints(self):
-        """The errors in the host's log. Outages only warrant warnings."""
-        lines = self.host.log.read_text().splitlines()
+        """The errors in the host's log. Outages only warrant warnings, unless moves are refused."""
+        lines = [line for host in self._hosts for line in host.log.read_text().splitlines()]
+        lines = [line for line in lines if not (self.postgres and REFUSING in line)]
         return [f"the host logged: {x}" for x in lines if "#error]" in x or "#critical]" in x]
 
     async def _look_around(self):

@@ -1,4 +1,4 @@
-"""Playing games at many tables while the host and the server are killed and frozen."""
+"""Playing games at many tables while hosts and servers are killed and frozen."""
 
 import signal
 from collections import Counter, defaultdict
@@ -11,7 +11,9 @@ from twisted.internet.defer import Deferred, gatherResults
 from frivolity.game.ruleset import load_ruleset
 from frivolity.protocol import jids
 from frivolity.protocol.errors import Fault
+from frivolity.store.records import ALL
 from tests.soak.site import PATIENCE, sleep
+from tests.soak.slow import SEATS, SlowGame
 from tests.soak.witness import Orders, Witness
 
 GLANCE = 0.05
@@ -35,7 +37,7 @@ class Storm:
         self.played = Counter()
         self.kills = Counter()
         self.freezes = Counter()
-        self.longest_wait = 0
+        self.longest_wait = self.sleeps = 0
         self.stuck = []
         self._testimony = defaultdict(dict)
         """By table and by the number of the game there, counting from 0."""
@@ -49,6 +51,10 @@ class Storm:
         parties = [
             self._party(game, Random(f"{self._plan.seed}:{n}")) for n, game in enumerate(games)
         ]
+        parties += [
+            self._slow_party(Random(f"{self._plan.seed}:slow:{n}"))
+            for n in range(self._plan.slow_parties)
+        ]
         tasks = [self._rage(Random(self._plan.seed)), *parties]
         await gatherResults(map(Deferred.fromCoroutine, tasks), consumeErrors=True)
 
@@ -56,7 +62,7 @@ class Storm:
     def testimony(self):
         """By game id. A game that the store does not know keeps its table and number."""
         ids, counts = {}, Counter()
-        for game in reversed(self._site.store.finished_games(most=-1)):
+        for game in reversed(self._site.store.finished_games(most=ALL)):
             ids[game.table_id, counts[game.table_id]] = game.id
             counts[game.table_id] += 1
         return {ids.get(key, str(key)): seats for key, seats in self._testimony.items()}
@@ -64,12 +70,17 @@ class Storm:
     async def _rage(self, random):
         plan = self._plan
         blows = [
-            *[(self._kill, "host")] * plan.host_kills,
-            *[(self._kill, "server")] * plan.server_kills,
-            *[(self._freeze, "host")] * plan.host_freezes,
-            *[(self._freeze, "server")] * plan.server_freezes,
+            (strike, name)
+            for name in (
+                "host",
+                "server",
+                *(("standby", "postgres") if self._site.postgres else ()),
+            )
+            for strike, kind in ((self._kill, "kills"), (self._freeze, "freezes"))
+            for _ in range(getattr(plan, f"{name}_{kind}"))
         ]
         random.shuffle(blows)
+        blows = list(islice(cycle(blows), plan.faults or len(blows)))
         moments = sorted(random.randrange(plan.games) for _ in blows)
         for (strike, name), moment in zip(blows, moments, strict=True):
             # Each waits for play to have resumed, while other tables may still be recovering.
@@ -77,7 +88,10 @@ class Storm:
             await sleep(random.uniform(0, 0.2))
             if self.stuck:
                 break
+            self._site.is_store_away = name == "postgres"
             await strike(name, random)
+            if self._site.is_store_away:
+                await self._site.open_store()
             self._progress.set_postfix(kills=self.kills.total(), freezes=self.freezes.total())
         await self._reach(plan.games)
         self._is_over = True
@@ -90,7 +104,8 @@ class Storm:
         victim.start()
 
     async def _freeze(self, name, random):
-        process = getattr(self._site, name).process
+        victim = getattr(self._site, name)
+        process = victim if name == "postgres" else victim.process
         process.send_signal(signal.SIGSTOP)
         self.freezes[name] += 1
         try:
@@ -122,6 +137,19 @@ class Storm:
                 for number, stretches in enumerate(witness.games):
                     self._testimony[jids.local(room), number][witness.orders.seat] = stretches
 
+    async def _slow_party(self, random):
+        players = [await self._site.world.player() for _ in SEATS]
+        while not self._is_over and (room := await self._open_table("slow", players[0])):
+            game = SlowGame(self._site.parlors["slow"], room, players, random)
+            await game.play()
+            self.sleeps += game.sleeps
+            if not game.is_over:
+                self.stuck.append(f"{room}: a slow game is stuck")
+            elif game.has_begun:
+                self._testimony[game.id, 0] = game.testimony
+                self.played["slow"] += 1
+                self._progress.update()
+
     async def _open_table(self, game, player):
         parlor, deadline = self._site.parlors[game], reactor.seconds() + PATIENCE
         while True:
@@ -146,7 +174,7 @@ class Storm:
             self.longest_wait = max(self.longest_wait, waited)
             if over >= witnesses[0].orders.games:
                 return
-            if waited > 1 and room not in self._site.tables(game):
+            if waited > 1 and not self._site.is_store_away and room not in self._site.tables(game):
                 return
             if waited > PATIENCE:
                 views = [(each.state.value, each.is_current, each.seats) for each in witnesses]

@@ -12,6 +12,7 @@ async def test_nothing_is_lost_in_a_short_soak(mode, tmp_path):
     plan = Plan(
         games=20,
         parties=3,
+        slow_parties=1,
         host_kills=2,
         server_kills=1,
         host_freezes=1,
@@ -24,7 +25,7 @@ async def test_nothing_is_lost_in_a_short_soak(mode, tmp_path):
     assert figures["kills"] == {"host": 2, "server": 1}
     assert figures["freezes"] == {"host": 1, "server": 1}
     assert figures["records"] == figures["games"] >= 20
-    assert figures["games interrupted"]
+    assert figures["games interrupted"] and figures["times that a slow table slept"]
 
 
 @ensureDeferred
