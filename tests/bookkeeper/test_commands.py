@@ -99,6 +99,7 @@ def test_a_game_that_does_not_load_cannot_name_a_ruleset(run, capsys, monkeypatc
     assert "give a URI, since the game 'chess' does not load" in capsys.readouterr().err
 
 
+@pytest.mark.sqlite
 def test_with_nothing_to_read(run, tmp_path):
     assert "no host has stored anything" in run("records", status=1)
     (tmp_path / "host.yaml").write_text(
@@ -107,6 +108,7 @@ def test_with_nothing_to_read(run, tmp_path):
     assert "runs no bookkeeper" in run("ratings", status=1)
 
 
+@pytest.mark.sqlite
 def test_no_query_reads_a_whole_table(records):
     statements = []
     records._database.set_trace_callback(statements.append)

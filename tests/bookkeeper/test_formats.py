@@ -17,6 +17,7 @@ FIRST = record(
 )
 
 
+@pytest.mark.sqlite
 @pytest.mark.parametrize("number", [1])
 def test_every_format_that_was_released_still_opens_whole(tmp_path, number):
     """Each format has a dump of the same contents. Never edit one."""

@@ -40,6 +40,7 @@ def test_a_wrong_entry_is_named(tmp_path, entries, complaint):
         with_rulesets(tmp_path, entries)
 
 
+@pytest.mark.sqlite
 def test_preflight_finds_a_corrupt_database(tmp_path):
     (tmp_path / FILE).write_bytes(b"not a database" * 100)
     with_rulesets(tmp_path, "")

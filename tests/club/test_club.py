@@ -80,12 +80,16 @@ def operator(store, club):
     return Moderator(store, "", True, club.now)
 
 
-def test_a_guest_becomes_a_member_at_the_same_address(club, store, reactor, tmp_path):
+def test_a_guest_becomes_a_member_at_the_same_address(club, store, reactor):
     assert not club.is_guest(f"{ANN}/web")
     assert club.is_guest(BOB)
     assert not club.is_guest("bob@example.org")
     assert reactor.run(club.find(" aNN")).account == ANN
     assert members.resume_session(store, club.token, club.now) == ANN
+
+
+@pytest.mark.sqlite
+def test_the_file_has_no_password_or_token(club, tmp_path):
     stored = b"".join(each.read_bytes() for each in tmp_path.iterdir())
     assert b"$argon2id$" in stored
     assert PASSWORD.encode() not in stored

@@ -6,6 +6,7 @@ connection to a schema that stands for the file's folder.
 
 from collections import defaultdict
 from contextlib import ExitStack, closing
+from functools import partial
 
 import pytest
 
@@ -38,20 +39,20 @@ def _store(request, monkeypatch):
     if request.node.get_closest_marker("sqlite"):
         pytest.skip("it is about SQLite's files")
     from frivolity.store.postgres import schema
-    from frivolity.store.postgres.connection import PostgresConnection
+    from tests.postgres.like_sqlite import LikeSqlite
 
     server = request.getfixturevalue("postgres")
     urls = defaultdict(lambda: server.url(server.new_schema()))
 
-    def connect(path, *_):
-        connection = PostgresConnection(urls[path.parent]).open(may_idle=True)
+    def open_store(kind, folder, *_):
+        connection = LikeSqlite(urls[folder]).open(may_idle=True)
         with opened.enter_context(closing(connection)).transaction(lock="formats"):
             schema.migrate(connection)
-        return connection
+        return kind(connection)
 
-    for module in (tables, records, club, guests):
-        for name in vars(module).keys() & {"open_database", "read_database"}:
-            monkeypatch.setattr(module, name, connect)
+    for kind in (tables.Store, records.Records, club.ClubStore, guests.GuestNames):
+        for name in vars(kind).keys() & {"open", "read_only"}:
+            monkeypatch.setattr(kind, name, partial(open_store, kind))
     _give_hosts_a_database(monkeypatch, urls)
     with ExitStack() as opened:
         yield

@@ -28,7 +28,11 @@ class LossyProxy:
         with suppress(OSError):
             while True:
                 client, _ = self._sockets[0].accept()
-                server = socket.create_connection(("127.0.0.1", self._target))
+                try:
+                    server = socket.create_connection(("127.0.0.1", self._target))
+                except ConnectionRefusedError:
+                    client.close()
+                    continue
                 self._sockets += [client, server]
                 cut = []
                 Thread(target=self._up, args=(client, server, cut), daemon=True).start()

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from tests.browser.conftest import browser, visitor  # noqa: F401
 from tests.browser.deployment import Deployment, replace, snippet
-from tests.browser.steps import cell, mark, new_table, start, status, take_a_seat
+from tests.browser.steps import banner, cell, mark, new_table, start, status, take_a_seat
 from tests.wire.world import HostProcess, free_ports
 
 
@@ -52,6 +52,9 @@ def test_two_guests_finish_their_game_on_the_standby(site, visitor):  # noqa: F8
     with x.expect_websocket(), o.expect_websocket():
         site.host.kill()
         shutil.rmtree(site.home / "state")
+    for page in (x, o):
+        expect(page.get_by_role("alert")).to_have_count(0)
+        expect(banner(page)).to_have_count(0)
     for page, place in [(o, 3), (x, 1), (o, 4), (x, 2)]:
         mark(page, place)
     expect(status(x)).to_have_text("You win!")

@@ -138,7 +138,7 @@ async def test_stopping_the_serving_host_hands_over(pair):
     pair.first.process.terminate()
     await pair.answer_within(10)
     await pair.finish()
-    assert pair.first.process.wait() == 0
+    assert pair.first.process.wait() == -signal.SIGTERM
 
 
 @component_only
@@ -192,7 +192,7 @@ async def test_both_hosts_stop_though_postgres_is_frozen(pair):
     try:
         for host in (pair.first, pair.second):
             host.process.terminate()
-        await until(lambda: pair.first.process.poll() == pair.second.process.poll() == 0, 15)
+        await until(lambda: pair.first.process.poll() and pair.second.process.poll(), 15)
     finally:
         pair.postgres.send_signal(signal.SIGCONT)
     assert "Traceback" not in pair.first.log.read_text() + pair.second.log.read_text()

@@ -19,8 +19,6 @@ VISIT_SECONDS = 5
 class Visitor(Witness):
     """It starts no second game."""
 
-    has_moved = False
-
     def __init__(self, game, *args):
         super().__init__(*args)
         self._game = game
@@ -28,11 +26,6 @@ class Visitor(Witness):
     def heard(self, method, args):
         super().heard(method, args)
         self._game.has_begun |= self.in_game
-
-    async def _move(self):
-        before = self.last_progress
-        await super()._move()
-        self.has_moved |= self.last_progress != before
 
     async def _prepare(self):
         if not self._game.has_begun:
@@ -69,7 +62,7 @@ class SlowGame:
             await sleep(0.01)
             is_setup = all(each.is_current and each.state is State.SETUP for each in visitors)
             self.is_over = self.has_begun and is_setup
-            if self.is_over or any(each.has_moved for each in visitors):
+            if self.is_over or any(each.moves for each in visitors):
                 self._last_move = reactor.seconds()
                 break
         for each in visitors:

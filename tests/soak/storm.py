@@ -17,6 +17,7 @@ from tests.soak.slow import SEATS, SlowGame
 from tests.soak.witness import Orders, Witness
 
 GLANCE = 0.05
+MOVES_BETWEEN_FAULTS = 30
 BOT_SHARE = 0.15
 MOST_GAMES_AT_A_TABLE = 3
 
@@ -45,6 +46,7 @@ class Storm:
         self._plan = plan
         self._progress = progress
         self._is_over = False
+        self._moves = 0
 
     async def run(self):
         games = islice(cycle(MIX), self._plan.parties)
@@ -84,7 +86,7 @@ class Storm:
         moments = sorted(random.randrange(plan.games) for _ in blows)
         for (strike, name), moment in zip(blows, moments, strict=True):
             # Each waits for play to have resumed, while other tables may still be recovering.
-            await self._reach(max(moment, self.played.total() + 1))
+            await self._reach(moment, self._moves + MOVES_BETWEEN_FAULTS)
             await sleep(random.uniform(0, 0.2))
             if self.stuck:
                 break
@@ -113,8 +115,8 @@ class Storm:
         finally:
             process.send_signal(signal.SIGCONT)
 
-    async def _reach(self, games):
-        while self.played.total() < games and not self.stuck:
+    async def _reach(self, games, moves=0):
+        while (self.played.total() < games or self._moves < moves) and not self.stuck:
             await sleep(GLANCE)
 
     async def _party(self, game, random):
@@ -163,13 +165,15 @@ class Storm:
 
     async def _watch(self, game, room, witnesses):
         """Between games, a table may rightly close while an outage keeps its players away."""
-        counted = 0
+        counted = moves = 0
         while True:
             await sleep(GLANCE)
             over = min(witness.games_over for witness in witnesses)
             self.played[game] += over - counted
             self._progress.update(over - counted)
             counted = over
+            moved = sum(witness.moves for witness in witnesses)
+            self._moves, moves = self._moves + moved - moves, moved
             waited = reactor.seconds() - max(witness.last_progress for witness in witnesses)
             self.longest_wait = max(self.longest_wait, waited)
             if over >= witnesses[0].orders.games:

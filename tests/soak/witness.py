@@ -28,6 +28,7 @@ class Witness(Visit):
         self.orders = orders
         self.games = []
         """For each game, what `audit` takes as testimony."""
+        self.moves = 0
         self.last_progress = reactor.seconds()
         self._random = random
         self._noted = None
@@ -82,6 +83,7 @@ class Witness(Visit):
             name, *args = self._random.choice(moves)
             await self.ask(f"game.{name}", *args)
             self._note(ACCEPTED, name, *args)
+            self.moves += 1
             self.last_progress = reactor.seconds()
 
     async def _prepare(self):

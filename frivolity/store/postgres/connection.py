@@ -227,5 +227,6 @@ def _disconnected(error: psycopg.Error) -> Disconnected:
 def _refusal(result: PGresult) -> Exception:
     """Without the message's detail, which quotes whole rows."""
     message = (result.error_field(DiagnosticField.MESSAGE_PRIMARY) or b"").decode(errors="replace")
-    is_misuse = (result.error_field(DiagnosticField.SQLSTATE) or b"").startswith(_MISUSE)
-    return (ValueError if is_misuse else StoreError)(f"PostgreSQL refuses: {message}")
+    if (result.error_field(DiagnosticField.SQLSTATE) or b"").startswith(_MISUSE):
+        return ValueError(message)
+    return StoreError(f"cannot write to PostgreSQL, or read from it: {message}")
