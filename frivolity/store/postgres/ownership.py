@@ -130,7 +130,7 @@ class Ownership:
 
     def _count(self) -> int:
         query = "SELECT account, commits FROM owners WHERE owner = ?"
-        is_there = schema.versions(self.connection)
+        (is_there,) = self.connection.execute("SELECT to_regclass('owners')").fetchone()
         ours = dict(self.connection.execute(query, [self._id])) if is_there else {}
         if not ours.keys() >= set(self._accounts):
             raise Lost("another host has taken over, or the database has been replaced")

@@ -105,13 +105,14 @@ class Worker:
         if self._ownership.is_given_up:
             return
         error = outcome.value if isinstance(outcome, Failure) else None
+        if is_heartbeat := job == self._confirm:
+            self._is_confirming = False
         if isinstance(error, Lost):
             self._on_lost(str(error))
             return
         if not error:
             self._confirmed = began
-        if job == self._confirm:
-            self._is_confirming = False
+        if is_heartbeat:
             self._note(str(error or ""))
         else:
             self._outcomes.append(outcome)
