@@ -15,6 +15,7 @@ from frivolity.config.schema import ConfigError
 from frivolity.host.embedded import prosody
 from frivolity.host.host import Host
 from frivolity.runtime.clock import make_monotonic
+from frivolity.runtime.garbage import tune_collector
 from frivolity.runtime.preflight import CannotStart
 from frivolity.runtime.services import MultiService, Service
 from frivolity.store.database import StoreError, lock_folder
@@ -77,6 +78,7 @@ def make_service(path: Path) -> MultiService:
         host = assemble(path.absolute(), reactor)
     except (ConfigError, StoreError, CannotStart) as error:
         raise SystemExit(str(error)) from None
+    tune_collector()
     root = MultiService()
     host.setServiceParent(root)
     ReloadOnHangup(host, reactor).setServiceParent(root)

@@ -12,7 +12,7 @@ from typing import Any
 from autobahn.twisted.websocket import WebSocketClientFactory, WebSocketClientProtocol
 from autobahn.websocket.types import ConnectionResponse
 from twisted.internet import task
-from twisted.internet.defer import Deferred
+from twisted.internet.defer import Deferred, gatherResults
 from twisted.internet.endpoints import TCP4ClientEndpoint
 
 from frivolity.bench.tables import Script
@@ -22,6 +22,8 @@ from frivolity.protocol.errors import Code, Fault, Refusal
 from frivolity.protocol.states import IN_PLAY
 from frivolity.protocol.values import Value
 from frivolity.web.origins import site_url
+
+ARRIVING_AT_ONCE = 25
 
 
 class Browser(WebSocketClientProtocol):
@@ -89,7 +91,7 @@ class BrowserTable:
         self._watchers_wanted = watchers
         self._pace = pace
         self._players: list[Browser] = []
-        self._changed: Deferred[None] | None = None
+        self._waiting: list[Deferred[None]] = []
 
     async def open(self) -> None:
         script, parlor = self._script, jids.bare(self._script.parlor)
@@ -101,10 +103,12 @@ class BrowserTable:
         for player, seat in zip(self._players, script.seats, strict=True):
             await self._watch(player)
             await player.ask("call", "frivolity.take_seat", [seat])
-        for _ in range(self._watchers_wanted):
-            await self._watch(watcher := await self._connect())
-            watcher.is_reading, watcher.table = False, None
-            self.watchers.append(watcher)
+        for start in range(0, self._watchers_wanted, ARRIVING_AT_ONCE):
+            group = range(min(ARRIVING_AT_ONCE, self._watchers_wanted - start))
+            arrivals = [Deferred.fromCoroutine(self._add_watcher()) for _ in group]
+            await gatherResults(arrivals, consumeErrors=True).addErrback(
+                lambda first: first.value.subFailure
+            )
 
     async def start(self) -> None:
         for player in self._players:
@@ -122,6 +126,11 @@ class BrowserTable:
 
     async def return_to(self) -> None:
         await self._watch(await self._connect(self._players[0].cookie))
+
+    async def _add_watcher(self) -> None:
+        await self._watch(watcher := await self._connect())
+        watcher.is_reading, watcher.table = False, None
+        self.watchers.append(watcher)
 
     async def _move(self, mover: Browser) -> None:
         """It is timed until the mover sees it, and whoever is next has been told."""
@@ -162,10 +171,10 @@ class BrowserTable:
             for browser in needed or self._players:
                 if browser.trouble:
                     raise Fault(Code.NETWORK, browser.trouble)
-            self._changed = Deferred()
-            await self._changed
+            self._waiting.append(Deferred())
+            await self._waiting[-1]
 
     def _notice_change(self) -> None:
-        changed, self._changed = self._changed, None
-        if changed:
-            changed.callback(None)
+        waiting, self._waiting = self._waiting, []
+        for each in waiting:
+            each.callback(None)

@@ -34,6 +34,9 @@ class Backlog:
             if jid in self._muted:
                 self._muted[jid] = True
                 continue
+            if jid not in self._queues and self._address.link.is_local(jid):
+                now.append(jid)  # It hears within the turn, so it cannot fall behind.
+                continue
             count = self._counts[jid] = self._counts.get(jid, 0) + 1
             if count > AT_ONCE or jid in self._queues:
                 self._queues.setdefault(jid, deque()).append(call)

@@ -19,6 +19,7 @@ MAX_BYTES = 200_000
 """The most that one call's arguments may weigh: servers take stanzas of 256 KiB by default."""
 
 _MARKUP_BYTES = 48
+_PLAIN = frozenset({str, int, bool, float, list, tuple, dict})
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _ESCAPED = re.compile("[&<>'\"\r]")
 
@@ -41,16 +42,23 @@ def copy_and_weigh(
     value: object, most: int = MAX_BYTES, depth: int = MAX_DEPTH
 ) -> tuple[Value, int]:
     """The `sendable` copy and its `weight`."""
-    strings: list[str] = []
-    others: list[int] = []
-    copy = _copy(value, depth, strings, others)
-    text = "".join(strings)
+    scale = _Scale()
+    (copy,) = scale.copy([value], depth)
+    text = "".join(scale.strings)
     if not is_text(text):
         raise Unencodable("a string with a control character")
-    size = _MARKUP_BYTES * (len(strings) + len(others)) + sum(others) + _text_bytes(text)
+    size = scale.bytes + _text_bytes(text)
     if size > most:
         raise Unencodable(f"a value of more than {most} bytes")
     return copy, size
+
+
+class Arguments(list[Value]):
+    """A `sendable` copy of a call's arguments, which a link need not check or weigh again."""
+
+    def __init__(self, values: Iterable[Value], most: int = MAX_BYTES) -> None:
+        copy, self.weight = copy_and_weigh(values, most, MAX_DEPTH + 1)
+        super().__init__(copy)
 
 
 def weight(value: Value) -> int:
@@ -82,6 +90,8 @@ def w3c(date: float) -> str:
 
 
 def _text_bytes(text: str) -> int:
+    if text.isascii() and text.isalnum():
+        return len(text)
     return len(text.encode()) + 5 * len(_ESCAPED.findall(text))
 
 
@@ -89,30 +99,58 @@ def _float_bytes(number: float) -> int:
     return len(f"{number:.340f}".rstrip("0"))
 
 
-def _copy(value: object, depth: int, strings: list[str], others: list[int]) -> Value:
+class _Scale:
     """Strings are gathered to be checked all at once, which is several times faster."""
+
+    __slots__ = ("bytes", "strings")
+
+    def __init__(self) -> None:
+        self.strings: list[str] = []
+        self.bytes = 0
+
+    def copy(self, values: Iterable[Any], depth: int) -> list[Value]:
+        """It takes many at once, since a call for each would cost more than the checks do."""
+        copies, strings = [], self.strings
+        for each in values:
+            kind = type(each)
+            if kind not in _PLAIN:
+                each = _plain(each)
+                kind = type(each)
+            if kind is str:
+                strings.append(each)
+            elif kind is int or kind is bool:
+                if not -(2**31) <= each < 2**31:
+                    raise Unencodable("an int of more than 32 bits")
+            elif kind is float:
+                if not math.isfinite(each):
+                    raise Unencodable("a float that is not finite")
+                self.bytes += _float_bytes(each)
+            elif not depth:
+                raise Unencodable(f"a value nested more than {MAX_DEPTH} deep")
+            elif kind is dict:
+                each = self._struct(each, depth - 1) if each else {}
+            else:
+                each = self.copy(each, depth - 1) if each else []
+            copies.append(each)
+        self.bytes += _MARKUP_BYTES * len(copies)
+        return copies
+
+    def _struct(self, struct: dict[Any, Any], depth: int) -> dict[str, Value]:
+        try:
+            keys = list(map(str.__str__, struct))
+        except TypeError:
+            raise Unencodable("a dict with a key that is not a string") from None
+        self.strings += keys
+        self.bytes += _MARKUP_BYTES * len(keys)
+        return dict(zip(keys, self.copy(struct.values(), depth), strict=True))
+
+
+def _plain(value: object) -> Value:
+    """An instance of a subclass, such as an enum's member, as its base type."""
     if isinstance(value, str):
-        strings.append(value)
-        return value if type(value) is str else str.__str__(value)
-    if isinstance(value, int):
-        others.append(0)
-        if not -(2**31) <= value < 2**31:
-            raise Unencodable("an int of more than 32 bits")
-        return value if isinstance(value, bool) else int(value)
-    if isinstance(value, float):
-        if not math.isfinite(value):
-            raise Unencodable("a float that is not finite")
-        others.append(_float_bytes(value))
-        return float(value)
-    if not depth:
-        raise Unencodable(f"a value nested more than {MAX_DEPTH} deep")
-    others.append(0)
-    depth -= 1
-    if isinstance(value, (list, tuple)):
-        return [_copy(each, depth, strings, others) for each in value]
-    if isinstance(value, (dict, Mapping)):
-        if not all(isinstance(key, str) for key in value):
-            raise Unencodable("a dict with a key that is not a string")
-        strings += value
-        return {str.__str__(k): _copy(each, depth, strings, others) for k, each in value.items()}
+        return str.__str__(value)
+    if isinstance(value, int | float):
+        return int(value) if isinstance(value, int) else float(value)
+    if isinstance(value, list | tuple | Mapping):
+        return dict(value) if isinstance(value, Mapping) else list(value)
     raise Unencodable(f"a value of type {type(value).__name__}")

@@ -4,8 +4,7 @@ import functools
 import resource
 import signal
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 
 TICKS = 10
 """How often a budget is looked at while it lasts."""
@@ -25,10 +24,20 @@ class _Meter:
     tick, which most blocks never reach.
     """
 
+    _ticks = _ticks_waited = _waits = 0
+    _began = 0.0
+
     def __init__(self, seconds: float) -> None:
         self._seconds = seconds
-        self._ticks = self._ticks_waited = self._waits = 0
-        self._began = 0.0
+
+    def __enter__(self) -> None:
+        global _meter
+        _install_handler()
+        _meter = self
+        signal.setitimer(signal.ITIMER_REAL, self._seconds / TICKS, self._seconds / TICKS)
+
+    def __exit__(self, *_: object) -> None:
+        signal.setitimer(signal.ITIMER_REAL, 0)
 
     def tick(self) -> None:
         waits = resource.getrusage(resource.RUSAGE_SELF).ru_nvcsw
@@ -45,20 +54,12 @@ class _Meter:
 _meter = _Meter(0)
 
 
-@contextmanager
-def time_budget(seconds: float) -> Iterator[None]:
+def time_budget(seconds: float) -> AbstractContextManager[None]:
     """Raise `OutOfTime` in a block that computes or waits for so long, and again until it ends.
 
     Main thread only.
     """
-    global _meter
-    _install_handler()
-    _meter = _Meter(seconds)
-    signal.setitimer(signal.ITIMER_REAL, seconds / TICKS, seconds / TICKS)
-    try:
-        yield
-    finally:
-        signal.setitimer(signal.ITIMER_REAL, 0)
+    return _Meter(seconds)
 
 
 @functools.cache

@@ -107,7 +107,7 @@ def play(table: Table, entry: Entry) -> None:
     declines = _declines_suspension(table, entry.seat)
     step(table, entry)
     if declines:
-        playing.asking_to_suspend = []
+        playing.asking_to_suspend, table.changed = [], True
     unattended = 0 if table.players.has_seated_human() else playing.unattended + 1
     table.changed |= unattended != playing.unattended
     playing.unattended = unattended

@@ -1,11 +1,10 @@
 """`frivolity.update`: what an event changed for a subscriber, so that it need not ask."""
 
-from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from frivolity.game.context import Viewer
 from frivolity.protocol.errors import Fault, Refusal
-from frivolity.protocol.values import MAX_BYTES, Value, weight
+from frivolity.protocol.values import Arguments, Unencodable, Value
 from frivolity.table import calls, outages, timers, turns
 from frivolity.table.containment import RulesetError
 from frivolity.table.effects import Append, Report, Send
@@ -19,24 +18,14 @@ def _deadlines(table: Table) -> object:
     return running, timers.game_deadlines(table), absences, outages.standstill_end(table)
 
 
-MEMBERS: dict[str, Callable[[Table], object] | None] = {
-    "options": None,
-    "game": None,
-    "terms": None,
-    "objection": None,
-    "table": None,
-    "turn": turns.stamp,
-    "timers": _deadlines,
-    "moves": None,
-    "view": None,
-}
-"""Each is what `frivolity.get_NAME` gives, which must depend only on the caller's seat and viewer.
-
-A member that ticks has a function for what to compare in its place. Otherwise it would be sent
-after every event, and so betray secret moves.
-"""
+SETTLED = ("options", "game", "terms", "objection", "table")
+"""These change only when the table's snapshot does."""
+PUBLIC = (*SETTLED, "turn", "timers")
+"""The same for everyone, and so worked out once."""
 PRIVATE = ("moves", "view")
-"""The other members are the same for everyone, and are worked out once."""
+"""These must depend only on the caller's seat and viewer."""
+MEMBERS = (*PUBLIC, *PRIVATE)
+"""Each is what `frivolity.get_NAME` gives."""
 
 
 def publish(table: Table) -> None:
@@ -54,8 +43,13 @@ def publish(table: Table) -> None:
     if not audiences:
         return
     anyone = next(iter(audiences.values()))[0]
-    public = {name: _ask(table, anyone, name) for name in MEMBERS if name not in PRIVATE}
-    stamps = {name: stamp(table) for name, stamp in MEMBERS.items() if stamp}
+    known = {} if table.changed else table.subscribers[anyone.jid]
+    public: dict[str, Value] = {
+        name: known[name] if known and name in SETTLED else _ask(table, anyone, name)
+        for name in PUBLIC
+    }
+    # Compared as they are, members that tick would be sent at every event, and betray secret moves.
+    stamps = {"turn": turns.stamp(table, public["turn"]), "timers": _deadlines(table)}
     for audience in audiences.values():
         values = public | {name: _ask(table, audience[0], name) for name in PRIVATE}
         _update(table, audience, told, values, values | stamps)
@@ -79,7 +73,7 @@ def _update(
         table.subscribers[jid] = current
     for names, jids in recipients.items():
         for part in _in_parts({name: values[name] for name in names}):
-            table.effects.append(Send(jids, "frivolity.update", [part]))
+            table.effects.append(Send(jids, "frivolity.update", part))
 
 
 def _ask(table: Table, player: Participant, name: str) -> Value:
@@ -93,14 +87,13 @@ def _ask(table: Table, player: Participant, name: str) -> Value:
         return {}
 
 
-def _in_parts(update: dict[str, Value]) -> Iterator[dict[str, Value]]:
-    """One struct or, if that is too large for a stanza, one for each member."""
-    if len(update) < 2 or weight(update) <= MAX_BYTES:
-        yield update
-    else:
+def _in_parts(update: dict[str, Value]) -> list[list[Value]]:
+    """The arguments of one call or, if that is too large for a stanza, of one for each member."""
+    try:
+        return [Arguments([update])]
+    except Unencodable:
         *first, last = update
-        yield from ({name: update[name], "more": True} for name in first)
-        yield {last: update[last]}
+        return [*([{name: update[name], "more": True}] for name in first), [{last: update[last]}]]
 
 
 def _withhold_view_calls(table: Table) -> None:

@@ -43,9 +43,9 @@ def public(table: Table) -> dict[str, Value]:
     return shown
 
 
-def stamp(table: Table) -> object:
-    """Changes when `public` does, but for its counting down, and not with a secret move."""
-    shown, playing = public(table), table.playing
+def stamp(table: Table, shown: dict[str, Value]) -> object:
+    """Changes when `shown` does, but not as it counts down, and not with a secret move."""
+    playing = table.playing
     if not (playing and (clocks := playing.clocks) and table.state in IN_PLAY):
         return shown
     if clocks.is_secret:

@@ -12,7 +12,7 @@ from twisted.internet.interfaces import IDelayedCall
 from frivolity.protocol import jids
 from frivolity.protocol.calls import rpc
 from frivolity.protocol.errors import Fault
-from frivolity.protocol.values import MAX_DEPTH, Unencodable, Value, copy_and_weigh
+from frivolity.protocol.values import Arguments, Unencodable, Value
 from frivolity.runtime.services import MultiService
 from frivolity.xmpp import codec, disco
 from frivolity.xmpp.disco import Info, Item
@@ -90,7 +90,7 @@ class Entity(MultiService):
         pass
 
     def on_acknowledged(self, sender: str) -> None:
-        """One call from `notify` has been answered, in whatever way."""
+        """One call from `notify` has been answered, in whatever way. Local ones are not."""
 
     @rpc("volity.get_info")
     def get_info(self, caller: str) -> Value:
@@ -113,30 +113,27 @@ class Entity(MultiService):
 
     def notify(self, recipients: Iterable[str], method: str, args: Sequence[Value]) -> float:
         """Make a call whose answer does not matter. Returns the work that it makes."""
-        work, payload, copy, size = 0.0, "", None, 0
+        work, payload, local = 0.0, "", None
         for jid in recipients:
-            stanza_id = f"{_NOTICE}{next(_serials)}"
             if self.link.is_local(jid):
-                if copy is None:
-                    copy, size = _as_sent(args)
-                self.link.hand_over(jid, LocalCall(self.jid, stanza_id, method, copy))
-                work += work_of(size)
+                if local is None:
+                    copy = args if isinstance(args, Arguments) else Arguments(args, MAX_STANZA)
+                    local = LocalCall(self.jid, None, method, copy)
+                self.link.hand_over(jid, local)
+                work += work_of(copy.weight)
             else:
                 payload = payload or codec.encode_call(method, args)
-                work += work_of(self.send_iq("set", stanza_id, jid, payload))
+                work += work_of(self.send_iq("set", f"{_NOTICE}{next(_serials)}", jid, payload))
         return work
 
     def reply(self, to: str, stanza_id: str, reply: Value | Fault) -> int:
         """Answer a call. Returns the answer's size in bytes."""
         if not self.link.is_local(to):
             return self.send_iq("result", stanza_id, to, codec.encode_response(reply))
-        if isinstance(reply, Fault):
-            _, size = _as_sent([reply.text])
-            copy = Fault(int(reply.code), reply.text)
-        else:
-            (copy,), size = _as_sent([reply])
+        sent = Arguments([reply.text if isinstance(reply, Fault) else reply], MAX_STANZA)
+        copy = Fault(int(reply.code), reply.text) if isinstance(reply, Fault) else sent[0]
         self.link.hand_over(to, LocalAnswer(self.jid, stanza_id, copy))
-        return size
+        return sent.weight
 
     def query(
         self, to: str, kind: str, payload: str, timeout: float = CALL_TIMEOUT
@@ -154,7 +151,8 @@ class Entity(MultiService):
         """The reply exactly as it came. Raises `Fault`."""
         if self.link.is_local(to):
             stanza_id = f"{_RUN}{next(_serials)}"
-            self.link.hand_over(to, LocalCall(self.jid, stanza_id, method, _as_sent(args)[0]))
+            sent = Arguments(args, MAX_STANZA)
+            self.link.hand_over(to, LocalCall(self.jid, stanza_id, method, sent))
             answer = await self._await(to, stanza_id, timeout)
         else:
             answer = await self.query(to, "set", codec.encode_call(method, args), timeout)
@@ -284,8 +282,3 @@ def _read_call(query: Element, excess: Fault | None) -> tuple[str, list[Value]]:
     if excess:
         raise excess
     return codec.decode_call(query)
-
-
-def _as_sent(values: Sequence[Value]) -> tuple[Value, int]:
-    """What the wire would make of them, within the wire's limits, and about its size there."""
-    return copy_and_weigh(values, MAX_STANZA, MAX_DEPTH + 1)

@@ -18,7 +18,8 @@ log = Logger()
 
 class LocalCall(NamedTuple):
     sender: str
-    id: str
+    id: str | None
+    """None if no answer is wanted."""
     method: str
     args: list[Value]
     """Shared by all who get the call, so nobody may change them."""
@@ -53,7 +54,7 @@ class LocalDelivery:
             try:
                 if receive := self.receivers.get(to):
                     receive(message)
-                elif isinstance(message, LocalCall):
+                elif isinstance(message, LocalCall) and message.id:
                     bounced = Bounced("service-unavailable")
                     self.send(message.sender, LocalAnswer(to, message.id, bounced))
             except Exception:

@@ -34,7 +34,8 @@ class Callee(Protocol):
 class Request:
     __slots__ = ("_arrived", "_entity", "_id", "args", "method", "sender")
 
-    def __init__(self, entity: Callee, sender: str, stanza_id: str) -> None:
+    def __init__(self, entity: Callee, sender: str, stanza_id: str | None) -> None:
+        """With no id, it is a local call whose sender wants no answer."""
         self.sender = sender
         self.method = ""
         self.args: list[Value] = []
@@ -44,6 +45,8 @@ class Request:
 
     def answer(self, outcome: Value | Bare | Refusal | Fault) -> None:
         """A value goes out as `ok(value)`, and `None` as plain `ok`."""
+        if self._id is None:
+            return
         network = self._entity.network
         reply: Value
         if outcome is None:
@@ -61,8 +64,7 @@ class Request:
             self.answer(Fault(Code.INTERNAL, f"the reply would be {error}"))
         else:
             self._entity.charge(self.sender, work_of(size))
-            network.stats.calls.labels(self._entity.role).inc()
-            network.stats.latency.observe(network.clock.seconds() - self._arrived)
+            network.stats.answered(self._entity.role, network.clock.seconds() - self._arrived)
 
     def answer_with(self, action: Callable[[], Value]) -> None:
         """Answer with what the action returns or raises, now or when it has been awaited."""
