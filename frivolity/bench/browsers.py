@@ -12,7 +12,7 @@ from typing import Any
 from autobahn.twisted.websocket import WebSocketClientFactory, WebSocketClientProtocol
 from autobahn.websocket.types import ConnectionResponse
 from twisted.internet import task
-from twisted.internet.defer import Deferred, gatherResults
+from twisted.internet.defer import Deferred, FirstError, gatherResults
 from twisted.internet.endpoints import TCP4ClientEndpoint
 
 from frivolity.bench.tables import Script
@@ -106,9 +106,10 @@ class BrowserTable:
         for start in range(0, self._watchers_wanted, ARRIVING_AT_ONCE):
             group = range(min(ARRIVING_AT_ONCE, self._watchers_wanted - start))
             arrivals = [Deferred.fromCoroutine(self._add_watcher()) for _ in group]
-            await gatherResults(arrivals, consumeErrors=True).addErrback(
-                lambda first: first.value.subFailure
-            )
+            try:
+                await gatherResults(arrivals, consumeErrors=True)
+            except FirstError as first:
+                first.subFailure.raiseException()
 
     async def start(self) -> None:
         for player in self._players:

@@ -29,7 +29,7 @@ def register(commands: Commands) -> None:
     add("--watchers", type=int, default=0, metavar="N", help="browsers that watch each table")
     add("--pace", type=float, default=0, metavar="SECONDS", help="all tables play, a move so often")
     add("--clocks", action="store_true", help="play with a clock")
-    add("--games", type=int, default=1, help="games to play at each table (default: 1)")
+    add("--games", type=int, default=1, help="games to play at each table, or 0 (default: 1)")
     add("--tables", type=int, default=500, help="tables to hold open (default: 500)")
     add("--parallel", type=int, default=20, help="tables that act at one time (default: 20)")
     add("--seconds", type=float, default=120, help="for opening, and for playing (default: 120)")
@@ -49,7 +49,8 @@ def register(commands: Commands) -> None:
 def run(arguments: argparse.Namespace) -> None:
     sizes = arguments.tables, arguments.parallel, arguments.games
     plan = Plan(*sizes, arguments.seconds, arguments.idle, arguments.watchers, arguments.pace)
-    counts = [*sizes, plan.seconds, plan.idle_seconds, plan.watchers or 1, plan.pace or 1]
+    counts = [plan.tables, plan.parallel, plan.seconds, plan.idle_seconds]
+    counts += filter(None, [plan.games, plan.watchers, plan.pace])
     if arguments.sleeping is not None:
         arguments.game = "chess"
         counts.append(arguments.sleeping)

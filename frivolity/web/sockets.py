@@ -4,6 +4,7 @@
 
 import json
 from collections import Counter, defaultdict
+from contextlib import suppress
 from typing import Any
 
 from autobahn.twisted.websocket import WebSocketServerFactory, WebSocketServerProtocol
@@ -58,6 +59,7 @@ class Socket(WebSocketServerProtocol):
         except Denied as denied:
             self.sendClose(TURNED_AWAY, str(denied))
             return
+        self._handle = self.transport.getHandle()
         self.transport.setTcpNoDelay(True)
         self.transport.unregisterProducer()
         self.transport.registerProducer(self, True)
@@ -87,11 +89,21 @@ class Socket(WebSocketServerProtocol):
         self._forget()
 
     def write(self, message: bytes) -> None:
+        self.factory.post(self, message)
+
+    def flush(self, frames: bytes, backed_up: set[int]) -> None:
+        """Straight to the kernel if it can: by way of the reactor, a write costs twice as much."""
         if self.state != self.STATE_OPEN:
             return
-        self.transport.write(self.factory.framed(message))
+        sent = 0
+        if self._handle.fileno() not in backed_up:
+            with suppress(OSError):
+                sent = self._handle.send(frames)
+        if sent == len(frames):
+            return
+        self.transport.write(frames[sent:])
         if self._unread is not None:
-            self._unread += len(message)
+            self._unread += len(frames)
             if self._unread > MAX_UNREAD_BYTES:
                 self.dropConnection(abort=True)
 
@@ -137,6 +149,7 @@ class Sockets(WebSocketServerFactory):
         self.open: set[Socket] = set()
         self.excess = RateLimit(gateway.clock, EXCESS_FRAMES, EXCESS_SECONDS)
         self._by_address: Counter[str] = Counter()
+        self._unsent: dict[Socket, list[bytes]] = {}
         self._last_message = self._last_frame = b""
         self.setProtocolOptions(
             webStatus=False,
@@ -146,11 +159,19 @@ class Sockets(WebSocketServerFactory):
             autoPingTimeout=PING_SECONDS,
         )
 
-    def framed(self, message: bytes) -> bytes:
-        """A message that goes to many sockets in a row is framed once."""
+    def post(self, socket: Socket, message: bytes) -> None:
+        """A turn's messages leave together, and one that goes to many sockets is framed once."""
         if message is not self._last_message:
             self._last_message, self._last_frame = message, self.prepareMessage(message).payloadHybi
-        return self._last_frame
+        if not self._unsent:
+            self.reactor.callLater(0, self._flush)
+        self._unsent.setdefault(socket, []).append(self._last_frame)
+
+    def _flush(self) -> None:
+        unsent, self._unsent = self._unsent, {}
+        backed_up = {writer.fileno() for writer in self.reactor.getWriters()}
+        for socket, frames in unsent.items():
+            socket.flush(b"".join(frames), backed_up)
 
     def admit(self, socket: Socket) -> None:
         settings = self.gateway.settings

@@ -2,6 +2,8 @@
 
 import pytest
 from pytest_twisted import ensureDeferred
+from twisted.internet import reactor
+from twisted.internet.task import deferLater
 
 from tests.wire.guest import until
 
@@ -128,3 +130,19 @@ async def test_with_guests_off_a_stranger_can_only_look(website):
     await tab.ok("watch_lobby")
     assert [game["name"] for game in tab.latest("lobby")["games"]] == ["Tic-tac-toe"]
     assert await tab.error("new_table", site.parlor) == "Sign in first."
+
+
+@ensureDeferred
+async def test_a_tab_that_falls_behind_gets_every_message_whole_and_in_order(website):
+    site = await website()
+    caller = await site.tab()
+    caller.transport.pauseProducing()
+    (tab,) = site.gateway.visitors[caller.me["jid"]].tabs
+    sent = [{"event": "filler", "text": str(number) * 400_000} for number in range(10)]
+    for number, message in enumerate(sent):
+        tab.send(message)
+        await deferLater(reactor, 0.001)
+        if number == 7:
+            caller.transport.resumeProducing()
+    await until(lambda: len(caller.messages) > len(sent))
+    assert caller.messages[1:] == sent
