@@ -136,8 +136,9 @@ class BrowserTable:
     async def _move(self, mover: Browser) -> None:
         """It is timed until the mover sees it, and whoever is next has been told."""
         name, *args = random.choice(mover.moves)
-        sent, mover.table = perf_counter(), None
+        sent = perf_counter()
         await mover.ask("call", f"game.{name}", args)
+        mover.table = None  # The answer comes ahead of what the move has changed.
         await self._until(lambda: mover.table)
         await self._next_mover()
         self._script.moves.append(perf_counter() - sent)
