@@ -64,7 +64,7 @@ class BookkeeperBase(AccountService[BookkeeperSettings]):
         """Whether this is a trusted parlor, or one of its referees."""
         account = jids.bare(jid)
         is_ours = isinstance(self.supervisor.accounts.get(account), ParlorSettings)
-        return is_ours or account in self._parlors
+        return is_ours or account in self._parlors or account in self._standing.remote_parlors
 
     def admit(self, sender: str, is_call: bool) -> None:
         """A parlor's account speaks for all its tables, so one caller's allowance would not do."""
@@ -72,7 +72,7 @@ class BookkeeperBase(AccountService[BookkeeperSettings]):
             super().admit(sender, is_call)
 
     def on_call(self, request: Request) -> None:
-        """The host's own site passes on what its moderators decide."""
+        """The site passes on what its moderators decide."""
         if request.sender == self._standing.site:
             serve(request, self)
         else:

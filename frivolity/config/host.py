@@ -25,7 +25,7 @@ from frivolity.config.database import Database
 from frivolity.config.notices import NoticeSettings
 from frivolity.config.parlor import FactorySettings, ParlorSettings
 from frivolity.config.schema import KeyPath, Section
-from frivolity.config.web import WebSettings
+from frivolity.config.web import RemoteSite, WebSettings
 from frivolity.protocol import jids
 from frivolity.store.database import Durability
 
@@ -76,13 +76,22 @@ class Config(Section):
     operator: Account | None = None
     bookkeeper: ServiceJid | BookkeeperSettings = ""
     web: WebSettings | None = None
+    site: RemoteSite | None = None
     notices: NoticeSettings = field(default_factory=NoticeSettings)
     parlors: list[ParlorSettings] = field(default_factory=list)
     factories: list[FactorySettings] = field(default_factory=list)
 
     def problems(self) -> Iterator[tuple[str, str]]:
-        if self.notices.smtp and not self.web:
+        if self.notices.smtp and not (self.web or self.site):
             yield "notices", "email is for the site's members, so smtp needs a `web:` section"
+        if self.site and self.web:
+            yield "site", "a host with `web:` is its own site: give only one of the two"
+        if self.site and self.component and self.site.domain == self.component.domain:
+            yield "site", "each host needs a component of its own, and this is the site's"
+
+    @property
+    def remote_parlors(self) -> list[str]:
+        return [jids.bare(jid) for jid in self.web.parlors] if self.web else []
 
     @property
     def bookkeeper_jid(self) -> str:
@@ -97,7 +106,9 @@ class Config(Section):
         return found | {("parlors", n): each for n, each in enumerate(self.parlors)}
 
     def service_accounts(self) -> list[str]:
-        return [jids.bare(each.jid) for each in self.services().values()]
+        """A host that runs nothing but the site has the site's."""
+        accounts = [each.jid for each in self.services().values()]
+        return [jids.bare(jid) for jid in accounts or [self.site_jid]]
 
     def accounts(self) -> dict[KeyPath, Account]:
         """The services, and the operator."""
@@ -109,13 +120,14 @@ class Config(Section):
     @property
     def site_jid(self) -> str:
         """From which the site asks for what every visitor is shown."""
-        if self.component:
-            return f"{GUEST_PREFIX}site@{self.component.domain}/web"
+        if site := self.site or self.component:
+            return f"{GUEST_PREFIX}site@{site.domain}/web"
         return f"{jids.bare(next(iter(self.services().values())).jid)}/web-site"
 
     def is_site_address(self, jid: str) -> bool:
         """Whether it is a guest's or a member's."""
-        return jid.startswith(GUEST_PREFIX) and self.is_on_component(jid)
+        site = self.site or self.component
+        return site is not None and jid.startswith(GUEST_PREFIX) and jids.domain(jid) == site.domain
 
     def is_on_component(self, jid: str) -> bool:
         return self.component is not None and jids.domain(jid) == self.component.domain

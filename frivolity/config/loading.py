@@ -21,7 +21,7 @@ def load_config(path: Path, *, secrets: bool = True) -> Config:
         _embed(config, reader)
     elif config.embedded and not reader.has_complained(("server",)):
         reader.complain(("embedded",), "this key needs `server: embedded`")
-    if not config.services() and not reader.has_complained(("bookkeeper",)):
+    if not (config.services() or config.remote_parlors or reader.has_complained(("bookkeeper",))):
         reader.complain(("parlors",), "there is nothing to run: list at least one parlor")
     if config.web and config.web.guests and not (config.component or _links_in_doubt(reader)):
         reader.complain(("web", "guests"), "guests need a `component:`; add one, or say `false`")
@@ -39,6 +39,7 @@ def load_config(path: Path, *, secrets: bool = True) -> Config:
             reader.complain(("muc",), "parlors need a chat service, such as conference.example.org")
         if any(config.is_site_address(admin) for admin in account.admins):
             reader.complain(("admins",), "a guest cannot be an admin")
+    _check_remote_parlors(config, reader, seen)
     reader.finish()
     return config
 
@@ -83,10 +84,14 @@ def _check_login(config: Config, reader: Reader, where: KeyPath, account: Accoun
         reader.complain((*where, "password"), message)
 
 
+def _check_remote_parlors(config: Config, reader: Reader, own: set[str]) -> None:
+    if config.remote_parlors and not (config.component or _links_in_doubt(reader)):
+        reader.complain(("web", "parlors"), "parlors on other hosts need a `component:` here")
+    for n, parlor in enumerate(config.remote_parlors):
+        if parlor in own or config.is_on_component(parlor):
+            reader.complain(("web", "parlors", n), f"{parlor} is an address of this host")
+
+
 def _links_in_doubt(reader: Reader) -> bool:
     """What depends on these keys cannot be judged until they are put right."""
     return any(map(reader.has_complained, [("server",), ("component",), ("component", "domain")]))
-
-
-def _is_guest(config: Config, jid: str) -> bool:
-    return config.is_on_component(jid) and jid.startswith(GUEST_PREFIX)

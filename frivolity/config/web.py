@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 import idna
 
-from frivolity.config.basics import Count, Domain, Port, Text
+from frivolity.config.basics import Count, Domain, Port, ServiceJid, Text
 from frivolity.config.schema import Section, between
 
 
@@ -33,6 +33,14 @@ Origin = Annotated[str, origin]
 class Monitor(Section):
     host: Text = "127.0.0.1"
     port: Port = 9180
+
+
+@dataclass
+class RemoteSite(Section):
+    """The site, on another host, whose `web.parlors` lists this host's."""
+
+    domain: Domain
+    url: Origin
 
 
 LOGO_TYPES = (".svg", ".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif")
@@ -62,6 +70,7 @@ class WebSettings(Section):
     behind_proxy: bool = False
     guests: bool = True
     domains: list[Domain] = field(default_factory=list)
+    parlors: list[ServiceJid] = field(default_factory=list)
     club: ClubSettings = field(default_factory=ClubSettings)
     monitor: Monitor | None = None
     grace_seconds: Annotated[float, between(0, 600)] = 10

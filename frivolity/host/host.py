@@ -31,6 +31,7 @@ from frivolity.runtime.preflight import CannotStart
 from frivolity.runtime.services import MultiService
 from frivolity.service import descriptors
 from frivolity.service.account import AccountService
+from frivolity.service.remote_standing import RemoteStanding
 from frivolity.service.standing import Standing
 from frivolity.service.state import ServiceState
 from frivolity.store.database import StoreError, lock_folder
@@ -38,7 +39,16 @@ from frivolity.store.stores import FileStores, Stores
 from frivolity.web import Web
 from frivolity.web.origins import site_url
 
-FIXED_KEYS = ("state_dir", "database", "durability", "embedded", "component", "web", "notices")
+FIXED_KEYS = (
+    "state_dir",
+    "database",
+    "durability",
+    "embedded",
+    "component",
+    "web",
+    "site",
+    "notices",
+)
 """What a reload cannot change."""
 NEW_CODE = "\nIf the game was installed or changed since the host started, restart the host."
 
@@ -60,7 +70,10 @@ class Host(MultiService):
         self.networks = Networks(config, reactor)
         self.workers = WorkerPool(reactor, config.bot_processes, without_secrets(config))
         self.supervisor = ServiceSupervisor(
-            self._build, self._read_changes, self._adopt, lambda: reactor.stop()
+            self._build,
+            self._read_changes,
+            self._adopt,
+            lambda: None if config.remote_parlors else reactor.stop(),
         )
 
     def startService(self) -> None:
@@ -76,13 +89,19 @@ class Host(MultiService):
         self._stored_states = stores.services
         self._commits = CommitBatcher(self.store, reactor)
         self._retention = JournalRetention(self.store, reactor, config.keep_journals)
-        url = site_url(config.web) if config.web else ""
+        url = site_url(config.web) if config.web else config.site.url if config.site else ""
         self._channels = Channels(config.notices, url, self.store, reactor, config.is_site_address)
         club, self._standing = None, Standing(config.is_site_address)
         if config.web:
             club = Club(stores.club(), reactor, config.is_site_address)
             club.on_change.append(self._channels.forget_if_deleted)
-            self._standing = Standing(club.is_guest, club.is_banned, config.site_jid)
+            self._standing = Standing(
+                club.is_guest, club.is_banned, config.site_jid, config.remote_parlors
+            )
+        elif config.site:
+            remote = RemoteStanding(config, reactor, self.supervisor.by_account.values)
+            remote.setServiceParent(self)
+            self._standing = Standing(remote.is_guest, remote.is_banned, config.site_jid)
         for account in config.services().values():
             self.supervisor.add(account)
         for parlor in stores.parlors:

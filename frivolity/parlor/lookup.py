@@ -2,6 +2,7 @@
 
 from itertools import islice
 
+from frivolity.config.parlor import ParlorSettings
 from frivolity.game.ruleset import Ruleset, load_ruleset
 from frivolity.parlor import listing, seat_index
 from frivolity.parlor.referees import Referees
@@ -53,14 +54,14 @@ class Lookup:
         account = jids.bare(caller)
         if referee := await self._tables.find(table_id):
             summary = listing.summary(referee.facts, referee.table, account)
-            return summary | offer(referee.table.ruleset)
+            return summary | offer(referee.table.ruleset, self._shared.settings)
         row, seats = await self._store.run(
             lambda store: (self._tables.row(store, table_id), store.seats.at(table_id))
         )
         if not row or table_id in self._tables.unloadable:
             raise self._not_found(table_id)
         summary = listing.summary_asleep(row.facts, seats, account)
-        return summary | offer(load_ruleset(row.facts.ruleset))
+        return summary | offer(load_ruleset(row.facts.ruleset), self._shared.settings)
 
     @rpc("frivolity.open_table")
     async def open_table(self, caller: str, table_id: str) -> str:
@@ -141,5 +142,11 @@ class Lookup:
         return Fault(Code.ARGUMENT_VALUE, "there is no such table")
 
 
-def offer(ruleset: Ruleset) -> dict[str, Value]:
-    return {"ruleset": ruleset.declaration(), "has_bots": bool(ruleset.bots)}
+def offer(ruleset: Ruleset, settings: ParlorSettings) -> dict[str, Value]:
+    return {
+        "ruleset": ruleset.declaration(),
+        "description": settings.description or ruleset.description,
+        "has_bots": bool(ruleset.bots),
+        "terms": settings.terms.parse().dump(),
+        "max_timeout": settings.max_timeout,
+    }

@@ -186,12 +186,12 @@ class Parlor(GameService[ParlorSettings]):
     async def get_lobby(self, caller: str) -> Value:
         settings = self.settings
         return {
-            **offer(self.ruleset),
+            **offer(self.ruleset, settings),
             "game": settings.game,
-            "description": settings.description or self.ruleset.description,
             "visible": settings.visible,
             "online": self.is_online,
-            "max_timeout": settings.max_timeout,
+            "load": len(self.referees),
+            "factories": [each.jid for each in settings.factories],
             "fewest_players": fewest_players(settings.game, self._shared.policy.guard),
             "tables": await self._lookup.open_tables(jids.bare(caller)),
         }

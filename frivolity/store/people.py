@@ -93,9 +93,10 @@ class People:
             f"{clause} ORDER BY is_moderator DESC, change DESC LIMIT ?", now, now, most
         )
 
-    def changed_after(self, change: int) -> tuple[list[Person], int]:
+    def changed_after(self, change: int, most: int | None = None) -> tuple[list[Person], int]:
         """With the number to ask from next time."""
         (latest,) = self._run("SELECT coalesce(max(change), 0) FROM people").fetchone()
+        latest = min(latest, change + most) if most else latest
         return self._where("change > ? AND change <= ?", change, latest), latest
 
     def keep(self, person: Person) -> None:

@@ -10,7 +10,7 @@ from frivolity.protocol.errors import Code, Fault, Refusal
 from frivolity.protocol.values import Value
 from frivolity.runtime.pacing import Alarm
 from frivolity.store.database import StoreError
-from frivolity.web.parlors import PATIENCE
+from frivolity.web.answers import PATIENCE
 from frivolity.xmpp.entity import Entity
 
 FRESH_SECONDS = 2

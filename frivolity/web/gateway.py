@@ -1,6 +1,7 @@
 """What all sockets share: who is here, and under which names."""
 
 import secrets
+from collections import ChainMap
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
@@ -9,7 +10,6 @@ from typing import Any, NamedTuple
 from twisted.internet.defer import Deferred, gatherResults
 from twisted.internet.interfaces import IReactorTime
 
-from frivolity.client.player import Player
 from frivolity.club import members
 from frivolity.club.club import Club
 from frivolity.club.errors import Denied
@@ -32,6 +32,8 @@ from frivolity.web.matchmaker import Matchmaker
 from frivolity.web.names import Names
 from frivolity.web.opened_tables import OpenedTables
 from frivolity.web.parlors import Parlors
+from frivolity.web.remote_parlors import RemoteParlors
+from frivolity.web.site_client import SiteClient
 from frivolity.web.tab import Tab
 from frivolity.web.visitor import AccountVisitor, Visitor, VisitorNeeds
 from frivolity.xmpp.links import Network
@@ -72,11 +74,14 @@ class Gateway:
             if config.component or not first
             else replace(first, jid=config.site_jid)
         )
-        self.client = Player(own.jid, network_of(own))
-        """The site's own address, which asks for what every visitor is shown."""
+        self.client = SiteClient(
+            own.jid, network_of(own), club, [*settings.parlors, config.bookkeeper_jid]
+        )
+        self._remote = RemoteParlors(config, self.client)
+        self._services: Mapping[str, Account] = ChainMap(self._remote.settings, accounts)  # type: ignore[arg-type]
         self.cookies = Cookies(settings, stores.cookie_key())
-        self.names = Names(stores.guests(), club, accounts)
-        self.parlors = Parlors(accounts, self.client)
+        self.names = Names(stores.guests(), club, self._services)
+        self.parlors = Parlors(accounts, self._remote, self.client)
         self.lobby = Lobby(self.parlors, self.names, clock)
         self.books = Books(self.client, config.bookkeeper_jid, club)
         self.matchmaker = Matchmaker(self.parlors, clock, self.new_table)
@@ -96,6 +101,7 @@ class Gateway:
     def start(self) -> None:
         self.client.startService()
         self.books.start()
+        self._remote.start()
         self.club.on_change.append(self._person_changed)
         Deferred.fromCoroutine(self.read_announcement())
 
@@ -152,7 +158,7 @@ class Gateway:
 
     def administered_by(self, jid: str) -> dict[str, str]:
         """The role of each service, by JID, that lists this account as an admin."""
-        services = self._accounts.values()
+        services = self._services.values()
         return {each.jid: _ROLES[type(each)] for each in services if jids.bare(jid) in each.admins}
 
     def look_away(self, tab: Tab) -> None:
@@ -164,10 +170,10 @@ class Gateway:
         tab.views += 1
 
     async def new_table(self, tab: Tab, parlor: str) -> str:
-        visitor, jid = tab.visitor, self.parlors.settings(parlor).jid
+        visitor, _ = tab.visitor, self.parlors.settings(parlor)
         self.limits.new_tables.spend(tab.address)
         await self.opened_tables.make_room(tab.address, partial(self.parlors.is_open, visitor))
-        table_id = jids.local(await visitor.ask(jid, "volity.new_table", timeout=120))
+        table_id, parlor = await self.parlors.new_table(visitor, parlor)
         self.opened_tables.add(tab.address, table_id, parlor)
         return table_id
 
@@ -271,6 +277,7 @@ class Gateway:
     def close(self) -> Deferred[Any]:
         self.lobby.stop()
         self.books.stop()
+        self._remote.stop()
         self.matchmaker.stop()
         gone = [self.dismiss(visitor) for visitor in list(self.visitors.values())]
         gone.append(self.client.stopService())

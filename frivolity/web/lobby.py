@@ -1,6 +1,7 @@
 """The games and their open tables: one bounded view, made once for all who look at it."""
 
 import json
+from itertools import chain, islice, zip_longest
 
 from twisted.internet.defer import Deferred
 from twisted.internet.interfaces import IReactorTime
@@ -13,6 +14,7 @@ from frivolity.web.tab import Tab
 
 REFRESH_SECONDS = 1
 NAMES_SHOWN = 4
+TABLES_SHOWN = 24
 
 _SHOWN_OF_A_GAME = ("name", "description", "has_bots", "icon", "rules_of", "terms")
 
@@ -39,8 +41,8 @@ class Lobby:
         self._alarm.cancel()
 
     def games(self) -> list[Value]:
-        offers = self._parlors.offers().items()
-        return [self._game(parlor, offer) for parlor, offer in offers if offer["visible"]]
+        groups = self._parlors.groups()
+        return [self._game(each) for each in groups if all(it["visible"] for it in each.values())]
 
     def summary(self, table: Value) -> Value:
         return {
@@ -64,12 +66,18 @@ class Lobby:
             for tab in list(self.tabs):
                 tab.write(message)
 
-    def _game(self, parlor: str, offer: Value) -> Value:
-        described = self._parlors.description(parlor, offer)
+    def _game(self, offers: dict[str, Value]) -> Value:
+        """The first parlor stands for all, and each has its turn in the list of tables."""
+        parlor = next(iter(offers))
+        described = self._parlors.description(parlor, offers[parlor])
+        online = [offer for offer in offers.values() if offer["online"]]
+        lists = (offer["tables"] for offer in online or offers.values())
+        tables = islice(filter(None, chain(*zip_longest(*lists))), TABLES_SHOWN)
         return {
             **{key: described[key] for key in _SHOWN_OF_A_GAME},
             "parlor": parlor,
+            "parlors": list(offers),
             "seat_count": len(described["seats"]),
-            "is_open": offer["online"],
-            "tables": [self.summary(each) for each in offer["tables"]],
+            "is_open": bool(online),
+            "tables": [self.summary(each) for each in tables],
         }

@@ -1,5 +1,6 @@
-"""The host's parlors and their tables, as calls tell of them. A browser can name no others."""
+"""The site's parlors and their tables, as calls tell of them. A browser can name no others."""
 
+from collections import ChainMap
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -13,26 +14,35 @@ from frivolity.protocol import jids
 from frivolity.protocol.errors import Code, Fault, Refusal
 from frivolity.protocol.values import INTS, Value
 from frivolity.web import files
+from frivolity.web.answers import ask_parlor
+from frivolity.web.remote_parlors import RemoteParlors
 from frivolity.xmpp.entity import Entity
 
-PATIENCE = 5
 TABLES_KEPT = 1000
+OPENING_PATIENCE = 120
+PATIENCE_WITH_A_CHOICE = 10
+"""For a new table, while another parlor could still be asked."""
 
 
 class Parlors:
     """A parlor that does not answer is known by its last answers."""
 
-    def __init__(self, accounts: Mapping[str, Account], client: Entity) -> None:
+    def __init__(
+        self, accounts: Mapping[str, Account], remote: RemoteParlors, client: Entity
+    ) -> None:
         self._accounts = accounts
+        self._remote = remote
         self._client = client
         self._seen: dict[str, ParlorSettings] = {}
         """Those that have been shut down too, since their tables are stored."""
-        self._offers: dict[str, Value] = {}
+        self._own_offers: dict[str, Value] = {}
+        self._offers = ChainMap(self._own_offers, remote.offers)
         self._tables: dict[str, Value] = {}
         self.running()
 
     def running(self) -> dict[str, ParlorSettings]:
-        found = {jid: it for jid, it in self._accounts.items() if isinstance(it, ParlorSettings)}
+        """This host's, and then the others'."""
+        found = self._own() | self._remote.settings
         self._seen |= found
         return found
 
@@ -48,14 +58,31 @@ class Parlors:
         """The latest answers to `frivolity.get_lobby`."""
         return {jid: self._offers[jid] for jid in self.running() if jid in self._offers}
 
+    def groups(self) -> list[dict[str, Value]]:
+        """The offers that are shown as one game. A remote one joins the first that is like it."""
+        groups: list[dict[str, Value]] = []
+        first_of_kind: dict[object, dict[str, Value]] = {}
+        for parlor, offer in self.offers().items():
+            kind = offer["ruleset"]["uri"], offer["visible"], frozenset(offer["terms"].items())
+            if parlor in self._remote.settings and kind in first_of_kind:
+                first_of_kind[kind][parlor] = offer
+            else:
+                groups.append({parlor: offer})
+                first_of_kind.setdefault(kind, groups[-1])
+        return groups
+
+    def group_of(self, parlor: str) -> list[str]:
+        return next((list(each) for each in self.groups() if parlor in each), [parlor])
+
     async def refresh(self) -> bool:
-        """Ask every parlor for its offer. Says whether all have answered."""
-        asked = [Deferred.fromCoroutine(self._ask_offer(each)) for each in self.running()]
+        """Ask each of this host's parlors for its offer. Says whether all have answered."""
+        asked = [Deferred.fromCoroutine(self._ask_offer(each)) for each in self._own()]
         answered: list[bool] = await gatherResults(asked)
         return all(answered)
 
     async def describe(self, parlor: str) -> dict[str, Value]:
-        if self.settings(parlor).game != self._offers.get(parlor, {}).get("game"):
+        game = self.settings(parlor).game
+        if parlor in self._own() and game != self._offers.get(parlor, {}).get("game"):
             await self._ask_offer(parlor)
         if parlor not in self._offers:
             raise Denied("That game is out of reach for now.", is_passing=True)
@@ -63,20 +90,47 @@ class Parlors:
 
     def description(self, parlor: str, answer: Value) -> dict[str, Value]:
         """All that a page needs to show the game of an offer or of a table."""
-        settings, ruleset = self._seen[parlor], answer["ruleset"]
+        game, is_remote = answer["game"], parlor in self._remote.settings
         return {
-            **ruleset,
-            **files.game_files(answer["game"], self.folder(answer["game"])),
+            **answer["ruleset"],
+            **files.game_files(
+                game, self._remote.folder(answer) if is_remote else self.folder(game)
+            ),
+            **{key: answer[key] for key in ("description", "has_bots", "terms", "max_timeout")},
             "parlor": parlor,
-            "description": settings.description or ruleset["description"],
-            "has_bots": answer["has_bots"],
-            "terms": settings.terms.parse().dump(),
-            "max_timeout": settings.max_timeout,
         }
 
     def folder(self, game: str) -> Path | None:
-        is_offered = any(each.game == game for each in (self._seen | self.running()).values())
-        return files.game_folder(game) if is_offered else None
+        if game and any(each.game == game for each in (self._seen | self.running()).values()):
+            return files.game_folder(game)
+        offers = (each for each in self._remote.offers.values() if each["game"] == game)
+        return next(filter(None, map(self._remote.folder, offers)), None)
+
+    async def new_table(self, asker: Entity, parlor: str) -> tuple[str, str]:
+        """The table's id, and which parlor of the group has it: the least loaded that will."""
+
+        def rank(parlor: str) -> tuple[bool, int]:
+            offer = self._offers.get(parlor)
+            return (not offer["online"], offer["load"]) if offer else (True, 0)
+
+        async def open_at(parlor: str, timeout: float) -> tuple[str, str]:
+            jid = self.settings(parlor).jid
+            if offer := self._offers.get(parlor):
+                offer["load"] += 1
+            room = await ask_parlor(asker, jid, "volity.new_table", timeout=timeout)
+            return jids.local(room), parlor
+
+        *preferred, last = sorted(self.group_of(parlor), key=rank)
+        refusals = []
+        for each in preferred:
+            try:
+                return await open_at(each, PATIENCE_WITH_A_CHOICE)
+            except (Refusal, Fault) as error:
+                refusals.append(error)
+        try:
+            return await open_at(last, OPENING_PATIENCE)
+        except (Refusal, Fault) as error:
+            raise [*refusals, error][0] from None
 
     async def table(self, asker: Entity, table_id: str, parlor: str = "") -> Value:
         """Its summary, or `None` once it has closed. The calls count against the asker's limits."""
@@ -84,9 +138,7 @@ class Parlors:
         parlor = jids.bare(last["referee"]) if last else parlor
         candidates = self._seen | self.running()
         asked = [
-            Deferred.fromCoroutine(
-                asker.ask(each.jid, "frivolity.get_table", table_id, timeout=PATIENCE)
-            )
+            Deferred.fromCoroutine(_ask_for_table(asker, each.jid, table_id))
             for jid, each in candidates.items()
             if parlor in ("", jid)
         ]
@@ -105,20 +157,22 @@ class Parlors:
 
     async def open(self, asker: Entity, table_id: str, parlor: str = "") -> Value:
         """Like `table`, but a slow table is woken, and its `room` is one that can be entered."""
+        parlor = parlor if parlor and self.group_of(parlor) == [parlor] else ""
         if not ((table := await self.table(asker, table_id, parlor)) and table["slow"]):
             return table
         jid = self.jid_of(jids.bare(table["referee"]))
         try:
-            return table | {"room": await asker.ask(jid, "frivolity.open_table", table_id)}
+            room = await ask_parlor(asker, jid, "frivolity.open_table", table_id, timeout=30)
         except Fault as fault:
             if fault.code == Code.ARGUMENT_VALUE:
                 return None
             raise Denied("This table is out of reach for now.", is_passing=True) from None
+        return table | {"room": room}
 
     async def ask_each(self, asker: Entity, method: str, *args: Value) -> dict[str, Value]:
         """The answers of the running parlors that give one."""
         parlors = self.running()
-        asked = (asker.ask(each.jid, method, *args, timeout=PATIENCE) for each in parlors.values())
+        asked = (ask_parlor(asker, each.jid, method, *args) for each in parlors.values())
         answers = await DeferredList(list(map(Deferred.fromCoroutine, asked)), consumeErrors=True)
         return {jid: value for jid, (is_ok, value) in zip(parlors, answers, strict=True) if is_ok}
 
@@ -128,18 +182,28 @@ class Parlors:
             return bool(await self.table(asker, table_id, parlor))
         return True
 
+    def _own(self) -> dict[str, ParlorSettings]:
+        return {jid: it for jid, it in self._accounts.items() if isinstance(it, ParlorSettings)}
+
     async def _ask_offer(self, parlor: str) -> bool:
         try:
-            jid = self.jid_of(parlor)
-            offer = await self._client.ask(jid, "frivolity.get_lobby", timeout=PATIENCE)
+            offer = await ask_parlor(self._client, self._own()[parlor].jid, "frivolity.get_lobby")
         except (Refusal, Fault):
-            self._offers.get(parlor, {})["online"] = False
+            self._own_offers.get(parlor, {})["online"] = False
             return False
-        self._offers[parlor] = offer
+        self._own_offers[parlor] = offer
         return True
+
+
+async def _ask_for_table(asker: Entity, parlor_jid: str, table_id: str) -> Value:
+    table = await ask_parlor(asker, parlor_jid, "frivolity.get_table", table_id)
+    is_its_own = table["referee"] == f"{jids.bare(parlor_jid)}/{table_id}"
+    if not (is_its_own and table["id"] == table_id and jids.is_valid(table["room"])):
+        raise Fault(Code.INTERNAL, f"{parlor_jid} told of another table than was asked for")
+    return table
 
 
 async def ask_for_record(asker: Entity, parlor_jid: str, game_id: str) -> Value:
     """Of a game that the asker may replay. Raises `Fault`."""
     question = "frivolity.get_replay", game_id, "", INTS[-1]
-    return (await asker.ask(parlor_jid, *question, timeout=PATIENCE))["record"]
+    return (await ask_parlor(asker, parlor_jid, *question))["record"]

@@ -7,6 +7,7 @@ from frivolity.protocol.calls import rpc
 from frivolity.protocol.errors import Code, Fault
 from frivolity.protocol.values import Value
 from frivolity.web import books
+from frivolity.web.answers import ask_parlor
 from frivolity.web.gateway import Gateway
 from frivolity.web.names import Names, told_apart
 from frivolity.web.parlors import ask_for_record
@@ -54,7 +55,8 @@ async def ladder(
 @rpc("ratings")
 async def ratings(gateway: Gateway, tab: Tab, account: str) -> Value:
     found = await _ask(gateway, tab, "frivolity.get_ratings", account)
-    games = {it["ruleset"]["uri"]: (jid, it) for jid, it in gateway.parlors.offers().items()}
+    firsts = (next(iter(group.items())) for group in gateway.parlors.groups())
+    games = {it["ruleset"]["uri"]: (jid, it) for jid, it in firsts}
     return [
         {**each, "parlor": game[0], "game": game[1]["ruleset"]["name"]}
         for each in found or ()
@@ -86,7 +88,7 @@ async def recent_games(gateway: Gateway, tab: Tab, parlor: str = "") -> Value:
     titles = {jid: it["ruleset"]["name"] for jid, it in parlors.offers().items() if it["visible"]}
     if parlor:
         game = await parlors.describe(parlor)
-        titles = {parlor: game["name"]}
+        titles = dict.fromkeys(parlors.group_of(parlor), game["name"])
         bookkeeper, uri = parlors.settings(parlor).bookkeeper, game["uri"]
     found = await gateway.books.shared(bookkeeper, "frivolity.get_recent_games", uri)
     return found and await _listed(gateway, tab, found, titles, RECENT_SHOWN)
@@ -98,7 +100,9 @@ async def replay(
 ) -> Value:
     game, jid = await gateway.parlors.describe(parlor), gateway.parlors.settings(parlor).jid
     gateway.limits.replays.spend(tab.address)
-    page = await tab.visitor.ask(jid, "frivolity.get_replay", game_id, seat, start)
+    page = await ask_parlor(
+        tab.visitor, jid, "frivolity.get_replay", game_id, seat, start, timeout=30
+    )
     return {**page, "record": named(gateway.names, tab, page["record"]), "game": game}
 
 

@@ -5,9 +5,9 @@ from frivolity.protocol import jids
 from frivolity.protocol.calls import rpc
 from frivolity.protocol.errors import Code, Fault, Refusal
 from frivolity.protocol.values import Value
+from frivolity.web.answers import PATIENCE
 from frivolity.web.audience import heard_by
 from frivolity.web.gateway import Gateway
-from frivolity.web.parlors import PATIENCE
 from frivolity.web.shared_session import SharedSession
 from frivolity.web.tab import Tab
 from frivolity.web.table_session import TableSession

@@ -43,7 +43,7 @@ export function gamePage(main, { parts: [parlor], signal }) {
   main.append(heading.box, tables.box, h("div", { class: "columns" }, ranks, recent));
 
   watchLobby(signal, (offered) => {
-    const game = offered.find((each) => each.parlor === parlor);
+    const game = offered.find((each) => each.parlors.includes(parlor));
     setTitle(game?.name);
     heading.show(game ? withoutTables(game) : null, () =>
       game
