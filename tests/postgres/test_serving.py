@@ -1,0 +1,101 @@
+"""A host in this process, with its thread and a real PostgreSQL."""
+
+import sys
+from contextlib import closing
+from queue import SimpleQueue
+from types import SimpleNamespace
+
+import pytest
+from pytest_twisted import ensureDeferred
+from twisted.internet.task import Clock
+
+from frivolity.config.loading import load_config
+from frivolity.plugin import assemble
+from frivolity.protocol import jids
+from frivolity.store.database import StoreError
+from frivolity.store.postgres import worker
+from frivolity.store.postgres.ownership import Lost, Ownership
+from tests.wire.guest import until
+
+
+@pytest.fixture
+def mode():
+    return "component"
+
+
+@pytest.fixture
+def database(postgres):
+    return {"url": postgres.url(postgres.new_schema())}
+
+
+async def serve(world, **keys):
+    standby = await world.run_host(world.write_config(**keys), wait=False)
+    return await until(lambda: standby.host)
+
+
+@ensureDeferred
+async def test_clocks_stand_still_while_postgres_is_away(world, postgres, database):
+    host = await serve(world, parlors=[world.parlor("rps")], database=database)
+    (parlor,) = host.supervisor.parlors
+    await until(lambda: parlor.uptime.is_running)
+    postgres.kill()
+    try:
+        await until(lambda: not parlor.uptime.is_running, patience=8)
+    finally:
+        postgres.start()
+        postgres.wait()
+    await until(lambda: parlor.uptime.is_running)
+
+
+@ensureDeferred
+async def test_a_reload_takes_a_new_account_only_if_no_other_host_has_it(world, database):
+    parlors = [world.parlor("rps"), world.parlor("rps")]
+    host = await serve(world, parlors=parlors[:1], database=database)
+    both = load_config(world.write_config(parlors=parlors, database=database))
+    other = Ownership(database["url"])
+    with closing(other.connection):
+        other.acquire([jids.bare(parlors[1]["jid"])])
+        await host.supervisor.apply(both)
+        assert len(host.supervisor.parlors) == 1
+        other.connection.execute("SELECT pg_advisory_unlock_all()")
+    await host.supervisor.apply(both)
+    assert len(host.supervisor.parlors) == 2
+
+
+@pytest.mark.parametrize("is_replaced", [False, True])
+def test_after_a_freeze_a_result_waits_until_ownership_is_confirmed(monkeypatch, is_replaced):
+    def confirm():
+        if ownership.is_replaced:
+            raise Lost("replaced")
+
+    def hear_from_thread():
+        function, *args = from_thread.get(timeout=30)
+        function(*args)
+
+    clock, from_thread, heard = Clock(), SimpleQueue(), []
+    clock.callFromThread = lambda *call: from_thread.put(call)
+    monkeypatch.setattr(worker, "time", SimpleNamespace(monotonic=clock.seconds))
+    ownership = Ownership("postgresql://")
+    ownership.confirm, ownership.is_replaced = confirm, False
+    thread = worker.Worker(ownership, clock, heard.append)
+    thread.start()
+    thread.keep_alive()
+    hear_from_thread()
+    thread.run(lambda: "committed").addCallbacks(heard.append, lambda why: why.trap(StoreError))
+    function, *args = from_thread.get(timeout=30)
+
+    ownership.is_replaced = is_replaced
+    clock.advance(15)
+    function(*args)
+    assert not heard and not thread.is_confirmed
+    hear_from_thread()
+    assert heard == ["replaced" if is_replaced else "committed"]
+    thread.stop()
+
+
+def test_without_the_extra_the_error_names_it(world, database, monkeypatch):
+    for name in [each for each in sys.modules if each.startswith("frivolity.store.postgres")]:
+        monkeypatch.delitem(sys.modules, name)
+    monkeypatch.setitem(sys.modules, "psycopg", None)
+    with pytest.raises(StoreError, match=r"frivolity\[postgres\]"):
+        assemble(world.write_config(parlors=[world.parlor("rps")], database=database), None)
