@@ -198,3 +198,20 @@ def test_a_member_adds_an_address_and_resets_a_password_by_it(visitor, site, mai
     page.get_by_label("New password").fill("another one")
     press(page, "Set the password")
     expect(page.get_by_role("link", name="Mabel")).to_be_visible()
+
+
+def test_challenges_wait_in_the_lobby_to_be_accepted_or_declined(visitor, site):
+    rival, challenger = visitor(), visitor(name="Otto")
+    join(rival, "Rita")
+    rival.goto("about:blank")
+    script = 'async (args) => (await import("/static/session.js")).ask("challenge", ...args)'
+    for _ in range(2):
+        table = challenger.evaluate(script, ["tictactoe@localhost", "Rita", {"per_move": 86400}])
+        wait_for(challenger, lambda table=table: stored(site, table).is_asleep)
+    rival.goto(site.url)
+    expect(mine(rival)).to_contain_text(["ChallengeWith Otto (guest)"] * 2)
+    press(mine(rival).first, "Decline")
+    expect(mine(rival)).to_have_count(1)
+    mine(rival).get_by_role("link", name="Accept").click()
+    press(rival, "Ready")
+    expect(mine(challenger).first).to_contain_text("Waiting for youWith Rita")
