@@ -61,8 +61,10 @@ class Prosody:
         identity = self.folder.path / "identity.pem"
         tls = f'ssl = {{certificate = "{identity}", key = "{identity}"}}'
         misnamed = f'VirtualHost "misnamed.localhost"\n{tls}\n'
-        before, *after = lua.read_text().rpartition("\nComponent ")
-        lua.write_text(f"{before}{muc_options}\n{''.join(after)}{misnamed}")
+        text = lua.read_text()
+        if "muc_tombstones" in muc_options:
+            text = text.replace("muc_tombstones = false", "")
+        lua.write_text(text.replace('"muc"\n', f'"muc"\n{muc_options}\n') + misnamed)
         self.secret = self.folder.secret_for(Embedded.COMPONENT)
         self.certificate = self.folder.certificate
         self.log = home / "prosody.log"
