@@ -32,7 +32,7 @@ async def test_a_guest_reaches_nobody_beyond_the_host(website, world):
         (("admin", f"{site.parlor}/volity", "admin.status", []), "not an administrator"),
         (("new_table", jid), "not offered here"),
         (("replay", jid, "game", "", 0), "not offered here"),
-        (("ladders", jid), "not offered here"),
+        (("ladder", jid, "live"), "not offered here"),
     ]:
         assert reason in await guest.error(*request), request
     assert not bystander.stanzas
