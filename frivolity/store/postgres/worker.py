@@ -82,7 +82,7 @@ class Worker:
         """Fail all that is waiting, even if it may have been committed, and give up the locks."""
         self._heartbeat.cancel()
         self._ownership.is_given_up = True
-        self._trouble = "this host no longer serves"
+        self._trouble = "PostgreSQL is left to another host"
         self._jobs.put(None)
         while self._waiting:
             self._waiting.popleft().errback(StoreError(self._trouble))
