@@ -6,7 +6,7 @@ its own on an int that it cannot parse, so values are checked long before they r
 
 import math
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, datetime
 from typing import Any, TypeAlias
 
@@ -33,8 +33,10 @@ def is_text(text: str) -> bool:
     return not _NOT_XML.search(text)
 
 
-def sendable(value: object) -> Value:
+def sendable(value: Any) -> Value:
     """A copy of `value` in plain types, which later changes to the original cannot reach."""
+    if type(value) in (tuple, list) and _are_short_words_and_ints(value):
+        return list(value)
     return copy_and_weigh(value)[0]
 
 
@@ -87,6 +89,17 @@ def page(values: Iterable[Value]) -> list[Value]:
 def w3c(date: float) -> str:
     """A Unix time as Volity writes it."""
     return datetime.fromtimestamp(date, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+
+
+def _are_short_words_and_ints(values: Sequence[object]) -> bool:
+    """As most calls' arguments are. Those cannot fail any check."""
+    for each in values:
+        if type(each) is str:
+            if not (each.isalnum() and len(each) < 100):
+                return False
+        elif type(each) is not int or each not in INTS:
+            return False
+    return len(values) < 100
 
 
 def _text_bytes(text: str) -> int:

@@ -2,7 +2,7 @@
 
 import gc
 
-THRESHOLDS = (10_000, 5, 20)
+THRESHOLDS = (2_000, 20, 30)
 """A full pass reads every table and socket. By default one comes every 70,000 new objects."""
 
 

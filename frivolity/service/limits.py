@@ -16,9 +16,10 @@ class RateLimit:
     def allows(self, key: str, cost: float = 1) -> bool:
         """Charge the cost, unless the bucket is empty. The last charge may overdraw it."""
         refill = self._full_at.get(key, 0) - self._clock.seconds()
-        if round(refill * self.amount / self._seconds, 2) > self.amount - 1:
+        if refill > 0 and round(refill * self.amount / self._seconds, 2) > self.amount - 1:
             return False
-        self.charge(key, cost)
+        if cost:
+            self.charge(key, cost)
         return True
 
     def forgive(self, key: str) -> None:

@@ -23,8 +23,9 @@ def review(table: Table) -> None:
 def next_deadline(table: Table) -> float | None:
     if (end := outages.standstill_end(table)) is not None:
         return min([end, *(time for name, time in table.deadlines.items() if name in table.bots)])
-    every = table.deadlines, game_deadlines(table), turns.deadlines(table)
-    return min((time for deadlines in every for time in deadlines.values()), default=None)
+    game, clocks = game_deadlines(table), turns.deadlines(table)
+    times = [*table.deadlines.values(), *game.values(), *clocks.values()]
+    return min(times) if times else None
 
 
 def game_deadlines(table: Table) -> dict[str, float]:

@@ -50,7 +50,8 @@ class StanzaParser:
         self._builder = TreeBuilder()
         self._stanza = Element("")
         self._began = 0
-        self._deepest = 0
+        self._ended = 0
+        """How many of the stanza's elements have ended."""
         self._excess: Fault | None = None
         self._renew(b"")
 
@@ -62,8 +63,8 @@ class StanzaParser:
             except _WornOut as worn:
                 self._renew(f"<{self._root}>".encode())
                 self.feed(*worn.args)
-            if self._depth >= _STANZA:
-                self._check_size()
+            if self._depth == _STANZA and not self._excess and self._is_too_big():
+                self._skip_the_rest()
 
     def _renew(self, header: bytes) -> None:
         parser = self._expat = expat.ParserCreate("UTF-8", intern=None)
@@ -74,42 +75,66 @@ class StanzaParser:
         parser.EndElementHandler = self._end
         parser.StartDoctypeDeclHandler = _refuse_doctype
 
+    # Outside a stanza, or in one that is being skipped.
+
     def _start(self, name: str, attributes: dict[str, str]) -> None:
-        if self._depth == _STREAM and self._expat.CurrentByteIndex > RENEWAL_BYTES:
-            raise _WornOut(self._expat.GetInputContext())
-        self._depth = depth = self._depth + 1
-        if _STANZA < depth <= self._deepest:
-            self._builder.start(name, attributes)
-        elif depth == _STANZA:
-            self._builder = TreeBuilder()
-            self._stanza = self._builder.start(name, attributes)
-            self._expat.CharacterDataHandler = self._builder.data
-            self._began = self._expat.CurrentByteIndex
-            self._deepest = _STREAM + self._limits.stanza_depth
-        elif depth == _STREAM:
+        parser = self._expat
+        if self._depth == _STREAM and parser.CurrentByteIndex > RENEWAL_BYTES:
+            raise _WornOut(parser.GetInputContext())
+        self._depth += 1
+        if self._depth == _STANZA:
+            builder = self._builder = TreeBuilder()
+            self._stanza = builder.start(name, attributes)
+            self._began, self._ended = parser.CurrentByteIndex, 0
+            parser.StartElementHandler = builder.start
+            parser.CharacterDataHandler = builder.data
+            parser.EndElementHandler = self._end_in_stanza
+        elif self._depth == _STREAM:
             self._root = name
             self._opened(Element(name, attributes))
-        elif not self._excess:
-            self._excess = over_limit("stanza_depth", self._limits.stanza_depth)
 
     def _end(self, name: str) -> None:
-        depth = self._depth
-        self._depth = depth - 1
-        if _STANZA <= depth <= self._deepest:
-            self._builder.end(name)
-        if depth == _STANZA:
-            self._check_size()
-            self._expat.CharacterDataHandler = None
+        self._depth -= 1
+        if self._depth == _STREAM:
             excess, self._excess = self._excess, None
             self._received(self._stanza, excess)
-        elif depth == _STREAM:
+        elif not self._depth:
             self._closed()
 
-    def _check_size(self) -> None:
-        if self._expat.CurrentByteIndex - self._began > self._limits.stanza_bytes:
-            self._excess = over_limit("stanza_bytes", self._limits.stanza_bytes)
-            self._deepest = 0
-            self._expat.CharacterDataHandler = None
+    # Inside one, expat feeds the builder itself, and `_depth` stands still.
+
+    def _end_in_stanza(self, name: str) -> None:
+        self._ended += 1
+        if self._builder.end(name) is self._stanza:
+            if self._ended > self._limits.stanza_depth:
+                self._cut_below_limit()
+            if self._is_too_big():
+                self._excess = over_limit("stanza_bytes", self._limits.stanza_bytes)
+            self._stop_building()
+            self._end(name)
+
+    def _is_too_big(self) -> bool:
+        return self._expat.CurrentByteIndex - self._began > self._limits.stanza_bytes
+
+    def _skip_the_rest(self) -> None:
+        self._depth = _STREAM + sum(1 for _ in self._stanza.iter()) - self._ended
+        self._cut_below_limit()
+        self._excess = over_limit("stanza_bytes", self._limits.stanza_bytes)
+        self._stop_building()
+
+    def _cut_below_limit(self) -> None:
+        level = [self._stanza]
+        for _ in range(self._limits.stanza_depth - 1):
+            if not (level := [each for parent in level for each in parent]):
+                return
+        for element in filter(len, level):
+            del element[:]
+            self._excess = self._excess or over_limit("stanza_depth", self._limits.stanza_depth)
+
+    def _stop_building(self) -> None:
+        parser = self._expat
+        parser.StartElementHandler, parser.EndElementHandler = self._start, self._end
+        parser.CharacterDataHandler = None
 
 
 def _refuse_doctype(*declaration: object) -> None:
