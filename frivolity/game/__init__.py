@@ -5,6 +5,7 @@ from frivolity.game.calls import Call, Move
 from frivolity.game.declarations import Option, Revision, hook, move, query, setting
 from frivolity.game.errors import BadValue, NotYourTurn
 from frivolity.game.game import Game
+from frivolity.game.interruptions import random_bot
 from frivolity.game.log import Log
 from frivolity.game.search import SearchBot, no_secrets
 from frivolity.protocol.errors import Refusal, Token
@@ -27,5 +28,6 @@ __all__ = [
     "move",
     "no_secrets",
     "query",
+    "random_bot",
     "setting",
 ]

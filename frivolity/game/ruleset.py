@@ -21,6 +21,7 @@ from frivolity.protocol.values import Value, sendable
 from frivolity.protocol.versions import Version
 
 ENTRY_POINTS = "frivolity.games"
+_SAID_ALSO_BY = {"view": "describe", "waiting_for": "legal_moves"}
 
 
 class UnusableGame(Exception):
@@ -53,7 +54,7 @@ class Ruleset:
             (each.latest for each in members.values() if isinstance(each, Revision)),
             default=FIRST_REVISION,
         )
-        self.hooks = _hooks(members)
+        self.hooks = _hooks(game)
         self.knows_turns = self.lists_moves or "waiting_for" in self.hooks
         self.has_view = "view" in self.hooks
         self.sends_view = self.has_view and not self.describes_itself
@@ -61,10 +62,13 @@ class Ruleset:
         self.moves = _handlers(members, "move", skip=2)
         self.turn_bound = {
             name
-            for name in _moves_beside(self.hooks.get("waiting_for"), game) & self.moves.keys()
-            if not getattr(self.moves[name].function, OUT_OF_TURN)
+            for name in _declared(_members(_declarer("waiting_for", game)), "move")
+            if name in self.moves and not getattr(self.moves[name].function, OUT_OF_TURN)
         }
-        """The moves that only a seat which the game is waiting for can make."""
+        """The moves that only a seat which the game is waiting for can make.
+
+        Not those that a subclass adds, since it may not know that its base has the hook.
+        """
         self.queries = _handlers(members, "query", skip=2)
         self.settings = {
             key: _setter(option) for key, option in self.options.items() if option.set_by == (key,)
@@ -153,10 +157,9 @@ def _members(owner: type) -> dict[str, Any]:
     return {name: each for base in owner.__mro__[::-1] for name, each in vars(base).items()}
 
 
-def _moves_beside(hook: object, game: type[Game]) -> set[str]:
-    """The moves of the class that declares a hook. A subclass may not know that it has one."""
-    owners = (base for base in game.__mro__ if any(each is hook for each in vars(base).values()))
-    return set(_declared(_members(next(owners)), "move")) if hook else set()
+def _declarer(hook: str, game: type[Game]) -> type[Game]:
+    """The nearest class that declares a hook, or else `Game`."""
+    return next((base for base in game.__mro__ if hook in _declared(vars(base), "hook")), Game)
 
 
 def _declared(members: Mapping[str, Any], kind: str) -> dict[str, Callable[..., Any]]:
@@ -173,12 +176,24 @@ def _handlers(members: Mapping[str, Any], kind: str, skip: int) -> dict[str, Han
     return {name: Handler(each, Signature.of(each, skip)) for name, each in declared.items()}
 
 
-def _hooks(members: Mapping[str, Any]) -> dict[str, Callable[..., Any]]:
-    hooks = _declared(members, "hook")
+def _hooks(game: type[Game]) -> dict[str, Callable[..., Any]]:
+    hooks = _declared(_members(game), "hook")
     for name in hooks:
         if name not in HOOKS:
             raise TypeError(f"@hook is for {', '.join(HOOKS)}, and not for {name}")
-    return hooks
+    return {name: each for name, each in hooks.items() if not _is_superseded(name, game)}
+
+
+def _is_superseded(hook: str, game: type[Game]) -> bool:
+    """Whether a subclass has changed the method in which its base says the same as in the hook.
+
+    A game with a `describe` may have gained its hooks after the subclass was written. The base's
+    view would then show what the subclass hides, and its turns would not be the subclass's.
+    """
+    base, method = _declarer(hook, game), _SAID_ALSO_BY.get(hook)
+    if not method or getattr(base, "describe", Game.describe) is Game.describe:
+        return False
+    return getattr(game, method) is not getattr(base, method, None)
 
 
 def _setter(option: Option[Any]) -> Handler:

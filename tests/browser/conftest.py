@@ -59,9 +59,10 @@ def visitor(browser, site):
         page = context.new_page()
         page.goto(url or site.url)
         if name:
-            page.get_by_role("button", name="change your name").click()
+            # By keyboard, which need not wait as a press on a new button does.
+            page.get_by_role("button", name="change your name").press("Enter")
             page.get_by_label("What other players see").fill(name)
-            page.get_by_role("button", name="Save").click()
+            page.keyboard.press("Enter")
             expect(page.get_by_role("dialog")).to_have_count(0)
         return page
 

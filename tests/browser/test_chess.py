@@ -14,7 +14,17 @@ from tests.browser.boards import (
     looks_the_same_after_a_reload,
     record_glides,
 )
-from tests.browser.steps import board, call, double_tap, new_table, press, resign, status
+from tests.browser.steps import (
+    board,
+    call,
+    double_tap,
+    new_table,
+    pair,
+    press,
+    resign,
+    start,
+    status,
+)
 
 
 def square(page, name):
@@ -132,6 +142,23 @@ def test_chess_dragging_and_premoves(visitor, touch):
 
     move(white, "g1f3", reply)
     expect(status(black)).to_have_text("Ada played Nf3. Your move.")
+
+
+def test_a_slow_game_has_no_premove_and_its_board_fits_a_small_phone(visitor):
+    white, black = pair(
+        lambda *url, name: visitor(*url, name=name, **PHONE), "Chess", "3 days a move"
+    )
+    start(white, black)
+    expect(board(white).locator(".movable")).to_have_count(10)
+    expect(board(black).locator(".movable")).to_have_count(0)
+    drag(square(black, "d7"), square(black, "d5"))
+    play_chess(white, black, "e2e4")
+    expect(status(black)).to_have_text("First played e4. Your move.")
+
+    expect(black.get_by_role("list", name="Clocks")).to_be_visible()
+    black.evaluate("scrollTo(0, 0)")
+    frame = board(black).locator(".frame").bounding_box()
+    assert frame["y"] + frame["height"] <= PHONE["viewport"]["height"]
 
 
 def test_chess_names_who_resigned_and_a_suspended_game_asks_for_no_move(visitor):

@@ -6,6 +6,7 @@ from frivolity.game import Bot, Call, Game, Move, NotYourTurn, Option, move
 from frivolity.game.declarations import HOOKS
 from frivolity.games.tictactoe import TicTacToe
 from frivolity.kit import PracticeTable
+from frivolity.protocol.errors import Fault
 from tests.game.rulesets import Sealed
 
 NAMES = [*HOOKS, "resign", "revision", "_stage", "_context", "_seats"]
@@ -105,3 +106,41 @@ def test_a_move_added_to_a_shipped_game_can_still_be_made_out_of_turn():
         o.play("mark", 0)
     o.play("resign")
     assert table.winners == [["x"], ["o"]]
+
+
+def test_a_subclass_that_hides_more_does_not_inherit_a_shipped_games_view():
+    class Blind(TicTacToe):
+        def describe(self, viewer):
+            return [Call("must_mark", self.turn)]
+
+    x, o = PracticeTable(Blind).start()
+    x.play("mark", 4)
+    with pytest.raises(Fault, match="no view"):
+        o.call("frivolity.get_view")
+
+
+def test_a_subclass_of_a_shipped_game_keeps_its_own_order_of_turns():
+    class Scramble(TicTacToe):
+        @move
+        def mark(self, seat: str, cell: int):
+            self.turn = seat
+            super().mark(seat, cell)
+
+        def legal_moves(self, seat):
+            return [Move("mark", cell) for cell in range(9) if cell not in self.board]
+
+    table = PracticeTable(Scramble)
+    _, o = table.start()
+    for cell in range(3):
+        assert Move("mark", cell) in o.legal_moves()
+        o.play("mark", cell)
+    assert table.winners == [["o"], ["x"]]
+
+
+@pytest.mark.parametrize("name", ["legal_moves", "waiting_for"])
+def test_a_subclass_of_a_shipped_game_still_has_its_turns_checked(name):
+    own = {name: lambda self, seat: TicTacToe.legal_moves(self, seat)}
+    x, o = PracticeTable(type("Own", (TicTacToe,), own)).start()
+    with pytest.raises(NotYourTurn):
+        o.play("mark", 0)
+    x.play("mark", 0)

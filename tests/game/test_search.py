@@ -58,7 +58,7 @@ def test_a_game_without_secrets_gets_three_levels_after_its_own_bots():
         return [bot.name for bot in Ruleset(game).bots.values()]
 
     assert names(FourInARow) == ["Medium", "Easy", "Hard", "Random"]
-    assert names(TicTacToe)[2:] == ["Medium", "Easy", "Hard"]
+    assert names(TicTacToe) == ["Random", "Random II", "Medium", "Easy", "Hard"]
 
 
 def test_a_subclass_may_have_secrets():

@@ -3,6 +3,8 @@
 import pytest
 from pytest_twisted import ensureDeferred
 
+from frivolity.client.visit import Visit
+from frivolity.protocol.errors import Code, Fault
 from tests.wire.guest import start_game, until
 
 pytestmark = pytest.mark.parametrize("mode", ["component"])
@@ -40,6 +42,25 @@ async def test_the_search_bot_beats_a_player_who_fills_columns_in_order_twice(wo
         view = ann.latest["view"]
         assert {view["columns"][column][row] for column, row in view["line"]} == {"yellow"}
         await start_game(ann)
+
+
+@ensureDeferred
+async def test_a_bot_plays_at_a_referee_that_takes_no_subscriptions(world, monkeypatch):
+    ask, refused = Visit.ask, []
+
+    async def ask_an_older_referee(visit, method, *args, **options):
+        if method == "frivolity.subscribe":
+            refused.append(visit)
+            raise Fault(Code.UNKNOWN_METHOD, method)
+        return await ask(visit, method, *args, **options)
+
+    monkeypatch.setattr(Visit, "ask", ask_an_older_referee)
+    ann = await against_a_bot(world, "tictactoe", "x")
+    for _ in range(2):
+        await ann.hear("game.must_mark", "x")
+        await ann.ask("game.mark", (await ann.ask("frivolity.get_moves"))["expected"][0][1])
+        await ann.hear("game.mark", "o")
+    assert len(refused) == 1
 
 
 def is_asked(guest):
