@@ -19,6 +19,7 @@ from frivolity.game.ruleset import load_ruleset
 from frivolity.host.embedded import prosody
 from frivolity.host.host import Host
 from frivolity.protocol.values import Value
+from frivolity.runtime.garbage import tune_collector
 from frivolity.runtime.preflight import CannotStart
 from frivolity.store import synthetic
 from frivolity.web import Web, books
@@ -58,6 +59,7 @@ class ClubRun:
         prosody.prepare(config)
         domain, ruleset = config.component.domain, load_ruleset(GAME).uri
         synthetic.fill(config.state_dir, self._members, games, domain, PARLOR, ruleset)
+        tune_collector()
         host, began = Host(self._path, config, self._reactor), thread_time()
         host.startService()
         figures = {"members": self._members, "records": games, "start_ms": _since(began)}
