@@ -20,6 +20,8 @@ class TableBots(dict[str, BotPlayer]):
         self._shared = shared
 
     def match(self, wanted: Mapping[str, OwnBot], may_start: bool) -> None:
+        if not (self or wanted):
+            return
         for jid in self.keys() - wanted.keys():
             bot = self.pop(jid)
             bot.visit.end()

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 from xml.etree.ElementTree import Element
 
-from frivolity.protocol.errors import Code, Fault
+from frivolity.protocol.errors import OK, Code, Fault
 from frivolity.protocol.values import INTS, MAX_DEPTH, Unencodable, Value
 from frivolity.xmpp.markup import text
 
@@ -25,6 +25,10 @@ def encode_call(method: str, args: Sequence[Value]) -> str:
 
 
 def encode_response(value: Value | Fault) -> str:
+    return _PLAIN_OK if value == [OK] else _encode_response(value)
+
+
+def _encode_response(value: Value | Fault) -> str:
     if isinstance(value, Fault):
         body = f"<fault>{_encode({'faultCode': value.code, 'faultString': value.text})}</fault>"
     else:
@@ -125,3 +129,6 @@ def _only(parent: Element, name: str) -> Element:
 
 def _malformed(complaint: str) -> Fault:
     return Fault(Code.SYNTAX, complaint)
+
+
+_PLAIN_OK = _encode_response([OK])

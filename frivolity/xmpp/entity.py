@@ -101,10 +101,7 @@ class Entity(MultiService):
 
     def send(self, stanza: str) -> int:
         """Returns its size in bytes."""
-        data = stanza.encode()
-        if len(data) > MAX_STANZA:
-            raise Unencodable(f"a stanza of more than {MAX_STANZA} bytes")
-        self.link.write(data)
+        self.link.write(data := _within_limit(stanza))
         return len(data)
 
     def send_iq(self, kind: str, stanza_id: str, to: str, payload: str) -> int:
@@ -113,7 +110,7 @@ class Entity(MultiService):
 
     def notify(self, recipients: Iterable[str], method: str, args: Sequence[Value]) -> float:
         """Make a call whose answer does not matter. Returns the work that it makes."""
-        work, payload, local = 0.0, "", None
+        work, rest, local, stanzas = 0.0, "", None, []
         for jid in recipients:
             if self.link.is_local(jid):
                 if local is None:
@@ -122,8 +119,12 @@ class Entity(MultiService):
                 self.link.hand_over(jid, local)
                 work += work_of(copy.weight)
             else:
-                payload = payload or codec.encode_call(method, args)
-                work += work_of(self.send_iq("set", f"{_NOTICE}{next(_serials)}", jid, payload))
+                rest = rest or f"from='{self._from}'>{codec.encode_call(method, args)}</iq>"
+                start = f"<iq type='set' id='{_NOTICE}{next(_serials)}' to='{text(jid)}'"
+                stanzas.append(data := _within_limit(f"{start} {rest}"))
+                work += work_of(len(data))
+        if stanzas:
+            self.link.write(b"".join(stanzas))
         return work
 
     def reply(self, to: str, stanza_id: str, reply: Value | Fault) -> int:
@@ -189,6 +190,8 @@ class Entity(MultiService):
         if stanza.tag == "iq":
             if stanza.get("type") in ("get", "set"):
                 self._asked(stanza, excess)
+            elif stanza.get("id", "").startswith(_NOTICE):
+                self.on_acknowledged(stanza.get("from", ""))
             else:
                 self._answered(stanza, excess)
         elif stanza.tag == "presence":
@@ -199,19 +202,17 @@ class Entity(MultiService):
     def receive_local(self, message: LocalMessage) -> None:
         if isinstance(message, LocalCall):
             self._called(Request(self, message.sender, message.id), lambda: message[2:])
-        elif self._take_answer(message.id, message.sender):
+        elif self._is_awaited(message.id, message.sender):
             failed = isinstance(message.reply, Fault)
             self._conclude(message.id, message.reply if failed else message)
 
     def _answered(self, iq: Element, excess: Fault | None) -> None:
         stanza_id = iq.get("id", "")
-        if self._take_answer(stanza_id, iq.get("from", "")):
+        if self._is_awaited(stanza_id, iq.get("from", "")):
             self._conclude(stanza_id, Bounced.of(iq) if iq.get("type") == "error" else excess or iq)
 
-    def _take_answer(self, stanza_id: str, sender: str) -> bool:
-        """Whether a request awaits it. Ids can be guessed, so only who was asked may answer."""
-        if stanza_id.startswith(_NOTICE):
-            self.on_acknowledged(sender)
+    def _is_awaited(self, stanza_id: str, sender: str) -> bool:
+        """Ids can be guessed, so only who was asked may answer."""
         return stanza_id in self._awaited and self._awaited[stanza_id][0] == sender
 
     def _await(self, to: str, stanza_id: str, timeout: float) -> Deferred[Any]:
@@ -276,6 +277,13 @@ class Entity(MultiService):
             return disco.encode_info(Info(features=[node]), node)
         info = self.info(None if node == f"{VOLITY_CAPS}#1.0" else node)
         return None if info is None else disco.encode_info(info, node)
+
+
+def _within_limit(stanza: str) -> bytes:
+    data = stanza.encode()
+    if len(data) > MAX_STANZA:
+        raise Unencodable(f"a stanza of more than {MAX_STANZA} bytes")
+    return data
 
 
 def _read_call(query: Element, excess: Fault | None) -> tuple[str, list[Value]]:
