@@ -136,9 +136,9 @@ class BrowserTable:
     async def _move(self, mover: Browser) -> None:
         """It is timed until the mover sees it, and whoever is next has been told."""
         name, *args = random.choice(mover.moves)
-        sent = perf_counter()
+        sent, mover.table = perf_counter(), None
         await mover.ask("call", f"game.{name}", args)
-        mover.table = None  # The answer comes ahead of what the move has changed.
+        mover.table = None  # Again, since what came before the answer is older than the move.
         await self._until(lambda: mover.table)
         await self._next_mover()
         self._script.moves.append(perf_counter() - sent)
@@ -148,7 +148,7 @@ class BrowserTable:
         await self._until(
             lambda: (
                 any(each.moves for each in players)
-                or all(each.table["state"] not in IN_PLAY for each in players)
+                or all(each.table and each.table["state"] not in IN_PLAY for each in players)
             )
         )
         return next((each for each in players if each.moves), None)
