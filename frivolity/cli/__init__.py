@@ -11,6 +11,7 @@ from frivolity.cli import (
     admin,
     backup,
     bench,
+    bench_abuse,
     bench_club,
     check,
     game,
@@ -41,6 +42,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         replay,
         game,
         bench,
+        bench_abuse,
         bench_club,
     ):
         module.register(commands)

@@ -72,6 +72,8 @@ class ServerFolder:
             "secret": self.secret_for(Embedded.COMPONENT),
         }
         quoted = {name: lua_string(str(value)) for name, value in strings.items()}
+        own = sorted({jids.bare(each.jid) for each in config.accounts().values()})
+        quoted["own_accounts"] = ", ".join(map(lua_string, own))
         lua = Template(template).substitute(quoted, **vars(config.embedded))
         _update(self.config_file, lua)
         for account in config.accounts().values():

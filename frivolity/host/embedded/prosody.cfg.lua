@@ -10,10 +10,14 @@ interfaces = { "127.0.0.1" }
 component_interfaces = { "127.0.0.1" }
 c2s_ports = { $port }
 component_ports = { $component_port }
-modules_enabled = { "roster", "saslauth", "tls", "disco", "ping" }
+modules_enabled = { "roster", "saslauth", "tls", "disco", "ping", "limits" }
 modules_disabled = { "s2s", "s2s_auth_certs", "offline" }
 authentication = "internal_hashed"
 c2s_require_encryption = true
+
+-- Enough for a player to answer a long burst as fast as it comes.
+limits = { c2s = { rate = "256kb/s" } }
+unlimited_jids = { $own_accounts }
 
 -- Nagle's algorithm adds 40 ms to a move, and the stock collector runs almost without pause.
 network_settings = { nagle = false, tcp_backlog = 1024, read_size = 65536 }
