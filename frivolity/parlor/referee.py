@@ -56,7 +56,7 @@ class Referee(Entity):
         self.facts = facts
         self.phase = Phase.JOINING
         self.room = Room(self, facts.room, "referee", self)
-        self.runner = Runner(stored, shared, self, self.room, self._follow_table)
+        self.runner = Runner(stored, shared, self, self.room, self._follow_table, self._payer)
         self.bots = TableBots(self, facts, shared)
         self._shared = shared
         self._floods = FloodGuard(self, self.room)
@@ -139,8 +139,11 @@ class Referee(Entity):
     # Calls.
 
     def admit(self, sender: str, is_call: bool) -> None:
-        self._shared.allowance.admit(self._payer(sender), is_call)
-        if is_call and self.runner.backlog.is_muted(sender):
+        """A call's work is admitted in `on_call`, which can tell a move."""
+        self._shared.allowance.admit_sender(self._payer(sender), is_call)
+        if not is_call:
+            self._shared.allowance.admit_work(self._payer(sender))
+        elif self.runner.backlog.is_muted(sender):
             raise over_limit("unanswered_calls", self._shared.settings.limits.unanswered_calls)
 
     def charge(self, sender: str, work: float) -> None:
@@ -150,6 +153,15 @@ class Referee(Entity):
         self._shared.commits.when_stored(answer)
 
     def on_call(self, request: Request) -> None:
+        try:
+            is_move = bool(self.table.playing) and request.method.startswith("game.")
+            self._shared.allowance.admit_work(self._payer(request.sender), is_move)
+        except Fault as fault:
+            request.answer(fault)
+        else:
+            self._route(request)
+
+    def _route(self, request: Request) -> None:
         sender = request.sender
         if request.method.startswith("admin."):
             self._shared.commits.when_stored(lambda: self._serve_admin(request))
@@ -266,8 +278,10 @@ class Referee(Entity):
         return Chat(self.facts.id, self.room, self._shared.commits.store, self.network.clock)
 
     def _payer(self, sender: str) -> str:
-        """A parlor's bots share its account, so each table's are counted apart."""
-        return self.jid if sender in self.bots else jids.bare(sender)
+        """A parlor's bots share an account, as do its factories', so each table's count apart."""
+        account, factories = jids.bare(sender), self._shared.settings.factories
+        is_bot = sender in self.bots or any(jids.bare(each.jid) == account for each in factories)
+        return self.jid if is_bot else account
 
     def _serve_admin(self, request: Request) -> None:
         shared, clock = self._shared, self.network.clock

@@ -1,6 +1,5 @@
 """Running one table: feeding it events, and carrying out its effects once they are stored."""
 
-import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -19,6 +18,7 @@ from frivolity.parlor.storage import Changes, StoredTable
 from frivolity.parlor.uptime import TOLERANCE
 from frivolity.protocol.errors import Code, Fault, internal_error, over_limit
 from frivolity.runtime.clock import date
+from frivolity.runtime.cpu import cpu_seconds
 from frivolity.runtime.pacing import Alarm
 from frivolity.table import effects, events, timers
 from frivolity.table.handling import handle
@@ -26,7 +26,7 @@ from frivolity.xmpp import ownership
 from frivolity.xmpp.entity import Entity
 from frivolity.xmpp.errors import Unreachable
 from frivolity.xmpp.room import Room
-from frivolity.xmpp.rpc import Request, work_of
+from frivolity.xmpp.rpc import Request
 
 RETRY_SECONDS = 1
 MOST_GIVEN_BACK = 60
@@ -49,12 +49,14 @@ class Runner:
         address: Entity,
         room: Room,
         on_commit: Callable[[], None],
+        payer_of: Callable[[str], str],
     ) -> None:
         self._stored = stored
         self._shared = shared
         self._address = address
         self._room = room
         self._on_commit = on_commit
+        self._payer_of = payer_of
         self._outgoing = Outgoing(address, room.jid, shared)
         self._commits = shared.commits
         self._clock = address.network.clock
@@ -186,7 +188,7 @@ class Runner:
         self._is_probing = False
 
     def _apply(self, event: events.Event, request: Request | None = None) -> None:
-        began = time.thread_time()
+        began = cpu_seconds()
         try:
             outcome = handle(self.table, event, self._now())
         except Exception:
@@ -197,7 +199,8 @@ class Runner:
             self._enlist(request, outcome)
             self.scheduler.wake_at(timers.next_deadline(self.table))
         if request:
-            self._address.charge(request.sender, work_of(seconds=time.thread_time() - began))
+            payer = self._payer_of(request.sender)
+            self._shared.allowance.charge_rules(payer, cpu_seconds() - began)
 
     def _enlist(self, request: Request | None, outcome: list[effects.Effect]) -> None:
         if outcome:

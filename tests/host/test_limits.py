@@ -114,3 +114,25 @@ def test_discovery_is_charged_for_too(rig):
         r.receive(f"<iq type='get' id='d{number}' from='{ANN}' to='{PARLOR}'>{ask}</iq>")
     r.turn()
     assert r.has_sent("query/identity") and r.has_sent("error/resource-constraint")
+
+
+def test_neither_watchers_nor_a_reload_can_keep_a_player_from_moving(rig):
+    r = long_game(rig)
+    for number in range(30):
+        r.presence(f"watcher{number}@test/x", f"watcher{number}")
+        r.call(f"watcher{number}@test/x", "volity.send_state")
+    r.call(ANN, "volity.send_state")
+    for _ in range(6):
+        assert r.call(ANN, "game.talk", 10) == ["volity.ok"]
+        r.run(1)
+    assert r.call(ANN, "volity.send_state").is_limit
+    answers = [r.call(ANN, "game.talk", 1) for _ in range(5)]
+    assert answers[0] == ["volity.ok"] and answers[-1].is_limit
+
+
+def test_a_recommended_factorys_bots_are_counted_by_table(rig):
+    r = rig(limits={"calls_per_second": 2}, parlor={"factories": [{"jid": "bots@test"}]})
+    for table in range(2):
+        r.open_table()
+        answers = [r.call(f"bots@test/{table}", "volity.get_info") for _ in range(5)]
+        assert [isinstance(each, list) for each in answers] == [True] * 4 + [False]
