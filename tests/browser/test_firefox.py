@@ -58,7 +58,7 @@ def firefox(tmp_path_factory):
 
 
 def matches(firefox, selector):
-    return firefox.find_elements("css selector", selector)
+    return firefox.find_elements("xpath" if selector[0] == "/" else "css selector", selector)
 
 
 def press_until(firefox, goal, selectors=()):
@@ -85,8 +85,25 @@ def play_a_bot(firefox, site, game):
         }""",
         sandbox=None,
     )
-    button = f'[aria-label="{game}"] button.primary'
-    press_until(firefox, ".table-page", [button])
+    if game == "Hearts":
+        start_one_deal_of_hearts(firefox)
+    else:
+        press_until(firefox, ".table-page", [f'[aria-label="{game}"] button.primary'])
+
+
+def start_one_deal_of_hearts(firefox):
+    """A game to the usual score would take minutes."""
+    press_until(firefox, "dialog", ['//*[@aria-label="Hearts"]//button[.="New table"]'])
+    no_clock = '//dialog//label[normalize-space()="No clock"]/input'
+    matches(firefox, no_clock)[0].send_keys(" ")
+    press_until(firefox, '//button[.="Stand up"]', ['//button[.="Open the table"]'])
+    firefox.execute_async_script(
+        """import("/static/session.js")
+          .then(({ ask }) => ask("call", "game.game_end_score", [1]))
+          .then(arguments[0]);""",
+        sandbox=None,
+    )
+    press_until(firefox, ".board-box .status", ['//button[.="Start with bots"]'])
 
 
 @pytest.mark.parametrize("game", CONTROLS)

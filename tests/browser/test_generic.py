@@ -47,6 +47,20 @@ def test_the_caret_stays_where_it_is_through_a_redraw(page, giver):
     expect(count).to_have_value("132")
 
 
+def test_typing_goes_on_at_the_end_of_a_number_input_that_a_view_redraws(page):
+    redraw = """async (value) => {
+      const { swap } = await import("/static/swap.js");
+      const { h } = await import("/static/dom.js");
+      window.box ??= document.body.appendChild(h("div"));
+      swap(box, h("input", { type: "number", "data-key": "bet", "aria-label": "Stake", value }));
+    }"""
+    page.evaluate(redraw, "")
+    page.get_by_label("Stake").press("1")
+    page.evaluate(redraw, "1")
+    page.keyboard.type("2")
+    expect(page.get_by_label("Stake")).to_have_value("12")
+
+
 def test_a_move_with_free_text_has_a_form_whose_optional_fields_may_be_left_out(page, giver):
     def fill():
         giver.get_by_placeholder("animal").fill("two words")

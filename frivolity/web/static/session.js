@@ -12,7 +12,6 @@ let serial = 0;
 let failures = 0;
 
 /** The latest `hello`, and whether the socket that brought it is still open. */
-/** @type {{me: any, isConnected: boolean}} */
 export const session = { me: null, isConnected: false };
 
 /** The gateway's `tokens` or `error`. */

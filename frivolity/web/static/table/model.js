@@ -9,7 +9,6 @@ const IN_PLAY = ["active", "disrupted", "abandoned"];
 
 export class Table {
   calls = [];
-  /** @type {any[]} */
   people = [];
   rules;
   game;

@@ -1,9 +1,9 @@
 // A table's terms in a player's words, and choosing them. docs/terms.md has the rules.
 
+import { me } from "../club/people.js";
 import { h } from "../dom.js";
 import { dialog, field, form, select } from "../parts.js";
 import { count } from "../sentences.js";
-import { session } from "../session.js";
 
 /** @import { Table } from "./model.js" */
 /** @typedef {{bank?: number, increment?: number, per_move?: number, rated?: boolean}} Terms */
@@ -77,7 +77,7 @@ export function askForPace(game, open, purpose = {}) {
       !isAmongStrangers &&
         group("Among friends", "Nobody can lose on time.", (pace) => !hasClock(pace)),
       !isAmongStrangers &&
-        !session.me.is_guest &&
+        !me().is_guest &&
         h("label", { class: "row" }, rated, "Rated, if there is a clock"),
       h("button", { class: "primary", autofocus: true }, verb),
     ),
@@ -110,7 +110,7 @@ export function paceFields(table, hasOwnClock) {
     checked: terms.rated,
     onchange: () => set(withRating(terms, rated.checked)),
   });
-  const mayBeRated = terms.rated || (hasClock(terms) && !session.me?.is_guest);
+  const mayBeRated = terms.rated || (hasClock(terms) && !me()?.is_guest);
   return [field("Pace", menu), mayBeRated && field("Rated", rated)];
 }
 
