@@ -38,7 +38,8 @@ def test_the_move_that_locks_the_pawns_ends_the_game():
     before = "8/8/1k6/p1p1p1p1/P1P1P3/6P1/1K6/8 w"
     table, white = table_at(before)
     white.play("move_piece", "g3g4")
-    assert white.told()[-1].args == ("1/2-1/2", "", "dead_position")
+    assert white.told()[-1].args == ("1/2-1/2", "", "insufficient_material")
+    assert white.view["reason"] == "dead_position"
     assert table.winners == DRAW
 
     table, white = table_at(before, FirstRevision)

@@ -189,7 +189,9 @@ class Chess(Game):
         self.ending = {"result": RESULTS[winner], "winner": winner, "reason": reason, "pgn": pgn}
         self.clocks = {seat: self.clock(seat) for seat in self.seats}
         self.broadcast(self.show_clocks())
-        self.tell("game_over", RESULTS[winner], winner, reason)
+        # Volity clients have no sentence for a dead position.
+        token = "insufficient_material" if reason == "dead_position" else reason
+        self.tell("game_over", RESULTS[winner], winner, token)
         places = (winner, OPPONENT[winner]) if winner else (self.seats,)
         self.finish(*places, notes=self.sentences[reason], history=pgn)
 
