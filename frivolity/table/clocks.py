@@ -15,6 +15,18 @@ class Turn(NamedTuple):
     secret: bool = False
 
 
+class Action(NamedTuple):
+    """What the clocks need to know of a step of the game."""
+
+    seat: str
+    """Empty unless it was a move."""
+    is_public: bool
+    """Whether the game told the whole table anything."""
+    was_expected: bool = False
+    reopens_choice: bool = False
+    """Whether it was optional, and added to the moves expected of the seat, as withdrawing does."""
+
+
 @dataclass(slots=True)
 class Clocks:
     """A secret turn has clocks of its own, since the banks would show afterwards who had moved."""
@@ -27,7 +39,7 @@ class Clocks:
     moved: list[str] = field(default_factory=list)
     """The seats that have made their first move."""
     taken_back: list[str] = field(default_factory=list)
-    """The seats that a move of their own made waited for, whose next move earns no time."""
+    """The seats that have taken back a move, whose next move earns no time."""
     banks: dict[str, float] | None = None
     """In a secret turn, what `left` was before it."""
     secret_since: float = 0.0
@@ -56,29 +68,36 @@ class Clocks:
         if self.banks is not None:
             del self.banks[seat]
 
-    def advance(self, terms: Terms, time: float, turn: Turn, mover: str, expected: bool) -> None:
-        """The game has taken a step. `expected` is whether that was a move which it waited for."""
+    def advance(self, terms: Terms, time: float, turn: Turn, action: Action) -> None:
+        """The game has taken a step, and this is now the turn."""
         self.left = self._read(time)
-        if mover and mover not in self.moved:
-            self.moved.append(mover)
-        self.since = time if self.left.keys() <= set(self.moved) else max(time, self.since)
+        if action.seat and action.seat not in self.moved:
+            self.moved.append(action.seat)
+        all_have_noticed = self.left.keys() <= set(self.moved) and not self.is_secret
+        self.since = time if all_have_noticed else max(time, self.since)
+        # Otherwise a team could keep a secret turn going for ever by changing its mind.
+        if action.is_public or not self.is_secret:
+            self._give_time(terms, turn, action)
+        self.waiting = list(turn.waiting)
+        if turn.secret != self.is_secret:
+            self._switch_secrecy(terms)
 
-        if mover in self.waiting and (expected or mover not in turn.waiting):
+    def _give_time(self, terms: Terms, turn: Turn, action: Action) -> None:
+        mover = action.seat
+        if mover in self.waiting and (action.was_expected or mover not in turn.waiting):
             if mover in self.taken_back:
                 self.taken_back.remove(mover)
             elif mover in self.left:
                 self.left[mover] = terms.per_move or self.left[mover] + terms.increment
-        self.taken_back = [seat for seat in self.taken_back if seat in turn.waiting]
-        for seat in turn.waiting:
-            if seat in self.waiting or seat not in self.left:
-                continue
-            if seat == mover:
-                self.taken_back.append(seat)
-            elif terms.is_slow:
-                self.left[seat] = terms.per_move
-        self.waiting = list(turn.waiting)
-        if turn.secret != self.is_secret:
-            self._switch_secrecy(terms)
+        newly_waiting = (self.left.keys() - self.waiting).intersection(turn.waiting)
+        takes_back = action.reopens_choice or mover in newly_waiting
+        self.taken_back = [
+            seat
+            for seat in turn.waiting
+            if seat in self.taken_back or (seat == mover and takes_back)
+        ]
+        if terms.is_slow:
+            self.left |= dict.fromkeys(newly_waiting - {mover}, terms.per_move)
 
     def _switch_secrecy(self, terms: Terms) -> None:
         fresh: dict[str, float] = dict.fromkeys(self.left, terms.allowance)

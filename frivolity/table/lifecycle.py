@@ -71,7 +71,7 @@ def allow(table: Table, seed: str, confirmed: bool) -> None:
             remember(table, player)
     table.enter(State.ACTIVE)
     table.broadcast("volity.resume_game" if resuming else "volity.start_game")
-    turns.advance(table, entry, expected=False)
+    turns.advance(table, entry, told)
     _publish(table, told)
     for jid in leavers:
         table.broadcast("volity.player_stood", jid)
@@ -120,9 +120,9 @@ def play(table: Table, entry: Entry) -> None:
 def step(table: Table, entry: Entry) -> None:
     """Put an entry to the game, and tell everyone what came of it."""
     assert table.match
-    eliminated, expected = table.eliminated, turns.is_expected(table, entry)
+    eliminated, listed = table.eliminated, turns.timed_moves(table, entry.seat)
     told = table.match.play(entry)
-    turns.advance(table, entry, expected)
+    turns.advance(table, entry, told, listed)
     _publish(table, told)
     if table.deadlines.pop("stall", None) is not None or table.eliminated != eliminated:
         table.changed = True

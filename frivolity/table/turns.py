@@ -1,9 +1,13 @@
 """Whose turn it is: asking the game, keeping the clocks in step, and what everyone may know."""
 
+from collections.abc import Sequence
+
+from frivolity.game.calls import Move
+from frivolity.game.context import Told
 from frivolity.protocol.states import IN_PLAY
 from frivolity.protocol.values import Value
 from frivolity.table import outages
-from frivolity.table.clocks import Turn
+from frivolity.table.clocks import Action, Turn
 from frivolity.table.containment import RulesetError
 from frivolity.table.effects import Report
 from frivolity.table.match import Entry
@@ -55,29 +59,41 @@ def stamp(table: Table, shown: dict[str, Value]) -> object:
     return shown["waiting"], times, playing.epoch, outages.standstill_end(table)
 
 
-def is_expected(table: Table, entry: Entry) -> bool:
-    """Whether a clock runs for this move, which is about to be made, and it is not optional."""
+def timed_moves(table: Table, seat: str) -> list[Move]:
+    """The moves that the rules list for a seat whose clock is running."""
     assert table.playing and table.match
-    if not (table.playing.clocks and entry.seat in table.playing.clocks.waiting):
-        return False
-    if not table.ruleset.lists_moves:
-        return entry.name in table.ruleset.turn_bound
+    clocks = table.playing.clocks
+    if not (clocks and seat in clocks.waiting and table.ruleset.lists_moves):
+        return []
     try:
-        listed = table.match.legal_moves(entry.seat, entry.time)
+        return [] if table.match.context.result else table.match.legal_moves(seat, table.game_time)
     except RulesetError as error:
         table.effects.append(Report(error))
-        return True
+        return []
+
+
+def advance(table: Table, entry: Entry, told: list[Told], listed: Sequence[Move] = ()) -> None:
+    """The game has accepted an entry. `listed` is what `timed_moves` gave for its seat before."""
+    assert table.playing
+    if clocks := table.playing.clocks:
+        expected = _is_expected(table, entry, listed)
+        reopens = not expected and _has_more_choice(listed, timed_moves(table, entry.seat))
+        action = Action(entry.seat, any(each.reaches(None) for each in told), expected, reopens)
+        clocks.advance(table.terms, entry.time, _ask(table), action)
+        table.changed = True
+
+
+def _is_expected(table: Table, entry: Entry, listed: Sequence[Move]) -> bool:
+    if not listed:
+        return entry.name in table.ruleset.turn_bound
     named = [move for move in listed if move.name == entry.name]
     exact = [move for move in named if list(move.args) == list(entry.args)]
     return any(not move.optional for move in exact or named)
 
 
-def advance(table: Table, entry: Entry, expected: bool) -> None:
-    """The game has accepted an entry."""
-    assert table.playing
-    if clocks := table.playing.clocks:
-        clocks.advance(table.terms, entry.time, _ask(table), entry.seat, expected)
-        table.changed = True
+def _has_more_choice(before: Sequence[Move], after: Sequence[Move]) -> bool:
+    old, new = ([move for move in moves if not move.optional] for moves in (before, after))
+    return len(new) > len(old) and all(move in new for move in old)
 
 
 def _ask(table: Table) -> Turn:

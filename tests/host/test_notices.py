@@ -165,11 +165,12 @@ def test_a_secret_turn_is_told_alike_to_all_who_are_in_the_game(slow):
         assert [name for name, _ in messages] == [jids.local(jid) for jid in living]
         assert len({each for _, each in messages}) == 1 and words in messages[0][1]
 
-    # The wolves disagree, and so have a new deadline, which nobody else must see.
+    # The first wolf's clock stands until the second disagrees, which nobody else must see.
     wolves = [jid for jid in living if roles[seats[jid]] == "werewolf"]
     others = [jid for jid in living if jid not in wolves]
     for jid, target in zip([*wolves, *others], [*others, *wolves], strict=True):
         r.call(jid, "game.select", seats[target])
+        told(r, 60)
     assert mine(r, bystander)[0]["deadline"] == before != mine(r, wolves[0])[0]["deadline"]
 
 

@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from frivolity.game import hook
 from frivolity.games.chess import Chess
 from frivolity.games.rps import RockPaperScissors
 from frivolity.games.werewolf import Werewolf
@@ -9,7 +10,7 @@ from frivolity.table import effects, replay
 from frivolity.table.clocks import NOTICE
 from frivolity.table.terms import Terms
 from tests.table.driver import ANN, BOB, EVE, LIVE, SLOW, Driver
-from tests.table.games import Namesake, Unlisted
+from tests.table.games import Namesake, Trio, Unlisted
 
 VILLAGE = [f"p{number}@x/home" for number in range(1, 7)]
 
@@ -148,6 +149,50 @@ def test_taking_a_move_back_and_making_it_again_earns_no_time():
     for target in ["seat2", "", "seat2", "", "seat2"]:
         assert d.call(VILLAGE[0], "game.select", target) is None
     assert d.get("turn")["clocks"]["seat1"] == 65
+
+
+def test_withdrawing_a_vote_that_should_give_way_and_casting_it_again_earns_no_time():
+    d = Driver(Werewolf, people=VILLAGE).start(*VILLAGE, terms=LIVE)
+    for jid, target in zip(VILLAGE, "231165", strict=True):
+        d.call(jid, "game.select", f"seat{target}")
+    before = d.get("turn")
+    assert "seat2" in before["waiting"]
+    for target in ["", "seat3"] * 3:
+        assert d.call(VILLAGE[1], "game.select", target) is None
+    assert d.get("turn")["clocks"]["seat2"] == before["clocks"]["seat2"]
+
+
+@pytest.mark.parametrize("terms", [LIVE, {"per_move": 60}])
+def test_wolves_cannot_keep_the_night_going_by_disagreeing(terms):
+    people = [f"p{number}@x/home" for number in range(1, 10)]
+    d = Driver(Werewolf, people=people)
+    d.seat(*people)
+    assert d.call(people[0], "game.change_role_count", "werewolf", 2) is None
+    game = d.start(*people, terms=terms).table.match.game
+    jid_of = {d.table.players[jid].seat: jid for jid in people}
+    wolves, (victim, *prey) = game.holders("werewolf"), game.holders("villager")
+    for seat in [seat for seat in jid_of if seat != victim][:5]:
+        d.call(jid_of[seat], "game.select", victim)
+    for seat in game.living("seer"):
+        assert d.call(jid_of[seat], "game.select", "pass") is None
+    for turn in range(40):
+        d.wait(4)
+        d.call(jid_of[wolves[turn % 2]], "game.select", prey[turn % 2])
+    first, *_ = d.get("table")["forfeits"]
+    assert first["seat"] in wolves and first["reason"] == "time"
+
+
+def test_a_secret_first_move_does_not_cut_short_the_time_to_notice_the_game():
+    class Secretive(Trio):
+        @hook
+        def turn_is_secret(self):
+            return True
+
+    d = Driver(Secretive).start(ANN, BOB, EVE, terms=LIVE)
+    before = d.get("turn")
+    for jid in (ANN, BOB, EVE):
+        d.call(jid, "game.go")
+    assert d.get("turn") == before
 
 
 def test_clocks_are_stored_and_stand_still_in_a_suspension():
