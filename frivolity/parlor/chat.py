@@ -25,16 +25,17 @@ class Chat:
         self._store = store
         self._clock = clock
 
-    def keep(self, message: Element) -> None:
-        """A line that cannot be stored has been heard all the same."""
+    def keep(self, message: Element) -> str | None:
+        """Returns who spoke. A line that cannot be stored has been heard all the same."""
         if room_of(message) != self._room.jid or not (said := chat_in(message)):
-            return
+            return None
         nick, words = said
-        speakers = [jid for jid, each in self._room.occupants.items() if each.nick == nick]
-        if speakers:
-            line = self._table_id, date(self._clock), speakers[0], words[:MAX_LINE]
+        speakers = (jid for jid, each in self._room.occupants.items() if each.nick == nick)
+        if speaker := next(speakers, None):
+            line = self._table_id, date(self._clock), speaker, words[:MAX_LINE]
             kept = self._store.run(lambda store: store.seats.add_line(*line))
             kept.addErrback(lambda failure: failure.trap(StoreError))
+        return speaker
 
     @rpc("frivolity.get_chat")
     async def get_chat(self, caller: str) -> list[Value]:

@@ -63,6 +63,7 @@ class Referee(Entity):
         self._waiters: list[Deferred[None]] = []
         self._last_call: float | None = None
         self._expecting_until = 0.0
+        self._room_has_history = True
         self._alarm = Alarm(self.network.clock)
 
     @property
@@ -170,7 +171,7 @@ class Referee(Entity):
             request.answer(Refusal("volity.referee_not_ready"))
         elif request.method in ("volity.get_info", "frivolity.get_access"):
             self._shared.commits.when_stored(lambda: serve(request, self))
-        elif request.method == "frivolity.get_chat":
+        elif request.method == "frivolity.get_chat" and sender in self.table.players:
             serve(request, self._chat())
         else:
             if sender in self.room.occupants:
@@ -204,7 +205,8 @@ class Referee(Entity):
         self.room.receive(presence)
 
     def on_message(self, message: Element) -> None:
-        self._chat().keep(message)
+        if (speaker := self._chat().keep(message)) and self.table.out_of_game:
+            self._tell_table(events.Spoke(speaker, self.room.occupants[speaker].nick))
 
     def room_entered(self, admission: Admission) -> None:
         if not admission.is_owner and self._may_change_rooms:
@@ -256,6 +258,11 @@ class Referee(Entity):
         table = self.table
         if self.phase is not Phase.FALLING_ASLEEP:
             self.bots.match(table.bots, may_start=self.is_ready)
+        if self.is_ready and table.access.private and self._room_has_history:
+            # Someone who is put out on arrival has by then been sent the room's history.
+            self._room_has_history = False
+            request = Deferred.fromCoroutine(ownership.keep_no_history(self, self.room))
+            request.addErrback(lambda failure: failure.trap(Unreachable))
         if table.closed and self.phase not in (Phase.CLOSING, Phase.CLOSED):
             self._fail_to_open("the table was closed")
             self._enter(Phase.CLOSED if self.phase is Phase.UNOPENED else Phase.CLOSING)
@@ -321,6 +328,7 @@ class Referee(Entity):
         if not self.is_ready:
             self._enter(Phase.RUNNING)
         self._alarm.cancel()
+        self._room_has_history = True
         self.runner.resume()
         if was_opening:
             self._opened.callback(None)

@@ -65,6 +65,16 @@ def rename(table: Table, jid: str) -> None:
         table.announce_seat(player, unreadies=False)
 
 
+def mark_speaker(table: Table, jid: str, nick: str) -> None:
+    """A room passes chat on as it is, so the referee can only follow it with a line of its own."""
+    player = table.players.get(jid)
+    if not (table.playing and player and consent.is_out(table, player)):
+        return
+    mark = {"jid": jids.bare(jid), "game_id": table.playing.id}
+    if not any(mark.items() <= item.items() for item in table.news):
+        table.note("spoke_when_out", f"{nick}, who has just spoken, is out of the game.", **mark)
+
+
 def reconcile(table: Table, occupants: Mapping[str, bool], woke: bool) -> None:
     """Take the room's word for who is here. Our own bots are on their way, and get time."""
     table.changed = True

@@ -9,10 +9,11 @@ from frivolity.table.table import OwnBot, Table
 ARRIVAL_TIMEOUT = 60
 
 
-def send_for(table: Table, uri: str, stands_in_for: str | None = None) -> str:
+def send_for(table: Table, uri: str | None = None, stands_in_for: str | None = None) -> str:
+    """With no `uri`, the ruleset's first bot."""
     table.bots_started += 1
     jid = f"{table.referee}-bot{table.bots_started}"
-    table.bots[jid] = OwnBot(uri, stands_in_for)
+    table.bots[jid] = OwnBot(uri or next(iter(table.ruleset.bots)), stands_in_for)
     expect(table, jid, ARRIVAL_TIMEOUT)
     return jid
 
@@ -65,7 +66,7 @@ def call_stand_ins(table: Table) -> None:
     coming = {bot.stands_in_for for jid, bot in table.bots.items() if jid in table.deadlines}
     for seat in table.vacancies():
         if seat not in coming:
-            send_for(table, next(iter(table.ruleset.bots)), seat)
+            send_for(table, stands_in_for=seat)
 
 
 def stand_ins_for(table: Table, returned: Participant) -> list[Participant]:
@@ -73,7 +74,7 @@ def stand_ins_for(table: Table, returned: Participant) -> list[Participant]:
     return [
         player
         for player in table.players.values()
-        if player is not returned and player.seat == seat == _stands_in_for(table, player)
+        if player is not returned and player.seat == seat == stand_in_seat(table, player)
     ]
 
 
@@ -94,7 +95,7 @@ def review_stand_ins(table: Table) -> None:
         covered = {*table.players.taken(), *(bot.stands_in_for for bot in table.bots.values())}
         for seat in forfeited:
             if seat not in covered:
-                send_for(table, next(iter(table.ruleset.bots)), seat)
+                send_for(table, stands_in_for=seat)
 
 
 def spares(table: Table) -> list[Participant]:
@@ -122,10 +123,10 @@ def unseat(table: Table, player: Participant) -> None:
         table.announce_seat(player)
     else:
         del table.players[player.jid]
-    if _stands_in_for(table, player):
+    if stand_in_seat(table, player):
         dismiss(table, player.jid)
     table.changed = True
 
 
-def _stands_in_for(table: Table, player: Participant) -> str | None:
+def stand_in_seat(table: Table, player: Participant) -> str | None:
     return table.bots[player.jid].stands_in_for if player.jid in table.bots else None

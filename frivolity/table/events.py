@@ -33,6 +33,14 @@ class Renamed:
 
 
 @dataclass(frozen=True, slots=True)
+class Spoke:
+    """Someone has said something in the room's chat."""
+
+    jid: str
+    nick: str
+
+
+@dataclass(frozen=True, slots=True)
 class Rejoined:
     """The referee is in its room, perhaps after an outage, and this is who else is."""
 
@@ -79,6 +87,7 @@ Event = (
     | Arrived
     | Departed
     | Renamed
+    | Spoke
     | Rejoined
     | CaughtUp
     | Allowed

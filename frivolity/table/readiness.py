@@ -20,11 +20,7 @@ def declare(table: Table, player: Participant) -> None:
     consent.require_no_intruder(table, player)
     if all(consent.is_intruder(table, each) for each in people):
         raise Fault(Code.WRONG_STATE, "bots cannot go on without one of the game's own players")
-    if table.playing:
-        _check_suspended(table)
-    else:
-        _check_rated(table)
-        _check_setup_for(table, player)
+    _check_for(table, player)
     player.ready = True
     table.broadcast("volity.player_ready", player.jid)
 
@@ -36,11 +32,7 @@ def review(table: Table) -> None:
     if all(each.seat in table.out_of_game for each in _holders(table)):
         return
     try:
-        if table.playing:
-            _check_suspended(table)
-        else:
-            _check_rated(table)
-            _check_setup(table)
+        _check(table)
     except (Refusal, Fault):
         return
     except RulesetError as error:
@@ -62,6 +54,13 @@ def _holders(table: Table) -> list[Participant]:
     return [p for p in table.players.values() if p.seat and (p.present or table.terms.is_slow)]
 
 
+def _check(table: Table) -> None:
+    if table.playing:
+        _check_suspended(table)
+    else:
+        _check_setup(table)
+
+
 def _check_suspended(table: Table) -> None:
     killing = table.settings.kill_game
     if table.hold and not killing:
@@ -71,17 +70,18 @@ def _check_suspended(table: Table) -> None:
 
 
 def _check_setup(table: Table) -> None:
+    _check_rated(table)
     table.setup().check()
     if not table.players.taken().issuperset([*table.outline.required, *table.reserved]):
         raise Refusal("volity.empty_seats")
 
 
-def _check_setup_for(table: Table, player: Participant) -> None:
+def _check_for(table: Table, player: Participant) -> None:
     """A player can be ready for a slow game that lacks the others, and is told what it lacks."""
     try:
-        _check_setup(table)
+        _check(table)
     except Refusal as refusal:
-        if not table.terms.is_slow:
+        if table.playing or not table.terms.is_slow:
             raise
         if refusal.tokens != ["volity.empty_seats"]:
             table.effects.append(Send([player.jid], "volity.message", [refusal.tokens]))

@@ -4,7 +4,6 @@ Each of these raises `Unreachable`, which is `Bounced` if the room says no.
 """
 
 import functools
-from collections.abc import Iterable
 from typing import Literal
 
 from twisted.logger import Logger
@@ -85,10 +84,10 @@ async def set_affiliation(
     owner: Entity,
     room: Room,
     jid: str,
-    affiliation: Literal["outcast", "member", "none"],
+    affiliation: Literal["outcast", "none"],
     reason: str = "",
 ) -> None:
-    """Ban an account, present or not, or list it as a member, or undo either."""
+    """Ban an account, present or not, or undo that."""
     account = jids.bare(jid)
     # A bare domain would stand for all its accounts, and the owner's would include its bots.
     if not (jids.is_valid(account) and jids.local(account)) or account == jids.bare(owner.jid):
@@ -103,15 +102,9 @@ async def outcasts(owner: Entity, room: Room) -> set[str]:
     return {item.get("jid", "") for item in answer.iter("item")}
 
 
-async def make_private(owner: Entity, room: Room, members: Iterable[str]) -> None:
-    """Add these to the members, and put out and keep out everyone who is not one."""
-    for account in sorted({jids.bare(jid) for jid in members} - {jids.bare(owner.jid)}):
-        await set_affiliation(owner, room, account, "member")
-    await _submit(owner, room.jid, {"muc#roomconfig_membersonly": True})
-
-
-async def make_open(owner: Entity, room: Room) -> None:
-    await _submit(owner, room.jid, {"muc#roomconfig_membersonly": False})
+async def keep_no_history(owner: Entity, room: Room) -> None:
+    """What is said from now on is not replayed to whoever enters."""
+    await _submit(owner, room.jid, {"muc#roomconfig_historylength": 0})
 
 
 async def destroy(owner: Entity, room: str, reason: str) -> None:

@@ -20,6 +20,7 @@ from tests.browser.steps import (
     take_a_seat,
     unfold_settings,
 )
+from tests.browser.test_club import follow, join
 
 USUAL = "10 min + 10 s"
 
@@ -154,3 +155,34 @@ def test_an_eliminated_players_chat_is_marked(visitor):
     lines = first.get_by_role("log").locator("p")
     expect(lines.filter(has_text="Boo")).to_contain_text("out")
     expect(lines.filter(has_text="Hush")).not_to_contain_text("out")
+
+
+def test_members_tick_rated_and_their_games_name_a_forfeit(visitor, site):
+    x = join(visitor(), "Rita")
+    press(region(x, "Tic-tac-toe"), "New table")
+    x.get_by_label("Rated, if there is a clock").check()
+    press(x, "Open the table")
+    expect(x.get_by_label("Rated", exact=True)).to_be_checked()
+    o = join(visitor(), "Sam")
+    o.goto(x.url)
+    take_a_seat(o)
+    expect(o.get_by_label("Rated", exact=True)).to_be_checked()
+    for is_rated in (False, True):
+        o.get_by_label("Rated", exact=True).set_checked(is_rated)
+        expect(x.get_by_label("Rated", exact=True)).to_be_checked(checked=is_rated)
+    start(x, o)
+    x.reload()
+    for page in (x, o):
+        expect(page.get_by_role("log").locator("p")).to_have_text(
+            [
+                f"Rita set the pace to {USUAL}, rated.",
+                f"Sam set the pace to {USUAL}.",
+                f"Sam set the pace to {USUAL}, rated.",
+            ]
+        )
+    mark(x, 4)
+    mark(o, 0)
+    resign(o)
+    expect(banner(x)).to_contain_text("Rita won.")
+    follow(x.get_by_role("navigation"), "Rita")
+    expect(region(x, "Games")).to_contain_text(re.compile(r"Sam resigned\. Rita won\..*rated"))

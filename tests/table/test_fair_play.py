@@ -4,6 +4,7 @@ import chess
 import pytest
 
 from frivolity.game import hook
+from frivolity.games.backgammon import Backgammon
 from frivolity.games.chess import Chess
 from frivolity.table import effects, events
 from tests.table.driver import ANN, BOB, EVE, LIVE, REFEREE, Driver
@@ -168,6 +169,43 @@ def test_a_forfeit_before_ones_first_move_aborts_the_game():
     d.call(BOB, "frivolity.resign")
     assert outcome(d) == (False, [["x", "o"]], [("o", "resigned")])
     assert d.record["aborted"]
+
+
+@pytest.mark.parametrize("game", [Chess, Backgammon])
+@pytest.mark.parametrize("has_moved", [False, True])
+def test_under_terms_a_games_own_resign_is_a_forfeit_too(game, has_moved):
+    d = Driver(game).start(terms=RATED)
+    while has_moved and "white" not in d.table.playing.clocks.moved:
+        mover = ANN if d.get("turn")["waiting"] == ["white"] else BOB
+        name, *args = d.call(mover, "frivolity.get_moves")["expected"][0]
+        d.call(mover, f"game.{name}", *args)
+    assert d.call(ANN, "game.resign") is None
+    winners = [["black"], ["white"]] if has_moved else [["white", "black"]]
+    assert outcome(d) == (has_moved, winners, [("white", "resigned")])
+    assert any(call[-1] == "resignation" for call in d.told(EVE)) == has_moved
+
+
+def test_at_an_open_table_a_games_own_resign_is_only_a_move():
+    d = Driver(Chess).start()
+    d.call(ANN, "game.resign")
+    assert (d.record["winners"], d.record.get("forfeits")) == ([["black"], ["white"]], None)
+
+
+def test_a_stand_in_cannot_be_sent_away_before_it_sits_down():
+    d = trio()
+    d.call(ANN, "frivolity.resign")
+    d.happen(events.Arrived(BOT, is_bot=True))
+    assert d.call(BOB, "remove_bot", BOT) == ["volity.bot_seated"]
+
+
+@pytest.mark.parametrize("terms", [LIVE, None])
+def test_the_referee_marks_the_chat_of_a_seat_that_is_out(terms):
+    d = trio(terms=terms)
+    d.call(EVE, "game.retire")
+    d.effects.clear()
+    for jid, nick in [(ANN, "Ann"), (LEE, "Lee"), (EVE, "Eve"), (EVE, "Eve")]:
+        d.happen(events.Spoke(jid, nick))
+    assert d.all(effects.Say) == [effects.Say("Eve, who has just spoken, is out of the game.")]
 
 
 def test_a_seat_that_got_by_without_moving_cannot_abort_a_game_that_is_far_on():

@@ -4,8 +4,12 @@ import pytest
 from pytest_twisted import ensureDeferred
 from twisted.logger import capturedLogs, formatEvent
 
+from frivolity.games.hearts import Hearts
+from frivolity.protocol.errors import Refusal
 from frivolity.xmpp import ownership
 from frivolity.xmpp.errors import Bounced, Expelled
+from frivolity.xmpp.markup import tag
+from frivolity.xmpp.room import MUC, Occupant
 from tests.wire.guest import Guest, start_game, until
 
 pytestmark = pytest.mark.parametrize("mode", ["component"])
@@ -70,18 +74,38 @@ async def test_someone_who_is_muted_still_watches_and_is_not_heard(world):
 
 
 @ensureDeferred
-async def test_a_private_room_has_only_its_members_and_keeps_its_other_settings(world):
-    referee, x, o, pest = await a_table(world)
-    await ownership.make_private(referee, referee.room, [x.player.jid, o.player.jid, referee.jid])
-    assert (await until(lambda: pest.refusal)).condition == "members-only"
-    assert await knock(pest) == "registration-required"
+async def test_someone_put_out_of_a_private_table_on_arrival_gets_none_of_its_chat(world):
+    referee, x, o, _ = await a_table(world)
+    await x.ask("frivolity.set_private", True)
+    await ownership.outcasts(referee, referee.room)  # The room answers in order.
+    x.room.say("between us")
+    await until(lambda: o.chat)
     assert {"muc_persistent", "muc_nonanonymous"} <= set(
         (await x.player.info_of(x.room.jid)).features
     )
-    await x.ask("volity.add_bot")
-    await start_game(x, o)
-    await ownership.make_open(referee, referee.room)
-    assert await knock(pest) == "admitted"
+
+    stranger, stanzas = await world.player(), []
+    stranger.on_presence = stranger.on_message = stanzas.append
+    stranger.send(tag("presence", tag("x", xmlns=MUC), from_=stranger.jid, to=f"{x.room.jid}/spy"))
+    await until(lambda: any(each.get("type") == "unavailable" for each in stanzas))
+    assert not any(each.findtext("body") for each in stanzas)
+
+    referee.room.occupants[stranger.jid] = Occupant("spy", "", False)  # As if not yet put out.
+    with pytest.raises(Refusal, match="jid_not_present"):
+        await stranger.ask(referee.jid, "frivolity.get_chat")
+    assert [line["words"] for line in await o.ask("frivolity.get_chat")] == ["between us"]
+
+
+@ensureDeferred
+async def test_the_room_is_told_when_a_seat_that_is_out_speaks(world):
+    parlor = world.parlor("hearts")
+    await world.run_host(world.write_config(parlors=[parlor]))
+    first, *others = await world.table(parlor["jid"], *Hearts.seats[:4])
+    await start_game(first, *others)
+    await first.ask("frivolity.resign")
+    first.room.say("lead a spade")
+    await until(lambda: others[0].chat and "is out of the game" in others[0].chat[-1][1])
+    assert others[0].chat[-2] == (first.room.nick, "lead a spade")
 
 
 @ensureDeferred

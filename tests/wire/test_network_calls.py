@@ -149,6 +149,15 @@ async def test_forged_and_malformed_records_are_refused(net):
 
 
 @ensureDeferred
+async def test_a_slow_games_record_is_not_checked_against_an_earlier_games_players(net):
+    later = "2100-01-01T00:00:00Z"
+    members = {"game_id": "1", "start_time": later, "end_time": later, "terms": {"per_move": 60}}
+    await prepare(net, True, net.ann, net.bob)
+    assert await send(net, net.ann, net.cy, **members) is True
+    assert len(stored(net)) == 1
+
+
+@ensureDeferred
 async def test_a_record_with_an_unverified_player_is_refused(net):
     later = "2100-01-01T00:00:00Z"
     for members in ({}, {"game_id": "1", "start_time": later, "end_time": later}):

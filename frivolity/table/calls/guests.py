@@ -29,7 +29,7 @@ def add_bot(
         raise Refusal("volity.no_bots_provided")
     if uri and uri not in table.ruleset.bots:
         raise Refusal("volity.bot_not_available")
-    return AwaitBot(bots.send_for(table, uri or next(iter(table.ruleset.bots))))
+    return AwaitBot(bots.send_for(table, uri))
 
 
 @rpc("volity.remove_bot")
@@ -37,7 +37,7 @@ def remove_bot(table: Table, caller: Participant, jid: str) -> None:
     player = table.players.require(jid)
     if not player.is_bot:
         raise Refusal("volity.not_bot", jid)
-    if player.seat:
+    if player.seat or bots.stand_in_seat(table, player) in table.out_of_game:
         raise Refusal("volity.bot_seated")
     bots.send_away(table, player)
 

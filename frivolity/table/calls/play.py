@@ -8,6 +8,7 @@ from frivolity.protocol.errors import Code, Fault
 from frivolity.protocol.states import IN_PLAY
 from frivolity.protocol.values import Unencodable, Value, page, sendable
 from frivolity.table import bots, burst, consent, lifecycle, outages, timers, turns
+from frivolity.table.calls import stopping
 from frivolity.table.effects import Send
 from frivolity.table.match import Entry
 from frivolity.table.roster import Participant
@@ -135,6 +136,9 @@ def game_calls(ruleset: Ruleset) -> dict[str, Declaration]:
 
 def _move(name: str, table: Table, caller: Participant, *args: Value) -> None:
     assert caller.seat
+    if table.terms and (name, args) == ("resign", ()) and "seat_forfeited" in table.ruleset.hooks:
+        stopping.resign(table, caller)
+        return
     try:
         entry = Entry(table.game_time, caller.seat, name, sendable(args))
     except Unencodable as error:
