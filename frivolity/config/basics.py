@@ -86,10 +86,23 @@ Seconds = Annotated[float, between(0.001, 10**9)]
 
 
 @dataclass
+class Node(Section):
+    """Another node of the same server's cluster."""
+
+    host: Text
+    port: Port
+
+
+@dataclass
 class Server(Section):
     host: Text = ""
     port: Port = 5222
     ca_file: Certificates | None = None
+    fallbacks: list[Node] = field(default_factory=list)
+
+    def problems(self) -> Iterator[tuple[str, str]]:
+        if self.fallbacks and not self.host:
+            yield "fallbacks", "give the first node as `host`"
 
 
 @dataclass

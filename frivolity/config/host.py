@@ -12,6 +12,7 @@ from frivolity.config.basics import (
     Count,
     Domain,
     Limits,
+    Node,
     Password,
     Port,
     Seconds,
@@ -49,6 +50,7 @@ class Component(Section):
     secret: Password = ""
     secret_file: Path | None = None
     secret_env: Text = ""
+    fallbacks: list[Node] = field(default_factory=list)
 
     def fetch_secrets(self) -> Iterator[tuple[str, str]]:
         return fetch_secret(self, "secret")

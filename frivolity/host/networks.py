@@ -2,13 +2,14 @@
 
 from twisted.internet.interfaces import IReactorTime
 
-from frivolity.config.basics import Account, Limits
-from frivolity.config.host import Config
+from frivolity.config.basics import Account, Limits, Server
+from frivolity.config.host import Component, Config
 from frivolity.host.embedded.folder import ServerFolder
 from frivolity.protocol import jids
 from frivolity.xmpp.connection import Permit
 from frivolity.xmpp.links import ClientNetwork, ComponentNetwork, Network
 from frivolity.xmpp.local import LocalDelivery
+from frivolity.xmpp.nodes import Nodes
 from frivolity.xmpp.parser import StreamLimits
 from frivolity.xmpp.stats import Stats
 
@@ -30,8 +31,7 @@ class Networks:
                 self._local,
                 domain=component.domain,
                 secret=component.secret or self._embedded.secret_for(component.domain),
-                host=component.host,
-                port=component.port,
+                nodes=_nodes(component),
                 limits=_stream_limits(config.limits),
                 permit=self.permit,
             )
@@ -47,12 +47,15 @@ class Networks:
             self._local,
             domain=jids.domain(account.jid),
             password=password,
-            host=server.host,
-            port=server.port,
+            nodes=_nodes(server),
             ca_file=server.ca_file,
             limits=_stream_limits(account.limits),
             permit=self.permit,
         )
+
+
+def _nodes(server: Server | Component) -> Nodes:
+    return Nodes(*((each.host, each.port) for each in (server, *server.fallbacks)))
 
 
 def _stream_limits(limits: Limits) -> StreamLimits:

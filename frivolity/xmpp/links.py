@@ -18,7 +18,9 @@ from frivolity.xmpp import disco, login
 from frivolity.xmpp.connection import Connection, Permit
 from frivolity.xmpp.local import LocalDelivery, LocalMessage
 from frivolity.xmpp.markup import PING, bounce, caps, child, tag
+from frivolity.xmpp.nodes import Nodes
 from frivolity.xmpp.parser import StreamLimits
+from frivolity.xmpp.room_checks import RoomChecks
 from frivolity.xmpp.stats import Stats
 
 LOGINS_AT_ONCE = 16
@@ -88,6 +90,8 @@ class Network:
         self.local = local
         self.joins = Gate(JOINS_AT_ONCE)
         self.logins = Gate(LOGINS_AT_ONCE)
+        self.room_checks: RoomChecks | None = None
+        """For a server that has several nodes."""
 
     def link(self, endpoint: Endpoint) -> ILink:
         raise NotImplementedError
@@ -102,20 +106,19 @@ class ClientNetwork(Network):
         *,
         domain: str,
         password: str,
-        host: str,
-        port: int,
+        nodes: Nodes,
         ca_file: Path | None,
         limits: StreamLimits,
         permit: Permit | None = None,
     ) -> None:
         super().__init__(clock, stats, local)
+        self.room_checks = RoomChecks(clock) if nodes.is_cluster else None
         self.permit = permit or Permit()
         tls = login.tls_options(domain, ca_file)
         self.new_login = partial(
             login.as_client,
             password=password,
-            host=host,
-            port=port,
+            nodes=nodes,
             tls=tls,
             limits=limits,
             failed=set(),
@@ -164,8 +167,7 @@ class ComponentNetwork(Network, Connection):
         *,
         domain: str,
         secret: str,
-        host: str,
-        port: int,
+        nodes: Nodes,
         limits: StreamLimits,
         permit: Permit | None = None,
     ) -> None:
@@ -175,9 +177,10 @@ class ComponentNetwork(Network, Connection):
             domain,
             clock,
             stats,
-            lambda: login.as_component(domain, secret, host, port, limits),
+            lambda: login.as_component(domain, secret, nodes, limits),
             permit or Permit(),
         )
+        self.room_checks = RoomChecks(clock) if nodes.is_cluster else None
         self.domain = domain
         self._routes: dict[str, ComponentLink] = {}
 

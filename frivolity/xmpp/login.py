@@ -1,6 +1,7 @@
 """One attempt to log in, as a client or as a component, through wokkel."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,7 @@ from wokkel.component import Component
 from wokkel.subprotocols import StreamManager
 
 from frivolity.xmpp import srv
+from frivolity.xmpp.nodes import Nodes
 from frivolity.xmpp.parser import StreamLimits
 from frivolity.xmpp.stream import Stream
 
@@ -66,12 +68,15 @@ class _Client(XMPPClient):  # type: ignore[misc]
 class Login:
     """Calls `succeeded` at most once, and then `ended` exactly once, with the reason."""
 
-    def __init__(self, manager: Any, factory: _Factory, asked_for: JID | None = None) -> None:
+    def __init__(
+        self, manager: Any, factory: _Factory, nodes: Nodes, asked_for: JID | None = None
+    ) -> None:
         # wokkel's constructors take neither TLS options nor a factory, so we replace theirs.
         manager.initializationFailed = self._failed
         StreamManager.__init__(manager, factory)
         self._manager = manager
         self._factory = factory
+        self._blame_node = partial(nodes.blame, nodes.current)
         self._asked_for = asked_for
         self._problem = ""
         self._has_succeeded = False
@@ -94,6 +99,8 @@ class Login:
                 is_server_at_fault = not (self._has_succeeded or problem.startswith(REFUSED))
                 if is_server_at_fault and isinstance(connector, srv.Connector):
                     connector.blame()
+                elif is_server_at_fault:
+                    self._blame_node()
                 ended(problem)
 
         self._factory.addBootstrap(xmlstream.STREAM_AUTHD_EVENT, authenticated)
@@ -124,8 +131,7 @@ class Login:
 def as_client(
     jid: str,
     password: str,
-    host: str,
-    port: int,
+    nodes: Nodes,
     tls: IOpenSSLClientConnectionCreator,
     limits: StreamLimits,
     failed: set[srv.Target],
@@ -133,12 +139,12 @@ def as_client(
     """With no host, the servers are those in the SRV records of the JID's domain."""
     address = JID(jid)
     factory = _Factory(client.XMPPAuthenticator(address, password, tls), limits)
-    return Login(_Client(address, password, host, port, failed), factory, address)
+    return Login(_Client(address, password, *nodes.current, failed), factory, nodes, address)
 
 
-def as_component(domain: str, secret: str, host: str, port: int, limits: StreamLimits) -> Login:
+def as_component(domain: str, secret: str, nodes: Nodes, limits: StreamLimits) -> Login:
     factory = _Factory(component.ConnectComponentAuthenticator(domain, secret), limits)
-    return Login(Component(host, port, domain, secret), factory)
+    return Login(Component(*nodes.current, domain, secret), factory, nodes)
 
 
 def tls_options(domain: str, ca_file: Path | None) -> IOpenSSLClientConnectionCreator:

@@ -76,6 +76,7 @@ class Room:
         self._failures = 0
         self._conflicts = 0
         self._checked = 0.0
+        self._checks = entity.network.room_checks
 
     def enter(self) -> None:
         if self._is_expelled:
@@ -103,6 +104,8 @@ class Room:
         self.occupants = {}
         if self.is_inside:
             self.is_inside = False
+            if self._checks:
+                self._checks.discard(self)
             self._listener.room_lost()
 
     def say(self, words: str) -> None:
@@ -173,6 +176,8 @@ class Room:
         self.nick, self._is_owner = nick, admission.is_owner
         if not self.is_inside:
             self.is_inside = True
+            if self._checks:
+                self._checks.add(self)
             self._entity.network.joins.leave(self)
             self._alarm.set(jittered(CHECK_INTERVAL), self._check_routinely)
             self._listener.room_entered(admission)
@@ -210,6 +215,8 @@ class Room:
         error = failure.value
         if self.is_inside and isinstance(error, Bounced) and error.condition not in _STILL_INSIDE:
             self._retry()
+            if self._checks:
+                self._checks.sweep()
 
     def _update(self, nick: str, holders: dict[str, Occupant]) -> None:
         """These are now all who hold the nick: several resources of an account may share one."""

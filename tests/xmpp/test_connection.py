@@ -7,6 +7,7 @@ from twisted.words.protocols.jabber.xmlstream import Authenticator
 from frivolity.runtime.pacing import Gate
 from frivolity.xmpp.links import ComponentNetwork
 from frivolity.xmpp.local import LocalDelivery
+from frivolity.xmpp.nodes import Nodes
 from frivolity.xmpp.parser import StreamLimits
 from frivolity.xmpp.stats import Stats
 from frivolity.xmpp.stream import Stream
@@ -24,8 +25,7 @@ def connection(clock, attempts):
         LocalDelivery(clock),
         domain="games.test",
         secret="",
-        host="",
-        port=0,
+        nodes=Nodes(("", 0)),
         limits=StreamLimits(),
     )
     link._new_login = new_login
