@@ -7,7 +7,7 @@ BLACK_BOX := FRIVOLITY_TWISTD='$(CURDIR)/$(BIN)/twistd' '$(CURDIR)/build/conform
 # twistd finds the plugin of an editable install only in this mode.
 INSTALL := $(BIN)/pip install --quiet -c constraints.txt --config-settings editable_mode=compat -e
 
-.PHONY: run test test-browser test-postgres test-ejabberd test-floors soak conformance load lint lint-js pins prosody
+.PHONY: run test test-browser test-postgres test-ejabberd test-cluster test-floors soak conformance load lint lint-js pins prosody
 
 run: $(VENV)/.run prosody
 	$(BIN)/twistd --nodaemon --pidfile= volity-parlor -c $(CONFIG)
@@ -30,7 +30,11 @@ test-postgres: $(VENV)/.dev prosody
 
 test-ejabberd: $(VENV)/.dev
 	@scripts/need ejabberdctl ejabberd
-	$(BIN)/pytest tests/ejabberd
+	$(BIN)/pytest tests/ejabberd --ignore tests/ejabberd/test_cluster.py
+
+test-cluster: $(VENV)/.dev
+	@scripts/need ejabberdctl ejabberd
+	$(BIN)/pytest -s tests/ejabberd/test_cluster.py
 
 # Each dependency at the oldest version that setup.cfg allows. Then the same under the newest
 # pyOpenSSL, with which an old service_identity accepts a certificate for any name.

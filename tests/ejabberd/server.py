@@ -6,10 +6,11 @@ from pathlib import Path
 
 import yaml
 
-from frivolity.config.host import Embedded
 from tests.wire.world import PASSWORD, Prosody
 
 SETTINGS = Path(__file__).with_name("ejabberd.yml")
+NO_SPINNING = ("+sbwt", "none", "+sbwtdcpu", "none", "+sbwtdio", "none")
+"""Or idle schedulers take the CPU from everything else on a small machine."""
 
 # Says that it is ready, registers each name and password that it reads, and ends with its input.
 REGISTRAR = """
@@ -36,20 +37,25 @@ class Ejabberd(Prosody):
         super().__init__(home)
         self.home = home
         self.log = home / "ejabberd.log"
+        self.arguments = []
+        self.write_settings()
+
+    def write_settings(self):
         macros = {
             "CLIENT_PORT": self.port,
             "COMPONENT_PORT": self.component_port,
-            "SECRET": self.folder.secret_for(Embedded.COMPONENT),
+            "SECRET": self.secret,
             "IDENTITY": str(self.certificate.with_name("identity.pem")),
         }
         settings = yaml.safe_dump({"define_macro": macros}) + SETTINGS.read_text()
-        (home / SETTINGS.name).write_text(settings)
+        (self.home / SETTINGS.name).write_text(settings)
 
     def register(self, name, password=PASSWORD):
         print(name, password, sep="\n", file=self.process.stdin, flush=True)
         self._await_registrar()
 
-    def start(self):
+    def start(self, first="ok"):
+        """`first` is an Erlang expression that must give `ok` once ejabberd runs."""
         application = next(Path("/usr/lib").glob("*/ejabberd-*/ebin"))
         environment = {
             "PATH": os.environ["PATH"],
@@ -58,9 +64,9 @@ class Ejabberd(Prosody):
             "EJABBERD_CONFIG_PATH": self.home / SETTINGS.name,
             "EJABBERD_LOG_PATH": self.log,
         }
-        command = ["erl", "-noshell", "-ejabberd", "quiet", "true", "-s", "ejabberd"]
+        command = ["erl", *NO_SPINNING, "-noshell", "-ejabberd", "quiet", "true", "-s", "ejabberd"]
         self.process = subprocess.Popen(
-            [*command, "-eval", REGISTRAR],
+            [*command, *self.arguments, "-eval", f"ok = {first}, {REGISTRAR}"],
             cwd=self.home,
             env=environment,
             stdin=subprocess.PIPE,
