@@ -7,6 +7,7 @@ from typing import Annotated
 from frivolity.config.basics import Account, Count, Domain, GameName, Jid, Seconds, ServiceJid, Text
 from frivolity.config.schema import INHERITED, Section, between
 from frivolity.game.ruleset import load_ruleset
+from frivolity.protocol import jids
 from frivolity.protocol.errors import Fault
 from frivolity.table.settings import Policy, Reaction, is_language
 from frivolity.table.terms import Terms
@@ -68,6 +69,10 @@ class ParlorSettings(GameAccount):
     sleep_after: Seconds = 60
     new_table_timeout: Seconds = Policy.new_table_timeout
     terms: DefaultTerms = field(default_factory=DefaultTerms)
+
+    def recommends(self, account: str) -> bool:
+        """Whether one of its factories is on this account."""
+        return bool(self.factories) and any(jids.bare(it.jid) == account for it in self.factories)
 
     def problems(self) -> Iterator[tuple[str, str]]:
         if self.timeout > self.max_timeout:

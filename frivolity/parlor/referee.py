@@ -286,8 +286,8 @@ class Referee(Entity):
 
     def _payer(self, sender: str) -> str:
         """A parlor's bots share an account, as do its factories', so each table's count apart."""
-        account, factories = jids.bare(sender), self._shared.settings.factories
-        is_bot = sender in self.bots or any(jids.bare(each.jid) == account for each in factories)
+        account = jids.bare(sender)
+        is_bot = sender in self.bots or self._shared.settings.recommends(account)
         return self.jid if is_bot else account
 
     def _serve_admin(self, request: Request) -> None:

@@ -1,6 +1,7 @@
 """Argument checks read from a handler's annotations, and so faults 604, 605 and 606."""
 
 import inspect
+import operator
 import types
 import typing
 from collections.abc import Callable, Sequence
@@ -57,7 +58,7 @@ class Signature:
         if len(args) not in self._counts:
             wanted = " or ".join(map(str, self._counts))
             raise Fault(Code.ARGUMENT_COUNT, f"expected {wanted} argument(s), got {len(args)}")
-        return [check(arg) for check, arg in zip(self._checks, args, strict=False)]
+        return list(map(operator.call, self._checks, args)) if args else []
 
 
 def type_name(hint: Any) -> str:

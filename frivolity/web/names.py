@@ -41,8 +41,8 @@ class Names:
     def is_bot(self, jid: str) -> bool:
         """Whether it is on the account of a service, or of a factory that a parlor lists."""
         parlors = (each for each in self._services.values() if isinstance(each, ParlorSettings))
-        factories = (jids.bare(each.jid) for parlor in parlors for each in parlor.factories)
-        return jids.bare(jid) in self._services or jids.bare(jid) in factories
+        account = jids.bare(jid)
+        return account in self._services or any(each.recommends(account) for each in parlors)
 
     def is_shared(self, jid: str) -> bool:
         """Whether it is the observer that a crowd of watchers follow."""
