@@ -201,16 +201,16 @@ class Parlor(GameService[ParlorSettings]):
         return await self._replays.get(jids.bare(caller), game_id, seat, start)
 
     async def status(self, caller: str) -> dict[str, Value]:
-        referees = self.referees.values()
+        referees, to_load = self.referees.values(), len(self._tables.to_load)
         held = {each.jid: each.table.hold for each in referees if each.table.hold} | {
             f"{jids.bare(self.jid)}/{id_}": why for id_, why in self._tables.unloadable.items()
         }
         return {
             **await super().status(caller),
             "last_new_table": ago(self._last_new_table, self.network.clock.seconds()),
-            "tables_running": len(referees),
+            "tables_running": len(referees) + to_load,
             "tables_started": self._tables_started,
-            "tables_joining": sum(not each.is_ready for each in referees),
+            "tables_joining": sum(not each.is_ready for each in referees) + to_load,
             "tables_held": len(held),
             "held": dict(islice(held.items(), 100)),
             "records_waiting": len(await self.outbox.waiting()),

@@ -188,3 +188,13 @@ def test_after_a_restart_a_table_that_is_called_comes_back_first(rig):
     assert last not in [each.get("from") for each in r.others]
     assert r.call(ANN, "volity.send_state", to=last) == ["volity.referee_not_ready"]
     assert r.others[-1].get("from") == last
+
+
+def test_a_table_that_has_yet_to_be_loaded_counts_as_joining(rig, monkeypatch):
+    r = rig()
+    r.open_table()
+    r.crash()
+    monkeypatch.setattr("frivolity.parlor.referees.Referees._loads", lambda self: iter(()))
+    r.boot()
+    _, status = r.call(ADMIN, "admin.status", to=PARLOR)
+    assert (status["tables_running"], status["tables_joining"]) == (1, 1)
