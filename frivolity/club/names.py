@@ -14,8 +14,10 @@ RESERVED = ("Admin", "Administrator", "Bot", "Guest", "Moderator", "Referee", "Y
 
 _NICKNAME = precis_i18n.get_profile("NicknameCasePreserved")
 _FOLDED = precis_i18n.get_profile("NicknameCaseMapped")
-_BRAILLE_BLANK = "\u2800"
-"""PRECIS takes it for a symbol, but it is drawn as nothing."""
+_BLANKS = "\u2800\u2d7f\U00016fe4\U0001d159"
+"""PRECIS takes these for symbols and marks, but they are drawn as nothing."""
+_ALIKE = {"i": "l", "l\u0307": "l", "j\u0307": "j", "rn": "m"}
+"""Beyond `disarm`'s. An i is an I, which passes for l; and a second dot is drawn on the first."""
 _SIGNS = "@/&()"
 """The site writes addresses, teams and the mark of a guest with these."""
 
@@ -30,14 +32,14 @@ def checked(typed: str) -> str:
         name = str(_NICKNAME.enforce(spaced))
         _FOLDED.enforce(name)
     except UnicodeError:
-        name = _BRAILLE_BLANK
-    if _BRAILLE_BLANK in name:
+        name = _BLANKS
+    if any(blank in name for blank in _BLANKS):
         raise Denied("A name cannot have invisible or unassigned characters.")
     if len(name) > MAX_LENGTH:
         raise wrong_length
     if any(sign in _skeleton(name) for sign in _SIGNS):
         raise Denied(f"A name cannot have any of {' '.join(_SIGNS)}.")
-    if not any(map(str.isalnum, name)):
+    if not any(map(str.isalnum, _skeleton(name))):
         raise Denied("A name needs a letter or a digit.")
     if keys(name).skeleton in _RESERVED_SKELETONS:
         raise Denied("That name is reserved.")
@@ -54,7 +56,10 @@ def folded(typed: str) -> str:
 
 def keys(name: str) -> NameKeys:
     """Two names that share either key pass for each other. Spaces and signs tell none apart."""
-    return NameKeys(folded(name), "".join(filter(_is_significant, _skeleton(name))))
+    skeleton = "".join(filter(_is_significant, _skeleton(name)))
+    for letters, alike in _ALIKE.items():
+        skeleton = skeleton.replace(letters, alike)
+    return NameKeys(folded(name), skeleton)
 
 
 def _skeleton(name: str) -> str:
@@ -66,4 +71,4 @@ def _is_significant(character: str) -> bool:
     return unicodedata.category(character)[0] in "LNM"
 
 
-_RESERVED_SKELETONS = {keys(form).skeleton for name in RESERVED for form in (name, name.upper())}
+_RESERVED_SKELETONS = {keys(name).skeleton for name in RESERVED}

@@ -24,11 +24,11 @@ def test_a_name_gets_one_spelling(typed, name):
     ("typed", "reason"),
     [
         *((each, "invisible") for each in ["\u3164", "\u2800", "A\u2800", "A\u200dnn", "a\u202eb"]),
-        *((each, "invisible") for each in ["a\x00", "a\ud800", "a\u00ad"]),
+        *((each, "invisible") for each in ["a\x00", "a\ud800", "a\u00ad", "a\U00016fe4"]),
         *((each, "1 to 24") for each in ["", "  ", "x" * 25, "\ufdfa\ufdfa", "x" * 10_000]),
-        *((each, "letter or a digit") for each in ["\u0301", "..."]),
+        *((each, "letter or a digit") for each in ["\u0301", "...", "\u02bc"]),
         *((each, "any of") for each in ["ann@example.org", "ann\uff20x", "Ann (guest)", "A & B"]),
-        *((each, "reserved") for each in ["bot", "B0T", "ADMIN", "deleted-member"]),
+        *((each, "reserved") for each in ["bot", "B0T", "ADMIN", "Adrnin", "deleted-member"]),
     ],
 )
 def test_a_bad_name_is_refused_with_the_reason(typed, reason):
@@ -45,7 +45,8 @@ def test_look_alikes_share_a_key_and_other_names_do_not():
         assert clash("Ann", other)
     assert clash("Paul", "PauI")
     assert clash("Paul", "Pau1")
-    assert clash("ian", "IAN")
+    assert all(clash("Ian", other) for other in ["ian", "IAN", "\u0456an", "ian.", "i\u0307an"])
+    assert clash("Amy", "Arny")
     assert not any(clash("Ann", other) for other in ["Anne", "Änn", "Ann 2", "Анна"])
     assert not clash("राम", "रमा")
 
