@@ -6,6 +6,7 @@ from twisted.internet import reactor
 from twisted.internet.task import deferLater
 
 from frivolity.parlor.listing import fewest_players
+from frivolity.protocol import jids
 from frivolity.table.settings import Policy
 from frivolity.web import books, matchmaker
 from tests.wire.guest import until
@@ -162,3 +163,19 @@ async def test_ratings_from_a_game_through_a_void_to_a_deletion(website):
     assert kept[1]["seats"]["x"]["name"] == "Deleted member"
     assert "no such player" in await cy.error("player", ann.me["account"])
     assert await cy.ok("games_of", ann.me["account"]) is None
+
+
+@ensureDeferred
+async def test_a_download_has_games_that_are_no_longer_offered_or_else_fails(website, monkeypatch):
+    site = await website(has_books=True)
+    ann, bob = [await site.joined(name) for name in ("Ann", "Bob")]
+    await win(site, ann, bob)
+    monkeypatch.setattr(site.gateway.parlors, "offers", dict)
+    (game,) = await eventually(ann, bool, "my_records", "games", [])
+    assert game["seats"]["o"]["name"] == "Bob"
+    assert await ann.ok("my_records", "games", [int(game["id"])]) == []
+    assert [each["games"] for each in await ann.ok("my_records", "ratings", [])] == [1]
+
+    keeper = site.host.supervisor.by_account[jids.bare(site.gateway.config.bookkeeper_jid)]
+    keeper.allowance.charge(ann.me["account"], 1e9)
+    assert (await ann.ask("my_records", "games", []))["is_passing"]

@@ -7,6 +7,7 @@ from frivolity.protocol.calls import declared_in
 from frivolity.protocol.errors import Fault
 from frivolity.web import forms
 from frivolity.web.requests.dispatch import REQUESTS
+from tests.web.test_meeting import eventually, start
 from tests.wire.guest import until
 from tests.wire.world import ADMIN, PASSWORD
 
@@ -29,6 +30,7 @@ FOR_VISITORS = {
     "leave_table": ["table", "resign"],
     "my_data": [],
     "my_games": [],
+    "my_records": ["games", []],
     "new_table": [PARLOR],
     "player": [OTHER],
     "rating_history": [OTHER, "urn:game", "live"],
@@ -113,6 +115,36 @@ async def test_requests(website):
     for untouchable in (ADMIN, site.parlor):
         assert "configuration" in await moderator.error("moderate", "ban", untouchable)
     assert [each["act"] for each in await moderator.ok("moderation_log")] == ["ban", "promote"]
+
+
+@ensureDeferred
+async def test_a_member_cannot_end_or_read_the_games_of_others(website):
+    site = await website(has_books=True)
+    ann, bob, eve = [await site.joined(name) for name in ("Ann", "Bob", "Eve")]
+    table = await ann.ok("challenge", site.parlor, "Bob", {"per_move": 86400})
+    await ann.join(table)
+    await ann.ok("call", "volity.show_table", [False])
+
+    async def try_to_end_it():
+        for how in ("resign", "discard"):
+            assert "ok" not in await eve.ask("leave_table", table, how)
+        await eve.ask("leave_table", table, "stand")
+        await eve.ask("decline_challenge", table)
+        assert await eve.ok("my_games") == {"tables": [], "results": []}
+        return [(x["state"], x["challenged"]) for x in (await bob.ok("my_games"))["tables"]]
+
+    assert await try_to_end_it() == [("setup", True)]
+    await start(table, ann, bob)
+    assert await try_to_end_it() == [("active", False)]
+
+    await ann.ok("leave_table", table, "resign")
+    (game,) = await eventually(bob, bool, "my_records", "games", [])
+    await eve.ok("dismiss_result", site.parlor, game["game_id"])
+    assert len((await bob.ok("my_games"))["results"]) == 1
+    assert await bob.ok("last_game", table) and not await eve.ok("last_game", table)
+    assert "only those" in await eve.error("replay", site.parlor, game["game_id"], "x", 0)
+    assert (await eve.ok("games_of", bob.me["account"]))["games"] == []
+    assert await eve.ok("recent_games") == await eve.ok("my_records", "games", []) == []
 
 
 @ensureDeferred

@@ -28,6 +28,7 @@ from frivolity.store.database import StoreError
 from frivolity.web.gateway import Gateway
 from frivolity.web.requests import (
     admin,
+    download,
     lobby,
     meeting,
     moderation,
@@ -41,7 +42,7 @@ from frivolity.web.requests import (
 from frivolity.web.tab import Tab
 
 REQUESTS = declared_in(
-    admin, lobby, meeting, moderation, my_games, notices, people, records, table, watching
+    admin, download, lobby, meeting, moderation, my_games, notices, people, records, table, watching
 )
 
 log = Logger()

@@ -1,17 +1,15 @@
-"""Requests about people: who they are, blocking and reporting them, and one's own data."""
+"""Requests about people: who they are, and blocking and reporting them."""
 
 from frivolity.club import members, moderation
 from frivolity.club.errors import Denied
 from frivolity.protocol import jids
 from frivolity.protocol.calls import rpc
 from frivolity.protocol.values import Value
-from frivolity.store.club import ClubStore
 from frivolity.store.people import Kind
 from frivolity.web.gateway import Gateway
 from frivolity.web.tab import Tab
 
 PEOPLE_SHOWN = 25
-MOST_ACTS = 1000
 
 
 @rpc("find_players")
@@ -61,28 +59,3 @@ async def report(gateway: Gateway, tab: Tab, account: str, words: str, reason: s
     await gateway.club.write(
         lambda store: moderation.report(store, me, table.id, chat, found[-1], reason, now)
     )
-
-
-@rpc("my_data")
-async def my_data(gateway: Gateway, tab: Tab) -> Value:
-    """All that the club keeps of the visitor. Their games and ratings are the bookkeeper's."""
-    me = jids.bare(tab.visitor.jid)
-    gateway.limits.complaints.spend(tab.address)
-
-    def gather(store: ClubStore) -> dict[str, Value]:
-        reports, acts = (
-            store.moderation.reports_by(me),
-            store.moderation.acts(MOST_ACTS, subject=me),
-        )
-        return {
-            "blocks": store.people.blocked_by(me),
-            "reports": [{"time": x.time, "about": x.subject, "reason": x.reason} for x in reports],
-            "moderation": [
-                {"time": each.time, "act": each.act, "detail": each.detail}
-                for each in acts
-                if each.act != "dismiss"
-            ],
-        }
-
-    notices = await gateway.channels.describe(me)
-    return {**gateway.profile(me), **await gateway.club.read(gather), "notices": notices}

@@ -88,18 +88,19 @@ const data = (signal, isMember) =>
 
 /** @param {AbortSignal} signal */
 async function download(signal) {
-  const { account } = me();
+  /** @type {(kind: string, ...args: unknown[]) => Promise<any[]>} */
+  const records = (kind, ...args) => patiently(signal, "my_records", kind, args);
   const all = { ...(await ask("my_data")), games: [] };
-  all.ratings = await patiently(signal, "ratings", account);
+  all.tables = (await patiently(signal, "my_games")).tables;
+  all.ratings = await records("ratings");
   for (const each of all.ratings) {
-    each.history = await patiently(signal, "rating_history", account, each.ruleset, each.pace);
+    each.history = await records("rating_history", each.ruleset, each.pace);
   }
-  let before = 0;
-  do {
-    const page = await patiently(signal, "games_of", account, before);
-    all.games.push(...(page?.games ?? []));
-    before = page?.before;
-  } while (before);
+  let page = await records("games");
+  while (page.length) {
+    all.games.push(...page);
+    page = await records("games", Number(page.at(-1).id));
+  }
   const file = new Blob([JSON.stringify(all, null, 2)], { type: "application/json" });
   h("a", { href: URL.createObjectURL(file), download: "my-data.json" }).click();
 }
