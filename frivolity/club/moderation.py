@@ -18,6 +18,8 @@ MAX_USES = 1000
 LINES_BEFORE, LINES_AFTER = 10, 5
 MOST_OPEN_REPORTS = 10
 """From one person."""
+MOST_OPEN_REPORTS_IN_ALL = 1000
+"""Since a new cookie is a new person."""
 KEEP_REPORTS = 90 * DAY
 
 
@@ -42,6 +44,8 @@ def report(
         return
     if len(earlier) >= MOST_OPEN_REPORTS:
         raise Denied(f"You have {MOST_OPEN_REPORTS} reports waiting for a moderator already.")
+    if store.moderation.count_open_reports() >= MOST_OPEN_REPORTS_IN_ALL:
+        raise Denied("Too many reports are waiting for a moderator. Try again later.")
     store.moderation.forget_closed_reports(now - KEEP_REPORTS)
     store.moderation.add_report(Report(now, reporter, subject, _short(reason), table_id, lines))
 

@@ -23,7 +23,8 @@ class Limits:
     def __init__(self, clock: IReactorTime, settings: WebSettings) -> None:
         self.messages = RequestLimit(clock, 5 * settings.messages_per_second, 5, "requests")
         self.lookups = RequestLimit(clock, 300, 10, "requests")
-        self.complaints = RequestLimit(clock, 60, 60, "requests")
+        self.complaints = RequestLimit(clock, 200, 3600, "blocks, reports and downloads")
+        self.mails = RequestLimit(clock, 60, 3600, "email addresses")
         self.replays = RequestLimit(clock, 100, 10, "replays")
         self.new_tables = RequestLimit(clock, settings.tables_per_minute, 60, "new tables")
         self.sign_ins = RequestLimit(clock, settings.sign_ins_per_minute, 60, "sign-ins")

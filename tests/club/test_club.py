@@ -236,3 +236,18 @@ def test_a_report_has_its_context_is_made_once_and_is_bounded(club, store, opera
             moderation.report(store, ANN, "table", chat, index, "", club.now)
     operator.ban(club.person(BOB), 0, "")
     assert store.moderation.open_reports(9) == []
+
+
+def test_new_reporters_cannot_store_reports_without_end(club, store, operator, monkeypatch):
+    monkeypatch.setattr(moderation, "MOST_OPEN_REPORTS_IN_ALL", 2)
+
+    def report(number):
+        moderation.report(store, f"guest-{number}@x", "table", [(BOB, "Rude")], 0, "", club.now)
+
+    report(1)
+    report(2)
+    with pytest.raises(Denied, match="Too many reports"):
+        report(3)
+    operator.dismiss(1)
+    report(3)
+    assert store.moderation.count_open_reports() == 2
