@@ -1,6 +1,6 @@
 """The club, as a running host uses it: the store, and everyone's standing held in memory."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import Any, TypeVar
 
 from twisted.internet.defer import Deferred
@@ -67,6 +67,11 @@ class Club(Service):
     def is_muted(self, jid: str) -> bool:
         return self.person(jid).muted_until > self.now or self.is_banned(jid)
 
+    def is_unwanted(self, challengers: Collection[str], blocks: Collection[str]) -> bool:
+        """Whether a challenge to these people's table is kept from someone with these blocks."""
+        are_muted = bool(challengers) and all(map(self.is_muted, challengers))
+        return are_muted or any(each in blocks for each in challengers)
+
     # What takes the store.
 
     async def write(self, work: Callable[[ClubStore], T]) -> T:
@@ -74,6 +79,11 @@ class Club(Service):
         result = await self._store.run(work)
         await self._refresh()
         return result
+
+    async def screens(self, account: str, challengers: Collection[str]) -> bool:
+        """`is_unwanted`, by that account's blocks."""
+        blocks = await self.read(lambda store: store.people.blocked_by(account))
+        return self.is_unwanted(challengers, blocks)
 
     async def find(self, typed: str) -> Person | None:
         return await self.read(lambda store: members.find(store, typed, self._is_site_address))

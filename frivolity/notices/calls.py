@@ -3,7 +3,7 @@
 from xml.etree.ElementTree import Element
 
 from frivolity.notices.channels import Channels
-from frivolity.notices.sender import send_chat
+from frivolity.notices.chat import send_chat
 from frivolity.protocol import jids
 from frivolity.protocol.calls import rpc
 from frivolity.protocol.errors import Fault
@@ -33,8 +33,11 @@ class NoticeCalls:
 
     async def hear(self, message: Element) -> None:
         """Only a command is answered, so that two programs cannot keep answering each other."""
+        if message.get("type") == "error":
+            self._channels.chat.note_bounce(message)
+            return
         words, sender = " ".join(message.findtext("body", "").lower().split()), message.get("from")
-        if not sender or words not in COMMANDS or message.get("type") in ("error", "groupchat"):
+        if not sender or words not in COMMANDS or message.get("type") == "groupchat":
             return
         try:
             self._parlor.admit(sender, is_call=True)

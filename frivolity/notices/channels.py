@@ -2,10 +2,11 @@
 
 import hashlib
 import secrets
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable, Collection
 from typing import Any
 
 from frivolity.config.notices import NoticeSettings, email_address
+from frivolity.notices.chat import Chat
 from frivolity.notices.errors import Undelivered
 from frivolity.notices.mail import Mailer
 from frivolity.notices.webhooks import Webhooks
@@ -39,10 +40,13 @@ class Channels:
     ) -> None:
         self.settings = settings
         self.site_url = site_url
+        self.chat = Chat()
         self.mailer = Mailer(settings.smtp, reactor) if settings.smtp else None
         self.webhooks = Webhooks(settings.webhook_hosts, reactor)
         self.messages = RateLimit(reactor, MESSAGES_PER_HOUR, HOUR)
         """By account and medium. What has to wait goes out later, in one message."""
+        self.screens: Callable[[str, Collection[str]], Awaitable[bool]] | None = None
+        """On a host with a club, whether a challenge from these people is kept from an account."""
         self._links = RateLimit(reactor, LINKS_PER_HOUR, HOUR)
         self._store = store
         self._clock = reactor
@@ -147,7 +151,10 @@ class Channels:
 
     async def may_reset(self, typed: str) -> list[Channel]:
         """The members who have confirmed that address, unless it has had too many links."""
-        address = typed.strip()
+        try:
+            address = email_address(typed)
+        except ValueError:
+            return []
         found = await self._store.run(
             lambda s: s.notices.confirmed_at(address, MEMBERS_PER_ADDRESS)
         )

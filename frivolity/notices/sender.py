@@ -19,7 +19,6 @@ from frivolity.store.notices import Channel, Medium, Notice, Queued
 from frivolity.store.tables import Store
 from frivolity.store.transactions import Transactions
 from frivolity.xmpp.entity import Entity
-from frivolity.xmpp.markup import tag, text
 
 POLL_SECONDS = 1
 AT_ONCE = 20
@@ -94,6 +93,9 @@ class Sender(Service):
             return channel, current
 
         channel, queued = await self._store.run(claim)
+        if unwanted := [each for each in queued if await self._is_unwanted(each.notice)]:
+            await self._store.run(lambda store: store.notices.settle(unwanted))
+            queued = [each for each in queued if each not in unwanted]
         if not (channel and queued and self._channels.messages.allows(f"{account} {medium}")):
             return
         try:
@@ -108,6 +110,18 @@ class Sender(Service):
         if self.running:
             await self._store.run(lambda store: store.notices.settle(queued))
 
+    async def _is_unwanted(self, notice: Notice) -> bool:
+        """A referee knows of no blocks or mutes, and an XMPP client can ask it directly."""
+        if notice.kind != "challenge" or not (screens := self._channels.screens):
+            return False
+
+        def challengers(store: Store) -> set[str]:
+            row, seats = store.table(notice.table_id), store.seats.at(notice.table_id)
+            seated = {each.account for each in seats if not each.challenged}
+            return (seated | ({row.facts.creator} if row else set())) - {notice.account}
+
+        return await screens(notice.account, await self._store.run(challengers))
+
     async def _deliver(self, channel: Channel, notices: list[Notice]) -> None:
         channels, game = self._channels, load_ruleset(self._settings().game).name
         message = wording.digest(notices, game, self._link)
@@ -117,10 +131,8 @@ class Sender(Service):
             unsubscribe = f"{channels.site_url}/mail/unsubscribe/{channel.token}"
             await channels.mailer.send(channel.address, message.subject, message.text, unsubscribe)
         else:
-            send_chat(self._parlor, channel.address, message.text)
-            # A server answers in order, so it has then taken the message.
-            if not await self._parlor.ping(self._settings().muc):
-                raise Undelivered("the XMPP server does not answer")
+            server = self._settings().muc
+            await channels.chat.send(self._parlor, channel.address, message.text, server)
 
     def _link(self, notice: Notice) -> str:
         """A hidden table's id is all that keeps it private, and a webhook may post in public."""
@@ -128,10 +140,6 @@ class Sender(Service):
             return f"{site}/" if notice.is_hidden else f"{site}/table/{notice.table_id}"
         query = "" if notice.is_hidden else f"?open_table;id={notice.table_id}"
         return f"xmpp:{self._parlor.jid}{query}"
-
-
-def send_chat(sender: Entity, to: str, words: str) -> None:
-    sender.send(tag("message", tag("body", text(words)), type="chat", from_=sender.jid, to=to))
 
 
 def _start(work: Coroutine[Any, Any, None]) -> Deferred[Any]:

@@ -65,6 +65,7 @@ class Gateway:
         self.config = config
         self.club = club
         self.channels = channels
+        channels.screens = club.screens
         self.settings = settings = config.web
         self._accounts = accounts
         self._network_of = network_of

@@ -38,6 +38,8 @@ PAGES = [
     ("", "/players", "Players"),
     ("", "/join", "Join"),
     ("", "/reset#token", "New password"),
+    ("", "/mail/confirm/token/answer", "Confirm your address"),
+    ("", "/mail/unsubscribe/token", "Unsubscribe"),
     ("ann", "/settings", "Settings"),
     ("ann", "/player/ann", "ann"),
     ("admin", "/admin", "Links"),

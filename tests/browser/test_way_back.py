@@ -22,6 +22,7 @@ from tests.browser.steps import (
     status,
     take_a_seat,
 )
+from tests.browser.test_accessibility import check
 from tests.web.mail import MailServer, link_in
 from tests.wire.world import PASSWORD
 
@@ -182,17 +183,20 @@ def test_a_member_adds_an_address_and_resets_a_password_by_it(visitor, site, mai
     open_mail()
     press(page, "Confirm my address")
     expect(page.get_by_role("heading")).to_have_text("Your address is confirmed")
+    check(page)
     page.goto(f"{site.url}/settings")
     expect(page.get_by_label("By email")).to_be_checked()
     press(page, "Add a webhook")
     page.get_by_label("URL, or nothing").fill(f"{HOOKS}/hook")
     press(page, "Save")
     expect(page.get_by_role("button", name="Change the webhook")).to_be_visible()
+    check(page)
 
     page = visitor()
     press(page.get_by_role("navigation"), "Sign in")
     press(page, "Email me a link instead")
     page.get_by_label("Your email address").fill("mabel@example.org")
+    check(page)
     press(page, "Send the link")
     open_mail()
     page.get_by_label("New password").fill("another one")

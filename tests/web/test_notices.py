@@ -1,5 +1,6 @@
 """Notices by email and webhook, to real servers on loopback; and resetting a password by email."""
 
+import json
 import ssl
 from urllib.parse import urlsplit
 
@@ -8,14 +9,16 @@ import yaml
 from aiosmtpd.smtp import AuthResult
 from pytest_twisted import ensureDeferred
 from twisted.internet import reactor
+from twisted.internet.defer import Deferred
 
 from frivolity.config.notices import Smtp
 from frivolity.notices import sender, webhooks
 from frivolity.notices.errors import Undelivered
 from frivolity.notices.mail import Mailer
+from frivolity.protocol import jids
 from tests.web.caller import Website
 from tests.web.mail import HookServer, MailServer, link_in
-from tests.wire.guest import until
+from tests.wire.guest import Guest, until
 from tests.wire.world import PASSWORD
 
 ADDRESS = "Ann@example.org"
@@ -53,10 +56,10 @@ class Site(Website):
         await until(lambda: ann.latest("table")["state"] == "active")
         return f"{self.url}/table/{ann.table}"
 
-    async def settle(self):
-        """Wait until no notice of a turn is left to send."""
-        query = "SELECT 1 FROM notices WHERE kind = 'turn' AND due IS NOT NULL"
-        await until(lambda: not self.host.store._store._run(query).fetchall())
+    async def settle(self, kind="turn"):
+        """Wait until no notice of that kind is left to send."""
+        query = "SELECT 1 FROM notices WHERE kind = ? AND due IS NOT NULL"
+        await until(lambda: not self.host.store._store._run(query, [kind]).fetchall())
 
 
 @pytest.fixture
@@ -141,6 +144,62 @@ async def test_a_confirmed_address_resets_a_password_and_goes_with_its_member(si
     assert (await site.post("delete-membership", cookie, password="another one")).code == 200
     assert site.host.store._store._run("SELECT * FROM channels").fetchall() == []
     assert "Join" in await stranger.error("notify_by_webhook", site.hooks.url)
+
+
+@ensureDeferred
+async def test_a_reset_link_ends_when_its_address_is_taken_away(site):
+    site = await site()
+    await site.ann.ok("set_email", "ann@bücher.example.org", PASSWORD)
+    await site.fetch(urlsplit(link_in(await site.next_mail())).path, b"notices=on")
+    for address in ("not an address", "ann@bücher.example.org"):
+        await site.ann.ok("forgot_password", address)
+    token = urlsplit(link_in(await site.next_mail())).fragment
+    await site.ann.ok("set_email", "", PASSWORD)
+    assert "expired" in (await site.post("reset-password", token=token, password="x" * 8)).text
+
+
+@ensureDeferred
+async def test_an_address_is_not_kept_for_a_member_who_was_deleted_meanwhile(site, monkeypatch):
+    site, sending, mails = await site(), Deferred(), []
+    monkeypatch.setattr(site.gateway.channels.mailer, "send", lambda *x: mails.append(x) or sending)
+    site.ann.sendMessage(json.dumps([0, "set_email", ADDRESS, PASSWORD]).encode())
+    await until(lambda: mails)
+    assert (await site.post("delete-membership", site.ann.cookie, password=PASSWORD)).code == 200
+    sending.callback(None)
+    assert site.host.store._store._run("SELECT * FROM channels").fetchall() == []
+
+
+@ensureDeferred
+async def test_new_members_get_a_network_address_no_more_mail_to_strangers(site):
+    site = await site()
+    site.gateway.limits.mails.amount = 1
+    await site.ann.ok("set_email", ADDRESS, PASSWORD)
+    bob = await site.joined("Bob")
+    assert "Too many email addresses" in await bob.error("set_email", "b@example.org", PASSWORD)
+    await site.ann.ok("set_email", "", PASSWORD)
+    assert len(site.mail.inbox) == 1
+
+
+@pytest.mark.parametrize("standing", ["blocked", "muted"])
+@ensureDeferred
+async def test_an_unwanted_xmpp_clients_challenge_is_not_told_or_listed(site, world, standing):
+    site = await site()
+    pest, friend = await world.player(), await world.player()
+    await site.ann.ok("notify_by_webhook", site.hooks.url)
+    if standing == "blocked":
+        await site.ann.ok("block", pest.jid, True)
+    else:
+        await site.command("mute", pest.jid)
+        await until(lambda: site.gateway.club.is_muted(pest.jid))
+    for player in (pest, friend):
+        room = await player.ask(site.gateway.parlors.jid_of(site.parlor), "volity.new_table")
+        guest = await Guest.join(player, room)
+        await guest.ask("volity.sit", player.jid, "x")
+        await guest.ask("frivolity.reserve", "o", site.ann.me["account"])
+        await site.settle("challenge")
+    told = [each["link"] for _, body in site.hooks.posts for each in body["notices"]]
+    assert told == [f"{site.url}/table/{jids.table_id(room)}"]
+    assert [x["id"] for x in (await site.ann.ok("my_games"))["tables"]] == [jids.table_id(room)]
 
 
 @ensureDeferred

@@ -24,8 +24,10 @@ async def my_games(gateway: Gateway, tab: Tab) -> Value:
     for parlor, answer in answers.items():
         where = {"parlor": parlor, "game": answer["name"]}
         for table in answer["tables"]:
-            others = [gateway.names.describe(each) for each in table.pop("players") if each != me]
-            tables.append({**table, **where, "others": others})
+            others = [each for each in table.pop("players") if each != me]
+            if table.get("challenged") and gateway.club.is_unwanted(others, tab.visitor.blocks):
+                continue
+            tables.append({**table, **where, "others": [*map(gateway.names.describe, others)]})
         results += [named(gateway.names, tab, each["record"]) | where for each in answer["results"]]
     tables.sort(key=lambda each: (not each["your_turn"], not each["deadline"], each["deadline"]))
     results.sort(key=lambda each: each["end_time"], reverse=True)

@@ -40,12 +40,18 @@ async def notify_by_email(gateway: Gateway, tab: Tab, is_on: bool) -> None:
 
 @rpc("set_email")
 async def set_email(gateway: Gateway, tab: Tab, address: str, password: str) -> None:
-    """It takes the password, since whoever has the address can change that."""
-    account = _account(gateway, tab)
+    """It takes the password, since whoever has the address can change that.
+
+    A link to do so that went to the last address stops working.
+    """
+    club, account = gateway.club, _account(gateway, tab)
     gateway.limits.sign_ins.spend(tab.address)
     gateway.limits.spend_on_guess(tab.address, account)
-    await gateway.club.with_password(account, password, lambda *_: None)
+    await club.with_password(account, password, lambda it, *_: it.people.drop_reset_links(account))
+    if address.strip():
+        gateway.limits.mails.spend(tab.address)
     await gateway.channels.set_email(account, address, gateway.names.of(account))
+    gateway.channels.forget_if_deleted(club.person(account))  # While the mail was on its way.
 
 
 @rpc("forgot_password")
