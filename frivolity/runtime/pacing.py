@@ -1,6 +1,7 @@
-"""Keeping thousands of links and rooms from all trying at once."""
+"""Spreading work over time, so that links, rooms and callers do not all act at once."""
 
 import random
+from collections import Counter
 from collections.abc import Callable
 
 from twisted.internet.interfaces import IDelayedCall, IReactorTime
@@ -73,3 +74,28 @@ class Gate:
                 self._waiting.pop(who)()
         finally:
             self._admitting = False
+
+
+class TurnLimit:
+    """Runs so many actions for one key in a turn of the reactor, and the rest later, in order."""
+
+    def __init__(self, clock: IReactorTime, per_turn: int) -> None:
+        self._clock = clock
+        self._per_turn = per_turn
+        self._asked: Counter[str] = Counter()
+        self._waiting: list[tuple[str, Callable[[], object]]] = []
+
+    def run(self, key: str, action: Callable[[], object]) -> None:
+        if not self._asked:
+            self._clock.callLater(0, self._next_turn)
+        self._asked[key] += 1
+        if self._asked[key] <= self._per_turn:
+            action()
+        else:
+            self._waiting.append((key, action))
+
+    def _next_turn(self) -> None:
+        waiting, self._waiting = self._waiting, []
+        self._asked.clear()
+        for key, action in waiting:
+            self.run(key, action)

@@ -12,6 +12,7 @@ from autobahn.websocket.types import ConnectionDeny, ConnectionRequest
 from twisted.internet.defer import Deferred
 
 from frivolity.club.errors import Denied
+from frivolity.runtime.pacing import TurnLimit
 from frivolity.service.limits import RateLimit
 from frivolity.web import origins
 from frivolity.web.gateway import Gateway
@@ -22,6 +23,8 @@ PING_SECONDS = 15
 MAX_UNREAD_BYTES = 4 << 20
 EXCESS_FRAMES, EXCESS_SECONDS = 50, 10
 """A socket is dropped for more than this of refused requests, pings, pongs and fragments."""
+REQUESTS_PER_TURN = 25
+"""From one address. Its whole allowance in one turn of the reactor would hold up every game."""
 _PONG = 10
 TURNED_AWAY = 4000
 """A close code of our own. A page cannot read why a handshake failed, but can read this."""
@@ -127,7 +130,11 @@ class Socket(WebSocketServerProtocol):
             tab.send({"reply": number, **denied.reply()})
             self._count_excess()
         else:
-            Deferred.fromCoroutine(answer(self.factory.gateway, tab, number, name, args))
+            self.factory.turns.run(self.address, lambda: self._answer(number, name, args))
+
+    def _answer(self, number: int, name: str, args: list[Any]) -> None:
+        if self._tab:
+            Deferred.fromCoroutine(answer(self.factory.gateway, self._tab, number, name, args))
 
     def _count_excess(self) -> None:
         if not self.factory.excess.allows(str(id(self))):
@@ -148,6 +155,7 @@ class Sockets(WebSocketServerFactory):
         self.gateway = gateway
         self.open: set[Socket] = set()
         self.excess = RateLimit(gateway.clock, EXCESS_FRAMES, EXCESS_SECONDS)
+        self.turns = TurnLimit(gateway.clock, REQUESTS_PER_TURN)
         self._by_address: Counter[str] = Counter()
         self._unsent: dict[Socket, list[bytes]] = {}
         self._last_message = self._last_frame = b""
