@@ -129,8 +129,14 @@ class Runner:
         turn, self._turn, self._changes = self._turn, [], None
         self._calls_were_lost &= not self.scheduler.is_running
         for request, outcome in turn:
+            work = 0.0
             for effect in outcome:
-                self._carry_out(effect, request)
+                if isinstance(effect, effects.Send):
+                    work += self.backlog.send(effect)
+                else:
+                    self._carry_out(effect, request)
+            if request:
+                self._address.charge(request.sender, work - len(outcome))
         limit = self._shared.settings.limits.unanswered_calls
         for jid in self.backlog.mute_over(limit):
             reason = over_limit("unanswered_calls", limit).text
@@ -188,7 +194,8 @@ class Runner:
         self._is_probing = False
 
     def _apply(self, event: events.Event, request: Request | None = None) -> None:
-        began = cpu_seconds()
+        """Each effect is charged for at once, and `_tell` corrects that when the work is known."""
+        began, outcome = cpu_seconds(), []
         try:
             outcome = handle(self.table, event, self._now())
         except Exception:
@@ -200,7 +207,7 @@ class Runner:
             self.scheduler.wake_at(timers.next_deadline(self.table))
         if request:
             payer = self._payer_of(request.sender)
-            self._shared.allowance.charge_rules(payer, cpu_seconds() - began)
+            self._shared.allowance.charge_rules(payer, cpu_seconds() - began, len(outcome))
 
     def _enlist(self, request: Request | None, outcome: list[effects.Effect]) -> None:
         if outcome:
@@ -220,14 +227,10 @@ class Runner:
 
     def _carry_out(self, effect: effects.Effect, request: Request | None) -> None:
         match effect:
-            case effects.Send():
-                work = self.backlog.send(effect)
-                if request:
-                    self._address.charge(request.sender, work)
             case effects.Reply() | effects.Invite() | effects.AskFactory() | effects.AwaitBot():
                 assert request
                 self._reply(effect, request)
-            case effects.Append() | effects.Save():
+            case effects.Append() | effects.Save() | effects.Send():
                 pass
             case effects.Conclude():
                 if effect.recorded:

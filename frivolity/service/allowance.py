@@ -57,6 +57,6 @@ class Allowance:
     def charge(self, account: str, work: float) -> None:
         self._work.charge(account, work)
 
-    def charge_rules(self, account: str, seconds: float) -> None:
-        self._work.charge(account, work_of(seconds=seconds))
+    def charge_rules(self, account: str, seconds: float, stanzas: int) -> None:
+        self._work.charge(account, work_of(seconds=seconds) + stanzas)
         self._sure_moves.charge(account, seconds / RULES_SECONDS_PER_MOVE)

@@ -97,6 +97,13 @@ def test_a_caller_pays_for_the_calls_that_they_cause_and_nobody_else_does(rig):
     assert r.call(ANN, "game.talk", 1) == ["volity.ok"]
 
 
+def test_a_burst_is_paid_for_before_the_next_call_of_the_same_turn(rig):
+    r = long_game(rig)
+    replies = [r.begin(ANN, r.referee, "volity.send_state") for _ in range(2)]
+    r.turn()
+    assert replies[0] == [["volity.ok"]] and replies[1][0].is_limit
+
+
 def test_a_long_burst_goes_out_in_pieces_and_in_order(rig):
     r = long_game(rig)
     r.call(ANN, "volity.send_state")
