@@ -142,18 +142,22 @@ class Misuses:
     async def endless_hearts(self) -> None:
         """With every bot that the table will take, and then left to them."""
         clients, visit = self._clients, await self._own_table("hearts")
+        await visit.ask("volity.sit", visit.player.jid)
         await visit.ask("game.game_end_score", INTS[-1])
+        await visit.ask("volity.set_timeout_reaction", "bot")
+        await visit.ask("volity.set_timeout", 1)
         bots: list[str] = []
 
         async def add_bot(_: int) -> None:
             bots.append(await visit.ask("volity.add_bot"))
 
-        seats = load_ruleset("hearts").seats
-        for number in range(len(seats)):
+        players = len(load_ruleset("hearts").seats) - 1
+        for number in range(players):
             await add_bot(number)
         await self._repeat(add_bot, 40, at_once=40)
-        for bot, seat in zip(bots, seats, strict=False):
-            await clients.insist(visit.player, visit.referee, "volity.sit", bot, seat)
+        for bot in bots[:players]:
+            await clients.insist(visit.player, visit.referee, "volity.sit", bot)
+        await clients.insist(visit.player, visit.referee, "volity.ready")
         await clients.until(lambda: visit.state in IN_PLAY)
         visit.end()
         await clients.pause(SECONDS * self._scale)
