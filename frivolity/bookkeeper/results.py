@@ -7,14 +7,13 @@ from frivolity.bookkeeper.base import BookkeeperBase
 from frivolity.bookkeeper.record import account_of
 from frivolity.protocol.calls import rpc
 from frivolity.protocol.errors import Code, Fault
-from frivolity.protocol.values import Value, page
+from frivolity.protocol.values import GAMES_IN_A_PAGE, Value, page
 from frivolity.store.ratings import Rating
 from frivolity.store.records import Record, Records
 
 LADDERS = 10
 RUNGS = 25
 RUNGS_PER_WORK = 1000
-GAMES = 30
 MAX_PLAYERS = 100
 HISTORY_POINTS = 250
 
@@ -64,7 +63,7 @@ class Results(BookkeeperBase):
     async def get_recent_games(self, caller: str, ruleset: str = "") -> list[Value]:
         return await self.read(
             lambda records: _summaries(
-                records.search(ruleset=ruleset, most=GAMES, only_public=True)
+                records.search(ruleset=ruleset, most=GAMES_IN_A_PAGE, only_public=True)
             )
         )
 
@@ -101,7 +100,7 @@ def history_of(records: Records, player: str, ruleset: str, pace: str) -> list[V
 def games_of(records: Records, player: str, viewer: str, before: int) -> list[Value]:
     """A hidden table's game is listed only to those who played in it."""
     account = _identified(records, player)
-    return _summaries(records.games_of(account, account_of(viewer), before, GAMES))
+    return _summaries(records.games_of(account, account_of(viewer), before, GAMES_IN_A_PAGE))
 
 
 def _identified(records: Records, player: str) -> str:

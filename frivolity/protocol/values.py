@@ -15,6 +15,7 @@ Value: TypeAlias = Any
 
 INTS = range(-(2**31), 2**31)
 MAX_DEPTH = 16
+GAMES_IN_A_PAGE = 30
 MAX_BYTES = 200_000
 """The most that one call's arguments may weigh: servers take stanzas of 256 KiB by default."""
 

@@ -3,7 +3,7 @@
 import json
 from collections import defaultdict
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 from itertools import islice
 
@@ -73,7 +73,10 @@ class Matchmaker:
     async def open_table(
         self, tab: Tab, parlor: str, terms: dict[str, Value], others: Sequence[str]
     ) -> str:
-        """The tab's visitor is seated, and a seat is kept for each of the other accounts."""
+        """The tab's visitor is seated, and a seat is kept for each of the other accounts.
+
+        For a slow game they are ready too, so that it can start after they have left.
+        """
         opener, table_id = tab.visitor, await self._new_table(tab, parlor)
         async with self.at_table(opener, table_id, parlor) as session:
             seats = list(dict.fromkeys([*session.required, *session.summary["ruleset"]["seats"]]))
@@ -81,6 +84,9 @@ class Matchmaker:
             await session.ask("frivolity.set_terms", terms)
             for seat, account in zip(seats[1:], others, strict=False):
                 await session.ask("frivolity.reserve", seat, account)
+            if "per_move" in terms:
+                with suppress(Refusal):
+                    await session.ask("volity.ready")
         return table_id
 
     @asynccontextmanager

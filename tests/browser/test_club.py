@@ -13,6 +13,7 @@ from tests.browser.steps import (
     mark,
     new_table,
     pair,
+    play_a_bot,
     press,
     region,
     say,
@@ -147,6 +148,10 @@ def test_a_report_through_to_a_ban(visitor, site):
     member_command(site, "promote", "Mo")
     new_table(host, GAME)
     pest = join(visitor(), "Pest")
+    play_a_bot(pest, GAME)
+    lobby = pest.context.new_page()
+    lobby.goto(site.url)
+    expect(region(lobby, "Your games")).to_be_visible()
     pest.goto(host.url)
     follow(moderator, "Admin")
     say(host, "Good evening")
@@ -163,6 +168,7 @@ def test_a_report_through_to_a_ban(visitor, site):
     press(reports, "Ban: Pest")
     moderator.get_by_role("button", name="Ban", exact=True).dblclick()
     expect(pest.locator("#announcement")).to_contain_text("You are banned")
+    expect(region(lobby, "Your games")).to_have_count(0)
     expect(region(host, "Seats")).not_to_contain_text("Pest")
     expect(reports).to_contain_text("No report is waiting.")
     expect(region(moderator, "Log").locator("li", has_text="Mo banned Pest")).to_have_count(1)

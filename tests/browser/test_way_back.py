@@ -218,4 +218,4 @@ def test_challenges_wait_in_the_lobby_to_be_accepted_or_declined(visitor, site):
     expect(mine(rival)).to_have_count(1)
     mine(rival).get_by_role("link", name="Accept").click()
     press(rival, "Ready")
-    expect(mine(challenger).first).to_contain_text("Waiting for youWith Rita")
+    expect(mine(challenger).first).to_contain_text("Your turnWith Rita")

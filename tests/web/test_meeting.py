@@ -100,6 +100,17 @@ async def test_challenges(website):
 
 
 @ensureDeferred
+async def test_a_slow_challenge_starts_when_it_is_accepted_though_its_maker_has_left(website):
+    site = await website(also="hearts", grace_seconds=0)
+    ann, bob = [await site.joined(name) for name in ("Ann", "Bob")]
+    games = [each["parlor"] for each in await eventually(ann, lambda it: len(it) == 2, "games")]
+    tables = {game: await ann.ok("challenge", game, "Bob", {"per_move": 86400}) for game in games}
+    ann.sendClose()
+    await until(lambda: len(site.gateway.visitors) == 1)
+    await start(tables[site.parlor], bob)
+
+
+@ensureDeferred
 async def test_a_guest_cannot_get_ready_for_a_rated_game_until_they_join(website):
     site = await website(has_books=True)
     ann, guest = await site.seated(await site.joined("Ann")), await site.tab()
@@ -159,6 +170,7 @@ async def test_ratings_from_a_game_through_a_void_to_a_deletion(website):
     await site.post("delete-membership", ann.cookie, password=PASSWORD)
     await eventually(cy, lambda page: ranks(page) == [("Bob", 1)], *ladder)
     kept = (await bob.ok(*bobs))["games"]
+    assert (await bob.ok(*bobs))["before"] == 0
     assert [each.get("void") for each in kept] == [True, None]
     assert kept[1]["seats"]["x"]["name"] == "Deleted member"
     assert "no such player" in await cy.error("player", ann.me["account"])

@@ -5,7 +5,7 @@ from typing import Literal
 from frivolity.protocol import jids
 from frivolity.protocol.calls import rpc
 from frivolity.protocol.errors import Code, Fault
-from frivolity.protocol.values import Value
+from frivolity.protocol.values import GAMES_IN_A_PAGE, Value
 from frivolity.web import books
 from frivolity.web.answers import ask_parlor
 from frivolity.web.gateway import Gateway
@@ -72,12 +72,18 @@ async def history(gateway: Gateway, tab: Tab, account: str, ruleset: str, pace: 
 @rpc("games_of")
 async def games_of(gateway: Gateway, tab: Tab, account: str, before: int = 0) -> Value:
     """A page of them, and the `before` of the next, which is 0 after the last."""
-    if (found := await _ask(gateway, tab, "frivolity.get_games", account, before)) is None:
+    method = "frivolity.get_games"
+    if (found := await _ask(gateway, tab, method, account, before)) is None:
         return None
     is_own = account == jids.bare(tab.visitor.jid)
     offers = gateway.parlors.offers().items()
     titles = {jid: it["ruleset"]["name"] for jid, it in offers if it["visible"] or is_own}
     following = int(found[-1]["id"]) if found else 0
+    # A short page is the last, unless long records have filled its stanza.
+    if 0 < len(found) < GAMES_IN_A_PAGE and not await _ask(
+        gateway, tab, method, account, following
+    ):
+        following = 0
     return {"games": await _listed(gateway, tab, found, titles), "before": following}
 
 

@@ -8,7 +8,7 @@ import { h } from "./dom.js";
 import { button, card, Panel, tag } from "./parts.js";
 import { pathOf } from "./router.js";
 import { count, list } from "./sentences.js";
-import { ask } from "./session.js";
+import { ask, on, session } from "./session.js";
 
 /** @import { Game } from "./club/games.js" */
 /** @import { Person } from "./club/people.js" */
@@ -50,6 +50,7 @@ export function myGames(signal) {
     });
   };
   const refresh = keepFresh(signal, () => ask("my_games"), show);
+  on("hello", () => session.me || show({ tables: [], results: [] }), signal);
   return panel.box;
 }
 

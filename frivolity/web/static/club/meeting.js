@@ -37,7 +37,7 @@ function seek(game, terms) {
   const status = h("p", { role: "status" });
   const waiting = new AbortController();
   const cancel = button("Cancel", () => box.close());
-  const box = dialog(`${game.name}, ${paceName(terms)}`, status, cancel);
+  const box = dialog(game.name, muted(paceName(terms)), status, cancel);
   isSeeking = true;
   box.addEventListener("close", () => {
     isSeeking = false;

@@ -1,7 +1,7 @@
 // Where a player's notices go, and asking by email for a new password.
 
 import { h } from "../dom.js";
-import { button, card, Panel, tag } from "../parts.js";
+import { button, card, Panel } from "../parts.js";
 import { ask } from "../session.js";
 import { attempt, toast } from "../toast.js";
 import { askFor, keepFresh, muted, passwordField, textField } from "./widgets.js";
@@ -75,7 +75,7 @@ function email({ email: address, email_confirmed: isConfirmed, email_notices: is
       "div",
       {},
       isConfirmed ? toggle("By email", "notify_by_email", isOn, refresh) : "By email",
-      muted(address, " ", address && !isConfirmed && tag("Open the link in your mail", "warn")),
+      muted(address && !isConfirmed ? `Open the link in the mail to ${address}.` : address),
     ),
     button(address ? "Change the address" : "Add an address", change),
   ];
