@@ -144,12 +144,15 @@ def test_bots_play_to_the_end_and_each_position_saved_passes_as_a_test(page, rul
     assert "2 passed" in done.stdout, done.stdout
 
 
-def test_a_finding_opens_at_its_position(page, rules):
+def test_a_finding_opens_at_its_position_and_goes_when_the_rules_are_saved(page, rules):
     edit(rules, "elif all(self.board):", "elif 1 / (cell - 5) > 9:")
     click(page, "Check")
     click(page, "Open this position")
     expect(trouble(page)).to_contain_text("The checker found: exception")
     expect(trouble(page)).to_contain_text("Step 1, x: mark(5), failed")
+    edit(rules, "elif 1 / (cell - 5) > 9:", "elif all(self.board):")
+    expect_marks(page, 1)
+    expect(trouble(page)).to_have_text("")
 
 
 def test_a_findings_seed_opens_from_the_command(browser):

@@ -112,6 +112,8 @@ class ViewHoldsAHand(Viewed):
 
 
 class ListsByTheRivalsHand(Viewed):
+    waiting_for = Auction.waiting_for
+
     def legal_moves(self, seat):
         best = max(self.hands[rival(seat)], default=0)
         winning = [Move("bid", card) for card in self.hands[seat] if card > best]

@@ -44,6 +44,7 @@ def test_the_tutorials_mistake_is_reported_as_shown(noughts):
     (shown,) = re.findall(r"```text\n(.*?)```", tutorial.TEXT, re.DOTALL)
     assert done.returncode == 1
     assert set(shown.splitlines()) <= set(done.stdout.splitlines()), done.stdout
+    assert "Noughts: 1 fault " in done.stdout
 
 
 @pytest.mark.parametrize("module", [frivolity.game, frivolity.kit])

@@ -39,7 +39,8 @@ _ADVICE = {
     Kind.LOOP: "Look for a loop that never ends. While a ruleset runs, every table waits.",
     Kind.ENDLESS: "Make sure that every line of play reaches self.finish(). If this game is only "
     "long, raise --max-moves.",
-    Kind.STUCK: "Call self.finish() here, list a move that is not optional, or set a timer.",
+    Kind.STUCK: "Call self.finish() here, list a move that is not optional, or set a timer. "
+    "Only the moves of seats that waiting_for names are listed.",
     Kind.REFUSED: "Make legal_moves and the move agree: bots and the generic view trust the list.",
     Kind.MARK: "Make every check before the first change, and before the first self.tell().",
     Kind.REPLAY: "A game is rebuilt from its moves after a restart. Take chance from self.random "

@@ -32,8 +32,13 @@ def check_waiting_for(match: Match, time: float) -> None:
     if "waiting_for" not in match.ruleset.hooks:
         return
     named = match.waiting_for(time)
-    for seat in match.context.players:
-        expected = [move for move in match.legal_moves(seat, time) if not move.optional]
+    awaited = {
+        seat: [move for move in match.legal_moves(seat, time) if not move.optional]
+        for seat in match.context.players
+    }
+    if not (any(awaited.values()) or match.context.timers):
+        return  # The game is stuck, which is reported as such.
+    for seat, expected in awaited.items():
         if seat in named and not expected:
             text = f"waiting_for names {seat}, for whom legal_moves has no move to wait for."
             raise Flaw(Kind.TURN, text, "named")

@@ -145,6 +145,8 @@ export class Model {
       this.isOffline = !stamps;
       await this.#onChange();
     }
+    // A finding is about the rules that were checked.
+    if (isStale && stamps.rules !== this.answer?.stamps.rules) this.finding = null;
     if (isStale) await this.goTo(() => this.at);
     setTimeout(() => this.#watch(), WATCH_MS);
   }
