@@ -4,6 +4,7 @@ import re
 import sqlite3
 from contextlib import closing
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.site import Site
@@ -84,6 +85,18 @@ def test_no_word_breaks_on_a_narrow_screen(visitor):
     page.get_by_role("link", name="Replay").click()
     expect(status(page)).to_be_visible()
     assert page.evaluate(BROKEN_WORDS) == []
+
+
+@pytest.mark.parametrize(("game", "controls"), [("Hearts", ".hand"), ("Backgammon", ".felt")])
+def test_a_game_begins_with_its_clocks_and_controls_on_a_phones_screen(visitor, game, controls):
+    page = visitor(name="Ada", **NARROW)
+    new_table(page, game, "10 min + 10 s")
+    press(page, "Start with bots")
+    clocks = page.get_by_role("list", name="Clocks")
+    for part in (clocks, status(page), page.locator(f".board-box {controls}")):
+        expect(part).to_be_in_viewport(ratio=1)
+    is_cut = "(e) => e.scrollWidth > e.clientWidth || e.scrollHeight > e.clientHeight + 2"
+    assert not any(name.evaluate(is_cut) for name in clocks.locator("bdi").all())
 
 
 def test_a_turn_makes_a_sound_once_that_is_switched_on(visitor):

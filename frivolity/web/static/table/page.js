@@ -25,6 +25,7 @@ import { chime } from "./sound.js";
 
 const LOOK_AGAIN_MS = 300;
 const NO_SUCH_TABLE = 606;
+const PHONE = matchMedia("(max-width: 520px)");
 
 export function tablePage(main, { parts: [id], intent, signal }) {
   let page;
@@ -164,7 +165,8 @@ class Page {
     const { game, calls, moves, view } = table;
     this.#stage.hidden = !(game && this.#board) || table.isHeld;
     if (this.#stage.hidden) return;
-    if (this.#gameId !== game.facts.id) this.#board.newGame();
+    const isNew = this.#gameId !== game.facts.id;
+    if (isNew) this.#board.newGame();
     this.#gameId = game.facts.id;
 
     const facts = JSON.stringify([table.state, game, calls, moves, view, Object.keys(table.timers.game)]);
@@ -188,6 +190,7 @@ class Page {
       play: (name, ...args) => this.#move(name, args),
       clock: (name) => (name in table.timers.game ? countdown(() => table.left(table.timers.game[name] ?? 0)) : null),
     });
+    if (isNew && table.isInPlay && PHONE.matches) this.#play.scrollIntoView({ block: "nearest" });
   }
 
   /** A double click makes one move. */
