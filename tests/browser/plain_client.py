@@ -1,6 +1,6 @@
 """A player with no browser: `python -m tests.browser.plain_client CONFIG ROOM`.
 
-It sits as `ann`, says hello, and always makes the first legal move.
+It sits as `cal`, says hello, and always makes the first legal move.
 """
 
 import sys
@@ -22,9 +22,9 @@ async def first_move(situation):
 
 
 async def play(_, path, room):
-    account = Account("ann@localhost/desk", PASSWORD, server="embedded")
+    account = Account("cal@localhost/desk", PASSWORD, server="embedded")
     player = Player(account.jid, Networks(load_config(Path(path)), reactor).of(account))
-    visit = Autopilot(player, room, "Ann", "", first_move, pause=0)
+    visit = Autopilot(player, room, "Cal", "", first_move, pause=0)
     visit.begin()
     player.startService()
     await until(lambda: visit.is_current)

@@ -52,7 +52,7 @@ class Site:
         self.config = load_config(self.path)
         folder = ServerFolder(self.config.state_dir)
         folder.prepare(self.config)
-        for name in ("admin", "ann"):
+        for name in ("admin", "ann", "cal"):
             folder.set_password(name, PASSWORD)
         self._host = HostProcess(self.path)
 

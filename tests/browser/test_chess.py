@@ -85,7 +85,7 @@ def test_chess_draw_claimed_with_the_move_that_repeats(visitor):
 
 
 def test_chess_by_touch_to_checkmate_and_its_pgn(visitor):
-    white, black = among_people(visitor, "Chess", ['Ada "$&"', "Bo"], {}, has_touch=True, **PHONE)
+    white, black = among_people(visitor, "Chess", ['Ada "$$"', "Bo"], {}, has_touch=True, **PHONE)
     assert white.locator(".coordinates span").first.bounding_box()["height"] >= 13
     record_glides(black)
     square(white, "f2").tap()
@@ -104,7 +104,7 @@ def test_chess_by_touch_to_checkmate_and_its_pgn(visitor):
 
     expect(white.get_by_role("link", name="Replay")).to_be_visible()
     pgn = saved()
-    assert '[White "Ada \\"$&\\""]\n[Black "Bo"]\n' in pgn
+    assert '[White "Ada \\"$$\\""]\n[Black "Bo"]\n' in pgn
     day = datetime.strptime(re.search(r'\[Date "(.*)"\]', pgn)[1], "%Y.%m.%d").replace(tzinfo=UTC)
     assert (datetime.now(UTC) - day).days <= 1
     assert pgn.endswith("1. f3 e5 2. g4 Qh4# 0-1\n")

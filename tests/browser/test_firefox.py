@@ -97,11 +97,10 @@ def start_one_deal_of_hearts(firefox):
     no_clock = '//dialog//label[normalize-space()="No clock"]/input'
     matches(firefox, no_clock)[0].send_keys(" ")
     press_until(firefox, '//button[.="Stand up"]', ['//button[.="Open the table"]'])
-    firefox.execute_async_script(
-        """import("/static/session.js")
-          .then(({ ask }) => ask("call", "game.game_end_score", [1]))
-          .then(arguments[0]);""",
-        sandbox=None,
+    firefox.execute_script(
+        """const field = document.querySelector("[data-key=game_end_score]");
+        field.value = 1;
+        field.dispatchEvent(new Event("change"));"""
     )
     press_until(firefox, ".board-box .status", ['//button[.="Start with bots"]'])
 

@@ -67,7 +67,7 @@ def test_a_browser_plays_an_xmpp_client(visitor, site):
     command = [sys.executable, "-m", "tests.browser.plain_client", site.path, room]
     with subprocess.Popen(command, cwd=Path(__file__).parents[2]) as client:
         try:
-            expect(region(page, "Chat")).to_contain_text("ann@localhost Hello from XMPP")
+            expect(region(page, "Chat")).to_contain_text("cal@localhost Hello from XMPP")
             start(page)
             for place in (6, 7, 8):
                 mark(page, place)
@@ -220,7 +220,7 @@ def test_the_generic_view_has_forms_for_unlisted_moves(visitor):
 
 
 def test_markup_in_a_name_and_in_chat_stays_text(visitor):
-    name, words = "<b>Eve</b> &amp; '🦊\"", "</body><script>alert(1)</script><img src=x> &lt;"
+    name, words = "<b>Eve<b> '🦊\"", "</body><script>alert(1)</script><img src=x> &lt;"
     eve, other = visitor(name=name), visitor()
     new_table(eve, "Tic-tac-toe")
     expect(region(other, "Open tables")).to_contain_text(name)

@@ -6,6 +6,8 @@ import pytest
 import pytest_twisted
 import yaml
 from pytest_twisted import ensureDeferred
+from twisted.internet import reactor
+from twisted.internet.task import deferLater
 
 from frivolity.config.loading import load_config
 from frivolity.config.schema import ConfigError
@@ -71,6 +73,14 @@ async def parlor_of_new_table(site, tab):
     return (await tab.ok("watch_table", table))["game"]["parlor"]
 
 
+async def get_ready_once_known_as_a_member(tab):
+    for _ in range(100):
+        if "ok" in (answer := await tab.ask("call", "volity.ready", [])):
+            return
+        await deferLater(reactor, 0.1)
+    raise AssertionError(answer)
+
+
 @ensureDeferred
 async def test_a_rated_game_on_another_host_is_in_the_sites_books(hosts):
     site = await hosts(REMOTE)
@@ -79,10 +89,8 @@ async def test_a_rated_game_on_another_host_is_in_the_sites_books(hosts):
     for tab in (ann, bob):
         await tab.join(table)
         await tab.ok("call", "volity.sit", [tab.me["jid"]])
-    await bob.ok("call", "volity.ready", [])
-    while "ok" not in await ann.ask("call", "volity.ready", []):
-        await bob.ask("call", "volity.ready", [])
-        await eventually(ann, bool, "games")
+    for tab in (bob, ann):
+        await get_ready_once_known_as_a_member(tab)
     await until(lambda: ann.latest("table")["state"] == "active")
     (mine,) = (await ann.ok("my_games"))["tables"]
     assert (mine["id"], mine["parlor"], mine["your_turn"]) == (table, FAR, True)

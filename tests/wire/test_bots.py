@@ -38,7 +38,7 @@ async def test_the_search_bot_beats_a_player_who_fills_columns_in_order_twice(wo
         while ann.in_game:
             before = ann.latest["view"]
             await ann.ask("game.drop", ann.latest["moves"]["expected"][0][1])
-            await until(lambda seen=before: ann.latest["view"] is not seen and is_asked(ann))
+            await until(lambda seen=before: ann.latest["view"] != seen and is_asked(ann))
         view = ann.latest["view"]
         assert {view["columns"][column][row] for column, row in view["line"]} == {"yellow"}
         await start_game(ann)
