@@ -11,7 +11,7 @@ from twisted.internet.interfaces import IDelayedCall
 
 from frivolity.protocol import jids
 from frivolity.protocol.calls import rpc
-from frivolity.protocol.errors import Fault
+from frivolity.protocol.errors import Fault, over_limit
 from frivolity.protocol.values import Arguments, Unencodable, Value
 from frivolity.runtime.services import MultiService
 from frivolity.xmpp import codec, disco
@@ -201,7 +201,8 @@ class Entity(MultiService):
 
     def receive_local(self, message: LocalMessage) -> None:
         if isinstance(message, LocalCall):
-            self._called(Request(self, message.sender, message.id), lambda: message[2:])
+            request = Request(self, message.sender, message.id)
+            self._called(request, lambda: _read_local(message, self.network.limits.stanza_bytes))
         elif self._is_awaited(message.id, message.sender):
             failed = isinstance(message.reply, Fault)
             self._conclude(message.id, message.reply if failed else message)
@@ -284,6 +285,13 @@ def _within_limit(stanza: str) -> bytes:
     if len(data) > MAX_STANZA:
         raise Unencodable(f"a stanza of more than {MAX_STANZA} bytes")
     return data
+
+
+def _read_local(call: LocalCall, most: int) -> tuple[str, list[Value]]:
+    """A weight is an upper bound, so only a heavy call is written out to be measured."""
+    if call.args.weight > most and len(codec.encode_call(call.method, call.args).encode()) > most:
+        raise over_limit("stanza_bytes", most)
+    return call.method, call.args
 
 
 def _read_call(query: Element, excess: Fault | None) -> tuple[str, list[Value]]:

@@ -84,10 +84,13 @@ class _LocalSide:
 class Network:
     """Where the addresses of an account, or of a component's domain, get their links."""
 
-    def __init__(self, clock: IReactorTime, stats: Stats, local: LocalDelivery) -> None:
+    def __init__(
+        self, clock: IReactorTime, stats: Stats, local: LocalDelivery, limits: StreamLimits
+    ) -> None:
         self.clock = clock
         self.stats = stats
         self.local = local
+        self.limits = limits
         self.joins = Gate(JOINS_AT_ONCE)
         self.logins = Gate(LOGINS_AT_ONCE)
         self.room_checks: RoomChecks | None = None
@@ -111,7 +114,7 @@ class ClientNetwork(Network):
         limits: StreamLimits,
         permit: Permit | None = None,
     ) -> None:
-        super().__init__(clock, stats, local)
+        super().__init__(clock, stats, local, limits)
         self.room_checks = RoomChecks(clock) if nodes.is_cluster else None
         self.permit = permit or Permit()
         tls = login.tls_options(domain, ca_file)
@@ -171,7 +174,7 @@ class ComponentNetwork(Network, Connection):
         limits: StreamLimits,
         permit: Permit | None = None,
     ) -> None:
-        Network.__init__(self, clock, stats, local)
+        Network.__init__(self, clock, stats, local, limits)
         Connection.__init__(
             self,
             domain,

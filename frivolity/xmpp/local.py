@@ -10,7 +10,7 @@ from twisted.internet.interfaces import IReactorTime
 from twisted.logger import Logger
 
 from frivolity.protocol.errors import Fault
-from frivolity.protocol.values import Value
+from frivolity.protocol.values import Arguments, Value
 from frivolity.xmpp.errors import Bounced
 
 log = Logger()
@@ -21,7 +21,7 @@ class LocalCall(NamedTuple):
     id: str | None
     """None if no answer is wanted."""
     method: str
-    args: list[Value]
+    args: Arguments
     """Shared by all who get the call, so nobody may change them."""
 
 

@@ -106,3 +106,16 @@ async def test_a_call_that_overtakes_its_callers_presence_does_no_harm(world):
     release()
     await until(lambda: jid not in other.seats)
     assert not other.ready and jid not in referee.table.subscribers
+
+
+@ensureDeferred
+async def test_a_local_call_is_held_to_the_size_limit_of_a_stanza(world):
+    parlor = world.parlor("tictactoe")
+    config = world.write_config(parlors=[parlor], limits={"stanza_bytes": 10_000})
+    near, far = local_player(await world.run_host(config), "near"), await world.player()
+    for player in (near, far):
+        with pytest.raises(Fault, match="limit stanza_bytes"):
+            await player.ask(parlor["jid"], "frivolity.get_replay", "x" * 11_000)
+        with pytest.raises(Fault) as wrong_type:
+            await player.ask(parlor["jid"], "frivolity.get_replay", [0] * 300)
+        assert not wrong_type.value.is_limit
