@@ -26,6 +26,7 @@ class Limits:
         self.complaints = RequestLimit(clock, 200, 3600, "blocks, reports and downloads")
         self.mails = RequestLimit(clock, 60, 3600, "email addresses")
         self.replays = RequestLimit(clock, 100, 10, "replays")
+        self.observers = RequestLimit(clock, 30, 30, "crowded tables")
         self.new_tables = RequestLimit(clock, settings.tables_per_minute, 60, "new tables")
         self.sign_ins = RequestLimit(clock, settings.sign_ins_per_minute, 60, "sign-ins")
         self._chat = RequestLimit(clock, 15, 10, "messages")

@@ -128,3 +128,17 @@ async def test_followers_hear_nothing_once_someone_seats_their_observer(site):
     await site.gateway.visitors[creator.me["jid"]].ask(referee.jid, "volity.sit", observer, "o")
     await until(lambda: tab.closed_with and observer not in referee.room.occupants)
     assert observer not in str(tab.messages)
+
+
+@ensureDeferred
+async def test_one_address_cannot_have_the_game_told_to_one_new_observer_after_another(site):
+    x, _ = await site.playing()
+    tab, other = await site.tab(), await site.tab()
+    replies = [await tab.ask("watch_table", x.table) for _ in range(40)]
+    assert all("ok" in each for each in replies[:30])
+    assert any(each.get("is_passing") for each in replies[30:])
+
+    site.gateway.limits.observers.forgive("127.0.0.1")
+    await other.join(x.table)
+    for _ in range(40):
+        await tab.ok("watch_table", x.table)

@@ -57,6 +57,9 @@ async def _find_session(gateway: Gateway, tab: Tab, table_id: str) -> TableSessi
     if tab.views != views:
         raise Denied("The tab has moved on.")
     if follows:
+        if not visitor.crowd_at(table_id).followers:
+            # A new observer is sent the whole game, on an account that has paid for nothing yet.
+            gateway.limits.observers.spend(tab.address)
         return visitor.shared_session(table, gateway.client)
     visitor.join(table)
     return visitor.sessions()[table_id]
