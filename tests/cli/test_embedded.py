@@ -5,6 +5,7 @@ import os
 import signal
 import socket
 import subprocess
+from pathlib import Path
 
 import psutil
 import pytest
@@ -104,6 +105,12 @@ def test_a_parlor_that_a_reload_adds_logs_in_unless_the_reload_says_why_not(site
     site.daemon.rlimit(psutil.RLIMIT_FSIZE, (psutil.RLIM_INFINITY,) * 2)
     assert site.admin("reload").returncode == 0
     eventually(lambda: site.admin("status", "--parlor", "new").returncode == 0)
+
+
+def test_both_configurations_give_the_component_the_role_that_prosody_13_needs():
+    for path in ("frivolity/host/embedded/prosody.cfg.lua", "docs/servers.md"):
+        text = (Path(__file__).parents[2] / path).read_text()
+        assert '\n    server_user_role = "prosody:registered"\n' in text
 
 
 def test_no_prosody_outlives_the_host_and_a_dead_one_is_replaced(site):

@@ -157,6 +157,17 @@ def test_a_replay_shows_a_seats_view_only_to_those_who_held_it(rig):
     assert replay(ANN, "", 2**31 - 1)[1]["record"]["winners"] == [["black"], ["white"]]
 
 
+def test_a_replay_is_left_to_a_worker_and_an_account_has_few_waiting(rig):
+    r = rig().start_game()
+    game_id, jobs = r.call(ANN, "frivolity.get_game")[1]["id"], []
+    play_out(r)
+    r.host.workers.run = lambda job, seconds, kind, owner: jobs.append(owner) or Deferred()
+    for caller in [ANN] * 5 + [BOB]:
+        r.begin(caller, PARLOR, "frivolity.get_replay", game_id)
+        r.turn(2)
+    assert jobs == ["ann@test"] * 4 + ["bob@test"]
+
+
 def test_an_outage_is_not_taken_for_the_bookkeepers_consent(rig):
     r = rig(bookkeeper=BOOKKEEPER).seat_two().ready()
     r.disconnect()
@@ -238,6 +249,14 @@ def test_a_commit_that_takes_time_holds_back_its_answers_and_then_refuses_more(r
     r.turn()
     assert (first, second) == ([OK], [OK])
     assert r.calls[ANN] == [*REVEAL, ("volity.end_game",)]
+
+
+def test_a_reload_by_signal_that_cannot_be_applied_changes_nothing(rig):
+    r = rig().start_game()
+    config = r.host.config
+    r.path.write_text("")
+    r.host.reload()
+    assert r.host.config is config and r.state == "active"
 
 
 def test_offline_outlasts_the_host_but_not_an_admins_restart(rig):
