@@ -52,4 +52,5 @@ modules:
   mod_muc:
     access_create: muc_create
     access_persistent: muc_create
+    history_size: 0
     max_user_conferences: 100000

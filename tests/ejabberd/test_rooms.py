@@ -11,8 +11,7 @@ from tests.soak.site import sleep
 from tests.wire.guest import Guest, start_game, until
 from tests.wire.test_moderation import (  # noqa: F401
     test_a_ban_lasts_until_it_is_lifted,
-    test_a_private_room_has_only_its_members_and_keeps_its_other_settings,
-    test_a_referee_that_is_kicked_comes_back,
+    test_someone_put_out_of_a_private_table_on_arrival_gets_none_of_its_chat,
     test_someone_who_is_kicked_is_told_why_and_stays_out_until_they_choose,
     test_someone_who_is_muted_still_watches_and_is_not_heard,
 )
@@ -52,7 +51,6 @@ async def test_a_player_whom_the_room_drops_for_an_error_comes_back_to_the_seat(
     why = tag("error", tag("gone", xmlns="urn:ietf:params:xml:ns:xmpp-stanzas"), type="cancel")
     o.player.send(tag("presence", why, type="error", to=f"{o.room.jid}/{o.room.nick}"))
     await x.hear("volity.game_activity", "disrupted")
-    print("333:", x.room.left_by_accident)
     await x.hear("volity.game_activity", "active")
     await x.ask("game.mark", 4)
     await until(lambda: o.is_current)

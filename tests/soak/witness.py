@@ -54,6 +54,11 @@ class Witness(Visit):
         self._news += 1
         self._act_in(0)
 
+    def room_lost(self):
+        """On a cluster, the referee may play on meanwhile, and be heard again before a burst."""
+        self._is_noting = False
+        super().room_lost()
+
     def ended(self):
         self._next.cancel()
 
