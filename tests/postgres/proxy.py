@@ -10,7 +10,7 @@ class LossyProxy:
 
     def __init__(self, port):
         self.lose = None
-        """What to lose of the next transaction that has `of` in it: `commit` or `answer`."""
+        """What to lose of the next transaction with `of` in it: `commit`, `rest` or `answer`."""
         self.of = b"UPDATE owners"
         self.before_cutting = lambda: None
         self._target = port
@@ -44,6 +44,8 @@ class LossyProxy:
                 if self.lose and self.of in data:
                     lose, self.lose = self.lose, None
                     cut.append(True)
+                    if lose == "rest":
+                        server.sendall(data.partition(self.of)[0])
                     return server.sendall(data) if lose == "answer" else self._cut(client)
                 server.sendall(data)
             server.shutdown(socket.SHUT_RDWR)

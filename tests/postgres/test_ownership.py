@@ -1,5 +1,6 @@
 """Locks, and commits whose answers are lost, with no reactor."""
 
+import time
 from contextlib import ExitStack, closing
 
 import pytest
@@ -87,6 +88,18 @@ def test_a_lost_answer_is_not_guessed_at_once_another_host_has_owned(own, proxy,
     proxy.before_cutting = lambda: (end_sessions(postgres), own("a").connection.close())
     with pytest.raises(Lost, match="taken over"):
         say(ownership, "one")
+
+
+def test_a_host_that_falls_silent_halfway_through_sending_is_replaced(own, proxy, monkeypatch):
+    ownership = own("a")
+    ownership.is_given_up, proxy.lose = True, "rest"
+    with pytest.raises(Lost):
+        say(ownership, "one")
+    with pytest.raises(Taken):
+        own("a")
+    time.sleep(1)
+    monkeypatch.setattr("frivolity.store.postgres.ownership.IDLE_SECONDS", 1)
+    assert said(own("a")) == []
 
 
 def test_a_database_that_has_gone_back_ends_the_ownership(own, postgres, schema):

@@ -11,7 +11,12 @@ from typing import TypeVar
 
 from frivolity.store.database import StoreError
 from frivolity.store.postgres import schema
-from frivolity.store.postgres.connection import LOCK_KEY, Disconnected, PostgresConnection
+from frivolity.store.postgres.connection import (
+    IDLE_SECONDS,
+    LOCK_KEY,
+    Disconnected,
+    PostgresConnection,
+)
 from frivolity.store.sql import upsert
 from frivolity.store.transactions import Transactional
 
@@ -52,6 +57,7 @@ class Ownership:
         self.connect()
         schema.versions(connection)
         self._accounts = []
+        self._end_silent_sessions()
         self._lock(accounts)
         try:
             connection.patience = None
@@ -135,6 +141,16 @@ class Ownership:
         if not ours.keys() >= set(self._accounts):
             raise Lost("another host has taken over, or the database has been replaced")
         return int(ours[self._accounts[0]])
+
+    def _end_silent_sessions(self) -> None:
+        """PostgreSQL's own timeouts do not run while it has only a part of a host's statements."""
+        self.connection.execute(
+            "SELECT pg_terminate_backend(pid, 1000) FROM pg_stat_activity"
+            " WHERE application_name LIKE 'frivolity %' AND usename = current_user"
+            " AND datname = current_database() AND wait_event_type = 'Client'"
+            " AND state_change < now() - make_interval(secs => ?)",
+            [IDLE_SECONDS],
+        )
 
     def _lock(self, accounts: Collection[str]) -> None:
         """All or none, and in order, so that one of two rivals wins."""
