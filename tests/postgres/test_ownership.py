@@ -2,6 +2,7 @@
 
 import time
 from contextlib import ExitStack, closing
+from threading import Timer
 
 import pytest
 
@@ -88,6 +89,27 @@ def test_a_lost_answer_is_not_guessed_at_once_another_host_has_owned(own, proxy,
     proxy.before_cutting = lambda: (end_sessions(postgres), own("a").connection.close())
     with pytest.raises(Lost, match="taken over"):
         say(ownership, "one")
+
+
+def test_a_commit_is_not_acknowledged_before_a_synchronous_replica_has_it(own, postgres):
+    def require_replicas(names):
+        postgres.execute(f"ALTER SYSTEM SET synchronous_standby_names = '{names}'")
+        postgres.execute("SELECT pg_reload_conf()")
+        postgres.execute("CHECKPOINT")  # The checkpointer is what applies the setting.
+
+    def relent():
+        has_relented.append(True)
+        require_replicas("")
+
+    ownership, has_relented, later = own("a"), [], Timer(4, relent)
+    require_replicas("absent")
+    ownership.connection.patience = 1
+    later.start()
+    try:
+        assert say(ownership, "one") == "one" and has_relented
+    finally:
+        later.join()
+    assert said(ownership) == ["one"]
 
 
 def test_a_host_that_falls_silent_halfway_through_sending_is_replaced(own, proxy, monkeypatch):

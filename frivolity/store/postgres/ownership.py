@@ -129,6 +129,10 @@ class Ownership:
             self._lock(self._accounts)
             if (commits := self._count()) not in (self._commits, self._commits + is_in_doubt):
                 raise Lost("the database has gone back to an earlier state")
+            if commits != self._commits:
+                # A commit shows once its session is ended, even if a synchronous replica lacks it.
+                # Another write waits for both.
+                connection.execute("UPDATE owners SET owner = owner WHERE owner = ?", [self._id])
         except BaseException:
             connection.close()
             raise
