@@ -73,6 +73,10 @@ class RemoteStanding(Service):
         self._poll_in(POLL_SECONDS if self._reached == before else 0)
 
     def _take(self, answer: Value) -> None:
+        if int(answer["reached"]) < self._reached:
+            # The site has gone back to a backup, so all is asked for again.
+            self._members, self._banned_until, self._reached = set(), {}, 0
+            return
         for account, is_guest, banned_until in answer["people"]:
             (self._members.discard if is_guest else self._members.add)(account)
             self._banned_until.pop(account, None)

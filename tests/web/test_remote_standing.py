@@ -1,0 +1,32 @@
+"""Another host's copy of who the site's members are, with no network."""
+
+from contextlib import closing
+from types import SimpleNamespace
+
+from twisted.internet.task import Clock
+
+from frivolity.service.remote_standing import POLL_SECONDS, RemoteStanding
+from frivolity.store.club import ClubStore
+from frivolity.store.people import Kind, Person
+
+
+def test_the_copy_follows_a_site_that_has_gone_back_to_a_backup(tmp_path):
+    async def ask(site, method, after, timeout):
+        changed, reached = club.people.changed_after(after)
+        return {
+            "people": [[it.account, False, it.banned_until] for it in changed],
+            "reached": reached,
+        }
+
+    clock, site = Clock(), SimpleNamespace(site_jid="site", is_site_address=lambda jid: True)
+    asker = SimpleNamespace(link=SimpleNamespace(is_up=True), ask=ask)
+    standing = RemoteStanding(site, clock, lambda: [asker])
+    standing.startService()
+    for name, banned in (("latest", ["ann@site", "bob@site"]), ("backup", ["eve@site"])):
+        (tmp_path / name).mkdir()
+        with closing(ClubStore.open(tmp_path / name)) as club:
+            for account in banned:
+                club.people.keep(Person(account, Kind.MEMBER, banned_until=2**40))
+            clock.advance(POLL_SECONDS)
+    assert standing.is_banned("eve@site") and not standing.is_banned("ann@site")
+    assert standing.is_guest("ann@site")
