@@ -11,7 +11,7 @@ from pytest_twisted import ensureDeferred
 from twisted.internet import reactor, task
 from twisted.internet.defer import Deferred
 
-from frivolity.protocol.errors import Code, Fault
+from frivolity.protocol.errors import Code, Fault, Refusal
 from tests.postgres.proxy import LossyProxy
 from tests.postgres.server import PASSWORD
 from tests.wire.guest import start_game, until
@@ -59,7 +59,7 @@ class Pair:
         deadline = reactor.seconds() + seconds
         await until(lambda: self.health(self.second) == [200, 200], seconds)
         while True:
-            with suppress(Fault):
+            with suppress(Fault, Refusal):
                 await self.guests[0].ask("frivolity.get_moves", timeout=0.5)
                 break
             assert reactor.seconds() < deadline
