@@ -118,7 +118,7 @@ class Connection(Service):
             return
         login = self._login = self._new_login()
         self._alarm.set(LOGIN_TIMEOUT, lambda: login.cut("the server did not complete the login"))
-        login.begin(self._succeeded, self._ended)
+        login.begin(self._succeeded, self._ended, self._permit.may_log_in)
 
     def _succeeded(self, stream: Stream) -> None:
         self._gate.leave(self)

@@ -37,9 +37,11 @@ class _Factory(xmlstream.XmlStreamFactory):
         self.limits = limits
         self.stream: Stream | None = None
         self.ended: Callable[[Failure], None] = lambda _: None
+        self.may_log_in: Callable[[], bool] = lambda: True
 
     def buildProtocol(self, addr: object) -> Stream:
         self.stream = Stream(self.authenticator, self.limits)
+        self.stream.may_log_in = self.may_log_in
         self.installBootstraps(self.stream)
         return self.stream
 
@@ -82,7 +84,12 @@ class Login:
         self._has_succeeded = False
         factory.addBootstrap(xmlstream.STREAM_ERROR_EVENT, self._failed)
 
-    def begin(self, succeeded: Callable[[Stream], None], ended: Callable[[str], None]) -> None:
+    def begin(
+        self,
+        succeeded: Callable[[Stream], None],
+        ended: Callable[[str], None],
+        may_log_in: Callable[[], bool],
+    ) -> None:
         def authenticated(stream: Stream) -> None:
             if self._asked_for and stream.authenticator.jid != self._asked_for:
                 stream.cut("the server gave us another address than we asked for")
@@ -106,7 +113,7 @@ class Login:
         self._factory.addBootstrap(xmlstream.STREAM_AUTHD_EVENT, authenticated)
         # The stream hears why TLS failed; the factory, only that the socket has closed.
         self._factory.addBootstrap(xmlstream.STREAM_END_EVENT, over)
-        self._factory.ended = over
+        self._factory.ended, self._factory.may_log_in = over, may_log_in
         self._manager.startService()
 
     def close(self) -> None:

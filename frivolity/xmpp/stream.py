@@ -26,6 +26,7 @@ class Stream(xmlstream.XmlStream):
         """Set by any input."""
         self.trouble = ""
         """Why we cut the connection, if we did."""
+        self.may_log_in: Callable[[], bool] = lambda: True
         self._limits = limits
         self._deliver: Callable[[Element, Fault | None], None] | None = None
         self._queued: int | None = None
@@ -33,6 +34,13 @@ class Stream(xmlstream.XmlStream):
     def connectionMade(self) -> None:
         self.transport.setTcpNoDelay(True)
         xmlstream.XmlStream.connectionMade(self)
+
+    def send(self, obj: object) -> None:
+        """A host that froze during a login must not finish it, and so push out its standby."""
+        if self._deliver or self.may_log_in():
+            xmlstream.XmlStream.send(self, obj)
+        else:
+            self.cut("another host may have taken over")
 
     def divert(self, deliver: Callable[[Element, Fault | None], None]) -> None:
         self._deliver = deliver

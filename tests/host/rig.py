@@ -29,7 +29,7 @@ class Wire:
         self._parser = StanzaParser(StreamLimits(), lambda _: None, self._parsed, lambda: None)
         self._parser.feed(b"<stream>")
 
-    def begin(self, succeeded, ended):
+    def begin(self, succeeded, ended, may_log_in):
         self.succeeded, self.ended = succeeded, ended
 
     def divert(self, deliver):

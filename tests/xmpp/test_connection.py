@@ -2,7 +2,8 @@ from itertools import pairwise
 
 from twisted.internet.task import Clock
 from twisted.internet.testing import StringTransport
-from twisted.words.protocols.jabber.xmlstream import Authenticator
+from twisted.words.protocols.jabber.component import ConnectComponentAuthenticator
+from twisted.words.protocols.jabber.xmlstream import NS_STREAMS, Authenticator
 
 from frivolity.runtime.pacing import Gate
 from frivolity.xmpp.links import ComponentNetwork
@@ -59,6 +60,17 @@ def test_a_silent_connection_is_pinged_and_then_cut():
     assert link.is_up
     clock.advance(30)
     assert (link.is_up, link.problem) == (False, "the server did not answer a ping")
+
+
+def test_a_login_is_not_finished_once_its_permit_has_lapsed():
+    stream = Stream(ConnectComponentAuthenticator("a", "b"), StreamLimits())
+    transport = StringTransport()
+    transport.setTcpNoDelay = lambda _: None
+    stream.makeConnection(transport)
+    stream.may_log_in = lambda: False
+    stream.dataReceived(f"<stream:stream xmlns:stream='{NS_STREAMS}' id='1'>".encode())
+    assert b"<stream:stream" in transport.value() and b"handshake" not in transport.value()
+    assert stream.trouble == "another host may have taken over"
 
 
 def test_a_login_that_hangs_is_given_up():
