@@ -190,7 +190,9 @@ class Page {
       play: (name, ...args) => this.#move(name, args),
       clock: (name) => (name in table.timers.game ? countdown(() => table.left(table.timers.game[name] ?? 0)) : null),
     });
-    if (isNew && table.isInPlay && PHONE.matches) this.#play.scrollIntoView({ block: "nearest" });
+    if (isNew && table.isInPlay && PHONE.matches) {
+      this.#play.scrollIntoView({ block: this.#play.offsetHeight > innerHeight ? "start" : "nearest" });
+    }
   }
 
   /** A double click makes one move. */
