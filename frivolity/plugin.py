@@ -78,7 +78,7 @@ def make_service(path: Path) -> MultiService:
         host = assemble(path.absolute(), reactor)
     except (ConfigError, StoreError, CannotStart) as error:
         raise SystemExit(str(error)) from None
-    tune_collector()
+    tune_collector(reactor)
     root = MultiService()
     host.setServiceParent(root)
     ReloadOnHangup(host, reactor).setServiceParent(root)

@@ -59,7 +59,7 @@ class ClubRun:
         prosody.prepare(config)
         domain, ruleset = config.component.domain, load_ruleset(GAME).uri
         synthetic.fill(config.state_dir, self._members, games, domain, PARLOR, ruleset)
-        tune_collector()
+        tune_collector(self._reactor)
         host, began = Host(self._path, config, self._reactor), thread_time()
         host.startService()
         figures = {"members": self._members, "records": games, "start_ms": _since(began)}

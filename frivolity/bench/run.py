@@ -1,5 +1,6 @@
 """A benchmark's phases: open the tables, idle, play, crash and come back."""
 
+import gc
 import statistics
 from collections import Counter
 from collections.abc import Awaitable, Callable, Sequence
@@ -95,6 +96,7 @@ class Run:
         await self._each("start", idle, self._start, RESTART_PATIENCE)
 
     async def _idle(self) -> dict[str, Value]:
+        await self._pause(self._plan.idle_seconds)  # The host collects garbage in its first lull.
         before = self._testbed.usage()
         await self._pause(self._plan.idle_seconds)
         used = self._testbed.usage().host_cpu - before.host_cpu
@@ -107,7 +109,9 @@ class Run:
         for _ in range(plan.games):
             before, tables = self._testbed.usage(), list(self._in_play)
             at_once = len(tables) if plan.pace else plan.parallel
+            gc.disable()  # The players' own pauses would count as the host's.
             took += await self._each("play", tables, self._play, plan.seconds, at_once)
+            gc.enable()
             after = self._testbed.usage()
             host += after.host_cpu - before.host_cpu
             server += after.server_cpu - before.server_cpu

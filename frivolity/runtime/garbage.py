@@ -1,12 +1,39 @@
 """Keeping the cycle collector's pauses rare and short."""
 
 import gc
+import sys
+import time
+from typing import Any
 
-THRESHOLDS = (2_000, 20, 30)
-"""A full pass reads every table and socket. By default one comes every 70,000 new objects."""
+from twisted.internet.task import LoopingCall
+
+THRESHOLDS = (700, 5, 2**30)
+"""Python takes objects that replace others for growth, so it is left only the young passes."""
+GROWTH_WHEN_QUIET, GROWTH_WHEN_BUSY = 1.25, 2
+QUIET_SHARE = 0.2
+"""Of the processor, over the last second."""
 
 
-def tune_collector() -> None:
+class FullPasses:
+    """One reads every table and socket, so it waits for the heap to grow, and for a lull."""
+
+    def __init__(self) -> None:
+        self._blocks = sys.getallocatedblocks()
+        self._cpu = time.process_time()
+
+    def each_second(self) -> None:
+        is_quiet = time.process_time() - self._cpu < QUIET_SHARE
+        growth = GROWTH_WHEN_QUIET if is_quiet else GROWTH_WHEN_BUSY
+        if sys.getallocatedblocks() > growth * self._blocks:
+            gc.collect()
+            self._blocks = sys.getallocatedblocks()
+        self._cpu = time.process_time()
+
+
+def tune_collector(reactor: Any) -> None:
     """Call it once the modules are loaded: what exists then is never looked at again."""
     gc.freeze()
     gc.set_threshold(*THRESHOLDS)
+    loop = LoopingCall(FullPasses().each_second)
+    loop.clock = reactor
+    loop.start(1, now=False)
