@@ -57,6 +57,11 @@ class Context:
 
 def checked(call: Call) -> Call:
     """A copy of the call that is sure to reach the players."""
+    return Call(call.name, *checked_args(call))
+
+
+def checked_args(call: Call) -> list[Value]:
     if not (call.name.isascii() and call.name.isidentifier()):
         raise ValueError(f"{call.name!r} cannot name a call")
-    return Call(call.name, *sendable(call.args))
+    args: list[Value] = sendable(call.args)
+    return args

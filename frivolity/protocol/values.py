@@ -8,7 +8,9 @@ import math
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, datetime
-from typing import Any, TypeAlias
+from typing import Any, Self, TypeAlias
+
+import msgspec
 
 Value: TypeAlias = Any
 """A bool, a 32-bit int, a finite float, a string, or lists and string-keyed dicts of these."""
@@ -20,6 +22,8 @@ MAX_BYTES = 200_000
 """The most that one call's arguments may weigh: servers take stanzas of 256 KiB by default."""
 
 _MARKUP_BYTES = 48
+_SURELY_LIGHT = 1500
+"""Bytes of JSON that cannot come to `MAX_BYTES` as XML, whatever they hold."""
 _PLAIN = frozenset({str, int, bool, float, list, tuple, dict})
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _ESCAPED = re.compile("[&<>'\"\r]")
@@ -62,6 +66,21 @@ class Arguments(list[Value]):
     def __init__(self, values: Iterable[Value], most: int = MAX_BYTES) -> None:
         copy, self.weight = copy_and_weigh(values, most, MAX_DEPTH + 1)
         super().__init__(copy)
+
+    @classmethod
+    def of_checked(cls, values: list[Value]) -> Self:
+        """Quicker, for values made of `sendable` parts. A light one's weight is an estimate."""
+        data = as_json(values)
+        if len(data) > _SURELY_LIGHT:
+            return cls(values)
+        made = cls.__new__(cls)
+        made += msgspec.json.decode(data)
+        made.weight = len(data) + _MARKUP_BYTES * sum(map(data.count, b",:[{"))
+        return made
+
+
+def as_json(value: Value) -> bytes:
+    return msgspec.json.encode(value, enc_hook=_plain)
 
 
 def weight(value: Value) -> int:

@@ -10,7 +10,7 @@ from random import Random
 from typing import NamedTuple
 
 from frivolity.game.calls import Call, Move
-from frivolity.game.context import FIRST_REVISION, Context, Told, Viewer, checked
+from frivolity.game.context import FIRST_REVISION, Context, Told, Viewer, checked, checked_args
 from frivolity.game.errors import NotYourTurn
 from frivolity.game.game import Game
 from frivolity.game.log import fingerprint
@@ -149,7 +149,7 @@ class Match:
         return contained(
             self.guard,
             lambda: [
-                Move(move.name, *checked(move).args, optional=move.optional, example=move.example)
+                Move(move.name, *checked_args(move), optional=move.optional, example=move.example)
                 for move in self._legal_moves(seat)
             ],
         )

@@ -90,7 +90,7 @@ def _ask(table: Table, player: Participant, name: str) -> Value:
 def _in_parts(update: dict[str, Value]) -> list[list[Value]]:
     """The arguments of one call or, if that is too large for a stanza, of one for each member."""
     try:
-        return [Arguments([update])]
+        return [Arguments.of_checked([update])]
     except Unencodable:
         *first, last = update
         return [*([{name: update[name], "more": True}] for name in first), [{last: update[last]}]]

@@ -1,13 +1,10 @@
 """The tabs that show one session. Each message is encoded once, however many they are."""
 
-import json
 from collections.abc import Iterator
 from typing import Protocol
 
 from frivolity.game.calls import Call
-from frivolity.protocol.values import Value
-
-_encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+from frivolity.protocol.values import Value, as_json
 
 
 class Watcher(Protocol):
@@ -18,10 +15,6 @@ class Watcher(Protocol):
 
     def hears(self, account: str) -> bool:
         """Whether it is shown that player's chat."""
-
-
-def encoded(message: Value) -> bytes:
-    return _encode(message).encode()
 
 
 def heard_by(tab: Watcher, line: Value) -> bool:
@@ -55,7 +48,7 @@ class Audience:
         self._new.pop(tab, None)
 
     def tell(self, event: dict[str, Value]) -> None:
-        message, line = encoded(event), event.get("line")
+        message, line = as_json(event), event.get("line")
         for tab in self:
             if not line or heard_by(tab, line):
                 tab.write(message)
@@ -69,6 +62,6 @@ class Audience:
         for tabs, kept in groups:
             if tabs:
                 new = [[call.name, *call.args] for call in calls[kept:]]
-                message = start[:-1] + b"," + encoded({**rest, "kept": kept, "calls": new})[1:]
+                message = start[:-1] + b"," + as_json({**rest, "kept": kept, "calls": new})[1:]
                 for tab in tabs:
                     tab.write(message)

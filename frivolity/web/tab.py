@@ -4,8 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from frivolity.club.errors import Denied
-from frivolity.protocol.values import Value
-from frivolity.web.audience import encoded
+from frivolity.protocol.values import Value, as_json
 from frivolity.web.table_session import TableSession
 from frivolity.web.visitor import Visitor
 
@@ -24,7 +23,7 @@ class Tab:
     """How often it has looked away, so that a slow request can tell that it is out of date."""
 
     def send(self, message: Value) -> None:
-        self.write(encoded(message))
+        self.write(as_json(message))
 
     def hears(self, account: str) -> bool:
         return self.visitor.hears(account)

@@ -10,9 +10,9 @@ from frivolity.client.player import Player
 from frivolity.client.visit import Visit
 from frivolity.protocol import jids
 from frivolity.protocol.errors import Fault, Refusal
-from frivolity.protocol.values import Value
+from frivolity.protocol.values import Value, as_json
 from frivolity.runtime.pacing import Alarm
-from frivolity.web.audience import Audience, Watcher, encoded, heard_by
+from frivolity.web.audience import Audience, Watcher, heard_by
 from frivolity.web.crowd import Crowd
 from frivolity.web.game_notes import GameNotes
 from frivolity.web.names import Names
@@ -197,7 +197,7 @@ class TableSession(Visit):
                 self.lines = deque([*chat, *others], LINES_KEPT)
                 for tab in self._tabs:
                     lines = [line for line in self.lines if heard_by(tab, line)]
-                    tab.write(encoded({"event": "lines", "lines": lines, "table": self.id}))
+                    tab.write(as_json({"event": "lines", "lines": lines, "table": self.id}))
 
     def _refresh(self) -> None:
         self._description, self._has_news = b"", True
@@ -213,7 +213,7 @@ class TableSession(Visit):
             self._tell({"event": "waiting", "trouble": self._trouble})
         if not (self.is_current and self.is_settled and self._tabs):
             return
-        self._description = self._description or encoded(self._describe())
+        self._description = self._description or as_json(self._describe())
         now, is_news, self._has_news = self._clock.seconds(), self._has_news, False
         rest = {name: self.latest[name] for name in _OF_EACH_MOVE}
         rest["ages"] = {name: now - self._heard_at.get(name, now) for name in _TICKING}

@@ -12,10 +12,10 @@ from twisted.internet.defer import Deferred
 from frivolity.client.player import Player
 from frivolity.club.errors import Denied
 from frivolity.protocol import jids
-from frivolity.protocol.values import Value
+from frivolity.protocol.values import Value, as_json
 from frivolity.runtime.pacing import Alarm, jittered
 from frivolity.store.database import StoreError
-from frivolity.web.audience import Watcher, encoded
+from frivolity.web.audience import Watcher
 from frivolity.web.crowd import Crowd
 from frivolity.web.names import Names
 from frivolity.web.parlors import Parlors
@@ -65,7 +65,7 @@ class Visitor(Player):
 
     def tell(self, event: Value) -> None:
         for tab in list(self.tabs):
-            tab.write(encoded(event))
+            tab.write(as_json(event))
 
     def hears(self, jid: str) -> bool:
         """Whether that player's chat and invitations reach this visitor."""

@@ -10,8 +10,17 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from frivolity.protocol.errors import Code, Fault
-from frivolity.protocol.values import INTS, MAX_DEPTH, Unencodable, is_text, weight
+from frivolity.protocol.errors import Code, Fault, Token
+from frivolity.protocol.states import State
+from frivolity.protocol.values import (
+    INTS,
+    MAX_BYTES,
+    MAX_DEPTH,
+    Arguments,
+    Unencodable,
+    is_text,
+    weight,
+)
 from frivolity.xmpp.codec import decode_call, decode_response, encode_call, encode_response
 from frivolity.xmpp.markup import tag, text
 from frivolity.xmpp.parser import StanzaParser, StreamLimits
@@ -245,3 +254,17 @@ def test_any_markup_gives_a_fault_or_a_call_that_can_be_sent_on(jumble):
         assert fault.code in (Code.SYNTAX, Code.ARGUMENT_TYPE)
     else:
         assert same(decode_call(read(encode_call(*call))), call)
+
+
+@pytest.mark.parametrize("count", [0, 1, 200, 2000])
+def test_checked_arguments_are_copied_as_any_others(count):
+    values = [{"state": State.ACTIVE, "token": Token("a<b"), "moves": [("m", 1.0, True)] * 2}]
+    values += [5e-324] * min(count, 200) + [""] * count
+    quick, usual = Arguments.of_checked(values), Arguments(values)
+    assert repr(quick) == repr(usual)
+    assert quick.weight <= MAX_BYTES
+
+
+def test_checked_arguments_that_are_too_large_are_refused():
+    with pytest.raises(Unencodable):
+        Arguments.of_checked(["x" * MAX_BYTES])
