@@ -24,6 +24,8 @@ from frivolity.protocol.values import Value
 from frivolity.web.origins import site_url
 
 ARRIVING_AT_ONCE = 25
+LEAD_SECONDS = 1
+"""Before any paced move. Those that fell due while tables were being set going would bunch."""
 
 
 class Browser(WebSocketClientProtocol):
@@ -117,7 +119,7 @@ class BrowserTable:
         await self._until(lambda: all(each.table["state"] in IN_PLAY for each in self._players))
 
     async def play(self) -> None:
-        due = perf_counter() + random.uniform(0, self._pace)
+        due = perf_counter() + LEAD_SECONDS + random.uniform(0, self._pace)
         while mover := await self._next_mover():
             if self._pace:
                 await task.deferLater(self._reactor, max(due - perf_counter(), 0))
