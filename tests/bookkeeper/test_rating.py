@@ -154,6 +154,7 @@ def test_a_hidden_game_is_listed_only_to_its_players(records):
     assert ids(records.games_of(ANN, ANN, 3, 1)) == "2"
 
 
+@pytest.mark.sqlite
 def test_a_made_up_club_is_one_that_the_bookkeeper_can_rebuild(tmp_path):
     synthetic.fill(tmp_path, 20, 200, "games.example.org", PARLOR, GAME)
     with closing(Records.open(tmp_path)) as records:
