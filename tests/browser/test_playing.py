@@ -149,7 +149,9 @@ def test_suspend_resume_and_kill(visitor):
 def test_one_click_fills_a_game_with_no_required_seats(visitor):
     page = visitor()
     play_a_bot(page, "Werewolf")
-    expect(region(page, "Seats").get_by_role("listitem")).to_have_count(5)
+    # If the bots kill the player at once, the game is soon over and an empty seat is on offer.
+    expect(region(page, "Seats").locator(".seats > li:not(.empty)")).to_have_count(5)
+    expect(region(page, "Seats")).not_to_contain_text("Watching")
 
 
 def test_choosing_and_removing_a_bot(visitor):
