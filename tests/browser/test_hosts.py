@@ -53,4 +53,3 @@ def test_two_parlors_elsewhere_are_one_game_with_its_board_bots_and_replays(visi
     page = visitor()
     region(page, "Tic-tac-toe").get_by_role("link", name="Tic-tac-toe").click()
     expect(page.get_by_role("link", name="Replay")).to_have_count(1)
-    page.screenshot(path="/tmp/hosts-shot.png", full_page=True)
