@@ -1,12 +1,11 @@
 """The games and their open tables: one bounded view, made once for all who look at it."""
 
-import json
 from itertools import chain, islice, zip_longest
 
 from twisted.internet.defer import Deferred
 from twisted.internet.interfaces import IReactorTime
 
-from frivolity.protocol.values import Value
+from frivolity.protocol.values import Value, as_json
 from frivolity.runtime.pacing import Alarm
 from frivolity.web.names import Names
 from frivolity.web.parlors import Parlors
@@ -60,7 +59,7 @@ class Lobby:
         if not self.tabs:
             return
         self._alarm.set(REFRESH_SECONDS, lambda: Deferred.fromCoroutine(self._poll()))
-        message = json.dumps({"event": "lobby", "games": self.games()}).encode()
+        message = as_json({"event": "lobby", "games": self.games()})
         if message != self._message:
             self._message = message
             for tab in list(self.tabs):
