@@ -21,7 +21,7 @@ from tests.browser.boards import (
     show_practice_table,
     turns,
 )
-from tests.browser.steps import board, call, double_tap, press, status
+from tests.browser.steps import board, call, centre, double_tap, press, status
 
 
 def place(page, number):
@@ -45,9 +45,12 @@ def play_a_turn(page, touch=False):
 def white_to_play(visitor):
     """`white_to_play(dice)` is a phone's page and its game, in the opening position."""
 
-    def arrange(dice, mine=OPENING):
+    def arrange(dice, mine=OPENING, lost_roll=None):
         table = PracticeTable(Backgammon)
         white, _ = table.start()
+        if lost_roll:
+            table.game.report("rolled", "white", lost_roll)
+            table.game.report("cannot_move", "white", lost_roll)
         table.game.checkers = {"white": mine, "black": OPENING}
         table.game.play_roll("white", dice)
         page = visitor(has_touch=True, **PHONE)
@@ -84,6 +87,47 @@ def test_picking_another_checker_moves_nothing(white_to_play):
         place(page, point).locator(".stack").tap()
         expect(place(page, point)).to_have_attribute("aria-pressed", "true")
     expect(page.get_by_role("button", name="Undo")).to_be_disabled()
+
+
+def test_the_board_stays_under_the_finger_that_picks_a_checker(white_to_play):
+    page, _ = white_to_play((5, 2), lost_roll=(1, 5))
+    expect(status(page)).to_contain_text("You had no play")
+    for width in range(280, 400, 8):
+        page.set_viewport_size({"width": width, "height": 640})
+        before = page.locator(".felt").bounding_box()
+        place(page, 13).press("Enter")
+        expect(status(page)).to_contain_text("its place")
+        assert page.locator(".felt").bounding_box() == before
+        place(page, 13).press("Escape")
+
+
+def test_a_tap_picks_its_checker_even_if_the_board_shifts(white_to_play):
+    page, _ = white_to_play((5, 2))
+    page.mouse.move(*centre(place(page, 13).locator(".stack")))
+    page.mouse.down()
+    page.evaluate("document.querySelector('.felt').style.marginTop = '100px'")
+    page.mouse.up()
+    expect(place(page, 13)).to_have_attribute("aria-pressed", "true")
+
+
+def test_a_checker_in_flight_takes_no_tap(white_to_play):
+    page, _ = white_to_play((3, 1))
+    drag(place(page, 8).locator(".stack"), place(page, 5), touch=True)
+    takers = page.evaluate(
+        """async () => {
+          document.querySelector("[data-key=Undo]").click();
+          await null;
+          const fliers = document.getAnimations().map((glide) => {
+            glide.currentTime = 50;
+            return glide.effect.target;
+          });
+          return fliers.filter((each) => each.matches(".checker")).map((checker) => {
+            const { x, y, width, height } = checker.getBoundingClientRect();
+            return document.elementFromPoint(x + width / 2, y + height / 2) === checker;
+          });
+        }"""
+    )
+    assert set(takers) == {False}
 
 
 def test_a_point_takes_no_tap_outside_its_own_column(white_to_play):

@@ -73,18 +73,15 @@ function status({ table, from, steps }) {
     return `${won}, ${score[winner]}–${score[loser]}.`;
   }
   if (table.over) return "The match is over.";
-  const next = from
-    ? "choose where it goes"
-    : steps.length
-      ? "choose a checker"
-      : "confirm or undo";
+  const next = from ? "choose its place" : steps.length ? "choose a checker" : "confirm or undo";
   const prompts = {
     roll: "Your turn: roll or double.",
     answer: `${nameOrYou(table, opponent(turn))} doubles to ${cube.value * 2}. Take or drop?`,
     move: `Your move: ${next}.`,
   };
   const waiting = `${table.names[turn]} to ${AWAITED[decision]}.`;
-  return [...news(table), table.moves.expected.length ? prompts[decision] : waiting].join(" ");
+  const prompt = table.moves.expected.length ? prompts[decision] : waiting;
+  return [...news(table).map((each) => `${each} `), h("span", {}, prompt)];
 }
 
 /** What is easy to miss, because the referee goes straight on: a game's end, or a lost turn.

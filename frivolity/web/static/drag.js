@@ -9,12 +9,14 @@ const SLOP = 5;
  * Call from `onpointerdown`. The press becomes the caller's, and is followed by no click.
  * @param {PointerEvent} down
  * @param {Element} piece What is dragged. Its centre is kept under the pointer
- * @param {(key: string | null, hasMoved: boolean) => void} drop Given the `data-key` underneath
+ * @param {(key: string | null, hasMoved: boolean) => void} drop Given the `data-key` underneath,
+ *   or for a tap the piece's own, since a redraw may have shifted the board meanwhile
  */
 export function drag(down, piece, drop) {
   // The box outlives the elements in it, so it takes the events and holds the offset.
   const box = /** @type {HTMLElement} */ (piece.closest(".board-box"));
   const home = centreWithin(box, piece);
+  const pressed = piece.closest("[data-key]");
   const dragging = new AbortController();
   let hasMoved = false;
 
@@ -29,8 +31,10 @@ export function drag(down, piece, drop) {
   /** @param {PointerEvent} event */
   function end({ type, clientX, clientY }) {
     dragging.abort();
-    const under = type === "pointerup" ? document.elementsFromPoint(clientX, clientY) : [];
-    const place = under.find((each) => box.contains(each) && each.matches("[data-key]"));
+    const under = document
+      .elementsFromPoint(clientX, clientY)
+      .find((each) => box.contains(each) && each.matches("[data-key]"));
+    const place = type === "pointerup" ? (hasMoved ? under : pressed) : null;
     drop(place?.getAttribute("data-key") ?? null, hasMoved);
     box.style.removeProperty("--drag");
   }

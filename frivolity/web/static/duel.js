@@ -17,7 +17,7 @@ export const nameOrYou = (table, seat) => (seat === table.seat ? "You" : table.n
 /** Such as "Ada resigned". @param {Table} table @param {string} seat @param {string} reason */
 export const forfeit = (table, seat, reason) => `${nameOrYou(table, seat)} ${FORFEITS[reason]}`;
 
-/** @param {Table} table @param {string} words */
+/** @param {Table} table @param {string | (string | Node)[]} words */
 export function drawStatus(table, words) {
   const isYours = table.moves.expected.length > 0;
   return h("p", { class: isYours ? "status yours" : "status", role: "status" }, words);

@@ -91,5 +91,6 @@ function glide(element, x, y) {
   const scale = parent instanceof SVGGraphicsElement ? (parent.getScreenCTM()?.a ?? 1) : 1;
   const translate = [`${x / scale}px ${y / scale}px`, "0 0"];
   element.animate({ translate }, { ...GLIDE, composite: "add" });
-  element.animate({ zIndex: [5, 5] }, GLIDE);
+  // It passes over everything else, and must not take a tap that is meant for what lies beneath.
+  element.animate({ zIndex: [5, 5], pointerEvents: ["none", "none"] }, GLIDE);
 }
