@@ -12,6 +12,7 @@ from autobahn.websocket.types import ConnectionDeny, ConnectionRequest
 from twisted.internet.defer import Deferred
 
 from frivolity.club.errors import Denied
+from frivolity.runtime.heartbeat import Heartbeat
 from frivolity.runtime.pacing import TurnLimit
 from frivolity.service.limits import RateLimit
 from frivolity.web import origins
@@ -20,6 +21,7 @@ from frivolity.web.requests.dispatch import answer
 from frivolity.web.tab import Tab
 
 PING_SECONDS = 15
+"""Autobahn's own pings go to busy sockets too, and in batches that hold up every game."""
 MAX_UNREAD_BYTES = 4 << 20
 EXCESS_FRAMES, EXCESS_SECONDS = 50, 10
 """A socket is dropped for more than this of refused requests, pings, pongs and fragments."""
@@ -66,11 +68,14 @@ class Socket(WebSocketServerProtocol):
         self.transport.setTcpNoDelay(True)
         self.transport.unregisterProducer()
         self.transport.registerProducer(self, True)
+        self._heartbeat = Heartbeat(gateway.clock, PING_SECONDS, self.sendPing, self.hang_up)
         self._tab = Tab(self.write, self.hang_up, self.address, None, self._who.token)
         gateway.greet(self._tab, self._who)
 
     def onFrameBegin(self) -> None:
         frame: Any = self.current_frame
+        if self._tab:
+            self._heartbeat.heard()
         if frame.opcode not in (self.MESSAGE_TYPE_TEXT, self.MESSAGE_TYPE_BINARY):
             self.factory.gateway.limits.messages.charge(self.address, frame.opcode != _PONG)
             self._count_excess()
@@ -143,6 +148,7 @@ class Socket(WebSocketServerProtocol):
     def _forget(self) -> None:
         tab, self._tab = self._tab, None
         if tab:
+            self._heartbeat.stop()
             self.factory.release(self)
             self.factory.gateway.forget(tab)
 
@@ -163,8 +169,6 @@ class Sockets(WebSocketServerFactory):
             webStatus=False,
             maxFramePayloadSize=gateway.settings.message_bytes,
             maxMessagePayloadSize=gateway.settings.message_bytes,
-            autoPingInterval=PING_SECONDS,
-            autoPingTimeout=PING_SECONDS,
         )
 
     def post(self, socket: Socket, message: bytes) -> None:

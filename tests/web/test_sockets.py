@@ -5,6 +5,7 @@ from pytest_twisted import ensureDeferred
 from twisted.internet import reactor
 from twisted.internet.task import deferLater
 
+from frivolity.web import sockets
 from tests.wire.guest import until
 
 
@@ -94,6 +95,17 @@ async def test_a_tab_that_does_not_read_is_dropped(website):
     for _ in range(6):
         tab.send("x" * (1 << 20))
     await until(lambda: not visitor.tabs, patience=10)
+
+
+@ensureDeferred
+async def test_a_tab_that_answers_no_ping_is_dropped(website, monkeypatch):
+    monkeypatch.setattr(sockets, "PING_SECONDS", 1)
+    site = await website()
+    caller = await site.tab()
+    pings = []
+    caller.onPing = pings.append
+    await until(lambda: caller.closed_with, patience=10)
+    assert len(pings) == 1
 
 
 @ensureDeferred
