@@ -18,6 +18,13 @@ from tests.wire.world import free_ports
 PATIENCE = 60
 """Seconds that the page may go without having anything to press."""
 
+NOT_PRESSED = (
+    errors.StaleElementException,
+    errors.ElementClickInterceptedException,
+    errors.ElementNotInteractableException,
+)
+"""What was found has since been redrawn, is shielded because it is new, or is still gliding."""
+
 USABLE = ':not(:disabled, [aria-disabled="true"])'
 
 # What to press on each board: any one element that the first selector with a match finds.
@@ -67,8 +74,7 @@ def press_until(firefox, goal, selectors=()):
     while not matches(firefox, goal):
         assert time.monotonic() < deadline, matches(firefox, "main")[0].text
         found = next(filter(None, (matches(firefox, each) for each in selectors)), None)
-        # What was found may since have been redrawn, or be shielded because it is new.
-        with suppress(errors.StaleElementException, errors.ElementClickInterceptedException):
+        with suppress(*NOT_PRESSED):
             if found:
                 random.choice(found).click()
                 deadline = time.monotonic() + PATIENCE
