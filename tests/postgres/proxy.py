@@ -48,7 +48,10 @@ class LossyProxy:
                         server.sendall(data.partition(self.of)[0])
                     return server.sendall(data) if lose == "answer" else self._cut(client)
                 server.sendall(data)
-            server.shutdown(socket.SHUT_RDWR)
+        # Also after a reset, which is how a host's exit shows if it left an answer unread.
+        if not cut:
+            with suppress(OSError):
+                server.shutdown(socket.SHUT_RDWR)
         return None
 
     def _down(self, server, client, cut):

@@ -1,5 +1,8 @@
 """Locks, and commits whose answers are lost, with no reactor."""
 
+import os
+import select
+import socket
 import time
 from contextlib import ExitStack, closing
 from threading import Timer
@@ -7,6 +10,7 @@ from threading import Timer
 import pytest
 
 from frivolity.store.database import StoreError
+from frivolity.store.postgres.connection import LOCK_KEY
 from frivolity.store.postgres.ownership import Lost, Ownership, Taken
 from frivolity.store.tables import Store
 from tests.postgres.proxy import LossyProxy
@@ -62,6 +66,18 @@ def test_each_account_has_one_owner_and_a_host_owns_all_of_its_own_or_none(own):
     first.extend(["b", "d"])
     with pytest.raises(Taken):
         own("d")
+
+
+def test_a_host_that_exits_with_an_answer_unread_frees_its_locks(own, postgres, schema):
+    libpq = own("a").connection._session.pgconn
+    libpq.send_query_params(b"SELECT 1", [])
+    libpq.pipeline_sync()
+    select.select([libpq.socket], [], [])
+    with socket.socket() as nothing:
+        os.dup2(nothing.fileno(), libpq.socket)  # Closes the socket as an exit does.
+    key = LOCK_KEY.replace("?", "'a'")
+    postgres.execute(f"SET lock_timeout = '5s'; SELECT pg_advisory_xact_lock({key})", schema)
+    assert said(own("a")) == []
 
 
 def test_a_commit_whose_answer_is_lost_happens_once(own, proxy):
