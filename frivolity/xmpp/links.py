@@ -24,7 +24,8 @@ from frivolity.xmpp.room_checks import RoomChecks
 from frivolity.xmpp.stats import Stats
 
 LOGINS_AT_ONCE = 16
-JOINS_AT_ONCE = 64
+JOINS_AT_ONCE = 16
+"""Each join brings bursts, behind which a table that is called after a restart must wait."""
 
 log = Logger()
 

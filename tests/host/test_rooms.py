@@ -142,10 +142,10 @@ def test_tables_come_back_a_few_at_a_time(rig):
     r.disconnect()
     r.turn(1)
     r.connect()
-    assert len(r.others) == 64
+    assert len(r.others) == 16
     r.knock()
     r.admit()
-    assert len(r.others) == 64
+    assert len(r.others) == 16
 
 
 def test_calls_that_are_waiting_are_answered_when_their_table_goes(rig):
