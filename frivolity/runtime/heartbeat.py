@@ -8,19 +8,21 @@ from frivolity.runtime.pacing import Alarm
 
 
 class Heartbeat:
-    """Pings a peer that has been silent for so long, and gives it as long again to answer."""
+    """Pings a peer that has been silent for `seconds`, and gives it `patience` to answer."""
 
-    __slots__ = ("_alarm", "_clock", "_give_up", "_heard", "_ping", "_seconds")
+    __slots__ = ("_alarm", "_clock", "_give_up", "_heard", "_patience", "_ping", "_seconds")
 
     def __init__(
         self,
         clock: IReactorTime,
         seconds: float,
+        patience: float,
         ping: Callable[[], object],
         give_up: Callable[[], object],
     ) -> None:
         self._clock = clock
         self._seconds = seconds
+        self._patience = patience
         self._ping = ping
         self._give_up = give_up
         self._heard: float | None = None
@@ -41,5 +43,5 @@ class Heartbeat:
         elif has_pinged:
             self._give_up()
         else:
-            self._alarm.set(self._seconds, lambda: self._ring(has_pinged=True))
+            self._alarm.set(self._patience, lambda: self._ring(has_pinged=True))
             self._ping()

@@ -68,7 +68,9 @@ class Socket(WebSocketServerProtocol):
         self.transport.setTcpNoDelay(True)
         self.transport.unregisterProducer()
         self.transport.registerProducer(self, True)
-        self._heartbeat = Heartbeat(gateway.clock, PING_SECONDS, self.sendPing, self.hang_up)
+        self._heartbeat = Heartbeat(
+            gateway.clock, PING_SECONDS, PING_SECONDS, self.sendPing, self.hang_up
+        )
         self._tab = Tab(self.write, self.hang_up, self.address, None, self._who.token)
         gateway.greet(self._tab, self._who)
 

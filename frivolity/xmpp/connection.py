@@ -8,6 +8,7 @@ from twisted.internet.interfaces import IReactorTime
 from twisted.logger import Logger
 
 from frivolity.protocol.errors import Fault
+from frivolity.runtime.heartbeat import Heartbeat
 from frivolity.runtime.pacing import Alarm, Gate, backoff, jittered
 from frivolity.runtime.services import Service
 from frivolity.xmpp.login import Login
@@ -64,6 +65,7 @@ class Connection(Service):
         self._alarm = Alarm(clock)
         self._login: Login | None = None
         self._stream: Stream | None = None
+        self._heartbeat: Heartbeat | None = None
         self._failures = 0
         self._reported = ""
         self._since = 0.0
@@ -128,7 +130,15 @@ class Connection(Service):
         self._stream, self._since, self.problem = stream, self._clock.seconds(), ""
         self._reported = ""
         stream.divert(self._received)
-        self._listen()
+        self._alarm.cancel()
+        self._heartbeat = Heartbeat(
+            self._clock,
+            jittered(PING_INTERVAL_OF_MANY if self._is_one_of_many else PING_INTERVAL),
+            PING_TIMEOUT,
+            self.ping,
+            lambda: stream.cut("the server did not answer a ping"),
+        )
+        stream.on_input = self._heartbeat.heard
         if not self._is_one_of_many:
             log.info("{label} is connected", label=self._label)
         self.came_up()
@@ -162,26 +172,7 @@ class Connection(Service):
 
     def _lose(self, problem: str) -> None:
         stream, self._stream, self.problem = self._stream, None, problem
+        if self._heartbeat:
+            self._heartbeat.stop()
         if stream:
             self.went_down()
-
-    def _listen(self) -> None:
-        assert self._stream
-        self._stream.heard = False
-        interval = PING_INTERVAL_OF_MANY if self._is_one_of_many else PING_INTERVAL
-        self._alarm.set(jittered(interval), self._ping_if_silent)
-
-    def _ping_if_silent(self) -> None:
-        assert self._stream
-        if self._stream.heard:
-            self._listen()
-        else:
-            self._alarm.set(PING_TIMEOUT, self._cut_if_silent)
-            self.ping()
-
-    def _cut_if_silent(self) -> None:
-        assert self._stream
-        if self._stream.heard:
-            self._listen()
-        else:
-            self._stream.cut("the server did not answer a ping")

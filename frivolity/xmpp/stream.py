@@ -22,8 +22,7 @@ class Stream(xmlstream.XmlStream):
 
     def __init__(self, authenticator: xmlstream.Authenticator, limits: StreamLimits) -> None:
         xmlstream.XmlStream.__init__(self, authenticator)
-        self.heard = False
-        """Set by any input."""
+        self.on_input: Callable[[], None] = lambda: None
         self.trouble = ""
         """Why we cut the connection, if we did."""
         self.may_log_in: Callable[[], bool] = lambda: True
@@ -66,7 +65,7 @@ class Stream(xmlstream.XmlStream):
         self.transport.abortConnection()
 
     def dataReceived(self, data: bytes) -> None:
-        self.heard = True
+        self.on_input()
         try:
             self._parser.feed(data)
         except ExpatError as error:

@@ -22,8 +22,6 @@ ANN, BOB = "ann@test/home", "bob@test/home"
 class Wire:
     """Stands in for the component's login and its stream."""
 
-    heard = True
-
     def __init__(self):
         self.sent = []
         self._parser = StanzaParser(StreamLimits(), lambda _: None, self._parsed, lambda: None)
@@ -31,6 +29,9 @@ class Wire:
 
     def begin(self, succeeded, ended, may_log_in):
         self.succeeded, self.ended = succeeded, ended
+
+    def on_input(self):
+        pass
 
     def divert(self, deliver):
         self.deliver = deliver
@@ -117,7 +118,7 @@ class Rig:
 
     def turn(self, seconds=0):
         """Let the reactor run, and sort what the host has sent."""
-        self.wire.heard = True
+        self.clock.callLater(0, self.wire.on_input)
         self.clock.advance(seconds)
         while self.wire.sent and not self.is_frozen:
             stanza = self.wire.sent.pop(0)

@@ -5,11 +5,12 @@ from frivolity.runtime.heartbeat import Heartbeat
 
 
 def run(heard_at=(), stop_at=None):
-    """What a heartbeat of 15 s does in 70 s, and when."""
+    """What a heartbeat of 15 s, with a patience of 10, does in 70 s, and when."""
     clock, done = Clock(), {}
     heartbeat = Heartbeat(
         clock,
         15,
+        10,
         lambda: done.update({clock.seconds(): "ping"}),
         lambda: done.update({clock.seconds(): "give up"}),
     )
@@ -24,8 +25,8 @@ def run(heard_at=(), stop_at=None):
 @pytest.mark.parametrize(
     ("heard_at", "expected"),
     [
-        ([], {15: "ping", 30: "give up"}),
-        ([7], {22: "ping", 37: "give up"}),
+        ([], {15: "ping", 25: "give up"}),
+        ([7], {22: "ping", 32: "give up"}),
         ([16, 32, 48, 64], {15: "ping", 31: "ping", 47: "ping", 63: "ping"}),
         (range(10, 70, 10), {}),
     ],

@@ -55,7 +55,7 @@ def test_a_silent_connection_is_pinged_and_then_cut():
     wire.succeeded(wire)
     clock.advance(90)
     assert wire.sent.pop().find("ping") is not None
-    wire.heard = True
+    wire.on_input()
     clock.pump([30, 90])
     assert link.is_up
     clock.advance(30)
