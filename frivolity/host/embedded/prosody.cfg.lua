@@ -20,7 +20,7 @@ limits = { c2s = { rate = "256kb/s" } }
 unlimited_jids = { $own_accounts }
 
 -- Nagle's algorithm adds 40 ms to a move, and the stock collector runs almost without pause.
-network_settings = { nagle = false, tcp_backlog = 1024, read_size = 65536 }
+network_settings = { nagle = false, tcp_backlog = 1024 }
 gc = { mode = "incremental", threshold = 200, speed = 200 }
 
 VirtualHost $domain
