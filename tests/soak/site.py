@@ -80,13 +80,14 @@ class Site:
         return next(each for each in self._hosts if each is not self.host)
 
     async def open(self, games):
-        self.server.start()
-        self.bookkeeper = await self.world.player("bookkeeper", Bookkeeper)
-        self.admin = await self.world.admin()
         parlors = [self.world.parlor(game, cleanup_timeout=CLEANUP_SECONDS) for game in games]
         self.parlors = {parlor["game"]: parlor["jid"] for parlor in parlors}
         parlors.append(self.world.parlor("tictactoe", cleanup_timeout=CLEANUP_SECONDS, **SLOW))
         self.parlors["slow"] = parlors[-1]["jid"]
+        self.server.lift_limits(self.parlors.values())
+        self.server.start()
+        self.bookkeeper = await self.world.player("bookkeeper", Bookkeeper)
+        self.admin = await self.world.admin()
         if self._has_postgres:
             self.postgres = self._stack.enter_context(Postgres())
         for name in ("host", "standby") if self.postgres else ("host",):

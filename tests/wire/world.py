@@ -16,9 +16,10 @@ from frivolity.client.player import Player
 from frivolity.config.basics import Account
 from frivolity.config.host import Embedded
 from frivolity.config.loading import load_config
-from frivolity.host.embedded.folder import ServerFolder
+from frivolity.host.embedded.folder import ServerFolder, lua_string
 from frivolity.host.networks import Networks
 from frivolity.plugin import assemble
+from frivolity.protocol import jids
 from frivolity.protocol.errors import Fault
 from tests.wire.guest import Guest, until
 
@@ -72,6 +73,14 @@ class Prosody:
 
     def register(self, name, password=PASSWORD):
         self.folder.set_password(name, password)
+
+    def lift_limits(self, accounts):
+        """From its next start, as docs/servers.md asks for the parlors' accounts."""
+        lua = self.folder.config_file
+        listed = "".join(f"{lua_string(jids.bare(each))}, " for each in accounts)
+        lua.write_text(
+            lua.read_text().replace("unlimited_jids = { ", f"unlimited_jids = {{ {listed}")
+        )
 
     def start(self):
         command = ["setpriv", "--pdeathsig", "KILL", "prosody", "-F", "--config"]
