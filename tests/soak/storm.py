@@ -182,5 +182,6 @@ class Storm:
                 return
             if waited > PATIENCE:
                 views = [(each.state.value, each.is_current, each.seats) for each in witnesses]
-                self.stuck.append(f"{room}: {game} is stuck; its players see {views}")
+                bursts = min(each.bursts_since_move for each in witnesses)
+                self.stuck.append(f"{room}: {game} is stuck after {bursts} bursts, in {views}")
                 return

@@ -28,7 +28,7 @@ class Witness(Visit):
         self.orders = orders
         self.games = []
         """For each game, what `audit` takes as testimony."""
-        self.moves = 0
+        self.moves = self.bursts_since_move = 0
         self.last_progress = reactor.seconds()
         self._random = random
         self._noted = None
@@ -47,6 +47,7 @@ class Witness(Visit):
                 self.games.append([])
             self.games[-1].append([])
             self._is_noting = True
+            self.bursts_since_move += method == BURST
         if method.startswith("game.") or method in (START, BURST, BURST_END, END):
             self._note(method, *args)
         if method in ("volity.receive_state", END):
@@ -89,6 +90,7 @@ class Witness(Visit):
             await self.ask(f"game.{name}", *args)
             self._note(ACCEPTED, name, *args)
             self.moves += 1
+            self.bursts_since_move = 0
             self.last_progress = reactor.seconds()
 
     async def _prepare(self):
