@@ -36,6 +36,13 @@ class Transactions(Generic[S]):
         """Fails with whatever the work raises, or with `StoreError`; then nothing was written."""
         return execute(self._run, work)
 
+    def read(self, work: Callable[[S], T]) -> Deferred[T]:
+        """For work that writes nothing. It need not wait for writes that are under way.
+
+        It sees every write that has been answered, and none that a power cut could take back.
+        """
+        return self.run(work)
+
     def close(self) -> None:
         self._store.close()
 
