@@ -23,6 +23,7 @@ test-browser: $(VENV)/.dev node_modules/.package-lock.json prosody
 
 test-postgres: $(VENV)/.dev prosody
 	@scripts/need pg_ctlcluster postgresql
+	@scripts/need pgbouncer pgbouncer
 	@scripts/need chromium chromium fonts-dejavu-core
 	@scripts/need nginx nginx
 	$(BIN)/pytest tests/postgres

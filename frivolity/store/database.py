@@ -14,8 +14,8 @@ from frivolity.store.sql import Connection
 
 Durability = Literal["crash", "power"]
 """What a commit outlives: the death of the process, or the machine's too."""
-Step = str | Callable[[sqlite3.Connection], None]
-"""SQL statements, or a function that neither commits nor calls `executescript`."""
+Step = str | Callable[[Connection], None]
+"""SQL statements, or a function that does not commit. Either also runs on PostgreSQL."""
 Migration = Step | tuple[Step, ...]
 """All that takes a database from one format to the next, in one transaction."""
 

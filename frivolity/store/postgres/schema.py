@@ -1,10 +1,10 @@
 """PostgreSQL's tables, made by the migrations of the SQLite files, and their format versions."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from frivolity.store import club, guests, records, tables
-from frivolity.store.database import Migration, SqliteOnly, StoreError, statements_in
+from frivolity.store.database import Migration, SqliteOnly, Step, StoreError, statements_in
 from frivolity.store.postgres.connection import PostgresConnection
 from frivolity.store.sql import upsert
 from frivolity.store.tables_schema import MIGRATIONS
@@ -61,8 +61,8 @@ def migrate(connection: PostgresConnection) -> None:
     for store, migrations in _STORES.items():
         for version, migration in enumerate(migrations, start=1):
             if version > found.get(store, 0):
-                for statement in _translated(migration):
-                    connection.execute(statement)
+                for step in migration if isinstance(migration, tuple) else (migration,):
+                    _take(step, connection)
                 connection.execute(upsert("formats", "store", "version"), (store, version))
 
 
@@ -92,10 +92,11 @@ def keep_cookie_key(connection: PostgresConnection, unless_set: bytes) -> bytes:
     return bytes.fromhex(key)
 
 
-def _translated(migration: Migration) -> Iterator[str]:
-    for step in migration if isinstance(migration, tuple) else (migration,):
-        assert isinstance(step, str), "a function migrates only SQLite"
-        if not isinstance(step, SqliteOnly):
-            for theirs, ours in _TYPES.items():
-                step = re.sub(rf"\b{theirs}\b", ours, step)
-            yield from statements_in(step)
+def _take(step: Step, connection: PostgresConnection) -> None:
+    if not isinstance(step, str):
+        step(connection)
+    elif not isinstance(step, SqliteOnly):
+        for theirs, ours in _TYPES.items():
+            step = re.sub(rf"\b{theirs}\b", ours, step)
+        for statement in statements_in(step):
+            connection.execute(statement)
