@@ -1,7 +1,6 @@
 """The host that is measured, and the server that it is on."""
 
 import json
-import socket
 import subprocess
 import sys
 from contextlib import ExitStack, closing
@@ -11,11 +10,12 @@ from typing import Any, Literal, NamedTuple
 
 import psutil
 
+from frivolity.bench.ports import free_ports
 from frivolity.config.basics import Account
 from frivolity.config.host import Config, Embedded
 from frivolity.config.loading import load_config
 from frivolity.host.embedded import prosody
-from frivolity.host.embedded.folder import LOOPBACK, ServerFolder
+from frivolity.host.embedded.folder import ServerFolder
 from frivolity.runtime.files import write_private
 from frivolity.runtime.preflight import CannotStart
 from frivolity.store.database import lock_folder
@@ -83,7 +83,7 @@ class Testbed(ExitStack):
         if has_clocks:
             settings["parlors"][0]["terms"] = _CLOCKS
         if has_site:
-            settings["web"] = {"port": _free_ports(1)[0], **dict.fromkeys(_SITE_LIMITS, _NO_LIMIT)}
+            settings["web"] = {"port": free_ports(1)[0], **dict.fromkeys(_SITE_LIMITS, _NO_LIMIT)}
         write_private(self._path, json.dumps(settings, ensure_ascii=False).encode())
         self.start_host()
         return load_config(self._path)
@@ -118,7 +118,7 @@ class Testbed(ExitStack):
         return process
 
     def _run_embedded_server(self) -> Config:
-        ports = dict(zip(("port", "component_port"), _free_ports(2), strict=True))
+        ports = dict(zip(("port", "component_port"), free_ports(2), strict=True))
         parlor = {"jid": f"bench@{Embedded.DOMAIN}", "game": "rps"}
         path = self._home / "server.yaml"
         path.write_text(json.dumps({"server": "embedded", "embedded": ports, "parlors": [parlor]}))
@@ -153,12 +153,6 @@ class Testbed(ExitStack):
             }
             return logins | {"component": component, "parlors": [{"jid": f"bench@{link.domain}"}]}
         raise CannotStart(f"the file has no {mode} link to measure: choose the other --mode")
-
-
-def _free_ports(count: int) -> list[int]:
-    with ExitStack() as stack:
-        held = [stack.enter_context(socket.create_server((LOOPBACK, 0))) for _ in range(count)]
-        return [each.getsockname()[1] for each in held]
 
 
 def _end(process: psutil.Popen) -> None:

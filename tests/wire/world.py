@@ -12,6 +12,7 @@ import yaml
 from twisted.internet import reactor, task
 from twisted.internet.defer import maybeDeferred
 
+from frivolity.bench.ports import free_ports
 from frivolity.client.player import Player
 from frivolity.config.basics import Account
 from frivolity.config.host import Embedded
@@ -26,16 +27,10 @@ from tests.wire.guest import Guest, until
 BIN = Path(sys.executable).parent
 PASSWORD = "correct horse"
 ADMIN = "admin@localhost"
+# A test that times out ends its whole process, with no teardown.
+DIES_WITH_US = ["setpriv", "--pdeathsig", "KILL"]
 
 _numbers = itertools.count(1)
-
-
-def free_ports(count):
-    sockets = [socket.create_server(("127.0.0.1", 0)) for _ in range(count)]
-    ports = [each.getsockname()[1] for each in sockets]
-    for each in sockets:
-        each.close()
-    return ports
 
 
 def is_listening(port):
@@ -83,7 +78,7 @@ class Prosody:
         )
 
     def start(self):
-        command = ["setpriv", "--pdeathsig", "KILL", "prosody", "-F", "--config"]
+        command = [*DIES_WITH_US, "prosody", "-F", "--config"]
         with self.log.open("ab") as log:
             self.process = subprocess.Popen([*command, self.folder.config_file], stdout=log)
         while not (is_listening(self.port) and is_listening(self.component_port)):
@@ -106,7 +101,9 @@ class HostProcess:
     def start(self):
         command = [BIN / "twistd", "-n", "--pidfile=", "volity-parlor", "-c", self.path]
         with self.log.open("ab") as log:
-            self.process = subprocess.Popen(command, stdout=log, stderr=log, env=_environment())
+            self.process = subprocess.Popen(
+                [*DIES_WITH_US, *command], stdout=log, stderr=log, env=_environment()
+            )
 
     def kill(self):
         self.process.kill()

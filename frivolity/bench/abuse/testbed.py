@@ -2,7 +2,8 @@
 
 import json
 
-from frivolity.bench.testbed import Mode, Testbed, _free_ports
+from frivolity.bench.ports import free_ports
+from frivolity.bench.testbed import Mode, Testbed
 from frivolity.config.host import Config, Embedded
 from frivolity.config.loading import load_config
 from frivolity.host.embedded import prosody
@@ -13,7 +14,7 @@ GAMES = ("chess", "hearts", "tictactoe")
 class DefaultTestbed(Testbed):
     def set_up_defaults(self, mode: Mode) -> Config:
         """With a site, an embedded server that the host runs itself, and every default limit."""
-        port, component_port, web_port = _free_ports(3)
+        port, component_port, web_port = free_ports(3)
         domain = Embedded.COMPONENT if mode == "component" else Embedded.DOMAIN
         settings = {
             "server": "embedded",
