@@ -2,7 +2,6 @@
 
 import argparse
 import dataclasses
-import sys
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +10,6 @@ import yaml
 from frivolity.cli.common import Commands, add_config_option
 from frivolity.config.basics import Secret
 from frivolity.config.loading import load_config
-from frivolity.config.warnings import warnings
 
 
 def register(commands: Commands) -> None:
@@ -23,8 +21,6 @@ def register(commands: Commands) -> None:
 def run(arguments: argparse.Namespace) -> None:
     config = load_config(arguments.config)
     print(yaml.safe_dump(_shown(config, above=None), sort_keys=False, allow_unicode=True), end="")
-    for warning in warnings(config):
-        print(f"{arguments.config}: warning: {warning}", file=sys.stderr)
 
 
 def _shown(value: Any, above: Any) -> Any:

@@ -37,8 +37,8 @@ def find(store: ClubStore, typed: str, is_site_address: Callable[[str], bool]) -
 
 
 def require_free_name(store: ClubStore, name: str) -> None:
-    if others := store.people.resembling(names.keys(name)):
-        raise Denied(f"That name is taken, or looks too much like {others[0].name}.")
+    if store.people.resembling(names.keys(name)):
+        raise Denied("That name is taken, or looks too much like one that is.")
 
 
 def require_invitation(store: ClubStore, token: str, now: float) -> None:

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 import idna
 
-from frivolity.config.basics import Count, Domain, Port, ServiceJid, Text
+from frivolity.config.basics import Count, Domain, Password, Port, ServiceJid, Text, fetch_secret
 from frivolity.config.schema import Section, between
 
 
@@ -73,6 +73,9 @@ class WebSettings(Section):
     parlors: list[ServiceJid] = field(default_factory=list)
     club: ClubSettings = field(default_factory=ClubSettings)
     monitor: Monitor | None = None
+    metrics_token: Password = ""
+    metrics_token_file: Path | None = None
+    metrics_token_env: Text = ""
     grace_seconds: Annotated[float, between(0, 600)] = 10
     sessions: Count = 5000
     sessions_per_address: Count = 200
@@ -81,3 +84,14 @@ class WebSettings(Section):
     messages_per_second: Count = 150
     tables_per_minute: Count = 60
     sign_ins_per_minute: Count = 60
+
+    def fetch_secrets(self) -> Iterator[tuple[str, str]]:
+        return fetch_secret(self, "metrics_token")
+
+    def problems(self) -> Iterator[tuple[str, str]]:
+        if self.url.startswith("https:") and not self.behind_proxy:
+            yield (
+                "url",
+                "https takes a proxy, and all visitors would share its address and its limits."
+                " Have it set X-Forwarded-For, and add `behind_proxy: true`",
+            )

@@ -119,7 +119,8 @@ class Host(MultiService):
             if child is not None:
                 child.setServiceParent(self)
         if config.web and club:
-            metrics = Metrics(self.networks.stats.registry, self.supervisor, reactor)
+            registry, token = self.networks.stats.registry, config.web.metrics_token
+            metrics = Metrics(registry, self.supervisor, reactor, token)
             metrics.setServiceParent(self)
             private = {b"healthz": Health(self._problem), b"metrics": metrics}
             public = {b"healthz": private[b"healthz"]} if config.web.monitor else private

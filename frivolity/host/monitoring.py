@@ -1,6 +1,7 @@
 """`/healthz` and `/metrics`."""
 # mypy: allow-untyped-calls
 
+import hmac
 from collections import Counter
 from collections.abc import Callable
 from typing import Any
@@ -16,10 +17,13 @@ from frivolity.protocol import jids
 from frivolity.protocol.states import State
 from frivolity.runtime.pacing import Alarm
 from frivolity.runtime.services import Service
+from frivolity.web.origins import is_loopback
 from frivolity.web.pages import header, plain
 from frivolity.xmpp.stats import LATENCY_BOUNDS
 
 LAG_INTERVAL = 0.5
+
+_OF_A_PROXY = (b"forwarded", b"x-forwarded-", b"x-real-ip", b"via")
 
 
 class Health(Resource):
@@ -38,9 +42,14 @@ class Metrics(Resource, Service):
     isLeaf = True
 
     def __init__(
-        self, registry: CollectorRegistry, supervisor: ServiceSupervisor, clock: IReactorTime
+        self,
+        registry: CollectorRegistry,
+        supervisor: ServiceSupervisor,
+        clock: IReactorTime,
+        token: str,
     ) -> None:
         super().__init__()
+        self._token = token
         self._registry = registry
         self._supervisor = supervisor
         self._clock = clock
@@ -66,6 +75,8 @@ class Metrics(Resource, Service):
         self._alarm.cancel()
 
     def render_GET(self, request: Any) -> bytes:
+        if not (_is_local(request) or self._has_token(request)):
+            return plain(request, http.FORBIDDEN, "Ask on loopback, or give web.metrics_token.")
         self._tables.clear()
         for parlor in self._supervisor.parlors:
             counts = Counter(referee.table.state for referee in parlor.referees.values())
@@ -78,7 +89,22 @@ class Metrics(Resource, Service):
         request.setHeader("Content-Type", content_type)
         return encode(self._registry)
 
+    def _has_token(self, request: Any) -> bool:
+        scheme, _, given = header(request, "Authorization").encode("latin-1").partition(b" ")
+        is_offered = bool(self._token) and scheme.lower() == b"bearer"
+        return is_offered and hmac.compare_digest(given.strip(), self._token.encode())
+
     def _measure_lag(self, due: float) -> None:
         now = self._clock.seconds()
         self._lag.observe(max(now - due, 0))
         self._alarm.set(LAG_INTERVAL, lambda: self._measure_lag(now + LAG_INTERVAL))
+
+
+def _is_local(request: Any) -> bool:
+    """An nginx that is told to add no header gives itself away only by speaking HTTP/1.0."""
+    names = (name.lower() for name, _ in request.requestHeaders.getAllRawHeaders())
+    return (
+        is_loopback(request.getClientAddress().host, header(request, "Host"))
+        and request.clientproto == b"HTTP/1.1"
+        and not any(name.startswith(_OF_A_PROXY) for name in names)
+    )

@@ -28,6 +28,7 @@ _TYPES = {
 }
 _ICONS = ("icon.svg", "icon.png")
 _NAME = re.compile(r"\w[\w .@+()-]*")
+_ONE_RANGE = re.compile(rb"bytes=(\d{1,18}-\d{0,18}|-(?P<last>\d{1,18}))")
 
 
 class File(static.File):
@@ -39,6 +40,10 @@ class File(static.File):
         stat = Path(self.path).stat()
         if request.setETag(b'"%x-%x"' % (stat.st_mtime_ns, stat.st_size)) is http.CACHED:
             return b""
+        # Twisted fails on many other ranges, and a server is free to send the whole file instead.
+        wanted = _ONE_RANGE.fullmatch(request.getHeader(b"Range") or b"")
+        if not wanted or int(wanted["last"] or 0) > stat.st_size:
+            request.requestHeaders.removeHeader("Range")
         return super().render_GET(request)
 
 

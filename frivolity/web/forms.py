@@ -98,6 +98,8 @@ def forms(gateway: Gateway) -> dict[bytes, Resource]:
 
 class _Form(Resource):
     isLeaf = True
+    allowedMethods = (b"POST",)
+    render_HEAD = None  # type: ignore[assignment]
 
     def __init__(self, gateway: Gateway, declared: Declaration) -> None:
         super().__init__()

@@ -151,7 +151,11 @@ class Gateway:
     async def read_announcement(self) -> None:
         act = await self.club.read(lambda store: store.moderation.latest("announce"))
         self._announcement = act and {"event": "announcement", "id": act.id, "words": act.detail}
-        for tab in list(self._tabs) if act else ():
+        for tab in list(self._tabs):
+            self._announce_to(tab)
+
+    def _announce_to(self, tab: Tab) -> None:
+        if self._announcement and (tab.identity or self.settings.guests):
             tab.send(self._announcement)
 
     def is_moderator(self, jid: str) -> bool:
@@ -224,8 +228,7 @@ class Gateway:
         self._tabs.add(tab)
         has_lapsed = bool(who.token and not (tab.identity or is_banned))
         tab.send(self.hello(tab.identity, has_lapsed=has_lapsed, is_banned=is_banned))
-        if self._announcement:
-            tab.send(self._announcement)
+        self._announce_to(tab)
 
     def forget(self, tab: Tab) -> None:
         self._tabs.discard(tab)

@@ -24,31 +24,32 @@ class Lobby:
         self._parlors = parlors
         self._names = names
         self._alarm = Alarm(clock)
-        self._message = b""
+        self._messages: dict[bool, bytes] = {}
+        """By whether they have names, which only those who can play here may see."""
         self._is_polling = False
 
     async def enter(self, tab: Tab) -> None:
         self.tabs.add(tab)
         if not self._is_polling:
-            self._message = b""
+            self._messages = {}
             await self._poll()
-        elif self._message:
-            tab.write(self._message)
+        elif self._messages:
+            tab.write(self._messages[bool(tab.identity)])
 
     def stop(self) -> None:
         self.tabs.clear()
         self._alarm.cancel()
 
-    def games(self) -> list[Value]:
-        groups = self._parlors.groups()
-        return [self._game(each) for each in groups if all(it["visible"] for it in each.values())]
+    def games(self, has_names: bool) -> list[Value]:
+        shown = (it for it in self._parlors.groups() if all(x["visible"] for x in it.values()))
+        return [self._game(each, NAMES_SHOWN if has_names else 0) for each in shown]
 
-    def summary(self, table: Value) -> Value:
+    def _summary(self, table: Value, names: int) -> Value:
         return {
             **{key: table[key] for key in ("id", "state", "bots", "free")},
             "game": table["name"],
-            "people": [self._names.marked(jid) for jid in table["people"][:NAMES_SHOWN]],
-            "others": len(table["people"][NAMES_SHOWN:]),
+            "people": [self._names.marked(jid) for jid in table["people"][:names]],
+            "others": len(table["people"][names:]),
         }
 
     async def _poll(self) -> None:
@@ -59,13 +60,17 @@ class Lobby:
         if not self.tabs:
             return
         self._alarm.set(REFRESH_SECONDS, lambda: Deferred.fromCoroutine(self._poll()))
-        message = as_json({"event": "lobby", "games": self.games()})
-        if message != self._message:
-            self._message = message
-            for tab in list(self.tabs):
-                tab.write(message)
+        before = self._messages
+        self._messages = {
+            has_names: as_json({"event": "lobby", "games": self.games(has_names)})
+            for has_names in (False, True)
+        }
+        for has_names, message in self._messages.items():
+            if message != before.get(has_names):
+                for tab in [each for each in self.tabs if bool(each.identity) == has_names]:
+                    tab.write(message)
 
-    def _game(self, offers: dict[str, Value]) -> Value:
+    def _game(self, offers: dict[str, Value], names: int) -> Value:
         """The first parlor stands for all, and each has its turn in the list of tables."""
         parlor = next(iter(offers))
         described = self._parlors.description(parlor, offers[parlor])
@@ -78,5 +83,5 @@ class Lobby:
             "parlors": list(offers),
             "seat_count": len(described["seats"]),
             "is_open": bool(online),
-            "tables": [self.summary(each) for each in tables],
+            "tables": [self._summary(each, names) for each in tables],
         }

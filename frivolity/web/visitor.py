@@ -208,5 +208,5 @@ def _is_refusal(problem: str) -> bool:
 
 def _verdict(problem: str) -> Denied:
     if _is_refusal(problem):
-        return Denied("The account or the password is wrong.")
+        return Denied("The name or the password is wrong.")
     return Denied("The server that has the accounts cannot be reached.", is_passing=True)

@@ -9,7 +9,7 @@ def test_a_guest_and_a_wrong_password_get_nowhere(visitor, site):
     page = visitor(f"{site.url}/admin")
     expect(page.get_by_role("heading", name="For moderators")).to_be_visible()
     sign_in(page, "admin", "wrong")
-    expect(page.get_by_role("dialog")).to_contain_text("The account or the password is wrong.")
+    expect(page.get_by_role("dialog")).to_contain_text("The name or the password is wrong.")
 
 
 def test_an_admin_runs_a_parlor_and_its_tables(visitor, site):

@@ -99,7 +99,7 @@ def test_the_file_has_no_password_or_token(club, tmp_path):
 @pytest.mark.parametrize(
     ("account", "name", "password", "reason"),
     [
-        (BOB, "\u0410nn", PASSWORD, "looks too much like Ann"),
+        (BOB, "\u0410nn", PASSWORD, "looks too much like one"),
         (BOB, "Bob", "short", "8 to 200"),
         (BOB, "Bob", "x" * 201, "8 to 200"),
         (BOB, "Bob", "control\x00", "invisible"),

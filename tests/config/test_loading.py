@@ -5,7 +5,6 @@ import pytest
 from frivolity.cli import main
 from frivolity.config.loading import load_config
 from frivolity.config.schema import ConfigError
-from frivolity.config.warnings import warnings
 from frivolity.game.ruleset import installed_games
 
 ETC = Path(__file__).parents[2] / "etc"
@@ -47,24 +46,13 @@ def test_the_shipped_files_load_and_one_hosts_every_game(load, tmp_path):
         (tmp_path / "secrets" / name).write_text(f"of {name}\n")
     production = load((ETC / "production.yaml").read_text())
     assert production.component.secret == "of component"
-    assert [*warnings(config), *warnings(production)] == []
 
 
-@pytest.mark.parametrize(
-    ("web", "count"),
-    [
-        ("{host: '::1', url: 'http://localhost:8080'}", 0),
-        ("{host: 0.0.0.0}", 1),
-        ("{behind_proxy: true}", 1),
-        ("{url: 'https://games.example.org'}", 1),
-        ("{host: 0.0.0.0, monitor: {port: 9180}}", 0),
-        ("{monitor: {host: 0.0.0.0}}", 1),
-    ],
-)
-def test_check_warns_of_metrics_beyond_loopback(load, tmp_path, capsys, web, count):
-    load(EMBEDDED.replace("{port: 8000}", web))
-    assert main(["check", "-c", str(tmp_path / "host.yaml")]) == 0
-    assert capsys.readouterr().err.count("/metrics") == count
+def test_an_https_url_is_refused_without_a_proxy_to_tell_visitors_apart(tmp_path, capsys):
+    path = tmp_path / "host.yaml"
+    path.write_text(EMBEDDED.replace("{port: 8000}", "{url: 'https://games.example.org'}"))
+    assert main(["check", "-c", str(path)]) != 0
+    assert "add `behind_proxy: true`" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize("typed", ["012345", "no", "1e3", "null", "0x1F", "12:30", "true"])

@@ -86,10 +86,11 @@ class Website:
     def gateway(self):
         return next(each for each in self.host if isinstance(each, Web)).gateway
 
-    def fetch(self, path, body=None, port=None, **headers):
+    def fetch(self, path, body=None, port=None, method=None, **headers):
         def exchange():
             with closing(HTTPConnection("127.0.0.1", port or self.port)) as connection:
-                connection.request("POST" if body else "GET", path, body, _dashed(headers))
+                verb = method or ("POST" if body else "GET")
+                connection.request(verb, path, body, _dashed(headers))
                 response = connection.getresponse()
                 return Response(response.status, response.headers, response.read().decode())
 

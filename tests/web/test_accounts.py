@@ -41,7 +41,7 @@ async def test_a_wrong_password_is_tried_once(website, world, logins):
     site = await website()
     world.server.register("ann")
     refused = await site.sign_in("ann", "wrong")
-    assert refused[::2] == (403, "The account or the password is wrong.\n")
+    assert refused[::2] == (403, "The name or the password is wrong.\n")
     assert "set-cookie" not in refused.headers
     assert len(logins) == 1 and not site.gateway.visitors
 

@@ -33,7 +33,7 @@ async def test_a_guest_who_joins_keeps_address_and_seat_and_their_old_cookie_doe
 
     await until(lambda: guest.closed_with)
     assert (await site.tab(guest.cookie)).me["jid"] != member.me["jid"]
-    assert "looks too much like Ann" in await rival.error("rename", "\u0410NN")
+    assert "looks too much like one" in await rival.error("rename", "\u0410NN")
 
 
 @ensureDeferred

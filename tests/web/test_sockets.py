@@ -158,3 +158,33 @@ async def test_a_tab_that_falls_behind_gets_every_message_whole_and_in_order(web
             caller.transport.resumeProducing()
     await until(lambda: len(caller.messages) > len(sent))
     assert caller.messages[1:] == sent
+
+
+@ensureDeferred
+async def test_with_guests_off_a_stranger_sees_no_name(website):
+    site = await website(guests=False, has_books=True)
+    ann = await site.seated(await site.joined("Annabel"))
+    await (await site.member("admin")).ok("announce", "Well done, Annabel")
+    stranger = await site.tab()
+    for tab in (ann, stranger):
+        await tab.ok("watch_lobby")
+        await until(
+            lambda tab=tab: tab.latest("lobby") and tab.latest("lobby")["games"][0]["tables"]
+        )
+    assert ann.latest("lobby")["games"][0]["tables"][0]["people"] == ["Annabel"]
+    assert (await stranger.ok("games"))[0]["tables"][0]["others"] == 1
+    for request in (
+        ("watch_table", ann.table),
+        ("find_players", ""),
+        ("player", ann.me["jid"]),
+        ("ladder", site.parlor, "live"),
+        ("recent_games",),
+        ("last_game", ann.table),
+        ("invitable",),
+    ):
+        assert await stranger.error(*request) == "Sign in first."
+    assert "Annabel" not in str(stranger.messages)
+    assert "Annabel" not in (await site.post("sign-up", name="Annabe1", password="x" * 8)).text
+    assert (await site.sign_in("Annabel", "x" * 8)).text == (
+        await site.sign_in("Zed", "x" * 8)
+    ).text

@@ -41,7 +41,7 @@ async def rename(gateway: Gateway, tab: Tab, name: str) -> None:
 
 @rpc("games")
 def games(gateway: Gateway, tab: Tab) -> Value:
-    return gateway.lobby.games()
+    return gateway.lobby.games(has_names=bool(tab.identity))
 
 
 @rpc("new_table")

@@ -96,7 +96,7 @@ function openTables(tables) {
 function tableList(tables) {
   return h("ul", { class: "rows" }, tables.map((table) => {
     const { people, others, bots } = table;
-    const who = list([...people, others && count(others, "other"), bots && count(bots, "bot")].filter(Boolean));
+    const who = list([...people, others && count(others, people.length ? "other" : "player"), bots && count(bots, "bot")].filter(Boolean));
     const joins = canJoin(table);
     return h("li", {},
       h("div", {}, h("strong", {}, table.game), h("p", { class: "muted" }, who || "Nobody is seated")),
