@@ -8,6 +8,7 @@ from frivolity.game.game import Game
 from frivolity.game.interruptions import random_bot
 from frivolity.game.log import Log
 from frivolity.game.search import SearchBot, no_secrets
+from frivolity.game.timing import continue_turn, end_turn, terms_of
 from frivolity.protocol.errors import Refusal, Token
 
 __all__ = [
@@ -24,10 +25,13 @@ __all__ = [
     "Revision",
     "SearchBot",
     "Token",
+    "continue_turn",
+    "end_turn",
     "hook",
     "move",
     "no_secrets",
     "query",
     "random_bot",
     "setting",
+    "terms_of",
 ]

@@ -1,5 +1,7 @@
 """Programs that take a seat."""
 
+import math
+import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from random import Random
@@ -37,6 +39,8 @@ class Situation:
     refused: Sequence[Move] = ()
     view: dict[str, Value] | None = None
     position: Callable[[], Position] | None = None
+    seconds: float = math.inf
+    """How long the bot should think at most, given its clock and the others that wait to."""
 
 
 class Bot:
@@ -56,11 +60,16 @@ class Bot:
     def __init__(self, situation: Situation, random: Random) -> None:
         self.seat = situation.seat
         self.random = random
+        self.__deadline = time.monotonic() + situation.seconds
         self.optional_moves = [move for move in situation.moves if move.optional]
         self.refused = situation.refused
         """The moves already tried in this position."""
         if situation.view is not None and not (hasattr(type(self), "view") or "view" in vars(self)):
             self.view = situation.view
+
+    def is_out_of_time(self) -> bool:
+        """Whether a search should stop, and make do with the best move that it has."""
+        return time.monotonic() >= self.__deadline
 
     def start(self) -> None:
         """Create the attributes that the `on_` methods fill."""

@@ -35,7 +35,10 @@ class Context:
     players: tuple[str, ...]
     seed: str = ""
     revision: int = FIRST_REVISION
+    terms: dict[str, Value] = field(default_factory=dict)
     step_seed: str = ""
+    ends_turn: bool | None = None
+    """Whether the step ends the mover's turn, if the game has said."""
     now: float = 0.0
     suspended: bool = False
     viewing: bool = False

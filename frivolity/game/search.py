@@ -44,7 +44,7 @@ class SearchBot(Bot):
         position, root = self._position(), _Node()
         for _ in range(self.playouts):
             _explore(root, position.fork(self.random), self.seat, moves, self.random)
-            if root.certain or time.process_time() >= deadline:
+            if root.certain or time.process_time() >= deadline or self.is_out_of_time():
                 break
         children = [_child(root, self.seat, move) for move in moves]
         return moves[children.index(_best(children, self.seat))]

@@ -25,6 +25,8 @@ class Action(NamedTuple):
     was_expected: bool = False
     reopens_choice: bool = False
     """Whether it was optional, and added to the moves expected of the seat, as withdrawing does."""
+    ends_turn: bool | None = None
+    """What the game said, if it did."""
 
 
 @dataclass(slots=True)
@@ -84,7 +86,7 @@ class Clocks:
 
     def _give_time(self, terms: Terms, turn: Turn, action: Action) -> None:
         mover = action.seat
-        if mover in self.waiting and (action.was_expected or mover not in turn.waiting):
+        if mover in self.waiting and self._ends_turn(turn, action):
             if mover in self.taken_back:
                 self.taken_back.remove(mover)
             elif mover in self.left:
@@ -98,6 +100,16 @@ class Clocks:
         ]
         if terms.is_slow:
             self.left |= dict.fromkeys(newly_waiting - {mover}, terms.per_move)
+
+    def _ends_turn(self, turn: Turn, action: Action) -> bool:
+        """Unless the game says, a turn lasts while its seat is waited for and no round begins."""
+        if action.ends_turn is not None:
+            return action.ends_turn
+        begins_round = turn.secret != self.is_secret or not set(turn.waiting) <= set(self.waiting)
+        is_solitaire = len(self.left) == 1
+        return action.seat not in turn.waiting or (
+            action.was_expected and (begins_round or is_solitaire)
+        )
 
     def _switch_secrecy(self, terms: Terms) -> None:
         fresh: dict[str, float] = dict.fromkeys(self.left, terms.allowance)

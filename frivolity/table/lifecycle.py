@@ -51,7 +51,7 @@ def allow(table: Table, seed: str, confirmed: bool) -> None:
     else:
         match = Match(table.ruleset, table.policy.guard)
         seats = table.in_order(table.players.taken())
-        entry = opening(table.options, seats, seed, table.ruleset.revision)
+        entry = opening(table.options, seats, seed, table.ruleset.revision, table.terms.dump())
     try:
         told = match.play(entry)
     except (RulesetError, ReplayError) as error:

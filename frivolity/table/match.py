@@ -54,10 +54,15 @@ class ReplayError(Exception):
 
 
 def opening(
-    options: Mapping[str, Value], players: Sequence[str], seed: str, revision: int = FIRST_REVISION
+    options: Mapping[str, Value],
+    players: Sequence[str],
+    seed: str,
+    revision: int = FIRST_REVISION,
+    terms: Mapping[str, Value] | None = None,
 ) -> Entry:
     """The first entry of a journal. One that names no revision has the first."""
-    later = [revision] if revision != FIRST_REVISION else []
+    later: list[Value] = [revision] if terms or revision != FIRST_REVISION else []
+    later += [dict(terms)] if terms else []
     return Entry(0.0, TABLE, "start", [dict(options), list(players), seed, *later])
 
 
@@ -205,7 +210,7 @@ class Match:
         context = self.context
         context.step_seed = self.step_seed(len(self.journal))
         context.now, context.random = entry.time, None
-        context.suspended = False
+        context.suspended, context.ends_turn = False, None
         already = len(context.told)
         contained(self.guard, lambda: self._dispatch(entry), may_refuse=entry.seat != TABLE)
         told = context.told[already:]

@@ -74,11 +74,12 @@ def timed_moves(table: Table, seat: str) -> list[Move]:
 
 def advance(table: Table, entry: Entry, told: list[Told], listed: Sequence[Move] = ()) -> None:
     """The game has accepted an entry. `listed` is what `timed_moves` gave for its seat before."""
-    assert table.playing
+    assert table.playing and table.match
     if clocks := table.playing.clocks:
         expected = _is_expected(table, entry, listed)
         reopens = not expected and _has_more_choice(listed, timed_moves(table, entry.seat))
-        action = Action(entry.seat, any(each.reaches(None) for each in told), expected, reopens)
+        is_public = any(each.reaches(None) for each in told)
+        action = Action(entry.seat, is_public, expected, reopens, table.match.context.ends_turn)
         clocks.advance(table.terms, entry.time, _ask(table), action)
         table.changed = True
 

@@ -12,6 +12,8 @@ from frivolity.game import (
     Option,
     RandomBot,
     Refusal,
+    continue_turn,
+    end_turn,
     hook,
     move,
 )
@@ -83,6 +85,7 @@ class Backgammon(Game):
     # Turns
 
     def begin_turn(self, seat: str) -> None:
+        end_turn(self)
         if self.may_double(seat):
             self.wait_for(seat, "roll")
         else:
@@ -158,6 +161,7 @@ class Backgammon(Game):
     @move
     def double(self, seat: str) -> None:
         self.expect("roll")
+        continue_turn(self)
         self.report("doubled", seat, self.cube * 2)
         self.wait_for(OPPONENT[seat], "answer")
 
@@ -176,6 +180,7 @@ class Backgammon(Game):
     # Endings
 
     def win_game(self, seat: str, reason: str) -> None:
+        end_turn(self)
         points = self.cube * STAKES[reason]
         self.score[seat] += points
         self.results.append(self.report("game_won", seat, points, reason, dict(self.score)))

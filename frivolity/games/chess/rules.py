@@ -5,7 +5,18 @@ from collections.abc import Iterable, Iterator
 import chess
 import chess.pgn
 
-from frivolity.game import Call, Game, Move, Option, RandomBot, Refusal, Revision, hook, move
+from frivolity.game import (
+    Call,
+    Game,
+    Move,
+    Option,
+    RandomBot,
+    Refusal,
+    Revision,
+    hook,
+    move,
+    terms_of,
+)
 from frivolity.games.chess.bots import Tactician
 from frivolity.games.chess.dead_positions import AFTER_A_MOVE, AT_A_FORFEIT, can_mate
 from frivolity.games.chess.scoresheet import Scoresheet
@@ -199,10 +210,19 @@ class Chess(Game):
         game = self.scoresheet.as_pgn(self.board)
         game.headers.update(
             Result=RESULTS[winner],
-            TimeControl=f"{self.minutes * 60}+{self.increment}" if self.minutes else "-",
+            TimeControl=self.time_control(),
             Termination=TERMINATIONS.get(reason, "normal"),
         )
         return game.accept(chess.pgn.StringExporter())
+
+    def time_control(self) -> str:
+        """As PGN writes it: seconds and increment, or one move in so many seconds."""
+        match terms_of(self):
+            case {"bank": bank, "increment": increment}:
+                return f"{bank}+{increment}"
+            case {"per_move": seconds}:
+                return f"1/{seconds}"
+        return f"{self.minutes * 60}+{self.increment}" if self.minutes else "-"
 
     # What the players know
 

@@ -10,6 +10,7 @@ from frivolity.game import (
     NotYourTurn,
     Option,
     Refusal,
+    end_turn,
     hook,
     move,
     query,
@@ -120,6 +121,7 @@ class Hearts(Game):
                 raise Refusal("unowned_card", card)
             kept.remove(card)
 
+        end_turn(self)
         self.hands[seat] = kept
         self.incoming[cards.to_the_left(seat, PASSES[self.direction])] = passed
         self.yet_to_pass.remove(seat)
@@ -147,6 +149,7 @@ class Hearts(Game):
             raise NotYourTurn
         if refusal := cards.objection(card, self.hands[seat], self.laid, self.hearts_broken):
             raise refusal
+        end_turn(self)
         self.lay(seat, card)
 
     @property

@@ -1,7 +1,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from frivolity.game import BadValue, Game, Move, Option, RandomBot, Refusal, hook, move
+from frivolity.game import BadValue, Game, Move, Option, RandomBot, Refusal, end_turn, hook, move
 from frivolity.games.liarsdice.bots import Gambler
 from frivolity.games.liarsdice.dice import FACES, matching
 
@@ -82,6 +82,7 @@ class LiarsDice(Game):
     def challenge(self, seat: str) -> None:
         if not self.bids:
             raise Refusal("no_bid")
+        end_turn(self)
         bid = self.bids[-1]
         found = sum(matching(cup, bid["face"], self.wild_ones) for cup in self.cups.values())
         loser = seat if found >= bid["count"] else bid["seat"]
