@@ -21,6 +21,8 @@ from frivolity.web.listeners import Listeners
 POLL_SECONDS = 0.25
 HEAD_START_SECONDS = 3
 """When the database comes back, the host that was serving has this long to take its locks again."""
+STANDING_BY = "standing by"
+NO_DATABASE = "standing by: the database cannot be used"
 
 log = Logger()
 
@@ -34,6 +36,7 @@ class Standby(Service):
         self._listeners = Listeners(reactor)
         self._alarm = Alarm(reactor)
         self._why_waiting = ""
+        self._health = STANDING_BY
         self._host_stopped: Deferred[None] | None = None
 
     def startService(self) -> None:
@@ -62,7 +65,7 @@ class Standby(Service):
         assert self._config.database
         self._stores = PostgresStores(self._config.database.url, self._reactor, self._step_down)
         if web := self._config.web:
-            unavailable = Health(lambda: "standing by")
+            unavailable = Health(lambda: self._health)
             self._listeners.open(unavailable, web)
             if web.monitor:
                 self._listeners.open(unavailable, web.monitor)
@@ -81,6 +84,7 @@ class Standby(Service):
                 return
             await self._stores.acquire(config.service_accounts())
         except StoreError as error:
+            self._health = STANDING_BY if isinstance(error, Taken) else NO_DATABASE
             if self.running and str(error) != self._why_waiting:
                 self._why_waiting = str(error)
                 report = log.info if isinstance(error, Taken) else log.warn
@@ -93,7 +97,7 @@ class Standby(Service):
 
     def _serve(self, config: Config) -> None:
         log.info("This host is now serving")
-        self._why_waiting, self._host_stopped = "", None
+        self._why_waiting, self._health, self._host_stopped = "", STANDING_BY, None
         try:
             self.host = Host(self._path, config, self._reactor, self._stores)
             self.host.startService()

@@ -1,7 +1,8 @@
 """Moving what release 0.1.0 stored into PostgreSQL, and the commands that then read it."""
 
 import sqlite3
-from contextlib import closing
+from contextlib import closing, suppress
+from pathlib import Path
 
 import pytest
 import yaml
@@ -13,8 +14,10 @@ from frivolity.plugin import assemble
 from frivolity.store.database import StoreError, lock_folder
 from frivolity.store.guests import GuestNames
 from frivolity.store.postgres import schema
-from frivolity.store.postgres.transfer import MOVED
+from frivolity.store.postgres.ownership import Ownership
+from frivolity.store.postgres.transfer import MOVED, move_in
 from frivolity.store.stores import COOKIE_KEY
+from tests.postgres.proxy import LossyProxy
 from tests.postgres.server import PASSWORD
 from tests.store.test_samples import SAMPLES
 
@@ -98,7 +101,45 @@ def test_a_running_host_and_a_used_database_are_refused(site):
     site.run("move-to-postgres")
     for path in (site.state / MOVED).iterdir():
         path.rename(site.state / path.name)
+    with closing(sqlite3.connect(site.state / "guests.sqlite")) as database, database:
+        database.execute("UPDATE names SET name = 'Renamed since'")
     assert "in use already" in site.run("move-to-postgres", status=1)
+    assert not any((site.state / MOVED).iterdir())
+
+
+def test_a_database_that_a_host_has_made_its_own_is_refused(site):
+    host = Ownership(site.url)
+    with closing(host.connection):
+        host.acquire(["rps@games.test"])
+    assert "in use already" in site.run("move-to-postgres", status=1)
+
+
+@pytest.mark.parametrize("renamed", range(4))
+def test_a_move_that_died_after_its_commit_is_finished(site, monkeypatch, renamed):
+    def rename_or_die(path, target):
+        if target.parent.name == MOVED and len(list(target.parent.iterdir())) == renamed:
+            raise KeyboardInterrupt
+        return rename(path, target)
+
+    files, rename = {each.name for each in site.state.glob("*.sqlite")}, Path.rename
+    with monkeypatch.context() as patch, suppress(KeyboardInterrupt):
+        patch.setattr(Path, "rename", rename_or_die)
+        move_in(site.state, site.url)
+    assert len(list((site.state / MOVED).iterdir())) == renamed
+    records = site.run("records", "--json")
+    assert "can now be started" in site.run("move-to-postgres")
+    assert {each.name for each in (site.state / MOVED).iterdir()} == files
+    assert not any(site.state.glob("*.sqlite*")) and site.run("records", "--json") == records
+
+
+@pytest.mark.parametrize("lose", ["rest", "commit", "answer"])
+def test_a_move_that_was_cut_off_is_finished_though_its_session_lingers(site, postgres, lose):
+    with closing(LossyProxy(postgres.port)) as proxy:
+        proxy.lose, proxy.of = lose, b"UPDATE moved_files"
+        with pytest.raises(StoreError, match="out of reach"):
+            move_in(site.state, site.url.replace(f":{postgres.port}/", f":{proxy.port}/"))
+        assert "can now be started" in site.run("move-to-postgres")
+    assert "tictactoe" in site.run("records", "--json")
 
 
 def test_a_move_that_fails_leaves_the_database_empty_and_the_files_in_place(site):

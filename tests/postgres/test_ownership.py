@@ -5,8 +5,9 @@ import select
 import socket
 import time
 from contextlib import ExitStack, closing
-from threading import Timer
+from threading import Event, Timer
 
+import psycopg
 import pytest
 
 from frivolity.store.database import StoreError
@@ -32,6 +33,7 @@ def own(postgres, schema, proxy):
     def own(*accounts):
         ownership = Ownership(postgres.url(schema, proxy.port))
         stack.callback(ownership.connection.close)
+        stack.callback(ownership.reader.close)
         ownership.acquire(accounts)
         return ownership
 
@@ -49,6 +51,11 @@ def say(ownership, words):
 
 def said(ownership):
     return [line[2] for line in Store(ownership.connection).seats.chat("table")]
+
+
+def read(ownership):
+    lines = ownership.read(Store(ownership.reader), lambda store: store.seats.chat("table"))
+    return [line[2] for line in lines]
 
 
 def end_sessions(postgres):
@@ -157,3 +164,77 @@ def test_a_host_that_waits_migrates_nothing(own, postgres, schema):
     with pytest.raises(Taken):
         own("a")
     assert postgres.execute("SELECT to_regclass('names')", schema) == [(None,)]
+
+
+@pytest.mark.parametrize("taken", ["a", "b"])
+def test_a_replaced_host_whose_session_lives_commits_nothing(own, taken):
+    first = own("a", "b")
+    say(first, "one")
+    first.connection.execute("SELECT pg_advisory_unlock_all()")
+    second = own(taken)
+    with pytest.raises(Lost, match="taken over"):
+        say(first, "two")
+    with pytest.raises(Lost, match="taken over"):
+        first.confirm()
+    assert said(second) == ["one"]
+
+
+def test_a_replaced_host_reads_nothing(own, postgres):
+    first = own("a")
+    say(first, "one")
+    assert read(first) == ["one"]
+    end_sessions(postgres)
+    assert read(first) == ["one"]
+    own("a")
+    with pytest.raises(StoreError, match="replaced"):
+        read(first)
+
+
+def test_a_read_is_refused_if_it_writes_or_would_miss_an_answered_commit(own, postgres, schema):
+    ownership = own("a")
+    say(ownership, "one")
+    with pytest.raises(StoreError, match="read-only"):
+        ownership.read(Store(ownership.reader), lambda store: store.append("game", 0, []))
+    postgres.execute("UPDATE owners SET commits = 0", schema)
+    with pytest.raises(StoreError, match="replaced"):
+        read(ownership)
+
+
+@pytest.mark.parametrize(
+    "obstacle",
+    [
+        "SELECT * FROM owners FOR UPDATE",
+        f"SELECT pg_advisory_xact_lock({LOCK_KEY.replace('?', repr('formats'))})",
+    ],
+)
+def test_a_takeover_that_is_blocked_gives_up_and_frees_its_locks(
+    own, postgres, schema, monkeypatch, obstacle
+):
+    own("a")
+    end_sessions(postgres)
+    with psycopg.connect(postgres.url(schema)) as other, monkeypatch.context() as patch:
+        patch.setattr("frivolity.store.postgres.connection.IDLE_SECONDS", 1)
+        other.execute("SET idle_in_transaction_session_timeout = '15s'")  # Fail, and do not hang.
+        other.execute(obstacle)
+        with pytest.raises(StoreError, match="lock timeout"):
+            own("a")
+        other.rollback()
+    key = LOCK_KEY.replace("?", "'a'")
+    postgres.execute(f"SET lock_timeout = '5s'; SELECT pg_advisory_xact_lock({key})", schema)
+    assert said(own("a")) == []
+
+
+def test_a_takeover_that_gets_no_answer_gives_up_and_can_be_tried_again(
+    own, postgres, schema, proxy, monkeypatch
+):
+    own("b")
+    monkeypatch.setattr("frivolity.store.postgres.ownership.ANSWER_SECONDS", 2)
+    ownership, silence = Ownership(postgres.url(schema, proxy.port)), Event()
+    proxy.lose, proxy.of = "commit", b"INTO owners"
+    proxy.before_cutting = lambda: silence.wait(15)
+    with closing(ownership.connection):
+        with pytest.raises(StoreError, match="does not answer"):
+            ownership.acquire(["a"])
+        silence.set()
+        ownership.acquire(["a"])
+        assert say(ownership, "one") == "one"

@@ -3,6 +3,7 @@
 import sys
 from contextlib import closing
 from queue import SimpleQueue
+from threading import Event
 from types import SimpleNamespace
 
 import pytest
@@ -62,8 +63,39 @@ async def test_a_reload_takes_a_new_account_only_if_no_other_host_has_it(world, 
     assert len(host.supervisor.parlors) == 2
 
 
+@ensureDeferred
+async def test_health_blames_a_database_that_refuses_writes(world, postgres, monkeypatch):
+    monkeypatch.setattr("frivolity.parlor.parlor.SAVE_UPTIME_SECONDS", 0)
+    schema = postgres.new_schema()
+    host = await serve(world, parlors=[world.parlor("rps")], database={"url": postgres.url(schema)})
+    await until(lambda: not host._problem())
+    postgres.execute("ALTER TABLE services RENAME TO away", schema)
+    assert await until(host._problem) == "the store cannot be written"
+    postgres.execute("ALTER TABLE away RENAME TO services", schema)
+    await until(lambda: not host._problem())
+
+
+@ensureDeferred
+async def test_a_read_does_not_wait_for_a_commit(world, database):
+    def add_slowly(store):
+        store.seats.add_line("table", 0, "ann", "hello")
+        assert store.seats.chat("table") and may_commit.wait(15)
+
+    def count_lines(store):
+        return len(store.seats.chat("table"))
+
+    host = await serve(world, parlors=[world.parlor("rps")], database=database)
+    may_commit = Event()
+    commit = host.store.run(add_slowly)
+    assert await host.store.read(count_lines) == 0
+    may_commit.set()
+    await commit
+    assert await host.store.read(count_lines) == 1
+
+
+@pytest.mark.parametrize("kind", ["run", "read"])
 @pytest.mark.parametrize("is_replaced", [False, True])
-def test_after_a_freeze_a_result_waits_until_ownership_is_confirmed(monkeypatch, is_replaced):
+def test_after_a_freeze_a_result_waits_until_ownership_is_confirmed(monkeypatch, is_replaced, kind):
     def confirm():
         if ownership.is_replaced:
             raise Lost("replaced")
@@ -81,7 +113,8 @@ def test_after_a_freeze_a_result_waits_until_ownership_is_confirmed(monkeypatch,
     thread.start()
     thread.keep_alive()
     hear_from_thread()
-    thread.run(lambda: "committed").addCallbacks(heard.append, lambda why: why.trap(StoreError))
+    result = getattr(thread, kind)(lambda: "committed")
+    result.addCallbacks(heard.append, lambda why: why.trap(StoreError))
     function, *args = from_thread.get(timeout=30)
 
     ownership.is_replaced = is_replaced

@@ -22,13 +22,21 @@ from psycopg.pq.abc import PGconn, PGresult
 from frivolity.store.database import StoreError
 
 IDLE_SECONDS = 10
-"""PostgreSQL ends a session that is silent for this long, which frees a frozen host's locks."""
+"""PostgreSQL ends a session that is silent for this long, which frees a frozen host's locks.
+
+It also refuses a statement that has waited so long for a lock.
+"""
 CONNECT_SECONDS = 5
 MOST_UNSENT = 1000
 LOCK_KEY = "hashtextextended(current_schema() || '/' || ?, 0)"
 """Turns a name into the key of an advisory lock."""
 
-_TIMEOUTS = ("idle_session_timeout", "idle_in_transaction_session_timeout", "tcp_user_timeout")
+_TIMEOUTS = (
+    "idle_session_timeout",
+    "idle_in_transaction_session_timeout",
+    "lock_timeout",
+    "tcp_user_timeout",
+)
 _MISUSE = (b"22", b"23")
 """The classes of SQLSTATE for a bad value and for a broken constraint."""
 
@@ -101,18 +109,23 @@ class PostgresConnection:
         return self._session is not None
 
     def open(self, may_idle: bool = False) -> "PostgresConnection":
-        """Connect, or connect again."""
+        """Connect, or connect again, to the first of the URL's servers that can be written to."""
         try:
             self._session = psycopg.connect(
                 self._url,
                 application_name=self._name,
                 client_encoding="UTF8",
                 connect_timeout=CONNECT_SECONDS,
+                target_session_attrs="read-write",
+                # A server whose machine is lost is noticed even while it runs a long statement.
+                keepalives_idle=IDLE_SECONDS,
+                keepalives_interval=1,
             )
         except psycopg.Error as error:
             raise _disconnected(error) from None
         self._session.pgconn.enter_pipeline_mode()
         try:
+            self._refuse_pooler(self._session.pgconn.backend_pid)
             self._configure(may_idle)
         except StoreError:
             self.close()
@@ -154,6 +167,14 @@ class PostgresConnection:
                 with suppress(Disconnected):
                     self.execute("ROLLBACK")
 
+    def end_namesakes(self) -> None:
+        """End the earlier sessions of this name, which may not know that they are cut off."""
+        self.execute(
+            "SELECT pg_terminate_backend(pid, 1000) FROM pg_stat_activity"
+            " WHERE application_name = ? AND pid <> pg_backend_pid()",
+            [self._name],
+        )
+
     def send(self) -> None:
         """Run the statements that have been held back."""
         statements, self._unsent = self._unsent, []
@@ -173,13 +194,22 @@ class PostgresConnection:
                 raise _refusal(result)
             rows.result = result
 
+    def _refuse_pooler(self, announced_pid: int) -> None:
+        """A pooler announces a process id of its own making, as it has yet to choose a session."""
+        if self.execute("SELECT pg_backend_pid()").fetchone() != (announced_pid,):
+            raise StoreError(
+                "the database's URL leads to a pooler, such as PgBouncer, behind which two hosts"
+                " could serve at once: give the address of PostgreSQL itself"
+            )
+
     def _configure(self, may_idle: bool) -> None:
         with self.transaction():
             for name in () if may_idle else _TIMEOUTS:
                 self.execute("SELECT set_config(?, ?, false)", [name, f"{IDLE_SECONDS}s"])
+            # Set even if it is so already, or the session would follow a change to the server's.
             self.execute(
-                "SELECT set_config('synchronous_commit', 'on', false)"
-                " WHERE current_setting('synchronous_commit') = 'off'"
+                "SELECT set_config('synchronous_commit', CASE current_setting('synchronous_commit')"
+                " WHEN 'remote_apply' THEN 'remote_apply' ELSE 'on' END, false)"
             )
             facts = self.execute("SELECT current_setting('server_encoding'), current_schema()")
         encoding, schema = facts.fetchone()

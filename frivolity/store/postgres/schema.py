@@ -16,6 +16,8 @@ FILES: Mapping[str, Sequence[Migration]] = {
     guests.FILE: guests.MIGRATIONS,
 }
 
+IN_USE = "the database is in use already: give the URL of an empty one"
+
 _HOSTS = """
     CREATE TABLE owners (
         account TEXT PRIMARY KEY, -- a service's bare JID
@@ -49,9 +51,13 @@ def versions(connection: PostgresConnection) -> dict[str, int]:
     return found
 
 
+def is_current(found: Mapping[str, int]) -> bool:
+    return all(found.get(store) == len(migrations) for store, migrations in _STORES.items())
+
+
 def require_empty(connection: PostgresConnection) -> None:
     if versions(connection):
-        raise StoreError("the database is in use already: give the URL of an empty one")
+        raise StoreError(IN_USE)
 
 
 def migrate(connection: PostgresConnection) -> None:
@@ -72,7 +78,7 @@ def open_beside_host(url: str, writable: bool, older_too: bool = False) -> Postg
     try:
         if not (found := versions(connection)):
             raise StoreError("no host has stored anything in the database yet")
-        if not older_too and any(found.get(name, 0) < len(_STORES[name]) for name in _STORES):
+        if not older_too and not is_current(found):
             raise StoreError("the database is in an older format: start a host to upgrade it")
         if not writable:
             connection.execute(

@@ -13,6 +13,7 @@ from frivolity.store.postgres import schema
 from frivolity.store.postgres.ownership import Ownership
 from frivolity.store.postgres.worker import Worker
 from frivolity.store.records import Records
+from frivolity.store.sql import Connection
 from frivolity.store.stores import COOKIE_KEY_BYTES, Services, Stores
 from frivolity.store.tables import Store
 from frivolity.store.transactions import Transactional, Transactions
@@ -29,7 +30,7 @@ class PostgresStores(Stores):
         self._connection = self._ownership.connection
         self.worker = Worker(self._ownership, reactor, on_lost)
         self.worker.start()
-        self.tables = self._threaded(Store(self._connection))
+        self.tables = self._threaded(Store)
 
     def reach(self) -> Deferred[None]:
         return self.worker.run(self._ownership.connect)
@@ -50,13 +51,13 @@ class PostgresStores(Stores):
         return self.worker.is_confirmed
 
     def records(self) -> Transactions[Records]:
-        return self._threaded(Records(self._connection))
+        return self._threaded(Records)
 
     def club(self) -> Transactions[ClubStore]:
-        return self._threaded(ClubStore(self._connection))
+        return self._threaded(ClubStore)
 
     def guests(self) -> Transactions[GuestNames]:
-        return self._threaded(GuestNames(self._connection))
+        return self._threaded(GuestNames)
 
     def cookie_key(self) -> bytes:
         return self._cookie_key
@@ -74,13 +75,16 @@ class PostgresStores(Stores):
             self._connection.close()
             raise
 
-    def _threaded(self, store: S) -> Transactions[S]:
-        return _Threaded(store, self._ownership, self.worker)
+    def _threaded(self, kind: Callable[[Connection], S]) -> Transactions[S]:
+        return _Threaded(kind, self._ownership, self.worker)
 
 
 class _Threaded(Transactions[S]):
-    def __init__(self, store: S, ownership: Ownership, worker: Worker) -> None:
-        super().__init__(store)
+    def __init__(
+        self, kind: Callable[[Connection], S], ownership: Ownership, worker: Worker
+    ) -> None:
+        super().__init__(kind(ownership.connection))
+        self._reader = kind(ownership.reader)
         self._ownership = ownership
         self._worker = worker
 
@@ -91,5 +95,8 @@ class _Threaded(Transactions[S]):
     def run(self, work: Callable[[S], T]) -> Deferred[T]:
         return self._worker.run(partial(self._ownership.transact, self._store, work))
 
+    def read(self, work: Callable[[S], T]) -> Deferred[T]:
+        return self._worker.read(partial(self._ownership.read, self._reader, work))
+
     def close(self) -> None:
-        """The connection is the other stores' too."""
+        """The connections are the other stores' too."""

@@ -1,7 +1,9 @@
 """Moving the databases of a `state_dir` into PostgreSQL."""
 
+import hashlib
 import sqlite3
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from frivolity.store.database import StoreError, databases_in, explained, lock_folder, open_database
@@ -14,30 +16,80 @@ MOVED = "moved-to-postgresql"
 
 
 def move_in(state_dir: Path, url: str) -> dict[str, int]:
-    """All or nothing. Returns how many rows each file had."""
-    if not any(state_dir.glob("*.sqlite")):
+    """Returns how many rows each file had. If it is interrupted, calling it again finishes it."""
+    if not any(state_dir.glob("*.sqlite")) and not (state_dir / MOVED).exists():
         raise StoreError(f"{state_dir} has no SQLite file to move")
-    with lock_folder(state_dir), closing(PostgresConnection(url).open(may_idle=True)) as target:
+    with lock_folder(state_dir), closing(_connect(state_dir, url)) as target:
         names = sorted(databases_in(state_dir))
         if unknown := [name for name in names if name not in schema.FILES]:
             raise StoreError(f"{state_dir / unknown[0]} is not one of our databases: move it away")
-        (state_dir / MOVED).mkdir(mode=0o700, exist_ok=True)
+        target.end_namesakes()
         with target.transaction(lock="formats"):
-            schema.require_empty(target)
-            schema.migrate(target)
-            counts = {name: _copy_file(state_dir / name, target) for name in names}
-            if (state_dir / COOKIE_KEY).exists():
-                schema.keep_cookie_key(target, (state_dir / COOKIE_KEY).read_bytes())
+            if schema.versions(target):
+                _require_copied(state_dir, names, target)
+            else:
+                _copy_folder(state_dir, names, target)
+            counts = dict(target.execute("SELECT name, size FROM moved_files ORDER BY name"))
+            # The last attempt's commit may be showing before a synchronous replica has it.
+            target.execute("UPDATE moved_files SET size = size")
+        (state_dir / MOVED).mkdir(mode=0o700, exist_ok=True)
         # The manifest stays, so that a host without `database:` does not start empty here.
-        for path in list(state_dir.glob("*.sqlite*")):
+        # A database goes before its write-ahead log, without which it would seem to have changed.
+        for path in sorted(state_dir.glob("*.sqlite*")):
             path.rename(state_dir / MOVED / path.name)
     return counts
 
 
-def _copy_file(path: Path, target: PostgresConnection) -> int:
+def _connect(state_dir: Path, url: str) -> PostgresConnection:
+    """Each attempt from this folder has the same name, so it can end the session of a dead one."""
+    folder = hashlib.sha256(bytes(state_dir.resolve())).hexdigest()[:16]
+    return PostgresConnection(url, f"frivolity-move-{folder}").open(may_idle=True)
+
+
+def _copy_folder(state_dir: Path, names: list[str], target: PostgresConnection) -> None:
+    if not any(state_dir.glob("*.sqlite")):
+        raise StoreError(f"{state_dir} has no SQLite file to move")
+    schema.migrate(target)
+    target.execute("CREATE TABLE moved_files (name TEXT PRIMARY KEY, size BIGINT, digest TEXT)")
+    for name in names:
+        with _opened(state_dir / name) as source:
+            size = sum(_copy(source, table, target) for table in _tables(source))
+            row = name, size, _digest(source)
+        target.execute("INSERT INTO moved_files VALUES (?, ?, ?)", row)
+    if (state_dir / COOKIE_KEY).exists():
+        schema.keep_cookie_key(target, (state_dir / COOKIE_KEY).read_bytes())
+
+
+def _require_copied(state_dir: Path, names: list[str], target: PostgresConnection) -> None:
+    """An earlier attempt must have committed these very rows, or putting them aside loses some."""
+    (has_moved,) = target.execute("SELECT to_regclass('moved_files')").fetchone()
+    copied = dict(target.execute("SELECT name, digest FROM moved_files")) if has_moved else {}
+    if not copied or copied.keys() != set(names):
+        raise StoreError(schema.IN_USE)
+    for path in filter(Path.exists, (state_dir / name for name in names)):
+        with _opened(path) as source:
+            if _digest(source) != copied[path.name]:
+                raise StoreError(f"{path} differs from what was moved, and {schema.IN_USE}")
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[sqlite3.Connection]:
     with closing(open_database(path, schema.FILES[path.name])) as source, explained(path):
-        query = "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite%'"
-        return sum(_copy(source, name, target) for (name,) in source.execute(query).fetchall())
+        source.execute("BEGIN")  # A command may write meanwhile.
+        yield source
+
+
+def _tables(source: sqlite3.Connection) -> list[str]:
+    query = "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite%'"
+    return [name for (name,) in source.execute(query)]
+
+
+def _digest(source: sqlite3.Connection) -> str:
+    digest = hashlib.sha256()
+    for table in _tables(source):
+        for row in source.execute(f"SELECT * FROM {table}"):
+            digest.update(ascii((table, row)).encode())
+    return digest.hexdigest()
 
 
 def _copy(source: sqlite3.Connection, table: str, target: PostgresConnection) -> int:
