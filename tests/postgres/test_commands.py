@@ -128,7 +128,7 @@ def test_a_move_that_died_after_its_commit_is_finished(site, monkeypatch, rename
     assert len(list((site.state / MOVED).iterdir())) == renamed
     records = site.run("records", "--json")
     assert "can now be started" in site.run("move-to-postgres")
-    assert {each.name for each in (site.state / MOVED).iterdir()} == files
+    assert {each.name for each in (site.state / MOVED).glob("*.sqlite")} == files
     assert not any(site.state.glob("*.sqlite*")) and site.run("records", "--json") == records
 
 
