@@ -187,17 +187,20 @@ class Host(MultiService):
 
     def _problem(self) -> str:
         """Only what kind of thing is wrong, since anyone may ask."""
+        serving = (each for each in self.supervisor.parlors if not each.is_draining)
+        stopped = [each for each in serving if not each.uptime.is_running]
+        # A proxy sends no moves to a host that says 503, so PostgreSQL must answer for itself.
+        problem = self.store.problem if self.config.database else self._commits.problem
+        # The store comes first, since its failure also stops clocks and holds back logins.
+        if problem or not all(each.state.is_saved for each in stopped):
+            return "the store cannot be written"
         services = self.supervisor.by_account.values()
         links = [each.link.is_up for each in services if not each.is_draining]
         if self.networks.component:
             links.append(self.networks.component.is_up)
         if not all(links):
             return f"{links.count(False)} of {len(links)} links are down"
-        # A proxy sends no moves to a host that says 503, so PostgreSQL must answer for itself.
-        if self.store.problem if self.config.database else self._commits.problem:
-            return "the store cannot be written"
-        serving = (each for each in self.supervisor.parlors if not each.is_draining)
-        return "" if all(p.uptime.is_running for p in serving) else "the XMPP server is silent"
+        return "the XMPP server is silent" if stopped else ""
 
     async def _stop(self) -> None:
         if not self.running:
