@@ -8,6 +8,10 @@ from frivolity.table.terms import Terms
 
 NOTICE = 15
 """Seconds in which to notice that a game has begun."""
+BOT_SHARE = 1 / 30
+"""The part of its clock that a bot may spend on one move."""
+MOST_CHARGED_TO_A_BOT = 2
+"""Seconds for one move: a pause and a search. Any more is a wait for the host's processors."""
 
 
 class Turn(NamedTuple):
@@ -37,9 +41,11 @@ class Clocks:
     """For each seat that has not forfeited, its seconds as of `since`."""
     since: float
     """When those of `waiting` began to run, or will."""
+    own_bots: set[str]
+    """The seats that only the parlor's bots hold. The host's delays are not theirs to pay for."""
     waiting: list[str] = field(default_factory=list)
     moved: list[str] = field(default_factory=list)
-    """The seats that have made their first move."""
+    """The seats that have shown by a move of any kind that they know the game has begun."""
     taken_back: list[str] = field(default_factory=list)
     """The seats that have taken back a move, whose next move earns no time."""
     banks: dict[str, float] | None = None
@@ -47,16 +53,17 @@ class Clocks:
     secret_since: float = 0.0
 
     @staticmethod
-    def for_new_game(terms: Terms, seats: Sequence[str]) -> "Clocks":
-        return Clocks(dict.fromkeys(seats, terms.allowance), max(NOTICE - terms.per_move, 0))
+    def for_new_game(terms: Terms, seats: Sequence[str], own_bots: set[str]) -> "Clocks":
+        since = max(NOTICE - terms.per_move, 0)
+        return Clocks(dict.fromkeys(seats, terms.allowance), since, own_bots)
 
     @property
     def is_secret(self) -> bool:
         return self.banks is not None
 
     def deadlines(self) -> dict[str, float]:
-        """When each running clock runs out."""
-        running = filter(self.left.__contains__, self.waiting)
+        """When each running clock runs out. That of the parlor's bot never does."""
+        running = [seat for seat in self.waiting if seat in self.left and seat not in self.own_bots]
         return {seat: round(self.since + self.left[seat], 3) for seat in running}
 
     def shown(self, terms: Terms, time: float) -> dict[str, float]:
@@ -121,10 +128,15 @@ class Clocks:
             self.banks = None
 
     def _read(self, time: float) -> dict[str, float]:
-        return {
-            seat: _run(seconds, self.since, time) if seat in self.waiting else seconds
+        return self.left | {
+            seat: _run(seconds, self.since, min(time, self.since + self._most_charged(seat)))
             for seat, seconds in self.left.items()
+            if seat in self.waiting
         }
+
+    def _most_charged(self, seat: str) -> float:
+        seconds = self.left[seat]
+        return min(seconds * BOT_SHARE, MOST_CHARGED_TO_A_BOT) if seat in self.own_bots else seconds
 
 
 def _run(seconds: float, since: float, time: float) -> float:

@@ -12,22 +12,20 @@ from frivolity.table.table import Table
 def forfeit(table: Table, seats: list[str], reason: Reason) -> None:
     playing = table.playing
     assert playing
-    # Once a seat is out, one that has got by with no move must not be able to void the game.
-    unmoved = playing.clocks and not set(seats) <= set(playing.clocks.moved)
-    aborts = bool(unmoved and not table.out_of_game)
     playing.forfeits.append(Forfeit(seats, reason))
+    staying = playing.history.keys() - playing.forfeited
+    # With two seats left, those that have yet to play may still do so.
+    never_play = set(playing.yet_to_play) - (staying if len(staying) > 1 else set())
+    aborts = bool(table.terms and never_play)
     for seat in seats:
         if playing.clocks:
             playing.clocks.remove(seat)
-        words = Forfeit([seat], reason).in_words() + (" The game is aborted." if aborts else "")
+        words = Forfeit([seat], reason).in_words()
         table.note("forfeit", words, seat=seat, reason=reason, players=list(playing.history[seat]))
 
-    staying = playing.history.keys() - playing.forfeited
     _journal(table, seats, reason, bool(staying) and not aborts and table.state in IN_PLAY)
     result = table.match.context.result if table.match else None
-    if aborts:
-        lifecycle.end(table, "aborted")
-    elif result or not _can_play_on(table, staying):
+    if aborts or result or not _can_play_on(table, staying):
         lifecycle.end(table, "forfeit", result=result)
     else:
         for player in list(table.players.values()):

@@ -119,10 +119,12 @@ def play(table: Table, entry: Entry) -> None:
 
 def step(table: Table, entry: Entry) -> None:
     """Put an entry to the game, and tell everyone what came of it."""
-    assert table.match
-    eliminated, listed = table.eliminated, turns.timed_moves(table, entry.seat)
+    assert table.playing and table.match
+    eliminated, listed = table.eliminated, turns.listed_moves(table, entry.seat)
+    waited_for = turns.current(table).waiting if table.playing.yet_to_play else ()
     told = table.match.play(entry)
     turns.advance(table, entry, told, listed)
+    turns.note_who_played(table, entry, listed, waited_for, eliminated)
     _publish(table, told)
     if table.deadlines.pop("stall", None) is not None or table.eliminated != eliminated:
         table.changed = True
@@ -166,7 +168,10 @@ def end(table: Table, reason: str, *, result: Result | None = None, by: str = ""
     playing = table.playing
     assert playing
     record = _record(table, reason, result)
-    table.note("ended", reason=reason, by=by, game_id=playing.id, winners=record["winners"])
+    said = ""
+    if record.get("aborted") and reason in ("finished", "forfeit"):
+        reason, said = "aborted", "The game is aborted, as not every seat has played."
+    table.note("ended", said, reason=reason, by=by, game_id=playing.id, winners=record["winners"])
     table.last_seats = dict.fromkeys(playing.history, "")
     for player in table.players.people_with_seats():
         if table.terms.is_slow and player.seat:
@@ -214,9 +219,16 @@ def _begin_game(table: Table, seats: Sequence[str]) -> Playing:
     table.reserved, table.last_seats = {}, {}
     # Records are public, and must not give away the address of a hidden table.
     game_id = sha256(f"{table.referee} {table.games_started}".encode()).hexdigest()[:20]
-    clocks = Clocks.for_new_game(table.terms, seats) if table.terms else None
+    clocks = Clocks.for_new_game(table.terms, seats, table.seats_of_own_bots())
     history: dict[str, list[str]] = {seat: [] for seat in seats}
-    return Playing(game_id, history, table.now, hidden=table.access.private, clocks=clocks)
+    return Playing(
+        game_id,
+        history,
+        table.now,
+        hidden=table.access.private,
+        clocks=clocks if table.terms else None,
+        yet_to_play=list(seats),
+    )
 
 
 def _unseat_the_unready(table: Table) -> list[str]:
@@ -242,7 +254,7 @@ def _record(table: Table, reason: str, result: Result | None) -> dict[str, Value
         **playing.outcome(result, reason),
     }
     if table.terms:
-        record |= {"terms": table.terms.dump(), "aborted": reason == "aborted"}
+        record["terms"] = table.terms.dump()
     if table.terms or playing.forfeits:
         record["forfeits"] = playing.listed_forfeits()
     if playing.hidden or not table.settings.show_table:

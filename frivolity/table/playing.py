@@ -35,6 +35,8 @@ class Playing:
     hidden: bool = False
     """Whether the table was private at the start. Making it so later hides no result."""
     clocks: Clocks | None = None
+    yet_to_play: list[str] = field(default_factory=list)
+    """The seats that have taken no part so far. While there is one, the game does not count."""
     forfeits: list[Forfeit] = field(default_factory=list)
     asking_to_suspend: list[str] = field(default_factory=list)
     suspension_agreed: bool = False
@@ -52,20 +54,30 @@ class Playing:
     def listed_forfeits(self) -> list[dict[str, str]]:
         return [{"seat": s, "reason": each.reason} for each in self.forfeits for s in each.seats]
 
+    def is_aborted(self, result: Result | None) -> bool:
+        """Whether to end now is to abort. An open game that is merely cut short is only that."""
+        return bool(self.yet_to_play and (self.clocks or result or self.forfeits))
+
     def outcome(self, result: Result | None, ending: str) -> dict[str, Value]:
         """The members of a record that say how the game went.
 
         With no result it was cut short and its seats tie, but whoever has forfeited still loses.
+        An aborted game is unfinished, and under terms its seats tie.
         """
         places = result.places if result else []
         unplaced = [seat for seat in self.history if not any(seat in place for place in places)]
         places = [*places, unplaced] if unplaced else places
-        losers = [] if ending == "aborted" else [each.seats for each in reversed(self.forfeits)]
-        finished = bool(result or losers)
+        losers = [each.seats for each in reversed(self.forfeits)]
+        aborted = self.is_aborted(result)
+        finished = bool(result or losers) and not aborted
         if ending == "forfeit" and result and len(places) == 1:
             del losers[0]  # The rules have called it a draw.
         stayed = [[s for s in place if not any(s in each for each in losers)] for place in places]
         outcome = {"winners": [*filter(None, stayed), *losers], "finished": finished}
+        if aborted and self.clocks:
+            outcome["winners"] = [list(self.history)]
+        if aborted or self.clocks:
+            outcome["aborted"] = aborted
         if self.forfeits:
             outcome["notes"] = " ".join(each.in_words() for each in self.forfeits)
         return outcome | (result.extras if result else {})

@@ -92,8 +92,12 @@ def restore(
     table.subscribers = {jid: {} for jid in snapshot.get("subscribers", ())}
     table.bots = {jid: OwnBot(b["uri"], b["stands_in_for"]) for jid, b in snapshot["bots"].items()}
     if snapshot["playing"]:
-        table.playing = _load_playing(snapshot["playing"])
-        _restore_game(table, table.playing, [Entry.load(entry) for entry in journal])
+        table.playing = _load_playing(snapshot["playing"], table.seats_of_own_bots())
+        entries = [Entry.load(entry) for entry in journal]
+        _restore_game(table, table.playing, entries)
+        if "yet_to_play" not in snapshot["playing"] and not table.out_of_game:
+            moved = {entry.seat for entry in entries}
+            table.playing.yet_to_play = [s for s in table.playing.history if s not in moved]
     else:
         _stand_from_lost_seats(table)
     after_change.review_outline(table)
@@ -167,6 +171,7 @@ def _dump_playing(playing: Playing) -> dict[str, Value]:
         "reacted": playing.reacted,
         "hidden": playing.hidden,
         "clocks": playing.clocks and _dump_clocks(playing.clocks),
+        "yet_to_play": playing.yet_to_play,
         "forfeits": [{"seats": each.seats, "reason": each.reason} for each in playing.forfeits],
         "asking_to_suspend": playing.asking_to_suspend,
         "suspension_agreed": playing.suspension_agreed,
@@ -176,7 +181,7 @@ def _dump_playing(playing: Playing) -> dict[str, Value]:
     }
 
 
-def _load_playing(stored: dict[str, Value]) -> Playing:
+def _load_playing(stored: dict[str, Value], own_bots: set[str]) -> Playing:
     return Playing(
         id=stored["id"],
         history=stored["history"],
@@ -185,7 +190,8 @@ def _load_playing(stored: dict[str, Value]) -> Playing:
         confirmed=stored["confirmed"],
         reacted=stored["reacted"],
         hidden=stored.get("hidden", False),
-        clocks=_load_clocks(stored["clocks"]) if stored.get("clocks") else None,
+        clocks=_load_clocks(stored["clocks"], own_bots) if stored.get("clocks") else None,
+        yet_to_play=stored.get("yet_to_play", []),
         forfeits=[Forfeit(each["seats"], each["reason"]) for each in stored.get("forfeits", [])],
         asking_to_suspend=stored.get("asking_to_suspend", []),
         suspension_agreed=stored.get("suspension_agreed", False),
@@ -207,10 +213,11 @@ def _dump_clocks(clocks: Clocks) -> dict[str, Value]:
     }
 
 
-def _load_clocks(stored: dict[str, Value]) -> Clocks:
+def _load_clocks(stored: dict[str, Value], own_bots: set[str]) -> Clocks:
     return Clocks(
         left=stored["left"],
         since=stored["since"],
+        own_bots=own_bots,
         waiting=stored["waiting"],
         moved=stored["moved"],
         taken_back=stored["taken_back"],

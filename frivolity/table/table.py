@@ -103,6 +103,11 @@ class Table:
     def seats_reserved_for(self, player: Participant) -> list[str]:
         return [seat for seat, account in self.reserved.items() if account == jids.bare(player.jid)]
 
+    def seats_of_own_bots(self) -> set[str]:
+        """Those that nobody else shares."""
+        others = {player.seat for player in self.players.values() if player.jid not in self.bots}
+        return self.players.taken() - others
+
     def is_being_verified(self, player: Participant) -> bool:
         """If so, news of their seat waits: it would clear the readiness that clients vouch for."""
         return self.state is State.AUTHORIZING and player.ready and not self.terms.is_slow

@@ -10,7 +10,7 @@ from frivolity.table import outages
 from frivolity.table.clocks import Action, Turn
 from frivolity.table.containment import RulesetError
 from frivolity.table.effects import Report
-from frivolity.table.match import Entry
+from frivolity.table.match import TABLE, Entry
 from frivolity.table.table import Table
 
 
@@ -59,11 +59,12 @@ def stamp(table: Table, shown: dict[str, Value]) -> object:
     return shown["waiting"], times, playing.epoch, outages.standstill_end(table)
 
 
-def timed_moves(table: Table, seat: str) -> list[Move]:
-    """The moves that the rules list for a seat whose clock is running."""
+def listed_moves(table: Table, seat: str) -> list[Move]:
+    """The moves that the rules list for a seat, if its clock or `yet_to_play` depends on them."""
     assert table.playing and table.match
     clocks = table.playing.clocks
-    if not (clocks and seat in clocks.waiting and table.ruleset.lists_moves):
+    matters = (clocks and seat in clocks.waiting) or (seat != TABLE and table.playing.yet_to_play)
+    if not (matters and table.ruleset.lists_moves):
         return []
     try:
         return [] if table.match.context.result else table.match.legal_moves(seat, table.game_time)
@@ -73,15 +74,54 @@ def timed_moves(table: Table, seat: str) -> list[Move]:
 
 
 def advance(table: Table, entry: Entry, told: list[Told], listed: Sequence[Move] = ()) -> None:
-    """The game has accepted an entry. `listed` is what `timed_moves` gave for its seat before."""
+    """The game has accepted an entry. `listed` is what `listed_moves` gave for its seat before."""
     assert table.playing and table.match
     if clocks := table.playing.clocks:
         expected = _is_expected(table, entry, listed)
-        reopens = not expected and _has_more_choice(listed, timed_moves(table, entry.seat))
+        reopens = not expected and _has_more_choice(listed, listed_moves(table, entry.seat))
         is_public = any(each.reaches(None) for each in told)
         action = Action(entry.seat, is_public, expected, reopens, table.match.context.ends_turn)
         clocks.advance(table.terms, entry.time, _ask(table), action)
         table.changed = True
+
+
+def note_who_played(
+    table: Table,
+    entry: Entry,
+    listed: Sequence[Move],
+    waited_for: Sequence[str],
+    eliminated: Sequence[str],
+) -> None:
+    """The last three arguments are as they were before the game accepted the entry.
+
+    A step of play that puts a seat out, as a village's vote does, counts for that seat and for all
+    that it did not wait for. Otherwise to keep silent would be a way to void the game.
+    """
+    playing = table.playing
+    assert playing
+    if not (playing.yet_to_play and _is_play(table, entry, listed, waited_for)):
+        return
+    put_out = set(table.eliminated) - set(eliminated)
+    played = {entry.seat, *put_out, *(waited_for if put_out else ())} - set(playing.forfeited)
+    if not played.isdisjoint(playing.yet_to_play):
+        playing.yet_to_play = [seat for seat in playing.yet_to_play if seat not in played]
+        table.changed = True
+
+
+def _is_play(table: Table, entry: Entry, listed: Sequence[Move], waited_for: Sequence[str]) -> bool:
+    """A timer, or a move that the game waited for. If it waited for nobody, any move."""
+    assert table.playing and table.match
+    if entry.seat == TABLE:
+        return entry.name == "timer"
+    if not waited_for:
+        return True
+    if entry.seat not in waited_for:
+        return False
+    if listed or entry.name in table.ruleset.turn_bound:
+        return _is_expected(table, entry, listed)
+    # With no list, a move that any seat may make is judged by what came of it.
+    passed_turn = not table.match.context.result and entry.seat not in current(table).waiting
+    return passed_turn or not table.ruleset.turn_bound
 
 
 def _is_expected(table: Table, entry: Entry, listed: Sequence[Move]) -> bool:

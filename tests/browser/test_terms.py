@@ -80,7 +80,7 @@ def test_running_out_of_time_and_an_aborted_game(visitor):
     press(x, "Rematch")
     press(o, "Rematch")
     resign(x)
-    expect(banner(o)).to_contain_text("First resigned. That was before their first move")
+    expect(banner(o)).to_contain_text("First resigned. Not everyone had played")
 
 
 def test_a_suspension_takes_consent_and_an_absence_forfeits(visitor):

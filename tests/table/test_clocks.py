@@ -9,7 +9,7 @@ from frivolity.games.werewolf import Werewolf
 from frivolity.table import effects, replay
 from frivolity.table.clocks import NOTICE
 from frivolity.table.terms import Terms
-from tests.table.driver import ANN, BOB, EVE, LIVE, SLOW, Driver
+from tests.table.driver import ANN, BOB, EVE, LIVE, REFEREE, SLOW, Driver
 from tests.table.games import Namesake, Trio, Unlisted
 
 VILLAGE = [f"p{number}@x/home" for number in range(1, 7)]
@@ -293,3 +293,29 @@ def test_a_replay_shows_the_clocks_and_the_forfeit():
     ]
     assert steps[2]["turn"] == {"waiting": ["x"], "clocks": {"x": 65, "o": 65}}
     assert (steps[-1]["time"], steps[-1]["forfeits"]) == (65, [{"seat": "x", "reason": "time"}])
+
+
+def against_the_parlors_bot(terms):
+    """It is the bot's turn, and clocks are running."""
+    d, bot = Driver(), f"{REFEREE}-bot1"
+    d.call(ANN, "add_bot")
+    d.admit_bots()
+    d.start(ANN, bot, terms=terms)
+    for jid, cell in [(ANN, 4), (bot, 0), (ANN, 8)]:
+        d.call(jid, "game.mark", cell)
+    return d, bot
+
+
+@pytest.mark.parametrize(("bank", "charged"), [(3, 0.1), (120, 2)])
+def test_the_parlors_bot_does_not_pay_for_its_wait_for_a_processor(bank, charged):
+    d, bot = against_the_parlors_bot({"bank": bank})
+    d.restart()
+    d.wait(170)
+    assert d.call(bot, "game.mark", 2) is None
+    assert d.get("turn")["clocks"] == {"x": bank, "o": bank - charged}
+
+
+def test_a_game_whose_bot_never_moves_is_cut_short():
+    d, _ = against_the_parlors_bot(LIVE)
+    d.wait(180)
+    assert (d.record["finished"], d.news["reason"]) == (False, "stalled")

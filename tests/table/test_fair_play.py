@@ -156,7 +156,8 @@ def test_gain_a_rating_against_bots_guests_or_oneself(seated):
 
 
 def test_resigning_at_an_open_table():
-    d = Driver().start()
+    d = opened(terms=None)
+    d.told(EVE)
     d.call(ANN, "frivolity.resign")
     assert outcome(d) == (True, [["o"], ["x"]], [("x", "resigned")])
     assert not {"terms", "aborted", "hidden"} & d.record.keys()
@@ -175,7 +176,7 @@ def test_a_forfeit_before_ones_first_move_aborts_the_game():
 @pytest.mark.parametrize("has_moved", [False, True])
 def test_under_terms_a_games_own_resign_is_a_forfeit_too(game, has_moved):
     d = Driver(game).start(terms=RATED)
-    while has_moved and "white" not in d.table.playing.clocks.moved:
+    while has_moved and d.table.playing.yet_to_play:
         mover = ANN if d.get("turn")["waiting"] == ["white"] else BOB
         name, *args = d.call(mover, "frivolity.get_moves")["expected"][0]
         d.call(mover, f"game.{name}", *args)
@@ -187,6 +188,8 @@ def test_under_terms_a_games_own_resign_is_a_forfeit_too(game, has_moved):
 
 def test_at_an_open_table_a_games_own_resign_is_only_a_move():
     d = Driver(Chess).start()
+    d.call(ANN, "game.move_piece", "e2e4")
+    d.call(BOB, "game.move_piece", "e7e5")
     d.call(ANN, "game.resign")
     assert (d.record["winners"], d.record.get("forfeits")) == ([["black"], ["white"]], None)
 

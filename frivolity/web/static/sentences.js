@@ -69,7 +69,7 @@ export function outcome(record, nameOfSeat) {
 }
 
 function result({ winners, finished, aborted }, nameOfSeat) {
-  if (aborted) return "That was before their first move, so the game does not count.";
+  if (aborted) return "Not everyone had played, so the game does not count.";
   if (!finished) return "The game was ended early.";
   if (winners.length === 1 && winners[0].length > 1) return "It was a draw.";
   return `${list(winners[0].map(nameOfSeat))} won.`;
