@@ -23,6 +23,7 @@ from frivolity.runtime.garbage import tune_collector
 from frivolity.runtime.preflight import CannotStart
 from frivolity.store import synthetic
 from frivolity.web import Web, books
+from frivolity.web.limits import Address
 from frivolity.web.requests.dispatch import answer
 from frivolity.web.tab import Tab
 
@@ -51,7 +52,7 @@ class ClubRun:
         }
         self._path.write_text(json.dumps(settings))
         self._replies: list[Value] = []
-        self._tab = Tab(self._replies.append, lambda: None, "bench", None)
+        self._tab = Tab(self._replies.append, lambda: None, Address("bench"), None)
 
     async def measure(self) -> dict[str, Value]:
         config, games = load_config(self._path), GAMES_PER_MEMBER * self._members

@@ -14,7 +14,7 @@ from frivolity.club.errors import Denied
 LENGTHS = range(8, 201)
 AT_ONCE = 2
 """Each takes 64 MiB while it runs."""
-MOST_WAITING = 100
+MOST_WAITING = 1000
 
 T = TypeVar("T")
 
@@ -47,6 +47,6 @@ class Passwords:
 
     async def _in_thread(self, work: Callable[[], T]) -> T:
         if len(self._turns.waiting) >= MOST_WAITING:
-            raise Denied("The host is busy. Try again in a moment.", is_passing=True)
+            raise Denied("The host is busy. Try again in a moment.", retry_after=5)
         async with self._turns:
             return await deferToThreadPool(self._reactor, self._reactor.getThreadPool(), work)

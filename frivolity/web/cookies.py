@@ -38,6 +38,14 @@ class Cookies:
         age = "; Max-Age=0" if not token else f"; Max-Age={SESSION_SECONDS}" if lasts else ""
         return self._cookie("account", token) + age
 
+    def known_cookie(self, account: str) -> str:
+        """It marks a browser that has had the account's password, and outlasts signing out."""
+        value = self._signer.get_signature(f"known {account}").decode()
+        return f"{self._cookie('known', value)}; Max-Age={SESSION_SECONDS}"
+
+    def knows(self, cookies: str, account: str) -> bool:
+        return self._signer.verify_signature(f"known {account}", self._read(cookies, "known"))
+
     def _cookie(self, name: str, value: str) -> str:
         secure = "; Secure" if self._is_secure else ""
         return f"{self._prefix}{name}={value}; Path=/; HttpOnly; SameSite=Lax{secure}"

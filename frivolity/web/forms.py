@@ -8,6 +8,7 @@ fields, all strings. It returns the token for the browser's cookie from now on.
 
 import json
 import sys
+from http import HTTPStatus
 from typing import Any, NamedTuple
 
 from twisted.internet.defer import Deferred
@@ -21,11 +22,13 @@ from frivolity.store.database import StoreError
 from frivolity.store.people import Kind
 from frivolity.web import origins
 from frivolity.web.gateway import Gateway
+from frivolity.web.limits import Address
 from frivolity.web.pages import header, plain
 
 
 class Browser(NamedTuple):
-    address: str
+    network: str
+    cookies: str
     guest_id: str
     token: str
 
@@ -34,7 +37,7 @@ class Browser(NamedTuple):
 async def sign_up(
     gateway: Gateway, browser: Browser, name: str, password: str, invitation: str = ""
 ) -> str:
-    gateway.limits.sign_ins.spend(browser.address)
+    gateway.limits.joins.spend(browser.network)
     if (joining := gateway.joining) == "closed":
         raise Denied("This site takes no new members.")
     account = gateway.guest_account(browser.guest_id)
@@ -48,15 +51,17 @@ async def sign_up(
 @rpc("sign-in")
 async def sign_in(gateway: Gateway, browser: Browser, account: str, password: str) -> str:
     """`account` is a member's name, or else an XMPP account."""
-    gateway.limits.sign_ins.spend(browser.address)
     person = await gateway.club.find(account)
-    if person and person.kind == Kind.MEMBER:
-        gateway.limits.spend_on_guess(browser.address, person.account)
-        return await gateway.club.sign_in(person.account, password)
-    visitor = await gateway.sign_in(
-        person.account if person else account, password, browser.address
-    )
-    return visitor.token
+    is_member = person and person.kind == Kind.MEMBER
+    account = person.account if person else account
+    account = account if is_member else gateway.xmpp_account(account)
+    is_known = gateway.cookies.knows(browser.cookies, account)
+    address = Address(browser.network, account if is_known else "")
+    with gateway.limits.signing_in(address):
+        gateway.limits.spend_on_guess(address, account)
+        if is_member:
+            return await gateway.club.sign_in(account, password)
+        return (await gateway.sign_in(account, password)).token
 
 
 @rpc("sign-out")
@@ -71,8 +76,8 @@ async def change_password(gateway: Gateway, browser: Browser, old: str, new: str
 
 @rpc("reset-password")
 async def reset_password(gateway: Gateway, browser: Browser, token: str, password: str) -> str:
-    gateway.limits.sign_ins.spend(browser.address)
-    return await gateway.club.reset_password(token, password)
+    with gateway.limits.signing_in(Address(browser.network)):
+        return await gateway.club.reset_password(token, password)
 
 
 @rpc("delete-membership")
@@ -84,10 +89,9 @@ async def delete_membership(gateway: Gateway, browser: Browser, password: str) -
 
 async def _member(gateway: Gateway, browser: Browser) -> str:
     """Whose password is about to be tried."""
-    gateway.limits.sign_ins.spend(browser.address)
     if not (account := await gateway.club.resume_session(browser.token)):
         raise Denied("Sign in as a member first.")
-    gateway.limits.spend_on_guess(browser.address, account)
+    gateway.limits.spend_on_guess(Address(browser.network, account), account)
     return account
 
 
@@ -117,19 +121,30 @@ class _Form(Resource):
         gateway, cookies = self._gateway, header(request, "Cookie")
         hung_up = request.notifyFinish().addErrback(lambda _: None)
         peer, forwarded = request.getClientAddress().host, header(request, "X-Forwarded-For")
-        address = origins.address(gateway.settings, peer, forwarded)
-        browser = Browser(address, gateway.guest_id(cookies), gateway.cookies.token(cookies))
+        network = origins.address(gateway.settings, peer, forwarded)
         try:
-            token = await self._declared.handler(gateway, browser, *self._fields(request))
-            await gateway.sign_out(token if hung_up.called else browser.token)
+            async with gateway.limits.turn(network):
+                if hung_up.called:
+                    return
+                guest_id, before = gateway.guest_id(cookies), gateway.cookies.token(cookies)
+                browser = Browser(network, cookies, guest_id, before)
+                token = await self._declared.handler(gateway, browser, *self._fields(request))
+            await gateway.sign_out(token if hung_up.called else before)
+            account = await gateway.account_of(token)
         except Denied as denied:
             status = http.SERVICE_UNAVAILABLE if denied.is_passing else http.FORBIDDEN
+            if denied.retry_after:
+                status = HTTPStatus.TOO_MANY_REQUESTS.value
+                request.setHeader("Retry-After", str(denied.retry_after))
             body = plain(request, status, str(denied))
         except StoreError:
             body = plain(request, http.SERVICE_UNAVAILABLE, "The host cannot store that now.")
         else:
             cookie = gateway.cookies.token_cookie(token, lasts=token not in gateway.signed_in)
             request.setHeader("Set-Cookie", cookie)
+            if account:
+                known = gateway.cookies.known_cookie(account)
+                request.responseHeaders.addRawHeader("Set-Cookie", known)
             body = plain(request, http.OK, "ok")
         if not hung_up.called:
             request.write(body)

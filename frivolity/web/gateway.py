@@ -203,11 +203,15 @@ class Gateway:
         assert self.config.component
         return f"{GUEST_PREFIX}{guest_id}@{self.config.component.domain}"
 
-    async def identify(self, guest_id: str, token: str) -> Identity:
+    async def account_of(self, token: str) -> str:
+        """Nothing, if the token is no longer good."""
         if visitor := self.signed_in.get(token):
-            account = jids.bare(visitor.jid)
-        elif token:
-            account = await self.club.resume_session(token) if self.config.component else ""
+            return jids.bare(visitor.jid)
+        return await self.club.resume_session(token) if self.config.component else ""
+
+    async def identify(self, guest_id: str, token: str) -> Identity:
+        if token:
+            account = await self.account_of(token)
         else:
             account = self.guest_account(guest_id) if self.settings.guests else ""
         blocks = await self.club.read(lambda store: store.people.blocked_by(account))
@@ -246,13 +250,15 @@ class Gateway:
         elif token:
             await self.club.write(lambda store: members.end_session(store, token))
 
-    async def sign_in(self, typed: str, password: str, address: str) -> AccountVisitor:
+    def xmpp_account(self, typed: str) -> str:
+        return xmpp_accounts.parse(typed, self._domains)
+
+    async def sign_in(self, bare_jid: str, password: str) -> AccountVisitor:
         if not (password and is_text(password)):
             raise Denied("Enter your password.")
         if len(self.signed_in) >= self.settings.sessions:
-            raise Denied("This host is full. Try again later.", is_passing=True)
-        jid = f"{xmpp_accounts.parse(typed, self._domains)}/web-{secrets.token_hex(4)}"
-        self.limits.spend_on_guess(address, jids.bare(jid))
+            raise Denied("This host is full. Try again later.", retry_after=300)
+        jid = f"{bare_jid}/web-{secrets.token_hex(4)}"
         config = self.config
         account = Account(jid, Secret(password), server=config.server, limits=config.limits)
         visitor = AccountVisitor(jid, self._network_of(account), self._needs)
@@ -260,9 +266,7 @@ class Gateway:
         await visitor.first_login
         now = self.club.now
         try:
-            await self.club.write(
-                lambda store: members.register_account(store, jids.bare(jid), now)
-            )
+            await self.club.write(lambda store: members.register_account(store, bare_jid, now))
         except (Denied, StoreError):
             self.dismiss(visitor)
             raise

@@ -4,9 +4,13 @@ from collections import deque
 from collections.abc import Awaitable, Callable
 
 from frivolity.club.errors import Denied
+from frivolity.web.limits import Address
 
 CHECKED_AT_ONCE = 20
 ADDRESSES_KEPT = 5000
+
+IsOpen = Callable[[str, str], Awaitable[bool]]
+"""It takes a table's id and its parlor."""
 
 
 class OpenedTables:
@@ -16,21 +20,26 @@ class OpenedTables:
         self._most = most
         self._by_address: dict[str, deque[tuple[str, str]]] = {}
 
-    async def make_room(self, address: str, is_open: Callable[[str, str], Awaitable[bool]]) -> None:
-        """Raises `Denied` if there is none. `is_open` takes a table's id and its parlor."""
-        tables = self._by_address.get(address, deque())
+    async def make_room(self, address: Address, is_open: IsOpen) -> None:
+        """Raises `Denied` if there is none."""
+        for key, allowances in address.shares:
+            await self._make_room(key, allowances * self._most, is_open)
+
+    async def _make_room(self, key: str, most: int, is_open: IsOpen) -> None:
+        tables = self._by_address.get(key, deque())
         for _ in range(min(CHECKED_AT_ONCE, len(tables))):
-            if len(tables) < self._most:
+            if len(tables) < most:
                 return
             oldest = tables[0]
             tables.rotate(-1)
             if not await is_open(*oldest) and oldest in tables:
                 tables.remove(oldest)
-        if len(tables) >= self._most:
-            raise Denied(f"{self._most} tables that were opened from your address are still open.")
+        if len(tables) >= most:
+            raise Denied(f"{most} tables that were opened from your address are still open.")
 
-    def add(self, address: str, table_id: str, parlor: str) -> None:
-        tables = self._by_address[address] = self._by_address.pop(address, deque())
-        tables.append((table_id, parlor))
-        if len(self._by_address) > ADDRESSES_KEPT:
-            del self._by_address[next(iter(self._by_address))]
+    def add(self, address: Address, table_id: str, parlor: str) -> None:
+        for key, _ in address.shares:
+            tables = self._by_address[key] = self._by_address.pop(key, deque())
+            tables.append((table_id, parlor))
+            if len(self._by_address) > ADDRESSES_KEPT:
+                del self._by_address[next(iter(self._by_address))]

@@ -17,6 +17,7 @@ from frivolity.runtime.pacing import TurnLimit
 from frivolity.service.limits import RateLimit
 from frivolity.web import origins
 from frivolity.web.gateway import Gateway
+from frivolity.web.limits import Address
 from frivolity.web.requests.dispatch import answer
 from frivolity.web.tab import Tab
 
@@ -35,7 +36,7 @@ TURNED_AWAY = 4000
 class Socket(WebSocketServerProtocol):
     factory: "Sockets"
     transport: Any
-    address = ""
+    address = Address("")
     _tab: Tab | None = None
     _unread: int | None = None
     """Bytes written since the browser stopped keeping up, if it has."""
@@ -50,9 +51,10 @@ class Socket(WebSocketServerProtocol):
         if not origins.is_our_page(settings, headers["origin"], headers["host"]):
             raise ConnectionDeny(ConnectionDeny.FORBIDDEN, "the origin is not this host's page")
         peer = self.transport.getPeer().host
-        self.address = origins.address(settings, peer, headers["x-forwarded-for"])
+        network = origins.address(settings, peer, headers["x-forwarded-for"])
         guest_id = gateway.guest_id(headers["cookie"])
         who = self._who = await gateway.identify(guest_id, cookies.token(headers["cookie"]))
+        self.address = Address(network, who.account if who.token else "")
         if who.token and gateway.config.is_site_address(who.account):
             return None, {"Set-Cookie": cookies.token_cookie(who.token, lasts=True)}
         return None, {"Set-Cookie": cookies.guest_cookie(guest_id)}
@@ -137,7 +139,7 @@ class Socket(WebSocketServerProtocol):
             tab.send({"reply": number, **denied.reply()})
             self._count_excess()
         else:
-            self.factory.turns.run(self.address, lambda: self._answer(number, name, args))
+            self.factory.turns.run(self.address.network, lambda: self._answer(number, name, args))
 
     def _answer(self, number: int, name: str, args: list[Any]) -> None:
         if self._tab:
@@ -192,16 +194,18 @@ class Sockets(WebSocketServerFactory):
         self.gateway.limits.messages.spend(socket.address)
         if len(self.open) >= settings.sessions:
             raise Denied("This host is full.")
-        if self._by_address[socket.address] >= settings.sessions_per_address:
+        shares = socket.address.shares
+        if any(self._by_address[key] >= n * settings.sessions_per_address for key, n in shares):
             raise Denied("Too many tabs are open from your address.")
         self.open.add(socket)
-        self._by_address[socket.address] += 1
+        self._by_address.update(key for key, _ in shares)
 
     def release(self, socket: Socket) -> None:
         self.open.remove(socket)
-        self._by_address[socket.address] -= 1
-        if not self._by_address[socket.address]:
-            del self._by_address[socket.address]
+        for key, _ in socket.address.shares:
+            self._by_address[key] -= 1
+            if not self._by_address[key]:
+                del self._by_address[key]
 
     def hang_up(self) -> None:
         for socket in list(self.open):

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from frivolity.club.errors import Denied
 from frivolity.protocol.values import Value, as_json
+from frivolity.web.limits import Address
 from frivolity.web.table_session import TableSession
 from frivolity.web.visitor import Visitor
 
@@ -13,7 +14,7 @@ from frivolity.web.visitor import Visitor
 class Tab:
     write: Callable[[bytes], None]
     hang_up: Callable[[], None]
-    address: str
+    address: Address
     identity: Visitor | None
     """Without one, the tab can only look at the lobby."""
     token: str = ""

@@ -8,6 +8,9 @@ from typing import NamedTuple
 
 from autobahn.twisted.websocket import WebSocketClientFactory, WebSocketClientProtocol
 from twisted.internet import reactor
+from twisted.internet.defer import Deferred
+from twisted.internet.endpoints import TCP4ClientEndpoint, connectProtocol
+from twisted.internet.protocol import Protocol
 from twisted.internet.threads import deferToThread
 
 from frivolity.cli import main
@@ -95,6 +98,15 @@ class Website:
                 return Response(response.status, response.headers, response.read().decode())
 
         return deferToThread(exchange)
+
+    async def exchange(self, request):
+        """The whole answer to these bytes. Unlike `fetch`, it takes no thread."""
+        done, received, client = Deferred(), [], Protocol()
+        client.dataReceived = received.append
+        client.connectionLost = lambda _: done.callback(b"".join(received))
+        await connectProtocol(TCP4ClientEndpoint(reactor, "127.0.0.1", self.port), client)
+        client.transport.write(request)
+        return await done
 
     async def sign_in(self, account, password=PASSWORD, **headers):
         body = json.dumps({"account": account, "password": password}).encode()

@@ -78,4 +78,4 @@ async def test_what_never_reaches_a_server(website, logins):
 async def test_sign_ins_are_limited(website, logins):
     site = await website(sign_ins_per_minute=2)
     codes = [(await site.sign_in("nobody")).code for _ in range(3)]
-    assert (codes, len(logins)) == ([403, 403, 503], 2)
+    assert (codes, len(logins)) == ([403, 403, 429], 2)

@@ -1,11 +1,14 @@
 """What one address can make the site do, and what a roomful behind one address may."""
 
 import json
+import re
 
 import pytest
 from pytest_twisted import ensureDeferred
+from twisted.internet.defer import Deferred, gatherResults
 
 from tests.wire.guest import Guest, until
+from tests.wire.world import PASSWORD
 
 
 @ensureDeferred
@@ -42,7 +45,7 @@ async def test_thirty_people_behind_one_address_meet_no_default_limit(website):
 async def test_guesses_at_one_password_are_limited_sooner(website):
     site = await website()
     codes = [(await site.sign_in("nobody")).code for _ in range(14)]
-    assert codes[:10] == [403] * 10 and 503 in codes
+    assert codes[:10] == [403] * 10 and 429 in codes
     assert (await site.sign_in("somebody")).code == 403
 
 
@@ -64,7 +67,7 @@ async def test_a_socket_that_stays_over_its_limit_is_closed(website, flood):
 @ensureDeferred
 async def test_new_cookies_get_an_address_no_more_chat(website):
     site = await website(messages_per_second=1000)
-    site.gateway.limits._chat_by_address.amount = 2
+    site.gateway.limits._chat_by_address.buckets.amount = 2
     first, second = await site.seated(), await site.seated()
     for _ in range(2):
         await first.ok("say", "hello")
@@ -79,3 +82,43 @@ async def test_a_long_line_from_an_xmpp_client_is_cut_short(website, world):
     (await Guest.join(await world.player(), room)).room.say("x" * 1500)
     assert (await until(lambda: tab.latest("line")))["line"]["words"] == "x" * 1000
     assert "at most 1000" in await tab.error("invite", tab.me["jid"], "x" * 1001)
+
+
+@ensureDeferred
+async def test_two_hundred_members_on_one_address_sign_in_and_seek_at_once(website):
+    site, names = await website(has_books=True), [f"Player {n}" for n in range(200)]
+
+    def at_once(action, items):
+        return gatherResults([Deferred.fromCoroutine(action(each)) for each in items])
+
+    async def post(form, **fields):
+        body = json.dumps(fields)
+        request = f"POST /{form} HTTP/1.0\r\nOrigin: {site.url}\r\nHost: 127.0.0.1:{site.port}\r\n"
+        answer = await site.exchange(f"{request}Content-Length: {len(body)}\r\n\r\n{body}".encode())
+        assert answer.split()[1] == b"200", answer
+        return re.search(rb"frivolity-account=[^;]+", answer)[0].decode()
+
+    async def visit(name):
+        tab = await site.tab(await post("sign-in", account=name, password=PASSWORD))
+        await site.tab(tab.cookie)
+        for request in (["watch_lobby"], ["my_games"], ["find_players", ""]):
+            await tab.ok(*request)
+        return tab
+
+    await at_once(lambda name: post("sign-up", name=name, password=PASSWORD), names)
+    tabs = await at_once(visit, names)
+    await at_once(lambda tab: tab.ok("seek", site.parlor, {"bank": 600}), tabs)
+    for tab in tabs:
+        await until(lambda tab=tab: len(tab.latest("paired")) > 1)
+    assert len({tab.latest("paired")["table"] for tab in tabs}) == 100
+
+
+@ensureDeferred
+async def test_members_have_their_own_allowance_but_joining_does_not_multiply_it_for_ever(website):
+    site = await website(tables_per_minute=1, sessions_per_address=2)
+    await site.seated()
+    members = [await site.joined(f"Player {n}") for n in range(20)]
+    replies = [await tab.ask("new_table", site.parlor) for tab in members]
+    assert all("ok" in each for each in replies[:10]) and 0 < replies[-1]["retry_after"] <= 60
+    assert "Too many new tables" in await members[0].error("new_table", site.parlor)
+    assert "Too many tabs" in (await site.joined("One more")).closed_with

@@ -74,26 +74,42 @@ async def test_joining_by_invitation_needs_no_guests(website, capsys):
 @ensureDeferred
 async def test_closed_joining_and_the_limit_on_every_form(website):
     site = await website(club={"joining": "closed"}, sign_ins_per_minute=1)
-    assert "no new members" in (await site.post("sign-up", name="Ann", password=PASSWORD)).text
-    fields = dict.fromkeys(["name", "account", "password", "token", "old", "new"], PASSWORD)
-    for form in ("sign-up", "sign-in", "reset-password", "change-password", "delete-membership"):
-        assert (await site.post(form, **fields)).code == 503
+    for _ in range(5):
+        assert "no new members" in (await site.post("sign-up", name="Ann", password=PASSWORD)).text
+    assert (await site.sign_in("nobody")).code == 403
+    fields = dict.fromkeys(["name", "account", "password", "token"], "nobody")
+    for form in ("sign-up", "sign-in", "reset-password"):
+        refused = await site.post(form, **fields)
+        assert refused.code == 429 and 0 < int(refused.headers["retry-after"]) <= 60
 
 
 @ensureDeferred
-async def test_one_address_cannot_lock_a_member_out_and_many_cannot_guess_freely(website):
-    site = await website(behind_proxy=True)
-    await site.joined("Ann")
+async def test_guesses_from_a_members_own_session_are_limited(website):
+    site = await website()
+    ann = await site.joined("Ann")
+    fields = dict.fromkeys(["password", "old", "new"], "not the password")
+    for form in ("change-password", "delete-membership"):
+        assert 429 in [(await site.post(form, ann.cookie, **fields)).code for _ in range(20)]
 
-    async def codes(address, count, password="not the password"):
-        attempts = [
-            await site.sign_in("Ann", password, x_forwarded_for=address) for _ in range(count)
-        ]
-        return {each.code for each in attempts}
 
-    assert await codes("192.0.2.1", 40) == {403, 503}
-    assert await codes("192.0.2.2", 1, PASSWORD) == {200}
-    assert 503 in {code for n in range(3, 9) for code in await codes(f"192.0.2.{n}", 8)}
+@ensureDeferred
+async def test_nobody_can_lock_a_member_out_and_many_cannot_guess_freely(website):
+    site = await website(behind_proxy=True, sign_ins_per_minute=12)
+    joined = await site.post("sign-up", name="Ann", password=PASSWORD)
+    known = joined.headers.get_all("set-cookie")[-1].partition(";")[0]
+    other = await site.post("sign-up", name="Bob", password=PASSWORD)
+    known_to_bob = other.headers.get_all("set-cookie")[-1].partition(";")[0]
+
+    async def codes(address, count, password="not the password", name="Ann", cookie=""):
+        headers = {"x_forwarded_for": address, "cookie": cookie}
+        return [(await site.sign_in(name, password, **headers)).code for _ in range(count)]
+
+    assert set(await codes("192.0.2.1", 20)) == {403, 429}
+    assert set(await codes("192.0.2.1", 8, name="Bob")) == {403, 429}
+    assert 429 in await codes("192.0.2.1", 5, cookie=known_to_bob)
+    assert 429 in [code for n in range(2, 9) for code in await codes(f"192.0.2.{n}", 10)]
+    assert await codes("192.0.2.1", 1, PASSWORD, cookie=known) == [200]
+    assert await codes("192.0.2.99", 1, PASSWORD) == [200]
 
 
 @ensureDeferred

@@ -138,7 +138,7 @@ async def test_one_address_cannot_have_the_game_told_to_one_new_observer_after_a
     assert all("ok" in each for each in replies[:30])
     assert any(each.get("is_passing") for each in replies[30:])
 
-    site.gateway.limits.observers.forgive("127.0.0.1")
+    site.gateway.limits.observers.buckets.forgive("127.0.0.1")
     await other.join(x.table)
     for _ in range(40):
         await tab.ok("watch_table", x.table)

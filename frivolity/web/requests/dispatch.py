@@ -1,7 +1,8 @@
 """Answering a page. A request is an `@rpc` function of `(gateway, tab, *arguments)`.
 
 The page sends `[number, request, *arguments]`. The reply is `{"reply": number}` with one of `ok`
-(the value), `tokens` (a refusal) and `error` (a sentence, with `is_passing` if it may not last).
+(the value), `tokens` (a refusal) and `error` (a sentence, with `is_passing` if it may not last,
+and the seconds of `retry_after` if a limit was reached).
 Unasked, it is sent `{"event": name}`:
 
     hello        who it is; again after a change of name, standing or blocks

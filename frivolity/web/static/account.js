@@ -6,12 +6,13 @@ import { askFor, muted, passwordField, textField } from "./club/widgets.js";
 import { h } from "./dom.js";
 import { button } from "./parts.js";
 import { count } from "./sentences.js";
-import { ask, connect, on, session } from "./session.js";
+import { ask, connect, on, pause, session } from "./session.js";
 import { swap } from "./swap.js";
 
 /** @import { Fields } from "./club/widgets.js" */
 
 const RETRY_MS = 3000;
+const MOST_SECONDS_HELD = 60;
 
 /** The latest `hello`. @type {any} */
 const hello = session;
@@ -150,7 +151,14 @@ function signOut() {
  * @param {Fields} fields
  */
 export async function submit(path, fields) {
-  const response = await fetch(path, { method: "POST", body: JSON.stringify(fields) });
+  const post = () => fetch(path, { method: "POST", body: JSON.stringify(fields) });
+  let response = await post();
+  for (let waited = 0; response.status === 429; response = await post()) {
+    const seconds = Number(response.headers.get("Retry-After"));
+    waited += seconds;
+    if (!seconds || waited > MOST_SECONDS_HELD) break;
+    await pause(seconds);
+  }
   if (!response.ok) throw new Error((await response.text()).trim(), { cause: response.status });
   otherTabs.postMessage(path === "/sign-in");
   connect();

@@ -3,6 +3,9 @@
 const LONGEST_WAIT = 4000;
 const TURNED_AWAY = 4000;
 const AFTER_A_LIMIT = 1000;
+const MOST_SECONDS_HELD = 10;
+/** What is done at a table is of its moment, so it is never held. */
+const URGENT = ["call", "say"];
 
 const events = new EventTarget();
 const awaited = new Map();
@@ -10,15 +13,17 @@ let socket;
 let retry;
 let serial = 0;
 let failures = 0;
+/** The last request that is waiting out a limit. */
+let held = null;
 
 /** The latest `hello`, and whether the socket that brought it is still open. */
 export const session = { me: null, isConnected: false };
 
 /** The gateway's `tokens` or `error`. */
 export class Refused extends Error {
-  constructor({ tokens, error, code, is_passing: isPassing }) {
+  constructor({ tokens, error, code, is_passing: isPassing, retry_after: retryAfter }) {
     super(error ?? tokens[0]);
-    Object.assign(this, { tokens, code, isPassing });
+    Object.assign(this, { tokens, code, isPassing, retryAfter });
   }
 }
 
@@ -32,7 +37,33 @@ export function whenConnected(action, signal) {
   if (session.isConnected) action();
 }
 
-export function ask(request, ...args) {
+/** A request that meets a limit waits its turn, and later ones keep their order behind it. */
+export function ask(...request) {
+  if (URGENT.includes(request[0])) return send(...request);
+  return held ? hold(request) : send(...request).catch((error) => (canWait(error) ? hold(request, error) : Promise.reject(error)));
+}
+
+function hold(request, refusal) {
+  const attempt = async (error) => {
+    if (error) {
+      if (!canWait(error)) throw error;
+      emit("delayed", error);
+      await pause(error.retryAfter);
+    }
+    return send(...request).catch(attempt);
+  };
+  const answer = held ? held.then(() => attempt()) : attempt(refusal);
+  const mine = answer.catch(() => {}).then(() => held === mine && (held = null));
+  held = mine;
+  return answer;
+}
+
+const canWait = ({ retryAfter }) => retryAfter > 0 && retryAfter <= MOST_SECONDS_HELD;
+
+/** For at least so many seconds. Pages that were refused together come back apart. */
+export const pause = (seconds) => new Promise((resume) => setTimeout(resume, 1000 * (seconds + Math.random())));
+
+function send(request, ...args) {
   return new Promise((resolve, reject) => {
     if (!session.isConnected) throw lost();
     awaited.set(++serial, { resolve, reject });
@@ -40,7 +71,7 @@ export function ask(request, ...args) {
   });
 }
 
-/** Like `ask`, but it waits out a limit on rate, until the signal aborts. */
+/** Like `ask`, but it waits out whatever may pass, until the signal aborts. */
 export async function patiently(signal, ...request) {
   for (;;) {
     try {
