@@ -85,7 +85,7 @@ class BookkeeperBase(AccountService[BookkeeperSettings]):
 
     async def read(self, work: Callable[[Records], T]) -> T:
         try:
-            return await self._records.run(work)
+            return await self._records.read(work)
         except StoreError:
             raise Fault(Code.INTERNAL, "the bookkeeper cannot read that now: try again") from None
 

@@ -40,8 +40,7 @@ class Corrections(BookkeeperBase):
         def void(records: Records) -> None:
             if not (found := records.find(account_of(parlor), game_id)):
                 raise Fault(Code.ARGUMENT_VALUE, "no such game is recorded")
-            if ladder := records.void(found):
-                ladders.begin_rebuild(records, *ladder)
+            ladders.void(records, found)
 
         await self.write(void)
         self._rebuild_after(0)

@@ -26,7 +26,8 @@ def checked(given: dict[str, Value]) -> Record:
         record["start_time"] = _time("start_time", given["start_time"])
     if "game_id" in given:
         record["game_id"] = _text("game_id", given["game_id"])
-    record |= {name: _flag(name, given[name]) for name in ("aborted", "hidden") if name in given}
+    flags = ("aborted", "hidden", "teams")
+    record |= {name: _flag(name, given[name]) for name in flags if name in given}
     if "terms" in given:
         record["terms"] = _terms(given["terms"])
     if "forfeits" in given:

@@ -5,13 +5,11 @@
 a record sends it later, so the open record need not be that of the game in hand.
 """
 
-from functools import partial
-
 from twisted.internet.defer import Deferred, gatherResults
 
-from frivolity.bookkeeper import elo, ladders
+from frivolity.bookkeeper import ladders
 from frivolity.bookkeeper.base import BookkeeperBase
-from frivolity.bookkeeper.rating import rated_pace
+from frivolity.bookkeeper.rating import pace_of
 from frivolity.bookkeeper.record import account_of, checked
 from frivolity.protocol import jids
 from frivolity.protocol.calls import rpc
@@ -48,10 +46,11 @@ class Recorder(BookkeeperBase):
 
         now = date(self.network.clock)
         earlier, opened = resumed or ([], now)
-        stale = now - self.settings.keep_open_records
+        kept_for = self.settings.keep_open_records
 
         def keep_open(records: Records) -> None:
-            records.forget_open_records(stale)
+            if kept_for is not None:
+                records.forget_open_records(now - kept_for)
             records.keep_open(referee, OpenRecord(sorted({*earlier, *players}), opened), now)
 
         await self.write(keep_open)
@@ -67,7 +66,7 @@ class Recorder(BookkeeperBase):
         current = None if is_slow else await self.read(lambda it: it.open_record(caller))
         counterpart = None if current and await self._predates(record, current, caller) else current
         strangers = self._strangers(record, counterpart) if counterpart else []
-        pace = rated_pace(record, self.is_unrated)
+        pace = pace_of(record, self.is_unrated)
 
         def store(records: Records) -> str | Bare:
             """Its id, or the answer if it is not stored."""
@@ -77,7 +76,7 @@ class Recorder(BookkeeperBase):
                 records.close_record(caller)
                 if strangers:
                     return Bare(["player_mismatch", strangers])
-            return _store(records, record, pace)
+            return ladders.add_record(records, record, pace)
 
         if isinstance(record_id := await self.write(store), Bare):
             return record_id
@@ -138,10 +137,3 @@ class Recorder(BookkeeperBase):
         return sorted(
             players_in(record) - {record["parlor"], *map(account_of, counterpart.players)}
         )
-
-
-def _store(records: Records, record: Record, pace: str) -> str:
-    uri = record["game_uri"]
-    if standings := elo.standings_after(record, partial(records.standing, uri)):
-        records.rate(uri, standings)
-    return ladders.add_record(records, record, pace)

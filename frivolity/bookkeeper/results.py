@@ -11,28 +11,21 @@ from frivolity.protocol.values import GAMES_IN_A_PAGE, Value, page
 from frivolity.store.ratings import Rating
 from frivolity.store.records import Record, Records
 
-LADDERS = 10
 RUNGS = 25
 RUNGS_PER_WORK = 1000
 MAX_PLAYERS = 100
 HISTORY_POINTS = 250
 
-Pace = Literal["live", "slow"]
+Pace = Literal["live", "slow", "open"]
 
 _SUMMARY = ("game_id", "game_uri", "parlor", "seats", "winners", "finished", "end_time")
-_IF_PRESENT = ("id", "terms", "forfeits", "aborted", "hidden", "rated", "void")
+_IF_PRESENT = ("id", "terms", "forfeits", "aborted", "hidden", "teams", "rated", "void")
 
 
 class Results(BookkeeperBase):
     @rpc("frivolity.get_ladders")
     async def get_ladders(self, caller: str, ruleset: str) -> list[Value]:
-        """The Elo ladders."""
-        return await self.read(
-            lambda records: page(
-                {"uri": uri, "entries": page(records.ladder(uri, RUNGS))}
-                for uri in records.ladders(ruleset, LADDERS)
-            )
-        )
+        return await self.read(lambda records: page(ladders_of(records, ruleset, RUNGS)))
 
     @rpc("frivolity.get_ladder")
     async def get_ladder(
@@ -53,7 +46,7 @@ class Results(BookkeeperBase):
 
     @rpc("frivolity.get_rating_history")
     async def get_history(self, caller: str, player: str, ruleset: str, pace: Pace) -> list[Value]:
-        return await self.read(lambda records: history_of(records, player, ruleset, pace))
+        return await self.read(lambda records: history_of(records, player, caller, ruleset, pace))
 
     @rpc("frivolity.get_games")
     async def get_games(self, caller: str, player: str, before: int = 0) -> list[Value]:
@@ -66,6 +59,23 @@ class Results(BookkeeperBase):
                 records.search(ruleset=ruleset, most=GAMES_IN_A_PAGE, only_public=True)
             )
         )
+
+
+def ladders_of(records: Records, ruleset: str, most: int) -> list[dict[str, Value]]:
+    """The top of each of a ruleset's ladders, most played first."""
+    ratings = records.ratings
+    ladders = [each for each in ratings.ladders() if each.ruleset == ruleset and each.size]
+    return [
+        {
+            "uri": ruleset,
+            "pace": ladder.pace,
+            "entries": [
+                {"players": [player], "rating": round(rating.rating, 0), "games": rating.games}
+                for _, player, rating in ratings.rungs(ladder, 0, most)
+            ],
+        }
+        for ladder in sorted(ladders, key=lambda each: -each.games)
+    ]
 
 
 def ladder_page(
@@ -91,9 +101,11 @@ def ratings_of(records: Records, player: str) -> list[Value]:
     )
 
 
-def history_of(records: Records, player: str, ruleset: str, pace: str) -> list[Value]:
+def history_of(records: Records, player: str, viewer: str, ruleset: str, pace: str) -> list[Value]:
+    """The times of games at hidden tables would tell others who had met there."""
     account, ladder = _identified(records, player), records.ratings.shown(ruleset, pace)
-    points = records.ratings.history(ladder, account, HISTORY_POINTS) if ladder else []
+    is_own = account == account_of(viewer)
+    points = records.ratings.history(ladder, account, HISTORY_POINTS, is_own) if ladder else []
     return [[time, round(rating), round(deviation)] for time, rating, deviation in points]
 
 

@@ -2,9 +2,11 @@
 
 import argparse
 import json
+import sys
 from contextlib import closing
 from datetime import UTC, datetime
 
+from frivolity.bookkeeper.results import ladders_of
 from frivolity.cli.common import CommandError, Commands, add_config_option, printable
 from frivolity.cli.stores import read_records
 from frivolity.config.bookkeeper import BookkeeperSettings
@@ -13,6 +15,7 @@ from frivolity.game.ruleset import UnusableGame, installed_games, load_ruleset
 from frivolity.protocol import jids
 from frivolity.store.records import ALL, FILE, Record, Records, base_uri
 
+GAME_HELP = "an installed game's name, or its URI"
 RULESET_HELP = "an installed game's name, a base URI, or a full URI for one set of options"
 
 
@@ -25,7 +28,7 @@ def register(commands: Commands) -> None:
     records.set_defaults(run=list_records)
 
     ratings = commands.add_parser("ratings", help="show the bookkeeper's ladders")
-    ratings.add_argument("ruleset", nargs="?", type=_ruleset, metavar="RULESET", help=RULESET_HELP)
+    ratings.add_argument("ruleset", nargs="?", type=_ruleset, metavar="RULESET", help=GAME_HELP)
     ratings.set_defaults(run=show_ladders)
 
     for parser in (records, ratings):
@@ -51,25 +54,21 @@ def list_records(arguments: argparse.Namespace) -> None:
 
 
 def show_ladders(arguments: argparse.Namespace) -> None:
-    wanted = arguments.ruleset or ""
     with closing(_open(arguments)) as records:
-        ladders = {
-            uri: records.ladder(uri, arguments.limit)
-            for ruleset in ([base_uri(wanted)] if wanted else records.rated_rulesets())
-            for uri in records.ladders(ruleset)
-            if "?" not in wanted or uri == wanted
-        }
+        rulesets = sorted({each.ruleset for each in records.ratings.ladders()})
+        wanted = [base_uri(arguments.ruleset)] if arguments.ruleset else rulesets
+        ladders = [each for uri in wanted for each in ladders_of(records, uri, arguments.limit)]
+        if records.ratings.ladders("building"):
+            print("The bookkeeper has yet to finish rebuilding the ladders.", file=sys.stderr)
     if arguments.json:
-        print(
-            json.dumps([{"uri": uri, "entries": each} for uri, each in ladders.items()], indent=2)
-        )
+        print(json.dumps(ladders, indent=2))
         return
-    for uri, entries in ladders.items():
-        _print(uri)
+    for ladder in ladders:
+        _print(f"{ladder['uri']}  {ladder['pace']}")
         print("  rank  rating  games  players")
-        for rank, entry in enumerate(entries, start=1):
-            players = " + ".join(entry["players"])
-            _print(f"{rank:6}  {entry['rating']:6.0f}  {entry['games']:5}  {players}")
+        for rank, entry in enumerate(ladder["entries"], start=1):
+            (player,) = entry["players"]
+            _print(f"{rank:6}  {entry['rating']:6.0f}  {entry['games']:5}  {player}")
 
 
 def _open(arguments: argparse.Namespace) -> Records:

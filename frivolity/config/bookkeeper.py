@@ -79,7 +79,7 @@ class RulesetEntry(Section):
 class BookkeeperSettings(Account):
     rulesets: list[RulesetEntry] = field(default_factory=list)
     hidden_parlors: list[BareJid] = field(default_factory=list)
-    keep_open_records: Seconds = 90 * 86400
+    keep_open_records: Seconds | None = None
 
     def problems(self) -> Iterator[tuple[str, str]]:
         nodes = [each.uri for each in self.rulesets]

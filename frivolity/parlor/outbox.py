@@ -98,8 +98,13 @@ class Outbox(Service):
     async def _send(self, table_id: str, record: dict[str, Value]) -> None:
         """Returns if the bookkeeper has given its last word, whether or not it took the record."""
         sender = self._sender_for(table_id)
+        call = self.settings.bookkeeper, "volity.record_game", record
         try:
-            answer = await sender.call(self.settings.bookkeeper, "volity.record_game", record)
+            answer = await sender.call(*call)
+            if isinstance(answer, list) and answer[:1] == ["player_mismatch"]:
+                # Someone came in while the bookkeeper was out of reach. Its refusal has closed the
+                # open record, so it now takes this as it does any game that it did not authorize.
+                answer = await sender.call(*call)
         except Fault as fault:
             if fault.code == Code.FORBIDDEN and not self._was_forbidden:
                 log.warn("Records wait until the bookkeeper trusts us: {why!r}", why=fault.text)

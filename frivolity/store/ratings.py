@@ -14,9 +14,9 @@ SCHEMA = """
     CREATE TABLE pace_ladders (
         id INTEGER PRIMARY KEY AUTOINCREMENT,
         ruleset TEXT NOT NULL,          -- base URI
-        pace TEXT NOT NULL,             -- live or slow
+        pace TEXT NOT NULL,             -- live, slow or open
         state TEXT NOT NULL,            -- shown, building or discarded
-        rated_through INTEGER NOT NULL, -- the id of the latest record in it
+        rated_through INTEGER NOT NULL, -- the id of the last record that its rebuild has read
         size INTEGER NOT NULL           -- how many players are listed on it
     );
     CREATE INDEX pace_ladders_by_state ON pace_ladders (state, ruleset, pace);
@@ -44,6 +44,8 @@ SCHEMA = """
     CREATE TABLE anonymous_players (player TEXT PRIMARY KEY) WITHOUT ROWID
 """
 
+OPEN = "open"
+"""The pace of games without terms."""
 SETTLED_EXPERIENCE = 10
 _PROVISIONAL_OFFSET = 1_000_000
 """Puts provisional ratings after all the others."""
@@ -59,6 +61,7 @@ class Ladder(NamedTuple):
     pace: str
     rated_through: int = 0
     size: int = 0
+    games: int = 0
 
 
 class Rating(NamedTuple):
@@ -90,8 +93,9 @@ class Ratings:
     # Ladders.
 
     def ladders(self, state: str = "shown") -> list[Ladder]:
-        query = "SELECT id, ruleset, pace, rated_through, size FROM pace_ladders WHERE state = ?"
-        return [Ladder(*row) for row in self._run(f"{query} ORDER BY ruleset, pace", (state,))]
+        query = "SELECT id, ruleset, pace, rated_through, size, games FROM pace_ladders"
+        query += " WHERE state = ? ORDER BY ruleset, pace"
+        return [Ladder(*row) for row in self._run(query, (state,))]
 
     def shown(self, ruleset: str, pace: str) -> Ladder | None:
         return next((x for x in self.ladders() if (x.ruleset, x.pace) == (ruleset, pace)), None)
@@ -105,6 +109,10 @@ class Ratings:
             (ruleset, pace, state),
         ).fetchone()
         return Ladder(number, ruleset, pace)
+
+    def advance(self, ladder: Ladder, record_id: int) -> None:
+        """Note how far a rebuild has read."""
+        self._run("UPDATE pace_ladders SET rated_through = ? WHERE id = ?", (record_id, ladder.id))
 
     def show(self, ladder: Ladder) -> None:
         self._discard(ladder.ruleset, ladder.pace, "shown")
@@ -146,13 +154,18 @@ class Ratings:
                 (ladder.id, player, record_id, ended, each.rating, each.deviation),
             )
         newcomers = sum(ratings[player].games == 1 for player in listed)
-        query = "UPDATE pace_ladders SET rated_through = ?, size = size + ? WHERE id = ?"
-        self._run(query, (record_id, newcomers, ladder.id))
+        query = "UPDATE pace_ladders SET games = games + 1, size = size + ? WHERE id = ?"
+        self._run(query, (newcomers, ladder.id))
 
-    def history(self, ladder: Ladder, player: str, most: int) -> list[tuple[float, float, float]]:
+    def history(
+        self, ladder: Ladder, player: str, most: int, hidden_too: bool = True
+    ) -> list[tuple[float, float, float]]:
         """The time, rating and deviation after each of the latest games, oldest first."""
-        query = "SELECT ended, rating, deviation FROM rating_history WHERE ladder = ?"
-        query += " AND player = ? ORDER BY record_id DESC LIMIT ?"
+        query = "SELECT ended, rating, deviation FROM rating_history"
+        query += " WHERE ladder = ? AND player = ?"
+        if not hidden_too:
+            query += " AND (SELECT hidden FROM records WHERE id = record_id) = 0"
+        query += " ORDER BY record_id DESC LIMIT ?"
         return self._run(query, (ladder.id, player, most)).fetchall()[::-1]
 
     def rungs(self, ladder: Ladder, start: int, most: int) -> list[Rung]:

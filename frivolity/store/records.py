@@ -1,7 +1,7 @@
 """The bookkeeper's file: game records, open records, ratings and stances."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import AbstractContextManager
 from datetime import datetime
 from pathlib import Path
@@ -66,19 +66,29 @@ MIGRATIONS = [
     f"""
     ALTER TABLE records ADD COLUMN hidden INTEGER NOT NULL DEFAULT 0;
     ALTER TABLE records ADD COLUMN void INTEGER NOT NULL DEFAULT 0;
-    ALTER TABLE records ADD COLUMN rated_pace TEXT;  -- NULL if it does not count, or is void
+    ALTER TABLE records ADD COLUMN rated_pace TEXT;  -- live or slow; NULL if unrated or void
     CREATE INDEX public_records_by_end ON records (ended) WHERE hidden = 0;
     CREATE INDEX public_records_by_ruleset ON records (ruleset, ended) WHERE hidden = 0;
     CREATE INDEX rated_records ON records (ruleset, rated_pace, id) WHERE rated_pace IS NOT NULL;
     CREATE INDEX stances_by_player ON stances (player);
     {ratings.SCHEMA}
     """,
+    # The rules of rating are not SQL, so this leaves every ladder for the bookkeeper to rebuild.
+    """
+    DROP TABLE ratings;
+    DROP TABLE ladders;
+    CREATE INDEX unrated_records ON records (ruleset, id) WHERE rated_pace IS NULL AND void = 0;
+    ALTER TABLE pace_ladders ADD COLUMN games INTEGER NOT NULL DEFAULT 0;
+    UPDATE pace_ladders SET state = 'discarded' WHERE state = 'building';
+    INSERT INTO pace_ladders (ruleset, pace, state, rated_through, size)
+        SELECT ruleset, pace, 'building', 0, 0 FROM pace_ladders WHERE state = 'shown'
+        UNION SELECT ruleset, 'open', 'building', 0, 0 FROM records
+        WHERE rated_pace IS NULL AND void = 0
+    """,
 ]
 
 Record = dict[str, Any]
 """As `volity.record_game` takes it."""
-Team = tuple[str, ...]
-"""Sorted bare JIDs: usually one."""
 
 _dump = json.JSONEncoder(separators=(",", ":")).encode
 
@@ -86,11 +96,6 @@ _dump = json.JSONEncoder(separators=(",", ":")).encode
 class OpenRecord(NamedTuple):
     players: list[str]
     opened: float
-
-
-class Standing(NamedTuple):
-    rating: float
-    games: int
 
 
 class Stance(NamedTuple):
@@ -203,19 +208,20 @@ class Records:
             *(player, before or 2**62, viewer, most),
         )
 
-    def rated(self, ruleset: str, pace: str, after: int, most: int) -> list[Record]:
-        """In order of arrival, from above the id `after`."""
-        query = "records WHERE ruleset = ? AND rated_pace = ? AND id > ? ORDER BY id LIMIT ?"
-        return list(self._records(query, ruleset, pace, after, most))
+    def next_for(self, ladder: ratings.Ladder, most: int) -> list[Record]:
+        """In order of arrival, those that it has yet to read. An open one reads all the unrated."""
+        is_open = ladder.pace == ratings.OPEN
+        which = "rated_pace IS NULL AND void = 0" if is_open else "rated_pace = ?"
+        query = f"records WHERE {which} AND ruleset = ? AND id > ? ORDER BY id LIMIT ?"
+        pace = () if is_open else (ladder.pace,)
+        return list(self._records(query, *pace, ladder.ruleset, ladder.rated_through, most))
 
     def find(self, parlor: str, game_id: str) -> Record | None:
         query = "records WHERE parlor = ? AND game_id = ?"
         return next(self._records(query, parlor, game_id), None)
 
-    def void(self, record: Record) -> tuple[str, str] | None:
-        """Returns the ruleset and pace for which a stored record had counted, if any."""
+    def void(self, record: Record) -> None:
         self._run("UPDATE records SET void = 1, rated_pace = NULL WHERE id = ?", (record["id"],))
-        return (base_uri(record["game_uri"]), record["rated"]) if "rated" in record else None
 
     def has_met(self, player: str, other: str) -> bool:
         """At a table, or as its parlor."""
@@ -234,39 +240,6 @@ class Records:
         as_player = "SELECT 1 FROM participants WHERE player = ?"
         as_parlor = "SELECT 1 FROM records WHERE parlor = ?"
         return self._exists(f"{as_player} UNION ALL {as_parlor}", jid, jid)
-
-    # Elo ratings.
-
-    def standing(self, game_uri: str, team: Team) -> Standing | None:
-        query = "SELECT rating, games FROM ratings WHERE game_uri = ? AND players = ?"
-        row = self._run(query, (game_uri, _dump(team))).fetchone()
-        return Standing(*row) if row else None
-
-    def rate(self, game_uri: str, standings: Mapping[Team, Standing]) -> None:
-        """Enter the outcome of one game."""
-        rows = [(game_uri, _dump(team), *standing) for team, standing in standings.items()]
-        self._database.executemany(upsert("ratings", "game_uri, players", "rating, games"), rows)
-        self._run(
-            "INSERT INTO ladders VALUES (?, ?, 1)"
-            " ON CONFLICT (game_uri) DO UPDATE SET games = ladders.games + 1",
-            (game_uri, base_uri(game_uri)),
-        )
-
-    def rated_rulesets(self) -> list[str]:
-        return [uri for (uri,) in self._run("SELECT DISTINCT ruleset FROM ladders ORDER BY 1")]
-
-    def ladders(self, ruleset: str, most: int = ALL) -> list[str]:
-        """The full URIs of a base URI, most played first."""
-        query = "SELECT game_uri FROM ladders WHERE ruleset = ? ORDER BY games DESC, game_uri"
-        return [uri for (uri,) in self._run(f"{query} LIMIT ?", (ruleset, most))]
-
-    def ladder(self, game_uri: str, most: int = ALL) -> list[dict[str, Any]]:
-        rows = self._run(
-            "SELECT players, rating, games FROM ratings WHERE game_uri = ?"
-            " ORDER BY rating DESC, players LIMIT ?",
-            (game_uri, most),
-        )
-        return [{"players": json.loads(team), "rating": r, "games": n} for team, r, n in rows]
 
     # Stances.
 

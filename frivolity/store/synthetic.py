@@ -37,7 +37,7 @@ def fill(folder: Path, members: int, games: int, domain: str, parlor: str, rules
         " FROM games WHERE one != other",
         "INSERT INTO participants SELECT one, n FROM games WHERE one != other"
         " UNION ALL SELECT other, n FROM games WHERE one != other ORDER BY 1, 2",
-        "INSERT INTO pace_ladders VALUES (1, :ruleset, 'live', 'shown', :games, :members)",
+        "INSERT INTO pace_ladders VALUES (1, :ruleset, 'live', 'shown', 0, :members, :games)",
         "INSERT INTO rating_history SELECT 1, player, record_id, 1.7e9 + 30 * record_id,"
         " 1400 + record_id % 199, 80 FROM participants",
         f"{everyone} INSERT INTO pace_ratings SELECT 1, printf(:address, n),"

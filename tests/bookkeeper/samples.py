@@ -1,6 +1,11 @@
+from frivolity.bookkeeper import ladders
+from frivolity.bookkeeper.rating import pace_of
+
 PARLOR = "parlor@example.org"
 GAME = "http://example.org/game"
-ANN, BOB, CY, DI = (f"{name}@example.org" for name in ("ann", "bob", "cy", "di"))
+WEREWOLF = "http://volity.org/games/werewolf/"
+ANN, BOB, CY, DI, ED = (f"{name}@example.org" for name in ("ann", "bob", "cy", "di", "ed"))
+LIVE = {"bank": 300, "increment": 2, "rated": True}
 
 
 def record(*places, **members):
@@ -16,3 +21,14 @@ def record(*places, **members):
         "finished": True,
         **members,
     }
+
+
+def enter(records, *games):
+    """As the bookkeeper does, where nobody is a guest or a bot."""
+    for game in games:
+        ladders.add_record(records, game, pace_of(game, lambda _: False))
+
+
+def finish_rebuilding(records):
+    while ladders.rebuild_some(records):
+        pass

@@ -4,10 +4,23 @@ from contextlib import closing
 
 import pytest
 
+from frivolity.bookkeeper import ladders
+from frivolity.bookkeeper.results import ladder_page, ladders_of
 from frivolity.cli import main
 from frivolity.game.ruleset import load_ruleset
-from frivolity.store.records import Records, Standing
-from tests.bookkeeper.samples import ANN, BOB, CY, GAME, PARLOR, record
+from frivolity.store.ratings import Ladder
+from frivolity.store.records import Records
+from tests.bookkeeper.samples import (
+    ANN,
+    BOB,
+    CY,
+    GAME,
+    LIVE,
+    PARLOR,
+    enter,
+    finish_rebuilding,
+    record,
+)
 
 RPS = "http://volity.org/games/rps"
 SHORT, LONG = f"{RPS}?best_of=1", f"{RPS}?best_of=3"
@@ -16,14 +29,12 @@ SHORT, LONG = f"{RPS}?best_of=1", f"{RPS}?best_of=3"
 @pytest.fixture
 def records(tmp_path):
     with closing(Records.open(tmp_path)) as records:
-        records.add(record(game_uri=SHORT, end_time="2026-03-02T00:00:00Z"))
-        records.add(record([[CY], [ANN]], finished=False, parlor="other@example.org"))
-        records.add(record([[BOB, CY]], [[ANN]], game_uri=LONG, end_time="2026-03-03T00:00:00Z"))
-        records.rate(SHORT, {(ANN,): Standing(1515, 1), (BOB,): Standing(1485, 1)})
-        for games in (1, 2):
-            records.rate(
-                LONG, {(ANN,): Standing(1471.3, games), (BOB, CY): Standing(1528.7, games)}
-            )
+        enter(
+            records,
+            record(game_uri=SHORT, end_time="2026-03-02T00:00:00Z"),
+            record([[CY], [ANN]], finished=False, parlor="other@example.org"),
+            record([[BOB, CY]], [[ANN]], game_uri=LONG, end_time="2026-03-03T00:00:00Z"),
+        )
         yield records
 
 
@@ -72,16 +83,36 @@ def test_a_parlor_cannot_steer_the_terminal(records, run):
 
 
 def test_ladders(records, run):
-    assert run("ratings", LONG).splitlines() == [
-        LONG,
+    enter(records, record([[CY]], [[BOB]], game_uri=SHORT, terms=LIVE))
+    assert run("ratings", LONG, "--limit", "2").splitlines() == [
+        f"{RPS}  open",
         "  rank  rating  games  players",
-        f"     1    1529      2  {BOB} + {CY}",
-        f"     2    1471      2  {ANN}",
+        f"     1    1554      1  {CY}",
+        f"     2    1507      2  {ANN}",
+        f"{RPS}  live",
+        "  rank  rating  games  players",
+        f"     1    1579      1  {CY}",
+        f"     2    1421      1  {BOB}",
     ]
     assert json.loads(run("ratings", "--json", "--limit", "1")) == [
-        {"uri": LONG, "entries": [{"players": [BOB, CY], "rating": 1528.7, "games": 2}]},
-        {"uri": SHORT, "entries": [{"players": [ANN], "rating": 1515, "games": 1}]},
+        {"uri": RPS, "pace": "open", "entries": [{"players": [CY], "rating": 1554, "games": 1}]},
+        {"uri": RPS, "pace": "live", "entries": [{"players": [CY], "rating": 1579, "games": 1}]},
     ]
+
+
+def test_the_command_agrees_with_the_site_without_void_games_or_deleted_members(records, run):
+    for n, (winner, loser) in enumerate([(ANN, BOB), (BOB, CY), (CY, ANN), (CY, BOB)]):
+        enter(records, record([[winner]], [[loser]], terms=LIVE, game_id=str(n)))
+    records.ratings.anonymise(ANN)
+    ladders.void(records, records.find(PARLOR, "3"))
+    assert "yet to finish rebuilding" in run("ratings")
+    finish_rebuilding(records)
+    (ladder,) = json.loads(run("ratings", GAME, "--json"))
+    on_site = ladder_page(records, GAME, "live", 0)["entries"]
+    assert ladder["entries"] == [
+        {"players": [each["player"]], "rating": each["rating"], "games": 2} for each in on_site
+    ]
+    assert {each["player"] for each in on_site} == {BOB, CY}
 
 
 @pytest.mark.parametrize("option", ["--ruleset", "--since", "--limit"])
@@ -120,9 +151,9 @@ def test_no_query_reads_a_whole_table(records):
     records.mentions(ANN)
     records.open_record(PARLOR)
     records.forget_open_records(0)
-    records.standing(SHORT, (ANN,))
-    records.ladders(RPS, 1)
-    records.ladder(SHORT, 1)
+    for pace in ("open", "live"):
+        records.next_for(Ladder(1, RPS, pace), 1)
+    ladders_of(records, RPS, 1)
     records.stance(ANN, BOB)
     records.stances(ANN, 1)
     records.reputation(ANN)

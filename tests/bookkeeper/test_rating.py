@@ -4,20 +4,31 @@ from contextlib import closing
 import pytest
 
 from frivolity.bookkeeper import ladders
-from frivolity.bookkeeper.rating import NEWCOMER, rated_pace, ratings_after
+from frivolity.bookkeeper.rating import NEWCOMER, pace_of, ratings_after
 from frivolity.bookkeeper.record import checked
+from frivolity.bookkeeper.results import history_of, ladders_of
 from frivolity.store import synthetic
 from frivolity.store.ratings import Rating
 from frivolity.store.records import Records
-from tests.bookkeeper.samples import ANN, BOB, CY, DI, GAME, PARLOR, record
+from tests.bookkeeper.samples import (
+    ANN,
+    BOB,
+    CY,
+    DI,
+    GAME,
+    LIVE,
+    PARLOR,
+    enter,
+    finish_rebuilding,
+    record,
+)
 
 GUEST = "guest-1@games.example.org"
-LIVE = {"bank": 300, "increment": 2, "rated": True}
 FORFEIT = [{"seat": "s10", "reason": "time"}]
 
 
 def pace(*places, terms=LIVE, **members):
-    return rated_pace(record(*places, terms=terms, **members), {GUEST, PARLOR}.__contains__)
+    return pace_of(record(*places, terms=terms, **members), {GUEST, PARLOR}.__contains__)
 
 
 def test_which_games_count():
@@ -26,7 +37,6 @@ def test_which_games_count():
     assert pace([[ANN]], [[BOB, PARLOR]], forfeits=FORFEIT) == "live"
     assert not any(
         [
-            rated_pace(record(), lambda _: False),
             pace(terms={"bank": 300}),
             pace(terms={"rated": True}),
             pace(finished=False),
@@ -38,6 +48,19 @@ def test_which_games_count():
             pace([[ANN]], [[BOB, CY]], forfeits=FORFEIT),
             pace([[ANN]], [[BOB, PARLOR]]),
             pace([[ANN]], [[BOB], [ANN]]),
+        ]
+    )
+
+
+def test_a_game_without_terms_is_open_whoever_plays_it():
+    for other in ([BOB], [GUEST], [PARLOR], [BOB, CY], [BOB, PARLOR]):
+        assert pace([[ANN]], [other], terms={}) == "open"
+    assert not any(
+        [
+            pace(terms={}, finished=False),
+            pace(terms={}, aborted=True),
+            pace([[ANN]], terms={}),
+            pace([[ANN]], [[ANN, PARLOR]], terms={}),
         ]
     )
 
@@ -100,10 +123,10 @@ def everything(records):
 def test_after_a_void_the_ladder_is_as_if_the_game_was_never_played(records, tmp_path):
     play(records, range(150))
     before = everything(records)
-    ladders.begin_rebuild(records, *records.void(records.find(PARLOR, "3")))
+    ladders.void(records, records.find(PARLOR, "3"))
     assert ladders.rebuild_some(records)
     assert everything(records) == before
-    ladders.begin_rebuild(records, *records.void(records.find(PARLOR, "7")))
+    ladders.void(records, records.find(PARLOR, "7"))
     assert ladders.rebuild_some(records)
     play(records, range(150, 160))
     with closing(Records.open(tmp_path)) as restarted:
@@ -116,6 +139,30 @@ def test_after_a_void_the_ladder_is_as_if_the_game_was_never_played(records, tmp
         assert everything(records) == everything(other)
     assert records._run("SELECT count(*) FROM rating_history").fetchone() == (2 * 158,)
     assert records.find(PARLOR, "3")["void"]
+
+
+def test_open_games_have_a_ladder_apart_and_a_void_one_leaves_it(records):
+    casual = [record([[CY]], [[DI]], terms={"bank": 60})] * (2 * ladders.RECORDS_PER_STEP)
+    enter(records, record(terms=LIVE), *casual, record([[BOB]], [[ANN]]))
+    before = {each["pace"]: each["entries"] for each in ladders_of(records, GAME, 9)}
+    assert {pace: [x["players"] for x in entries] for pace, entries in before.items()} == {
+        "live": [[ANN], [BOB]],
+        "open": [[BOB], [ANN]],
+    }
+    assert [each.get("rated") for each in records.search(player=ANN)] == [None, "live"]
+
+    enter(records, record([[CY]], [[BOB]], game_id="thrown"))
+    ladders.void(records, records.find(PARLOR, "thrown"))
+    finish_rebuilding(records)
+    assert {each["pace"]: each["entries"] for each in ladders_of(records, GAME, 9)} == before
+    ladders.void(records, records.find(PARLOR, "thrown"))
+    assert not ladders.rebuild_some(records)
+
+
+def test_a_hidden_game_counts_but_only_its_player_sees_when(records):
+    enter(records, record(), record(hidden=True))
+    own, public = (history_of(records, ANN, viewer, GAME, "open") for viewer in (f"{ANN}/a", CY))
+    assert (len(own), public) == (2, own[:1])
 
 
 def test_pages_and_searches_agree_on_ranks_with_the_provisional_last(records):
@@ -159,7 +206,7 @@ def test_a_made_up_club_is_one_that_the_bookkeeper_can_rebuild(tmp_path):
     synthetic.fill(tmp_path, 20, 200, "games.example.org", PARLOR, GAME)
     with closing(Records.open(tmp_path)) as records:
         stored = list(records.search())
-        assert {rated_pace(checked(each), lambda _: False) for each in stored} == {"live"}
+        assert {pace_of(checked(each), lambda _: False) for each in stored} == {"live"}
         ladders.begin_rebuild(records, GAME, "live")
         while ladders.rebuild_some(records):
             pass

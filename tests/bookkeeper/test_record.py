@@ -23,6 +23,7 @@ def test_what_terms_add_is_kept():
         forfeits=[{"seat": "s10", "reason": "time"}],
         aborted=False,
         hidden=True,
+        teams=True,
     )
     assert checked(given) == given
 
@@ -72,6 +73,7 @@ def test_a_missing_member_is_named(member):
         {"forfeits": [{"seat": "s00"}]},
         {"forfeits": [{"seat": "other", "reason": "time"}]},
         {"hidden": "yes"},
+        {"teams": [["s00"]]},
     ],
 )
 def test_a_malformed_record_is_606(members):

@@ -46,7 +46,9 @@ def test_two_browsers_finish_a_game_and_it_is_on_record(visitor):
 
     x.get_by_role("link", name="Frivolity").click()
     x.get_by_role("link", name="Tic-tac-toe").click()
-    expect(region(x, "Ladder")).to_contain_text("Nobody has a rating yet")
+    expect(region(x, "Ladder").get_by_role("heading", level=3)).to_have_text(["No clock"])
+    rungs = region(x, "Ladder").locator("tbody tr")
+    expect(rungs).to_have_text(["1Xena guest11579?", "2Otto guest11421?"])
     region(x, "Recent games").locator("li", has_text="Xena (guest) won.").get_by_text(
         "Replay"
     ).click()

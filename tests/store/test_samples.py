@@ -16,11 +16,12 @@ from frivolity.game.calls import moves_in
 from frivolity.game.ruleset import load_ruleset
 from frivolity.protocol import jids
 from frivolity.store.guests import GuestNames
-from frivolity.store.records import Records
+from frivolity.store.records import Records, base_uri
 from frivolity.store.tables import Store
 from frivolity.table import effects, events, snapshot
 from frivolity.table.match import Entry, Match
 from frivolity.table.replay import steps
+from tests.bookkeeper.samples import finish_rebuilding
 from tests.table.driver import Driver
 
 SAMPLES = Path(__file__).with_name("format-1")
@@ -132,27 +133,34 @@ def test_every_finished_game_replays_to_the_same_result(store, ruleset):
             assert [list(place) for place in result.places] == record["winners"]
 
 
-def test_every_record_and_rating_is_read(folder):
+def test_every_record_is_read(folder):
     with closing(Records.open(folder)) as records:
         rows = dumped("records", "SELECT id, record FROM records ORDER BY ended DESC, id DESC")
         assert list(records.search()) == [{"id": str(n), **json.loads(text)} for n, text in rows]
         for player, number in dumped("records", "SELECT player, record_id FROM participants"):
             assert str(number) in [each["id"] for each in records.search(player=player)]
-        for uri, team, rating, games in dumped("records", "SELECT * FROM ratings"):
-            row = {"players": json.loads(team), "rating": rating, "games": games}
-            assert row in records.ladder(uri)
         for referee, players, opened, _ in dumped("records", "SELECT * FROM open_records"):
             assert records.open_record(referee) == (json.loads(players), opened)
 
 
-def test_old_records_are_listed_as_before_and_count_for_no_new_rating(folder):
+def test_old_records_are_listed_as_before_and_are_rated_as_open_games(folder):
     rows = dumped("records", "SELECT player, record_id FROM participants ORDER BY record_id DESC")
     with closing(Records.open(folder)) as records:
         assert list(records.search(only_public=True)) == list(records.search())
         for player in dict(rows):
             listed = records.games_of(player, "stranger@example.org", 0, len(rows))
             assert [int(each["id"]) for each in listed] == [n for who, n in rows if who == player]
-        assert records.ratings.ladders() == []
+        finish_rebuilding(records)
+        rated = {
+            (ladder.ruleset, ladder.pace, rung.player)
+            for ladder in records.ratings.ladders()
+            for rung in records.ratings.rungs(ladder, 0, len(rows))
+        }
+        assert rated == {
+            (base_uri(uri), "open", player)
+            for uri, team in dumped("records", "SELECT game_uri, players FROM ratings")
+            for player in json.loads(team)
+        }
 
 
 def test_every_guest_keeps_their_name(folder):

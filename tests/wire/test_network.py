@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 import yaml
 from pytest_twisted import ensureDeferred
+from twisted.internet.defer import fail
 
 from frivolity.cli import main
 from frivolity.client.player import Player
@@ -14,6 +15,7 @@ from frivolity.config.loading import load_config
 from frivolity.host.embedded.folder import ServerFolder
 from frivolity.host.networks import Networks
 from frivolity.parlor import outbox
+from frivolity.protocol.errors import Code, Fault
 from frivolity.protocol.jids import bare, resource
 from frivolity.protocol.states import State
 from tests.wire.guest import Guest, start_game, until
@@ -105,14 +107,19 @@ async def test_the_shipped_configuration_records_and_rates_games(world, capsys):
     record = printed(capsys, "records", "-c", path)[0]
     assert record["seats"] == {"x": [winner], "o": [loser]}
     assert record["winners"] == [["x"], ["o"]]
-    # The first win is worth 30 * 0.5. A lead of 30 expects 0.543066, so the second gives 13.708.
+    # The first win is worth 79. The second is against the same opponent, so it counts for half.
     (ladder,) = printed(capsys, "ratings", "tictactoe", "-c", path)
     assert ladder["entries"] == [
-        {"players": [winner], "rating": pytest.approx(1528.708, abs=0.001), "games": 2},
-        {"players": [loser], "rating": pytest.approx(1471.292, abs=0.001), "games": 2},
+        {"players": [winner], "rating": 1609, "games": 2},
+        {"players": [loser], "rating": 1391, "games": 2},
     ]
     assert await x.player.ask(host.config.bookkeeper_jid, "frivolity.get_ladders", TICTACTOE) == [
         ladder
+    ]
+    page = await x.player.ask(host.config.bookkeeper_jid, "frivolity.get_ladder", TICTACTOE, "open")
+    assert [(each["player"], each["rating"]) for each in page["entries"]] == [
+        (winner, 1609),
+        (loser, 1391),
     ]
 
 
@@ -163,8 +170,8 @@ async def test_a_client_that_knows_only_the_bookkeeper_plays_a_recorded_game(wor
     assert game["seats"] == {"white": [bare(ann.jid)], "black": [bare(factory["jid"])]}
     assert (game["winners"], game["finished"]) == ([["white"], ["black"]], True)
     (ladder,) = await ann.ask(start, "frivolity.get_ladders", ruleset.node)
-    assert ladder["uri"] == f"{RPS}?no_ties=1&best_of=1"
-    assert [each["rating"] for each in ladder["entries"]] == [1515, 1485]
+    assert (ladder["uri"], ladder["pace"]) == (RPS, "open")
+    assert [each["rating"] for each in ladder["entries"]] == [1579, 1421]
 
 
 @one_mode
@@ -188,11 +195,13 @@ async def test_a_hanged_villager_may_leave_and_still_shares_the_win(world):
     await until(lambda: ("volity.end_game",) in wolf.calls)
     assert ("volity.game_activity", "disrupted") not in wolf.calls
 
-    # Among newcomers a win is worth 15, and the wolf has lost to four of them.
+    # The four share what the wolf has lost.
+    question = books["jid"], "frivolity.get_ladders", WEREWOLF
     records = host.supervisor.by_account[bare(books["jid"])]._records._store
-    (uri,) = await until(lambda: records.ladders(WEREWOLF))
-    ratings = {each["players"][0]: each["rating"] for each in records.ladder(uri)}
-    assert ratings == {**dict.fromkeys(accounts(*villagers), 1515), bare(wolf.player.jid): 1440}
+    await until(records.ratings.ladders)
+    (ladder,) = await wolf.player.ask(*question)
+    ratings = {each["players"][0]: each["rating"] for each in ladder["entries"]}
+    assert ratings == {**dict.fromkeys(accounts(*villagers), 1524), bare(wolf.player.jid): 1405}
 
 
 @one_mode
@@ -287,7 +296,25 @@ async def test_a_late_record_leaves_the_next_game_alone(world, monkeypatch, with
     await start_game(x, o)
     await x_wins(x, o)
     await until(lambda: len(site.records()) == 2)
-    assert site.books._records._store.ladder(TICTACTOE)[0]["games"] == 2
+    (rating,) = await x.player.ask(site.books.jid, "frivolity.get_ratings", x.player.jid)
+    assert rating["games"] == 2
+
+
+@one_mode
+@ensureDeferred
+async def test_an_outage_that_the_bookkeeper_never_saw_costs_no_record(world, monkeypatch):
+    site = await Site.open(world)
+    site.books.attentive_since = 0
+    x, o = await world.table(site.parlor.jid, "x", "o")
+    await start_game(x, o)
+    await x.ask("volity.suspend_game")
+    o = await substitute(world, o)
+    with monkeypatch.context() as patch:
+        patch.setattr(site.parlor, "call", lambda *_, **__: fail(Fault(Code.NETWORK, "no route")))
+        await start_game(x, o)
+    await x_wins(x, o)
+    (record,) = await until(site.records)
+    assert record["seats"]["o"][1:] == accounts(o)
 
 
 @one_mode

@@ -207,10 +207,13 @@ async def test_a_failing_disk_is_608_and_costs_no_record(net):
 
 
 @ensureDeferred
-async def test_stale_open_records_are_dropped(net):
+async def test_stale_open_records_are_dropped_only_if_asked(world, net):
     await prepare(net, True, net.ann)
     records, stale = net.books._records._store, f"{bare(net.parlor.jid)}/stale"
     records.keep_open(stale, records.open_record(net.referee.jid), now=0)
+    await prepare(net, False, net.ann)
+    assert records.open_record(stale)
+    await reconfigure(world, net, keep_open_records=86400)
     await prepare(net, False, net.ann)
     assert records.open_record(net.referee.jid) and not records.open_record(stale)
 

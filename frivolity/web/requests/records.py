@@ -18,7 +18,7 @@ MOST_SEARCHED = 100
 RUNGS_PER_LOOKUP = 10_000
 """Reaching a rank takes reading all those above it."""
 
-Pace = Literal["live", "slow"]
+Pace = Literal["live", "slow", "open"]
 
 
 @rpc("ladder")

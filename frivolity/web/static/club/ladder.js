@@ -14,14 +14,14 @@ import { keepFresh, muted } from "./widgets.js";
  * @typedef {{size: number, entries: Rung[]}} Ladder
  */
 
-export const PACES = { live: "Live", slow: "Slow" };
+export const PACES = { live: "Live", slow: "Slow", open: "No clock" };
 const PAGE = 25;
 const LEADERS = 5;
 
 /** @param {Rating} rating */
 export const ratingText = ({ rating, provisional }) => `${rating}${provisional ? "?" : ""}`;
 
-/** The top of both ladders, for a game's page. @param {AbortSignal} signal @param {string} parlor */
+/** The top of each ladder, for a game's page. @param {AbortSignal} signal @param {string} parlor */
 export function leaders(signal, parlor) {
   const panel = new Panel();
   const paces = Object.entries(PACES);
@@ -89,7 +89,8 @@ export function wholeLadder(signal, parlor, pace) {
   return { box: panel.box, search: (/** @type {string} */ text) => turn(0, text) };
 }
 
-const nobody = () => muted("Nobody has a rating yet. Only rated games between members count.");
+const nobody = () =>
+  muted("Nobody has a rating yet. A game with a clock counts only if it is rated.");
 
 /** @param {Rung[]} entries */
 function rungs(entries) {

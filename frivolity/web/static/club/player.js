@@ -17,7 +17,8 @@ import { day, keepFresh, muted } from "./widgets.js";
 /** @import { Rating } from "./ladder.js" */
 /** @import { Route } from "./page.js" */
 /** @import { Profile } from "./people.js" */
-/** @typedef {Rating & {ruleset: string, pace: "live" | "slow", parlor: string, game: string}} Rated */
+/** @typedef {keyof typeof PACES} Pace */
+/** @typedef {Rating & {ruleset: string, pace: Pace, parlor: string, game: string}} Rated */
 
 /** @param {HTMLElement} main @param {Route} route */
 export function playerPage(main, { parts: [who], signal }) {
