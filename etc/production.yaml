@@ -29,7 +29,7 @@ web:
   port: 8080
   url: https://games.example.org
   behind_proxy: true
-  monitor: {port: 9180}         # Keeps /metrics off the public site.
+  monitor: {port: 9180}         # A port of its own for /metrics.
 
 limits:
   tables_per_parlor: 10000

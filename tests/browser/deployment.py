@@ -40,7 +40,7 @@ Include "frivolity.cfg.lua"
 """
 NGINX = """
 daemon off; master_process off; pid {home}/nginx.pid;
-events {{}}
+{events}
 http {{ access_log off; {temporary} {server} }}
 """
 
@@ -109,7 +109,8 @@ class Deployment(ExitStack):
         kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
         temporary = " ".join(f"{kind}_temp_path {self.home}/{kind};" for kind in kinds)
         path = self.home / "nginx.conf"
-        path.write_text(NGINX.format(home=self.home, temporary=temporary, server=server))
+        parts = {"events": snippet("web.md", "conf"), "temporary": temporary, "server": server}
+        path.write_text(NGINX.format(home=self.home, **parts))
         self._run(shutil.which("nginx") or "/usr/sbin/nginx", "-e", "stderr", "-c", path)
         self._wait_until(lambda: is_listening(self._https))
 

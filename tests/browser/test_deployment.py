@@ -1,7 +1,11 @@
 """A site as the manual deploys it: behind nginx with TLS, on an XMPP server of its own."""
 
+import socket
+import ssl
 import subprocess
 import sys
+from contextlib import ExitStack
+from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect
@@ -58,3 +62,19 @@ def test_a_browsers_player_invites_a_plain_client_and_they_play(site, visitor):
             expect(status(page)).to_have_text("You win!")
         finally:
             client.terminate()
+
+
+def test_the_proxy_holds_more_tabs_than_debians_settings_would(site):
+    url, tls = urlsplit(site.url), ssl.create_default_context(cafile=site.certificate)
+    handshake = (
+        f"GET /socket HTTP/1.1\r\nHost: {url.netloc}\r\nOrigin: {site.url}\r\n"
+        "Upgrade: websocket\r\nConnection: Upgrade\r\nSec-WebSocket-Version: 13\r\n"
+        f"Sec-WebSocket-Key: {'A' * 22}==\r\n\r\n"
+    )
+    with ExitStack() as tabs:
+        for number in range(450):
+            source = f"127.0.0.{2 + number % 3}", 0
+            plain = socket.create_connection(("127.0.0.1", url.port), 30, source)
+            tab = tabs.enter_context(tls.wrap_socket(plain, server_hostname=url.hostname))
+            tab.sendall(handshake.encode())
+            assert tab.recv(4096).startswith(b"HTTP/1.1 101"), number
