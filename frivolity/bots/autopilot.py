@@ -1,19 +1,23 @@
 """A visit that plays by itself, through the protocol alone."""
 
+import math
 import random
 from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import replace
 from functools import partial
 
-from twisted.internet.defer import Deferred
+from twisted.internet.defer import Deferred, TimeoutError
+from twisted.logger import Logger
 
+from frivolity.bots.time_control import Allotment, allot
 from frivolity.client.player import Player
 from frivolity.client.visit import Visit
-from frivolity.game.bot import Bot, RandomBot, Situation, has_a_say
+from frivolity.game.bot import Bot, RandomBot, Situation, decide, has_a_say
 from frivolity.game.calls import Move, moves_in
 from frivolity.game.ruleset import Ruleset
 from frivolity.game.search import SearchBot
 from frivolity.protocol.errors import Code, Fault, Refusal
-from frivolity.protocol.states import AT_REST, IN_PLAY
+from frivolity.protocol.states import AT_REST, IN_PLAY, State
 from frivolity.protocol.values import Value
 from frivolity.runtime.pacing import Alarm, jittered
 from frivolity.table.simulation import Simulation
@@ -25,6 +29,8 @@ MAX_REFUSALS = 60
 
 _NO_NEWS_AT_REST = {"volity.player_ready", "volity.game_validation", "volity.message"}
 _NO_NEWS_IN_PLAY = {"volity.player_stood", "volity.game_activity", "volity.message"}
+
+log = Logger()
 
 
 class Autopilot(Visit):
@@ -46,7 +52,8 @@ class Autopilot(Visit):
         """`ruleset` and `bot` decide what `think` is given, and when it is asked."""
         super().__init__(player, room, nick, referee)
         self._think = think
-        self._pause = pause
+        self._longest_pause = pause
+        self._clocks_read_at = 0.0
         self._ruleset = ruleset
         self._bot = bot
         self._history: list[Value] = []
@@ -63,6 +70,8 @@ class Autopilot(Visit):
         if method in ("volity.receive_state", "volity.start_game"):
             self._history = []
         if method == "frivolity.update":
+            if "turn" in args[0]:
+                self._clocks_read_at = self.player.network.clock.seconds()
             if not (self._awaits_update or "moves" in args[0] or "view" in args[0]):
                 return
         elif method == "volity.receive_state":
@@ -86,6 +95,14 @@ class Autopilot(Visit):
     @property
     def _can_act(self) -> bool:
         return self.is_current and bool(self.seat) and not self._awaits_update
+
+    @property
+    def _pause(self) -> float:
+        return min(self._longest_pause, self._allotment().pause)
+
+    def _allotment(self) -> Allotment:
+        age = self.player.network.clock.seconds() - self._clocks_read_at
+        return allot(self.latest, self.seat or "", age, self.state is State.ABANDONED)
 
     def _act_in(self, seconds: float) -> None:
         if self.room.is_inside:
@@ -122,7 +139,7 @@ class Autopilot(Visit):
         moves = await self._legal_moves()
         if self._news != news or (self._moves_are_listed and not has_a_say(self._bot, moves)):
             return None
-        move = await self._think(await self._situation(seat, moves))
+        move = await self._think_in_time(await self._situation(seat, moves))
         if self._news != news:
             return 0
         if move is None or move in self._refused or len(self._refused) > MAX_REFUSALS:
@@ -140,6 +157,21 @@ class Autopilot(Visit):
         # An optional move may change nothing that we hear of, and is not to be made for ever.
         was_expected = any(not each.optional for each in moves)
         return self._pause if was_expected else None
+
+    async def _think_in_time(self, situation: Situation) -> Move | None:
+        allotment = self._allotment()
+
+        async def think() -> Move | None:
+            return await self._think(replace(situation, seconds=allotment.search))
+
+        thinking = Deferred.fromCoroutine(think())
+        if situation.moves and allotment.patience < math.inf:
+            thinking.addTimeout(allotment.patience, self.player.network.clock)
+        try:
+            return await thinking
+        except TimeoutError:
+            log.warn("{jid} had no time to think, and moves at random", jid=self.player.jid)
+            return decide(RandomBot, situation, random.Random())
 
     async def _situation(self, seat: str, moves: list[Move]) -> Situation:
         ruleset = self._ruleset

@@ -1,5 +1,6 @@
 """Having a bot choose its move in a worker process."""
 
+from dataclasses import replace
 from functools import partial
 from random import Random
 
@@ -18,6 +19,7 @@ async def choose_move(
     workers: WorkerPool, game: str, uri: str, seconds: float, owner: str, situation: Situation
 ) -> Move | None:
     """If the bot fails, its seat makes a random move rather than stall the game."""
+    situation = replace(situation, seconds=min(situation.seconds, workers.fair_seconds()))
     try:
         return await workers.run(partial(_decide, game, uri, situation), seconds, game, owner)
     except JobFailed as error:

@@ -1,12 +1,13 @@
 """Worker processes, so that a bot's long search or a replay holds up no table."""
 # mypy: allow-untyped-calls
 
+import math
 import os
 import pickle
 import sys
 from collections import Counter, deque
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any, TypeVar, cast
 
 from twisted.internet.defer import Deferred, DeferredList
@@ -22,6 +23,8 @@ from frivolity.runtime.services import Service
 
 GRACE_SECONDS = 20
 """For a process to start and load its game, on top of a bot's own time."""
+ROUND_SECONDS = 2
+"""How long a queue should take to clear, however long it is."""
 
 T = TypeVar("T")
 
@@ -32,13 +35,13 @@ class JobFailed(Exception):
     """The job raised, ran out of time or lost its process. The message is for the log."""
 
 
-@dataclass
+@dataclass(eq=False)
 class _Job:
     message: bytes
     seconds: float
     kind: str
     owner: str
-    answer: Deferred[tuple[Any, str]] = field(default_factory=Deferred)
+    answer: Deferred[tuple[Any, str]]
 
 
 class WorkerPool(Service):
@@ -56,14 +59,34 @@ class WorkerPool(Service):
         self._queues: dict[tuple[str, str], deque[_Job]] = {}
 
     async def run(self, job: Callable[[], T], seconds: float, kind: str, owner: str) -> T:
-        """The job and its result must pickle. Raises `JobFailed`."""
-        queued = _Job(pickle.dumps((seconds, job)), seconds, kind, owner)
+        """The job and its result must pickle. Raises `JobFailed`. It can be cancelled."""
+        answer: Deferred[tuple[Any, str]] = Deferred(lambda _: self._withdraw(queued))
+        queued = _Job(pickle.dumps((seconds, job)), seconds, kind, owner, answer)
         self._queues.setdefault((kind, owner), deque()).append(queued)
         self._assign()
-        result, error = await queued.answer
+        result, error = await answer
         if error:
             raise JobFailed(error)
         return cast(T, result)
+
+    def fair_seconds(self) -> float:
+        """How long one more job may take without holding up the others."""
+        running = sum(bool(each.job) for each in self._processes)
+        jobs = 1 + running + sum(map(len, self._queues.values()))
+        at_once = self._most_for_an_owner
+        return ROUND_SECONDS * at_once / jobs if jobs > at_once else math.inf
+
+    @property
+    def _most_for_an_owner(self) -> int:
+        return max(self.most // 2, 1)
+
+    def _withdraw(self, job: _Job) -> None:
+        """One that has begun runs on, and its answer is dropped."""
+        key = job.kind, job.owner
+        if job in self._queues.get(key, ()):
+            self._queues[key].remove(job)
+            if not self._queues[key]:
+                del self._queues[key]
 
     def _assign(self) -> None:
         while self._queues and self.running:
@@ -81,7 +104,7 @@ class WorkerPool(Service):
         allowed = [
             (kind, owner)
             for kind, owner in self._queues
-            if kinds[kind] < max(self.most - 1, 1) and owners[owner] < max(self.most // 2, 1)
+            if kinds[kind] < max(self.most - 1, 1) and owners[owner] < self._most_for_an_owner
         ]
         if not allowed:
             return None
@@ -151,5 +174,5 @@ class _Process(ProcessProtocol, Int32StringReceiver):
         job, self.job = self.job, None
         self._alarm.cancel()
         self._on_idle()
-        if job:
+        if job and not job.answer.called:
             job.answer.callback(answer)

@@ -33,6 +33,8 @@ class Policy:
     guard: Guard = nullcontext
     is_guest: Callable[[str], bool] = lambda account: False
     """Whether a bare JID is a guest's, who can play no rated game."""
+    is_own_factory: Callable[[str], bool] = lambda account: False
+    """Whether a bare JID is that of a factory that the parlor recommends."""
 
 
 @dataclass(slots=True)

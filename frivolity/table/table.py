@@ -104,9 +104,13 @@ class Table:
         return [seat for seat, account in self.reserved.items() if account == jids.bare(player.jid)]
 
     def seats_of_own_bots(self) -> set[str]:
-        """Those that nobody else shares."""
-        others = {player.seat for player in self.players.values() if player.jid not in self.bots}
-        return self.players.taken() - others
+        """The seats that only the parlor's bots hold, or those of its own factories."""
+
+        def is_own(player: Participant) -> bool:
+            is_from_factory = player.is_bot and self.policy.is_own_factory(jids.bare(player.jid))
+            return is_from_factory or player.jid in self.bots
+
+        return self.players.taken() - {p.seat for p in self.players.values() if not is_own(p)}
 
     def is_being_verified(self, player: Participant) -> bool:
         """If so, news of their seat waits: it would clear the readiness that clients vouch for."""

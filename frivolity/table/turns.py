@@ -40,6 +40,8 @@ def public(table: Table) -> dict[str, Value]:
         shown["secret"] = True
     if playing and playing.clocks:
         shown["clocks"] = playing.clocks.shown(table.terms, table.game_time)
+        if playing.clocks.own_bots:
+            shown["cannot_run_out"] = list(table.in_order(playing.clocks.own_bots))
         notice = max(playing.clocks.since - table.game_time, 0)
         delay = round(notice + (outages.standstill_end(table) or table.now) - table.now, 3)
         if delay and table.state in IN_PLAY:

@@ -6,12 +6,14 @@ from functools import partial
 
 from pytest_twisted import ensureDeferred
 from twisted.internet import reactor
-from twisted.internet.defer import Deferred
+from twisted.internet.defer import CancelledError, Deferred
 from twisted.internet.task import Clock
 from twisted.internet.testing import StringTransport
 
+from frivolity.bots.thinking import choose_move
 from frivolity.bots.worker_pool import WorkerPool
 from frivolity.config.loading import load_config
+from frivolity.game.bot import Situation
 from frivolity.host.environment import without_secrets
 
 
@@ -63,3 +65,34 @@ async def test_a_worker_has_the_environment_but_for_its_secrets(tmp_path, monkey
             assert await pool.run(partial(os.getenv, name), 10, "test", "test") == value
     finally:
         await pool.stopService()
+
+
+def test_the_longer_the_queue_the_less_a_bot_may_think():
+    def seconds_given(ahead, by_its_clock):
+        pool, processes = stalled_pool(ahead)
+        situation = Situation("x", [], [], seconds=by_its_clock)
+        Deferred.fromCoroutine(choose_move(pool, "tictactoe", "", 20, "ann", situation))
+        (ours,) = [each.job for each in processes.all if each.job and each.job.owner == "ann"]
+        _, job = pickle.loads(ours.message)
+        return job.args[-1].seconds
+
+    assert [seconds_given(ahead, 6) for ahead in (0, 7, 99)] == [6, 1, 0.08]
+    assert seconds_given(99, 0.01) == 0.01
+
+
+def stalled_pool(jobs):
+    processes = Processes()
+    pool = WorkerPool(processes, 8, {})
+    pool.startService()
+    for _ in range(jobs):
+        Deferred.fromCoroutine(pool.run(int, 1, "chess", "eve"))
+    return pool, processes
+
+
+def test_a_cancelled_job_leaves_the_queue_or_has_its_answer_dropped():
+    pool, processes = stalled_pool(0)
+    jobs = [Deferred.fromCoroutine(pool.run(int, 1, "chess", "eve")) for _ in range(5)]
+    for job in (jobs[0], jobs[4]):
+        job.addErrback(lambda failure: failure.trap(CancelledError)).cancel()
+    processes.all[0].stringReceived(pickle.dumps((0, "")))
+    assert len(processes.running()) == 3

@@ -319,3 +319,13 @@ def test_a_game_whose_bot_never_moves_is_cut_short():
     d, _ = against_the_parlors_bot(LIVE)
     d.wait(180)
     assert (d.record["finished"], d.news["reason"]) == (False, "stalled")
+
+
+@pytest.mark.parametrize(("account", "is_spared"), [("ours@x", True), ("theirs@x", False)])
+def test_a_factorys_bot_is_spared_only_if_the_parlor_recommends_it(account, is_spared):
+    d, bot = Driver(is_own_factory="ours@x".__eq__), f"{account}/bot-1"
+    d.join(bot, is_bot=True)
+    d.start(ANN, bot, terms=LIVE).call(ANN, "game.mark", 4)
+    assert d.get("turn").get("cannot_run_out") == (["o"] if is_spared else None)
+    d.wait(100)
+    assert bool(d.table.playing) == is_spared

@@ -232,3 +232,17 @@ async def test_admin_calls(world):
     assert bot in ann.room.occupants
     await ann.ask("volity.remove_bot", bot)
     await until(lambda: bare(factory.jid) not in parlor.supervisor.by_account)
+
+
+@one_mode
+@ensureDeferred
+async def test_a_bot_that_gets_no_worker_moves_before_its_time_runs_out(world):
+    """The parlor does not know this factory, so its bot's clock runs as anyone's does."""
+    account = {**world.account("factory"), "game": "tictactoe", "bot_pause": 60}
+    parlor = world.parlor("tictactoe", terms={"bank": 8})
+    host = await world.run_host(world.write_config(parlors=[parlor], factories=[account]))
+    host.workers.most = 0
+    (ann,) = await world.table(parlor["jid"], "o")
+    await ann.ask("volity.sit", await ann.ask("volity.add_bot", "", account["jid"]), "x")
+    await start_game(ann)
+    await ann.hear("game.mark", "x")

@@ -1,4 +1,4 @@
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 
 from frivolity.game import Bot, Move
@@ -37,10 +37,10 @@ class Builder(Bot):
             return Move("double" if lead(board) >= 0.08 else "roll")
         if self.decision == "answer":
             return Move("take" if lead(Board(board.theirs, board.mine)) <= 0.12 else "drop")
-        return best_step(board, self.dice)
+        return best_step(board, self.dice, self.is_out_of_time)
 
 
-def best_step(board: Board, dice: Dice) -> Move:
+def best_step(board: Board, dice: Dice, is_out_of_time: Callable[[], bool]) -> Move:
     """The first step of the play that ends in the best position."""
 
     @cache
@@ -49,10 +49,12 @@ def best_step(board: Board, dice: Dice) -> Move:
         outcomes = (prospect(board.after(step), without(dice, step.die)) for step in steps)
         return max(outcomes) if steps else evaluate(board)
 
-    best = max(
-        board.legal_steps(dice),
-        key=lambda step: prospect(board.after(step), without(dice, step.die)),
-    )
+    prospects = {}
+    for step in board.legal_steps(dice):
+        prospects[step] = prospect(board.after(step), without(dice, step.die))
+        if is_out_of_time():
+            break
+    best = max(prospects, key=prospects.__getitem__)
     return Move("move_checker", best.start, best.end)
 
 

@@ -26,7 +26,7 @@ class Tactician(Bot):
             return None
         candidates = [chess.Move.from_uci(each.args[0]) for each in moves]
         self.random.shuffle(candidates)
-        best, score = Search(self.board, NODES).best_of(candidates)
+        best, score = Search(self.board, NODES, self.is_out_of_time).best_of(candidates)
         draws = [each for each in self.optional_moves if each.name in ("accept_draw", "claim_draw")]
         # The search scores a repetition as level, however bad the position that is repeated.
         losing = score < LOSING or (score == 0 and evaluate(self.board) < LOSING)

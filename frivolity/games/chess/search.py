@@ -1,6 +1,6 @@
-"""Alpha-beta search, deepened until its nodes are spent. Scores are hundredths of a pawn."""
+"""Alpha-beta search, deepened until its nodes or its time are spent. Scores are in centipawns."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 
 import chess
@@ -33,9 +33,10 @@ class OutOfNodes(Exception):
 
 
 class Search:
-    def __init__(self, board: chess.Board, nodes: int) -> None:
+    def __init__(self, board: chess.Board, nodes: int, is_out_of_time: Callable[[], bool]) -> None:
         self.board = board.copy(stack=board.halfmove_clock)
         self.nodes = nodes
+        self.is_out_of_time = is_out_of_time
         self.killers: dict[int, chess.Move] = {}
         """For each ply, the last move that refuted a line there."""
 
@@ -51,6 +52,8 @@ class Search:
                 moves.sort(key=best.__ne__)
                 alpha = -MATE
                 for move in moves:
+                    if depth and self.is_out_of_time():
+                        return best, score
                     if (value := self.after(move, depth, 1, alpha, MATE)) > alpha:
                         best, score, alpha = move, value, value
                 if abs(score) > MATE // 2:
