@@ -20,6 +20,8 @@ def register(commands: Commands) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     config = load_config(arguments.config)
+    if config.database:
+        config.durability = "power"  # PostgreSQL syncs every commit, whatever the file says.
     print(yaml.safe_dump(_shown(config, above=None), sort_keys=False, allow_unicode=True), end="")
 
 

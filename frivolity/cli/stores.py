@@ -24,7 +24,7 @@ def read_records(config: Config) -> Records:
 def open_club(config: Config) -> ClubStore:
     if config.database:
         return ClubStore(_connect(config.database, writable=True))
-    return ClubStore.open(config.state_dir, "power")
+    return ClubStore.open(config.state_dir)
 
 
 def url_of(database: Database) -> str:

@@ -28,7 +28,7 @@ class Club(Service):
         self, store: Transactions[ClubStore], reactor: Any, is_site_address: Callable[[str], bool]
     ) -> None:
         """`is_site_address` tells the addresses of guests and members from XMPP accounts."""
-        self.read = store.run
+        self.read = store.read
         self.on_change: list[Callable[[Person], object]] = []
         """Each is told when a person's standing, name or sessions have changed."""
         self._store = store
@@ -98,8 +98,15 @@ class Club(Service):
 
     async def resume_session(self, token: str) -> str:
         """Its account, or nothing if it has ended."""
+        if not token:
+            return ""
         now = self.now
-        return token and await self.read(lambda store: members.resume_session(store, token, now))
+        account, is_old = await self.read(lambda store: members.find_session(store, token, now))
+        if is_old:
+            # The page need not wait: if this is lost, the next visit does it.
+            extended = self._store.run(lambda store: members.extend_session(store, token, now))
+            extended.addErrback(lambda why: why.trap(StoreError))
+        return account
 
     # Each of these returns the token of a new session.
 

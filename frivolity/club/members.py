@@ -91,12 +91,14 @@ def start_session(store: ClubStore, account: str, now: float) -> str:
     return token
 
 
-def resume_session(store: ClubStore, token: str, now: float) -> str:
-    """Its account, or nothing if it has ended."""
+def find_session(store: ClubStore, token: str, now: float) -> tuple[str, bool]:
+    """Its account, or nothing if it has ended, and whether it is time to extend it."""
     account, expires = store.people.session(_hashed(token), now) or ("", 0)
-    if account and expires < now + SESSION_SECONDS - DAY:
-        store.people.extend_session(_hashed(token), now + SESSION_SECONDS)
-    return account
+    return account, bool(account) and expires < now + SESSION_SECONDS - DAY
+
+
+def extend_session(store: ClubStore, token: str, now: float) -> None:
+    store.people.extend_session(_hashed(token), now + SESSION_SECONDS)
 
 
 def end_session(store: ClubStore, token: str) -> None:

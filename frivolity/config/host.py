@@ -72,8 +72,8 @@ class Config(Section):
     component: Component | None = None
     state_dir: Path = Path("var")
     database: Database | None = None
-    durability: Durability = "crash"
-    keep_journals: Seconds = 30 * 86400
+    durability: Durability = "power"
+    keep_journals: Seconds | None = None
     bot_processes: Count = 8
     operator: Account | None = None
     bookkeeper: ServiceJid | BookkeeperSettings = ""

@@ -81,7 +81,7 @@ class Host(MultiService):
         descriptors.raise_limit()
         self._lock = lock_folder(config.state_dir)
         stores = self._stores = self._given_stores or FileStores(
-            config.state_dir, config.durability
+            config.state_dir, config.durability, reactor
         )
         self.store = stores.tables
         self.networks.permit.may_log_in = stores.is_owned

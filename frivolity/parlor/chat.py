@@ -3,6 +3,7 @@
 from xml.etree.ElementTree import Element
 
 from twisted.internet.interfaces import IReactorTime
+from twisted.python.failure import Failure
 
 from frivolity.protocol.calls import rpc
 from frivolity.protocol.errors import Refusal
@@ -24,6 +25,7 @@ class Chat:
         self._room = room
         self._store = store
         self._clock = clock
+        self._unstored = 0
 
     def keep(self, message: Element) -> str | None:
         """Returns who spoke. A line that cannot be stored has been heard all the same."""
@@ -33,14 +35,20 @@ class Chat:
         speakers = (jid for jid, each in self._room.occupants.items() if each.nick == nick)
         if speaker := next(speakers, None):
             line = self._table_id, date(self._clock), speaker, words[:MAX_LINE]
-            kept = self._store.run(lambda store: store.seats.add_line(*line))
-            kept.addErrback(lambda failure: failure.trap(StoreError))
+            self._unstored += 1
+            self._store.run(lambda store: store.seats.add_line(*line)).addBoth(self._settled)
         return speaker
 
     @rpc("frivolity.get_chat")
     async def get_chat(self, caller: str) -> list[Value]:
         if caller not in self._room.occupants:
             raise Refusal("volity.jid_not_present", caller)
-        lines = await self._store.run(lambda store: store.seats.chat(self._table_id))
+        after_last_line = self._store.run if self._unstored else self._store.read
+        lines = await after_last_line(lambda store: store.seats.chat(self._table_id))
         newest = [{"time": w3c(t), "jid": jid, "words": words} for t, jid, words in lines[::-1]]
         return page(newest)[::-1]
+
+    def _settled(self, failure: Failure | None) -> None:
+        self._unstored -= 1
+        if failure:
+            failure.trap(StoreError)

@@ -1,7 +1,7 @@
-"""Store, then tell: one commit for each turn of the reactor, before anything of it is said."""
+"""Store, then tell: one commit for all the tables that have changed, before any says so."""
 
-from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
+from functools import partial
 from typing import Protocol
 
 from twisted.internet.defer import Deferred
@@ -20,9 +20,14 @@ log = Logger()
 
 
 Write = Callable[[Store], None]
+Action = Callable[[], object]
 
 
 class Participant(Protocol):
+    @property
+    def has_changes(self) -> bool:
+        """Whether its turn has anything to store."""
+
     def prepare(self) -> Write:
         """What puts this turn's changes in a transaction. It may run twice, and in a thread."""
 
@@ -32,17 +37,23 @@ class Participant(Protocol):
 
 
 class CommitBatcher:
-    """No participant changes while a commit is under way: it makes changes in `when_idle`."""
+    """A participant does not change while its commit is under way: it does so in `when_idle`.
+
+    Whatever has waited for one commit is in the next, so nothing waits for more than two.
+    """
 
     def __init__(self, store: Transactions[Store], clock: IReactorTime) -> None:
         self.store = store
         self._clock = clock
         self._alarm = Alarm(clock)
         self._failure = ""
-        self._participants: dict[Participant, None] = {}
         self._began: float | None = None
-        self._changes: deque[Callable[[], object]] = deque()
-        self._readers: list[Callable[[], object]] = []
+        self._enlisted: dict[Participant, list[Action]] = {}
+        """Those who are ahead of the store and in no commit yet, each with its readers."""
+        self._busy: dict[Participant, list[Action]] = {}
+        """Those who may not change now, each with the changes that wait."""
+        self._readers_of_all: list[Action] = []
+        self._are_all_busy = False
 
     @property
     def is_stalled(self) -> bool:
@@ -54,53 +65,92 @@ class CommitBatcher:
         late = "the database does not answer" if self.is_stalled else ""
         return self.store.problem or late or self._failure
 
-    def when_idle(self, change: Callable[[], object]) -> None:
-        if self._began is None:
-            change()
+    def when_idle(self, who: Participant, change: Action) -> None:
+        if who in self._busy or self._are_all_busy:
+            self._busy.setdefault(who, []).append(change)
         else:
-            self._changes.append(change)
+            change()
 
-    def when_stored(self, read: Callable[[], object]) -> None:
-        """Run this once every earlier change has been committed or undone."""
-        self.when_idle(lambda: self._readers.append(read) if self._participants else read())
+    def when_stored(self, who: Participant, read: Action) -> None:
+        """Run this once each earlier change of theirs has been committed or undone."""
+        self.when_idle(
+            who, lambda: self._enlisted[who].append(read) if who in self._enlisted else read()
+        )
 
-    def enlist(self, participant: Participant) -> None:
-        if not self._participants:
-            self._alarm.set(0, self._begin)
-        self._participants[participant] = None
+    def when_all_stored(self, read: Action) -> None:
+        """The same for every participant. None changes during the commit that this waits for."""
+        if self._enlisted or self._busy or self._began is not None:
+            self._readers_of_all.append(read)
+            self._schedule()
+        else:
+            read()
 
-    def flush(self) -> Deferred[None]:
-        """Commit without waiting for the end of the turn."""
+    def flush(self, who: Participant | None = None) -> Deferred[None]:
+        """`when_stored` as a Deferred or, for nobody in particular, `when_all_stored`."""
         flushed: Deferred[None] = Deferred()
-        self.when_stored(lambda: flushed.callback(None))
-        self.when_idle(self._begin)
+        wait = partial(self.when_stored, who) if who else self.when_all_stored
+        wait(lambda: flushed.callback(None))
         return flushed
 
-    def _begin(self) -> None:
-        self._alarm.cancel()
-        if self._participants:
+    def enlist(self, who: Participant) -> None:
+        self._enlisted.setdefault(who, [])
+        self._schedule()
+
+    def _schedule(self) -> None:
+        if not self._alarm.is_set:
+            self._alarm.set(0, self._end_turn)
+
+    def _end_turn(self) -> None:
+        """A turn with nothing to store waits for no commit, unless it can show the store works."""
+        if not self._failure:
+            unchanged = self._take([each for each in self._enlisted if not each.has_changes])
+            self._settle(unchanged, failed=())
+            self._release(unchanged)
+        if self._began is None and (self._enlisted or self._readers_of_all):
             Deferred.fromCoroutine(self._commit())
 
     async def _commit(self) -> None:
-        batch, self._participants = self._participants, {}
-        self._began = self._clock.seconds()
+        batch = self._take(list(self._enlisted))
+        readers, self._readers_of_all = self._readers_of_all, []
+        self._began, self._are_all_busy = self._clock.seconds(), bool(readers)
+        self._settle(batch, await self._store_all(batch) if batch else ())
+        for read in readers:
+            _run(read)
+        self._began, self._are_all_busy = None, False
+        self._release(list(self._busy))
+        if self._enlisted or self._readers_of_all:
+            self._schedule()
+
+    def _take(self, participants: list[Participant]) -> dict[Participant, list[Action]]:
+        self._busy |= {each: [] for each in participants}
+        return {each: self._enlisted.pop(each) for each in participants}
+
+    def _settle(
+        self, batch: dict[Participant, list[Action]], failed: Container[Participant]
+    ) -> None:
+        for participant, readers in batch.items():
+            _run(participant.not_committed if participant in failed else participant.committed)
+            for read in readers:
+                _run(read)
+
+    def _release(self, participants: Iterable[Participant]) -> None:
+        for participant in participants:
+            for change in self._busy.pop(participant):
+                _run(change)
+
+    async def _store_all(self, batch: Iterable[Participant]) -> set[Participant]:
+        """Returns those whose changes could not be stored."""
         writes = {each: _prepare(each) for each in batch}
-        problems = dict.fromkeys(batch, problem := await self._write(writes.values()))
-        if problem and len(batch) > 1:
+        problems = dict.fromkeys(writes, problem := await self._write(writes.values()))
+        if problem and len(writes) > 1:
             # One table's failure must not be every table's.
-            problems = {each: await self._write([writes[each]]) for each in batch}
+            tries = {each: Deferred.fromCoroutine(self._write([writes[each]])) for each in writes}
+            problems = {each: await attempt for each, attempt in tries.items()}
             problem = problem if all(problems.values()) else ""
         if problem and problem != self._failure:
             log.error("Moves are being refused: {problem}", problem=problem)
         self._failure = problem
-        readers, self._readers = self._readers, []
-        for participant, failed in problems.items():
-            _run(participant.not_committed if failed else participant.committed)
-        for read in readers:
-            _run(read)
-        self._began = None
-        while self._changes and self._began is None:
-            _run(self._changes.popleft())
+        return {each for each, failed in problems.items() if failed}
 
     async def _write(self, writes: Iterable[Write | Failure]) -> str:
         def write_all(store: Store) -> None:
@@ -124,7 +174,7 @@ def _prepare(participant: Participant) -> Write | Failure:
         return Failure()
 
 
-def _run(action: Callable[[], object]) -> None:
+def _run(action: Action) -> None:
     try:
         action()
     except Exception:

@@ -56,7 +56,7 @@ class Deadlines(Service):
         self._is_working, self._has_news = True, False
         began, rest = self._clock.seconds(), None
         try:
-            table_id, due = await self._store.run(self._next) or ("", None)
+            table_id, due = await self._store.read(self._next) or ("", None)
             if due is not None and due <= self._uptime.confirmed and self.running:
                 await self._expire(table_id)
                 rest = min(self._clock.seconds() - began, RETRY_SECONDS)

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from functools import lru_cache
+from typing import NamedTuple
 
 from frivolity.game.ruleset import load_ruleset
 from frivolity.protocol.errors import Refusal
@@ -56,20 +57,48 @@ def is_seeking(table: Table) -> bool:
     return is_open and any(each.ready for each in people) and not table.reserved
 
 
-def summary(facts: TableFacts, table: Table, account: str) -> dict[str, Value]:
-    players = table.players.values()
-    seated = [each for each in players if each.seat and (each.present or table.terms.is_slow)]
+class Listed(NamedTuple):
+    """What lists show of a table that is awake."""
+
+    is_visible: bool
+    is_in_use: bool
+    """Whether it has people, or seeks them."""
+    is_slow: bool
+    state: State
+    people: list[str]
+    bots: int
+    free: int
+    holders: list[str]
+    """The accounts that have held a seat in this game."""
+
+
+def listed(table: Table) -> Listed:
+    players, is_slow = table.players.values(), table.terms.is_slow
+    seated = [each for each in players if each.seat and (each.present or is_slow)]
     people = [player.jid for player in seated if not player.is_bot]
     history = table.playing.history if table.playing else {}
+    return Listed(
+        table.is_visible,
+        any(not player.is_bot for player in table.players.present()) or is_seeking(table),
+        is_slow,
+        table.state,
+        people,
+        len(seated) - len(people),
+        len(table.ruleset.seats) - len({each.seat for each in seated}),
+        [account for holders in history.values() for account in holders],
+    )
+
+
+def summary(facts: TableFacts, table: Listed, account: str) -> dict[str, Value]:
     return {
         **_names(facts),
         "asleep": False,
-        "slow": table.terms.is_slow,
+        "slow": table.is_slow,
         "state": table.state.value,
-        "people": people,
-        "bots": len(seated) - len(people),
-        "free": len(table.ruleset.seats) - len({each.seat for each in seated}),
-        "is_mine": any(account in holders for holders in history.values()),
+        "people": table.people,
+        "bots": table.bots,
+        "free": table.free,
+        "is_mine": account in table.holders,
     }
 
 

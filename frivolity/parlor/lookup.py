@@ -2,6 +2,8 @@
 
 from itertools import islice
 
+from twisted.internet.defer import Deferred
+
 from frivolity.config.parlor import ParlorSettings
 from frivolity.game.ruleset import Ruleset, load_ruleset
 from frivolity.parlor import listing, seat_index
@@ -33,11 +35,9 @@ class Lookup:
     async def open_tables(self, account: str) -> list[Value]:
         """The newest that are listed and have people, and then slow ones that seek players."""
         awake = (
-            listing.summary(each.facts, each.table, account)
+            listing.summary(each.facts, listed, account)
             for each in islice(reversed(self._tables.by_id.values()), TABLES_SEARCHED)
-            if each.is_listed_in_lobby
-            if any(not player.is_bot for player in each.table.players.present())
-            or listing.is_seeking(each.table)
+            if each.is_listed_in_lobby and (listed := each.runner.listed).is_in_use
         )
         shown = list(islice(awake, TABLES_SHOWN))
         ruleset = self._shared.settings.game
@@ -46,16 +46,16 @@ class Lookup:
             found = store.seeking(self._parlor, TABLES_SHOWN)
             return [(each, store.seats.at(each.id)) for each in found if each.ruleset == ruleset]
 
-        asleep = await self._store.run(seeking)
+        asleep = await self._store.read(seeking)
         return shown + [listing.summary_asleep(*each, account) for each in asleep]
 
     @rpc("frivolity.get_table")
     async def get_table(self, caller: str, table_id: str) -> Value:
         account = jids.bare(caller)
         if referee := await self._tables.find(table_id):
-            summary = listing.summary(referee.facts, referee.table, account)
+            summary = listing.summary(referee.facts, referee.runner.listed, account)
             return summary | offer(referee.table.ruleset, self._shared.settings)
-        row, seats = await self._store.run(
+        row, seats = await self._store.read(
             lambda store: (self._tables.row(store, table_id), store.seats.at(table_id))
         )
         if not row or table_id in self._tables.unloadable:
@@ -80,15 +80,16 @@ class Lookup:
     @rpc("frivolity.my_tables")
     async def my_tables(self, caller: str, start: int = 0) -> list[Value]:
         account, most = jids.bare(caller), seat_index.MOST_TABLES
-        stored = await self._store.run(lambda store: store.seats.of(account, self._parlor, most))
-        rows = [current for row in stored for current in self._current(row)]
+        stored = await self._store.read(lambda store: store.seats.of(account, self._parlor, most))
+        asked = [Deferred.fromCoroutine(self._current(row)) for row in stored]
+        rows = [row for current in asked for row in await current]
         now = date(self._shared.account.network.clock)
         return page(seat_index.listing(rows, start, self._shared.uptime.seconds(), now))
 
     @rpc("frivolity.my_results")
     async def my_results(self, caller: str) -> list[Value]:
         account = jids.bare(caller)
-        found = await self._store.run(
+        found = await self._store.read(
             lambda s: s.seats.results(account, self._parlor, RESULTS_SHOWN)
         )
         return page({"id": table_id, "record": brief(record)} for table_id, record in found)
@@ -105,17 +106,18 @@ class Lookup:
     async def my_games(self, caller: str) -> Value:
         """For a lobby, in one call. It adds the tables that the caller keeps open for a friend."""
         account, tables = jids.bare(caller), await self.my_tables(caller)
-        opened = await self._store.run(lambda store: store.awake_opened_by(self._parlor, account))
+        opened = await self._store.read(lambda store: store.awake_opened_by(self._parlor, account))
         for table_id in sorted({*opened} - {each["id"] for each in tables}):
-            referee = self._tables.by_id.get(table_id)
-            if referee and referee.table.kept_open and not referee.table.games_started:
-                tables += [] if referee.table.closed else [seat_index.unseated(table_id)]
+            if referee := self._tables.by_id.get(table_id):
+                await self._shared.commits.flush(referee.runner)
+                if referee.table.kept_open and not referee.table.games_started:
+                    tables += [] if referee.table.closed else [seat_index.unseated(table_id)]
         name = load_ruleset(self._shared.settings.game).name
         return {"name": name, "tables": tables, "results": await self.my_results(caller)}
 
     @rpc("frivolity.get_last_game")
     async def get_last_game(self, caller: str, table_id: str) -> Value:
-        game = await self._store.run(lambda store: store.last_game(table_id))
+        game = await self._store.read(lambda store: store.last_game(table_id))
         if not game or game.parlor != self._parlor:
             return {}
         is_public = game.recorded and not game.record.get("hidden")
@@ -125,14 +127,15 @@ class Lookup:
     def require_space(self) -> None:
         """For one more table in memory."""
         limit = self._shared.settings.limits.tables_per_parlor
-        if len(self._tables.by_id) + len(self._tables.to_load) >= limit:
+        if len(self._tables.by_id) + len(self._tables.to_load) + self._tables.arriving >= limit:
             raise over_limit("tables_per_parlor", limit)
         descriptors.require_spare()
 
-    def _current(self, row: SeatRow) -> list[SeatRow]:
+    async def _current(self, row: SeatRow) -> list[SeatRow]:
         referee = self._tables.by_id.get(row.table_id)
         if not referee or referee.table.terms.is_slow:
             return [row]
+        await self._shared.commits.flush(referee.runner)
         rows = seat_index.rows_of(referee.facts, referee.table, referee.runner.epoch)
         return [each for each in rows if each.account == row.account]
 

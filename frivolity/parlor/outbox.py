@@ -51,7 +51,7 @@ class Outbox(Service):
 
     def waiting(self) -> Deferred[list[tuple[str, str]]]:
         parlor = jids.bare(self.settings.jid)
-        return self._store.run(lambda store: store.undelivered(parlor))
+        return self._store.read(lambda store: store.undelivered(parlor))
 
     def is_sending_for(self, table_id: str) -> bool:
         return table_id in self._under_way.values()
@@ -84,7 +84,7 @@ class Outbox(Service):
             return True
         self._under_way[game_id] = table_id
         try:
-            if game := await self._store.run(lambda store: store.finished_game(game_id)):
+            if game := await self._store.read(lambda store: store.finished_game(game_id)):
                 await self._send(table_id, game.record)
             await self._store.run(lambda store: store.delivered(game_id))
         except (Fault, StoreError) as error:

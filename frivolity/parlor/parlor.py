@@ -2,7 +2,7 @@
 
 import base64
 import secrets
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import partial
 from itertools import chain, islice
 from typing import Any
@@ -118,20 +118,19 @@ class Parlor(GameService[ParlorSettings]):
         super().link_down()
         self.uptime.note(is_alive=False)
 
-    def on_discovery(self, answer: Callable[[], None]) -> None:
-        self._commits.when_stored(answer)
-
     def on_call_for_absent(self, jid: str) -> None:
         found = Deferred.fromCoroutine(self._tables.find(jids.resource(jid)))
         found.addErrback(lambda failure: failure.trap(StoreError))
 
     def on_call(self, request: Request) -> None:
         if request.method in declared_in(Lookup):
-            self._commits.when_stored(partial(serve, request, self._lookup))
+            serve(request, self._lookup)
         elif request.method in declared_in(NoticeCalls):
             serve(request, self._notice_calls)
+        elif request.method.startswith("admin."):
+            self._commits.when_all_stored(partial(super().on_call, request))
         else:
-            self._commits.when_stored(partial(super().on_call, request))
+            super().on_call(request)
 
     def on_message(self, message: Element) -> None:
         Deferred.fromCoroutine(self._notice_calls.hear(message))
@@ -171,7 +170,8 @@ class Parlor(GameService[ParlorSettings]):
             return StoredTable(store, TableRow(facts, empty, False, None))
 
         try:
-            referee = self._tables.add(await self._store.run(add))
+            with self._tables.place_held():
+                referee = self._tables.add(await self._store.run(add))
         except StoreError as error:
             raise Fault(Code.INTERNAL, str(error)) from None
         has_room = referee.when_open()

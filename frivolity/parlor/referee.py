@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 from xml.etree.ElementTree import Element
 
@@ -76,7 +76,7 @@ class Referee(Entity):
 
     @property
     def is_listed_in_lobby(self) -> bool:
-        return self.is_ready and self.table.is_visible
+        return self.is_ready and self.runner.is_visible
 
     @property
     def _may_change_rooms(self) -> bool:
@@ -151,7 +151,7 @@ class Referee(Entity):
         self._shared.allowance.charge(self._payer(sender), work)
 
     def on_discovery(self, answer: Callable[[], None]) -> None:
-        self._shared.commits.when_stored(answer)
+        self._shared.commits.when_stored(self.runner, answer)
 
     def on_call(self, request: Request) -> None:
         try:
@@ -165,14 +165,14 @@ class Referee(Entity):
     def _route(self, request: Request) -> None:
         sender = request.sender
         if request.method.startswith("admin."):
-            self._shared.commits.when_stored(lambda: self._serve_admin(request))
+            self._shared.commits.when_stored(self.runner, lambda: self._serve_admin(request))
         elif not self.is_ready:
             self.hurry()
             request.answer(Refusal("volity.referee_not_ready"))
         elif request.method in ("volity.get_info", "frivolity.get_access"):
-            self._shared.commits.when_stored(lambda: serve(request, self))
+            self._shared.commits.when_stored(self.runner, lambda: serve(request, self))
         elif request.method == "frivolity.get_chat" and sender in self.table.players:
-            serve(request, self._chat())
+            serve(request, self._chat)
         else:
             if sender in self.room.occupants:
                 self._last_call = self.network.clock.seconds()
@@ -205,7 +205,7 @@ class Referee(Entity):
         self.room.receive(presence)
 
     def on_message(self, message: Element) -> None:
-        if (speaker := self._chat().keep(message)) and self.table.out_of_game:
+        if (speaker := self._chat.keep(message)) and self.table.out_of_game:
             self._tell_table(events.Spoke(speaker, self.room.occupants[speaker].nick))
 
     def room_entered(self, admission: Admission) -> None:
@@ -281,6 +281,7 @@ class Referee(Entity):
         self.bots.match({}, may_start=False)
         self._give_up_room()
 
+    @cached_property
     def _chat(self) -> Chat:
         return Chat(self.facts.id, self.room, self._shared.commits.store, self.network.clock)
 
@@ -332,7 +333,7 @@ class Referee(Entity):
         self.runner.resume()
         if was_opening:
             self._opened.callback(None)
-        self._shared.commits.when_stored(self._answer_waiters)
+        self._shared.commits.when_stored(self.runner, self._answer_waiters)
 
     def _fail_to_open(self, why: str, was_refused: bool = False) -> None:
         if self.phase is not Phase.OPENING:

@@ -82,7 +82,7 @@ class RefereeAdmin:
     @rpc("admin.shutdown")
     async def shutdown(self, caller: str) -> str:
         self.runner.happen(events.Closed("An administrator has closed this table."))
-        await self.commits.flush()
+        await self.commits.flush(self.runner)
         if not self.runner.table.closed:
             raise Fault(Code.INTERNAL, self.commits.problem or "that could not be stored")
         return "closing"

@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, nullcontext, suppress
 from functools import partial
 from typing import Any
 
@@ -39,6 +39,8 @@ class Referees(MultiService):
         self.unloadable: dict[str, str] = {}
         """Why each does not load, by its id."""
         self.to_load: dict[str, None] = {}
+        self.arriving = 0
+        """How many are being created or woken."""
         self._network = network
         self._shared = shared
         self._parlor = jids.bare(shared.settings.jid)
@@ -63,6 +65,15 @@ class Referees(MultiService):
         referee = self.by_id[stored.facts.id] = Referee(stored, self._network, self._shared)
         return referee
 
+    @contextmanager
+    def place_held(self) -> Iterator[None]:
+        """For a table that must wait for the store before it can be added."""
+        self.arriving += 1
+        try:
+            yield
+        finally:
+            self.arriving -= 1
+
     async def find(self, table_id: str) -> Referee | None:
         """Its referee, if it is awake."""
         await self._load(table_id)
@@ -72,13 +83,16 @@ class Referees(MultiService):
 
     async def wake(self, table_id: str) -> Referee | None:
         """Its referee, if there is such a table and it loads."""
-        async with self._changing:
-            await self._wake(table_id)
+        referee = self.by_id.get(table_id)
+        if not (referee and referee.is_ready):
+            with nullcontext() if referee else self.place_held():
+                async with self._changing:
+                    await self._wake(table_id)
         return await self.find(table_id)
 
     async def release(self, table_id: str) -> None:
         """Delete a closed table, or else put it to sleep."""
-        await self._shared.commits.flush()
+        await self._shared.commits.flush(self.by_id[table_id].runner)
         async with self._changing:
             referee = self.by_id[table_id]
             table, now = referee.table, self._shared.uptime.seconds()
@@ -106,7 +120,7 @@ class Referees(MultiService):
             yield Deferred.fromCoroutine(self._persistently(partial(self._load, table_id)))
 
     def _awake_ids(self) -> Deferred[list[str]]:
-        return self._store.run(lambda store: store.awake_tables(self._parlor))
+        return self._store.read(lambda store: store.awake_tables(self._parlor))
 
     async def _persistently(self, read: Callable[[], Any]) -> Any:
         while self.running:
@@ -150,7 +164,7 @@ class Referees(MultiService):
             row = self.row(store, table_id)
             return StoredTable(store, row) if row and row.is_asleep == is_asleep else None
 
-        return self._store.run(read)
+        return self._store.read(read)
 
     def _start(self, stored: StoredTable | None, was_asleep: bool) -> None:
         if not (stored and self.running):

@@ -17,7 +17,10 @@ log = Logger()
 
 
 class JournalRetention(Service):
-    def __init__(self, store: Transactions[Store], clock: IReactorTime, seconds: float) -> None:
+    def __init__(
+        self, store: Transactions[Store], clock: IReactorTime, seconds: float | None
+    ) -> None:
+        """With no `seconds`, it deletes nothing."""
         self.seconds = seconds
         self._store = store
         self._clock = clock
@@ -33,6 +36,8 @@ class JournalRetention(Service):
 
     def _sweep(self) -> None:
         self._alarm.set(INTERVAL, self._sweep)
+        if self.seconds is None:
+            return
         long_ago = date(self._clock) - self.seconds
         self._store.run(lambda store: store.forget_games(long_ago, BATCH)).addCallbacks(
             self._swept, lambda failure: log.failure("Old journals could not be deleted", failure)

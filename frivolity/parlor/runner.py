@@ -9,6 +9,7 @@ from twisted.internet.defer import Deferred
 from twisted.logger import Logger
 from twisted.python.failure import Failure
 
+from frivolity.parlor import listing
 from frivolity.parlor.backlog import Backlog
 from frivolity.parlor.commits import Write
 from frivolity.parlor.outgoing import Outgoing
@@ -67,6 +68,7 @@ class Runner:
         self.backlog = Backlog(address)
         self._turn: list[tuple[Request | None, list[effects.Effect]]] = []
         self._changes: Changes | None = None
+        self._listed: listing.Listed | None = None
         self._retry = Alarm(self._clock)
         self.was_asleep = False
         self._calls_were_lost = True
@@ -79,20 +81,29 @@ class Runner:
         """The parlor's uptime less the table's time."""
         return self.scheduler.epoch
 
+    @property
+    def listed(self) -> listing.Listed:
+        """As it was last committed, so that a list need wait for no commit."""
+        return self._listed or listing.listed(self.table)
+
+    @property
+    def is_visible(self) -> bool:
+        return (self._listed or self.table).is_visible
+
     def resume(self) -> None:
         """The referee is in its room."""
         self._is_in_room = True
         self._retry.cancel()
         present = self._room.occupants.items()
         occupants = {jid: occupant.role == "bot" for jid, occupant in present}
-        self._commits.when_idle(partial(self._resume, occupants))
+        self._commits.when_idle(self, partial(self._resume, occupants))
 
     def pause(self) -> None:
         """The referee is out of its room."""
         self._is_in_room = False
         self._authorization = None
         self._retry.cancel()
-        self._commits.when_idle(self._pause)
+        self._commits.when_idle(self, self._pause)
 
     def happen(self, event: events.Event, request: Request | None = None) -> None:
         if request and self._commits.is_stalled:
@@ -100,9 +111,14 @@ class Runner:
             return
         if self._retry.is_set:
             self.resume()
-        self._commits.when_idle(partial(self._apply, event, request))
+        self._commits.when_idle(self, partial(self._apply, event, request))
 
     # For the commit batcher.
+
+    @property
+    def has_changes(self) -> bool:
+        to_store = (effects.Save, effects.Append, effects.Conclude)
+        return any(isinstance(each, to_store) for _, outcome in self._turn for each in outcome)
 
     def prepare(self) -> Write:
         turn = [effect for _, outcome in self._turn for effect in outcome]
@@ -114,19 +130,22 @@ class Runner:
         return lambda store: self._stored.write(store, changes)
 
     def committed(self) -> None:
-        assert self._changes
-        self._stored.committed(self._changes)
+        if self._changes:
+            self._stored.committed(self._changes)
         self._tell()
 
     def not_committed(self) -> None:
-        to_store = (effects.Save, effects.Append)
-        if any(isinstance(each, to_store) for _, outcome in self._turn for each in outcome):
+        if self.has_changes:
             self._roll_back(_cannot_store())
         else:
             self._tell()
 
+    def _take_turn(self) -> list[tuple[Request | None, list[effects.Effect]]]:
+        turn, self._turn, self._changes, self._listed = self._turn, [], None, None
+        return turn
+
     def _tell(self) -> None:
-        turn, self._turn, self._changes = self._turn, [], None
+        turn = self._take_turn()
         self._calls_were_lost &= not self.scheduler.is_running
         for request, outcome in turn:
             work = 0.0
@@ -175,7 +194,7 @@ class Runner:
             self._probed(is_alive=True)
 
     def _probed(self, is_alive: bool) -> None:
-        self._commits.when_idle(partial(self._tick, is_alive))
+        self._commits.when_idle(self, partial(self._tick, is_alive))
 
     def _tick(self, is_alive: bool) -> None:
         if not is_alive:
@@ -195,7 +214,7 @@ class Runner:
 
     def _apply(self, event: events.Event, request: Request | None = None) -> None:
         """Each effect is charged for at once, and `_tell` corrects that when the work is known."""
-        began, outcome = cpu_seconds(), []
+        began, outcome, before = cpu_seconds(), [], self.listed
         try:
             outcome = handle(self.table, event, self._now())
         except Exception:
@@ -204,6 +223,7 @@ class Runner:
             self._roll_back(internal_error())
         else:
             self._enlist(request, outcome)
+            self._listed = before if self._turn else None
             self.scheduler.wake_at(timers.next_deadline(self.table))
         if request:
             payer = self._payer_of(request.sender)
@@ -215,7 +235,7 @@ class Runner:
             self._commits.enlist(self)
 
     def _roll_back(self, fault: Fault) -> None:
-        turn, self._turn = self._turn, []
+        turn = self._take_turn()
         self._authorization = None
         self.table = self._stored.restore(self._shared.policy)
         if self._is_in_room:

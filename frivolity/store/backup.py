@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
-from frivolity.runtime.files import write_private
+from frivolity.runtime.files import make_folder, write_private
 from frivolity.store import tables
 from frivolity.store.database import (
     LOCK,
@@ -91,7 +91,7 @@ def _filling(folder: Path) -> Iterator[None]:
         return [each for each in folder.iterdir() if each.name not in (LOCK, "lost+found")]
 
     try:
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        make_folder(folder)
         if contents():
             raise StoreError(f"{folder} is not empty, and nothing is overwritten: move it away")
         folder.chmod(0o700)

@@ -4,7 +4,7 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 
 from frivolity.store import moderation, people
-from frivolity.store.database import Durability, Migration, open_database, transaction
+from frivolity.store.database import Migration, open_database, transaction
 from frivolity.store.sql import Connection
 
 FILE = "club.sqlite"
@@ -20,11 +20,8 @@ class ClubStore:
         self.moderation = moderation.Moderation(database)
 
     @staticmethod
-    def open(folder: Path, durability: Durability = "crash") -> "ClubStore":
-        database = open_database(folder / FILE, MIGRATIONS, durability)
-        # What a member deletes must not linger in the file's free pages.
-        database.execute("PRAGMA secure_delete = ON")
-        return ClubStore(database)
+    def open(folder: Path) -> "ClubStore":
+        return ClubStore(open_database(folder / FILE, MIGRATIONS))
 
     def close(self) -> None:
         self._database.close()

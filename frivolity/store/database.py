@@ -3,13 +3,14 @@
 import fcntl
 import os
 import sqlite3
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager
 from pathlib import Path
 from typing import IO, Literal
 
 from frivolity.protocol.errors import Unavailable
-from frivolity.runtime.files import write_private
+from frivolity.runtime.files import make_folder, replace, sync_folder, write_private
 from frivolity.store.sql import Connection
 
 Durability = Literal["crash", "power"]
@@ -34,10 +35,34 @@ class SqliteOnly(str):
     """A step that converts data of a format which PostgreSQL has never held."""
 
 
+class Database(sqlite3.Connection):
+    """A connection that writes."""
+
+    path: Path
+    erased: bool = False
+    """Whether the file's log and its copies still hold what was erased."""
+
+    def scrub(self) -> None:
+        """Call it after a commit. It leaves `erased` set while a backup is reading the log."""
+        if not self.erased:
+            return
+        with explained(self.path):
+            for copy in self.path.parent.glob(f"{self.path.name}.format-*"):
+                copy.unlink()
+                sync_folder(copy.parent)
+            self.erased = not _empty_log(self)
+
+
+def mark_erased(database: Connection) -> None:
+    """This transaction deletes something personal, of which no file may keep a copy."""
+    if isinstance(database, Database):
+        database.erased = True
+
+
 def lock_folder(folder: Path) -> IO[bytes]:
     """Create the folder, and hold it against other hosts until the result is closed."""
     try:
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        make_folder(folder)
         was_used = (folder / LOCK).exists() and any(folder.glob("*.sqlite"))
         if was_used and not (folder / MANIFEST).exists():
             # Release 0.1 kept no manifest, and made this database before any other.
@@ -56,14 +81,17 @@ def lock_folder(folder: Path) -> IO[bytes]:
 
 
 def open_database(
-    path: Path, migrations: Sequence[Migration], durability: Durability = "crash"
-) -> sqlite3.Connection:
+    path: Path, migrations: Sequence[Migration], durability: Durability = "power"
+) -> Database:
     """Open or create a database. `migrations[n]` takes format n to n + 1."""
     with explained(path):
         if not path.exists() and path.name not in _listed(path.parent):
             _create(path, migrations)
         _require_content(path)
-        database = sqlite3.connect(path, isolation_level=None, timeout=1)
+        database = sqlite3.connect(
+            path, isolation_level=None, timeout=5, factory=Database, check_same_thread=False
+        )
+        database.path = path
         try:
             version = _version(database, path, migrations)
             database.execute("PRAGMA cell_size_check = ON")
@@ -72,12 +100,20 @@ def open_database(
             else:
                 _check_roots(database)
             database.execute("PRAGMA journal_mode = WAL")
+            database.execute("SELECT 1 FROM sqlite_master").fetchall()  # This opens the log.
             database.execute(
                 f"PRAGMA synchronous = {'FULL' if durability == 'power' else 'NORMAL'}"
             )
+            # On macOS, only this reaches the disk itself.
+            database.execute("PRAGMA fullfsync = ON")
+            database.execute("PRAGMA secure_delete = ON")
             if version < len(migrations):
                 copy_database(database, path.with_name(f"{path.name}.format-{version}"))
+                # Earlier releases left what they deleted in free pages.
+                database.execute("VACUUM")
                 _migrate(database, migrations, version)
+            # A host that was killed may have left a commit unsynced, or an erasure in the log.
+            _empty_log(database)
             _list(path)
         except BaseException:
             database.close()
@@ -120,14 +156,25 @@ def statements_in(script: str) -> Iterator[str]:
 
 @contextmanager
 def _sqlite_transaction(database: sqlite3.Connection) -> Iterator[None]:
+    with as_store_error(), database:
+        database.execute("BEGIN IMMEDIATE" if isinstance(database, Database) else "BEGIN")
+        yield
+    if isinstance(database, Database):
+        database.scrub()
+        while database.erased:
+            time.sleep(0.1)
+            database.scrub()
+
+
+@contextmanager
+def as_store_error() -> Iterator[None]:
+    """For what is the fault of the disk or the file, and not of the code."""
     try:
-        with database:
-            database.execute("BEGIN")
-            yield
+        yield
     except (sqlite3.IntegrityError, sqlite3.ProgrammingError):
         raise
     except sqlite3.DatabaseError as error:
-        raise StoreError(f"cannot write to the database: {error}") from error
+        raise StoreError(f"cannot use the database: {error}") from error
 
 
 def databases_in(folder: Path) -> set[str]:
@@ -155,6 +202,17 @@ def copy_database(database: sqlite3.Connection, target: Path) -> None:
             _check_whole(copy)
     except sqlite3.OperationalError as error:
         raise StoreError(f"cannot write {target}: {error}") from error
+    sync_folder(target.parent)
+
+
+def _empty_log(database: sqlite3.Connection) -> bool:
+    """Says whether that could be done. It waits for no reader, since writers would wait too."""
+    (patience,) = database.execute("PRAGMA busy_timeout").fetchone()
+    database.execute("PRAGMA busy_timeout = 0")
+    try:
+        return not database.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
+    finally:
+        database.execute(f"PRAGMA busy_timeout = {patience}")
 
 
 def _create(path: Path, migrations: Sequence[Migration]) -> None:
@@ -165,7 +223,7 @@ def _create(path: Path, migrations: Sequence[Migration]) -> None:
     draft.touch(mode=0o600)
     with closing(sqlite3.connect(draft, isolation_level=None)) as database:
         _migrate(database, migrations, 0)
-    draft.replace(path)
+    replace(draft, path)
 
 
 def _listed(folder: Path) -> list[str]:
@@ -215,7 +273,7 @@ def _version(database: sqlite3.Connection, path: Path, migrations: Sequence[Migr
 def _migrate(database: sqlite3.Connection, migrations: Sequence[Migration], version: int) -> None:
     for number, migration in enumerate(migrations[version:], start=version + 1):
         with database:
-            database.execute("BEGIN")
+            database.execute("BEGIN IMMEDIATE")
             for step in migration if isinstance(migration, tuple) else (migration,):
                 if isinstance(step, str):
                     # `executescript` would first commit the transaction.

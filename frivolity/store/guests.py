@@ -3,7 +3,7 @@
 from contextlib import AbstractContextManager
 from pathlib import Path
 
-from frivolity.store.database import open_database, transaction
+from frivolity.store.database import mark_erased, open_database, transaction
 from frivolity.store.sql import Connection
 
 FILE = "guests.sqlite"
@@ -30,7 +30,7 @@ class GuestNames:
 
     def keep(self, jid: str, name: str) -> list[str]:
         """Returns whose names were forgotten to make room."""
-        self.forget(jid)
+        self._database.execute("DELETE FROM names WHERE jid = ?", [jid])
         insert = "INSERT INTO names (jid, name) VALUES (?, ?) RETURNING serial"
         (serial,) = self._database.execute(insert, [jid, name]).fetchone()
         prune = "DELETE FROM names WHERE serial <= ? RETURNING jid"
@@ -38,6 +38,7 @@ class GuestNames:
 
     def forget(self, jid: str) -> None:
         self._database.execute("DELETE FROM names WHERE jid = ?", [jid])
+        mark_erased(self._database)
 
     def transaction(self) -> AbstractContextManager[None]:
         return transaction(self._database)

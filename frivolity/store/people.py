@@ -3,6 +3,7 @@
 from enum import StrEnum
 from typing import NamedTuple
 
+from frivolity.store.database import mark_erased
 from frivolity.store.sql import Connection, upsert
 
 SCHEMA = """
@@ -70,6 +71,7 @@ class People:
     """Write inside a transaction of the `ClubStore` that this belongs to."""
 
     def __init__(self, database: Connection) -> None:
+        self._database = database
         self._run = database.execute
 
     def get(self, account: str) -> Person | None:
@@ -103,6 +105,8 @@ class People:
         account, kind, name, joined, is_moderator, muted_until, banned_until = person
         values = account, kind.value, name, joined, int(is_moderator), muted_until, banned_until
         self._run(upsert("people", "account", _DETAILS), values)
+        if kind == Kind.DELETED:
+            mark_erased(self._database)
         self._mark_changed(account)
 
     def set_name_keys(self, account: str, keys: NameKeys | None) -> None:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from frivolity.store import ratings
-from frivolity.store.database import Durability, open_database, read_database, transaction
+from frivolity.store.database import open_database, read_database, transaction
 from frivolity.store.sql import Connection, upsert
 
 FILE = "records.sqlite"
@@ -125,8 +125,8 @@ class Records:
         self.ratings = ratings.Ratings(database)
 
     @staticmethod
-    def open(folder: Path, durability: Durability = "crash") -> "Records":
-        return Records(open_database(folder / FILE, MIGRATIONS, durability))
+    def open(folder: Path) -> "Records":
+        return Records(open_database(folder / FILE, MIGRATIONS))
 
     @staticmethod
     def read_only(folder: Path) -> "Records":

@@ -2,18 +2,24 @@
 
 import secrets
 from abc import ABC, abstractmethod
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Sequence
+from concurrent.futures import Executor, ThreadPoolExecutor
+from contextlib import closing
 from pathlib import Path
+from typing import Any
 
 from twisted.internet.defer import Deferred, succeed
 
 from frivolity.runtime.files import write_private
+from frivolity.store import club, guests, records, tables, tables_schema
 from frivolity.store.club import ClubStore
-from frivolity.store.database import Durability
+from frivolity.store.database import Durability, Migration, open_database
 from frivolity.store.guests import GuestNames
 from frivolity.store.records import Records
+from frivolity.store.sql import Connection
 from frivolity.store.tables import Store
-from frivolity.store.transactions import Transactions
+from frivolity.store.transactions import S, Transactions
+from frivolity.store.writer import SqliteTransactions
 
 COOKIE_KEY = Path("web", "cookie.key")
 COOKIE_KEY_BYTES = 32
@@ -57,12 +63,16 @@ class Stores(ABC):
 class FileStores(Stores):
     """The folder must be locked."""
 
-    def __init__(self, folder: Path, durability: Durability) -> None:
+    def __init__(
+        self, folder: Path, durability: Durability, reactor: Any, threads: Executor | None = None
+    ) -> None:
         self._folder = folder
         self._durability = durability
-        store = Store.open(folder, durability)
-        self.tables = Transactions(store)
-        self.services, self.parlors = store.services(), store.parlors()
+        self._reactor = reactor
+        self._threads = threads or ThreadPoolExecutor(thread_name_prefix="sqlite")
+        self.tables = self._open(Store, tables.FILE, tables_schema.MIGRATIONS)
+        with closing(Store.read_only(folder)) as store:
+            self.services, self.parlors = store.services(), store.parlors()
 
     def claim(self, accounts: Collection[str]) -> Deferred[Services]:
         return succeed(self.services)
@@ -71,13 +81,13 @@ class FileStores(Stores):
         return True
 
     def records(self) -> Transactions[Records]:
-        return Transactions(Records.open(self._folder, self._durability))
+        return self._open(Records, records.FILE, records.MIGRATIONS)
 
     def club(self) -> Transactions[ClubStore]:
-        return Transactions(ClubStore.open(self._folder, self._durability))
+        return self._open(ClubStore, club.FILE, club.MIGRATIONS)
 
     def guests(self) -> Transactions[GuestNames]:
-        return Transactions(GuestNames.open(self._folder))
+        return self._open(GuestNames, guests.FILE, guests.MIGRATIONS)
 
     def cookie_key(self) -> bytes:
         if not (path := self._folder / COOKIE_KEY).exists():
@@ -86,3 +96,10 @@ class FileStores(Stores):
 
     def close(self) -> None:
         self.tables.close()
+        self._threads.shutdown()
+
+    def _open(
+        self, store_on: Callable[[Connection], S], file: str, migrations: Sequence[Migration]
+    ) -> Transactions[S]:
+        database = open_database(self._folder / file, migrations, self._durability)
+        return SqliteTransactions(database, store_on, self._reactor, self._threads)

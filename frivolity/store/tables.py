@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from frivolity.store.database import Durability, open_database, read_database, transaction
+from frivolity.store.database import open_database, read_database, transaction
 from frivolity.store.notices import NoticeRows
 from frivolity.store.seats import Seats
 from frivolity.store.sql import Connection
@@ -60,8 +60,8 @@ class Store:
         self.notices = NoticeRows(database)
 
     @staticmethod
-    def open(folder: Path, durability: Durability = "crash") -> "Store":
-        return Store(open_database(folder / FILE, MIGRATIONS, durability))
+    def open(folder: Path) -> "Store":
+        return Store(open_database(folder / FILE, MIGRATIONS))
 
     @staticmethod
     def read_only(folder: Path, older_too: bool = False) -> "Store":

@@ -36,7 +36,7 @@ class Names:
         self._club = club
         self._services = services
         self._chosen: dict[str, str] = {}
-        guests.run(GuestNames.all).addCallback(self._chosen.update)
+        guests.read(GuestNames.all).addCallback(self._chosen.update)
 
     def is_bot(self, jid: str) -> bool:
         """Whether it is on the account of a service, or of a factory that a parlor lists."""

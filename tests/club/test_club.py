@@ -85,7 +85,7 @@ def test_a_guest_becomes_a_member_at_the_same_address(club, store, reactor):
     assert club.is_guest(BOB)
     assert not club.is_guest("bob@example.org")
     assert reactor.run(club.find(" aNN")).account == ANN
-    assert members.resume_session(store, club.token, club.now) == ANN
+    assert members.find_session(store, club.token, club.now)[0] == ANN
 
 
 @pytest.mark.sqlite
@@ -124,17 +124,17 @@ def test_an_invitation_lasts_for_its_uses_and_its_days(club, operator, reactor):
             reactor.run(club.join(CY, "Cy", PASSWORD, token))
 
 
-def test_a_session_lasts_a_year_from_its_last_use(club, store):
-    assert members.resume_session(store, club.token, club.now + 300 * DAY) == ANN
-    assert members.resume_session(store, club.token, club.now + 600 * DAY) == ANN
-    assert members.resume_session(store, club.token, club.now + 966 * DAY) == ""
+def test_a_session_lasts_a_year_from_its_last_use(club, reactor):
+    for days, account in [(300, ANN), (300, ANN), (366, "")]:
+        reactor.advance(days * DAY)
+        assert reactor.run(club.resume_session(club.token)) == account
 
 
 def test_a_new_password_ends_the_other_sessions(club, store, reactor):
     with pytest.raises(Denied, match="wrong"):
         reactor.run(club.change_password(ANN, "wrong password", "caf\u00e9 au lait"))
     token = reactor.run(club.change_password(ANN, PASSWORD, "caf\u00e9 au lait"))
-    assert [members.resume_session(store, each, 0) for each in (club.token, token)] == ["", ANN]
+    assert [members.find_session(store, each, 0)[0] for each in (club.token, token)] == ["", ANN]
     with pytest.raises(Denied, match="wrong"):
         reactor.run(club.sign_in(ANN, PASSWORD))
     assert reactor.run(club.sign_in(ANN, "cafe\u0301 au lait"))
@@ -155,7 +155,7 @@ def test_only_the_latest_reset_link_works_and_only_once(club, store, operator, r
     old, new = (operator.reset(club.person(ANN)).partition("#")[2] for _ in range(2))
     invitation = operator.invite(1, 1).partition("#")[2]
     reactor.run(club.reset_password(new, "another password"))
-    assert members.resume_session(store, club.token, club.now) == ""
+    assert members.find_session(store, club.token, club.now)[0] == ""
     for token in (old, new, invitation):
         with pytest.raises(Denied, match="expired or been used"):
             reactor.run(club.reset_password(token, PASSWORD))
@@ -186,7 +186,7 @@ def test_a_deleted_member_leaves_no_name_and_cannot_return(club, store, operator
     reactor.run(club.join(BOB, "Ann", PASSWORD, None))
     assert club.person(ANN)[1:3] == (Kind.DELETED, "")
     assert not club.is_guest(ANN)
-    assert not members.resume_session(store, club.token, club.now)
+    assert not members.find_session(store, club.token, club.now)[0]
     assert not store.people.blocked_by(ANN)
     assert store.moderation.next_call()[1:] == ("admin.anonymise", [ANN])
     with pytest.raises(Denied):

@@ -5,13 +5,14 @@ from collections import defaultdict
 from xml.etree.ElementTree import fromstring
 
 import yaml
-from twisted.internet.task import Clock
 
 from frivolity.plugin import assemble
 from frivolity.protocol.errors import Fault
+from frivolity.store.stores import FileStores
 from frivolity.xmpp import codec
 from frivolity.xmpp.markup import caps, tag
 from frivolity.xmpp.parser import StanzaParser, StreamLimits
+from tests.store.fakes import FakeReactor, FakeThreads
 
 PARLOR = "parlor@games.test/volity"
 BOOKKEEPER = "keeper@test/volity"
@@ -70,7 +71,7 @@ class Rig:
             "parlors": [{"jid": PARLOR, "game": game, **(parlor or {})}],
         }
         self.path.write_text(yaml.safe_dump(settings | keys))
-        self.clock = Clock()
+        self.clock = FakeReactor()
         self.clock.advance(1_800_000_000)
         self.calls = defaultdict(list)
         self.replies = defaultdict(list)
@@ -84,6 +85,9 @@ class Rig:
         self.host = assemble(self.path, self.clock)
         self.host.networks.component._new_login = lambda: self.wire
         self.host.workers.run = _run_here
+        config, self.threads = self.host.config, FakeThreads()
+        self.stores = FileStores(config.state_dir, config.durability, self.clock, self.threads)
+        self.host._given_stores = self.stores
         self.host.startService()
         self.store = self.host.store._store
         if not self.is_watchful:
@@ -95,6 +99,7 @@ class Rig:
         """Whatever has not been committed is lost."""
         for call in self.clock.getDelayedCalls()[:]:
             call.cancel()
+        self.host.store._waiting = []
         self.host.store.close()
         self.host._lock.close()
         self.others.clear()
@@ -229,4 +234,5 @@ class Rig:
 
     @property
     def tables(self):
+        self.turn()
         return self.call(ADMIN, "admin.list_tables", to=PARLOR)[1]

@@ -122,6 +122,7 @@ def test_a_record_waits_in_the_outbox_until_it_is_answered(rig):
     r.bounce(first, "service-unavailable")
     r.call(ADMIN, "admin.shutdown")
     r.answer(r.take("query/destroy"))
+    r.turn()
     r.crash()
     r.clock.advance(1000)
     r.boot()
@@ -131,6 +132,7 @@ def test_a_record_waits_in_the_outbox_until_it_is_answered(rig):
     assert again.get("from") == PARLOR
     assert r.calls[BOOKKEEPER][-1] == r.calls[BOOKKEEPER][-2]
     r.answer(again, codec.encode_response(True))
+    r.turn()
     assert r.call(ADMIN, "admin.status", to=PARLOR)[1]["records_waiting"] == 0
     r.turn(600)
     assert r.store.finished_games(10) == []

@@ -11,6 +11,8 @@ from functools import partial
 import pytest
 
 from frivolity.store import club, guests, records, tables
+from frivolity.store.stores import FileStores
+from frivolity.store.transactions import Transactions
 from tests.wire.guest import until
 from tests.wire.world import World
 
@@ -53,6 +55,9 @@ def _store(request, monkeypatch):
     for kind in (tables.Store, records.Records, club.ClubStore, guests.GuestNames):
         for name in vars(kind).keys() & {"open", "read_only"}:
             monkeypatch.setattr(kind, name, partial(open_store, kind))
+    monkeypatch.setattr(
+        FileStores, "_open", lambda stores, kind, *_: Transactions(kind.open(stores._folder))
+    )
     _give_hosts_a_database(monkeypatch, urls)
     with ExitStack() as opened:
         yield

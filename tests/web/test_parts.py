@@ -63,7 +63,7 @@ def test_a_name_that_is_merely_pointed_at_us_is_not_ours():
 
 def test_the_cookie_key_is_private_and_outlasts_the_host(tmp_path):
     def cookies():
-        with closing(FileStores(tmp_path, "crash")) as stores:
+        with closing(FileStores(tmp_path, "power", reactor=None)) as stores:
             return Cookies(WebSettings(), stores.cookie_key())
 
     cookie = cookies().guest_cookie("abc").partition(";")[0]
@@ -90,5 +90,7 @@ def test_the_url_must_be_an_origin(tmp_path, url):
 def test_the_url_is_spelled_as_a_browser_spells_its_origin(tmp_path, url, origin):
     path = tmp_path / "host.yaml"
     parlors = "parlors: [{jid: rps@localhost, game: rps}]"
-    path.write_text(f"server: embedded\n{parlors}\nweb: {{url: '{url}'}}\n", "utf-8")
+    path.write_text(
+        f"server: embedded\n{parlors}\nweb: {{behind_proxy: true, url: '{url}'}}\n", "utf-8"
+    )
     assert load_config(path).web.url == origin

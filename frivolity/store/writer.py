@@ -1,0 +1,147 @@
+"""A running host's use of one SQLite file: one writer, whose commits wait for the disk in a thread.
+
+The work itself runs on the reactor. In a thread, it would wait for the interpreter lock again
+after each statement.
+"""
+
+import sqlite3
+from collections.abc import Callable
+from concurrent.futures import Executor, Future
+from contextlib import suppress
+from typing import Any
+
+from twisted.internet.defer import Deferred, execute, fail
+from twisted.python.failure import Failure
+
+from frivolity.runtime.pacing import Alarm
+from frivolity.store.database import Database, StoreError, as_store_error, open_read_only
+from frivolity.store.transactions import S, T, Transactions
+
+LOCK_WAIT_SECONDS = 5
+"""For a command, in another process, that is writing."""
+LOCK_RETRY_SECONDS = 0.01
+SCRUB_RETRY_SECONDS = 1
+
+
+class SqliteTransactions(Transactions[S]):
+    """All work that comes in one turn of the reactor, or during one commit, shares the next commit.
+
+    Reads have a connection of their own, to which SQLite shows a commit only once it is synced.
+    """
+
+    def __init__(
+        self,
+        database: Database,
+        store_on: Callable[[sqlite3.Connection], S],
+        reactor: Any,
+        threads: Executor,
+    ) -> None:
+        super().__init__(store_on(database))
+        database.execute("PRAGMA busy_timeout = 0")
+        # Writing a page before the commit could sync the log's header on the reactor.
+        database.execute("PRAGMA cache_spill = OFF")
+        self._database = database
+        self._reader = store_on(open_read_only(database.path))
+        self._reactor = reactor
+        self._threads = threads
+        self._waiting: list[tuple[Callable[[S], Any], Deferred[Any]]] = []
+        self._outcomes: list[tuple[Deferred[Any], Any]] = []
+        self._commit: Future[None] | None = None
+        self._next_batch, self._next_scrub = Alarm(reactor), Alarm(reactor)
+        self._is_closed = False
+
+    def run(self, work: Callable[[S], T]) -> Deferred[T]:
+        if self._is_closed:
+            return fail(self._closed())
+        self._waiting.append((work, result := Deferred[T]()))
+        self._schedule()
+        return result
+
+    def read(self, work: Callable[[S], T]) -> Deferred[T]:
+        return fail(self._closed()) if self._is_closed else execute(self._read, work)
+
+    def close(self) -> None:
+        """It first waits for the disk, and answers all the work that it has been given."""
+        while self._commit or self._waiting:
+            if self._commit:
+                self._finish(self._commit)
+            else:
+                self._database.execute(f"PRAGMA busy_timeout = {LOCK_WAIT_SECONDS * 1000}")
+                self._begin(tries=1)
+        self._is_closed = True
+        self._next_batch.cancel()
+        self._next_scrub.cancel()
+        self._reader.close()
+        super().close()
+
+    def _closed(self) -> StoreError:
+        return StoreError(f"{self._database.path.name} is closed")
+
+    def _read(self, work: Callable[[S], T]) -> T:
+        with self._reader.transaction():
+            return work(self._reader)
+
+    def _schedule(self) -> None:
+        if self._waiting and not (self._commit or self._next_batch.is_set):
+            self._next_batch.set(0, self._begin)
+
+    def _begin(self, tries: int = round(LOCK_WAIT_SECONDS / LOCK_RETRY_SECONDS)) -> None:
+        batch, self._waiting = self._waiting, []
+        try:
+            self._database.execute("BEGIN IMMEDIATE")
+            self._outcomes = [(result, self._attempt(work)) for work, result in batch]
+        except (sqlite3.Error, StoreError) as error:
+            if getattr(error, "sqlite_errorname", "").startswith("SQLITE_BUSY") and tries > 1:
+                self._waiting = batch + self._waiting
+                self._next_batch.set(LOCK_RETRY_SECONDS, lambda: self._begin(tries - 1))
+            else:
+                self._fail([result for _, result in batch], error)
+        else:
+            self._commit = self._threads.submit(self._sync)
+            self._commit.add_done_callback(
+                lambda commit: self._reactor.callFromThread(self._finish, commit)
+            )
+
+    def _attempt(self, work: Callable[[S], Any]) -> Any:
+        """Work that fails undoes only itself, unless SQLite has given up the whole transaction."""
+        self._database.execute("SAVEPOINT work")
+        try:
+            with as_store_error():
+                outcome = work(self._store)
+        except Exception:
+            if not self._database.in_transaction:
+                raise
+            outcome = Failure()
+            self._database.execute("ROLLBACK TO work")
+        self._database.execute("RELEASE work")
+        return outcome
+
+    def _sync(self) -> None:
+        """The only part that runs in a thread."""
+        self._database.commit()
+        with suppress(StoreError):
+            self._database.scrub()
+
+    def _finish(self, commit: Future[None]) -> None:
+        if commit is not self._commit:
+            return
+        error = commit.exception()
+        outcomes, self._outcomes, self._commit = self._outcomes, [], None
+        if self._database.erased and not self._next_scrub.is_set:
+            self._next_scrub.set(SCRUB_RETRY_SECONDS, self._scrub_again)
+        if error:
+            self._fail([result for result, _ in outcomes], error)
+        else:
+            for result, outcome in outcomes:
+                result.callback(outcome)
+        self._schedule()
+
+    def _fail(self, results: list[Deferred[Any]], error: BaseException) -> None:
+        with suppress(sqlite3.Error):
+            self._database.rollback()
+        reason = f"cannot write to the database: {error.__cause__ or error}"
+        for result in results:
+            result.errback(StoreError(reason))
+
+    def _scrub_again(self) -> None:
+        self.run(lambda store: None).addErrback(lambda failure: failure.trap(StoreError))
