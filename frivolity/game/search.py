@@ -13,6 +13,8 @@ from frivolity.game.game import Game
 EXPLORATION = 1.0
 LONGEST_PLAYOUT = 1000
 """Moves, after which a playout counts as a tie."""
+LEAST_SECONDS = 0.03
+"""Of processor time for playouts, however busy the host is. With less, a bot plays at random."""
 
 NO_SECRETS = "_frivolity_no_secrets"
 
@@ -42,9 +44,11 @@ class SearchBot(Bot):
             return self.random.choice(moves) if moves else None
         deadline = time.process_time() + self.seconds
         position, root = self._position(), _Node()
+        earliest = time.process_time() + LEAST_SECONDS
         for _ in range(self.playouts):
             _explore(root, position.fork(self.random), self.seat, moves, self.random)
-            if root.certain or time.process_time() >= deadline or self.is_out_of_time():
+            now = time.process_time()
+            if root.certain or now >= deadline or (now >= earliest and self.is_out_of_time()):
                 break
         children = [_child(root, self.seat, move) for move in moves]
         return moves[children.index(_best(children, self.seat))]

@@ -58,6 +58,7 @@ def test_nor_does_a_stand_in():
     ],
 )
 def test_a_search_with_no_time_stops_early_with_a_legal_move(monkeypatch, game, bot, step, most):
+    monkeypatch.setattr("frivolity.game.search.LEAST_SECONDS", 0)
     table = PracticeTable(game)
     (player,) = [each for each in table.start() if each.seat in table.turn["waiting"]]
     situation = player._situation(player.seat, player.legal_moves())
