@@ -8,10 +8,11 @@ import secrets
 from collections.abc import Callable
 from contextlib import suppress
 
-from frivolity.club import names
+from frivolity.club import mentions, names
 from frivolity.club.errors import Denied
 from frivolity.protocol import jids
 from frivolity.store.club import ClubStore
+from frivolity.store.moderation import ERASE_NAME
 from frivolity.store.people import Kind, Person
 
 DAY = 86400
@@ -74,6 +75,8 @@ def require_not_banned(person: Person, now: float) -> None:
 def delete(store: ClubStore, account: str) -> None:
     """The address stays known, so that its games show no name and nobody takes it over."""
     people = store.people
+    if (person := people.get(account)) and person.name:
+        store.moderation.queue_call(ERASE_NAME, account, mentions.digest(person.name))
     people.keep(Person(account, Kind.DELETED))
     people.set_name_keys(account, None)
     people.set_password_hash(account, None)

@@ -206,7 +206,7 @@ class Referee(Entity):
 
     def on_message(self, message: Element) -> None:
         if (speaker := self._chat.keep(message)) and self.table.out_of_game:
-            self._tell_table(events.Spoke(speaker, self.room.occupants[speaker].nick))
+            self._tell_table(events.Spoke(speaker))
 
     def room_entered(self, admission: Admission) -> None:
         if not admission.is_owner and self._may_change_rooms:

@@ -34,6 +34,8 @@ SCHEMA = """
     )
 """
 
+ERASE_NAME = "erase_name"
+
 _ACT = "time, moderator, act, subject, detail, id"
 _LAST_ID = 2**31 - 1
 
@@ -126,9 +128,11 @@ class Moderation:
         query = "INSERT INTO bookkeeper_outbox (method, args) VALUES (?, ?)"
         self._run(query, (method, json.dumps(args)))
 
-    def next_call(self) -> tuple[int, str, list[str]] | None:
-        query = "SELECT id, method, args FROM bookkeeper_outbox ORDER BY id LIMIT 1"
-        row = self._run(query).fetchone()
+    def next_call(self, is_erasure: bool = False) -> tuple[int, str, list[str]] | None:
+        """Erasures are the site's own to carry out, and wait for no bookkeeper."""
+        relation = "=" if is_erasure else "!="
+        query = f"SELECT id, method, args FROM bookkeeper_outbox WHERE method {relation} ?"
+        row = self._run(f"{query} ORDER BY id LIMIT 1", (ERASE_NAME,)).fetchone()
         return (row[0], row[1], json.loads(row[2])) if row else None
 
     def drop_call(self, call_id: int) -> None:

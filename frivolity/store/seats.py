@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
+from frivolity.store.database import mark_erased
 from frivolity.store.sql import Connection
 
 CHAT_LINES = 50
@@ -69,6 +70,23 @@ class Seats:
     def chat(self, table_id: str) -> list[tuple[float, str, str]]:
         query = "SELECT time, speaker, words FROM chat WHERE table_id = ? ORDER BY number"
         return self._run(query, (table_id,)).fetchall()
+
+    def lines_near(self, account: str) -> list[tuple[str, int, str]]:
+        """The table, number and words of each line where that member has sat, played or spoken."""
+        return self._run(
+            "SELECT table_id, number, words FROM chat WHERE table_id IN ("
+            "SELECT table_id FROM chat WHERE speaker = ?"
+            " UNION SELECT table_id FROM seats WHERE account = ?"
+            " UNION SELECT table_id FROM games WHERE ended IS NOT NULL"
+            " AND table_id IN (SELECT table_id FROM chat) AND record LIKE ?"
+            ") ORDER BY table_id, number",
+            (f"{account}/web", account, f"%{account}%"),
+        ).fetchall()
+
+    def reword(self, table_id: str, number: int, words: str) -> None:
+        query = "UPDATE chat SET words = ? WHERE table_id = ? AND number = ?"
+        self._run(query, (words, table_id, number))
+        mark_erased(self._database)
 
     def _rows(self, condition: str, *values: object) -> list[SeatRow]:
         return [

@@ -65,14 +65,16 @@ def rename(table: Table, jid: str) -> None:
         table.announce_seat(player, unreadies=False)
 
 
-def mark_speaker(table: Table, jid: str, nick: str) -> None:
+def mark_speaker(table: Table, jid: str) -> None:
     """A room passes chat on as it is, so the referee can only follow it with a line of its own."""
     player = table.players.get(jid)
     if not (table.playing and player and consent.is_out(table, player)):
         return
     mark = {"jid": jids.bare(jid), "game_id": table.playing.id}
     if not any(mark.items() <= item.items() for item in table.news):
-        table.note("spoke_when_out", f"{nick}, who has just spoken, is out of the game.", **mark)
+        seat = player.seat or consent.former_seats(table, player)[0]
+        words = f"The player of {seat}, who has just spoken, is out of the game."
+        table.note("spoke_when_out", words, **mark)
 
 
 def reconcile(table: Table, occupants: Mapping[str, bool], woke: bool) -> None:

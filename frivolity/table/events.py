@@ -37,7 +37,6 @@ class Spoke:
     """Someone has said something in the room's chat."""
 
     jid: str
-    nick: str
 
 
 @dataclass(frozen=True, slots=True)

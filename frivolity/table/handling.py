@@ -57,8 +57,8 @@ def _apply(table: Table, event: events.Event) -> None:
             attendance.depart(table, jid)
         case events.Renamed(jid):
             attendance.rename(table, jid)
-        case events.Spoke(jid, nick):
-            attendance.mark_speaker(table, jid, nick)
+        case events.Spoke(jid):
+            attendance.mark_speaker(table, jid)
         case events.Rejoined(occupants, _, woke):
             attendance.reconcile(table, occupants, woke)
         case events.CaughtUp(jid):

@@ -29,12 +29,14 @@ from frivolity.web.cookies import Cookies
 from frivolity.web.limits import Limits
 from frivolity.web.lobby import Lobby
 from frivolity.web.matchmaker import Matchmaker
+from frivolity.web.name_eraser import NameEraser
 from frivolity.web.names import Names
 from frivolity.web.opened_tables import OpenedTables
 from frivolity.web.parlors import Parlors
 from frivolity.web.remote_parlors import RemoteParlors
 from frivolity.web.site_client import SiteClient
 from frivolity.web.tab import Tab
+from frivolity.web.table_session import TableSession
 from frivolity.web.visitor import AccountVisitor, Visitor, VisitorNeeds
 from frivolity.xmpp.links import Network
 
@@ -86,6 +88,7 @@ class Gateway:
         self.lobby = Lobby(self.parlors, self.names, clock)
         self.books = Books(self.client, config.bookkeeper_jid, club)
         self.matchmaker = Matchmaker(self.parlors, clock, self.new_table)
+        self._eraser = NameEraser(club, stores.tables, self._sessions, clock)
         self.limits = Limits(clock, settings)
         self.opened_tables = OpenedTables(settings.tables_per_address)
         self.visitors: dict[str, Visitor] = {}
@@ -102,6 +105,7 @@ class Gateway:
     def start(self) -> None:
         self.client.startService()
         self.books.start()
+        self._eraser.wake()
         self._remote.start()
         self.club.on_change.append(self._person_changed)
         Deferred.fromCoroutine(self.read_announcement())
@@ -285,6 +289,7 @@ class Gateway:
     def close(self) -> Deferred[Any]:
         self.lobby.stop()
         self.books.stop()
+        self._eraser.stop()
         self._remote.stop()
         self.matchmaker.stop()
         gone = [self.dismiss(visitor) for visitor in list(self.visitors.values())]
@@ -297,7 +302,13 @@ class Gateway:
         visitor.startService()
         return visitor
 
+    def _sessions(self) -> list[TableSession]:
+        everyone = (each for crowd in self._needs.crowds.values() for each in crowd.sessions)
+        return [each for each in everyone if isinstance(each, TableSession)]
+
     def _person_changed(self, person: Person) -> None:
+        if person.kind == Kind.DELETED:
+            self._eraser.wake()
         if person.account in self._by_account:
             Deferred.fromCoroutine(self._review(person))
 

@@ -44,3 +44,10 @@ class NewsReader:
             "name": jid and self._name_of(jid),
             "who": by_seat.get(item.get("seat", "")) or (first and self._name_of(first)),
         }
+
+
+def reword_news(item: Value, reword: Callable[[str], str]) -> None:
+    """Change the names in an item that has been read."""
+    item |= {key: reword(item[key]) for key in ("by", "name", "who") if item.get(key)}
+    if "names" in item:
+        item["names"] = {seat: reword(name) for seat, name in item["names"].items()}

@@ -16,7 +16,7 @@ from frivolity.web.audience import Audience, Watcher, heard_by
 from frivolity.web.crowd import Crowd
 from frivolity.web.game_notes import GameNotes
 from frivolity.web.names import Names
-from frivolity.web.news import NewsReader
+from frivolity.web.news import NewsReader, reword_news
 from frivolity.web.parlors import ask_for_record
 from frivolity.xmpp.errors import Bounced
 
@@ -59,6 +59,8 @@ class TableSession(Visit):
         self.crowd = crowd
         self.parlor = jids.bare(parlor_jid)
         self.lines: deque[Value] = deque(maxlen=LINES_KEPT)
+        self.named: set[str] = set()
+        """The accounts whose names it has shown."""
         self._parlor_jid = parlor_jid
         self._clock = player.network.clock
         self._names = names
@@ -102,6 +104,19 @@ class TableSession(Visit):
     def is_bot(self, jid: str) -> bool:
         """A bot that the referee has announced may not have been seen to enter yet."""
         return self._kind(jid) == "bot" or jids.bare(jid) == self.parlor
+
+    def erase_name(self, account: str, reword: Callable[[str], str]) -> None:
+        for line in self.lines:
+            if "news" in line:
+                reword_news(line["news"], reword)
+            elif "words" in line:
+                line["words"] = reword(line["words"])
+                line |= self._who(account) if line["account"] == account else {}
+        if notes := self._notes:
+            notes.names = {seat: reword(name) for seat, name in notes.names.items()}
+            reword_news(notes.ending or {}, reword)
+        self._send_lines()
+        self._refresh()
 
     # The visit's hooks.
 
@@ -195,9 +210,12 @@ class TableSession(Visit):
             if chat := [{**self._who(each["jid"]), "words": each["words"]} for each in heard]:
                 others = [line for line in self.lines if not line.get("account")]
                 self.lines = deque([*chat, *others], LINES_KEPT)
-                for tab in self._tabs:
-                    lines = [line for line in self.lines if heard_by(tab, line)]
-                    tab.write(as_json({"event": "lines", "lines": lines, "table": self.id}))
+                self._send_lines()
+
+    def _send_lines(self) -> None:
+        for tab in self._tabs:
+            lines = [line for line in self.lines if heard_by(tab, line)]
+            tab.write(as_json({"event": "lines", "lines": lines, "table": self.id}))
 
     def _refresh(self) -> None:
         self._description, self._has_news = b"", True
@@ -257,6 +275,7 @@ class TableSession(Visit):
 
     def _name(self, jid: str) -> str:
         """Anyone can take any nickname, so only those of the host's own bots are shown."""
+        self.named.add(jids.bare(jid))
         occupant = self.room.occupants.get(jid)
         return occupant.nick if occupant and self._names.is_bot(jid) else self._names.of(jid)
 

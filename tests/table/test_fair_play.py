@@ -206,9 +206,10 @@ def test_the_referee_marks_the_chat_of_a_seat_that_is_out(terms):
     d = trio(terms=terms)
     d.call(EVE, "game.retire")
     d.effects.clear()
-    for jid, nick in [(ANN, "Ann"), (LEE, "Lee"), (EVE, "Eve"), (EVE, "Eve")]:
-        d.happen(events.Spoke(jid, nick))
-    assert d.all(effects.Say) == [effects.Say("Eve, who has just spoken, is out of the game.")]
+    for jid in (ANN, LEE, EVE, EVE):
+        d.happen(events.Spoke(jid))
+    words = f"The player of {d.table.players[EVE].seat}, who has just spoken, is out of the game."
+    assert d.all(effects.Say) == [effects.Say(words)]
 
 
 def test_a_seat_that_got_by_without_moving_cannot_abort_a_game_that_is_far_on():

@@ -192,3 +192,35 @@ async def test_the_clubs_name_logo_and_welcome(website, tmp_path):
     logo.unlink()
     with pytest.raises(ConfigError, match=r"web\.club\.logo: there is no file"):
         load_config(site.path)
+
+
+@pytest.mark.parametrize("by", ["the member", "the operator"])
+@ensureDeferred
+async def test_a_deleted_members_name_leaves_the_chat_of_their_tables(website, by):
+    site = await website()
+    ann, bob = await site.seated(await site.joined("Ann Lee")), await site.joined("Bob")
+    await bob.join(ann.table)
+    await ann.ok("call", "volity.set_timeout", [100])
+    await ann.ok("say", "Hello")
+    await until(lambda: bob.latest("line").get("line", {}).get("words") == "Hello")
+    await bob.ok("say", "Hello, ANN LEE! Are you from Ann Leeds?")
+    elsewhere = await site.seated()
+    await elsewhere.ok("say", "Ann Lee founded the Shakers")
+    await until(lambda: "Leeds" in str(ann.latest("line")) and elsewhere.latest("line"))
+    if by == "the member":
+        assert (await site.post("delete-membership", ann.cookie, password=PASSWORD)).code == 200
+    else:
+        assert await site.command("remove", "Ann Lee") == 0
+    newcomer = await site.tab()
+    for tab in (bob, newcomer):
+        await until(lambda: "Hello, Deleted" in str(bob.latest("lines")))
+        if tab is newcomer:
+            await tab.join(ann.table)
+        lines = (await until(lambda tab=tab: tab.latest("lines")))["lines"]
+        assert [(each["name"], each["words"]) for each in lines if each.get("account")] == [
+            ("Deleted member", "Hello"),
+            ("Bob", "Hello, Deleted member! Are you from Ann Leeds?"),
+        ]
+        assert "Ann Lee'" not in str(lines)
+    await newcomer.join(elsewhere.table)
+    await until(lambda: "Ann Lee founded" in str(newcomer.latest("lines")))
