@@ -3,7 +3,11 @@
 import hashlib
 import secrets
 from collections.abc import Awaitable, Callable, Collection
+from functools import partial
 from typing import Any
+
+from twisted.internet.defer import Deferred
+from twisted.logger import Logger
 
 from frivolity.config.notices import NoticeSettings, email_address
 from frivolity.notices.chat import Chat
@@ -13,6 +17,7 @@ from frivolity.notices.webhooks import Webhooks
 from frivolity.protocol.errors import Code, Fault
 from frivolity.protocol.values import Value
 from frivolity.runtime.clock import date
+from frivolity.runtime.pacing import Alarm
 from frivolity.service.limits import RateLimit
 from frivolity.store.database import StoreError
 from frivolity.store.notices import Channel, Medium
@@ -25,6 +30,10 @@ CONFIRM_SECONDS = 48 * HOUR
 MESSAGES_PER_HOUR = 20
 LINKS_PER_HOUR = 3
 MEMBERS_PER_ADDRESS = 5
+VERDICT_SECONDS = 5
+"""How long a member waits to hear whether the server takes a link. The mail may take longer."""
+
+log = Logger()
 
 
 class Channels:
@@ -67,16 +76,21 @@ class Channels:
         return [medium for medium, is_offered in offers.items() if is_offered]
 
     async def describe(self, account: str) -> dict[str, Value]:
-        chosen = await self._store.run(lambda store: store.notices.channels(account))
-        email, webhook = chosen.get("email"), chosen.get("webhook")
+        chosen = await self._store.read(lambda store: store.notices.channels(account))
+        email, new, webhook = chosen.get("email"), chosen.get("new_email"), chosen.get("webhook")
+        troubles: dict[str, Value] = {name: x.trouble for name, x in chosen.items() if x.trouble}
+        if new and new.asked <= date(self._clock) - CONFIRM_SECONDS:
+            troubles["new_email"] = "expired"
         return {
             "offered": self.offered_to(account),
             "webhook_hosts": list(self.webhooks.hosts),
             "xmpp": "xmpp" in chosen,
             "webhook": webhook.address if webhook else "",
-            "email": email.address if email else "",
-            "email_confirmed": bool(email and not email.challenge),
+            "email": email.address if email else new.address if new else "",
+            "email_confirmed": bool(email),
             "email_notices": bool(email and email.is_on),
+            "new_email": new.address if new else "",
+            "troubles": troubles,
         }
 
     async def set_xmpp(self, account: str, is_on: bool) -> None:
@@ -98,44 +112,113 @@ class Channels:
     # Email. An address gets nothing but the link that confirms it, until that has been used.
 
     async def set_email(self, account: str, typed: str, name: str) -> None:
-        """An address takes the place of the last only once its link has been sent."""
-        if not (address := self._checked(account, "email", typed, email_address)):
-            await self._store.run(lambda store: store.notices.drop(account, "email"))
+        """The confirmed address stays until the new one is. Giving it again drops the new one."""
+        address, now = self._checked(account, "email", typed, email_address), date(self._clock)
+
+        def is_settled(store: Store) -> bool:
+            working = store.notices.channels(account).get("email")
+            if address and not (working and working.address == address):
+                return False
+            store.notices.drop(account, "new_email")
+            if not address:
+                store.notices.drop(account, "email")
+            return True
+
+        if await self._store.run(is_settled):
             return
-        if not (self._links.allows(account) and self._links.allows(address.lower())):
-            raise Fault(Code.WRONG_STATE, "Too many links have been sent. Try again in an hour.")
         token, answer = secrets.token_urlsafe(18), secrets.token_urlsafe(18)
+        new = Channel(account, "new_email", address, False, token, _hashed(answer), now)
         words = (
             f"The member {name} of {self.site_url} has given this address. If that is you, confirm"
             f" it within two days:\n\n{self.site_url}/mail/confirm/{token}/{answer}\n\n"
             "If not, you need do nothing."
         )
+        if not all(self._links.allows(key, cost=0) for key in (account, address.lower())):
+            raise Fault(Code.WRONG_STATE, "Too many links have been sent. Try again in an hour.")
+        verdict: Deferred[None] = Deferred()
+        self._charge_for_link(new, 1)
+        patience = Alarm(self._clock)
+        patience.set(VERDICT_SECONDS, lambda: verdict.callback(None))
+        asking = Deferred.fromCoroutine(self._ask_to_confirm(new, words, patience))
+        asking.addBoth(lambda outcome: outcome if verdict.called else verdict.callback(outcome))
         try:
-            await self._mail(address, "Confirm your address", words)
-        except Undelivered as error:
-            raise Fault(Code.NETWORK, f"The mail could not be sent: {error}.") from None
-        asked = date(self._clock)
-        channel = Channel(account, "email", address, False, token, _hashed(answer), asked)
-        await self._store.run(lambda store: store.notices.keep(channel))
+            await verdict
+        finally:
+            patience.cancel()
 
-    async def confirm(self, token: str, answer: str, wants_notices: bool) -> bool:
-        since = date(self._clock) - CONFIRM_SECONDS
+    async def _ask_to_confirm(self, new: Channel, words: str, patience: Alarm) -> None:
+        """A failure is raised while the member waits for it, and after that stored for them."""
+
+        def swap(store: Store) -> Channel | None:
+            earlier = store.notices.channels(new.account).get("new_email")
+            store.notices.keep(new)
+            return earlier
+
+        def put(channel: Channel | None, store: Store) -> None:
+            if store.notices.with_token("new_email", new.token):
+                store.notices.drop(new.account, "new_email")
+                if channel:
+                    store.notices.keep(channel)
+
+        try:
+            earlier = await self._store.run(swap)
+            await self._mail(new.address, "Confirm your address", words)
+        except StoreError:
+            self._charge_for_link(new, -1)
+            raise
+        except Undelivered as error:
+            log.warn("A link to confirm an address was not sent: {why}", why=str(error))
+            self._charge_for_link(new, -1)
+            if not patience.is_set:
+                failed = new._replace(trouble=error.refusal or "unsent")
+                await self._store.run(partial(put, failed))
+                return
+            patience.cancel()
+            await self._store.run(partial(put, earlier))
+            if error.refusal == "address":
+                words = "The mail server refuses that address. Check its spelling."
+                raise Fault(Code.ARGUMENT_VALUE, words) from None
+            words = "The mail could not be sent, so nothing has changed. Try again later."
+            raise Fault(Code.WRONG_STATE, words) from None
+
+    def _charge_for_link(self, new: Channel, cost: int) -> None:
+        for key in (new.account, new.address.lower()):
+            self._links.charge(key, cost)
+
+    async def confirm(
+        self,
+        token: str,
+        answer: str,
+        wants_notices: bool,
+        end_reset_links: Callable[[str], Awaitable[object]],
+    ) -> bool:
+        """A link to reset the password that went to the last address stops working first."""
+        now = date(self._clock)
+
+        def find(store: Store) -> Channel | None:
+            new = store.notices.with_token("new_email", token)
+            is_right = new and new.challenge == _hashed(answer)
+            return new if new and is_right and new.asked > now - CONFIRM_SECONDS else None
 
         def confirm(store: Store) -> bool:
-            found = store.notices.with_token(token)
-            if not (found and found.challenge == _hashed(answer) and found.asked > since):
-                return False
-            store.notices.keep(found._replace(is_on=wants_notices, challenge=""))
-            return True
+            if new := find(store):
+                store.notices.drop(new.account, "new_email")
+                confirmed = Channel(new.account, "email", new.address, wants_notices, token)
+                store.notices.choose(confirmed, now)
+            return bool(new)
 
+        if not (found := await self._store.read(find)):
+            return False
+        await end_reset_links(found.account)
         return await self._store.run(confirm)
 
     async def set_email_notices(self, account: str, is_on: bool) -> None:
+        now = date(self._clock)
+
         def switch(store: Store) -> None:
-            found = store.notices.channels(account).get("email")
-            if not found or found.challenge:
+            if not (found := store.notices.channels(account).get("email")):
                 raise Fault(Code.WRONG_STATE, "Confirm an email address first.")
-            store.notices.keep(found._replace(is_on=is_on))
+            store.notices.choose(found._replace(is_on=is_on), now)
 
         await self._store.run(switch)
 
@@ -143,7 +226,7 @@ class Channels:
         """The address stays, for resetting a password."""
 
         def unsubscribe(store: Store) -> bool:
-            if found := store.notices.with_token(token):
+            if found := store.notices.with_token("email", token):
                 store.notices.keep(found._replace(is_on=False))
             return bool(found)
 
@@ -155,7 +238,7 @@ class Channels:
             address = email_address(typed)
         except ValueError:
             return []
-        found = await self._store.run(
+        found = await self._store.read(
             lambda s: s.notices.confirmed_at(address, MEMBERS_PER_ADDRESS)
         )
         return found if found and self._links.allows(f"reset {address.lower()}") else []
@@ -166,18 +249,23 @@ class Channels:
             f"To choose a new password for the member {name}, open this link within two days:\n\n"
             f"{self.site_url}{path}\n\nIf you did not ask for it, you need do nothing."
         )
-        await self._mail(channel.address, "Choose a new password", words)
+        try:
+            await self._mail(channel.address, "Choose a new password", words)
+        except Undelivered:
+            self._links.charge(f"reset {channel.address.lower()}", -1)
+            raise
 
     async def _mail(self, address: str, subject: str, words: str) -> None:
         if not self.mailer:
-            raise Undelivered("no SMTP server is configured", is_final=True)
+            raise Undelivered("no SMTP server is configured")
         await self.mailer.send(address, subject, words)
 
     async def _set(
         self, account: str, medium: Medium, typed: str, check: Callable[[str], str]
     ) -> None:
         if address := self._checked(account, medium, typed, check):
-            await self._store.run(lambda s: s.notices.keep(Channel(account, medium, address)))
+            channel, now = Channel(account, medium, address), date(self._clock)
+            await self._store.run(lambda store: store.notices.choose(channel, now))
         else:
             await self._store.run(lambda store: store.notices.drop(account, medium))
 

@@ -1,6 +1,5 @@
 """Sending notices as XMPP chat messages, and learning whether the server took them."""
 
-import secrets
 from xml.etree.ElementTree import Element
 
 from frivolity.notices.errors import Undelivered
@@ -13,9 +12,9 @@ class Chat:
         self._has_bounced: dict[str, bool] = {}
         """By id, for each message under way."""
 
-    async def send(self, sender: Entity, to: str, words: str, server: str) -> None:
+    async def send(self, sender: Entity, to: str, words: str, server: str, message_id: str) -> None:
         """Raises `Undelivered`. A server that stores no messages returns those for the offline."""
-        self._has_bounced[message_id := secrets.token_hex(8)] = False
+        self._has_bounced[message_id] = False
         try:
             send_chat(sender, to, words, message_id)
             # A server answers in order, so it has then taken the message or sent it back.

@@ -1,25 +1,24 @@
-"""Sending email through the operator's SMTP server, off the reactor."""
+"""Writing an email, and sending it off the reactor."""
 
-import smtplib
-import ssl
-from contextlib import suppress
+import secrets
 from email.message import EmailMessage
 from email.policy import SMTP
-from email.utils import formatdate, make_msgid
+from email.utils import formatdate
+from threading import Thread
 from typing import Any
 
-from twisted.internet.defer import DeferredSemaphore
-from twisted.internet.threads import deferToThreadPool
+from twisted.internet.defer import Deferred, DeferredSemaphore
+from twisted.python.failure import Failure
 
 from frivolity.config.notices import Smtp
+from frivolity.notices import smtp
 from frivolity.notices.errors import Undelivered
 
-TIMEOUT = 15
-AT_ONCE = 2
+AT_ONCE = 3
 MOST_WAITING = 200
 
-_POLICY = SMTP.clone(max_line_length=998, cte_type="7bit")
-"""At the usual length, a long `List-Unsubscribe` is folded into words that no client reads."""
+_POLICY = SMTP.clone(max_line_length=76, cte_type="7bit", refold_source="none")
+"""RFC 2045 and RFC 2047 allow an encoded line 76 characters."""
 
 
 class Mailer:
@@ -28,52 +27,39 @@ class Mailer:
         self._reactor = reactor
         self._turns = DeferredSemaphore(AT_ONCE)
 
-    async def send(self, to: str, subject: str, text: str, unsubscribe: str = "") -> None:
+    async def send(
+        self, to: str, subject: str, text: str, unsubscribe: str = "", message_id: str = ""
+    ) -> None:
         """Raises `Undelivered`. A POST to `unsubscribe` must end such mail, as in RFC 8058."""
         sender, mail = self._settings.sender, EmailMessage(_POLICY)
-        mail["From"], mail["To"], mail["Subject"] = sender, to, subject
-        mail["Date"] = formatdate(usegmt=True)
-        mail["Message-ID"] = make_msgid(domain=sender.rpartition("@")[2])
+        domain = sender.rpartition("@")[2]
+        # A raw header is not folded, which would turn a long one into words that no client reads.
+        mail.set_raw("From", sender)
+        mail.set_raw("To", to)
+        mail.set_raw("Message-ID", f"<{message_id or secrets.token_hex(16)}@{domain}>")
+        mail["Subject"], mail["Date"] = subject, formatdate(usegmt=True)
         mail["Auto-Submitted"] = "auto-generated"
         if unsubscribe:
-            mail["List-Unsubscribe"] = f"<{unsubscribe}>"
+            mail.set_raw("List-Unsubscribe", f"<{unsubscribe}>")
             mail["List-Unsubscribe-Post"] = "List-Unsubscribe=One-Click"
             text += f"\n\nTo get no more of these: {unsubscribe}"
-        mail.set_content(text)
+        mail.set_content(text, cte="7bit" if text.isascii() else "quoted-printable")
         if len(self._turns.waiting) >= MOST_WAITING:
             raise Undelivered("too much mail is waiting")
         async with self._turns:
-            await deferToThreadPool(self._reactor, self._reactor.getThreadPool(), self._send, mail)
+            await self._deliver(to, mail.as_bytes())
 
-    def _send(self, mail: EmailMessage) -> None:
-        """A server's own words may quote the address, so only its code is passed on."""
-        try:
-            self._converse(mail)
-        except smtplib.SMTPRecipientsRefused as error:
-            ((code, _),) = error.recipients.values()
-            raise Undelivered(f"SMTP {code} for the recipient", is_final=code >= 500) from None
-        except smtplib.SMTPResponseException as error:
-            raise Undelivered(f"SMTP {error.smtp_code} ({type(error).__name__})") from None
-        except (OSError, UnicodeError) as error:
-            raise Undelivered(f"{type(error).__name__}: {error}") from None
+    def _deliver(self, to: str, mail: bytes) -> Deferred[None]:
+        """A server may take minutes, so it gets no thread that others share or an exit awaits."""
+        done: Deferred[None] = Deferred()
 
-    def _converse(self, mail: EmailMessage) -> None:
-        settings = self._settings
-        address = settings.host, settings.port, settings.sender.rpartition("@")[2]
-        if settings.security == "tls":
-            server: smtplib.SMTP = smtplib.SMTP_SSL(*address, timeout=TIMEOUT, context=self._tls())
-        else:
-            server = smtplib.SMTP(*address, timeout=TIMEOUT)
-        try:
-            if settings.security == "starttls":
-                server.starttls(context=self._tls())
-            if settings.user:
-                server.login(settings.user, settings.password)
-            server.send_message(mail)
-            with suppress(OSError):  # The mail has been taken.
-                server.quit()
-        finally:
-            server.close()
+        def deliver() -> None:
+            try:
+                smtp.deliver(self._settings, to, mail)
+            except Exception:
+                self._reactor.callFromThread(done.errback, Failure())
+            else:
+                self._reactor.callFromThread(done.callback, None)
 
-    def _tls(self) -> ssl.SSLContext:
-        return ssl.create_default_context(cafile=self._settings.ca_file)
+        Thread(target=deliver, name="smtp", daemon=True).start()
+        return done

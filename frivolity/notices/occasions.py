@@ -13,8 +13,13 @@ NEWS_LASTS = 3 * DAY
 """For a notice with no deadline of its own."""
 
 
-def notices_of(table_id: str, table: Table, epoch: float, unaware: dict[str, str]) -> list[Notice]:
-    """All that hold now. `epoch` turns the table's time into the parlor's uptime."""
+def notices_of(
+    table_id: str, table: Table, epoch: float, unaware: dict[str, str], now: float = 0
+) -> list[Notice]:
+    """All that hold. `epoch` turns the table's time into the parlor's uptime.
+
+    `now` is the table's time, if that has gone on since it last changed.
+    """
     news = [(account, "over", game, table.now, None) for account, game in unaware.items()]
     return [
         Notice(
@@ -24,7 +29,7 @@ def notices_of(table_id: str, table: Table, epoch: float, unaware: dict[str, str
             occasion,
             not table.is_visible,
             epoch + due,
-            epoch + (deadline or due + NEWS_LASTS),
+            epoch + (deadline or max(due, now) + NEWS_LASTS),
         )
         for account, kind, occasion, due, deadline in (*_awaited(table), *news)
     ]

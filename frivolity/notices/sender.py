@@ -1,9 +1,10 @@
 """Sending one parlor's notices from the outbox, again and again until they are out of date."""
 
+from collections import Counter
 from collections.abc import Callable, Coroutine
 from typing import Any
 
-from twisted.internet.defer import Deferred
+from twisted.internet.defer import CancelledError, Deferred, DeferredList
 from twisted.logger import Logger
 
 from frivolity.config.parlor import ParlorSettings
@@ -11,7 +12,9 @@ from frivolity.game.ruleset import load_ruleset
 from frivolity.notices import wording
 from frivolity.notices.channels import Channels
 from frivolity.notices.errors import Undelivered
+from frivolity.notices.occasions import NEWS_LASTS
 from frivolity.protocol import jids
+from frivolity.runtime.clock import date
 from frivolity.runtime.pacing import Alarm
 from frivolity.runtime.services import Service
 from frivolity.store.database import StoreError
@@ -21,9 +24,13 @@ from frivolity.store.transactions import Transactions
 from frivolity.xmpp.entity import Entity
 
 POLL_SECONDS = 1
-AT_ONCE = 20
+AT_ONCE: dict[Medium, int] = {"xmpp": 20, "webhook": 20, "email": 2}
+"""For each medium apart, so that a slow server delays no other medium."""
+LOOK_AHEAD = 100
 FIRST_RETRY = 5
 LONGEST_RETRY = 3600
+STOP_SECONDS = 5
+"""How long a stop waits for the answer to a message, which would else be sent again."""
 
 log = Logger()
 
@@ -48,17 +55,24 @@ class Sender(Service):
         self._channels = channels
         self._store = store
         self._uptime = uptime
-        self._alarm = Alarm(parlor.network.clock)
-        self._under_way: set[tuple[str, Medium]] = set()
+        self._clock = parlor.network.clock
+        self._alarm = Alarm(self._clock)
+        self._under_way: dict[tuple[str, Medium], Deferred[Any]] = {}
         self._troubles: dict[Medium, str] = {}
 
     def startService(self) -> None:
         super().startService()
         self._poll()
 
-    def stopService(self) -> None:
+    def stopService(self) -> Deferred[Any]:
+        """The answer to a chat message would come by the link, which is closing."""
         super().stopService()
         self._alarm.cancel()
+        for (_, medium), sending in list(self._under_way.items()):
+            if medium == "xmpp":
+                sending.cancel()
+        ended = DeferredList(list(self._under_way.values()))
+        return ended.addTimeout(STOP_SECONDS, self._clock)
 
     def _poll(self) -> None:
         self._alarm.set(POLL_SECONDS, self._poll)
@@ -67,20 +81,29 @@ class Sender(Service):
     async def _send_due(self) -> None:
         """A notice waits for `delay`, in which a player who is looking will make it out of date."""
         due = self._uptime() - self._channels.settings.delay
-        found = await self._store.run(
-            lambda s: s.notices.recipients(self._account, due, 5 * AT_ONCE)
+        full = self._full_media()
+        found = await self._store.read(
+            lambda s: s.notices.recipients(self._account, due, LOOK_AHEAD, full)
         )
         for each in found:
-            if self.running and each not in self._under_way and len(self._under_way) < AT_ONCE:
-                self._under_way.add(each)
-                _start(self._send_to(*each, due)).addBoth(self._finished, each)
+            if self.running and each not in self._under_way and each[1] not in self._full_media():
+                sending = self._under_way[each] = _start(self._send_to(*each, due))
+                sending.addBoth(self._finished, each)
+
+    def _full_media(self) -> list[Medium]:
+        counts = Counter(medium for _, medium in self._under_way)
+        return [medium for medium, count in counts.items() if count >= AT_ONCE[medium]]
 
     def _finished(self, outcome: Any, recipient: tuple[str, Medium]) -> Any:
-        self._under_way.remove(recipient)
+        if self.running and outcome is True and recipient[1] in self._full_media():
+            self._alarm.set(0, self._poll)
+        del self._under_way[recipient]
         return outcome
 
-    async def _send_to(self, account: str, medium: Medium, due: float) -> None:
+    async def _send_to(self, account: str, medium: Medium, due: float) -> bool:
+        """Says whether a message was delivered."""
         now, is_offered = self._uptime(), medium in self._channels.offered_to(account)
+        today = date(self._clock)
 
         def claim(store: Store) -> tuple[Channel | None, list[Queued]]:
             channel = store.notices.channels(account).get(medium)
@@ -88,8 +111,10 @@ class Sender(Service):
             is_wanted = is_offered and channel and channel.is_on
             current = [each for each in queued if is_wanted and each.notice.expires > now]
             store.notices.settle(set(queued) - set(current))
-            attempts = min(max((each.attempts for each in current), default=0), 20)
-            store.notices.postpone(current, due + min(FIRST_RETRY * 2**attempts, LONGEST_RETRY))
+            if channel and channel.not_before > today:
+                store.notices.postpone(current, due + channel.not_before - today)
+                return channel, []
+            store.notices.postpone(current, due + _backoff(current))
             return channel, current
 
         channel, queued = await self._store.run(claim)
@@ -97,18 +122,43 @@ class Sender(Service):
             await self._store.run(lambda store: store.notices.settle(unwanted))
             queued = [each for each in queued if each not in unwanted]
         if not (channel and queued and self._channels.messages.allows(f"{account} {medium}")):
-            return
+            return False
         try:
             await self._deliver(channel, [each.notice for each in queued])
-            self._troubles.pop(medium, None)
         except Undelivered as error:
             if self._troubles.get(medium) != str(error):
                 log.warn("A notice by {medium} was not sent: {why}", medium=medium, why=str(error))
             self._troubles[medium] = str(error)
-            if not error.is_final:
+            await self._note(channel, queued, error)
+            return False
+        self._troubles.pop(medium, None)
+        await self._note(channel, queued, None)
+        return True
+
+    async def _note(self, tried: Channel, queued: list[Queued], error: Undelivered | None) -> None:
+        """Store how it went, unless the player has chosen another address meanwhile."""
+        now, today, parlor = self._uptime(), date(self._clock), self._account
+        due = now - self._channels.settings.delay
+
+        def note(store: Store) -> None:
+            channel = before = store.notices.channels(tried.account).get(tried.medium)
+            if not channel or channel.address != tried.address:
                 return
-        if self.running:
-            await self._store.run(lambda store: store.notices.settle(queued))
+            if error and not error.refusal:
+                store.notices.postpone(queued, due + max(_backoff(queued), error.retry_after))
+                if error.retry_after and channel.medium == "webhook":
+                    store.notices.keep(channel._replace(not_before=today + error.retry_after))
+                return
+            store.notices.settle(queued)
+            channel = channel._replace(trouble=error.refusal if error else "")
+            if error and channel.medium == "webhook":
+                store.notices.keep(channel._replace(is_on=False))
+                news = Notice("", channel.account, "webhook_off", "", False, due, now + NEWS_LASTS)
+                store.notices.add(parlor, [news])
+            elif channel != before:
+                store.notices.keep(channel)
+
+        await self._store.run(note)
 
     async def _is_unwanted(self, notice: Notice) -> bool:
         """A referee knows of no blocks or mutes, and an XMPP client can ask it directly."""
@@ -120,27 +170,40 @@ class Sender(Service):
             seated = {each.account for each in seats if not each.challenged}
             return (seated | ({row.facts.creator} if row else set())) - {notice.account}
 
-        return await screens(notice.account, await self._store.run(challengers))
+        return await screens(notice.account, await self._store.read(challengers))
 
     async def _deliver(self, channel: Channel, notices: list[Notice]) -> None:
         channels, game = self._channels, load_ruleset(self._settings().game).name
         message = wording.digest(notices, game, self._link)
+        message_id = wording.message_id(notices, channel.token or channel.address)
         if channel.medium == "webhook":
-            await channels.webhooks.post(channel.address, message)
+            await channels.webhooks.post(channel.address, message, message_id)
         elif channel.medium == "email" and channels.mailer:
             unsubscribe = f"{channels.site_url}/mail/unsubscribe/{channel.token}"
-            await channels.mailer.send(channel.address, message.subject, message.text, unsubscribe)
+            await channels.mailer.send(
+                channel.address, message.subject, message.text, unsubscribe, message_id
+            )
         else:
             server = self._settings().muc
-            await channels.chat.send(self._parlor, channel.address, message.text, server)
+            await channels.chat.send(
+                self._parlor, channel.address, message.text, server, message_id
+            )
 
     def _link(self, notice: Notice) -> str:
         """A hidden table's id is all that keeps it private, and a webhook may post in public."""
+        if notice.kind == "webhook_off":
+            site = self._channels.site_url
+            return f"{site}/settings" if site else f"xmpp:{self._parlor.jid}"
         if site := self._channels.site_url:
             return f"{site}/" if notice.is_hidden else f"{site}/table/{notice.table_id}"
         query = "" if notice.is_hidden else f"?open_table;id={notice.table_id}"
         return f"xmpp:{self._parlor.jid}{query}"
 
 
-def _start(work: Coroutine[Any, Any, None]) -> Deferred[Any]:
-    return Deferred.fromCoroutine(work).addErrback(lambda failure: failure.trap(StoreError))
+def _backoff(queued: list[Queued]) -> float:
+    attempts = min(max((each.attempts for each in queued), default=0), 20)
+    return min(FIRST_RETRY * 2.0**attempts, LONGEST_RETRY)
+
+
+def _start(work: Coroutine[Any, Any, object]) -> Deferred[Any]:
+    return Deferred.fromCoroutine(work).addErrback(lambda x: x.trap(StoreError, CancelledError))

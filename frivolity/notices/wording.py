@@ -1,6 +1,7 @@
 """The words of notices. They have a game's name and a link, and nothing that a player wrote."""
 
-from collections.abc import Callable, Iterable
+import hmac
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from frivolity.store.notices import Kind, Notice
@@ -13,6 +14,7 @@ SENTENCES: dict[Kind, str] = {
     "secret_turn": "A new turn has begun in {game}, and you may have a move.",
     "challenge": "You are challenged to {game}.",
     "time": "Time is nearly up in {game}.",
+    "webhook_off": "Your webhook refused a notice, so it has been turned off.",
 }
 """Of several for one table, only the last in this order is said."""
 
@@ -24,10 +26,17 @@ class Message(NamedTuple):
     """For a program: `kind`, `game` and `link`."""
 
 
+def message_id(notices: Sequence[Notice], key: str) -> str:
+    """The same at each try of the same notices, so that a copy can be known for one."""
+    lasting = sorted((*each[:4], f"{each.expires:.3f}") for each in notices)
+    return hmac.new(key.encode(), repr(lasting).encode(), "sha256").hexdigest()[:32]
+
+
 def digest(notices: Iterable[Notice], game: str, link: Callable[[Notice], str]) -> Message:
     order = list(SENTENCES)
     latest = {each.table_id: each for each in sorted(notices, key=lambda x: order.index(x.kind))}
-    shown = sorted(latest.values(), key=lambda each: each.expires)[:MOST_ITEMS]
+    shown = sorted(latest.values(), key=lambda x: (x.kind != "webhook_off", x.expires))
+    shown = shown[:MOST_ITEMS]
     sentences = [SENTENCES[each.kind].format(game=game) for each in shown]
     lines = [f"{words} {link(each)}" for words, each in zip(sentences, shown, strict=True)]
     if more := len(latest) - len(shown):

@@ -18,6 +18,7 @@ from frivolity.notices.sender import Sender
 from frivolity.parlor.commits import CommitBatcher
 from frivolity.parlor.listing import fewest_players
 from frivolity.parlor.lookup import Lookup, offer
+from frivolity.parlor.notice_reviews import NoticeReviews
 from frivolity.parlor.outbox import Outbox
 from frivolity.parlor.referees import Referees
 from frivolity.parlor.replays import Replays
@@ -95,6 +96,7 @@ class Parlor(GameService[ParlorSettings]):
         if channels.is_offered:
             sender = Sender(self, lambda: self.settings, channels, self._store, self.uptime.seconds)
             sender.setServiceParent(self)
+            NoticeReviews(self._shared, clock).setServiceParent(self)
 
     @property
     def is_busy(self) -> bool:

@@ -1,15 +1,21 @@
 """Where each account wants its notices, and the outbox of those that are to be sent."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
+from frivolity.store.database import mark_erased
 from frivolity.store.sql import Connection, upsert
 
-Medium = Literal["xmpp", "email", "webhook"]
-Kind = Literal["turn", "secret_turn", "time", "challenge", "over"]
+Medium = Literal["xmpp", "email", "webhook", "new_email"]
+"""`new_email` is an address that has yet to be confirmed. It is never on."""
+Kind = Literal["turn", "secret_turn", "time", "challenge", "over", "webhook_off"]
 
+_EVENTS = ("over", "webhook_off")
+"""The kinds that no later commit of a table queues again."""
 _KEY = "table_id, account, kind, medium"
+_OTHERS = "occasion, hidden, due, expires, parlor, attempts"
 _SAME = "table_id = ? AND account = ? AND kind = ? AND medium = ?"
+_IDENTICAL = f"{_SAME} AND occasion = ? AND expires = ?"
 
 
 class Channel(NamedTuple):
@@ -18,17 +24,22 @@ class Channel(NamedTuple):
     address: str
     is_on: bool = True
     token: str = ""
-    """For an email address, what unsubscribes it."""
+    """For an email address, what names it in a link."""
     challenge: str = ""
-    """Until an email address is confirmed, the hash of what confirms it."""
+    """For a new email address, the hash of what confirms it."""
     asked: float = 0.0
     """When that was sent, in Unix time."""
+    trouble: str = ""
+    """A code for why the last message did not arrive."""
+    not_before: float = 0.0
+    """Until when its server has asked for nothing to be sent, in Unix time."""
 
 
 class Notice(NamedTuple):
     """Its times are in its parlor's uptime, so nothing piles up while the host is down."""
 
     table_id: str
+    """Empty for `webhook_off`."""
     account: str
     kind: Kind
     occasion: str
@@ -44,12 +55,14 @@ class Queued(NamedTuple):
     attempts: int
 
     @property
-    def identity(self) -> tuple[str, ...]:
-        return (*self.notice[:3], self.medium, self.notice.occasion)
+    def identity(self) -> tuple[object, ...]:
+        """Only `expires` tells a turn from the next, which may come while this is being sent."""
+        return (*self.notice[:3], self.medium, self.notice.occasion, self.notice.expires)
 
 
 class NoticeRows:
     def __init__(self, database: Connection) -> None:
+        self._database = database
         self._run = database.execute
 
     # Channels.
@@ -58,18 +71,55 @@ class NoticeRows:
         return {each.medium: each for each in self._channels("account = ?", account)}
 
     def confirmed_at(self, address: str, most: int) -> list[Channel]:
-        condition = "medium = 'email' AND lower(address) = ? AND challenge = '' LIMIT ?"
+        condition = "medium = 'email' AND lower(address) = ? LIMIT ?"
         return self._channels(condition, address.lower(), most)
 
-    def with_token(self, token: str) -> Channel | None:
-        return next(iter(self._channels("medium = 'email' AND token = ?", token)), None)
+    def with_token(self, medium: Literal["email", "new_email"], token: str) -> Channel | None:
+        """The medium is in the query's text, so that its partial index is used."""
+        return next(iter(self._channels(f"medium = '{medium}' AND token = ?", token)), None)
 
     def keep(self, channel: Channel) -> None:
-        query = upsert("channels", "account, medium", "address, is_on, token, challenge, asked")
+        query = upsert("channels", "account, medium", ", ".join(Channel._fields[2:]))
         self._run(query, channel._replace(is_on=int(channel.is_on)))  # type: ignore[arg-type]
 
+    def choose(self, channel: Channel, now: float) -> None:
+        """Keep a player's choice. If that turns an address on, it is owed all that holds now."""
+        account, medium = channel[:2]
+        before = self.channels(account).get(medium)
+        if before and (before.address, before.is_on) == (channel.address, channel.is_on):
+            return
+        self.keep(channel)
+        if medium == "webhook":
+            self.withdraw_webhook_off(account)
+        if channel.is_on:
+            self._run(
+                "DELETE FROM notices WHERE account = ? AND medium = ? AND kind <> 'over'"
+                " AND table_id IN (SELECT table_id FROM seats WHERE account = ?)",
+                (account, medium, account),
+            )
+            self._run(
+                "INSERT INTO notice_reviews SELECT parlor, table_id, ? FROM seats"
+                " WHERE account = ? ON CONFLICT DO NOTHING",
+                (now, account),
+            )
+
     def drop(self, account: str, medium: Medium) -> None:
-        self._run("DELETE FROM channels WHERE account = ? AND medium = ?", (account, medium))
+        query = "DELETE FROM channels WHERE account = ? AND medium = ?"
+        if self._run(query, (account, medium)).rowcount:
+            mark_erased(self._database)
+        if medium == "webhook":
+            self.withdraw_webhook_off(account)
+
+    # Tables at which someone has turned a medium on.
+
+    def next_review(self, parlor: str) -> str:
+        query = "SELECT table_id FROM notice_reviews WHERE parlor = ? ORDER BY asked LIMIT 1"
+        row = self._run(query, (parlor,)).fetchone()
+        return row[0] if row else ""
+
+    def end_review(self, parlor: str, table_id: str) -> None:
+        query = "DELETE FROM notice_reviews WHERE parlor = ? AND table_id = ?"
+        self._run(query, (parlor, table_id))
 
     # The outbox.
 
@@ -77,26 +127,32 @@ class NoticeRows:
         """These are all that hold for the table now. Only news of a game's end outlasts them."""
         query = "SELECT account, kind, medium, occasion FROM notices WHERE table_id = ?"
         held = {row[:3]: row[3] for row in self._run(query, (table_id,)).fetchall()}
-        columns = "occasion, hidden, due, expires, parlor, attempts"
-        for notice in notices:
-            for medium, channel in self.channels(notice.account).items():
-                key = notice.account, notice.kind, medium
-                if channel.is_on and held.pop(key, None) != notice.occasion:
-                    values = notice.occasion, int(notice.is_hidden), notice.due, notice.expires
-                    self._run(
-                        upsert("notices", _KEY, columns), (table_id, *key, *values, parlor, 0)
-                    )
+        for notice, medium in self._wanted(notices):
+            if held.pop((notice.account, notice.kind, medium), None) != notice.occasion:
+                self._run(upsert("notices", _KEY, _OTHERS), _row(parlor, notice, medium))
+        if any(each.is_hidden for each in notices):
+            query = "UPDATE notices SET hidden = 1 WHERE table_id = ? AND hidden = 0"
+            self._run(query, (table_id,))
         for key in held:
             self._run(f"DELETE FROM notices WHERE {_SAME} AND kind <> 'over'", (table_id, *key))
+
+    def add(self, parlor: str, notices: Sequence[Notice]) -> None:
+        """Those that are neither queued nor remembered as sent."""
+        query = f"INSERT INTO notices ({_KEY}, {_OTHERS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+        for notice, medium in self._wanted(notices):
+            self._run(f"{query} ON CONFLICT DO NOTHING", _row(parlor, notice, medium))
 
     def withdraw_result(self, account: str, game_id: str) -> None:
         condition = "account = ? AND due IS NOT NULL AND kind = 'over' AND occasion = ?"
         self._run(f"DELETE FROM notices WHERE {condition}", (account, game_id))
 
-    def recipients(self, parlor: str, due: float, most: int) -> list[tuple[str, Medium]]:
+    def recipients(
+        self, parlor: str, due: float, most: int, but: Sequence[Medium] = ()
+    ) -> list[tuple[str, Medium]]:
         """Of the first so many notices that are due, each account and medium once."""
         query = "SELECT account, medium FROM notices WHERE parlor = ? AND due <= ?"
-        rows = self._run(f"{query} ORDER BY due LIMIT ?", (parlor, due, most))
+        query += " AND medium <> ?" * len(but)
+        rows = self._run(f"{query} ORDER BY due LIMIT ?", (parlor, due, *but, most))
         return list(dict.fromkeys(rows))
 
     def queued(self, parlor: str, account: str, medium: Medium, due: float) -> list[Queued]:
@@ -113,17 +169,30 @@ class NoticeRows:
         ]
 
     def postpone(self, notices: Iterable[Queued], due: float) -> None:
-        query = f"UPDATE notices SET due = ?, attempts = attempts + 1 WHERE {_SAME}"
+        query = f"UPDATE notices SET due = ?, attempts = ? WHERE {_IDENTICAL}"
         for each in notices:
-            self._run(f"{query} AND occasion = ?", (due, *each.identity))
+            self._run(query, (due, each.attempts + 1, *each.identity))
 
     def settle(self, notices: Iterable[Queued]) -> None:
         """One that could be queued again is remembered, for as long as it holds."""
         for each in notices:
-            is_last = each.notice.kind == "over"
+            is_last = each.notice.kind in _EVENTS
             change = "DELETE FROM notices" if is_last else "UPDATE notices SET due = NULL"
-            self._run(f"{change} WHERE {_SAME} AND occasion = ?", each.identity)
+            self._run(f"{change} WHERE {_IDENTICAL}", each.identity)
+
+    def withdraw_webhook_off(self, account: str) -> None:
+        self._run("DELETE FROM notices WHERE table_id = '' AND account = ?", (account,))
+
+    def _wanted(self, notices: Iterable[Notice]) -> Iterator[tuple[Notice, Medium]]:
+        for notice in notices:
+            for medium, channel in self.channels(notice.account).items():
+                if channel.is_on:
+                    yield notice, medium
 
     def _channels(self, condition: str, *values: object) -> list[Channel]:
         rows = self._run(f"SELECT * FROM channels WHERE {condition}", values)
         return [Channel._make((*row[:3], bool(row[3]), *row[4:])) for row in rows]
+
+
+def _row(parlor: str, notice: Notice, medium: Medium) -> tuple[object, ...]:
+    return (*notice[:3], medium, notice.occasion, int(notice.is_hidden), *notice[5:], parlor, 0)

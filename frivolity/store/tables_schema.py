@@ -120,4 +120,21 @@ MIGRATIONS: list[Migration] = [
     FROM held JOIN players USING (id) WHERE NOT is_bot
     """),
     ),
+    (
+        """
+    ALTER TABLE channels ADD COLUMN trouble TEXT NOT NULL DEFAULT '';
+    ALTER TABLE channels ADD COLUMN not_before REAL NOT NULL DEFAULT 0; -- Unix time
+    UPDATE channels SET medium = 'new_email' WHERE medium = 'email' AND challenge <> '';
+    CREATE INDEX channels_by_new_token ON channels (token) WHERE medium = 'new_email';
+    CREATE TABLE notice_reviews ( -- tables at which a player has since turned a medium on
+        parlor TEXT NOT NULL,
+        table_id TEXT NOT NULL,
+        asked REAL NOT NULL,
+        PRIMARY KEY (parlor, table_id)
+    ) WITHOUT ROWID;
+    CREATE INDEX notice_reviews_in_order ON notice_reviews (parlor, asked);
+    INSERT INTO notice_reviews SELECT DISTINCT parlor, table_id, 0 FROM seats
+    WHERE account IN (SELECT account FROM channels WHERE is_on = 1)
+    """,
+    ),
 ]

@@ -13,6 +13,7 @@ from typing import Any
 from twisted.internet.defer import Deferred
 from twisted.web import http, server
 
+from frivolity.club.club import Club
 from frivolity.notices.channels import Channels
 from frivolity.store.database import StoreError
 from frivolity.web import files
@@ -28,9 +29,10 @@ _UNSUBSCRIBE = '<form method="post"><button class="primary">Unsubscribe</button>
 class MailLinks(NotFound):
     isLeaf = True
 
-    def __init__(self, channels: Channels, site_name: str) -> None:
+    def __init__(self, channels: Channels, club: Club, site_name: str) -> None:
         super().__init__()
         self._channels = channels
+        self._club = club
         self._name = escape(site_name.strip())
         self._page = Template((files.STATIC / "mail.html").read_text())
 
@@ -60,12 +62,15 @@ class MailLinks(NotFound):
     async def _act(self, request: Any) -> str:
         match [part.decode(errors="replace") for part in request.postpath]:
             case ["confirm", token, answer]:
-                wants_notices = request.content.read() == b"notices=on"
-                if await self._channels.confirm(token, answer, wants_notices):
+                is_on = request.content.read() == b"notices=on"
+                if await self._channels.confirm(token, answer, is_on, self._end_reset_links):
                     return "Your address is confirmed"
             case ["unsubscribe", token] if await self._channels.unsubscribe(token):
                 return "You get no more notices by email"
         return ""
+
+    async def _end_reset_links(self, account: str) -> None:
+        await self._club.write(lambda store: store.people.drop_reset_links(account))
 
     def _show(self, request: Any, title: str, form: str = "") -> bytes:
         request.setHeader("Content-Type", "text/html; charset=utf-8")

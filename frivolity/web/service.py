@@ -68,7 +68,7 @@ class Web(Service):
         self._sockets = Sockets(gateway)
         self._routes = {
             b"socket": WebSocketResource(self._sockets),
-            b"mail": MailLinks(channels, gateway.settings.club.name),
+            b"mail": MailLinks(channels, club, gateway.settings.club.name),
             **forms(gateway),
             **routes,
         }

@@ -23,12 +23,11 @@ from tests.browser.steps import (
     take_a_seat,
 )
 from tests.browser.test_accessibility import check
-from tests.web.mail import MailServer, link_in
+from tests.web.mail import HookServer, MailServer, link_in
 from tests.wire.world import PASSWORD
 
 GAME = "Tic-tac-toe"
 PHONE = {"width": 320, "height": 640}
-HOOKS = "http://127.0.0.1:9"
 
 
 @pytest.fixture(scope="module")
@@ -38,12 +37,18 @@ def mail():
 
 
 @pytest.fixture(scope="module")
-def site(tmp_path_factory, mail):
+def hooks():
+    with HookServer() as server:
+        yield server
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory, mail, hooks):
     site = Site(tmp_path_factory.mktemp("slow"), {"tictactoe": "tictactoe"})
     settings = yaml.safe_load(site.path.read_text())
     settings["parlors"][0] |= {"sleep_after": 0.1, "cleanup_timeout": 2}
     settings["limits"]["tables_per_player"] = 2
-    settings["notices"] = {"delay": 1, "smtp": mail.settings, "webhook_hosts": [HOOKS]}
+    settings["notices"] = {"delay": 1, "smtp": mail.settings, "webhook_hosts": [hooks.url]}
     site.path.write_text(yaml.safe_dump(settings))
     with site:
         yield site
@@ -168,7 +173,7 @@ def test_unfinished_games_and_unused_tables_lock_nobody_out(visitor):
     play_a_bot(page, GAME)
 
 
-def test_a_member_adds_an_address_and_resets_a_password_by_it(visitor, site, mail):
+def test_a_member_adds_an_address_and_resets_a_password_by_it(visitor, site, mail, hooks):
     def open_mail():
         wait_for(page, lambda: mail.inbox)
         page.goto(link_in(mail.inbox.pop()))
@@ -187,9 +192,29 @@ def test_a_member_adds_an_address_and_resets_a_password_by_it(visitor, site, mai
     page.goto(f"{site.url}/settings")
     expect(page.get_by_label("By email")).to_be_checked()
     press(page, "Add a webhook")
-    page.get_by_label("URL, or nothing").fill(f"{HOOKS}/hook")
+    page.get_by_label("URL, or nothing").fill(f"{hooks.url}/hook")
     press(page, "Save")
     expect(page.get_by_role("button", name="Change the webhook")).to_be_visible()
+
+    mail.refusals.append("550 no such user")
+    press(page, "Change the address")
+    page.get_by_label("Address, or nothing").fill("mable@example.org")
+    page.get_by_label("Your password", exact=True).fill(PASSWORD)
+    press(page, "Save")
+    expect(page.get_by_text("refuses that address")).to_be_visible()
+    press(page, "Save")
+    expect(page.get_by_text("Open the link in the mail to mable@example.org")).to_be_visible()
+    expect(page.get_by_text("mail goes to mabel@example.org")).to_be_visible()
+    expect(page.get_by_label("By email")).to_be_checked()
+
+    hooks.answers.append(410)
+    script = 'async (args) => (await import("/static/session.js")).ask("challenge", ...args)'
+    visitor(name="Hugo").evaluate(script, ["tictactoe@localhost", "Mabel", {"per_move": 86400}])
+    for words in ("You are challenged", "turned off"):
+        wait_for(page, lambda words=words: any(words in x.get_content() for x in mail.inbox))
+    mail.inbox.clear()
+    page.reload()
+    expect(page.get_by_text("Your webhook is off, because it answered HTTP 410")).to_be_visible()
     check(page)
 
     page = visitor()

@@ -90,6 +90,34 @@ def test_a_sleeping_game_warns_and_then_tells_both_that_it_is_over(slow):
     assert outbox(r) == 0
 
 
+@pytest.mark.parametrize("is_asleep", [False, True])
+def test_opting_in_during_a_turn_brings_its_notice_and_its_warning(slow, is_asleep):
+    r = slow(opted_in=[]).start_game()
+    r.call(ANN, "game.mark", 0)
+    r.call(BOB, "game.mark", 4)
+    if is_asleep:
+        fall_asleep(r)
+    assert told(r, 0.1 * DAY) == []
+    for expected in ([("ann", TURN)], []):
+        for jid in (ANN, BOB):
+            assert r.call(jid, "frivolity.notify_by_xmpp", True, to=PARLOR) == OK
+        assert gist(told(r)) == expected
+    assert len(next(iter(r.host.supervisor.parlors)).referees) == (not is_asleep)
+    assert told(r, 0.6 * DAY) == []
+    assert gist(told(r, 0.1 * DAY)) == [("ann", "Time is nearly up in Tic-tac-toe.")]
+
+
+def test_a_notice_missed_while_opted_out_comes_after_opting_in_and_a_crash(slow):
+    r = slow(opted_in=[ANN]).start_game()
+    r.call(ANN, "frivolity.notify_by_xmpp", False, to=PARLOR)
+    fall_asleep(r)
+    assert told(r) == []
+    r.call(ANN, "frivolity.notify_by_xmpp", True, to=PARLOR)
+    r.crash()
+    r.boot()
+    assert gist(told(r)) == [("ann", TURN)]
+
+
 @pytest.mark.parametrize("has_seen_it", [False, True])
 def test_the_end_is_told_to_whoever_did_not_bring_it_about(slow, has_seen_it):
     r = slow().start_game()
@@ -136,6 +164,19 @@ def test_a_hidden_tables_notice_does_not_name_it(slow):
     r = slow().seat_two()
     r.call(ANN, "volity.show_table", False)
     assert told(r.ready()) == [("ann", f"{TURN} xmpp:{PARLOR}")]
+
+
+def test_a_notice_does_not_name_a_table_that_was_hidden_while_it_waited(slow):
+    r = slow(opted_in=[BOB], parlor={})
+    r.open_table()
+    r.presence(ANN, "ann")
+    r.call(ANN, "volity.send_state")
+    r.call(ANN, "volity.sit", ANN, "x")
+    r.begin(ANN, r.referee, "frivolity.reserve", "o", "bob@test")
+    r.turn()
+    assert r.call(ANN, "volity.show_table", False) == OK
+    r.others.clear()
+    assert told(r) == [("bob", f"You are challenged to Tic-tac-toe. xmpp:{PARLOR}")]
 
 
 def test_a_secret_turn_is_told_alike_to_all_who_are_in_the_game(slow):

@@ -1,5 +1,6 @@
 """A real SMTP server and a real HTTP server on loopback, for notices to be sent to."""
 
+import asyncio
 import json
 import re
 import threading
@@ -12,7 +13,10 @@ from tests.wire.world import free_ports
 
 
 class MailServer:
-    """It turns down recipients with each of `refusals` in turn, and then takes all."""
+    """It turns down recipients with each of `refusals` in turn, and then takes all.
+
+    After a mail's final dot it waits for `may_answer`, and gives each of `verdicts` in turn.
+    """
 
     def __init__(self, **options):
         (self.port,) = free_ports(1)
@@ -24,6 +28,10 @@ class MailServer:
         }
         self.inbox = []
         self.refusals = []
+        self.verdicts = []
+        self.raw = []
+        self.may_answer = threading.Event()
+        self.may_answer.set()
         self._controller = Controller(self, "127.0.0.1", self.port, ready_timeout=30, **options)
 
     def __enter__(self):
@@ -41,7 +49,10 @@ class MailServer:
 
     async def handle_DATA(self, server, session, envelope):
         self.inbox.append(message_from_bytes(envelope.content, policy=policy.default))
-        return "250 OK"
+        self.raw.append(envelope.content)
+        while not self.may_answer.is_set():
+            await asyncio.sleep(0.01)
+        return self.verdicts.pop(0) if self.verdicts else "250 OK"
 
 
 def link_in(mail):
@@ -56,6 +67,8 @@ class HookServer(ThreadingHTTPServer):
         self.url = self.elsewhere = f"http://127.0.0.1:{self.server_port}"
         self.posts = []
         self.answers = []
+        self.keys = []
+        self.retry_after = None
         self.released = threading.Event()
         threading.Thread(target=self.serve_forever, args=[0.05], daemon=True).start()
 
@@ -69,12 +82,15 @@ class _Hook(BaseHTTPRequestHandler):
     def do_POST(self):
         body = self.rfile.read(int(self.headers["Content-Length"] or 0))
         answer = self.server.answers.pop(0) if self.server.answers else 204
+        self.server.keys.append(self.headers["Idempotency-Key"])
         self.server.posts.append((self.path, json.loads(body or "null")))
         if answer == "silence":
             self.server.released.wait()
             return
         self.send_response(200 if answer == "endless" else answer)
         self.send_header("Location", self.server.elsewhere)
+        if self.server.retry_after:
+            self.send_header("Retry-After", self.server.retry_after)
         self.end_headers()
         while answer == "endless" and not self.server.released.is_set():
             try:

@@ -2,6 +2,9 @@
 
 import json
 import ssl
+import threading
+import time
+from email.utils import formatdate
 from urllib.parse import urlsplit
 
 import pytest
@@ -10,9 +13,11 @@ from aiosmtpd.smtp import AuthResult
 from pytest_twisted import ensureDeferred
 from twisted.internet import reactor
 from twisted.internet.defer import Deferred
+from twisted.internet.task import deferLater
+from twisted.logger import formatEvent, globalLogPublisher
 
 from frivolity.config.notices import Smtp
-from frivolity.notices import sender, webhooks
+from frivolity.notices import channels, sender, webhooks
 from frivolity.notices.errors import Undelivered
 from frivolity.notices.mail import Mailer
 from frivolity.protocol import jids
@@ -22,6 +27,10 @@ from tests.wire.guest import Guest, until
 from tests.wire.world import PASSWORD
 
 ADDRESS = "Ann@example.org"
+
+
+def is_smtp_idle():
+    return all(each.name != "smtp" for each in threading.enumerate())
 
 
 class Site(Website):
@@ -41,10 +50,28 @@ class Site(Website):
         await until(lambda: self.mail.inbox)
         return self.mail.inbox.pop(0)
 
-    async def confirm(self):
+    async def restart(self):
+        self.hang_up()
+        await self.host.stopService()
+        await until(is_smtp_idle)
+        await self.start()
+
+    async def next_link(self):
+        return urlsplit(link_in(await self.next_mail())).path
+
+    async def confirm(self, form=b"notices=on"):
         await self.ann.ok("set_email", ADDRESS, PASSWORD)
-        path = urlsplit(link_in(await self.next_mail())).path
-        assert (await self.fetch(path, b"notices=on")).code == 200
+        assert (await self.fetch(await self.next_link(), form)).code == 200
+
+    async def rows(self, query, *values):
+        return await self.host.store.run(lambda store: store._run(query, values).fetchall())
+
+    async def until_rows(self, are_right, query, *values):
+        for _ in range(3000):
+            if are_right(await self.rows(query, *values)):
+                return
+            await deferLater(reactor, 0.02)
+        raise AssertionError(f"{query}: {await self.rows(query, *values)}")
 
     async def make_it_her_turn(self):
         ann, bob = await self.seated(self.ann), await self.tab()
@@ -59,7 +86,7 @@ class Site(Website):
     async def settle(self, kind="turn"):
         """Wait until no notice of that kind is left to send."""
         query = "SELECT 1 FROM notices WHERE kind = ? AND due IS NOT NULL"
-        await until(lambda: not self.host.store._store._run(query, [kind]).fetchall())
+        await self.until_rows(lambda rows: not rows, query, kind)
 
 
 @pytest.fixture
@@ -118,7 +145,7 @@ async def test_mail_is_tried_again_across_a_restart_but_not_to_a_dead_address(si
     await until(lambda: len(site.mail.refusals) < 999)
     site.hang_up()
     await site.host.stopService()
-    await until(lambda: not reactor.getThreadPool().working)
+    await until(is_smtp_idle)
     site.mail.refusals.clear()
     await site.start()
     await site.settle()
@@ -133,7 +160,7 @@ async def test_a_confirmed_address_resets_a_password_and_goes_with_its_member(si
     await site.confirm()
     for address in ["nobody@example.org", *["ann@EXAMPLE.org"] * 5]:
         assert await stranger.ok("forgot_password", address) is None
-    await until(lambda: len(site.mail.inbox) >= 3 and not reactor.getThreadPool().working)
+    await until(lambda: len(site.mail.inbox) >= 3 and is_smtp_idle())
     assert [each["To"] for each in site.mail.inbox] == [ADDRESS] * 3
     assert (await site.ann.ok("my_data"))["notices"]["email"] == ADDRESS
     tokens = [urlsplit(link_in(each)).fragment for each in site.mail.inbox]
@@ -142,7 +169,7 @@ async def test_a_confirmed_address_resets_a_password_and_goes_with_its_member(si
 
     cookie = reset.headers["set-cookie"]
     assert (await site.post("delete-membership", cookie, password="another one")).code == 200
-    assert site.host.store._store._run("SELECT * FROM channels").fetchall() == []
+    assert await site.rows("SELECT * FROM channels") == []
     assert "Join" in await stranger.error("notify_by_webhook", site.hooks.url)
 
 
@@ -166,7 +193,7 @@ async def test_an_address_is_not_kept_for_a_member_who_was_deleted_meanwhile(sit
     await until(lambda: mails)
     assert (await site.post("delete-membership", site.ann.cookie, password=PASSWORD)).code == 200
     sending.callback(None)
-    assert site.host.store._store._run("SELECT * FROM channels").fetchall() == []
+    assert await site.rows("SELECT * FROM channels") == []
 
 
 @ensureDeferred
@@ -202,8 +229,9 @@ async def test_an_unwanted_xmpp_clients_challenge_is_not_told_or_listed(site, wo
     assert [x["id"] for x in (await site.ann.ok("my_games"))["tables"]] == [jids.table_id(room)]
 
 
+@pytest.mark.parametrize("excluded", ["PLAIN", "LOGIN"])
 @ensureDeferred
-async def test_a_password_goes_only_to_a_server_with_a_trusted_certificate(prosody):
+async def test_any_password_goes_only_to_a_server_with_a_trusted_certificate(prosody, excluded):
     tls = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
     tls.load_cert_chain(prosody.folder.path / "identity.pem")
     logins = []
@@ -212,13 +240,14 @@ async def test_a_password_goes_only_to_a_server_with_a_trusted_certificate(proso
         logins.append(tuple(login))
         return AuthResult(success=True)
 
-    with MailServer(tls_context=tls, require_starttls=True, authenticator=check) as server:
-        settings = Smtp("localhost", "games@example.org", server.port, user="me", password="word")
+    options = {"authenticator": check, "auth_exclude_mechanism": [excluded]}
+    with MailServer(tls_context=tls, require_starttls=True, **options) as server:
+        settings = Smtp("localhost", "games@example.org", server.port, user="mé", password="wörd")
         with pytest.raises(Undelivered, match="CERTIFICATE_VERIFY_FAILED"):
             await Mailer(settings, reactor).send(ADDRESS, "Hello", "Grüße")
         settings.ca_file = prosody.certificate
         await Mailer(settings, reactor).send(ADDRESS, "Hello", "Grüße")
-    assert logins == [(b"me", b"word")]
+    assert logins == [("mé".encode(), "wörd".encode())]
     assert [each.get_content().strip() for each in server.inbox] == ["Grüße"]
 
 
@@ -239,6 +268,7 @@ async def test_a_webhook_is_tried_again_after_errors_silence_and_a_restart(site,
     await until(lambda: "hung up" in site.hooks.posts)
     path, body = site.hooks.posts[0]
     assert path == "/%C3%A9?key=1"
+    assert len(set(site.hooks.keys)) == 1 and site.hooks.keys[0]
     assert body["notices"] == [{"kind": "turn", "game": "Tic-tac-toe", "link": link}]
 
 
@@ -260,3 +290,167 @@ async def test_a_webhook_reaches_only_a_listed_host(site):
         await site.make_it_her_turn()
         await site.settle()
         assert (len(site.hooks.posts), unlisted.posts) == (1, [])
+
+
+@pytest.fixture
+def logged():
+    lines = []
+
+    def observe(event):
+        lines.append(formatEvent(event))
+
+    globalLogPublisher.addObserver(observe)
+    yield lines
+    globalLogPublisher.removeObserver(observe)
+
+
+@ensureDeferred
+async def test_a_mail_keeps_its_id_across_tries_and_a_restart(site):
+    site = await site()
+    await site.confirm()
+    site.mail.verdicts += ["451 later"] * 1000
+    await site.make_it_her_turn()
+    await until(lambda: len(site.mail.inbox) >= 2)
+    await site.restart()
+    site.mail.verdicts.clear()
+    await site.settle()
+    assert len(site.mail.inbox) >= 3
+    assert len({each["Message-ID"] for each in site.mail.inbox}) == 1
+    site.ann = await site.tab(site.ann.cookie)
+    await site.make_it_her_turn()
+    await until(lambda: len({each["Message-ID"] for each in site.mail.inbox}) == 2)
+
+
+@ensureDeferred
+async def test_a_slow_mail_server_gets_one_copy_and_delays_no_webhook(site, monkeypatch):
+    monkeypatch.setattr(sender, "STOP_SECONDS", 60)
+    site = await site()
+    await site.confirm()
+    site.mail.may_answer.clear()
+    await site.make_it_her_turn()
+    await until(lambda: site.mail.inbox)
+    await site.ann.ok("notify_by_webhook", site.hooks.url)
+    await until(lambda: site.hooks.posts)
+    restarted = Deferred.fromCoroutine(site.restart())
+    await deferLater(reactor, 0.2, site.mail.may_answer.set)
+    await restarted
+    await site.settle()
+    assert len(site.mail.inbox) == 1
+
+
+@ensureDeferred
+async def test_a_mail_refused_for_good_is_not_tried_again_and_its_member_sees_that(site):
+    site = await site()
+    await site.confirm()
+    site.mail.verdicts += ["554 spam"]
+    await site.make_it_her_turn()
+    await site.settle()
+    assert len(site.mail.inbox) == 1
+    assert (await site.ann.ok("notices"))["troubles"] == {"email": "mail"}
+    await site.make_it_her_turn()
+    await site.settle()
+    assert (await site.ann.ok("notices"))["troubles"] == {}
+
+
+@ensureDeferred
+async def test_a_refused_link_is_explained_and_logged_and_costs_nothing(site, logged):
+    site = await site()
+    await site.confirm()
+    await site.ann.ok("set_email", "next@example.org", PASSWORD)
+    link, before = await site.next_link(), await site.ann.ok("notices")
+    for refusal, words in [("550 private", "spelling"), ("451 private", "again later")] * 2:
+        site.mail.refusals.append(refusal)
+        reply = await site.ann.ask("set_email", "typo@example.org", PASSWORD)
+        assert words in reply["error"] and reply["code"] != 600
+        assert "private" not in reply["error"] and "SMTP" not in reply["error"]
+    assert await site.ann.ok("notices") == before
+    assert sum("confirm an address was not sent: SMTP" in each for each in logged) == 4
+    assert not any("private" in each or "typo" in each for each in logged)
+    assert (await site.fetch(link, b"x")).code == 200
+    await site.ann.ok("set_email", "typo@example.org", PASSWORD)
+    assert "Too many" in await site.ann.error("set_email", "fourth@example.org", PASSWORD)
+
+
+@ensureDeferred
+async def test_a_member_does_not_wait_for_a_slow_server_but_learns_its_answer(site, monkeypatch):
+    monkeypatch.setattr(channels, "VERDICT_SECONDS", 0.05)
+    site = await site()
+    site.mail.may_answer.clear()
+    site.mail.verdicts += ["554 spam"]
+    await site.ann.ok("set_email", ADDRESS, PASSWORD)
+    site.mail.may_answer.set()
+    await site.until_rows(bool, "SELECT 1 FROM channels WHERE trouble <> ''")
+    assert (await site.ann.ok("notices"))["troubles"] == {"new_email": "mail"}
+
+
+@ensureDeferred
+async def test_an_address_works_until_the_next_is_confirmed(site):
+    site = await site()
+    await site.confirm()
+    working = await site.ann.ok("notices")
+    await site.ann.ok("set_email", ADDRESS, PASSWORD)
+    assert (await site.ann.ok("notices"), site.mail.inbox) == (working, [])
+
+    await site.ann.ok("set_email", "typo@example.org", PASSWORD)
+    mistyped = await site.next_link()
+    assert await site.ann.ok("notices") == working | {"new_email": "typo@example.org"}
+    link = await site.make_it_her_turn()
+    assert (await site.next_mail())["To"] == ADDRESS
+    await site.ann.ok("set_email", ADDRESS, PASSWORD)
+    assert (await site.fetch(mistyped, b"x")).code == 404
+
+    await site.ann.ok("set_email", "next@example.org", PASSWORD)
+    path = await site.next_link()
+    await site.ann.ok("forgot_password", ADDRESS)
+    token = urlsplit(link_in(await site.next_mail())).fragment
+    assert (await site.fetch(path, b"notices=on")).code == 200
+    assert await site.ann.ok("notices") == working | {"email": "next@example.org"}
+    assert "expired" in (await site.post("reset-password", token=token, password="x" * 8)).text
+    mail = await site.next_mail()
+    assert (mail["To"], link_in(mail)) == ("next@example.org", link)
+
+
+@ensureDeferred
+async def test_turning_mail_on_brings_the_notice_that_holds(site):
+    site = await site()
+    await site.confirm(form=b"x")
+    link = await site.make_it_her_turn()
+    await site.ann.ok("notify_by_email", True)
+    assert link_in(await site.next_mail()) == link
+
+
+@pytest.mark.parametrize("answer", [404, 410])
+@ensureDeferred
+async def test_a_webhook_that_is_gone_is_turned_off_and_its_owner_told(site, answer):
+    site = await site()
+    await site.confirm()
+    await site.ann.ok("notify_by_webhook", site.hooks.url)
+    site.hooks.answers += [answer]
+    await site.make_it_her_turn()
+    told = f"it has been turned off. {site.url}/settings"
+    await until(lambda: any(told in each.get_content() for each in site.mail.inbox))
+    assert (await site.ann.ok("notices"))["troubles"] == {"webhook": str(answer)}
+    await site.make_it_her_turn()
+    await site.settle()
+    assert len(site.hooks.posts) == 1
+
+    await site.ann.ok("notify_by_webhook", site.hooks.url)
+    await until(lambda: sum(len(body["notices"]) for _, body in site.hooks.posts) == 3)
+    assert (await site.ann.ok("notices"))["troubles"] == {}
+
+
+@pytest.mark.parametrize("is_date", [False, True])
+@ensureDeferred
+async def test_retry_after_holds_back_later_notices_too_across_a_restart(site, is_date):
+    site = await site()
+    site.hooks.answers += [429]
+    site.hooks.retry_after = formatdate(time.time() + 7200, usegmt=True) if is_date else "7200"
+    await site.ann.ok("notify_by_webhook", site.hooks.url)
+    waiting = "SELECT 1 FROM notices WHERE kind = 'turn' AND due BETWEEN 6000 AND 8000"
+    await site.make_it_her_turn()
+    await site.until_rows(bool, waiting)
+    await site.restart()
+    site.ann = await site.tab(site.ann.cookie)
+    await site.make_it_her_turn()
+    await site.until_rows(lambda rows: len(rows) == 2, waiting)
+    assert len(site.hooks.posts) == 1

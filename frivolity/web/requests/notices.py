@@ -9,6 +9,7 @@ from frivolity.notices.errors import Undelivered
 from frivolity.protocol import jids
 from frivolity.protocol.calls import rpc
 from frivolity.protocol.values import Value
+from frivolity.store.club import ClubStore
 from frivolity.store.database import StoreError
 from frivolity.store.notices import Channel
 from frivolity.store.people import Kind
@@ -42,16 +43,21 @@ async def notify_by_email(gateway: Gateway, tab: Tab, is_on: bool) -> None:
 async def set_email(gateway: Gateway, tab: Tab, address: str, password: str) -> None:
     """It takes the password, since whoever has the address can change that.
 
-    A link to do so that went to the last address stops working.
+    A link to do so stops working when the address that it went to is removed.
     """
     club, account = gateway.club, _account(gateway, tab)
     gateway.limits.sign_ins.spend(tab.address)
     gateway.limits.spend_on_guess(tab.address, account)
-    await club.with_password(account, password, lambda it, *_: it.people.drop_reset_links(account))
+
+    def end_reset_links(store: ClubStore, *_: object) -> None:
+        if not address.strip():
+            store.people.drop_reset_links(account)
+
+    await club.with_password(account, password, end_reset_links)
     if address.strip():
         gateway.limits.mails.spend(tab.address)
     await gateway.channels.set_email(account, address, gateway.names.of(account))
-    gateway.channels.forget_if_deleted(club.person(account))  # While the mail was on its way.
+    gateway.channels.forget_if_deleted(club.person(account))  # It may have been, meanwhile.
 
 
 @rpc("forgot_password")

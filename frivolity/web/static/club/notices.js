@@ -8,7 +8,8 @@ import { askFor, keepFresh, muted, passwordField, textField } from "./widgets.js
 
 /**
  * @typedef {{offered: string[], webhook_hosts: string[], xmpp: boolean, webhook: string,
- *   email: string, email_confirmed: boolean, email_notices: boolean}} Choices
+ *   email: string, email_confirmed: boolean, email_notices: boolean, new_email: string,
+ *   troubles: {email?: string, new_email?: string, webhook?: string}}} Choices
  * @typedef {() => Promise<void>} Refresh
  */
 
@@ -56,7 +57,8 @@ const xmpp = (choices, refresh) =>
   h("div", {}, toggle("By XMPP message", "notify_by_xmpp", choices.xmpp, refresh));
 
 /** @param {Choices} choices @param {Refresh} refresh */
-function email({ email: address, email_confirmed: isConfirmed, email_notices: isOn }, refresh) {
+function email(choices, refresh) {
+  const { email: address, email_confirmed: isConfirmed, new_email: next, troubles } = choices;
   const change = () =>
     askFor(
       "Your email address",
@@ -74,15 +76,39 @@ function email({ email: address, email_confirmed: isConfirmed, email_notices: is
     h(
       "div",
       {},
-      isConfirmed ? toggle("By email", "notify_by_email", isOn, refresh) : "By email",
-      muted(address && !isConfirmed ? `Open the link in the mail to ${address}.` : address),
+      isConfirmed
+        ? toggle("By email", "notify_by_email", choices.email_notices, refresh)
+        : "By email",
+      isConfirmed && muted(address),
+      troubles.email && warning("The mail server refused the last notice to this address."),
+      next && confirmation(next, troubles.new_email),
+      next && isConfirmed && muted(`Until you confirm it, mail goes to ${address}.`),
     ),
     button(address ? "Change the address" : "Add an address", change),
   ];
 }
 
+/** @param {string} words */
+const warning = (words) => h("p", {}, h("strong", {}, words));
+
+/** @param {string} address @param {string | undefined} trouble */
+function confirmation(address, trouble) {
+  if (!trouble) return muted(`Open the link in the mail to ${address}.`);
+  return warning(
+    trouble === "expired"
+      ? `The link to ${address} has expired. Give the address again for a new one.`
+      : `The mail to ${address} could not be sent. Check the address, and give it again.`,
+  );
+}
+
+/** @param {string} trouble */
+const whyOff = (trouble) =>
+  trouble === "unlisted"
+    ? "Your webhook is off, because this site no longer posts to its host."
+    : `Your webhook is off, because it answered HTTP ${trouble}. Save it to turn it on again.`;
+
 /** @param {Choices} choices @param {Refresh} refresh */
-function webhook({ webhook: url, webhook_hosts: hosts }, refresh) {
+function webhook({ webhook: url, webhook_hosts: hosts, troubles }, refresh) {
   const change = () =>
     askFor(
       "Your webhook",
@@ -96,7 +122,13 @@ function webhook({ webhook: url, webhook_hosts: hosts }, refresh) {
       muted(`It must be on ${hosts.join(" or ")}.`),
     );
   return [
-    h("div", {}, "By webhook", url && muted(new URL(url).host)),
+    h(
+      "div",
+      {},
+      "By webhook",
+      url && muted(new URL(url).host),
+      troubles.webhook && warning(whyOff(troubles.webhook)),
+    ),
     button(url ? "Change the webhook" : "Add a webhook", change),
   ];
 }
