@@ -27,8 +27,9 @@ _WHILE_OFFLINE = ("WebSocket connection to", "Failed to load resource")
 
 @pytest.fixture(scope="package")
 def browser():
-    chromium = os.environ.get("CHROMIUM") or shutil.which("chromium")
-    assert chromium, "put chromium on PATH, or its path in CHROMIUM"
+    """The whole Chromium takes twice the CPU, for windows and toolbars that no test uses."""
+    chromium = os.environ.get("CHROMIUM") or shutil.which("chromium-headless-shell")
+    assert chromium, "put chromium-headless-shell on PATH, or its path in CHROMIUM"
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium, args=FLAGS)
