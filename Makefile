@@ -1,8 +1,13 @@
 PYTHON ?= python3
 CONFIG ?= etc/parlors.yaml
 CONFORMANCE ?= $(error Set CONFORMANCE to the suite's folder)
+# For each suite. A test waits for about half of its time, so these keep two cores busy.
+WORKERS ?= 3
 VENV := .venv
 BIN := $(VENV)/bin
+PYTEST := $(BIN)/pytest --numprocesses $(WORKERS) --dist worksteal --durations 10
+# The tests start Python hundreds of times, and each would compile the package again.
+unexport PYTHONDONTWRITEBYTECODE
 BLACK_BOX := FRIVOLITY_TWISTD='$(CURDIR)/$(BIN)/twistd' '$(CURDIR)/build/conformance/bin/python' -B
 # twistd finds the plugin of an editable install only in this mode.
 INSTALL := $(BIN)/pip install --quiet -c constraints.txt --config-settings editable_mode=compat -e
@@ -13,21 +18,21 @@ run: $(VENV)/.run prosody
 	$(BIN)/twistd --nodaemon --pidfile= volity-parlor -c $(CONFIG)
 
 test: $(VENV)/.dev prosody
-	$(BIN)/pytest --ignore tests/browser --ignore tests/postgres --ignore tests/ejabberd
+	$(PYTEST) --ignore tests/browser --ignore tests/postgres --ignore tests/ejabberd
 
 test-browser: $(VENV)/.dev node_modules/.package-lock.json prosody
-	@scripts/need chromium chromium fonts-dejavu-core
+	@scripts/need chromium-headless-shell chromium-headless-shell fonts-dejavu-core
 	@scripts/need nginx nginx
 	@scripts/need firefox-esr
-	$(BIN)/pytest tests/browser
+	$(PYTEST) tests/browser
 
 test-postgres: $(VENV)/.dev prosody
 	@scripts/need pg_ctlcluster postgresql
 	@scripts/need pgbouncer pgbouncer
-	@scripts/need chromium chromium fonts-dejavu-core
+	@scripts/need chromium-headless-shell chromium-headless-shell fonts-dejavu-core
 	@scripts/need nginx nginx
-	$(BIN)/pytest tests/postgres
-	$(BIN)/pytest --store postgres tests/host tests/bookkeeper tests/club
+	$(PYTEST) tests/postgres
+	$(PYTEST) --store postgres tests/host tests/bookkeeper tests/club
 
 test-ejabberd: $(VENV)/.dev
 	@scripts/need ejabberdctl ejabberd
@@ -42,7 +47,7 @@ test-cluster: $(VENV)/.dev
 test-floors: prosody
 	$(PYTHON) -m venv --clear build/floors
 	sed -n 's/^ \+\([A-Za-z0-9._-]\+\)\(\[.*\]\)\?>=/\1==/p' setup.cfg > build/floors/floors.txt
-	build/floors/bin/pip install --quiet -c build/floors/floors.txt '.[chess]' pytest pytest-twisted
+	build/floors/bin/pip install --quiet -c build/floors/floors.txt '.[chess]' pytest pytest-timeout pytest-twisted
 	build/floors/bin/pytest tests/wire/test_links.py tests/web/test_accounts.py tests/web/test_sockets.py
 	build/floors/bin/pip install --quiet --upgrade pyOpenSSL
 	build/floors/bin/pytest tests/wire/test_links.py -k certificate
