@@ -73,6 +73,7 @@ def test_points_taken_and_names_outlast_a_resume_a_reload_and_a_restart(visitor,
 
         press(page, "Suspend")
         expect(status(page)).not_to_contain_text("Your")
+        expect(banner(page)).to_be_visible()
         press(page, "Resume")
         expect(board(page)).to_have_text(seen)
         page.reload()
@@ -80,8 +81,9 @@ def test_points_taken_and_names_outlast_a_resume_a_reload_and_a_restart(visitor,
         site.kill()
         site.start()
         page.reload()
-        expect(banner(page)).to_have_count(0)
         expect(board(page)).to_have_text(seen)
+        expect(banner(page)).to_have_count(0)
+        play_a_card(page)
 
 
 def test_a_shot_moon_is_announced_and_stays_on_the_score_sheet(visitor):

@@ -1,4 +1,7 @@
-"""Two hosts under twistd, with one PostgreSQL and one Prosody."""
+"""Two hosts under twistd, with one PostgreSQL and one Prosody.
+
+How long a takeover takes follows from the two intervals in `test_standby`.
+"""
 
 import shutil
 import signal
@@ -14,7 +17,7 @@ from twisted.internet.defer import Deferred
 from frivolity.protocol.errors import Code, Fault, Refusal
 from tests.postgres.proxy import LossyProxy
 from tests.postgres.server import PASSWORD
-from tests.wire.guest import start_game, until
+from tests.wire.guest import PATIENCE, start_game, until
 from tests.wire.world import HostProcess, free_ports
 
 component_only = pytest.mark.parametrize("mode", ["component"])
@@ -41,6 +44,11 @@ class Pair:
         await self.move()
         await until(lambda: "another host serves" in self.second.log.read_text())
         assert self.health(self.second) == [503, 503]
+        [(self._first_session,)] = self.postgres.execute(
+            "SELECT pid FROM pg_stat_activity"
+            " WHERE application_name IN (SELECT 'frivolity ' || owner FROM owners)",
+            self.schema,
+        )
 
     def health(self, host):
         statuses = []
@@ -54,17 +62,20 @@ class Pair:
         await self.guests[self.played % 2].ask("game.mark", CELLS[self.played])
         self.played += 1
 
-    async def answer_within(self, seconds):
-        """Until the table answers, and the second host says that it is the one."""
-        deadline = reactor.seconds() + seconds
-        await until(lambda: self.health(self.second) == [200, 200], seconds)
+    async def await_takeover(self):
+        """Until the second host says that it is the one, and the table answers."""
+        await until(lambda: self.health(self.second) == [200, 200])
+        deadline = reactor.seconds() + PATIENCE
         while True:
             with suppress(Fault, Refusal):
-                await self.guests[0].ask("frivolity.get_moves", timeout=0.5)
-                break
-            assert reactor.seconds() < deadline
+                return await self.guests[0].ask("frivolity.get_moves", timeout=0.5)
+            assert reactor.seconds() < deadline, "waited in vain"
             await task.deferLater(reactor, 0.05)
-        assert reactor.seconds() < deadline
+
+    def first_session_was_ended_for_it(self):
+        """PostgreSQL logs that, and not a session that closes by itself."""
+        log = (self.postgres.home / "log").read_text()
+        return f"[{self._first_session}] FATAL:  terminating connection due to" in log
 
     async def finish(self):
         await until(lambda: all(guest.is_current for guest in self.guests))
@@ -103,20 +114,22 @@ async def pair(world, postgres):
 
 
 @ensureDeferred
-async def test_the_standby_answers_within_10_s_of_the_loss_of_a_machine(pair):
+async def test_the_standby_takes_over_from_a_dead_host_without_waiting_for_a_timeout(pair):
     pair.first.kill()
     shutil.rmtree(pair.world.home / "first")
-    await pair.answer_within(10)
+    await pair.await_takeover()
+    assert not pair.first_session_was_ended_for_it()
     await pair.finish()
 
 
 @ensureDeferred
-async def test_a_frozen_host_is_replaced_within_30_s_and_harms_nothing_when_it_wakes(pair):
+async def test_a_frozen_host_is_replaced_and_harms_nothing_when_it_wakes(pair):
     pair.first.process.send_signal(signal.SIGSTOP)
     # It will find this move, which its player has long given up, waiting in its socket.
     with pytest.raises(Fault):
         await pair.guests[1].ask("game.mark", 8, timeout=0.1)
-    await pair.answer_within(30)
+    await pair.await_takeover()
+    assert pair.first_session_was_ended_for_it()
     await until(lambda: all(guest.is_current for guest in pair.guests))
     await pair.move()
     logins = pair.first.log.read_text().count("is connected")
@@ -136,7 +149,8 @@ async def test_a_frozen_host_is_replaced_within_30_s_and_harms_nothing_when_it_w
 @ensureDeferred
 async def test_stopping_the_serving_host_hands_over(pair):
     pair.first.process.terminate()
-    await pair.answer_within(10)
+    await pair.await_takeover()
+    assert not pair.first_session_was_ended_for_it()
     await pair.finish()
     assert pair.first.process.wait() == -signal.SIGTERM
 
@@ -192,7 +206,7 @@ async def test_both_hosts_stop_though_postgres_is_frozen(pair):
     try:
         for host in (pair.first, pair.second):
             host.process.terminate()
-        await until(lambda: pair.first.process.poll() and pair.second.process.poll(), 15)
+        await until(lambda: pair.first.process.poll() and pair.second.process.poll())
     finally:
         pair.postgres.send_signal(signal.SIGCONT)
     assert "Traceback" not in pair.first.log.read_text() + pair.second.log.read_text()

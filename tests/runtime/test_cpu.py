@@ -1,14 +1,33 @@
 import gc
-import time
+from types import SimpleNamespace
 
-from frivolity.runtime.cpu import cpu_seconds
+import pytest
+
+from frivolity.runtime import cpu
 
 
-def test_a_full_collection_is_charged_to_nobody_and_other_work_is():
-    _heap = [[] for _ in range(300_000)]
-    charged, used = cpu_seconds(), time.thread_time()
+@pytest.fixture
+def clock(monkeypatch):
+    """This thread's processor time, of which each collection takes 5 s."""
+
+    def collecting(phase, info):
+        clock.seconds += 5 * (phase == "start")
+
+    clock = SimpleNamespace(seconds=0)
+    gc.disable()
+    gc.callbacks.append(collecting)
+    with monkeypatch.context() as patch:
+        patch.setattr(cpu, "time", SimpleNamespace(thread_time=lambda: clock.seconds))
+        patch.setattr(cpu._collections, "seconds", 0)
+        yield clock
+    gc.callbacks.remove(collecting)
+    gc.enable()
+
+
+def test_a_full_collection_is_charged_to_nobody_and_other_work_is(clock):
     gc.collect()
-    assert 0 <= cpu_seconds() - charged < (time.thread_time() - used) / 2
-    charged, used = cpu_seconds(), time.thread_time()
-    sum(range(1_000_000))
-    assert cpu_seconds() - charged > (time.thread_time() - used) / 2
+    assert (clock.seconds, cpu.cpu_seconds()) == (5, 0)
+    clock.seconds += 2
+    assert cpu.cpu_seconds() == 2
+    gc.collect(generation=1)
+    assert cpu.cpu_seconds() == 7
