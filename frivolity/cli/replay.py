@@ -41,7 +41,7 @@ def _print(store: Store, game: FinishedGame, seat: str | None) -> None:
     for name, holders in seats.items():
         print(printable(f"{name}: {', '.join(holders)}"))
     try:
-        for step in steps(load_ruleset(game.ruleset), store.journal(game.id), seat):
+        for step in steps(load_ruleset(game.ruleset), store.journal(game.id), seat, game.record):
             if step.own_move:
                 print(f"{step.time:9.1f} s  > {step.own_move!r}")
             for call in step.told:
@@ -54,6 +54,7 @@ def _print(store: Store, game: FinishedGame, seat: str | None) -> None:
                 clocks = ", ".join(f"{who} {left:.1f}" for who, left in step.turn["clocks"].items())
                 print(f"{step.time:9.1f} s    clocks: {clocks}")
     except (ReplayError, UnusableGame) as error:
+        print(_result(game))
         raise CommandError(f"the rules have changed since: {error}") from None
     print(_result(game))
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from random import Random
 from typing import ClassVar, Protocol
 
-from frivolity.game.calls import KIND, Call, Move
+from frivolity.game.calls import Call, Move
 from frivolity.protocol.values import Value
 
 
@@ -55,7 +55,7 @@ class Bot:
     uri: ClassVar[str] = ""
     """By default, the ruleset's URI followed by `/bots/` and the name in lower case."""
     view: dict[str, Value]
-    """What the seat sees, if the game has a `view` and the bot has no other use for the name."""
+    """What the seat sees, if the game has a `view`."""
 
     def __init__(self, situation: Situation, random: Random) -> None:
         self.seat = situation.seat
@@ -64,7 +64,7 @@ class Bot:
         self.optional_moves = [move for move in situation.moves if move.optional]
         self.refused = situation.refused
         """The moves already tried in this position."""
-        if situation.view is not None and not (hasattr(type(self), "view") or "view" in vars(self)):
+        if situation.view is not None:
             self.view = situation.view
 
     def is_out_of_time(self) -> bool:
@@ -109,6 +109,4 @@ def decide(kind: type[Bot], situation: Situation, random: Random) -> Move | None
 
 
 def _interrupt(kind: type[Bot]) -> Callable[[Bot, Sequence[Move]], Move | None] | None:
-    """The bot's `@hook def interrupt`."""
-    method = getattr(kind, "interrupt", None)
-    return method if getattr(method, KIND, None) == "hook" else None
+    return getattr(kind, "interrupt", None)

@@ -12,12 +12,18 @@ Handler = TypeVar("Handler", bound=Callable[..., object])
 
 OUT_OF_TURN = "call_out_of_turn"
 
-HOOKS = ("view", "waiting_for", "turn_is_secret", "seat_forfeited", "hidden_from")
-"""The names that `@hook` can declare."""
+HOOKS = {
+    "view": ("viewer",),
+    "waiting_for": (),
+    "turn_is_secret": (),
+    "seat_forfeited": ("seat", "reason"),
+    "hidden_from": ("viewer",),
+}
+"""The hooks for which `Game` has no default, with their parameters."""
 
 
 def hook(method: Handler) -> Handler:
-    """Make the method the hook of its name. Without this, such a name is the ruleset's own."""
+    """A hook works by its name. With this, a game in which the name is misspelt does not load."""
     setattr(method, KIND, "hook")
     return method
 

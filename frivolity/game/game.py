@@ -34,8 +34,7 @@ class Game:
     def __init__(self, context: Context) -> None:
         self.__context = context
 
-    # Hooks. All but `start` are optional. This class gains no members, since rulesets may use any
-    # other name for themselves: further hooks are declared with `@hook`.
+    # Hooks. All but `start` are optional. Those with no default are in `declarations.HOOKS`.
 
     def start(self) -> None:
         """Lay out the first position and tell the players."""

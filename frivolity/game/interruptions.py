@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from frivolity.game.bot import Bot, RandomBot
 from frivolity.game.calls import Move
-from frivolity.game.declarations import hook
 
 
 def random_bot(**chances: float) -> type[Bot]:
@@ -18,7 +17,6 @@ def random_bot(**chances: float) -> type[Bot]:
             untried = [move for move in self.optional_moves if move not in self.refused]
             return self.interrupt(untried) or super().choose(moves)
 
-        @hook
         def interrupt(self, moves: Sequence[Move]) -> Move | None:
             wanted = {name for name, chance in chances.items() if self.random.random() < chance}
             return super().choose([move for move in moves if move.name in wanted])

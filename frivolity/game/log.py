@@ -3,7 +3,7 @@
 import copyreg
 import io
 import pickle
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Generic, TypeVar, cast, overload
 
 T = TypeVar("T")
@@ -45,7 +45,26 @@ class Log(Generic[T]):
 
 def fingerprint(state: object) -> bytes:
     """Bytes that change if the state does. Raises whatever pickling it would."""
-    pickler = pickle.Pickler(output := io.BytesIO())
-    pickler.dispatch_table = {**copyreg.dispatch_table, Log: lambda log: (int, (log._hash,))}
-    pickler.dump(state)
+    _pickler(output := io.BytesIO()).dump(state)
     return output.getvalue()
+
+
+def stamps(values: Iterable[object]) -> Iterator[int | None]:
+    """For each, a number that within one process changes if it does. `None` if pickling fails."""
+    pickler = _pickler(output := io.BytesIO())
+    for value in values:
+        output.seek(0)
+        output.truncate()
+        pickler.clear_memo()
+        try:
+            pickler.dump(value)
+        except Exception:
+            yield None
+        else:
+            yield hash(output.getvalue())
+
+
+def _pickler(output: io.BytesIO) -> pickle.Pickler:
+    pickler = pickle.Pickler(output)
+    pickler.dispatch_table = {**copyreg.dispatch_table, Log: lambda log: (int, (log._hash,))}
+    return pickler

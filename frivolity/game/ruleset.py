@@ -21,7 +21,6 @@ from frivolity.protocol.values import Value, sendable
 from frivolity.protocol.versions import Version
 
 ENTRY_POINTS = "frivolity.games"
-_SAID_ALSO_BY = {"view": "describe", "waiting_for": "legal_moves"}
 
 
 class UnusableGame(Exception):
@@ -54,7 +53,7 @@ class Ruleset:
             (each.latest for each in members.values() if isinstance(each, Revision)),
             default=FIRST_REVISION,
         )
-        self.hooks = _hooks(game)
+        self.hooks = _hooks(game, members)
         self.knows_turns = self.lists_moves or "waiting_for" in self.hooks
         self.has_view = "view" in self.hooks
         self.sends_view = self.has_view and not self.describes_itself
@@ -62,13 +61,10 @@ class Ruleset:
         self.moves = _handlers(members, "move", skip=2)
         self.turn_bound = {
             name
-            for name in _declared(_members(_declarer("waiting_for", game)), "move")
-            if name in self.moves and not getattr(self.moves[name].function, OUT_OF_TURN)
+            for name, each in self.moves.items()
+            if "waiting_for" in self.hooks and not getattr(each.function, OUT_OF_TURN)
         }
-        """The moves that only a seat which the game is waiting for can make.
-
-        Not those that a subclass adds, since it may not know that its base has the hook.
-        """
+        """The moves that only a seat which the game is waiting for can make."""
         self.queries = _handlers(members, "query", skip=2)
         self.settings = {
             key: _setter(option) for key, option in self.options.items() if option.set_by == (key,)
@@ -157,11 +153,6 @@ def _members(owner: type) -> dict[str, Any]:
     return {name: each for base in owner.__mro__[::-1] for name, each in vars(base).items()}
 
 
-def _declarer(hook: str, game: type[Game]) -> type[Game]:
-    """The nearest class that declares a hook, or else `Game`."""
-    return next((base for base in game.__mro__ if hook in _declared(vars(base), "hook")), Game)
-
-
 def _declared(members: Mapping[str, Any], kind: str) -> dict[str, Callable[..., Any]]:
     """A trailing underscore is dropped, so that a move can be called `pass`."""
     return {
@@ -176,24 +167,28 @@ def _handlers(members: Mapping[str, Any], kind: str, skip: int) -> dict[str, Han
     return {name: Handler(each, Signature.of(each, skip)) for name, each in declared.items()}
 
 
-def _hooks(game: type[Game]) -> dict[str, Callable[..., Any]]:
-    hooks = _declared(_members(game), "hook")
-    for name in hooks:
-        if name not in HOOKS:
-            raise TypeError(f"@hook is for {', '.join(HOOKS)}, and not for {name}")
-    return {name: each for name, each in hooks.items() if not _is_superseded(name, game)}
-
-
-def _is_superseded(hook: str, game: type[Game]) -> bool:
-    """Whether a subclass has changed the method in which its base says the same as in the hook.
-
-    A game with a `describe` may have gained its hooks after the subclass was written. The base's
-    view would then show what the subclass hides, and its turns would not be the subclass's.
-    """
-    base, method = _declarer(hook, game), _SAID_ALSO_BY.get(hook)
-    if not method or getattr(base, "describe", Game.describe) is Game.describe:
-        return False
-    return getattr(game, method) is not getattr(base, method, None)
+def _hooks(game: type[Game], members: Mapping[str, Any]) -> dict[str, Callable[..., Any]]:
+    """A member that could be meant as a hook is one or is refused, and is never passed over."""
+    marked = _declared(members, "hook")
+    for name in marked:
+        if name not in HOOKS and name not in vars(Game):
+            raise TypeError(f"@hook is for a hook, such as {', '.join(HOOKS)}, and not for {name}")
+    hooks = {}
+    for name, parameters in HOOKS.items():
+        member = members.get(name)
+        if isinstance(member, Option) or getattr(member, KIND, "hook") != "hook":
+            member = None
+        if member is None and (member := marked.get(name)) is None:
+            continue
+        try:
+            inspect.signature(member).bind(game, *parameters)
+        except (TypeError, ValueError):
+            method = f"{name}({', '.join(['self', *parameters])})"
+            raise TypeError(
+                f"{game.__name__}.{name} is a hook: make it a method {method}, or rename it"
+            ) from None
+        hooks[name] = member
+    return hooks
 
 
 def _setter(option: Option[Any]) -> Handler:

@@ -51,11 +51,11 @@ class Replays:
         self._waiting.append(account)
         try:
             journal = await self._store.run(lambda store: store.journal(game_id))
-            job = partial(_page, game.ruleset, journal, seat or None, max(start, 0))
+            job = partial(_page, game.ruleset, journal, game.record, seat or None, max(start, 0))
             played = await self._workers.run(job, REPLAY_SECONDS, "replay", account)
         except JobFailed as error:
             log.error("Game {id} could not be replayed: {error}", id=game_id, error=str(error))
-            played = None
+            raise Fault(Code.INTERNAL, "that game could not be replayed: try again") from None
         finally:
             self._waiting.remove(account)
         if played is None:
@@ -68,9 +68,9 @@ def brief(record: dict[str, Value]) -> dict[str, Value]:
     return {key: value for key, value in record.items() if key not in ("history", "notes")}
 
 
-def _page(game: str, journal: list[Value], seat: str | None, start: int) -> Value:
+def _page(game: str, journal: list[Value], record: Value, seat: str | None, start: int) -> Value:
     try:
-        everything = list(steps(load_ruleset(game), journal, seat))
+        everything = list(steps(load_ruleset(game), journal, seat, record))
     except (ReplayError, UnusableGame):
         return None
     listed = page(step.dump() for step in islice(everything, start, None))

@@ -18,6 +18,7 @@ from frivolity.game.ruleset import Ruleset
 from frivolity.protocol.errors import Fault, Refusal
 from frivolity.protocol.values import Value, sendable
 from frivolity.table.containment import Guard, RulesetError, contained
+from frivolity.table.positions import Positions, Views
 
 TABLE = ""
 """Stands for the seat in the entries that are no moves: `start`, `resume`, `timer`, `forfeit`."""
@@ -37,16 +38,17 @@ class Entry(NamedTuple):
     """Of what the game then told its players, to notice a ruleset that has changed."""
     turn: Mapping[str, Value] | None = None
     """Under terms, the turn and the clocks as everyone saw them afterwards. For replays."""
+    marks: str = ""
+    """Of what the step changed in the position, for `Positions`. Release 0.2 stored none."""
 
     def dump(self) -> list[Value]:
         """As a journal stores it."""
-        stored = [self.time, self.seat, self.name, self.args, self.digest]
-        return [*stored, self.turn] if self.turn else stored
+        return list(self if self.marks else self[:6] if self.turn else self[:5])
 
     @staticmethod
     def load(stored: Sequence[Value]) -> "Entry":
-        time, seat, name, args, digest, *turn = stored
-        return Entry(time, seat, name, args, digest, *turn)
+        time, seat, name, args, digest, *rest = stored
+        return Entry(time, seat, name, args, digest, *rest)
 
 
 class ReplayError(Exception):
@@ -72,12 +74,16 @@ class Match:
     context: Context
     game: Game
 
-    def __init__(self, ruleset: Ruleset, guard: Guard = nullcontext) -> None:
+    def __init__(
+        self, ruleset: Ruleset, guard: Guard = nullcontext, *, tracks_positions: bool = True
+    ) -> None:
+        """A copy that is never stored, of a game that has been checked, need track no positions."""
         self.ruleset = ruleset
         self.guard = guard
         self.journal: list[Entry] = []
         self._sent_views: dict[Viewer, Value] = {}
         self._last_random: Random | None = None
+        self._positions = Positions() if tracks_positions else None
 
     def play(self, entry: Entry) -> list[Told]:
         """Put an entry to the game and, if it is accepted, in the journal."""
@@ -88,15 +94,21 @@ class Match:
         before = self._fingerprint() if entry.seat != TABLE else None
         if self.journal and not self._sent_views:
             self._changed_views()
+        positions = self._positions
+        if positions and self.journal:
+            positions.begin_step(self.game)
         try:
             told = self._perform(entry)
             digest = self._digest(told, with_course=self.ruleset.sends_view)
+            marks = positions.mark_state(self.game) if positions else ""
             told += self._changed_views()
         except (Refusal, Fault, RulesetError) as error:
             if isinstance(error, RulesetError) or before is None or before != self._fingerprint():
                 self.restore(self.journal)
             raise
-        self.journal.append(Entry(*entry[:4], digest))
+        if positions:
+            marks += positions.mark_views(list(self._sent_views.values()) or self._views())
+        self.journal.append(Entry(*entry[:4], digest, marks=marks))
         return told
 
     def restore(self, journal: Iterable[Entry]) -> None:
@@ -106,6 +118,7 @@ class Match:
     def replay(self, journal: Iterable[Entry]) -> Iterator[tuple[Entry, list[Told]]]:
         """Start over and play the entries one by one, giving what each made the game say."""
         entries, self.journal, self._sent_views = list(journal), [], {}
+        positions = self._positions = self._positions and Positions()
         for number, entry in enumerate(entries):
             try:
                 told = self._perform(entry)
@@ -113,8 +126,13 @@ class Match:
                 raise ReplayError(f"step {number} of the game is no longer accepted") from error
             if not any(self._digest(told, each) == entry.digest for each in (False, True)):
                 raise ReplayError(f"step {number} of the game no longer has the same outcome")
+            drew_chance = self._last_random is not None
+            if positions and not positions.check(entry.marks, self.game, drew_chance, self._views):
+                raise ReplayError(f"step {number} of the game now leads to another position")
             self.journal.append(entry)
             yield entry, told
+        if positions and entries:
+            positions.end_replay(self.game)
 
     @property
     def hashes_seeds(self) -> bool:
@@ -173,6 +191,14 @@ class Match:
         if not isinstance(view, dict):
             raise TypeError("a view must be a dict")
         return view
+
+    def _views(self) -> Views:
+        """A game that speaks in its own calls tells the seats their part, which is digested."""
+        viewers = (*self.context.players, None) if self.ruleset.sends_view else (None,)
+        try:
+            return [self.view(viewer) for viewer in viewers if self.ruleset.has_view]
+        except RulesetError:
+            return []
 
     def _changed_views(self) -> list[Told]:
         """A viewer whose view is as it was hears nothing, so that a secret move does not show."""
@@ -260,7 +286,7 @@ class Match:
             return None
 
     def _digest(self, told: list[Told], with_course: bool) -> int:
-        """Views are left out, so that mending one holds no game.
+        """Views are left out, since they may be mended.
 
         A game that sends views may tell nothing else, so its course is added: how much chance the
         step drew, who is out, and the result. A replay takes either kind, whatever the game is now.

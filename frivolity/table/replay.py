@@ -1,14 +1,16 @@
 """A game's journal as one viewer saw it, step by step."""
 
+import json
+import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import nullcontext
 from typing import NamedTuple
 
 from frivolity.game.calls import Call
-from frivolity.game.context import Viewer
+from frivolity.game.context import Result, Viewer
 from frivolity.game.ruleset import Ruleset
 from frivolity.protocol.values import MAX_BYTES, Value, weight
-from frivolity.table.containment import Guard, RulesetError
+from frivolity.table.containment import RulesetError
 from frivolity.table.match import TABLE, Entry, Match, ReplayError
 
 
@@ -31,12 +33,23 @@ class Step(NamedTuple):
 
 
 def steps(
-    ruleset: Ruleset, journal: Iterable[Sequence[Value]], viewer: Viewer, guard: Guard = nullcontext
+    ruleset: Ruleset,
+    journal: Iterable[Sequence[Value]],
+    viewer: Viewer,
+    record: Mapping[str, Value] | None = None,
 ) -> Iterator[Step]:
-    """The steps of a stored journal that showed the viewer something. Raises `ReplayError`."""
-    match = Match(ruleset, guard)
-    shown = None
-    for entry, told in match.replay(map(Entry.load, journal)):
+    """The steps of a stored journal that showed the viewer something.
+
+    If the rules have changed the game, or end it otherwise than its record says, `ReplayError` is
+    raised before the first step.
+    """
+    entries = list(map(Entry.load, journal))
+    checked = Match(ruleset)
+    checked.restore(entries)
+    if record and not _ends_as_recorded(checked.context.result, record):
+        raise ReplayError("the game no longer ends as its record says")
+    match, shown = Match(ruleset, tracks_positions=False), None
+    for entry, told in match.replay(entries):
         own_move = Call(entry.name, *entry.args) if entry.seat == viewer else None
         calls = [each.call for each in told if each.reaches(viewer)]
         try:
@@ -47,6 +60,27 @@ def steps(
         step = Step(entry.time, own_move, calls, changed, entry.turn, _forfeits(entry))
         if own_move or calls or step.view is not None or step.forfeits:
             yield from _in_parts(step)
+
+
+def _ends_as_recorded(result: Result | None, record: Mapping[str, Value]) -> bool:
+    """Notes and history may be worded anew, so long as they keep their numbers."""
+    forfeited = {each["seat"] for each in record.get("forfeits", ())}
+    if not result:
+        return bool(forfeited) or not record["finished"]
+
+    def ranking(places: Iterable[Iterable[str]]) -> list[set[str]]:
+        return list(filter(None, (set(place) - forfeited for place in places)))
+
+    unplaced = set(record["seats"]).difference(*result.places)
+    return (
+        record["finished"]
+        and ranking([*result.places, unplaced]) == ranking(record["winners"])
+        and all(_numbers(record.get(key)) <= _numbers(each) for key, each in result.extras.items())
+    )
+
+
+def _numbers(value: Value) -> Counter[str]:
+    return Counter(re.findall(r"\d+", json.dumps(value, ensure_ascii=False)))
 
 
 def _forfeits(entry: Entry) -> list[dict[str, str]]:

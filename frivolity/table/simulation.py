@@ -27,7 +27,7 @@ class Simulation(Match):
 
     def __init__(self, game: type[Game], history: Sequence[Sequence[Value]]) -> None:
         """Raises `ReplayError` if these rules do not play the history as the referee's did."""
-        super().__init__(Ruleset(game))
+        super().__init__(Ruleset(game), tracks_positions=False)
         self.drew_chance = False
         self._seeds = [seed for *_, seed in history]
         self._future: Random | None = None

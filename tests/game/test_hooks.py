@@ -2,6 +2,7 @@ import pytest
 
 from frivolity.game import Game, Move, NotYourTurn, Option, Refusal, Revision, hook, move, setting
 from frivolity.game.ruleset import Ruleset
+from frivolity.games.tictactoe import TicTacToe
 from frivolity.kit import PracticeTable
 from tests.game.rulesets import Sealed
 from tests.table.driver import ANN, BOB, Driver
@@ -37,6 +38,65 @@ def test_a_misspelt_hook_is_refused():
 
     with pytest.raises(TypeError, match="not for veiw"):
         Ruleset(Misspelt)
+
+
+def test_hooks_work_by_their_names():
+    class Bare(First):
+        def waiting_for(self):
+            return "a"
+
+        def view(self, viewer):
+            return {"me": viewer or ""}
+
+        def seat_forfeited(self, seat, reason):
+            self.finish("a", "b", notes=f"{seat} {reason}")
+
+    table = PracticeTable(Bare)
+    a, b = table.start()
+    with pytest.raises(NotYourTurn):
+        b.play("score")
+    a.play("score")
+    assert b.view == {"me": "b"}
+    b.resign()
+    assert table.records[-1]["notes"] == "b resigned"
+
+
+def test_a_subclass_keeps_the_turn_checks_whatever_it_overrides_or_adds():
+    class Variant(TicTacToe):
+        def waiting_for(self):
+            return self.turn
+
+        def legal_moves(self, seat):
+            return [Move("skip")]
+
+        @move
+        def skip(self, seat: str): ...
+
+    x, o = PracticeTable(Variant).start()
+    for refused in (Move("mark", 0), Move("skip")):
+        with pytest.raises(NotYourTurn):
+            o.play(refused)
+        x.play("skip")
+
+
+@pytest.mark.parametrize("member", [property(lambda self: "a"), "a", lambda self, seat: seat])
+def test_a_hook_that_cannot_be_called_is_refused(member):
+    with pytest.raises(TypeError, match=r"make it a method waiting_for\(self\)"):
+        Ruleset(type("Wrong", (First,), {"waiting_for": member}))
+
+
+@pytest.mark.parametrize("member", [Option(1, "View"), move(lambda self, seat: None)])
+def test_a_move_or_an_option_may_have_a_hooks_name(member):
+    assert not Ruleset(type("Namesake", (First,), {"view": member})).has_view
+
+
+def test_the_spelling_of_any_override_can_be_checked():
+    class Checked(First):
+        @hook
+        def legal_moves(self, seat):
+            return [Move("score")]
+
+    assert PracticeTable(Checked).start()[0].legal_moves() == [Move("score")]
 
 
 def test_set_by_takes_a_name_alone():

@@ -1,25 +1,19 @@
 from collections import Counter
 
-from frivolity.game import Move, RandomBot, hook, random_bot
+from frivolity.game import Move, RandomBot, random_bot
 from frivolity.kit import PracticeTable
 from tests.game.rulesets import Sealed
 
 
 class Raiser(RandomBot):
-    @hook
     def interrupt(self, moves):
         return moves[-1] if self.view["bids"][self.seat] < 3 else None
-
-
-class WithOwnInterrupt(RandomBot):
-    def interrupt(self, moves):
-        raise AssertionError
 
 
 def test_only_a_bot_with_the_hook_is_asked_when_all_its_moves_are_optional():
     a, _, _ = PracticeTable(Sealed).start()
     a.play("bid", 1)
-    assert a.consult(RandomBot) is a.consult(WithOwnInterrupt) is None
+    assert a.consult(RandomBot) is None
     assert a.consult(Raiser) == Move("bid", 3)
     a.play("bid", 3)
     assert a.consult(Raiser) is None

@@ -85,7 +85,7 @@ def test_a_game_with_its_own_describe_sends_what_it_sent_without_a_view():
         table = PracticeTable(game)
         x, _ = table.start()
         x.play("mark", 4)
-        outcomes.append((x.told(), x.recover(), journal_of(table)))
+        outcomes.append((x.told(), x.recover(), [entry[:5] for entry in journal_of(table)]))
     assert outcomes[0] == outcomes[1]
     assert x.view == {"marks": 1}
     with pytest.raises(Fault, match="no view"):

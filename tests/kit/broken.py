@@ -342,43 +342,6 @@ class CrashesOnACardNamedTwice(Count):
         return [Move("add", ["ace", "king"])] if seat == self.turn else []
 
 
-class DescribesNothing(Count):
-    def start(self):
-        super().start()
-        self.tell("turn", self.turn)
-
-    def describe(self, viewer):
-        return []
-
-
-class OmitsTheTotal(Count):
-    def describe(self, viewer):
-        return [Call("turn", self.turn)]
-
-
-class OmitsTheTurn(Count):
-    def describe(self, viewer):
-        return [Call("total", self.total)]
-
-
-class OmitsTheScores(Count):
-    """A 3 scores a point, and the total is back to 0 after each pair of moves."""
-
-    def start(self):
-        super().start()
-        self.scores = {"a": 0, "b": 0}
-
-    def then(self, seat):
-        if seat == "b":
-            self.scores["ab"[self.total % 2]] += 1
-            self.total = 0
-        if max(self.scores.values()) == 3:
-            self.finish(*sorted(self.scores, key=self.scores.get, reverse=True))
-
-    def describe(self, viewer):
-        return [Call("at", self.total, self.turn)]
-
-
 class LacksASentence(Count):
     sentences = {}
 
@@ -448,11 +411,6 @@ class WaitsForBoth(Viewed):
     @hook
     def waiting_for(self):
         return self.players
-
-
-class ForgetsTheDecorator(Count):
-    def view(self, viewer):
-        return {"total": self.total}
 
 
 class RaisesOnAForfeit(Count):

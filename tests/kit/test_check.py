@@ -74,10 +74,6 @@ def only_finding(game, **limits):
         (broken.CrashesOnOneNumber, "exception", "IndexError", 1),
         (broken.CrashesOnADigitThatIsNoNumber, "exception", "ValueError", 1),
         (broken.CrashesOnACardNamedTwice, "exception", "ValueError", 1),
-        (broken.DescribesNothing, "omission", "has an empty burst", [COMPARE]),
-        (broken.OmitsTheTotal, "omission", "every burst would be the same", 2),
-        (broken.OmitsTheTurn, "omission", "but other legal moves", [COMPARE]),
-        (broken.OmitsTheScores, "omission", "every burst would be the same", 2),
         (broken.LacksASentence, "sentence", "no sentence for 'bad_amount'", 1),
         (broken.LacksAnArgument, "sentence", "no argument for {0}", 1),
         (broken.SettingTakesNoArgument, "option", "game.fast(True) fails with: expected 0", []),
@@ -122,12 +118,6 @@ def test_some_games_are_played_under_terms_with_forfeits():
     report = check_game(broken.RaisesOnAForfeit, games=100)
     assert {finding.kind for finding in report.findings} == {"exception"}
     assert "in seat_forfeited" in report.findings[0].text
-
-
-def test_a_method_that_looks_like_a_hook_gets_a_hint():
-    report = check_game(broken.ForgetsTheDecorator, games=1)
-    assert report.ok
-    assert "ForgetsTheDecorator.view is not used as a hook" in str(report)
 
 
 def test_the_order_of_a_set_is_caught_by_other_processes(monkeypatch):

@@ -1,4 +1,4 @@
-"""Small rulesets for the tests of terms, written as for the first release: no `@hook`."""
+"""Small rulesets for the tests of terms, with no `waiting_for` and no `view`."""
 
 from frivolity.game import Game, Move, NotYourTurn, move
 
@@ -40,28 +40,24 @@ class Trio(Game):
 
 
 class Namesake(Game):
-    """Uses the names of newer hooks and calls for things of its own."""
+    """Has a move `resign` and no `seat_forfeited`, so that move is no forfeit."""
 
     name, uri, seats = "Namesake", "urn:namesake", ("a", "b")
-    turn_is_secret = True
 
     def start(self):
-        self.waiting_for = "a"
+        self.turn = "a"
 
     @move
     def go(self, seat: str):
-        self.waiting_for = "b" if seat == "a" else "a"
+        self.turn = "b" if seat == "a" else "a"
 
     @move
     def resign(self, seat: str):
         self.tell("sulked", seat)
 
-    def seat_forfeited(self):
-        raise AssertionError("this is no hook")
-
     def legal_moves(self, seat):
         yield Move("resign", optional=True)
-        if seat == self.waiting_for:
+        if seat == self.turn:
             yield Move("go")
 
 

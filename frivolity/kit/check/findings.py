@@ -25,7 +25,6 @@ class Kind(StrEnum):
     UNENCODABLE = "unencodable"
     WINNERS = "winners"
     LEAK = "leak"
-    OMISSION = "omission"
     TURN = "turn"
     VIEW = "view"
     SENTENCE = "sentence"
@@ -52,8 +51,6 @@ _ADVICE = {
     Kind.LEAK: "Tell a secret with to=seat, and build views, bursts, legal moves and refusals from "
     "what the viewer may know. If a move is meant to give this away, keep what it shows in the "
     "game's state, outside of what hidden_from names.",
-    Kind.OMISSION: "Someone who reloads knows only the burst. Put all of the position in "
-    "describe, or write a view in its place.",
     Kind.TURN: "Have waiting_for name the seats with a move that is not optional. Without that "
     "hook, each move must raise NotYourTurn for other seats.",
     Kind.VIEW: "Change state and draw chance only in start, moves, resume and timer_expired.",
@@ -142,7 +139,7 @@ class CheckReport:
     moves: int = 0
     findings: list[Finding] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
-    """What could not be checked, and hints."""
+    """What could not be checked."""
 
     @property
     def ok(self) -> bool:

@@ -14,7 +14,7 @@ class Fork:
 
     def __init__(self, original: Match, steps: int | None = None) -> None:
         """The original's position, or the one after so many steps of its journal."""
-        self.match = Match(original.ruleset, original.guard)
+        self.match = Match(original.ruleset, original.guard, tracks_positions=False)
         self.match.restore(original.journal[:steps])
         self.time = original.journal[-1].time
         self._told: Sequence[Told] = ()

@@ -1,31 +1,9 @@
 """Checks of the hooks `view` and `waiting_for`."""
 
-import inspect
-from collections.abc import Iterator
-
-from frivolity.game.calls import KIND
-from frivolity.game.ruleset import Ruleset
 from frivolity.kit.check.findings import Flaw, Kind
 from frivolity.kit.check.fork import Fork, first_difference
 from frivolity.kit.check.state_diff import differences
 from frivolity.table.match import Match
-
-_PARAMETERS = {
-    "view": 2,
-    "waiting_for": 1,
-    "turn_is_secret": 1,
-    "seat_forfeited": 3,
-    "hidden_from": 2,
-}
-
-
-def undeclared_hooks(ruleset: Ruleset) -> Iterator[str]:
-    """A note for each method that has a hook's name and parameters, but no decorator."""
-    for name, count in _PARAMETERS.items():
-        method = getattr(ruleset.game, name, None)
-        is_plain = inspect.isfunction(method) and not hasattr(method, KIND)
-        if method and is_plain and len(inspect.signature(method).parameters) == count:
-            yield f"{method.__qualname__} is not used as a hook. If it is meant as one, add @hook."
 
 
 def check_waiting_for(match: Match, time: float) -> None:

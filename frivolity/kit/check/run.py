@@ -11,7 +11,6 @@ from frivolity.game import Game
 from frivolity.game.ruleset import Ruleset, UnusableGame
 from frivolity.kit.check.findings import CheckReport, Finding, Flaw, Kind
 from frivolity.kit.check.generated_inputs import random_setup
-from frivolity.kit.check.hooks import undeclared_hooks
 from frivolity.kit.check.options import check_option
 from frivolity.kit.check.random_play import RandomPlay
 from frivolity.kit.check.replicas import Replicas
@@ -53,7 +52,7 @@ def check_game(
             f"{ruleset.name} cannot be played at random: give {game.__name__} a method "
             "legal_moves(self, seat) that returns each Move which that seat could make"
         )
-    report = CheckReport(ruleset.name, notes=list(undeclared_hooks(ruleset)))
+    report = CheckReport(ruleset.name)
     for key in ruleset.options:
         if failure := check_option(ruleset, key, seed, move_seconds, report.notes):
             report.findings.append(_finding(failure))

@@ -12,7 +12,6 @@ from frivolity.kit.check.findings import Flaw, Kind
 from frivolity.kit.check.hooks import check_side_effects, check_waiting_for
 from frivolity.kit.check.journal_replay import JournalReplay
 from frivolity.kit.check.leaks import Audiences
-from frivolity.kit.check.omissions import check_describe
 from frivolity.kit.check.script import Action, Script, Step
 from frivolity.kit.check.secrecy import check_secrecy
 from frivolity.kit.check.sentences import check_sentences
@@ -236,7 +235,6 @@ class Trial(PracticeTable):
         with self._reporting():
             check_side_effects(self.match)
             check_secrecy(self.match, random)
-            check_describe(self.match, random)
 
     def _consult(self, seat: str, bot: type[Bot]) -> None:
         """A bot may guess wrong, since a host lets it try again."""
