@@ -55,8 +55,11 @@ class Positions:
         renamed = [each for key, each in found.items() if each and key not in stored]
         lost = []
         for key, code in stored.items():
-            candidates = [found[key]] if key in found else renamed
-            if any(each and each.code[VALUE] == code[VALUE] for each in candidates):
+            namesake = found.get(key)
+            candidates = [namesake] if key in found else renamed
+            if (namesake and namesake.code == code) or any(
+                each and each.code[VALUE] == code[VALUE] for each in candidates
+            ):
                 self._agreed.add(key)
             else:
                 lost.append(key)
