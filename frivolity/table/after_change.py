@@ -1,7 +1,7 @@
 """What follows from any change to a table, whatever caused it."""
 
 from frivolity.protocol.states import IN_PLAY, State
-from frivolity.table import bots, readiness, timers
+from frivolity.table import bots, lifecycle, readiness, timers
 from frivolity.table.containment import RulesetError
 from frivolity.table.effects import Report
 from frivolity.table.setup import Outline
@@ -11,6 +11,8 @@ from frivolity.table.table import Table
 def settle(table: Table) -> None:
     if table.closed:
         return
+    if table.state is State.SUSPENDED:
+        lifecycle.review_hold(table)
     if table.state in IN_PLAY and (state := _activity(table)) is not table.state:
         table.enter(state)
         table.broadcast("volity.game_activity", state.value)

@@ -34,13 +34,23 @@ def all_are_ready(table: Table) -> None:
 def resume_unasked(table: Table) -> None:
     """An agreed suspension has run out. Whoever is not there now has a clock running."""
     table.note("resumed", "The suspension has run out, and the game goes on.")
-    if table.settings.kill_game:
-        table.settings.kill_game = False
-        table.broadcast("volity.kill_game", table.referee, False)
-    if table.state is State.SUSPENDED:
-        table.unready_aloud()
-        _begin_authorizing(table)
-    allow(table, seed="", confirmed=False)
+    _resume(table)
+
+
+def review_hold(table: Table) -> None:
+    """A game whose rules are mended goes on: at once if it is slow, or else when all are there."""
+    playing = table.playing
+    if not (playing and table.match):
+        return
+    if playing.was_held:
+        playing.was_held = False
+        table.note("mended", "The rules have been repaired, and the game can go on.")
+    if playing.stopped_by_hold:
+        players = table.players.values() if table.terms.is_slow else table.players.listeners()
+        back = {each.seat for each in players if each.seat == each.held}
+        if playing.history.keys() <= back | table.out_of_game:
+            playing.stopped_by_hold = False
+            _resume(table)
 
 
 def allow(table: Table, seed: str, confirmed: bool) -> None:
@@ -64,7 +74,7 @@ def allow(table: Table, seed: str, confirmed: bool) -> None:
     table.match, table.last_game = match, None
     table.playing.epoch = table.now - entry.time
     table.playing.confirmed |= confirmed
-    table.playing.suspension_agreed = False
+    table.playing.suspension_agreed = table.playing.stopped_by_hold = False
     for player in table.players.values():
         player.asking_for = None
         if player.seat:
@@ -153,10 +163,12 @@ def suspend(table: Table, reason: str, by: str = "") -> None:
 
 def hold(table: Table, error: ReplayError) -> None:
     """Keep a game that cannot be rebuilt, until the ruleset is mended or its players kill it."""
-    table.match = None
+    assert table.playing
+    table.match, table.playing.was_held = None, True
     table.hold = f"This game is on hold until its rules are repaired: {error}."
     if table.state in IN_PLAY:
         suspend(table, "rules_failed")
+        table.playing.stopped_by_hold = True
     elif table.state is State.AUTHORIZING:
         refuse(table, None)
     table.broadcast("volity.message", [f"literal.{table.hold}"])
@@ -211,6 +223,16 @@ def remember(table: Table, player: Participant) -> None:
     history = table.playing.history[player.seat]
     if jids.bare(player.jid) not in history:
         history.append(jids.bare(player.jid))
+
+
+def _resume(table: Table) -> None:
+    if table.settings.kill_game:
+        table.settings.kill_game = False
+        table.broadcast("volity.kill_game", table.referee, False)
+    if table.state is State.SUSPENDED:
+        table.unready_aloud()
+        _begin_authorizing(table)
+    allow(table, seed="", confirmed=False)
 
 
 def _begin_game(table: Table, seats: Sequence[str]) -> Playing:

@@ -40,6 +40,10 @@ class Playing:
     forfeits: list[Forfeit] = field(default_factory=list)
     asking_to_suspend: list[str] = field(default_factory=list)
     suspension_agreed: bool = False
+    was_held: bool = False
+    """From a hold until the players have been told that it is over."""
+    stopped_by_hold: bool = False
+    """If so, nobody chose the suspension, and it ends by itself."""
     unattended: int = 0
     """How many steps in a row the game has taken with no person in any seat."""
     returning: dict[str, float] = field(default_factory=dict)

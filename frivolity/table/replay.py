@@ -72,11 +72,10 @@ def _ends_as_recorded(result: Result | None, record: Mapping[str, Value]) -> boo
         return list(filter(None, (set(place) - forfeited for place in places)))
 
     unplaced = set(record["seats"]).difference(*result.places)
-    return (
-        record["finished"]
-        and ranking([*result.places, unplaced]) == ranking(record["winners"])
-        and all(_numbers(record.get(key)) <= _numbers(each) for key, each in result.extras.items())
-    )
+    has_places = ranking([*result.places, unplaced]) == ranking(record["winners"])
+    if not (record.get("aborted") or (record["finished"] and has_places)):
+        return False
+    return all(_numbers(record.get(key)) <= _numbers(each) for key, each in result.extras.items())
 
 
 def _numbers(value: Value) -> Counter[str]:

@@ -52,10 +52,11 @@ def can_sleep(table: Table) -> bool:
     """Whether nothing will happen until a person comes or `timers.next_deadline` is reached.
 
     Anyone in the room but the parlor's own bots keeps a table awake, as they would lose the room.
+    So does a hold, since a sleeping table would not learn that its rules have been mended.
     """
     if not table.terms.is_slow or table.closed or table.state is State.AUTHORIZING:
         return False
-    if any(each.jid not in table.bots for each in table.players.present()):
+    if table.hold or any(each.jid not in table.bots for each in table.players.present()):
         return False
     if table.bots.keys() & table.deadlines.keys():
         return False

@@ -11,10 +11,11 @@ import pytest
 
 from frivolity.game import Game, Log, Revision, hook, move
 from frivolity.game.ruleset import Ruleset
-from frivolity.table import digests, positions
+from frivolity.table import digests, effects, positions
 from frivolity.table.match import ReplayError
 from frivolity.table.replay import steps
-from tests.table.driver import ANN, BOB, Driver
+from frivolity.table.summary import can_sleep, seats_of
+from tests.table.driver import ANN, BOB, EVE, LIVE, SLOW, Driver
 
 
 class Row(Game):
@@ -44,6 +45,10 @@ class Row(Game):
     @hook
     def view(self, viewer):
         return {"board": self.board, "turn": self.turn}
+
+    @hook
+    def waiting_for(self):
+        return self.turn
 
 
 def edited(*edits, game=Row):
@@ -231,7 +236,7 @@ print(digest([
 def test_a_digest_is_the_same_in_every_process_and_release(seed):
     environment = os.environ | {"PYTHONHASHSEED": seed}
     printed = subprocess.check_output([sys.executable, "-c", SAMPLE], env=environment, text=True)
-    assert printed.strip() == "b91bbf1df52e"
+    assert printed.strip() == "0c0460b6c52b"
 
 
 def test_the_fields_of_an_object_can_be_renamed():
@@ -245,6 +250,50 @@ def test_the_fields_of_an_object_can_be_renamed():
 
     one, other = (digests.digest(each()).code[digests.VALUE] for each in (Before, After))
     assert one == other
+
+
+def test_a_mended_game_resumes_and_its_players_are_told():
+    d = captured(terms=LIVE)
+    d.restart(edited(SAFE_CORNERS))
+    d.wait(1000)
+    d.restart(edited(*MENDED))
+    assert (d.state, d.news["kind"]) == ("active", "mended")
+    assert "repaired" in d.all(effects.Say)[-1].words
+    assert ("resume_game",) in d.told(BOB)
+    assert d.get("turn")["clocks"]["white"] >= LIVE["bank"]
+    assert d.call(BOB, "game.put", 2) is None
+    assert d.get("view")["board"] == ["", "white", "white", "black", ""]
+    d.restart()
+    assert [item["kind"] for item in d.table.news].count("mended") == 1
+
+
+def test_a_mended_live_game_waits_for_its_own_players():
+    d = captured(terms=LIVE)
+    d.restart(edited(SAFE_CORNERS))
+    d.leave(BOB)
+    d.restart(edited(*MENDED))
+    d.call(EVE, "sit", EVE, "white")
+    d.wait(1000)
+    assert (d.state, d.table.hold) == ("suspended", "")
+    d.join(BOB)
+    assert (d.state, d.table.players[EVE].seat) == ("active", None)
+
+
+def test_a_held_slow_game_stays_awake_and_resumes_with_nobody_there():
+    d = captured(terms=SLOW)
+    d.restart(edited(SAFE_CORNERS), present=[])
+    assert not can_sleep(d.table)
+    d.restart(edited(*MENDED), present=[])
+    assert d.state == "active" and can_sleep(d.table)
+    assert seats_of(d.table)["bob@x"].waited_for
+
+
+def test_a_game_that_its_players_had_suspended_stays_so_when_it_is_mended():
+    d = captured()
+    d.call(ANN, "suspend_game")
+    d.restart(edited(SAFE_CORNERS))
+    d.restart(edited(*MENDED))
+    assert (d.state, d.news["kind"]) == ("suspended", "mended")
 
 
 def finished(marked):

@@ -126,16 +126,15 @@ def test_a_changed_ruleset_holds_the_table_until_it_is_mended():
     d.call(ANN, "game.add")
     d.restart(Recounted)
     assert d.state == "suspended"
-    assert "step 1" in d.burst(ANN)[-2][1][0]
+    assert "step 0" in d.burst(ANN)[-2][1][0]
     assert d.call(ANN, "ready") == 609
     d.leave(ANN)
     d.leave(BOB)
     d.wait(100)
 
     d.restart(Counter, present=[ANN, BOB])
+    d.call(ANN, "send_state")
     d.call(BOB, "send_state")
-    d.all_ready()
-    d.happen(events.Allowed("unused"))
     assert next_draw(d)[1] == 2
 
 

@@ -64,6 +64,7 @@ const SENTENCES = {
   suspension_declined: ({ by }) => `${by} wants to play on.`,
   suspended: ({ by, reason }) => SUSPENDED[reason] ?? `${by} suspended the game.`,
   resumed: () => "The suspension has run out, and play goes on.",
+  mended: () => "The rules have been repaired, and the game can go on.",
   ended: (item) => ending({ ...item, forfeits: [] }),
   share_declined: ({ name, by }) => `${by} would rather not share the seat with ${name}.`,
   reserved: ({ name, seat, by }) =>
