@@ -7,6 +7,7 @@ from twisted.internet.defer import Deferred
 
 from frivolity.club import members, names
 from frivolity.club.errors import Denied
+from frivolity.club.moderation import KEEP_REPORTS
 from frivolity.club.passwords import Passwords
 from frivolity.protocol import jids
 from frivolity.runtime.clock import date
@@ -19,6 +20,7 @@ from frivolity.store.transactions import Transactions
 
 REFRESH_SECONDS = 1
 """How soon the operator's commands, which write to the store, take effect."""
+SWEEP_SECONDS = 3600
 
 T = TypeVar("T")
 
@@ -38,14 +40,17 @@ class Club(Service):
         self._people: dict[str, Person] = {}
         self._seen = 0
         self._next_refresh = Alarm(reactor)
+        self._next_sweep = Alarm(reactor)
 
     def startService(self) -> None:
         super().startService()
         self._keep_fresh()
+        self._sweep()
 
     def stopService(self) -> None:
         super().stopService()
         self._next_refresh.cancel()
+        self._next_sweep.cancel()
         self._store.close()
 
     @property
@@ -165,6 +170,12 @@ class Club(Service):
     def _keep_fresh(self) -> None:
         self._next_refresh.set(REFRESH_SECONDS, self._keep_fresh)
         Deferred.fromCoroutine(self._refresh()).addErrback(lambda why: why.trap(StoreError))
+
+    def _sweep(self) -> None:
+        self._next_sweep.set(SWEEP_SECONDS, self._sweep)
+        oldest = self.now - KEEP_REPORTS
+        swept = self._store.run(lambda store: store.moderation.forget_closed_reports(oldest))
+        swept.addErrback(lambda why: why.trap(StoreError))
 
     async def _refresh(self) -> None:
         seen = self._seen

@@ -46,7 +46,6 @@ def report(
         raise Denied(f"You have {MOST_OPEN_REPORTS} reports waiting for a moderator already.")
     if store.moderation.count_open_reports() >= MOST_OPEN_REPORTS_IN_ALL:
         raise Denied("Too many reports are waiting for a moderator. Try again later.")
-    store.moderation.forget_closed_reports(now - KEEP_REPORTS)
     store.moderation.add_report(Report(now, reporter, subject, _short(reason), table_id, lines))
 
 

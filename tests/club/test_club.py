@@ -251,3 +251,12 @@ def test_new_reporters_cannot_store_reports_without_end(club, store, operator, m
     operator.dismiss(1)
     report(3)
     assert store.moderation.count_open_reports() == 2
+
+
+def test_a_closed_report_goes_after_its_time_though_no_other_is_made(store, operator, reactor):
+    moderation.report(store, ANN, "table", [(BOB, "rude")], 0, "", operator.now)
+    operator.dismiss(store.moderation.open_reports(1)[0].id)
+    reactor.advance(89 * members.DAY)
+    assert store.moderation.reports_by(ANN)
+    reactor.advance(2 * members.DAY)
+    assert not store.moderation.reports_by(ANN)

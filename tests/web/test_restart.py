@@ -47,3 +47,23 @@ async def test_a_short_timeout_does_not_run_while_guests_find_their_way_back(wor
     await (await site.tab(o.cookie)).join(table)
     await until(lambda: x.latest("table")["state"] == "active")
     site.hang_up()
+
+
+@ensureDeferred
+async def test_a_name_that_was_deleted_while_the_host_was_down_leaves_the_chat(world):
+    site = Website(world, {})
+    host = await world.spawn_host(site.path)
+    ann, guest = await site.seated(await site.joined("Annabel")), await site.tab()
+    await guest.join(ann.table)
+    for tab, words in (ann, "Hello"), (guest, "Hello, Annabel"):
+        await tab.ok("say", words)
+    await until(lambda: "Hello, Annabel" in str(ann.latest("line")))
+    await ann.ok("call", "volity.set_timeout", [100])  # Its commit follows the line's.
+
+    host.kill()
+    assert await site.command("remove", "Annabel") == 0
+    await world.start(host)
+    guest = await site.tab(guest.cookie)
+    await guest.join(ann.table)
+    await until(lambda: "Hello, Deleted member" in str(guest.latest("lines")))
+    site.hang_up()

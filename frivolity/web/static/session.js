@@ -37,7 +37,10 @@ export function whenConnected(action, signal) {
   if (session.isConnected) action();
 }
 
-/** A request that meets a limit waits its turn, and later ones keep their order behind it. */
+/**
+ * A request that meets a limit waits its turn, and later ones keep their order behind it.
+ * @returns {Promise<any>}
+ */
 export function ask(...request) {
   if (URGENT.includes(request[0])) return send(...request);
   return held ? hold(request) : send(...request).catch((error) => (canWait(error) ? hold(request, error) : Promise.reject(error)));
