@@ -39,8 +39,9 @@ class Database(sqlite3.Connection):
     """A connection that writes."""
 
     path: Path
+    to_rewrite: set[str]
     erased: bool = False
-    """Whether the file's log and its copies still hold what was erased."""
+    """Whether something that was erased may still be in the file, its log or its copies."""
 
     def scrub(self) -> None:
         """Call it after a commit. It leaves `erased` set while a backup is reading the log."""
@@ -50,13 +51,29 @@ class Database(sqlite3.Connection):
             for copy in self.path.parent.glob(f"{self.path.name}.format-*"):
                 copy.unlink()
                 sync_folder(copy.parent)
+            while self.to_rewrite:
+                self._rewrite(table := min(self.to_rewrite))
+                self.to_rewrite.remove(table)
             self.erased = not _empty_log(self)
 
+    def _rewrite(self, table: str) -> None:
+        """`secure_delete` misses what a row left behind when it moved to another page."""
+        with self:
+            self.execute("BEGIN IMMEDIATE")
+            self.execute(f"CREATE TEMP TABLE kept AS SELECT * FROM {table}")
+            self.execute(f"DELETE FROM {table}")
+            self.execute(f"INSERT INTO {table} SELECT * FROM kept")
+            self.execute("DROP TABLE kept")
 
-def mark_erased(database: Connection) -> None:
-    """This transaction deletes something personal, of which no file may keep a copy."""
+
+def mark_erased(database: Connection, *rewrite: str) -> None:
+    """This transaction deletes something personal, of which no file may keep a copy.
+
+    Name its table to have that written afresh, for which other writes wait.
+    """
     if isinstance(database, Database):
         database.erased = True
+        database.to_rewrite.update(rewrite)
 
 
 def lock_folder(folder: Path) -> IO[bytes]:
@@ -91,7 +108,7 @@ def open_database(
         database = sqlite3.connect(
             path, isolation_level=None, timeout=5, factory=Database, check_same_thread=False
         )
-        database.path = path
+        database.path, database.to_rewrite = path, set()
         try:
             version = _version(database, path, migrations)
             database.execute("PRAGMA cell_size_check = ON")
@@ -108,10 +125,11 @@ def open_database(
             database.execute("PRAGMA fullfsync = ON")
             database.execute("PRAGMA secure_delete = ON")
             if version < len(migrations):
-                copy_database(database, path.with_name(f"{path.name}.format-{version}"))
                 # Earlier releases left what they deleted in free pages.
                 database.execute("VACUUM")
+                copy_database(database, path.with_name(f"{path.name}.format-{version}"))
                 _migrate(database, migrations, version)
+            database.execute("PRAGMA temp_store = MEMORY")
             # A host that was killed may have left a commit unsynced, or an erasure in the log.
             _empty_log(database)
             _list(path)

@@ -30,7 +30,7 @@ class GuestNames:
 
     def keep(self, jid: str, name: str) -> list[str]:
         """Returns whose names were forgotten to make room."""
-        self._database.execute("DELETE FROM names WHERE jid = ?", [jid])
+        self.forget(jid)
         insert = "INSERT INTO names (jid, name) VALUES (?, ?) RETURNING serial"
         (serial,) = self._database.execute(insert, [jid, name]).fetchone()
         prune = "DELETE FROM names WHERE serial <= ? RETURNING jid"
@@ -38,7 +38,11 @@ class GuestNames:
 
     def forget(self, jid: str) -> None:
         self._database.execute("DELETE FROM names WHERE jid = ?", [jid])
-        mark_erased(self._database)
+
+    def erase(self, jid: str) -> None:
+        """For a deleted member, who may have had the same name as a guest."""
+        self.forget(jid)
+        mark_erased(self._database, "names")
 
     def transaction(self) -> AbstractContextManager[None]:
         return transaction(self._database)

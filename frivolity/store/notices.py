@@ -105,8 +105,8 @@ class NoticeRows:
 
     def drop(self, account: str, medium: Medium) -> None:
         query = "DELETE FROM channels WHERE account = ? AND medium = ?"
-        if self._run(query, (account, medium)).rowcount:
-            mark_erased(self._database)
+        if self._run(query, (account, medium)).rowcount and medium != "xmpp":
+            mark_erased(self._database, "channels")
         if medium == "webhook":
             self.withdraw_webhook_off(account)
 

@@ -106,7 +106,7 @@ class People:
         values = account, kind.value, name, joined, int(is_moderator), muted_until, banned_until
         self._run(upsert("people", "account", _DETAILS), values)
         if kind == Kind.DELETED:
-            mark_erased(self._database)
+            mark_erased(self._database, "people")
         self._mark_changed(account)
 
     def set_name_keys(self, account: str, keys: NameKeys | None) -> None:

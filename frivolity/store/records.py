@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from frivolity.store import ratings
-from frivolity.store.database import open_database, read_database, transaction
+from frivolity.store.database import mark_erased, open_database, read_database, transaction
 from frivolity.store.sql import Connection, upsert
 
 FILE = "records.sqlite"
@@ -257,7 +257,9 @@ class Records:
 
     def forget_stances(self, player: str) -> None:
         """Their own, and those about them."""
-        self._run("DELETE FROM stances WHERE player = ? OR subject = ?", (player, player))
+        query = "DELETE FROM stances WHERE player = ? OR subject = ?"
+        if self._run(query, (player, player)).rowcount:
+            mark_erased(self._database, "stances")
 
     def reputation(self, subject: str) -> int:
         query = "SELECT coalesce(sum(stance), 0) FROM stances WHERE subject = ?"

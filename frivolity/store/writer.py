@@ -20,7 +20,8 @@ from frivolity.store.transactions import S, T, Transactions
 LOCK_WAIT_SECONDS = 5
 """For a command, in another process, that is writing."""
 LOCK_RETRY_SECONDS = 0.01
-SCRUB_RETRY_SECONDS = 1
+SCRUB_SECONDS = 1
+"""The least time between two scrubs, so that nobody can keep the writer busy with them."""
 
 
 class SqliteTransactions(Transactions[S]):
@@ -68,6 +69,8 @@ class SqliteTransactions(Transactions[S]):
             else:
                 self._database.execute(f"PRAGMA busy_timeout = {LOCK_WAIT_SECONDS * 1000}")
                 self._begin(tries=1)
+        with suppress(StoreError):
+            self._database.scrub()
         self._is_closed = True
         self._next_batch.cancel()
         self._next_scrub.cancel()
@@ -97,7 +100,9 @@ class SqliteTransactions(Transactions[S]):
             else:
                 self._fail([result for _, result in batch], error)
         else:
-            self._commit = self._threads.submit(self._sync)
+            if scrubs := self._database.erased and not self._next_scrub.is_set:
+                self._next_scrub.set(SCRUB_SECONDS, self._scrub_again)
+            self._commit = self._threads.submit(self._sync, scrubs)
             self._commit.add_done_callback(
                 lambda commit: self._reactor.callFromThread(self._finish, commit)
             )
@@ -116,19 +121,18 @@ class SqliteTransactions(Transactions[S]):
         self._database.execute("RELEASE work")
         return outcome
 
-    def _sync(self) -> None:
+    def _sync(self, scrubs: bool) -> None:
         """The only part that runs in a thread."""
         self._database.commit()
-        with suppress(StoreError):
-            self._database.scrub()
+        if scrubs:
+            with suppress(StoreError):
+                self._database.scrub()
 
     def _finish(self, commit: Future[None]) -> None:
         if commit is not self._commit:
             return
         error = commit.exception()
         outcomes, self._outcomes, self._commit = self._outcomes, [], None
-        if self._database.erased and not self._next_scrub.is_set:
-            self._next_scrub.set(SCRUB_RETRY_SECONDS, self._scrub_again)
         if error:
             self._fail([result for result, _ in outcomes], error)
         else:
@@ -144,4 +148,6 @@ class SqliteTransactions(Transactions[S]):
             result.errback(StoreError(reason))
 
     def _scrub_again(self) -> None:
-        self.run(lambda store: None).addErrback(lambda failure: failure.trap(StoreError))
+        if self._database.erased:
+            scrubbed = self.run(lambda store: None)
+            scrubbed.addErrback(lambda _: self._next_scrub.set(SCRUB_SECONDS, self._scrub_again))

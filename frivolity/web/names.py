@@ -16,8 +16,9 @@ from frivolity.club.club import Club
 from frivolity.config.basics import GUEST_PREFIX, Account
 from frivolity.config.parlor import ParlorSettings
 from frivolity.protocol import jids
+from frivolity.store.database import StoreError
 from frivolity.store.guests import GuestNames
-from frivolity.store.people import Kind
+from frivolity.store.people import Kind, Person
 from frivolity.store.transactions import Transactions
 
 SHARED_PREFIX = f"{GUEST_PREFIX}watchers-"
@@ -37,6 +38,7 @@ class Names:
         self._services = services
         self._chosen: dict[str, str] = {}
         guests.read(GuestNames.all).addCallback(self._chosen.update)
+        club.on_change.append(self._erase_if_deleted)
 
     def is_bot(self, jid: str) -> bool:
         """Whether it is on the account of a service, or of a factory that a parlor lists."""
@@ -77,6 +79,11 @@ class Names:
     async def forget_guest(self, account: str) -> None:
         self._chosen.pop(account, None)
         await self._guests.run(lambda guests: guests.forget(account))
+
+    def _erase_if_deleted(self, person: Person) -> None:
+        if person.kind == Kind.DELETED:
+            erased = self._guests.run(lambda guests: guests.erase(person.account))
+            erased.addErrback(lambda failure: failure.trap(StoreError))
 
     async def _keep(self, account: str, name: str) -> None:
         for forgotten in await self._guests.run(lambda guests: guests.keep(account, name)):

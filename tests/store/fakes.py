@@ -1,6 +1,7 @@
 """A reactor and threads for the stores, with which a test needs no real ones."""
 
 from concurrent.futures import Executor, Future
+from functools import partial
 
 from twisted.internet.task import Clock
 
@@ -17,8 +18,8 @@ class FakeThreads(Executor):
         self.is_holding = False
         self.held = []
 
-    def submit(self, job):
-        self.held.append((job, done := Future()))
+    def submit(self, job, *args):
+        self.held.append((partial(job, *args), done := Future()))
         if not self.is_holding:
             self.release()
         return done

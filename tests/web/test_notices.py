@@ -2,6 +2,7 @@
 
 import json
 import ssl
+import subprocess
 import threading
 import time
 from email.utils import formatdate
@@ -171,6 +172,28 @@ async def test_a_confirmed_address_resets_a_password_and_goes_with_its_member(si
     assert (await site.post("delete-membership", cookie, password="another one")).code == 200
     assert await site.rows("SELECT * FROM channels") == []
     assert "Join" in await stranger.error("notify_by_webhook", site.hooks.url)
+
+
+@pytest.mark.sqlite
+@ensureDeferred
+async def test_no_file_keeps_a_deleted_members_name_password_hash_or_address(site):
+    site = await site()
+    await site.confirm()
+    guest = await site.tab()
+    await guest.ok("rename", "Zebedee")
+    await site.ann.ok("set_email", "", PASSWORD)
+    await site.confirm()
+    zebedee = await site.joined("Zebedee", guest)
+
+    def kept():
+        """By another process: closing a file here would drop SQLite's locks on it."""
+        command = ["grep", "-rahoiE", f"zebedee|{ADDRESS}|argon2", site.host.config.state_dir]
+        return set(subprocess.run(command, capture_output=True).stdout.lower().split())
+
+    assert len(kept()) == 3
+    for cookie in (zebedee.cookie, site.ann.cookie):
+        assert (await site.post("delete-membership", cookie, password=PASSWORD)).code == 200
+    await until(lambda: not kept())
 
 
 @ensureDeferred

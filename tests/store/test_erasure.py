@@ -1,0 +1,89 @@
+"""What is erased is in no file: not in a log, a free page or a copy from before an upgrade."""
+
+import sqlite3
+import subprocess
+from contextlib import closing
+from random import Random
+
+import pytest
+
+from frivolity.club import members
+from frivolity.store.club import ClubStore
+from frivolity.store.database import open_database, open_read_only
+from frivolity.store.notices import Channel
+from frivolity.store.people import Kind, Person
+from frivolity.store.stores import FileStores
+from tests.store.fakes import FakeReactor, FakeThreads
+
+pytestmark = pytest.mark.sqlite
+
+ANN = "guest-ann@games.test"
+
+
+def secrets_in(folder):
+    """By another process: closing a file here would drop SQLite's locks on it."""
+    found = subprocess.run(["grep", "-rahoE", "secret[0-9a-z]", folder], capture_output=True)
+    return set(found.stdout.decode().split())
+
+
+@pytest.fixture
+def tables(tmp_path):
+    clock = FakeReactor()
+    with closing(FileStores(tmp_path, "power", clock, FakeThreads())) as stores:
+
+        def write(work, seconds=0):
+            stores.tables.run(lambda store: work(store.notices))
+            clock.pump([0, seconds])
+
+        for account, address in [(ANN, "secreta@example.org"), ("bob", "secretb@example.org")]:
+            write(lambda rows, a=account, b=address: rows.keep(Channel(a, "email", b)))
+        yield write
+
+
+def test_an_address_leaves_the_log_and_the_old_copies_with_its_commit(tables, tmp_path):
+    (tmp_path / "tables.sqlite.format-2").write_text("secreta")
+    tables(lambda rows: rows.drop("nobody", "email"))
+    assert (tmp_path / "tables.sqlite.format-2").exists()
+    tables(lambda rows: rows.drop(ANN, "email"))
+    assert secrets_in(tmp_path) == {"secretb"}
+    tables(lambda rows: rows.drop("bob", "email"), seconds=1)
+    assert secrets_in(tmp_path) == set()
+
+
+def test_a_backup_delays_that_and_no_write(tables, tmp_path):
+    with closing(open_read_only(tmp_path / "tables.sqlite")) as backup:
+        backup.execute("BEGIN")
+        backup.execute("SELECT * FROM channels").fetchall()
+        tables(lambda rows: rows.drop(ANN, "email"), seconds=1)
+        tables(lambda rows: rows.keep(Channel("cy", "email", "secretc@example.org")))
+        assert secrets_in(tmp_path) == {"secreta", "secretb", "secretc"}
+    tables(lambda rows: None, seconds=1)
+    assert secrets_in(tmp_path) == {"secretb", "secretc"}
+
+
+def test_members_whose_rows_have_moved_between_pages_leave_nothing_behind(tmp_path):
+    random = Random(1)
+    accounts = [f"guest-{random.getrandbits(64):x}@games.test" for _ in range(1500)]
+    with closing(ClubStore.open(tmp_path)) as store:
+        with store.transaction():
+            for number, account in enumerate(accounts):
+                name = f"{random.getrandbits(24):06x}secret{'ab'[number % 2]}{number}"
+                hashed = f"secret{'ab'[number % 2]}{'x' * 80}"
+                members.join(store, Person(account, Kind.GUEST), name, hashed, 0)
+        with store.transaction():
+            for account in random.sample(accounts[::2], 750):
+                members.delete(store, account)
+        assert secrets_in(tmp_path) == {"secretb"}
+        assert all(map(store.people.password_hash, accounts[1::2]))
+
+
+def test_an_upgrade_clears_what_an_earlier_release_left_in_free_pages(tmp_path):
+    first = "CREATE TABLE notes (text TEXT)"
+    open_database(tmp_path / "db", [first]).close()
+    with closing(sqlite3.connect(tmp_path / "db", isolation_level=None)) as old:
+        old.execute("PRAGMA secure_delete = OFF")
+        old.execute("INSERT INTO notes VALUES (?)", ["secreta " * 5000])
+        old.execute("DELETE FROM notes")
+    assert secrets_in(tmp_path) == {"secreta"}
+    with closing(open_database(tmp_path / "db", [first, "CREATE TABLE more (text TEXT)"])):
+        assert secrets_in(tmp_path) == set()
