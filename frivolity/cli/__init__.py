@@ -4,48 +4,38 @@ import argparse
 import io
 import sys
 from collections.abc import Sequence
-from importlib import metadata
+from importlib import import_module, metadata
 
-from frivolity.cli import (
-    account,
-    admin,
-    backup,
-    bench,
-    bench_abuse,
-    bench_club,
-    check,
-    game,
-    member,
-    move_to_postgres,
-    records,
-    replay,
-    upgrade_check,
-)
 from frivolity.cli.common import CommandError
 from frivolity.config.schema import ConfigError
 from frivolity.store.database import StoreError
+
+_MODULES = (
+    "check",
+    "admin",
+    "account",
+    "member",
+    "backup",
+    "move_to_postgres",
+    "upgrade_check",
+    "records",
+    "replay",
+    "game",
+    "bench",
+    "bench_abuse",
+    "bench_club",
+)
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(prog="frivolity", description="Run and build Volity games.")
     parser.add_argument("--version", action="version", version=metadata.version("frivolity"))
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for module in (
-        check,
-        admin,
-        account,
-        member,
-        backup,
-        move_to_postgres,
-        upgrade_check,
-        records,
-        replay,
-        game,
-        bench,
-        bench_abuse,
-        bench_club,
-    ):
-        module.register(commands)
+    argv = sys.argv[1:] if argv is None else argv
+    # Loading them all takes longer than most commands do.
+    named = [each for each in _MODULES if each.replace("_", "-") in argv[:1]]
+    for module in named or _MODULES:
+        import_module(f"{__name__}.{module}").register(commands)
     arguments = parser.parse_args(argv)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
