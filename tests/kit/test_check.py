@@ -1,6 +1,7 @@
 import cProfile
-import math
+import itertools
 import pstats
+import time
 
 import chess
 import pytest
@@ -16,12 +17,6 @@ from tests.kit import broken, leaky
 LOOK = "everyone asks for a recovery burst"
 COMPARE = "the game is compared with others like it"
 SUSPEND = "the game is suspended"
-
-
-@pytest.fixture(autouse=True)
-def shrink_to_the_end(monkeypatch):
-    """So that a busy machine gets the same findings."""
-    monkeypatch.setattr(shrink, "SECONDS", math.inf)
 
 
 @pytest.fixture(autouse=True)
@@ -142,6 +137,14 @@ def test_an_endless_loop_is_stopped_and_located():
 def test_the_setup_shrinks_to_what_the_fault_needs():
     finding = only_finding(broken.RaisesWithOptionAndThreeSeats)
     assert (finding.options, len(finding.seats), finding.steps) == ({"fast": True}, 3, [])
+
+
+def test_shrinking_stops_after_so_many_steps_however_long_they_take(monkeypatch):
+    hours = itertools.count(step=3600)
+    monkeypatch.setattr(time, "monotonic", lambda: next(hours))
+    assert len(only_finding(broken.RaisesAtNine).steps) == 3
+    monkeypatch.setattr(shrink, "STEPS", 10)
+    assert len(only_finding(broken.RaisesAtNine).steps) > 3
 
 
 def test_a_findings_seed_shows_it_again():

@@ -30,6 +30,9 @@ _COSTLY = {Kind.LOOP, Kind.ENDLESS, Kind.SETUP}
 """Or after one of these, which take seconds each."""
 _SHORT_TRIES = [300] * 12
 """The lengths of the short tries to end a game from some position, before the long one."""
+_STEPS_FOR_A_SETUP = 5
+_STEPS_A_SECOND = 1000
+"""What shrinking is charged for starting a game, and for the wait until a loop is stopped."""
 
 
 def check_game(
@@ -92,6 +95,8 @@ class _Checker:
     replicas: Replicas
     max_moves: int
     move_seconds: float
+    spent: int = 0
+    """On shrinking, in steps."""
 
     def explore(self, seed: int) -> tuple[Script, Flaw | None]:
         """Play the game of this seed, from the first setup that the rules accept."""
@@ -115,14 +120,15 @@ class _Checker:
     def explain(self, failure: Failure) -> Finding:
         random = Random(failure.script.seed)
         if failure.flaw.kind is Kind.ENDLESS:
-            failure = shrink(failure, partial(self._attempt_endless, random))
+            failure = shrink(failure, partial(self._attempt_endless, random), lambda: self.spent)
         elif failure.flaw.kind is not Kind.SETUP:
-            failure = shrink(failure, partial(self._attempt, failure.flaw.kind, random))
+            attempt = partial(self._attempt, failure.flaw.kind, random)
+            failure = shrink(failure, attempt, lambda: self.spent)
         return _finding(failure)
 
     def _attempt(self, sought: Kind, random: Random, plan: Plan, turns: int = 0) -> Failure | None:
         """Carry out a plan, after which the game must end within `turns`, if any are given."""
-        script = replace(plan.script, steps=[])
+        script = played = replace(plan.script, steps=[])
         try:
             trial = Trial(self.ruleset.game, script, self.move_seconds)
             trial.retrace(plan.script.steps)
@@ -137,9 +143,13 @@ class _Checker:
                 RandomPlay(trial, random).play_expected_moves(min(turns, self.max_moves))
                 self._require_an_end(trial)
         except Flaw as flaw:
+            if flaw.kind is Kind.LOOP:
+                self.spent += round(self.move_seconds * _STEPS_A_SECOND)
             return Failure(flaw, script)
         except BadSetup:
             pass
+        finally:
+            self.spent += _STEPS_FOR_A_SETUP + len(played.steps)
         return None
 
     def _attempt_endless(self, random: Random, plan: Plan) -> Failure | None:

@@ -1,7 +1,6 @@
 """The search for a shorter script with the same flaw."""
 
 import itertools
-import time
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from random import Random
@@ -10,7 +9,8 @@ from typing import NamedTuple
 from frivolity.kit.check.findings import Flaw
 from frivolity.kit.check.script import Action, Script, Step
 
-SECONDS = 10
+STEPS = 20_000
+"""What a search may spend. It is no time, so that a seed gives the same finding on any machine."""
 _SHORT = 20
 _OTHER_LINES = 200
 
@@ -28,15 +28,17 @@ class Plan(NamedTuple):
     ending: tuple[Step, ...] = ()
 
 
-def shrink(best: Failure, attempt: Callable[[Plan], Failure | None]) -> Failure:
-    """Stops when no plan does better, or when time is up."""
-    deadline = time.monotonic() + SECONDS
+def shrink(
+    best: Failure, attempt: Callable[[Plan], Failure | None], spent: Callable[[], int]
+) -> Failure:
+    """Stops when no plan does better, or when the attempts have `spent` another `STEPS`."""
+    limit = spent() + STEPS
     random = Random(best.script.seed)
     while True:
         for plan in itertools.chain(
             map(Plan, _cuts(best.script)), _other_lines(best.script, random)
         ):
-            if time.monotonic() > deadline:
+            if spent() > limit:
                 return best
             found = attempt(plan)
             if found and found.flaw.key == best.flaw.key and found.script.size < best.script.size:
