@@ -107,6 +107,22 @@ def test_opting_in_during_a_turn_brings_its_notice_and_its_warning(slow, is_asle
     assert gist(told(r, 0.1 * DAY)) == [("ann", "Time is nearly up in Tic-tac-toe.")]
 
 
+def test_opting_in_brings_a_challenge_that_has_long_been_asleep(slow):
+    r = slow(opted_in=[], parlor=SLOW | {"terms": {"per_move": 7 * DAY}})
+    r.open_table()
+    r.presence(ANN, "ann")
+    r.call(ANN, "volity.send_state")
+    r.call(ANN, "volity.sit", ANN, "x")
+    r.begin(ANN, r.referee, "frivolity.reserve", "o", "bob@test")
+    r.turn()
+    r.call(ANN, "volity.ready")
+    fall_asleep(r)
+    r.others.clear()
+    assert told(r, 4 * DAY) == []
+    r.call(BOB, "frivolity.notify_by_xmpp", True, to=PARLOR)
+    assert gist(told(r)) == [("bob", "You are challenged to Tic-tac-toe.")]
+
+
 def test_a_notice_missed_while_opted_out_comes_after_opting_in_and_a_crash(slow):
     r = slow(opted_in=[ANN]).start_game()
     r.call(ANN, "frivolity.notify_by_xmpp", False, to=PARLOR)
