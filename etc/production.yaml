@@ -5,7 +5,6 @@ server:
   # ca_file: ca.pem             # For a private CA. Relative paths start at this file's folder.
 muc: conference.example.org
 state_dir: /var/lib/frivolity
-durability: power               # Sync each commit, so that a power cut loses no move either.
 
 # Who may make admin calls. `frivolity admin` logs in as the operator, who always may.
 admins: [me@example.org]

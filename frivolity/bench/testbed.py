@@ -68,7 +68,7 @@ class Testbed(ExitStack):
         if source and not source.embedded:
             # Its host must not be running, since we log in as it does.
             self.enter_context(lock_folder(source.state_dir))
-        durability = source.durability if source else "crash"
+        durability = (source or Config).durability
         if not source or source.embedded:
             source = self._run_embedded_server()
         limits = ("tables_per_parlor", "tables_per_player", "calls_per_second")

@@ -36,7 +36,7 @@ class Replays:
 
     async def get(self, account: str, game_id: str, seat: str, start: int) -> Value:
         """A seat's view is for those who held it, and an unrecorded game for those who played."""
-        game = await self._store.run(lambda store: store.finished_game(game_id))
+        game = await self._store.read(lambda store: store.finished_game(game_id))
         seats = game.record["seats"] if game else {}
         held = [name for name, holders in seats.items() if account in holders]
         if not game or game.parlor != self._parlor or not (game.recorded or held):
@@ -50,7 +50,7 @@ class Replays:
             raise over_limit("replays_per_second", REPLAYS_PER_SECOND)
         self._waiting.append(account)
         try:
-            journal = await self._store.run(lambda store: store.journal(game_id))
+            journal = await self._store.read(lambda store: store.journal(game_id))
             job = partial(_page, game.ruleset, journal, game.record, seat or None, max(start, 0))
             played = await self._workers.run(job, REPLAY_SECONDS, "replay", account)
         except JobFailed as error:

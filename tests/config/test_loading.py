@@ -48,6 +48,20 @@ def test_the_shipped_files_load_and_one_hosts_every_game(load, tmp_path):
     assert production.component.secret == "of component"
 
 
+@pytest.mark.parametrize(
+    ("keys", "in_force"),
+    [
+        ("", "power"),
+        ("durability: crash", "crash"),
+        ("durability: crash\ndatabase: {url: 'postgresql:///games'}", "power"),
+    ],
+)
+def test_check_names_the_durability_in_force(tmp_path, capsys, keys, in_force):
+    (path := tmp_path / "host.yaml").write_text(f"{EMBEDDED}\n{keys}\n")
+    assert main(["check", "-c", str(path)]) == 0
+    assert f"\ndurability: {in_force}\n" in capsys.readouterr().out
+
+
 def test_an_https_url_is_refused_without_a_proxy_to_tell_visitors_apart(tmp_path, capsys):
     path = tmp_path / "host.yaml"
     path.write_text(EMBEDDED.replace("{port: 8000}", "{url: 'https://games.example.org'}"))

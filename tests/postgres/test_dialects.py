@@ -94,7 +94,7 @@ def outcome(store, method, size):
 
 def calls_that_run_sql():
     for path in Path(tables.__file__).parent.glob("*.py"):
-        if path.stem not in ("database", "backup", "copies", "synthetic"):
+        if path.stem not in ("database", "backup", "copies", "synthetic", "writer"):
             for node in ast.walk(ast.parse(path.read_text())):
                 name = getattr(node.func, "attr", "") if isinstance(node, ast.Call) else ""
                 if name in ("_run", "execute", "executemany") and "PRAGMA" not in ast.dump(node):

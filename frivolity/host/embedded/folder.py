@@ -18,7 +18,7 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from frivolity.config.basics import Account, Server
 from frivolity.config.host import Config, Embedded
 from frivolity.protocol import jids
-from frivolity.runtime.files import write_private
+from frivolity.runtime.files import sync_folder, write_private
 from frivolity.runtime.preflight import CannotStart
 
 LOOPBACK = "127.0.0.1"
@@ -91,6 +91,7 @@ class ServerFolder:
         """With its roster, and whatever else Prosody keeps for it."""
         for each in self._accounts.parent.glob(f"*/{self._account_file(name).name}"):
             each.unlink()
+            sync_folder(each.parent)
 
     def set_password(self, name: str, password: str) -> None:
         """Write the SCRAM-SHA-1 keys (RFC 5802) that Prosody's `internal_hashed` reads."""
