@@ -141,13 +141,19 @@ class Game:
         deadline = self.__context.timers.get(name)
         return None if deadline is None else max(deadline - self.now, 0.0)
 
-    def finish(self, *places: str | Iterable[str], notes: str = "", history: Value = None) -> None:
-        """End the game. Each place, best first, is a seat or several that tied."""
+    def finish(
+        self,
+        *places: str | Iterable[str],
+        teams: bool = False,
+        notes: str = "",
+        history: Value = None,
+    ) -> None:
+        """End the game. Each place, best first, is a seat, or several that tied or are a team."""
         ranking = [list(seats) for seats in map(self.__context.seats_in, places) if seats]
         ranked = [seat for place in ranking for seat in place]
         if len(set(ranked)) < len(ranked):
             raise ValueError("a seat can finish in one place only")
-        extras = {"notes": notes or None, "history": history}
+        extras = {"teams": bool(teams) or None, "notes": notes or None, "history": history}
         given = {key: value for key, value in extras.items() if value is not None}
         self.__context.result = Result(sendable(ranking), sendable(given))
 

@@ -256,6 +256,7 @@ def test_the_village_wins_when_the_last_wolf_dies_though_a_warlock_lives():
         Call("win", "villager"),
     ]
     assert village.table.winners == [seats(3, 4, 5), seats(1, 2)]
+    assert village.table.records[-1]["teams"] is True
     assert village.table.records[0]["game_uri"] == (
         "http://volity.org/games/werewolf/?werewolf=1&seer=0&warlock=0&fool=0&wolfsbane=0"
         "&herbalist=0&slayer=0&priest=0&granger=0"

@@ -208,7 +208,7 @@ class Werewolf(Village):
         self.tell("win", side)
         evil = self.holders(*EVIL)
         good = [seat for seat in self.players if seat not in evil]
-        self.finish(*((evil, good) if side == "werewolf" else (good, evil)))
+        self.finish(*((evil, good) if side == "werewolf" else (good, evil)), teams=True)
 
     # What a seat may see and do.
 
