@@ -20,11 +20,12 @@ run: $(VENV)/.run prosody
 test: $(VENV)/.dev prosody
 	$(PYTEST) --ignore tests/browser --ignore tests/postgres --ignore tests/ejabberd
 
+# The tests of one file may share a site or a Firefox, so one worker runs them, in order.
 test-browser: $(VENV)/.dev node_modules/.package-lock.json prosody
 	@scripts/need chromium-headless-shell chromium-headless-shell fonts-dejavu-core
 	@scripts/need nginx nginx
 	@scripts/need firefox-esr
-	$(PYTEST) tests/browser
+	$(PYTEST) --dist loadfile tests/browser
 
 test-postgres: $(VENV)/.dev prosody
 	@scripts/need pg_ctlcluster postgresql

@@ -5,8 +5,10 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
 from playwright.sync_api import expect
 
+from tests.browser.site import Site
 from tests.browser.steps import (
     banner,
     board,
@@ -33,8 +35,15 @@ def test_a_newcomers_second_click_is_a_move(visitor):
     expect(board(page).get_by_role("button", name=": O")).to_have_count(1)
 
 
-def test_two_browsers_finish_a_game_and_it_is_on_record(visitor):
-    x, o = visitor(name="Xena"), visitor(name="Otto")
+@pytest.fixture
+def new_site(tmp_path):
+    """No other test has played on it."""
+    with Site(tmp_path, {"tictactoe": "tictactoe"}) as site:
+        yield site
+
+
+def test_two_browsers_finish_a_game_and_it_is_on_record(visitor, new_site):
+    x, o = visitor(new_site.url, name="Xena"), visitor(new_site.url, name="Otto")
     new_table(x, "Tic-tac-toe")
     region(o, "Open tables").locator("li", has_text="Xena").get_by_text("Join").click()
     expect(region(x, "Seats")).to_contain_text("Otto")
