@@ -21,11 +21,12 @@ test: $(VENV)/.dev prosody
 	$(PYTEST) --ignore tests/browser --ignore tests/postgres --ignore tests/ejabberd
 
 # The tests of one file may share a site or a Firefox, so one worker runs them, in order.
+# In that mode a new worker would begin again with the test that timed out, so none is started.
 test-browser: $(VENV)/.dev node_modules/.package-lock.json prosody
 	@scripts/need chromium-headless-shell chromium-headless-shell fonts-dejavu-core
 	@scripts/need nginx nginx
 	@scripts/need firefox-esr
-	$(PYTEST) --dist loadfile tests/browser
+	$(PYTEST) --dist loadfile --max-worker-restart 0 tests/browser
 
 test-postgres: $(VENV)/.dev prosody
 	@scripts/need pg_ctlcluster postgresql
