@@ -47,7 +47,7 @@ class Visit(TableModel):
         """We have entered or lost the room, or its occupants have changed."""
 
     def turned_away(self, error: Bounced) -> None:
-        """We will try again, unless the visit is ended. `gone` and `Expelled` end it."""
+        """We will try again, unless the room is gone, is private, or has put us out."""
 
     def ended(self) -> None:
         pass
@@ -125,7 +125,7 @@ class Visit(TableModel):
 
     def room_refused(self, error: Bounced) -> None:
         self.turned_away(error)
-        if error.condition == "gone" or isinstance(error, Expelled):
+        if error.condition in ("gone", "registration-required") or isinstance(error, Expelled):
             self.end()
 
     def occupant_arrived(self, jid: str) -> None:

@@ -14,8 +14,16 @@ class Access:
     creator: str = ""
     private: bool = False
     admitted: list[str] = field(default_factory=list)
-    """Those who may come to a private table."""
+    """Those who may come while the table is private. It is empty only if that has never been so."""
     removed: list[str] = field(default_factory=list)
+
+    @property
+    def has_been_private(self) -> bool:
+        return bool(self.admitted)
+
+    def guests(self) -> frozenset[str]:
+        """All who may come while the table is private."""
+        return frozenset({self.creator, *self.admitted}.difference(self.removed))
 
     def objection(self, account: str) -> str:
         """Why this account may not be here, if it may not."""

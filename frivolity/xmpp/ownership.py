@@ -40,21 +40,32 @@ _PREFERRED: dict[str, Field] = {
     "muc#roomconfig_changesubject": False,
     "muc#roomconfig_presencebroadcast": ["moderator", "participant", "visitor"],
 }
+_MEMBERS_ONLY = "muc#roomconfig_membersonly"
+_PRIVATE: dict[str, Field] = {
+    # Nobody but the owner makes members.
+    "muc#roomconfig_allowinvites": False,
+    "{http://prosody.im/protocol/muc}roomconfig_allowmemberinvites": False,
+    # Nothing is kept for, or shown to, those outside.
+    "muc#roomconfig_historylength": 0,
+    "muc#roomconfig_enablelogging": False,
+    "muc#roomconfig_enablearchiving": False,
+    "mam": False,
+    "allow_subscription": False,
+    "public_list": False,
+}
 
 log = Logger()
 
 
 async def configure(owner: Entity, room: str, name: str) -> None:
     """Make a room fit for a table. If the server balks, settle for what a table cannot lack."""
-    answer = await owner.query(room, "get", tag("query", xmlns=MUC_OWNER))
-    query = child(answer, "query", MUC_OWNER)
-    offered = {} if query is None else decode_form(query)
+    offered = await _offered(owner, room)
 
     async def submit(wishes: dict[str, Field]) -> None:
         await _submit(owner, room, {key: each for key, each in wishes.items() if key in offered})
 
     warn = functools.partial(_warn_once, jids.domain(room), jids.bare(owner.jid))
-    if not offered.keys() & _ESSENTIAL.keys():
+    if not offered & _ESSENTIAL.keys():
         warn("has no setting to show real JIDs, which clients need")
     if _PERSISTENT not in offered:
         warn("allows no persistent rooms, so a restart of the server will lose them")
@@ -84,10 +95,10 @@ async def set_affiliation(
     owner: Entity,
     room: Room,
     jid: str,
-    affiliation: Literal["outcast", "none"],
+    affiliation: Literal["member", "outcast", "none"],
     reason: str = "",
 ) -> None:
-    """Ban an account, present or not, or undo that."""
+    """Admit or ban an account, present or not, or undo either."""
     account = jids.bare(jid)
     # A bare domain would stand for all its accounts, and the owner's would include its bots.
     if not (jids.is_valid(account) and jids.local(account)) or account == jids.bare(owner.jid):
@@ -95,16 +106,24 @@ async def set_affiliation(
     await _administer(owner, room, reason, jid=account, affiliation=affiliation)
 
 
-async def outcasts(owner: Entity, room: Room) -> set[str]:
-    """The accounts, and whole domains, that are banned."""
-    wanted = tag("query", tag("item", affiliation="outcast"), xmlns=MUC_ADMIN)
+async def affiliated(
+    owner: Entity, room: Room, affiliation: Literal["member", "outcast"]
+) -> set[str]:
+    """The accounts, and whole domains, that are members or are banned."""
+    wanted = tag("query", tag("item", affiliation=affiliation), xmlns=MUC_ADMIN)
     answer = await owner.query(room.jid, "get", wanted)
     return {item.get("jid", "") for item in answer.iter("item")}
 
 
-async def keep_no_history(owner: Entity, room: Room) -> None:
-    """What is said from now on is not replayed to whoever enters."""
-    await _submit(owner, room.jid, {"muc#roomconfig_historylength": 0})
+async def close_to_strangers(owner: Entity, room: Room) -> None:
+    """Only members may enter. That goes first and alone, since a server may refuse the rest."""
+    await _submit(owner, room.jid, {_MEMBERS_ONLY: True})
+    offered = await _offered(owner, room.jid)
+    await _submit(owner, room.jid, {key: each for key, each in _PRIVATE.items() if key in offered})
+
+
+async def open_to_all(owner: Entity, room: Room) -> None:
+    await _submit(owner, room.jid, {_MEMBERS_ONLY: False})
 
 
 async def destroy(owner: Entity, room: str, reason: str) -> None:
@@ -115,6 +134,13 @@ async def destroy(owner: Entity, room: str, reason: str) -> None:
     except Bounced as error:
         if error.is_temporary or error.condition in _SERVICE_IS_DOWN:
             raise
+
+
+async def _offered(owner: Entity, room: str) -> set[str]:
+    """The names of the room's settings."""
+    answer = await owner.query(room, "get", tag("query", xmlns=MUC_OWNER))
+    query = child(answer, "query", MUC_OWNER)
+    return set() if query is None else set(decode_form(query))
 
 
 async def _submit(owner: Entity, room: str, fields: dict[str, Field]) -> None:

@@ -46,11 +46,12 @@ shaper_rules:
 modules:
   mod_caps: {}
   mod_disco: {}
+  mod_mam: {}
   mod_offline: {}
   mod_ping: {}
   mod_roster: {}
   mod_muc:
     access_create: muc_create
     access_persistent: muc_create
-    history_size: 0
+    default_room_options: {mam: true}
     max_user_conferences: 100000

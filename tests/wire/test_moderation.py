@@ -1,5 +1,7 @@
 """What a room's owner can do, and what those whom it puts out then do."""
 
+from contextlib import suppress
+
 import pytest
 from pytest_twisted import ensureDeferred
 from twisted.logger import capturedLogs, formatEvent
@@ -74,10 +76,9 @@ async def test_someone_who_is_muted_still_watches_and_is_not_heard(world):
 
 
 @ensureDeferred
-async def test_someone_put_out_of_a_private_table_on_arrival_gets_none_of_its_chat(world):
+async def test_a_stranger_gets_none_of_a_private_tables_chat(world):
     referee, x, o, _ = await a_table(world)
     await x.ask("frivolity.set_private", True)
-    await ownership.outcasts(referee, referee.room)  # The room answers in order.
     x.room.say("between us")
     await until(lambda: o.chat)
     assert {"muc_persistent", "muc_nonanonymous"} <= set(
@@ -87,13 +88,57 @@ async def test_someone_put_out_of_a_private_table_on_arrival_gets_none_of_its_ch
     stranger, stanzas = await world.player(), []
     stranger.on_presence = stranger.on_message = stanzas.append
     stranger.send(tag("presence", tag("x", xmlns=MUC), from_=stranger.jid, to=f"{x.room.jid}/spy"))
-    await until(lambda: any(each.get("type") == "unavailable" for each in stanzas))
-    assert not any(each.findtext("body") for each in stanzas)
+    await until(lambda: any(each.get("type") in ("error", "unavailable") for each in stanzas))
+    with suppress(Bounced):
+        await stranger.query(x.room.jid, "set", tag("query", xmlns="urn:xmpp:mam:2"))
+    assert not any("between us" in "".join(each.itertext()) for each in stanzas)
+    assert [Bounced.of(each).condition for each in stanzas] == ["registration-required"]
 
     referee.room.occupants[stranger.jid] = Occupant("spy", "", False)  # As if not yet put out.
     with pytest.raises(Refusal, match="jid_not_present"):
         await stranger.ask(referee.jid, "frivolity.get_chat")
     assert [line["words"] for line in await o.ask("frivolity.get_chat")] == ["between us"]
+
+
+@ensureDeferred
+async def test_a_private_room_follows_invitations_removals_and_bans(world):
+    async def invite(guest):
+        await x.ask("volity.invite_player", guest.player.jid)
+
+    referee, x, _, pest = await a_table(world)
+    friend = Pest(await world.player(), x.room.jid)
+    await x.ask("frivolity.set_private", True)
+    assert await knock(friend) == "registration-required"
+    await invite(friend)
+    assert await knock(friend) == "admitted"
+
+    await x.ask("frivolity.remove_player", pest.player.jid)
+    await until(lambda: pest.refusal)
+    assert await knock(pest) == "registration-required"
+    await ownership.set_affiliation(referee, referee.room, friend.player.jid, "outcast")
+    await invite(pest)
+    assert [await knock(pest), await knock(friend)] == ["admitted", "forbidden"]
+
+    passer = Pest(await world.player(), x.room.jid)
+    await x.ask("frivolity.set_private", False)
+    assert await knock(passer) == "admitted"
+    await until(lambda: len(referee.table.players) == 2)
+    await x.ask("frivolity.set_private", True)
+    assert [await knock(passer), await knock(pest)] == ["registration-required"] * 2
+
+
+@ensureDeferred
+async def test_a_private_room_is_private_again_after_it_is_lost(world):
+    referee, x, o, _ = await a_table(world)
+    await x.ask("frivolity.set_private", True)
+    await ownership.open_to_all(referee, referee.room)
+    await ownership.set_affiliation(referee, referee.room, o.player.jid, "none")
+    referee.room.come_back_later()
+    while "muc_membersonly" not in (await x.player.info_of(x.room.jid)).features:
+        pass
+    o.end()
+    assert await knock(o) == "admitted"
+    assert await knock(Pest(await world.player(), x.room.jid)) == "registration-required"
 
 
 @ensureDeferred

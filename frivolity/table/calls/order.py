@@ -36,8 +36,10 @@ def remove_player(table: Table, caller: Participant, jid: str) -> None:
 def set_private(table: Table, caller: Participant, private: bool) -> None:
     _require_creator(table, caller)
     if private != table.access.private:
-        here = {*map(jids.bare, table.players), *table.reserved.values()}
-        table.access.private, table.access.admitted = private, sorted(here) if private else []
+        table.access.private = private
+        if private:
+            here = {*map(jids.bare, table.players), *table.reserved.values()}
+            table.access.admitted = sorted(here)
         table.note("private", private=private, by=caller.jid)
 
 

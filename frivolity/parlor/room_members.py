@@ -1,0 +1,81 @@
+"""Keeping a private table's room members-only, with the table's guests as its members."""
+
+from collections.abc import Callable
+from contextlib import suppress
+
+from twisted.internet.defer import Deferred
+from twisted.logger import Logger
+
+from frivolity.table.access import Access
+from frivolity.xmpp import ownership
+from frivolity.xmpp.entity import Entity
+from frivolity.xmpp.errors import Bounced, Unreachable
+from frivolity.xmpp.room import Room
+
+log = Logger()
+
+
+class RoomMembers:
+    """A room gives its history to whoever enters, and its archive to whoever may.
+
+    So putting a stranger out comes too late, and the room itself must refuse them.
+    """
+
+    __slots__ = ("_owner", "_room", "_waiting", "_wanted")
+
+    def __init__(self, owner: Entity, room: Room) -> None:
+        self._owner = owner
+        self._room = room
+        self._wanted: tuple[bool, frozenset[str]] | None = None
+        self._waiting: list[Callable[[], object]] | None = None
+        """A list while the room is being changed."""
+
+    def forget(self) -> None:
+        """The room may be a new one, or have missed a change."""
+        self._wanted = None
+
+    def follow(self, access: Access) -> None:
+        if not (access.has_been_private and self._room.is_inside):
+            return
+        if (wanted := (access.private, access.guests())) != self._wanted:
+            self._wanted = wanted
+            if self._waiting is None:
+                self._waiting = []
+                Deferred.fromCoroutine(self._catch_up())
+
+    def when_settled(self, action: Callable[[], object]) -> None:
+        if self._waiting is None:
+            action()
+        else:
+            self._waiting.append(action)
+
+    async def _catch_up(self) -> None:
+        applied = None
+        try:
+            while self._wanted and self._wanted is not applied:
+                applied = self._wanted
+                await self._apply(*applied)
+        except Unreachable as error:
+            log.warn("{room} did not take its members: {why!r}", room=self._room.jid, why=error)
+            self.forget()
+            if self._room.is_inside and not isinstance(error, Bounced):
+                self._room.come_back_later()
+        finally:
+            waiting, self._waiting = self._waiting or [], None
+            for action in waiting:
+                action()
+
+    async def _apply(self, is_private: bool, guests: frozenset[str]) -> None:
+        owner, room = self._owner, self._room
+        if not is_private:
+            await ownership.open_to_all(owner, room)
+            return
+        members = await ownership.affiliated(owner, room, "member")
+        # Making a member of someone who is banned would lift the ban.
+        banned = await ownership.affiliated(owner, room, "outcast")
+        for account in sorted(guests - members - banned):
+            with suppress(Bounced):  # It is the room's owner, or no account at all.
+                await ownership.set_affiliation(owner, room, account, "member")
+        for account in sorted(members - guests):
+            await ownership.set_affiliation(owner, room, account, "none")
+        await ownership.close_to_strangers(owner, room)
