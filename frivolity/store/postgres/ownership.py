@@ -66,14 +66,16 @@ class Ownership:
         """Own these accounts, and only then migrate. After a `StoreError`, none is owned."""
         connection = self.connection
         self.connect()
-        is_current = schema.is_current(schema.versions(connection))
+        schema.versions(connection)
         self._accounts = []
         connection.end_namesakes()
         self._end_silent_sessions()
         self._lock(accounts)
         try:
             with connection.transaction(lock="formats"):
-                connection.patience = ANSWER_SECONDS if is_current else MIGRATION_SECONDS
+                if (found := schema.versions(connection)) and not schema.is_current(found):
+                    self._put_out_other_hosts()
+                    connection.patience = MIGRATION_SECONDS
                 schema.migrate(connection)
                 connection.send()
                 connection.patience = ANSWER_SECONDS
@@ -199,6 +201,17 @@ class Ownership:
             " AND state_change < now() - make_interval(secs => ?)",
             [IDLE_SECONDS],
         )
+
+    def _put_out_other_hosts(self) -> None:
+        """Those with other accounts would go on writing the older format into the newer."""
+        run = self.connection.execute
+        run("LOCK TABLE owners")
+        run(
+            "SELECT pg_terminate_backend(pid, 1000) FROM pg_stat_activity"
+            " WHERE usename = current_user AND pid <> pg_backend_pid()"
+            " AND application_name IN (SELECT 'frivolity ' || owner FROM owners)"
+        )
+        run("DELETE FROM owners")
 
     def _lock(self, accounts: Collection[str]) -> None:
         """All or none, and in order, so that one of two rivals wins."""
