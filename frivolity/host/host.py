@@ -89,6 +89,7 @@ class Host(MultiService):
         self._stored_states = stores.services
         self._commits = CommitBatcher(self.store, reactor)
         self._retention = JournalRetention(self.store, reactor, config.keep_journals)
+        self._retention.parlors = config.service_accounts() if config.database else []
         url = site_url(config.web) if config.web else config.site.url if config.site else ""
         self._channels = Channels(config.notices, url, self.store, reactor, config.is_site_address)
         club, self._standing = None, Standing(config.is_site_address)
@@ -183,6 +184,7 @@ class Host(MultiService):
         self.workers.most = config.bot_processes
         self.workers.environment = without_secrets(config, self.workers.environment)
         self._retention.seconds = config.keep_journals
+        self._retention.parlors = config.service_accounts() if config.database else []
         return True
 
     def _problem(self) -> str:

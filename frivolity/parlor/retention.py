@@ -22,6 +22,8 @@ class JournalRetention(Service):
     ) -> None:
         """With no `seconds`, it deletes nothing."""
         self.seconds = seconds
+        self.parlors: list[str] = []
+        """If any are given, only their journals are deleted: other hosts may share a database."""
         self._store = store
         self._clock = clock
         self._alarm = Alarm(clock)
@@ -38,8 +40,8 @@ class JournalRetention(Service):
         self._alarm.set(INTERVAL, self._sweep)
         if self.seconds is None:
             return
-        long_ago = date(self._clock) - self.seconds
-        self._store.run(lambda store: store.forget_games(long_ago, BATCH)).addCallbacks(
+        long_ago, parlors = date(self._clock) - self.seconds, self.parlors
+        self._store.run(lambda store: store.forget_games(long_ago, BATCH, parlors)).addCallbacks(
             self._swept, lambda failure: log.failure("Old journals could not be deleted", failure)
         )
 

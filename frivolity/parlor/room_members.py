@@ -35,7 +35,7 @@ class RoomMembers:
         self._wanted = None
 
     def follow(self, access: Access) -> None:
-        if not (access.has_been_private and self._room.is_inside):
+        if not access.has_been_private:
             return
         if (wanted := (access.private, access.guests())) != self._wanted:
             self._wanted = wanted
@@ -51,19 +51,17 @@ class RoomMembers:
 
     async def _catch_up(self) -> None:
         applied = None
-        try:
-            while self._wanted and self._wanted is not applied:
-                applied = self._wanted
+        while self._wanted and self._wanted is not applied:
+            applied = self._wanted
+            try:
                 await self._apply(*applied)
-        except Unreachable as error:
-            log.warn("{room} did not take its members: {why!r}", room=self._room.jid, why=error)
-            self.forget()
-            if self._room.is_inside and not isinstance(error, Bounced):
-                self._room.come_back_later()
-        finally:
-            waiting, self._waiting = self._waiting or [], None
-            for action in waiting:
-                action()
+            except Unreachable as error:
+                log.warn("{room} did not take its members: {why!r}", room=self._room.jid, why=error)
+                if self._room.is_inside and (not isinstance(error, Bounced) or error.is_temporary):
+                    self._room.come_back_later()
+        waiting, self._waiting = self._waiting or [], None
+        for action in waiting:
+            action()
 
     async def _apply(self, is_private: bool, guests: frozenset[str]) -> None:
         owner, room = self._owner, self._room
@@ -73,9 +71,9 @@ class RoomMembers:
         members = await ownership.affiliated(owner, room, "member")
         # Making a member of someone who is banned would lift the ban.
         banned = await ownership.affiliated(owner, room, "outcast")
-        for account in sorted(guests - members - banned):
+        for account in sorted((guests - banned) ^ members):
             with suppress(Bounced):  # It is the room's owner, or no account at all.
-                await ownership.set_affiliation(owner, room, account, "member")
-        for account in sorted(members - guests):
-            await ownership.set_affiliation(owner, room, account, "none")
+                await ownership.set_affiliation(
+                    owner, room, account, "member" if account in guests else "none"
+                )
         await ownership.close_to_strangers(owner, room)

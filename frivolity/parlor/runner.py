@@ -13,6 +13,7 @@ from frivolity.parlor import listing
 from frivolity.parlor.backlog import Backlog
 from frivolity.parlor.commits import Write
 from frivolity.parlor.outgoing import Outgoing
+from frivolity.parlor.room_members import RoomMembers
 from frivolity.parlor.scheduler import EPSILON, TimeoutScheduler
 from frivolity.parlor.shared import Shared
 from frivolity.parlor.storage import Changes, StoredTable
@@ -59,6 +60,7 @@ class Runner:
         self._on_commit = on_commit
         self._payer_of = payer_of
         self._outgoing = Outgoing(address, room.jid, shared)
+        self._members = RoomMembers(address, room)
         self._commits = shared.commits
         self._clock = address.network.clock
         self.table = self._stored.restore(self._shared.policy)
@@ -97,10 +99,12 @@ class Runner:
         present = self._room.occupants.items()
         occupants = {jid: occupant.role == "bot" for jid, occupant in present}
         self._commits.when_idle(self, partial(self._resume, occupants))
+        self._commits.when_stored(self, self._follow_access)
 
     def pause(self) -> None:
         """The referee is out of its room."""
         self._is_in_room = False
+        self._members.forget()
         self._authorization = None
         self._retry.cancel()
         self._commits.when_idle(self, self._pause)
@@ -132,10 +136,15 @@ class Runner:
     def committed(self) -> None:
         if self._changes:
             self._stored.committed(self._changes)
-        self._tell()
+            self._tell()
+        else:
+            self._tell_unstored()
 
     def not_committed(self) -> None:
-        if self.has_changes:
+        self._tell_unstored()
+
+    def _tell_unstored(self) -> None:
+        if self.has_changes or self._commits.store.may_be_replaced:
             self._roll_back(_cannot_store())
         else:
             self._tell()
@@ -147,6 +156,7 @@ class Runner:
     def _tell(self) -> None:
         turn = self._take_turn()
         self._calls_were_lost &= not self.scheduler.is_running
+        self._follow_access()
         for request, outcome in turn:
             work = 0.0
             for effect in outcome:
@@ -161,6 +171,10 @@ class Runner:
             reason = over_limit("unanswered_calls", limit).text
             log.warn("{jid!r} is sent no more for now: {reason}", jid=jid, reason=reason)
         self._on_commit()
+
+    def _follow_access(self) -> None:
+        if self._is_in_room:
+            self._members.follow(self.table.access)
 
     def _now(self) -> float:
         """A game's deadline is passed only in `_tick`, whatever else happens meanwhile."""
@@ -247,9 +261,13 @@ class Runner:
 
     def _carry_out(self, effect: effects.Effect, request: Request | None) -> None:
         match effect:
-            case effects.Reply() | effects.Invite() | effects.AskFactory() | effects.AwaitBot():
+            case effects.Reply() | effects.Invite() | effects.AskFactory():
                 assert request
-                self._reply(effect, request)
+                # Whoever is told that the table is private, or is invited to it, must find it so.
+                self._members.when_settled(partial(self._reply, effect, request))
+            case effects.AwaitBot(jid):
+                assert request
+                self._bot_requests[jid] = request
             case effects.Append() | effects.Save() | effects.Send():
                 pass
             case effects.Conclude():
@@ -272,11 +290,11 @@ class Runner:
             case _:
                 assert_never(effect)
 
-    def _reply(self, effect: effects.Reply | effects.DeferredReply, request: Request) -> None:
+    def _reply(
+        self, effect: effects.Reply | effects.Invite | effects.AskFactory, request: Request
+    ) -> None:
         if isinstance(effect, effects.Reply):
             request.answer(effect.outcome)
-        elif isinstance(effect, effects.AwaitBot):
-            self._bot_requests[effect.jid] = request
         elif isinstance(effect, effects.Invite):
             request.answer_with(lambda: self._outgoing.invite(self.table, effect))
         else:

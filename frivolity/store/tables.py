@@ -188,12 +188,16 @@ class Store:
     def finished_games(self, most: int) -> list[FinishedGame]:
         return self._finished("ORDER BY ended DESC LIMIT ?", most)
 
-    def forget_games(self, ended_before: float, most: int) -> int:
-        """Delete old games whose records have been delivered, and say how many went."""
+    def forget_games(self, ended_before: float, most: int, parlors: Sequence[str] = ()) -> int:
+        """Delete old games whose records have been delivered, and say how many went.
+
+        With no `parlors`, it takes those of any.
+        """
+        ours = f" AND parlor IN ({', '.join('?' * len(parlors))})" if parlors else ""
         old = self._run(
-            "SELECT id FROM games WHERE ended < ?"
+            f"SELECT id FROM games WHERE ended < ?{ours}"
             " AND id NOT IN (SELECT game_id FROM outbox) LIMIT ?",
-            (ended_before, most),
+            (ended_before, *parlors, most),
         ).fetchall()
         self._database.executemany("DELETE FROM journal WHERE game_id = ?", old)
         self._database.executemany("DELETE FROM results WHERE game_id = ?", old)

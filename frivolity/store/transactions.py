@@ -32,6 +32,11 @@ class Transactions(Generic[S]):
         """Why all work fails for now, if that is known without trying."""
         return ""
 
+    @property
+    def may_be_replaced(self) -> bool:
+        """Whether another host may have taken over, so that what is in memory is out of date."""
+        return False
+
     def run(self, work: Callable[[S], T]) -> Deferred[T]:
         """Fails with whatever the work raises, or with `StoreError`; then nothing was written."""
         return execute(self._run, work)

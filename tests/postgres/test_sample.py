@@ -97,7 +97,8 @@ async def test_its_members_sign_in_replay_their_game_and_finish_the_next(world, 
         replay = await ann.ok("replay", PARLOR, FIRST_GAME, "x", 0)
         assert replay["record"]["winners"] == [["x"], ["o"]] and len(replay["steps"]) == 6
 
-        assert "Your move, 李明 🦊" in str((await zoe.ok("watch_table", SECOND_TABLE))["lines"])
+        await zoe.join(SECOND_TABLE)
+        await until(lambda: "Your move, 李明 🦊" in str(zoe.messages))
         await ann.join(SECOND_TABLE)
         await until(lambda: ann.latest("table")["state"] == "active")
         await ann.ok("call", "game.mark", [7])

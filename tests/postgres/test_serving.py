@@ -13,10 +13,11 @@ from twisted.internet.task import Clock
 from frivolity.config.loading import load_config
 from frivolity.plugin import assemble
 from frivolity.protocol import jids
+from frivolity.protocol.errors import Code, Fault
 from frivolity.store.database import StoreError
 from frivolity.store.postgres import worker
 from frivolity.store.postgres.ownership import Lost, Ownership
-from tests.wire.guest import until
+from tests.wire.guest import start_game, until
 
 
 @pytest.fixture
@@ -91,6 +92,41 @@ async def test_a_read_does_not_wait_for_a_commit(world, database):
     may_commit.set()
     await commit
     assert await host.store.read(count_lines) == 1
+
+
+@ensureDeferred
+async def test_a_host_that_may_have_been_replaced_shows_no_position(world, database, monkeypatch):
+    parlor = world.parlor("tictactoe")
+    host = await serve(world, parlors=[parlor], database=database)
+    await until(lambda: not host._problem())
+    x, o = await world.table(parlor["jid"], "x", "o")
+    await start_game(x, o)
+    with monkeypatch.context() as patch:
+        patch.setattr(worker, "LEASE_SECONDS", 0)  # As on waking from a freeze.
+        with pytest.raises(Fault) as refused:
+            await x.ask("frivolity.get_moves", timeout=10)
+    assert refused.value.code == Code.INTERNAL
+    assert await x.ask("frivolity.get_moves")
+
+
+@ensureDeferred
+async def test_a_host_deletes_no_journal_of_another_hosts_parlor(world, postgres):
+    def kept():
+        return postgres.execute("SELECT id FROM games", schema)
+
+    schema, parlor = postgres.new_schema(), world.parlor("rps")
+    other = Ownership(postgres.url(schema))
+    with closing(other.connection):
+        other.acquire(["other@games.test"])
+        for name, account in ("theirs", "other@games.test"), ("ours", jids.bare(parlor["jid"])):
+            other.connection.execute(
+                "INSERT INTO games (id, table_id, parlor, ruleset, started, ended)"
+                " VALUES (?, 'table', ?, 'rps', 1, 2)",
+                (name, account),
+            )
+    await serve(world, parlors=[parlor], database={"url": postgres.url(schema)}, keep_journals=1)
+    await until(lambda: len(kept()) < 2)
+    assert kept() == [("theirs",)]
 
 
 @pytest.mark.parametrize("kind", ["run", "read"])

@@ -92,6 +92,10 @@ class _Threaded(Transactions[S]):
     def problem(self) -> str:
         return self._worker.problem
 
+    @property
+    def may_be_replaced(self) -> bool:
+        return self._worker.has_lapsed
+
     def run(self, work: Callable[[S], T]) -> Deferred[T]:
         return self._worker.run(partial(self._ownership.transact, self._store, work))
 

@@ -54,7 +54,11 @@ class Worker:
 
     @property
     def is_confirmed(self) -> bool:
-        return not self.problem and time.monotonic() - self._confirmed < LEASE_SECONDS
+        return not (self.problem or self.has_lapsed)
+
+    @property
+    def has_lapsed(self) -> bool:
+        return time.monotonic() - self._confirmed > LEASE_SECONDS
 
     @property
     def problem(self) -> str:
@@ -156,8 +160,7 @@ class Worker:
         """After a freeze, a result waits until we know that nobody has taken over since."""
         while self._outcomes:
             result, outcome = self._outcomes[0]
-            is_stale = time.monotonic() - self._confirmed > LEASE_SECONDS
-            if is_stale and self._heartbeat.is_set and not isinstance(outcome, Failure):
+            if self.has_lapsed and self._heartbeat.is_set and not isinstance(outcome, Failure):
                 return
             self._outcomes.popleft()
             del self._waiting[result]
