@@ -63,7 +63,6 @@ class Referee(Entity):
         self._waiters: list[Deferred[None]] = []
         self._last_call: float | None = None
         self._expecting_until = 0.0
-        self._room_has_history = True
         self._alarm = Alarm(self.network.clock)
 
     @property
@@ -131,7 +130,7 @@ class Referee(Entity):
     @rpc("frivolity.get_access")
     async def get_access(self, caller: str) -> Value:
         """For a site that shows the table to someone who stays outside its room."""
-        account, banned = jids.bare(caller), await ownership.outcasts(self, self.room)
+        account, banned = jids.bare(caller), await ownership.affiliated(self, self.room, "outcast")
         objection = self.table.access.objection(account)
         if banned & {account, jids.domain(account)}:
             objection = "You are not allowed at this table."
@@ -258,11 +257,6 @@ class Referee(Entity):
         table = self.table
         if self.phase is not Phase.FALLING_ASLEEP:
             self.bots.match(table.bots, may_start=self.is_ready)
-        if self.is_ready and table.access.private and self._room_has_history:
-            # Someone who is put out on arrival has by then been sent the room's history.
-            self._room_has_history = False
-            request = Deferred.fromCoroutine(ownership.keep_no_history(self, self.room))
-            request.addErrback(lambda failure: failure.trap(Unreachable))
         if table.closed and self.phase not in (Phase.CLOSING, Phase.CLOSED):
             self._fail_to_open("the table was closed")
             self._enter(Phase.CLOSED if self.phase is Phase.UNOPENED else Phase.CLOSING)
@@ -329,7 +323,6 @@ class Referee(Entity):
         if not self.is_ready:
             self._enter(Phase.RUNNING)
         self._alarm.cancel()
-        self._room_has_history = True
         self.runner.resume()
         if was_opening:
             self._opened.callback(None)
