@@ -81,6 +81,7 @@ async def test_its_members_sign_in_replay_their_game_and_finish_the_next(world, 
         return await site.tab((await site.sign_in(name)).headers["set-cookie"])
 
     async def rated_games():
+
         return [each["games"] for each in await ann.ok("ratings", ann.me["account"])]
 
     site = Website(world, {})
@@ -90,7 +91,7 @@ async def test_its_members_sign_in_replay_their_game_and_finish_the_next(world, 
     site.path.write_text(yaml.safe_dump(settings | {"database": {"url": postgres.url(schema)}}))
     standby = await world.run_host(site.path, wait=False)
     site.host = await until(lambda: standby.host)
-    await until(lambda: not site.host._problem())
+    await until(lambda: not site.host._problem() and site.gateway.parlors.offers())
     try:
         ann, zoe = await signed_in("Ann"), await signed_in("Zoë")
         assert len(ann.me["blocks"]) == 1 and await rated_games() == [1]

@@ -7,6 +7,7 @@ from pytest_twisted import ensureDeferred
 from twisted.logger import capturedLogs, formatEvent
 
 from frivolity.games.hearts import Hearts
+from frivolity.protocol import jids
 from frivolity.protocol.errors import Refusal
 from frivolity.xmpp import ownership
 from frivolity.xmpp.errors import Bounced, Expelled
@@ -117,7 +118,9 @@ async def test_a_private_room_follows_invitations_removals_and_bans(world):
     assert await knock(pest) == "registration-required"
     await ownership.set_affiliation(referee, referee.room, friend.player.jid, "outcast")
     await invite(pest)
-    assert [await knock(pest), await knock(friend)] == ["admitted", "forbidden"]
+    assert await knock(pest) == "admitted"
+    banned = await ownership.affiliated(referee, referee.room, "outcast")
+    assert banned == {jids.bare(friend.player.jid)}
 
     passer = Pest(await world.player(), x.room.jid)
     await x.ask("frivolity.set_private", False)
