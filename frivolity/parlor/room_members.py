@@ -1,7 +1,8 @@
 """Keeping a private table's room members-only, with the table's guests as its members."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Set
 from contextlib import suppress
+from typing import Literal
 
 from twisted.internet.defer import Deferred
 from twisted.logger import Logger
@@ -71,9 +72,11 @@ class RoomMembers:
         members = await ownership.affiliated(owner, room, "member")
         # Making a member of someone who is banned would lift the ban.
         banned = await ownership.affiliated(owner, room, "outcast")
-        for account in sorted((guests - banned) ^ members):
-            with suppress(Bounced):  # It is the room's owner, or no account at all.
-                await ownership.set_affiliation(
-                    owner, room, account, "member" if account in guests else "none"
-                )
+        await self._affiliate(guests - members - banned, "member")
         await ownership.close_to_strangers(owner, room)
+        await self._affiliate(members - guests, "none")
+
+    async def _affiliate(self, accounts: Set[str], kind: Literal["member", "none"]) -> None:
+        for account in sorted(accounts):
+            with suppress(Bounced):  # It is the room's owner, or no account at all.
+                await ownership.set_affiliation(self._owner, self._room, account, kind)

@@ -41,6 +41,9 @@ _PREFERRED: dict[str, Field] = {
     "muc#roomconfig_presencebroadcast": ["moderator", "participant", "visitor"],
 }
 _MEMBERS_ONLY = "muc#roomconfig_membersonly"
+_MODERATED = "muc#roomconfig_moderatedroom"
+_VOICE_FOR_ALL = "members_by_default"
+"""ejabberd's. Only a moderated room mutes there, and this lets newcomers speak in one."""
 _PRIVATE: dict[str, Field] = {
     # Nobody but the owner makes members.
     "muc#roomconfig_allowinvites": False,
@@ -116,14 +119,18 @@ async def affiliated(
 
 
 async def close_to_strangers(owner: Entity, room: Room) -> None:
-    """Only members may enter. That goes first and alone, since a server may refuse the rest."""
-    await _submit(owner, room.jid, {_MEMBERS_ONLY: True})
+    """Only members may enter. That goes first, since a server may refuse the rest."""
+    # A moderated room of ejabberd 23.01 admits anyone who has ever been given a role in it.
+    await _submit(owner, room.jid, {_MEMBERS_ONLY: True, _MODERATED: False})
     offered = await _offered(owner, room.jid)
     await _submit(owner, room.jid, {key: each for key, each in _PRIVATE.items() if key in offered})
 
 
 async def open_to_all(owner: Entity, room: Room) -> None:
-    await _submit(owner, room.jid, {_MEMBERS_ONLY: False})
+    fields: dict[str, Field] = {_MEMBERS_ONLY: False}
+    if _VOICE_FOR_ALL in await _offered(owner, room.jid):
+        fields |= {_VOICE_FOR_ALL: True, _MODERATED: True}
+    await _submit(owner, room.jid, fields)
 
 
 async def destroy(owner: Entity, room: str, reason: str) -> None:

@@ -14,6 +14,7 @@ from tests.wire.test_moderation import (  # noqa: F401
     test_a_private_room_follows_invitations_removals_and_bans,
     test_a_private_room_is_private_again_after_it_is_lost,
     test_a_stranger_gets_none_of_a_private_tables_chat,
+    test_having_been_muted_opens_no_private_room,
     test_someone_who_is_kicked_is_told_why_and_stays_out_until_they_choose,
     test_someone_who_is_muted_still_watches_and_is_not_heard,
 )

@@ -128,6 +128,18 @@ async def test_a_private_room_follows_invitations_removals_and_bans(world):
     await until(lambda: len(referee.table.players) == 2)
     await x.ask("frivolity.set_private", True)
     assert [await knock(passer), await knock(pest)] == ["registration-required"] * 2
+    await x.ask("frivolity.set_private", False)
+    assert [await knock(passer), await knock(pest)] == ["admitted"] * 2
+
+
+@ensureDeferred
+async def test_having_been_muted_opens_no_private_room(world):
+    referee, x, _, pest = await a_table(world)
+    await ownership.mute(referee, referee.room, pest.player.jid)
+    pest.end()
+    await until(lambda: len(referee.table.players) == 2)
+    await x.ask("frivolity.set_private", True)
+    assert await knock(pest) == "registration-required"
 
 
 @ensureDeferred
