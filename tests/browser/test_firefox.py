@@ -43,6 +43,23 @@ CONTROLS = {
     "Liar's Dice": ["[data-key=challenge]", "[data-key=bid]"],
 }
 
+# Waiting in the page costs far less than asking it again and again. It gives `true` at the goal,
+# and otherwise what there is to press, once no shield would take the press.
+AWAIT_GOAL_OR_CONTROLS = """
+const [goal, selectors, answer] = arguments;
+function matches(selector) {
+  if (selector[0] !== "/") return [...document.querySelectorAll(selector)];
+  const found = document.evaluate(selector, document, null, XPathResult.ORDERED_NODE_SNAPSHOT_TYPE);
+  return Array.from({ length: found.snapshotLength }, (_, index) => found.snapshotItem(index));
+}
+(function look() {
+  if (matches(goal).length) return answer(true);
+  const found = selectors.map(matches).find((each) => each.length);
+  if (found && !document.querySelector("#shields > *")) return answer(found);
+  setTimeout(look, 50);
+})();
+"""
+
 
 @pytest.fixture(scope="module")
 def firefox(tmp_path_factory):
@@ -57,8 +74,10 @@ def firefox(tmp_path_factory):
         headless=True,
         workspace=str(home),
         gecko_log=str(home),
+        prefs={"layout.frame_rate": 10},  # Each frame is drawn by the processor.
     )
     firefox.start_session()
+    firefox.timeout.script = PATIENCE
     firefox.set_window_rect(width=1200, height=1000)
     yield firefox
     firefox.cleanup()
@@ -71,14 +90,14 @@ def matches(firefox, selector):
 def press_until(firefox, goal, selectors=()):
     """Keep pressing until the selector `goal` has a match."""
     random, deadline = Random(0), time.monotonic() + PATIENCE
-    while not matches(firefox, goal):
+    while True:
         assert time.monotonic() < deadline, matches(firefox, "main")[0].text
-        found = next(filter(None, (matches(firefox, each) for each in selectors)), None)
-        with suppress(*NOT_PRESSED):
-            if found:
-                random.choice(found).click()
-                deadline = time.monotonic() + PATIENCE
-        time.sleep(0.05)
+        with suppress(*NOT_PRESSED, errors.ScriptTimeoutException):
+            found = firefox.execute_async_script(AWAIT_GOAL_OR_CONTROLS, [goal, list(selectors)])
+            if found is True:
+                return
+            random.choice(found).click()
+            deadline = time.monotonic() + PATIENCE
 
 
 def play_a_bot(firefox, site, game):
