@@ -95,18 +95,17 @@ def _dev(arguments: argparse.Namespace) -> None:
     from twisted.internet import reactor
 
     _search_this_folder(arguments.name)
+    query = "" if arguments.finding is None else f"?finding={arguments.finding}"
     try:
-        url = server.listen(reactor, Source(arguments.name), arguments.port)
+        url, once = server.listen(reactor, Source(arguments.name), arguments.port, query)
     except UnusableGame as error:
         raise CommandError(str(error)) from error
     except CannotListenError as error:
         raise CommandError(f"{error.socketError}: choose another with --port") from error
-    if arguments.finding is not None:
-        url += f"?finding={arguments.finding}"
     print(f"The workbench is at {url}\nStop it with Ctrl-C.", flush=True)
     if not arguments.no_browser:
         # Some browsers do not return until they are closed.
-        threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
+        threading.Thread(target=webbrowser.open, args=[once], daemon=True).start()
     reactor.run()
 
 

@@ -17,7 +17,7 @@ from frivolity.runtime.budget import time_budget
 from frivolity.store.tables import Store, TableFacts
 from frivolity.table import snapshot
 from frivolity.table.effects import Report
-from frivolity.table.match import ReplayError
+from frivolity.table.match import Entry, ReplayError
 from frivolity.table.settings import Policy
 
 Journal = Sequence[Sequence[Value]]
@@ -34,7 +34,7 @@ def register(commands: Commands) -> None:
 def run(arguments: argparse.Namespace) -> int:
     config = load_config(arguments.config, secrets=False)
     limits = {jids.bare(parlor.jid): parlor.limits for parlor in config.parlors}
-    games = held = 0
+    games = held = unmarked = 0
     with closing(read_tables(config, older_too=True)) as store:
         for facts, stored, journal in _games_in_progress(store):
             games += 1
@@ -42,6 +42,10 @@ def run(arguments: argparse.Namespace) -> int:
             if reason := _why_held(facts, stored, journal, seconds):
                 held += 1
                 print(printable(f"{facts.referee} ({facts.ruleset}): {reason}"))
+            elif not any(Entry.load(entry).marks for entry in journal):
+                unmarked += 1
+    if unmarked:
+        print(f"With no move since release 0.2, and so checked only by what they told: {unmarked}.")
     print(f"Games in progress: {games}. This code would hold: {held}.")
     return 1 if held else 0
 

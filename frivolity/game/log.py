@@ -53,6 +53,9 @@ def stamps(values: Iterable[object]) -> Iterator[int | None]:
     """For each, a number that within one process changes if it does. `None` if pickling fails."""
     pickler = _pickler(output := io.BytesIO())
     for value in values:
+        if type(value) is str:
+            yield hash(value)
+            continue
         output.seek(0)
         output.truncate()
         pickler.clear_memo()

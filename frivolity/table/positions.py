@@ -25,6 +25,7 @@ _GONE, _NOT_READ, _UNTRACKED = (number.to_bytes(6) for number in range(3))
 BYTES_PER_STEP = 4096
 """An attribute whose text is N times as long is not read for N steps, which bounds the cost."""
 
+_digest_of_atom = lru_cache(1024, typed=True)(digest)
 _encode = msgspec.json.Encoder(order="sorted").encode
 
 
@@ -179,7 +180,7 @@ def _key(name: str, is_view: bool) -> bytes:
 
 def _digest_of(value: object) -> Digest | None:
     try:
-        return digest(value)
+        return _digest_of_atom(value) if type(value) in (str, int, bool) else digest(value)
     except Exception:
         return None
 

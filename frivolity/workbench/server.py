@@ -4,12 +4,13 @@
 
 import inspect
 import json
+import secrets
 import traceback
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from twisted.internet.defer import Deferred
-from twisted.web import http, server
+from twisted.web import http, server, util
 
 from frivolity.config.web import WebSettings
 from frivolity.web import files, origins, pages
@@ -22,21 +23,33 @@ STATIC = Path(__file__).with_name("static")
 _LOOPBACK = WebSettings(host=HOST)
 
 
-def listen(reactor: Any, source: Source, port: int) -> str:
-    """Returns the page's address. Raises `CannotListenError`."""
-    site = pages.Site(_Root(source, Requests(source, reactor)), reactor)
+class Addresses(NamedTuple):
+    page: str
+    """With the key that its requests need."""
+    once: str
+    """Leads there one time, for a browser's command line, which other accounts can read."""
+
+
+def listen(reactor: Any, source: Source, port: int, query: str = "") -> Addresses:
+    """Raises `CannotListenError`."""
+    root = _Root(source, Requests(source, reactor), query)
+    site = pages.Site(root, reactor)
     # A request holds a whole game, and a check takes longer than the site would wait.
     site.requestFactory, site.timeOut = server.Request, None  # type: ignore[assignment]
-    return f"http://{HOST}:{reactor.listenTCP(port, site, interface=HOST).getHost().port}/"
+    origin = f"http://{HOST}:{reactor.listenTCP(port, site, interface=HOST).getHost().port}"
+    return Addresses(origin + root.page, f"{origin}/open/{root.ticket}")
 
 
 class _Root(pages.NotFound):
-    """It runs the author's code and writes files, so no other site's page may ask anything."""
+    """It runs the author's code and writes files, so only the author's own page may ask it to."""
 
-    def __init__(self, source: Source, requests: Requests) -> None:
+    def __init__(self, source: Source, requests: Requests, query: str) -> None:
         super().__init__()
         self._source = source
         self._requests = requests
+        self._key = secrets.token_urlsafe(16)
+        self.page = f"/{query}#{self._key}"
+        self.ticket = secrets.token_urlsafe(16)
 
     def render(self, request: Any) -> Any:
         if not origins.answers_to(_LOOPBACK, pages.header(request, "Host")):
@@ -48,6 +61,9 @@ class _Root(pages.NotFound):
         match [part.decode(errors="replace") for part in request.prepath]:
             case [""]:
                 file = files.File(str(STATIC / "index.html"))
+            case ["open", ticket] if secrets.compare_digest(ticket.encode(), self.ticket.encode()):
+                self.ticket = secrets.token_urlsafe(16)
+                return util.redirectTo(self.page.encode(), request)
             case ["workbench", *names]:
                 file = files.asset(STATIC, names)
             case ["static", *names]:
@@ -60,6 +76,12 @@ class _Root(pages.NotFound):
         origin, host = (pages.header(request, name) for name in ("Origin", "Host"))
         if not origins.is_our_page(_LOOPBACK, origin, host):
             return pages.plain(request, http.FORBIDDEN, "Only the workbench's page may ask this.")
+        if not secrets.compare_digest(
+            request.getHeader(b"Workbench-Key") or b"", self._key.encode()
+        ):
+            return pages.plain(
+                request, http.FORBIDDEN, "Open the address that the command printed."
+            )
         name = request.path.decode(errors="replace").removeprefix("/")
         if name not in self._requests.handlers:
             return super().render_GET(request)

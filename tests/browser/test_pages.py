@@ -154,3 +154,30 @@ def test_a_held_game_has_no_board_and_an_expired_one_no_replay(visitor, tmp_path
         games = region(page, "Recent games")
         expect(games).to_contain_text("won")
         expect(games.get_by_role("link", name="Replay")).to_have_count(0)
+
+
+def test_changed_rules_hold_a_game_and_its_replay_until_they_are_mended(visitor, tmp_path):
+    """The stored marks of each first move are changed, as if other rules had made them."""
+    marks = "json_extract(entry, '$[6]')"
+    with Site(tmp_path, {"tictactoe": "tictactoe"}) as site:
+        page = visitor(site.url)
+        play_a_bot(page, "Tic-tac-toe")
+        mark(page, 4)
+        resign(page)
+        replay = page.get_by_role("link", name="Replay").get_attribute("href")
+        page.goto(site.url)
+        play_a_bot(page, "Tic-tac-toe")
+        mark(page, 4)
+        expect(cell(page, 4)).to_have_accessible_name("centre: X")
+
+        site.tracebacks = 1
+        setting = "UPDATE journal SET entry = json_set(entry, '$[6]', {}) WHERE number = 0"
+        later = f"(SELECT {marks} FROM journal WHERE number = 1)"
+        change_store(site, setting.format(f"{marks} || {later}"))
+        expect(banner(page)).to_contain_text("This game cannot go on for now.")
+        watcher = visitor(site.url + replay)
+        expect(watcher.get_by_text("The rules have changed since that game")).to_be_visible()
+
+        change_store(site, setting.format(f"replace({marks}, {later}, '')"))
+        expect(page.get_by_role("log")).to_contain_text("The rules have been repaired")
+        expect(status(page)).to_have_text("Your move.")

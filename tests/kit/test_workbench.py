@@ -4,16 +4,21 @@ import json
 import subprocess
 import sys
 from http.client import HTTPConnection
-from urllib.parse import urlsplit
+from urllib.parse import urljoin, urlsplit
 
 import pytest
+from pytest_twisted import ensureDeferred
+from twisted.internet import reactor
+from twisted.web.client import Agent
 
 from frivolity.cli import main
 from frivolity.game.ruleset import load_ruleset
 from frivolity.kit import check_game
+from frivolity.workbench import server
 from frivolity.workbench import table as tables
 from frivolity.workbench.line import Line, Play, Resign, Resume, Setup, Wait
 from frivolity.workbench.saved_tests import save_test
+from frivolity.workbench.source import Source
 from frivolity.workbench.table import WorkbenchTable
 from tests.kit import broken
 
@@ -49,7 +54,7 @@ def ask(folder):
 
         def ask(path, body=None, **headers):
             connection = HTTPConnection(url.netloc)
-            headers = {"Origin": f"http://{url.netloc}"} | headers
+            headers = {"Origin": f"http://{url.netloc}", "Workbench-Key": url.fragment} | headers
             connection.request("POST" if body else "GET", path, body and json.dumps(body), headers)
             with connection.getresponse() as response:
                 return response.status, response.read().decode()
@@ -65,12 +70,33 @@ def ask(folder):
         ({"Origin": "https://elsewhere.example"}, 403),
         ({"Origin": "http://127.0.0.1:1"}, 403),
         ({"Origin": ""}, 403),
+        ({"Workbench-Key": ""}, 403),
+        ({"Workbench-Key": "another"}, 403),
         ({"Origin": "http://elsewhere.example", "Host": "elsewhere.example"}, 421),
     ],
 )
-def test_another_sites_page_can_save_nothing(ask, folder, headers, status):
+def test_another_site_or_account_can_save_nothing(ask, folder, headers, status):
     assert ask("/save", START | {"name": "planted"}, **headers)[0] == status
     assert not list(folder.rglob("*planted*"))
+
+
+@ensureDeferred
+async def test_the_address_that_a_browser_is_given_leads_to_the_key_once():
+    ports = []
+
+    class Recording:
+        def __getattr__(self, name):
+            return getattr(reactor, name)
+
+        def listenTCP(self, *args, **options):
+            ports.append(reactor.listenTCP(*args, **options))
+            return ports[-1]
+
+    page, once = server.listen(Recording(), Source("tictactoe"), 0, "?finding=3")
+    first, second = [await Agent(reactor).request(b"GET", once.encode()) for _ in range(2)]
+    await ports[0].stopListening()
+    assert urljoin(once, first.headers.getRawHeaders("Location")[0]) == page
+    assert (urlsplit(page).query, second.code) == ("finding=3", 404)
 
 
 def test_a_view_is_served_and_python_is_not(ask):

@@ -32,7 +32,7 @@ class JournalReplay:
     """A replay made at once would read nearly the same time, so the reading itself is caught."""
 
     def __init__(self, ruleset: Ruleset, seconds: float) -> None:
-        self.match = Match(ruleset, self._watched)
+        self.match = Match(ruleset, self._watched, tracks_positions=False)
         self._seconds = seconds * _SLOWDOWN
         self._caught: Flaw | None = None
 
@@ -47,6 +47,8 @@ class JournalReplay:
         if self.match.journal[-1].digest != entry.digest:
             said = ", ".join(repr(each.call) for each in told) or "nothing"
             raise Flaw(Kind.REPLAY, f"On a replay, the last step says something else: {said}.")
+        # With the live game's marks, against which the replicas check each position.
+        self.match.journal[-1] = entry
         return told
 
     @contextmanager

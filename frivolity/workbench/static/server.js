@@ -38,9 +38,19 @@
  * @property {Problem} [problem]
  */
 
+/** Each run of the command has a key. It is stored, so that tabs from the last run get it too. */
+function key() {
+  if (location.hash) {
+    localStorage.setItem("workbench-key", location.hash.slice(1));
+    history.replaceState(null, "", `/${location.search}`);
+  }
+  return localStorage.getItem("workbench-key") ?? "";
+}
+
 /** @param {string} request @param {object} body @returns {Promise<any>} */
 export async function ask(request, body = {}) {
-  const response = await fetch(`/${request}`, { method: "POST", body: JSON.stringify(body) });
+  const sent = { method: "POST", headers: { "Workbench-Key": key() }, body: JSON.stringify(body) };
+  const response = await fetch(`/${request}`, sent);
   if (!response.ok) throw new Error(await response.text());
   return response.json();
 }
