@@ -285,5 +285,6 @@ def _policy(settings: ParlorSettings, standing: Standing) -> Policy:
         bots_per_table=settings.limits.bots_per_table,
         invitations_per_table=settings.limits.invitations_per_table,
         is_guest=standing.is_guest,
+        is_own_factory=settings.recommends,
         guard=partial(time_budget, settings.limits.move_seconds),
     )
