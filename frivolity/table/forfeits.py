@@ -1,12 +1,47 @@
 """A seat loses by running out of time, resigning or staying away."""
 
+from random import Random
+
+from frivolity.protocol.errors import Fault, Refusal
 from frivolity.protocol.states import IN_PLAY
-from frivolity.table import bots, lifecycle
+from frivolity.table import bots, lifecycle, turns
 from frivolity.table.containment import RulesetError
 from frivolity.table.effects import Report
 from frivolity.table.match import TABLE, Entry, ReplayError
 from frivolity.table.playing import Forfeit, Reason
 from frivolity.table.table import Table
+
+MOST_LATE_MOVES = 10
+"""Of one seat, once a secret turn's countdown has ended. That turn must end some time."""
+
+
+def run_out_of_time(table: Table, seats: list[str]) -> None:
+    """A forfeit in a secret turn would show who had a move, so there the table makes the move."""
+    try:
+        if turns.current(table).secret and _move_for(table, seats[0]):
+            return
+    except ReplayError as error:
+        lifecycle.hold(table, error)
+        return
+    except RulesetError as error:
+        table.effects.append(Report(error))
+    except (Refusal, Fault):
+        pass
+    forfeit(table, seats, "time")
+
+
+def _move_for(table: Table, seat: str) -> bool:
+    """Not for a seat that has yet to play, whose forfeit ends the game and its secrets."""
+    playing, match = table.playing, table.match
+    assert playing and playing.clocks and match
+    countdown_end = playing.clocks.secret_since + table.terms.allowance
+    late = sum(each.seat == seat and each.time >= countdown_end for each in match.journal)
+    moves = [move for move in turns.listed_moves(table, seat) if not move.optional]
+    if not moves or late >= MOST_LATE_MOVES or seat in playing.yet_to_play:
+        return False
+    move = Random(f"late {match.step_seed(len(match.journal))}").choice(moves)
+    lifecycle.play(table, Entry(table.game_time, seat, move.name, move.args))
+    return True
 
 
 def forfeit(table: Table, seats: list[str], reason: Reason) -> None:

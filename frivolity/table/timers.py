@@ -50,7 +50,7 @@ def expire(table: Table, deadline: float) -> None:
     if names := due(game_deadlines(table)):
         lifecycle.expire_game_timer(table, names[0])
     elif seats := due(turns.deadlines(table)):
-        forfeits.forfeit(table, seats, "time")
+        forfeits.run_out_of_time(table, seats)
     elif seats := due(absences(table)):
         forfeits.forfeit(table, seats, "absent")
     else:

@@ -177,9 +177,10 @@ def test_wolves_cannot_keep_the_night_going_by_disagreeing(terms):
         assert d.call(jid_of[seat], "game.select", "pass") is None
     for turn in range(40):
         d.wait(4)
+        if game.phase == "day":
+            break
         d.call(jid_of[wolves[turn % 2]], "game.select", prey[turn % 2])
-    first, *_ = d.get("table")["forfeits"]
-    assert first["seat"] in wolves and first["reason"] == "time"
+    assert (game.day, d.get("table")["forfeits"]) == (2, [])
 
 
 def test_a_secret_first_move_does_not_cut_short_the_time_to_notice_the_game():
@@ -242,11 +243,31 @@ def waiting(d):
     return d.get("turn")["waiting"]
 
 
-def test_only_a_seat_with_a_move_runs_out_of_time_at_night():
-    d, wolf = at_night(LIVE)
-    seat = d.table.players[wolf].seat
+@pytest.mark.parametrize("terms", [LIVE, {"per_move": 60}])
+def test_running_out_of_time_at_night_does_not_show_who_had_a_move(terms):
+    d, wolf = at_night(terms)
+    seat, news = d.table.players[wolf].seat, d.news
+    d.told(EVE)
     d.wait(60)
-    assert d.get("table")["forfeits"] == [{"seat": seat, "reason": "time"}]
+    assert ("game.phase", "day") in (told := d.told(EVE))
+    assert not any(seat in call or wolf in call for call in told)
+    d.restart()
+    assert (d.news, d.get("table")["forfeits"], d.state) == (news, [], "active")
+
+
+@pytest.mark.parametrize("has_played", [True, False])
+def test_a_turn_that_is_secret_for_ever_still_ends_in_a_forfeit(has_played):
+    class Secretive(Trio):
+        @hook
+        def turn_is_secret(self):
+            return True
+
+    d = Driver(Secretive).start(ANN, BOB, EVE, terms=LIVE)
+    for jid in (ANN, BOB, EVE) * has_played:
+        d.call(jid, "game.go")
+    d.wait(3600)
+    assert d.record["forfeits"][0] == {"seat": "a", "reason": "time"}
+    assert d.record["aborted"] != has_played
 
 
 def test_a_table_has_one_clock():
