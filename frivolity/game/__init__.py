@@ -8,13 +8,15 @@ from frivolity.game.game import Game
 from frivolity.game.interruptions import random_bot
 from frivolity.game.log import Log
 from frivolity.game.search import SearchBot, no_secrets
-from frivolity.game.timing import continue_turn, end_turn, terms_of
+from frivolity.game.timing import CLOCKS, ClockOption, continue_turn, end_turn, terms_of
 from frivolity.protocol.errors import Refusal, Token
 
 __all__ = [
+    "CLOCKS",
     "BadValue",
     "Bot",
     "Call",
+    "ClockOption",
     "Game",
     "Log",
     "Move",

@@ -1,7 +1,24 @@
 """What a ruleset may ask of the table's clocks, and tell them."""
 
+from typing import Literal
+
+from frivolity.game.declarations import Option
 from frivolity.game.game import Game, context_of
 from frivolity.protocol.values import Value
+
+CLOCKS: dict[str, Value] = {"frivolity.clocks": True}
+"""In a call or a view, the table replaces this with each seat's seconds on its clock."""
+
+
+class ClockOption(Option[int]):
+    """An option by which players set the table's clock. It is 0, and so off, by default."""
+
+    def __init__(
+        self, label: str, *, sets: Literal["bank", "increment"], most: int, unit: int = 1
+    ) -> None:
+        super().__init__(0, label, choices=range(most + 1), clock=True)
+        self.sets = sets
+        self.unit = unit
 
 
 def terms_of(game: Game) -> dict[str, Value]:

@@ -1,7 +1,7 @@
 """What follows from any change to a table, whatever caused it."""
 
 from frivolity.protocol.states import IN_PLAY, State
-from frivolity.table import bots, lifecycle, readiness, timers
+from frivolity.table import bots, clock_options, lifecycle, readiness, timers
 from frivolity.table.containment import RulesetError
 from frivolity.table.effects import Report
 from frivolity.table.setup import Outline
@@ -20,6 +20,8 @@ def settle(table: Table) -> None:
         readiness.review(table)
     if table.state is State.SETUP:
         review_outline(table)
+        # An earlier release stored such options with no terms.
+        table.terms = table.terms or clock_options.terms_set_by(table.ruleset, table.options)
         people = [each for each in table.players.seated() if not each.is_bot]
         if table.terms and not all(each.knows_terms for each in people):
             state_terms(table, by="")

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from frivolity.protocol.states import IN_PLAY
 from frivolity.protocol.values import Value
+from frivolity.table import clock_options, turns
 from frivolity.table.containment import RulesetError
 from frivolity.table.effects import Report, Send
 from frivolity.table.roster import Participant
@@ -44,8 +45,9 @@ def _calls(table: Table, viewer: Participant) -> Iterator[tuple[Value, ...]]:
         yield ("volity.game_has_started",)
     if table.match:
         table.match.context.suspended = table.state not in IN_PLAY
+        clocks = turns.option_clocks(table)
         for call in table.match.describe(table.viewer(viewer), table.game_time):
-            yield f"game.{call.name}", *call.args
+            yield f"game.{call.name}", *clock_options.fill(call.args, clocks)
     if table.hold:
         yield "volity.message", [f"literal.{table.hold}"]
     yield ("volity.state_sent",)

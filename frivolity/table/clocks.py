@@ -51,6 +51,8 @@ class Clocks:
     banks: dict[str, float] | None = None
     """In a secret turn, what `left` was before it."""
     secret_since: float = 0.0
+    stopped: dict[str, float] = field(default_factory=dict)
+    """What the clocks of the seats that have forfeited last showed."""
 
     @staticmethod
     def for_new_game(terms: Terms, seats: Sequence[str], own_bots: set[str]) -> "Clocks":
@@ -72,7 +74,8 @@ class Clocks:
             return dict.fromkeys(self.left, _run(terms.allowance, self.secret_since, time))
         return self._read(time)
 
-    def remove(self, seat: str) -> None:
+    def remove(self, terms: Terms, time: float, seat: str) -> None:
+        self.stopped[seat] = self.shown(terms, time)[seat]
         del self.left[seat]
         if self.banks is not None:
             del self.banks[seat]

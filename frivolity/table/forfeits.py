@@ -54,7 +54,7 @@ def forfeit(table: Table, seats: list[str], reason: Reason) -> None:
     aborts = bool(table.terms and never_play)
     for seat in seats:
         if playing.clocks:
-            playing.clocks.remove(seat)
+            playing.clocks.remove(table.terms, table.game_time, seat)
         words = Forfeit([seat], reason).in_words()
         table.note("forfeit", words, seat=seat, reason=reason, players=list(playing.history[seat]))
 

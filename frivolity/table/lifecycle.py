@@ -8,7 +8,7 @@ from frivolity.protocol import jids
 from frivolity.protocol.errors import Refusal
 from frivolity.protocol.states import AT_REST, IN_PLAY, State
 from frivolity.protocol.values import Value
-from frivolity.table import burst, turns
+from frivolity.table import burst, clock_options, turns
 from frivolity.table.clocks import Clocks
 from frivolity.table.containment import RulesetError
 from frivolity.table.effects import Append, Authorize, BotSettled, Conclude, Report, Send
@@ -191,7 +191,7 @@ def end(table: Table, reason: str, *, result: Result | None = None, by: str = ""
     table.effects.append(Conclude(playing.id, record, table.settings.record_games))
     if table.match and table.ruleset.has_view:
         viewers = {player.jid: table.viewer(player) for player in table.players.values()}
-        table.last_game = LastGame(table.match, viewers)
+        table.last_game = LastGame(table.match, viewers, turns.option_clocks(table))
     table.playing = table.match = None
     table.hold = ""
     table.games_completed += 1
@@ -287,11 +287,14 @@ def _record(table: Table, reason: str, result: Result | None) -> dict[str, Value
 def _publish(table: Table, told: list[Told]) -> None:
     assert table.playing and table.match
     journal, listeners = table.match.journal, table.players.listeners()
-    entry = journal[-1]._replace(turn=turns.public(table)) if table.terms else journal[-1]
+    entry, clocks = journal[-1], turns.option_clocks(table)
+    if table.terms:
+        entry = entry._replace(turn=turns.public(table) | ({"clocks": clocks} if clocks else {}))
     table.effects.append(Append(table.playing.id, len(journal) - 1, entry))
     for each in told:
         recipients = [player.jid for player in listeners if each.reaches(player.seat)]
-        table.effects.append(Send(recipients, f"game.{each.call.name}", each.call.args))
+        args = clock_options.fill(each.call.args, clocks)
+        table.effects.append(Send(recipients, f"game.{each.call.name}", args))
 
 
 def _begin_authorizing(table: Table) -> None:

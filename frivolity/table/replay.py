@@ -10,6 +10,7 @@ from frivolity.game.calls import Call
 from frivolity.game.context import Result, Viewer
 from frivolity.game.ruleset import Ruleset
 from frivolity.protocol.values import MAX_BYTES, Value, weight
+from frivolity.table import clock_options
 from frivolity.table.containment import RulesetError
 from frivolity.table.match import TABLE, Entry, Match, ReplayError
 
@@ -51,9 +52,12 @@ def steps(
     match, shown = Match(ruleset, tracks_positions=False), None
     for entry, told in match.replay(entries):
         own_move = Call(entry.name, *entry.args) if entry.seat == viewer else None
-        calls = [each.call for each in told if each.reaches(viewer)]
+        has_clocks = clock_options.terms_set_by(ruleset, match.context.options)
+        clocks = entry.turn["clocks"] if entry.turn and has_clocks else {}
+        heard = [each.call for each in told if each.reaches(viewer)]
+        calls = [Call(call.name, *clock_options.fill(call.args, clocks)) for call in heard]
         try:
-            view = match.view(viewer) if ruleset.has_view else None
+            view = clock_options.fill(match.view(viewer), clocks) if ruleset.has_view else None
         except RulesetError as error:
             raise ReplayError("the game's view fails") from error
         changed, shown = None if view == shown else view, view

@@ -214,6 +214,7 @@ def _dump_clocks(clocks: Clocks) -> dict[str, Value]:
         "taken_back": clocks.taken_back,
         "banks": clocks.banks,
         "secret_since": clocks.secret_since,
+        "stopped": clocks.stopped,
     }
 
 
@@ -227,6 +228,7 @@ def _load_clocks(stored: dict[str, Value], own_bots: set[str]) -> Clocks:
         taken_back=stored["taken_back"],
         banks=stored["banks"],
         secret_since=stored["secret_since"],
+        stopped=stored.get("stopped", {}),
     )
 
 

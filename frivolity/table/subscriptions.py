@@ -49,7 +49,8 @@ def publish(table: Table) -> None:
         for name in PUBLIC
     }
     # Compared as they are, members that tick would be sent at every event, and betray secret moves.
-    stamps = {"turn": turns.stamp(table, public["turn"]), "timers": _deadlines(table)}
+    turn = turns.stamp(table, public["turn"])
+    stamps = {"turn": turn, "timers": (_deadlines(table), turns.option_clocks(table) and turn)}
     for audience in audiences.values():
         values = public | {name: _ask(table, audience[0], name) for name in PRIVATE}
         _update(table, audience, told, values, values | stamps)

@@ -27,6 +27,8 @@ class LastGame:
     match: Match
     viewers: dict[str, Viewer]
     """By JID, whose secrets each player could see at the end."""
+    clocks: dict[str, float]
+    """What `CLOCKS` stood for at the end."""
 
 
 @dataclass(slots=True)

@@ -6,7 +6,7 @@ from frivolity.game.calls import Move
 from frivolity.game.context import Told
 from frivolity.protocol.states import IN_PLAY
 from frivolity.protocol.values import Value
-from frivolity.table import outages
+from frivolity.table import clock_options, outages
 from frivolity.table.clocks import Action, Turn
 from frivolity.table.containment import RulesetError
 from frivolity.table.effects import Report
@@ -47,6 +47,14 @@ def public(table: Table) -> dict[str, Value]:
         if delay and table.state in IN_PLAY:
             shown["starts_in"] = delay
     return shown
+
+
+def option_clocks(table: Table, *, at_last_step: bool = False) -> dict[str, float]:
+    """What `CLOCKS` stands for. Empty unless the game's options have set the table's clock."""
+    clocks = table.playing.clocks if table.playing else None
+    if not (clocks and clock_options.terms_set_by(table.ruleset, table.options)):
+        return {}
+    return clocks.shown(table.terms, 0 if at_last_step else table.game_time) | clocks.stopped
 
 
 def stamp(table: Table, shown: dict[str, Value]) -> object:

@@ -211,10 +211,10 @@ def test_resigning_out_of_turn():
 
 
 def test_the_clock_runs_for_the_mover_and_gains_its_increment():
-    club = Club(minutes=1, increment=2)
-    club.advance(10)
-    assert Call("clocks", {"white": 52, "black": 60}) in club.play("e2e4").black.told()
-    club.advance(59.5)
+    club = Club(minutes=1, increment=2).play("d2d4 d7d5")
+    club.advance(12)
+    assert Call("clocks", {"white": 52, "black": 62}) in club.play("e2e4").black.told()
+    club.advance(61.5)
     assert club.white.call("frivolity.get_timers")["game"] == {"black": 0.5}
     club.advance(0.5)
     assert club.white.told()[-2:] == [
@@ -232,16 +232,18 @@ def test_the_clock_runs_for_the_mover_and_gains_its_increment():
     ],
 )
 def test_only_a_side_that_could_mate_wins_on_time_or_by_resignation(fen, winners):
-    flagged, resigned = Club(fen, minutes=1), Club(fen)
+    flagged, resigned = Club(minutes=1).play("e2e4 e7e5"), Club(fen)
+    flagged.game.board = chess.Board(fen)
     flagged.advance(60)
     resigned.white.play("resign")
     assert flagged.winners == resigned.winners == winners
 
 
 def test_the_clock_stands_still_in_a_suspension_and_survives_a_restart():
-    club = Club(minutes=1)
+    club = Club(minutes=1).play("e2e4 e7e5")
     club.advance(20)
     club.white.call("volity.suspend_game")
+    club.black.call("volity.suspend_game")
     club.advance(500)
     club.restart()
     club.ready()

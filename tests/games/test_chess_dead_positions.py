@@ -6,6 +6,7 @@ import pytest
 from frivolity.game import Revision
 from frivolity.games.chess import Chess
 from frivolity.games.chess.dead_positions import AFTER_A_MOVE, AT_A_FORFEIT, can_mate
+from frivolity.games.chess.scoresheet import Scoresheet
 from frivolity.kit import PracticeTable
 
 DRAW = [["white", "black"]]
@@ -19,8 +20,10 @@ class FirstRevision(Chess):
 
 def table_at(fen, game=Chess):
     table = PracticeTable(game)
-    white, _ = table.start(minutes=1)
-    table.game.board = chess.Board(fen)
+    white, black = table.start(minutes=1)
+    white.play("move_piece", "e2e4")
+    black.play("move_piece", "e7e5")
+    table.game.board, table.game.scoresheet = chess.Board(fen), Scoresheet()
     return table, white
 
 

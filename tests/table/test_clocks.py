@@ -277,7 +277,36 @@ def test_a_table_has_one_clock():
     d.call(ANN, "frivolity.set_terms", LIVE)
     assert (d.get("options")["minutes"], d.get("terms")) == (0, LIVE)
     d.call(ANN, "game.minutes", 3)
-    assert (d.get("options")["minutes"], d.get("terms")) == (3, {})
+    d.call(ANN, "game.increment", 2)
+    assert (d.get("options")["minutes"], d.get("terms")) == (3, {"bank": 180, "increment": 2})
+    d.call(ANN, "frivolity.set_terms", {})
+    assert (d.get("options"), d.get("terms")) == ({"minutes": 0, "increment": 0}, {})
+    for minutes in (3, 0):
+        d.call(ANN, "game.minutes", minutes)
+    assert d.get("terms") == {}
+
+
+def test_a_stored_table_with_minutes_and_no_terms_plays_its_next_game_on_the_tables_clock():
+    d = Driver(Chess)
+    d.stored = json.dumps(json.loads(d.stored) | {"options": {"minutes": 5, "increment": 1}})
+    d.restart()
+    assert d.get("terms") == {"bank": 300, "increment": 1}
+
+
+def test_chess_minutes_show_the_tables_clock_in_updates_and_replays():
+    d = Driver(Chess)
+    d.seat(ANN)
+    d.call(ANN, "game.minutes", 1)
+    d.start().call(EVE, "frivolity.subscribe")
+    d.call(ANN, "game.move_piece", "e2e4")
+    d.call(BOB, "game.move_piece", "e7e5")
+    assert d.told(EVE)[-1][1]["timers"] == {"game": {"white": 60}}
+    d.wait(10)
+    d.call(BOB, "game.resign")
+    *_, last = replay.steps(d.table.ruleset, map(json.loads, d.journal), None)
+    assert last.view["clocks"] == d.get("view")["clocks"] == {"white": 50, "black": 60}
+    assert last.dump()["calls"][0] == ["clocks", {"white": 50, "black": 60}]
+    assert d.record["terms"] == {"bank": 60, "increment": 0}
 
 
 def test_an_old_ruleset_gets_clocks_and_resignation_whatever_names_it_uses():

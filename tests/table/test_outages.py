@@ -2,6 +2,7 @@
 
 import pytest
 
+from frivolity.game import Option
 from frivolity.games.chess import Chess
 from frivolity.table import events
 from frivolity.table.outages import BOT_RETURN, PERSON_RETURN
@@ -37,10 +38,16 @@ def test_clocks_stand_until_everyone_is_back_through_a_second_outage_too():
     assert d.get("turn") == {"waiting": ["x"], "clocks": {"x": 60, "o": 65}}
 
 
+class OnItsOwnTimers(Chess):
+    minutes = Option(0, "Minutes", clock=True)
+
+
 def test_a_games_own_timers_stand_too():
-    d = Driver(Chess)
+    d = Driver(OnItsOwnTimers)
     d.seat(ANN)
+    d.call(ANN, "frivolity.set_terms", {"bank": 60})
     d.call(ANN, "game.minutes", 1)
+    assert d.get("terms") == {}
     d.start().restart(present=[BOB])
     d.wait(50)
     d.join(ANN)

@@ -6,10 +6,11 @@ import chess
 import chess.pgn
 
 from frivolity.game import (
+    CLOCKS,
     Call,
+    ClockOption,
     Game,
     Move,
-    Option,
     RandomBot,
     Refusal,
     Revision,
@@ -20,12 +21,12 @@ from frivolity.game import (
 from frivolity.games.chess.bots import Tactician
 from frivolity.games.chess.dead_positions import AFTER_A_MOVE, AT_A_FORFEIT, can_mate
 from frivolity.games.chess.scoresheet import Scoresheet
+from frivolity.games.chess.timer_clock import TimerClock
 
 OPPONENT = {"white": "black", "black": "white"}
 RESULTS = {"white": "1-0", "black": "0-1", "": "1/2-1/2"}
 FORFEITS = {"resigned": "resignation", "time": "flag_fall", "absent": "absence"}
 TERMINATIONS = {"flag_fall": "time forfeit", "absence": "abandoned"}
-TICK = 0.001
 
 
 class Chess(Game):
@@ -59,13 +60,17 @@ class Chess(Game):
         "seventyfive_moves": "Seventy-five moves passed without a capture or a pawn move.",
     }
 
-    minutes = Option(0, "Minutes for each player (0 for no clock)", choices=range(181), clock=True)
-    increment = Option(0, "Seconds added for each move", choices=range(61), clock=True)
+    minutes = ClockOption(
+        "Minutes for each player (0 for no clock)", sets="bank", most=180, unit=60
+    )
+    increment = ClockOption("Seconds added for each move", sets="increment", most=60)
 
     def start(self) -> None:
         self.board = chess.Board()
         self.scoresheet = Scoresheet()
-        self.clocks = dict.fromkeys(self.seats, self.minutes * 60.0)
+        self.timer_clock: TimerClock | None = None
+        if self.minutes and not terms_of(self):
+            self.timer_clock = TimerClock(self.seats, self.minutes * 60.0, self.increment)
         self.offer_by = self.declined_by = ""
         self.ending: dict[str, str] = {}
         self.may_offer = dict.fromkeys(self.seats, True)
@@ -83,8 +88,8 @@ class Chess(Game):
     # Moving
 
     def begin_turn(self) -> None:
-        if self.minutes:
-            self.set_timer(self.turn, self.clocks[self.turn])
+        if self.timer_clock:
+            self.timer_clock.start(self, self.turn)
         self.broadcast([*self.show_clocks(), self.show_turn()])
 
     @move
@@ -112,9 +117,8 @@ class Chess(Game):
             self.decline_draw(seat)
         elif self.declined_by != seat:
             self.declined_by = ""
-        if self.minutes:
-            self.clocks[seat] = max(self.clock(seat), TICK) + self.increment
-            self.cancel_timer(seat)
+        if self.timer_clock:
+            self.timer_clock.press(self, seat)
         self.may_offer[seat] = True
         self.broadcast([self.scoresheet.play(self.board, chosen)])
 
@@ -177,7 +181,8 @@ class Chess(Game):
         self.forfeit(seat, "resignation")
 
     def timer_expired(self, name: str) -> None:
-        self.clocks[name] = 0.0
+        assert self.timer_clock
+        self.timer_clock.left[name] = 0.0
         self.forfeit(name, "flag_fall")
 
     @hook
@@ -198,7 +203,8 @@ class Chess(Game):
     def end(self, winner: str, reason: str) -> None:
         pgn = self.pgn(winner, reason)
         self.ending = {"result": RESULTS[winner], "winner": winner, "reason": reason, "pgn": pgn}
-        self.clocks = {seat: self.clock(seat) for seat in self.seats}
+        if self.timer_clock:
+            self.timer_clock.left = self.timer_clock.read(self)
         self.broadcast(self.show_clocks())
         # Volity clients have no sentence for a dead position.
         token = "insufficient_material" if reason == "dead_position" else reason
@@ -240,6 +246,7 @@ class Chess(Game):
     @hook
     def view(self, viewer: str | None) -> dict[str, object]:
         calls, latest = self.scoresheet.calls, self.scoresheet.latest
+        clocks = self.timer_clock.left if self.timer_clock else CLOCKS
         return {
             "fen": self.board.fen(),
             "turn": self.turn,
@@ -249,7 +256,7 @@ class Chess(Game):
             "first_move": (len(calls) - len(latest)) // 2 + 1,
             "offer_by": self.offer_by,
             "declined_by": self.declined_by,
-            **({"clocks": self.clocks} if self.minutes else {}),
+            **({"clocks": clocks} if self.minutes else {}),
             **self.ending,
         }
 
@@ -261,13 +268,9 @@ class Chess(Game):
         if self.offer_by:
             yield Call("draw_offered", self.offer_by)
 
-    def clock(self, seat: str) -> float:
-        running = self.time_left(seat)
-        return round(self.clocks[seat] if running is None else running, 3)
-
     def show_clocks(self) -> Iterator[Call]:
         if self.minutes:
-            yield Call("clocks", {seat: self.clock(seat) for seat in self.seats})
+            yield Call("clocks", self.timer_clock.read(self) if self.timer_clock else CLOCKS)
 
     def show_turn(self) -> Call:
         return Call("turn", self.turn, self.checked_square())

@@ -85,7 +85,9 @@ function drawPlayer(table, seat) {
     h("span", { class: "badge" }, drawPiece(inColour("k", seat))),
     h("bdi", { class: "name" }, table.names[seat]),
     h("span", { class: "muted" }, seat === "white" ? "White" : "Black"),
-    clocks && h("span", { class: "time" }, table.clock(seat) ?? stopped(clocks[seat])),
+    clocks &&
+      !table.has_clocks &&
+      h("span", { class: "time" }, table.clock(seat) ?? stopped(clocks[seat])),
   );
 }
 

@@ -8,7 +8,7 @@ from frivolity.protocol.calls import Declaration, rpc
 from frivolity.protocol.errors import Code, Fault, Refusal
 from frivolity.protocol.states import AT_REST, State
 from frivolity.protocol.values import Value
-from frivolity.table import consent
+from frivolity.table import clock_options, consent
 from frivolity.table.after_change import adopt_outline, state_terms
 from frivolity.table.roster import Participant
 from frivolity.table.settings import Reaction, is_language
@@ -66,7 +66,7 @@ def set_timeout_reaction(table: Table, caller: Participant, reaction: Reaction) 
 @rpc("frivolity.set_terms", {State.SETUP}, seated=True)
 def set_terms(table: Table, caller: Participant, struct: dict[str, Value]) -> None:
     terms, setup = Terms.parse(struct), table.setup()
-    if terms:
+    if terms or clock_options.terms_set_by(table.ruleset, table.options):
         setup = replace(setup, options=setup.options | _clock_off(table))
     _adopt(table, caller, setup, terms)
 
@@ -110,12 +110,15 @@ def _change(
 
 def _configure(name: str, table: Table, caller: Participant, *args: Value) -> None:
     setup = table.setup().configured(name, args)
-    has_own_clock = not _clock_off(table).items() <= setup.options.items()
-    _adopt(table, caller, setup, Terms() if has_own_clock else table.terms)
+    off = _clock_off(table).items()
+    # Those that are on decide the terms, and so does turning the last one off.
+    was_or_is_on = not (off <= table.options.items() and off <= setup.options.items())
+    terms = clock_options.terms_set_by(table.ruleset, setup.options)
+    _adopt(table, caller, setup, terms if was_or_is_on else table.terms)
 
 
 def _clock_off(table: Table) -> dict[str, Value]:
-    """The options under which the game runs no clock of its own."""
+    """The options under which the game neither runs a clock nor sets the table's."""
     return {key: option.default for key, option in table.ruleset.options.items() if option.clock}
 
 

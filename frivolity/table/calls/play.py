@@ -7,7 +7,7 @@ from frivolity.protocol.calls import Declaration, rpc
 from frivolity.protocol.errors import Code, Fault
 from frivolity.protocol.states import IN_PLAY
 from frivolity.protocol.values import Unencodable, Value, page, sendable
-from frivolity.table import bots, burst, consent, lifecycle, outages, timers, turns
+from frivolity.table import bots, burst, clock_options, consent, lifecycle, outages, timers, turns
 from frivolity.table.calls import stopping
 from frivolity.table.effects import Send
 from frivolity.table.match import Entry
@@ -57,8 +57,10 @@ def get_moves(table: Table, caller: Participant) -> Value:
 def get_view(table: Table, caller: Participant) -> Value:
     if not table.ruleset.has_view:
         raise Fault(Code.UNKNOWN_METHOD, "this game has no view")
-    match = table.last_game.match if table.last_game else table.match
-    return match.view(table.viewer(caller)) if match else {}
+    last = table.last_game
+    match = last.match if last else table.match
+    clocks = last.clocks if last else turns.option_clocks(table, at_last_step=True)
+    return clock_options.fill(match.view(table.viewer(caller)), clocks) if match else {}
 
 
 @rpc("frivolity.get_history", IN_PLAY, seated=True)
@@ -77,12 +79,17 @@ def get_timers(table: Table, caller: Participant) -> Value:
     left: dict[str, Value] = {
         "game": {name: round(time - table.game_time, 3) for name, time in running.items()}
     }
+    if clocks := turns.option_clocks(table):
+        turn = turns.public(table)
+        left["game"] |= {seat: clocks[seat] for seat in turn["waiting"] if seat in clocks}
+        if "starts_in" in turn:
+            left["starts_in"] = turn["starts_in"]
     if "departure" in table.deadlines:
         left["departure"] = round(table.deadlines["departure"] - table.now, 3)
     if absences := timers.absences(table):
         left["absent"] = {seat: round(time - table.now, 3) for seat, time in absences.items()}
     if (end := outages.standstill_end(table)) is not None:
-        left["starts_in"] = round(end - table.now, 3)
+        left.setdefault("starts_in", round(end - table.now, 3))
     return left
 
 

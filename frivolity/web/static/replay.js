@@ -68,7 +68,7 @@ function draw({ game, record, steps }, board, seat, changeSeat, signal) {
     const step = (slider.value = Math.min(Math.max(wanted, 1), last));
     position.textContent = `Step ${step} of ${last}`;
     const calls = steps.slice(0, step).flatMap((each) => each.calls);
-    board.show({ calls, view: viewAt(step), final_view: viewAt(last), record, seat: seat || null, seats, names, options: optionsIn(record.game_uri, game.options), over: step === last,
+    board.show({ calls, view: viewAt(step), final_view: viewAt(last), record, has_clocks: Boolean(record.terms), seat: seat || null, seats, names, options: optionsIn(record.game_uri, game.options), over: step === last,
       status: step === last && !isRulesEnding && ending });
     const turn = latest("turn", step);
     swap(times, turn && clocks(turn, names, seat));

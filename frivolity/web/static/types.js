@@ -46,6 +46,7 @@
  * @property {View | null} final_view The last position, once there is one; in a replay, at any step
  * @property {Record<string, any> | null} record The game's record, likewise
  * @property {boolean} [can_move] Whether the viewer is seated, and the game is in play
+ * @property {boolean} [has_clocks] Whether the page shows the seats' clocks
  * @property {boolean} [is_slow] Whether the game's moves may take days
  * @property {Moves} moves What the viewer can do now
  * @property {(name: string, ...args: any[]) => unknown} play Makes a move

@@ -185,6 +185,7 @@ class Page {
       options: game.options,
       over: game.over,
       is_slow: table.isSlow,
+      has_clocks: Boolean(table.terms.bank || table.terms.per_move),
       status: game.over ? game.ending?.reason !== "finished" && game.ending && result(table) : !table.isInPlay && "The game is suspended.",
       can_move: table.isInPlay && Boolean(game.seat),
       play: (name, ...args) => this.#move(name, args),
