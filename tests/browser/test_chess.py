@@ -48,7 +48,8 @@ def test_chess_by_keyboard_against_a_bot(visitor):
     call(page, "game.minutes", 5)
     press(page, "Start with bots")
     expect(status(page)).to_have_text("Your move.")
-    expect(board(page).get_by_role("timer")).to_have_text(re.compile("^4:"))
+    expect(page.get_by_role("list", name="Clocks").get_by_role("timer")).to_have_count(2)
+    expect(board(page).locator(".time")).to_have_count(0)
     square(page, "e2").focus()
     for key in ("Enter", "ArrowUp", "ArrowUp", "Enter"):
         page.keyboard.press(key)
