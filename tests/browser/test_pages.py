@@ -139,6 +139,7 @@ def test_a_held_game_has_no_board_and_an_expired_one_no_replay(visitor, tmp_path
         page = visitor(site.url)
         play_a_bot(page, "Tic-tac-toe")
         mark(page, 4)
+        expect(board(page).get_by_role("button", name=re.compile(": O$"))).to_have_count(1)
         resign(page)
         lobby = visitor(site.url)
         games = region(lobby, "Recent games")
