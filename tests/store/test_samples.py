@@ -123,7 +123,12 @@ def test_every_finished_game_replays_to_the_same_result(store, ruleset):
         game, record = store.finished_game(game_id), json.loads(text)
         assert game.record == record
         assert list(
-            steps(load_ruleset(game.ruleset), store.journal(game.id), next(iter(record["seats"])))
+            steps(
+                load_ruleset(game.ruleset),
+                store.journal(game.id),
+                next(iter(record["seats"])),
+                record,
+            )
         )
         match = Match(load_ruleset(ruleset))
         match.restore(map(Entry.load, store.journal(game_id)))
