@@ -7,6 +7,7 @@ from threading import Event
 from types import SimpleNamespace
 
 import pytest
+import yaml
 from pytest_twisted import ensureDeferred
 from twisted.internet.task import Clock
 
@@ -17,6 +18,7 @@ from frivolity.protocol.errors import Code, Fault
 from frivolity.store.database import StoreError
 from frivolity.store.postgres import worker
 from frivolity.store.postgres.ownership import Lost, Ownership
+from tests.web.caller import Website
 from tests.wire.guest import start_game, until
 
 
@@ -74,6 +76,19 @@ async def test_health_blames_a_database_that_refuses_writes(world, postgres, mon
     assert await until(host._problem) == "the store cannot be written"
     postgres.execute("ALTER TABLE away RENAME TO services", schema)
     await until(lambda: not host._problem())
+
+
+@ensureDeferred
+async def test_a_standbys_health_says_when_the_database_is_why(world, postgres):
+    site = Website(world, {})
+    database = {"url": postgres.url("a_schema_that_is_not_there")}
+    site.path.write_text(
+        yaml.safe_dump(yaml.safe_load(site.path.read_text()) | {"database": database})
+    )
+    standby = await world.run_host(site.path, wait=False)
+    await until(lambda: standby._why_waiting)
+    answer = await site.fetch("/healthz")
+    assert (answer.code, answer.text) == (503, "standing by: the database cannot be used\n")
 
 
 @ensureDeferred
