@@ -35,12 +35,15 @@ pytestmark = pytest.mark.sqlite
 SAMPLES = Path(__file__).with_name("release-0.2")
 STORES = {"tables": Store, "records": Records, "club": ClubStore, "guests": GuestNames}
 WORKED_OUT_AGAIN = {"ladders", "ratings", "pace_ladders", "pace_ratings", "rating_history"}
+CONVERTED = {"rated_pace", "medium"}
 ANNS_PASSWORD, ANNS_SESSION = "correct horse", "Fxpzv_3KWy7wWTBLNG1YF8k_ugpUKmWK8XlyfFN1KjQ"
 
 
 def restored(name, path=":memory:"):
     database = sqlite3.connect(path)
-    database.executescript(f"PRAGMA synchronous = OFF; {(SAMPLES / f'{name}.sql').read_text('utf-8')}")
+    database.executescript(
+        f"PRAGMA synchronous = OFF; {(SAMPLES / f'{name}.sql').read_text('utf-8')}"
+    )
     return closing(database)
 
 
@@ -84,7 +87,7 @@ def test_every_row_is_still_there(folder, name):
         listing = "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite%'"
         for table in {each for (each,) in old.execute(listing)} - WORKED_OUT_AGAIN:
             columns = {row[1] for row in old.execute(f"PRAGMA table_info({table})")}
-            query = f"SELECT {', '.join(columns - {'rated_pace'})} FROM {table}"
+            query = f"SELECT {', '.join(columns - CONVERTED)} FROM {table}"
             assert set(new.execute(query)) == set(old.execute(query)), table
 
 
@@ -100,6 +103,8 @@ def test_every_running_game_is_as_it_was_and_can_be_played_on(store):
             burst = json.loads(json.dumps([[call.name, *call.args] for call in calls]))
             assert burst == bursts[f"{game_id} {viewer or 'observer'}"]
         if ruleset not in ("chess", "backgammon", "hearts"):  # 0.1's are played to their ends.
+            for player in [each for each in driver.table.players.values() if not each.present]:
+                driver.join(player.jid)
             play_to_the_end(driver)
             (ending,) = driver.all(effects.Conclude)
             assert ending.record["finished"] and not driver.all(effects.Report)
@@ -109,7 +114,7 @@ def test_every_finished_game_replays_to_the_same_result(store):
     for game_id, text in dumped("tables", "SELECT id, record FROM games WHERE ended IS NOT NULL"):
         game, record = store.finished_game(game_id), json.loads(text)
         ruleset, journal = load_ruleset(game.ruleset), store.journal(game_id)
-        assert game.record == record and list(steps(ruleset, journal, None))
+        assert game.record == record and list(steps(ruleset, journal, None, record))
         match = Match(ruleset)
         match.restore(map(Entry.load, journal))
         if result := match.context.result:
@@ -126,6 +131,8 @@ def test_the_sleeping_game_its_notices_and_the_undelivered_record_still_wait(sto
     for medium in ("email", "webhook"):
         queued = store.notices.queued(parlor, ann, medium, due)
         assert channels[medium].is_on and "turn" in [each.notice.kind for each in queued]
+    (unconfirmed,) = store.notices.channels(members.find(club, "Björn", bool).account)
+    assert unconfirmed == "new_email"
     ((game_id,),) = dumped("tables", "SELECT game_id FROM outbox")
     assert [each for each, _ in store.undelivered(parlor)] == [game_id]
 
