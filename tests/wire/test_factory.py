@@ -246,3 +246,12 @@ async def test_a_bot_that_gets_no_worker_moves_before_its_time_runs_out(world):
     await ann.ask("volity.sit", await ann.ask("volity.add_bot", "", account["jid"]), "x")
     await start_game(ann)
     await ann.hear("game.mark", "x")
+
+
+@ensureDeferred
+async def test_bots_can_be_sent_for_at_a_private_table(world):
+    factory, parlor = await open_factory(world)
+    (ann,) = await world.table(parlor.jid, "white")
+    await ann.ask("frivolity.set_private", True)
+    bots = {await add_bot(ann, factory), await ann.ask("volity.add_bot")}
+    await until(lambda: bots <= ann.room.occupants.keys())
