@@ -52,6 +52,25 @@ class _Factory(xmlstream.XmlStreamFactory):
         self.ended(unused_reason)
 
 
+class _Session(client.SessionInitializer):
+    """Left out where it is optional: stanzas already come, and none is read until it is done."""
+
+    def start(self) -> Any:
+        offer = self.xmlstream.features[self.feature]
+        if any(offer.elements(client.NS_XMPP_SESSION, "optional")):
+            return None
+        return super().start()  # type: ignore[no-untyped-call]
+
+
+class _Authenticator(client.XMPPAuthenticator):
+    def associateWithStream(self, xs: Any) -> None:
+        super().associateWithStream(xs)  # type: ignore[no-untyped-call]
+        xs.initializers = [
+            _Session(xs) if isinstance(each, client.SessionInitializer) else each
+            for each in xs.initializers
+        ]
+
+
 class _Client(XMPPClient):  # type: ignore[misc]
     def __init__(
         self, jid: JID, password: str, host: str, port: int, failed: set[srv.Target]
@@ -145,7 +164,7 @@ def as_client(
 ) -> Login:
     """With no host, the servers are those in the SRV records of the JID's domain."""
     address = JID(jid)
-    factory = _Factory(client.XMPPAuthenticator(address, password, tls), limits)
+    factory = _Factory(_Authenticator(address, password, tls), limits)
     return Login(_Client(address, password, *nodes.current, failed), factory, nodes, address)
 
 

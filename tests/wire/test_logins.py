@@ -3,7 +3,7 @@
 import pytest
 from pytest_twisted import ensureDeferred
 from twisted.internet import reactor
-from twisted.internet.defer import succeed
+from twisted.internet.defer import Deferred, succeed
 from twisted.internet.protocol import Factory, Protocol
 from twisted.names import client, dns
 from twisted.python.failure import Failure
@@ -12,6 +12,7 @@ from twisted.words.protocols.jabber.sasl import SASLAuthError
 from frivolity.protocol import jids
 from frivolity.xmpp import login
 from frivolity.xmpp.connection import NOT_YET
+from frivolity.xmpp.stream import Stream
 from tests.wire.guest import until
 from tests.wire.world import free_ports
 
@@ -100,3 +101,26 @@ async def test_a_redirection_is_reported_and_not_followed(world, failing_server)
 def test_a_temporary_failure_is_not_a_wrong_password(mode, condition, is_final):
     problem = login._explain(Failure(SASLAuthError(condition)))
     assert (condition in problem, problem.startswith(login.REFUSED)) == (True, is_final)
+
+
+@ensureDeferred
+async def test_a_call_is_answered_from_the_moment_that_the_server_knows_the_address(
+    world, monkeypatch
+):
+    def hold_the_address(stream, data):
+        if b"<jid>late@localhost/desk</jid>" in data:
+            stream.transport.pauseProducing()
+            held.append((stream, data))
+        else:
+            receive(stream, data)
+
+    caller, held, receive = await world.player(), [], Stream.dataReceived
+    monkeypatch.setattr(Stream, "dataReceived", hold_the_address)
+    logging_in = Deferred.fromCoroutine(world.player("late@localhost/desk"))
+    [(stream, data)] = await until(lambda: held)
+    asking = Deferred.fromCoroutine(caller.info_of("late@localhost/desk"))
+    await caller.ping("localhost")  # By its answer, the call has been passed on.
+    receive(stream, data)
+    stream.transport.resumeProducing()
+    await logging_in
+    assert await asking
