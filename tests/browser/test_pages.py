@@ -135,7 +135,9 @@ def test_a_replay_keeps_its_step_and_seat_and_notices_a_sign_out(visitor):
 
 
 def test_a_held_game_has_no_board_and_an_expired_one_no_replay(visitor, tmp_path):
-    with Site(tmp_path, {"tictactoe": "tictactoe"}) as site:
+    site = Site(tmp_path, {"tictactoe": "tictactoe"})
+    site.path.write_text(site.path.read_text() + "keep_journals: 86400\n")
+    with site:
         page = visitor(site.url)
         play_a_bot(page, "Tic-tac-toe")
         mark(page, 4)
