@@ -1,0 +1,45 @@
+"""Problems of finding a game, and of being at its table."""
+
+from frivolity.protocol.problems.kinds import Catalogue, Kind
+
+CATALOGUE: Catalogue = {
+    Kind.INVALID: {
+        "message_length": "A message has 1 to {most} characters.",
+        "choose_a_pace": "Choose a pace.",
+        "game_for_one": "This game is for one player.",
+        "addressee_is_you": "That is you.",
+        "unknown_bot_provider": "This table takes no bots from there.",
+    },
+    Kind.FORBIDDEN: {
+        "not_a_table_call": "That call cannot be made from a browser.",
+        "move_only_yourself": "You can move only yourself, and bots to empty seats.",
+        "shut_out": "{why}",
+        "guest_unrated": "A guest cannot play a rated game.",
+        "cannot_be_asked": "{name} cannot be asked to play.",
+    },
+    Kind.NOT_FOUND: {
+        "game_not_offered": "That game is not offered here.",
+        "table_closed": "This table has closed.",
+        "no_rules_page": "This game has no page of rules.",
+        "no_such_addressee": "No member is called {name}. An XMPP address needs its @ and domain.",
+    },
+    Kind.CONFLICT: {
+        "not_at_a_table": "You are not at a table.",
+        "room_full": "This table's room is full, so you can only watch.",
+        "at_too_many_tables": "You are at {most} tables already.",
+        "too_many_open_tables": "{most} tables that were opened from your address are still open.",
+        "game_has_begun": "The game has begun.",
+        "seeking_elsewhere": "You are looking in another tab.",
+        "challenged_is_away": (
+            "{name} is not on the site just now. A slow game can wait for a member."
+        ),
+        "invited_is_away": "{name} is not on the site just now. Send them the link instead.",
+        "invited_is_here": "{name} is at this table already.",
+        "rules_page_size": "This game's rules.md has more than {most} bytes.",
+        "rules_page_encoding": "This game's rules.md is not UTF-8 text.",
+    },
+    Kind.UNAVAILABLE: {
+        "game_out_of_reach": "That game is out of reach for now.",
+        "table_out_of_reach": "This table is out of reach for now.",
+    },
+}
