@@ -34,7 +34,7 @@ test-postgres: $(VENV)/.dev prosody
 	@scripts/need chromium-headless-shell chromium-headless-shell fonts-dejavu-core
 	@scripts/need nginx nginx
 	$(PYTEST) tests/postgres
-	$(PYTEST) --store postgres tests/host tests/bookkeeper tests/club
+	$(PYTEST) --store postgres tests/host tests/bookkeeper tests/site
 
 test-ejabberd: $(VENV)/.dev
 	@scripts/need ejabberdctl ejabberd

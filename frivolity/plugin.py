@@ -7,7 +7,6 @@ from typing import Any, Protocol
 from twisted.application.service import IServiceCollection
 from twisted.internet import reactor
 
-from frivolity import web
 from frivolity.config.bookkeeper import BookkeeperSettings
 from frivolity.config.database import Database
 from frivolity.config.loading import load_config
@@ -21,6 +20,7 @@ from frivolity.runtime.services import MultiService, Service
 from frivolity.store.database import StoreError, lock_folder
 from frivolity.store.records import Records
 from frivolity.store.tables import Store
+from frivolity.web import service as web
 
 
 class Reloadable(Protocol):

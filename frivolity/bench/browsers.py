@@ -21,7 +21,6 @@ from frivolity.protocol import jids
 from frivolity.protocol.errors import Code, Fault, Refusal
 from frivolity.protocol.states import IN_PLAY
 from frivolity.protocol.values import Value
-from frivolity.web.origins import site_url
 
 ARRIVING_AT_ONCE = 25
 LEAD_SECONDS = 1
@@ -64,15 +63,15 @@ class Browser(WebSocketClientProtocol):
         self.trouble = f"the socket closed: {reason}"
         self._on_change()
 
-    async def ask(self, *request: Value) -> Value:
+    async def ask(self, name: str, **request: Value) -> Value:
         number = next(self._numbers)
         answered = self._awaited[number] = Deferred()
-        self.sendMessage(json.dumps([number, *request]).encode())
+        self.sendMessage(json.dumps([number, name, request]).encode())
         reply = await answered
-        if "tokens" in reply:
-            raise Refusal.of(reply["tokens"])
-        if "error" in reply:
-            raise Fault(Code.INTERNAL, reply["error"])
+        if (problem := reply.get("problem")) and problem["code"] == "refused":
+            raise Refusal.of(problem["params"]["tokens"])
+        if problem:
+            raise Fault(Code.INTERNAL, problem["detail"])
         return reply["ok"]
 
     @property
@@ -99,12 +98,12 @@ class BrowserTable:
         script, parlor = self._script, jids.bare(self._script.parlor)
         self._players = [await self._connect() for _ in script.seats]
         sent = perf_counter()
-        self._id = await self._players[0].ask("new_table", parlor)
+        self._id = await self._players[0].ask("new_table", parlor=parlor)
         script.openings.append(perf_counter() - sent)
         self.referee = f"{parlor}/{self._id}"
         for player, seat in zip(self._players, script.seats, strict=True):
             await self._watch(player)
-            await player.ask("call", "frivolity.take_seat", [seat])
+            await player.ask("call", method="frivolity.take_seat", args=[seat])
         for start in range(0, self._watchers_wanted, ARRIVING_AT_ONCE):
             group = range(min(ARRIVING_AT_ONCE, self._watchers_wanted - start))
             arrivals = [Deferred.fromCoroutine(self._add_watcher()) for _ in group]
@@ -115,7 +114,7 @@ class BrowserTable:
 
     async def start(self) -> None:
         for player in self._players:
-            await player.ask("call", "volity.ready", [])
+            await player.ask("call", method="volity.ready", args=[])
         await self._until(lambda: all(each.table["state"] in IN_PLAY for each in self._players))
 
     async def play(self) -> None:
@@ -139,7 +138,7 @@ class BrowserTable:
         """It is timed until the mover sees it, and whoever is next has been told."""
         name, *args = random.choice(mover.moves)
         sent, mover.table = perf_counter(), None
-        await mover.ask("call", f"game.{name}", args)
+        await mover.ask("call", method=f"game.{name}", args=args)
         mover.table = None  # Again, since what came before the answer is older than the move.
         await self._until(lambda: mover.table)
         await self._next_mover()
@@ -156,7 +155,7 @@ class BrowserTable:
         return next((each for each in players if each.moves), None)
 
     async def _connect(self, cookie: str = "") -> Browser:
-        url, browser = site_url(self._site), Browser(self._notice_change)
+        url, browser = self._site.site_url, Browser(self._notice_change)
         factory: Any = WebSocketClientFactory(
             f"{url.replace('http', 'ws')}/socket", origin=url, headers={"Cookie": cookie}
         )
@@ -167,7 +166,7 @@ class BrowserTable:
         return browser
 
     async def _watch(self, browser: Browser) -> None:
-        await browser.ask("watch_table", self._id)
+        await browser.ask("watch_table", table=self._id)
         await self._until(lambda: browser.table, browser)
 
     async def _until(self, condition: Callable[[], object], *needed: Browser) -> None:

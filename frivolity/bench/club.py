@@ -8,6 +8,7 @@ import json
 import socket
 import statistics
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from pathlib import Path
 from time import thread_time
 from typing import Any
@@ -18,14 +19,15 @@ from frivolity.config.loading import load_config
 from frivolity.game.ruleset import load_ruleset
 from frivolity.host.embedded import prosody
 from frivolity.host.host import Host
+from frivolity.protocol.messages import encode
+from frivolity.protocol.problems import Problem
 from frivolity.protocol.values import Value
 from frivolity.runtime.garbage import tune_collector
 from frivolity.runtime.preflight import CannotStart
+from frivolity.site import history
+from frivolity.site.limits import Address
+from frivolity.site.operations import Caller
 from frivolity.store import synthetic
-from frivolity.web import Web, books
-from frivolity.web.limits import Address
-from frivolity.web.requests.dispatch import answer
-from frivolity.web.tab import Tab
 
 GAMES_PER_MEMBER = 10
 REPEATS = 5
@@ -51,8 +53,6 @@ class ClubRun:
             "parlors": [{"jid": PARLOR, "game": GAME}],
         }
         self._path.write_text(json.dumps(settings))
-        self._replies: list[Value] = []
-        self._tab = Tab(self._replies.append, lambda: None, Address("bench"), None)
 
     async def measure(self) -> dict[str, Value]:
         config, games = load_config(self._path), GAMES_PER_MEMBER * self._members
@@ -65,18 +65,19 @@ class ClubRun:
         host.startService()
         figures = {"members": self._members, "records": games, "start_ms": _since(began)}
         try:
-            self._gateway = next(each for each in host if isinstance(each, Web)).gateway
+            self._site, self._bookkeeper = host.site, config.bookkeeper_jid
             await self._arrive()
             return figures | await self._pages() | await self._void()
         finally:
             await host.stopService()
 
     async def _arrive(self) -> None:
-        gateway = self._gateway
-        gateway.greet(self._tab, await gateway.identify("bench", ""))
+        self._caller = Caller(self._site.visitors.guest_account("bench"), Address("bench"))
         for _ in range(PATIENCE):
             await self._pause(1)
-            if await gateway.parlors.refresh() and await self._ask("ladder", PARLOR, "live"):
+            with suppress(Problem):
+                await self._site.parlors.refresh()
+                await self._ask("ladder", parlor=PARLOR, pace="live")
                 return
         raise CannotStart("the host does not answer")
 
@@ -90,7 +91,7 @@ class ClubRun:
         }
         times: dict[str, list[float]] = {name: [] for name in pages}
         for _ in range(REPEATS):
-            await self._pause(books.FRESH_SECONDS + 0.1)
+            await self._pause(history.FRESH_SECONDS + 0.1)
             for name, load in pages.items():
                 began = thread_time()
                 await load()
@@ -103,22 +104,25 @@ class ClubRun:
 
     async def _ladder(self, start: int, search: str) -> None:
         """What /players asks for."""
-        await self._ask("find_players", search, 0)
-        if not (await self._ask("ladder", PARLOR, "live", start, search))["entries"]:
+        await self._ask("find_players", search=search)
+        page = await self._ask("ladder", parlor=PARLOR, pace="live", after=start, search=search)
+        if not page["items"]:
             raise CannotStart("the ladder is empty")
 
     async def _member(self, name: str) -> None:
         """What /player/NAME asks for."""
-        account = (await self._ask("player", name))["account"]
-        (rating,) = await self._ask("ratings", account)
-        history = await self._ask("rating_history", account, rating["ruleset"], "live")
-        if not (history and (await self._ask("games_of", account))["games"]):
+        account = (await self._ask("player", who=name))["account"]
+        (rating,) = (await self._ask("ratings", account=account))["items"]
+        points = await self._ask(
+            "rating_history", account=account, ruleset=rating["ruleset"], pace="live"
+        )
+        if not (points["items"] and (await self._ask("games_of", account=account))["items"]):
             raise CannotStart(f"{name} has no games")
 
     async def _void(self) -> dict[str, Value]:
         """The turns of the reactor in the first seconds of the rebuild that follows."""
-        gateway, turns = self._gateway, []
-        await gateway.client.ask(gateway.config.bookkeeper_jid, "admin.void_game", PARLOR, "game-1")
+        turns = []
+        await self._site.client.ask(self._bookkeeper, "admin.void_game", PARLOR, "game-1")
         end = self._reactor.seconds() + WATCHED_SECONDS
         while self._reactor.seconds() < end:
             began = thread_time()
@@ -127,11 +131,8 @@ class ClubRun:
         percentiles = statistics.quantiles(turns, n=100, method="inclusive")
         return {"rebuild_turn_p99_ms": round(percentiles[-1], 1), "rebuild_turn_max_ms": max(turns)}
 
-    async def _ask(self, request: str, *args: Value) -> Value:
-        await answer(self._gateway, self._tab, 0, request, list(args))
-        if "ok" not in (reply := json.loads(self._replies[-1])):
-            raise CannotStart(f"{request} failed: {reply}")
-        return reply["ok"]
+    async def _ask(self, name: str, **request: Value) -> Value:
+        return json.loads(encode(await self._site.operations.call(name, self._caller, request)))
 
     async def _pause(self, seconds: float) -> None:
         await task.deferLater(self._reactor, seconds)

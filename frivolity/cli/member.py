@@ -2,21 +2,13 @@
 
 import argparse
 import json
-from contextlib import closing
 from datetime import UTC, datetime
-from time import time
 
 from frivolity.cli.common import CommandError, Commands, add_config_option, printable
-from frivolity.cli.stores import open_club
-from frivolity.club import members
-from frivolity.club.errors import Denied
-from frivolity.club.moderation import FOR_EVER, Moderator
-from frivolity.config.host import Config
+from frivolity.cli.operations import Operator, has_members, operator
 from frivolity.config.loading import load_config
 from frivolity.protocol.values import Value
-from frivolity.store.club import FILE
-from frivolity.store.people import Person
-from frivolity.web.origins import site_url
+from frivolity.site.moderation import Status
 
 _VERBS = {
     "ban": "keep someone off the site and its tables",
@@ -57,13 +49,10 @@ def _run(arguments: argparse.Namespace) -> None:
     config = load_config(arguments.config, secrets=False)
     if not config.web:
         raise CommandError(f"{arguments.config} has no `web:` section, and so no members")
-    if not (config.database or (config.state_dir / FILE).exists()):
-        raise CommandError(f"{config.state_dir} has no {FILE} yet: start the host once")
-    try:
-        with closing(open_club(config)) as store, store.transaction():
-            result = arguments.work(Moderator(store, "", True, time()), config, arguments)
-    except Denied as denied:
-        raise CommandError(printable(str(denied))) from None
+    if not has_members(config):
+        raise CommandError(f"{config.state_dir} has no members yet: start the host once")
+    with operator(config) as site:
+        result = arguments.work(site, arguments)
     if arguments.json:
         print(json.dumps(result, indent=2))
         return
@@ -71,42 +60,33 @@ def _run(arguments: argparse.Namespace) -> None:
         print(printable(each.get("link") or _line(each)))
 
 
-def _list(operator: Moderator, config: Config, arguments: argparse.Namespace) -> Value:
-    people, _ = operator.store.people.changed_after(0)
-    people.sort(key=lambda each: (each.name.casefold(), each.account))
-    return [_described(each, operator.now) for each in people if each.kind != "deleted"]
+def _list(site: Operator, arguments: argparse.Namespace) -> Value:
+    return [_described(site, each) for each in site.call("members").items]
 
 
-def _invite(operator: Moderator, config: Config, arguments: argparse.Namespace) -> Value:
-    return _link(config, operator.invite(arguments.uses, arguments.days))
+def _invite(site: Operator, arguments: argparse.Namespace) -> Value:
+    return {"link": site.call("invitation_link", uses=arguments.uses, days=arguments.days)}
 
 
-def _act(operator: Moderator, config: Config, arguments: argparse.Namespace) -> Value:
-    store = operator.store
-    if not (person := members.find(store, arguments.who, config.is_site_address)):
-        raise Denied(f"Nobody is called {arguments.who}.")
-    path = operator.do(arguments.verb, person, arguments.days, arguments.reason)
-    described = _described(store.people.get(person.account) or person, operator.now)
-    return described | (_link(config, path) if path else {})
+def _act(site: Operator, arguments: argparse.Namespace) -> Value:
+    given = {name: getattr(arguments, name) for name in ("verb", "who", "days", "reason")}
+    done = site.call("moderate", **given)
+    return _described(site, done.status) | ({"link": done.link} if done.link else {})
 
 
-def _link(config: Config, path: str) -> dict[str, Value]:
-    assert config.web
-    return {"link": site_url(config.web) + path}
+def _described(site: Operator, status: Status) -> dict[str, Value]:
+    def until(end: float | bool) -> str | None:
+        return "for ever" if end is True else _time(end) if end else None
 
-
-def _described(person: Person, now: float) -> dict[str, Value]:
-    def until(end: float) -> str | None:
-        return None if end <= now else "for ever" if end == FOR_EVER else _time(end)
-
+    person = site.people.person(status.person.account)
     return {
         "name": person.name,
         "address": person.account,
         "kind": person.kind.value,
         "joined": _time(person.joined) if person.joined else None,
         "moderator": person.is_moderator,
-        "muted": until(person.muted_until),
-        "banned": until(person.banned_until),
+        "muted": until(status.muted),
+        "banned": until(status.banned),
     }
 
 

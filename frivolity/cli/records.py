@@ -3,13 +3,15 @@
 import argparse
 import json
 import sys
-from contextlib import closing
+from contextlib import AbstractContextManager, closing, nullcontext
 from datetime import UTC, datetime
 
 from frivolity.bookkeeper.results import ladders_of
 from frivolity.cli.common import CommandError, Commands, add_config_option, printable
+from frivolity.cli.operations import Operator, has_members, operator
 from frivolity.cli.stores import read_records
 from frivolity.config.bookkeeper import BookkeeperSettings
+from frivolity.config.host import Config
 from frivolity.config.loading import load_config
 from frivolity.game.ruleset import UnusableGame, installed_games, load_ruleset
 from frivolity.protocol import jids
@@ -22,7 +24,9 @@ RULESET_HELP = "an installed game's name, a base URI, or a full URI for one set 
 def register(commands: Commands) -> None:
     records = commands.add_parser("records", help="list the bookkeeper's games, newest first")
     records.add_argument("--ruleset", type=_ruleset, help=RULESET_HELP)
-    records.add_argument("--player", type=_account, metavar="JID", help="who held a seat")
+    records.add_argument(
+        "--player", metavar="NAME", help="a member, or any address, that held a seat"
+    )
     records.add_argument("--parlor", type=_account, metavar="JID", help="where it was played")
     records.add_argument("--since", type=_time, metavar="TIME", help="as 2026-01-31[T18:00], UTC")
     records.set_defaults(run=list_records)
@@ -38,11 +42,12 @@ def register(commands: Commands) -> None:
 
 
 def list_records(arguments: argparse.Namespace) -> None:
-    with closing(_open(arguments)) as records:
+    config = load_config(arguments.config, secrets=False)
+    with closing(_open(config, arguments)) as records, _site(config) as site:
         found = records.search(
             ruleset=arguments.ruleset or "",
             parlor=arguments.parlor or "",
-            player=arguments.player or "",
+            player=_player(site, arguments.player or ""),
             since=arguments.since,
             most=arguments.limit,
         )
@@ -50,16 +55,20 @@ def list_records(arguments: argparse.Namespace) -> None:
             print(json.dumps(list(found), indent=2))
             return
         for record in found:
-            _print(f"{record['id']}  {record['end_time']}  {record['game_uri']}  {_result(record)}")
+            result = _result(site, record)
+            _print(f"{record['id']}  {record['end_time']}  {record['game_uri']}  {result}")
 
 
 def show_ladders(arguments: argparse.Namespace) -> None:
-    with closing(_open(arguments)) as records:
+    config = load_config(arguments.config, secrets=False)
+    with closing(_open(config, arguments)) as records, _site(config) as site:
         rulesets = sorted({each.ruleset for each in records.ratings.ladders()})
         wanted = [base_uri(arguments.ruleset)] if arguments.ruleset else rulesets
         ladders = [each for uri in wanted for each in ladders_of(records, uri, arguments.limit)]
         if records.ratings.ladders("building"):
             print("The bookkeeper has yet to finish rebuilding the ladders.", file=sys.stderr)
+        accounts = (entry["players"][0] for ladder in ladders for entry in ladder["entries"])
+        names = {each: _name(site, each) for each in accounts}
     if arguments.json:
         print(json.dumps(ladders, indent=2))
         return
@@ -67,20 +76,39 @@ def show_ladders(arguments: argparse.Namespace) -> None:
         _print(f"{ladder['uri']}  {ladder['pace']}")
         print("  rank  rating  games  players")
         for rank, entry in enumerate(ladder["entries"], start=1):
-            (player,) = entry["players"]
+            player = names[entry["players"][0]]
             _print(f"{rank:6}  {entry['rating']:6.0f}  {entry['games']:5}  {player}")
 
 
-def _open(arguments: argparse.Namespace) -> Records:
-    config = load_config(arguments.config, secrets=False)
+def _open(config: Config, arguments: argparse.Namespace) -> Records:
     has_bookkeeper = isinstance(config.bookkeeper, BookkeeperSettings)
     if not (has_bookkeeper or config.database or (config.state_dir / FILE).exists()):
         raise CommandError(f"{arguments.config} runs no bookkeeper: use the file of one that does")
     return read_records(config)
 
 
-def _result(record: Record) -> str:
-    seats = {seat: f"{seat} ({', '.join(history)})" for seat, history in record["seats"].items()}
+def _site(config: Config) -> AbstractContextManager[Operator | None]:
+    return operator(config) if has_members(config) else nullcontext()
+
+
+def _player(site: Operator | None, typed: str) -> str:
+    if "@" in typed or not typed:
+        return _account(typed)
+    if not site:
+        raise CommandError("this host has no members: give --player as an address")
+    return str(site.call("player", who=typed).account)
+
+
+def _name(site: Operator | None, account: str) -> str:
+    is_named = site and not site.people.is_bot(account)
+    return site.people.marked_name(account) if site and is_named else account
+
+
+def _result(site: Operator | None, record: Record) -> str:
+    seats = {
+        seat: f"{seat} ({', '.join(_name(site, each) for each in history)})"
+        for seat, history in record["seats"].items()
+    }
     places = " > ".join(" = ".join(seats[seat] for seat in place) for place in record["winners"])
     return places if record["finished"] else f"unfinished: {places}"
 

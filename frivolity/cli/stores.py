@@ -4,6 +4,7 @@ from frivolity.cli.common import CommandError
 from frivolity.config.database import Database
 from frivolity.config.host import Config
 from frivolity.store.club import ClubStore
+from frivolity.store.guests import GuestNames
 from frivolity.store.records import Records
 from frivolity.store.sql import Connection
 from frivolity.store.tables import Store
@@ -25,6 +26,12 @@ def open_club(config: Config) -> ClubStore:
     if config.database:
         return ClubStore(_connect(config.database, writable=True))
     return ClubStore.open(config.state_dir)
+
+
+def open_guests(config: Config) -> GuestNames:
+    if config.database:
+        return GuestNames(_connect(config.database, writable=True))
+    return GuestNames.open(config.state_dir)
 
 
 def url_of(database: Database) -> str:

@@ -126,6 +126,16 @@ class Config(Section):
             return f"{GUEST_PREFIX}site@{site.domain}/web"
         return f"{jids.bare(next(iter(self.services().values())).jid)}/web-site"
 
+    def remote_parlor_settings(self) -> dict[str, ParlorSettings]:
+        """By bare JID, as much as is known here of the site's parlors on other hosts."""
+        admins = [*self.admins, *([jids.bare(self.operator.jid)] if self.operator else [])]
+        return {
+            jids.bare(jid): ParlorSettings(
+                jid, game="", bookkeeper=self.bookkeeper_jid, admins=admins
+            )
+            for jid in (self.web.parlors if self.web else ())
+        }
+
     def is_site_address(self, jid: str) -> bool:
         """Whether it is a guest's or a member's."""
         site = self.site or self.component

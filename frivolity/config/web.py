@@ -85,6 +85,11 @@ class WebSettings(Section):
     tables_per_minute: Count = 60
     sign_ins_per_minute: Count = 60
 
+    @property
+    def site_url(self) -> str:
+        host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(self.host, self.host)
+        return self.url or f"http://{f'[{host}]' if ':' in host else host}:{self.port}"
+
     def fetch_secrets(self) -> Iterator[tuple[str, str]]:
         return fetch_secret(self, "metrics_token")
 

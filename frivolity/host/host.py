@@ -8,7 +8,6 @@ from twisted.logger import Logger
 
 from frivolity.bookkeeper import Bookkeeper
 from frivolity.bots.worker_pool import WorkerPool
-from frivolity.club.club import Club
 from frivolity.config.basics import Account
 from frivolity.config.bookkeeper import BookkeeperSettings
 from frivolity.config.host import Config
@@ -34,10 +33,12 @@ from frivolity.service.account import AccountService
 from frivolity.service.remote_standing import RemoteStanding
 from frivolity.service.standing import Standing
 from frivolity.service.state import ServiceState
+from frivolity.site.people import People
+from frivolity.site.site import Site
 from frivolity.store.database import StoreError, lock_folder
 from frivolity.store.stores import FileStores, Stores
-from frivolity.web import Web
-from frivolity.web.origins import site_url
+from frivolity.web.cookies import Cookies
+from frivolity.web.service import Web
 
 FIXED_KEYS = (
     "state_dir",
@@ -90,14 +91,16 @@ class Host(MultiService):
         self._commits = CommitBatcher(self.store, reactor)
         self._retention = JournalRetention(self.store, reactor, config.keep_journals)
         self._retention.parlors = config.service_accounts() if config.database else []
-        url = site_url(config.web) if config.web else config.site.url if config.site else ""
+        url = config.web.site_url if config.web else config.site.url if config.site else ""
         self._channels = Channels(config.notices, url, self.store, reactor, config.is_site_address)
-        club, self._standing = None, Standing(config.is_site_address)
+        people, self._standing = None, Standing(config.is_site_address)
         if config.web:
-            club = Club(stores.club(), reactor, config.is_site_address)
-            club.on_change.append(self._channels.forget_if_deleted)
+            people = People(
+                config, self.supervisor.accounts, stores.club(), stores.guests(), reactor
+            )
+            people.on_change.append(self._channels.forget_if_deleted)
             self._standing = Standing(
-                club.is_guest, club.is_banned, config.site_jid, config.remote_parlors
+                people.is_guest, people.is_banned, config.site_jid, config.remote_parlors
             )
         elif config.site:
             remote = RemoteStanding(config, reactor, self.supervisor.by_account.values)
@@ -111,7 +114,7 @@ class Host(MultiService):
         prosody = Prosody(config, reactor, without_secrets(config)) if config.embedded else None
         for child in (
             prosody,
-            club,
+            people,
             self.networks.component,
             self.workers,
             self._retention,
@@ -119,25 +122,19 @@ class Host(MultiService):
         ):
             if child is not None:
                 child.setServiceParent(self)
-        if config.web and club:
+        if config.web and people:
             registry, token = self.networks.stats.registry, config.web.metrics_token
             metrics = Metrics(registry, self.supervisor, reactor, token)
             metrics.setServiceParent(self)
             private = {b"healthz": Health(self._problem), b"metrics": metrics}
             public = {b"healthz": private[b"healthz"]} if config.web.monitor else private
             accounts = self.supervisor.accounts
-            web = Web(
-                reactor,
-                config,
-                accounts,
-                self.networks.of,
-                stores,
-                club,
-                self._channels,
-                public,
-                private,
+            self.site = Site(
+                config, reactor, accounts, self.networks.of, people, self._channels, self.store
             )
-            web.setServiceParent(self)
+            self.site.setServiceParent(self)
+            cookies = Cookies(config.web, stores.cookie_key())
+            Web(reactor, self.site, cookies, public, private).setServiceParent(self)
         super().startService()
 
     def stopService(self) -> Deferred[None]:

@@ -18,7 +18,7 @@ from frivolity.protocol.states import State
 from frivolity.runtime.pacing import Alarm
 from frivolity.runtime.services import Service
 from frivolity.web.origins import is_loopback
-from frivolity.web.pages import header, plain
+from frivolity.web.responses import header, plain
 from frivolity.xmpp.stats import LATENCY_BOUNDS
 
 LAG_INTERVAL = 0.5

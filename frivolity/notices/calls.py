@@ -2,6 +2,8 @@
 
 from xml.etree.ElementTree import Element
 
+import msgspec
+
 from frivolity.notices.channels import Channels
 from frivolity.notices.chat import send_chat
 from frivolity.protocol import jids
@@ -21,7 +23,7 @@ class NoticeCalls:
 
     @rpc("frivolity.get_notices")
     async def get_notices(self, caller: str) -> Value:
-        return await self._channels.describe(jids.bare(caller))
+        return msgspec.to_builtins(await self._channels.describe(jids.bare(caller)))
 
     @rpc("frivolity.notify_by_xmpp")
     async def notify_by_xmpp(self, caller: str, is_on: bool) -> None:

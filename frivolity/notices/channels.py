@@ -15,7 +15,7 @@ from frivolity.notices.errors import Undelivered
 from frivolity.notices.mail import Mailer
 from frivolity.notices.webhooks import Webhooks
 from frivolity.protocol.errors import Code, Fault
-from frivolity.protocol.values import Value
+from frivolity.protocol.messages import Message
 from frivolity.runtime.clock import date
 from frivolity.runtime.pacing import Alarm
 from frivolity.service.limits import RateLimit
@@ -34,6 +34,18 @@ VERDICT_SECONDS = 5
 """How long a member waits to hear whether the server takes a link. The mail may take longer."""
 
 log = Logger()
+
+
+class Choices(Message):
+    offered: list[Medium]
+    webhook_hosts: list[str]
+    xmpp: bool
+    webhook: str
+    email: str
+    email_confirmed: bool
+    email_notices: bool
+    new_email: str
+    troubles: dict[str, str]
 
 
 class Channels:
@@ -75,23 +87,23 @@ class Channels:
         }
         return [medium for medium, is_offered in offers.items() if is_offered]
 
-    async def describe(self, account: str) -> dict[str, Value]:
+    async def describe(self, account: str) -> Choices:
         chosen = await self._store.read(lambda store: store.notices.channels(account))
         email, new, webhook = chosen.get("email"), chosen.get("new_email"), chosen.get("webhook")
-        troubles: dict[str, Value] = {name: x.trouble for name, x in chosen.items() if x.trouble}
+        troubles: dict[str, str] = {name: x.trouble for name, x in chosen.items() if x.trouble}
         if new and new.asked <= date(self._clock) - CONFIRM_SECONDS:
             troubles["new_email"] = "expired"
-        return {
-            "offered": self.offered_to(account),
-            "webhook_hosts": list(self.webhooks.hosts),
-            "xmpp": "xmpp" in chosen,
-            "webhook": webhook.address if webhook else "",
-            "email": email.address if email else new.address if new else "",
-            "email_confirmed": bool(email),
-            "email_notices": bool(email and email.is_on),
-            "new_email": new.address if new else "",
-            "troubles": troubles,
-        }
+        return Choices(
+            offered=self.offered_to(account),
+            webhook_hosts=list(self.webhooks.hosts),
+            xmpp="xmpp" in chosen,
+            webhook=webhook.address if webhook else "",
+            email=email.address if email else new.address if new else "",
+            email_confirmed=bool(email),
+            email_notices=bool(email and email.is_on),
+            new_email=new.address if new else "",
+            troubles=troubles,
+        )
 
     async def set_xmpp(self, account: str, is_on: bool) -> None:
         await self._set(account, "xmpp", account if is_on else "", str)

@@ -22,6 +22,10 @@ class RateLimit:
             self.charge(key, cost)
         return True
 
+    def wait(self, key: str) -> float:
+        """The seconds until an empty bucket allows again."""
+        return self._full_at[key] - self._clock.seconds() - self._seconds * (1 - 1 / self.amount)
+
     def forgive(self, key: str) -> None:
         self._full_at.pop(key, None)
 

@@ -1,5 +1,1 @@
-"""The browser client: its pages, and the gateway that plays over XMPP for each visitor."""
-
-from frivolity.web.service import Web, preflight
-
-__all__ = ["Web", "preflight"]
+"""Transport alone: HTTP, the socket, cookies, files and the pages."""

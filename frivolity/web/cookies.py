@@ -3,28 +3,31 @@
 import hashlib
 import re
 import secrets
+from collections.abc import Callable
+from contextlib import suppress
 
 from itsdangerous import BadSignature, Signer
 
-from frivolity.club.members import SESSION_SECONDS
 from frivolity.config.web import WebSettings
+from frivolity.site.members import SESSION_SECONDS
 
 GUEST_COOKIE_SECONDS = 365 * 86400
 
 
 class Cookies:
     def __init__(self, settings: WebSettings, key: bytes) -> None:
+        self.settings = settings
         self._is_secure = settings.url.startswith("https:")
         # Browsers let no other site, nor plain HTTP, set a cookie with this prefix.
         self._prefix = "__Host-frivolity-" if self._is_secure else "frivolity-"
         self._signer = Signer(key, digest_method=hashlib.sha256)
 
-    def guest_id(self, cookies: str) -> str:
-        """The one in the cookie, or else a new one."""
-        try:
-            return self._signer.unsign(self._read(cookies, "guest")).decode()
-        except BadSignature:
-            return secrets.token_hex(10)
+    def guest_id(self, cookies: str, has_joined: Callable[[str], bool]) -> str:
+        """The one in the cookie, while that is a guest's, or else a new one."""
+        with suppress(BadSignature):
+            if not has_joined(found := self._signer.unsign(self._read(cookies, "guest")).decode()):
+                return found
+        return secrets.token_hex(10)
 
     def guest_cookie(self, guest_id: str) -> str:
         value = self._signer.sign(guest_id).decode()

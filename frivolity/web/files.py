@@ -2,15 +2,11 @@
 
 # mypy: allow-untyped-calls
 
-import inspect
 import re
 from pathlib import Path
 from typing import Any
-from urllib.parse import quote
 
 from twisted.web import http, static
-
-from frivolity.game.ruleset import load_ruleset
 
 STATIC = Path(__file__).with_name("static")
 
@@ -26,7 +22,6 @@ _TYPES = {
     **{f".{kind}": f"audio/{kind}" for kind in ("ogg", "wav", "flac")},
     **{f".{kind}": f"font/{kind}" for kind in ("woff", "woff2", "ttf", "otf")},
 }
-_ICONS = ("icon.svg", "icon.png")
 _NAME = re.compile(r"\w[\w .@+()-]*")
 _ONE_RANGE = re.compile(rb"bytes=(\d{1,18}-\d{0,18}|-(?P<last>\d{1,18}))")
 
@@ -53,28 +48,3 @@ def asset(folder: Path, names: list[str]) -> File | None:
     is_plain = len(names) < 10 and all(_NAME.fullmatch(n) and len(n.encode()) < 200 for n in names)
     is_served = is_plain and path.suffix.lower() in _TYPES and path.is_file()
     return File(str(path)) if is_served else None
-
-
-def game_folder(game: str) -> Path | None:
-    """Only a folder that was made for it: a game's module might lie anywhere."""
-    folder = Path(inspect.getfile(load_ruleset(game).game)).parent
-    return folder if any((folder / n).is_file() for n in ("view.js", "rules.md", *_ICONS)) else None
-
-
-def base_url(game: str) -> str:
-    return f"/games/{quote(game)}/"
-
-
-def game_files(game: str, folder: Path | None) -> dict[str, str | None]:
-    """Where a page finds a game's view, style sheet and icon, and what to ask the rules of."""
-
-    def url(*names: str) -> str | None:
-        return next((base_url(game) + n for n in names if folder and (folder / n).is_file()), None)
-
-    shipped_icon = f"/static/icons/{game}.svg" if asset(STATIC, ["icons", f"{game}.svg"]) else None
-    return {
-        "view": url("view.js"),
-        "sheet": url("view.css"),
-        "icon": url(*_ICONS) or shipped_icon,
-        "rules_of": game if url("rules.md") else None,
-    }

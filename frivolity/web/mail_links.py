@@ -10,14 +10,13 @@ from html import escape
 from string import Template
 from typing import Any
 
-from twisted.internet.defer import Deferred
-from twisted.web import http, server
+from twisted.web import http
 
-from frivolity.club.club import Club
-from frivolity.notices.channels import Channels
-from frivolity.store.database import StoreError
+from frivolity.protocol.problems import Problem
+from frivolity.site.operations import Caller, Operations
 from frivolity.web import files
 from frivolity.web.pages import HEADERS, NotFound
+from frivolity.web.responses import STATUS, respond_later
 
 _POLICY = HEADERS["Content-Security-Policy"].replace("form-action 'none'", "form-action 'self'")
 _CONFIRM = """<form class="stack" method="post">
@@ -29,10 +28,9 @@ _UNSUBSCRIBE = '<form method="post"><button class="primary">Unsubscribe</button>
 class MailLinks(NotFound):
     isLeaf = True
 
-    def __init__(self, channels: Channels, club: Club, site_name: str) -> None:
+    def __init__(self, operations: Operations, site_name: str) -> None:
         super().__init__()
-        self._channels = channels
-        self._club = club
+        self._operations = operations
         self._name = escape(site_name.strip())
         self._page = Template((files.STATIC / "mail.html").read_text())
 
@@ -45,32 +43,28 @@ class MailLinks(NotFound):
         return super().render_GET(request)
 
     def render_POST(self, request: Any) -> int:
-        Deferred.fromCoroutine(self._respond(request)).addErrback(request.processingFailed)
-        return server.NOT_DONE_YET
+        return respond_later(request, self._respond(request))
 
-    async def _respond(self, request: Any) -> None:
-        hung_up = request.notifyFinish().addErrback(lambda _: None)
+    async def _respond(self, request: Any) -> bytes:
         try:
-            status, title = http.OK, await self._act(request)
-        except StoreError:
-            status, title = http.SERVICE_UNAVAILABLE, "The host cannot store that now"
-        if not hung_up.called:
-            request.setResponseCode(status if title else http.NOT_FOUND)
-            request.write(self._show(request, title or "This link has expired or been used"))
-            request.finish()
+            title = await self._act(request)
+        except Problem as problem:
+            request.setResponseCode(STATUS[problem.kind])
+            return self._show(request, escape(str(problem)))
+        request.setResponseCode(http.OK if title else http.NOT_FOUND)
+        return self._show(request, title or "This link has expired or been used")
 
     async def _act(self, request: Any) -> str:
+        call, nobody = self._operations.call, Caller()
         match [part.decode(errors="replace") for part in request.postpath]:
             case ["confirm", token, answer]:
                 is_on = request.content.read() == b"notices=on"
-                if await self._channels.confirm(token, answer, is_on, self._end_reset_links):
+                fields = {"token": token, "answer": answer, "wants_notices": is_on}
+                if await call("confirm_email", nobody, fields):
                     return "Your address is confirmed"
-            case ["unsubscribe", token] if await self._channels.unsubscribe(token):
+            case ["unsubscribe", token] if await call("unsubscribe", nobody, {"token": token}):
                 return "You get no more notices by email"
         return ""
-
-    async def _end_reset_links(self, account: str) -> None:
-        await self._club.write(lambda store: store.people.drop_reset_links(account))
 
     def _show(self, request: Any, title: str, form: str = "") -> bytes:
         request.setHeader("Content-Type", "text/html; charset=utf-8")

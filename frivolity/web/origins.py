@@ -6,11 +6,6 @@ from urllib.parse import urlsplit
 from frivolity.config.web import WebSettings
 
 
-def site_url(settings: WebSettings) -> str:
-    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(settings.host, settings.host)
-    return settings.url or f"http://{f'[{host}]' if ':' in host else host}:{settings.port}"
-
-
 def answers_to(settings: WebSettings, host_header: str) -> bool:
     """Anyone can point a name at this machine, so only the configured one counts as ours."""
     name = _host_name(host_header)

@@ -2,15 +2,18 @@
 
 # mypy: allow-untyped-calls
 
+from collections.abc import Callable
 from html import escape
+from pathlib import Path
 from string import Template
 from typing import Any
 
 from twisted.web import http, server
 from twisted.web.resource import Resource
 
+from frivolity.config.web import WebSettings
 from frivolity.web import files, origins
-from frivolity.web.gateway import Gateway
+from frivolity.web.responses import header, plain
 
 MAX_BODY = 4096
 IDLE_SECONDS = 30
@@ -31,17 +34,6 @@ HEADERS = {
 }
 
 
-def header(request: Any, name: str) -> str:
-    values = request.requestHeaders.getRawHeaders(name.encode(), [])
-    return b",".join(values).decode("latin-1")
-
-
-def plain(request: Any, status: int, words: str) -> bytes:
-    request.setResponseCode(status)
-    request.setHeader("Content-Type", "text/plain; charset=utf-8")
-    return f"{words}\n".encode()
-
-
 class NotFound(Resource):
     """A root that has nothing but its children."""
 
@@ -55,16 +47,17 @@ class NotFound(Resource):
 class Pages(NotFound):
     """Whatever is not one of its children is a file, or one of the page's own paths."""
 
-    def __init__(self, gateway: Gateway) -> None:
+    def __init__(self, settings: WebSettings, folder_of: Callable[[str], Path | None]) -> None:
         super().__init__()
-        self._gateway = gateway
-        club, page = gateway.settings.club, Template((files.STATIC / "index.html").read_text())
+        self._settings = settings
+        self._folder_of = folder_of
+        club, page = settings.club, Template((files.STATIC / "index.html").read_text())
         logo = "/logo" if club.logo else "/static/logo.svg"
         words = {"name": escape(club.name.strip()), "welcome": escape(club.welcome.strip())}
         self._index = page.substitute(words, logo=logo).encode()
 
     def render_GET(self, request: Any) -> Any:
-        settings, file = self._gateway.settings, None
+        settings, file = self._settings, None
         parts = [part.decode(errors="replace") for part in request.prepath]
         match parts if parts[-1] else parts[:-1]:
             case (
@@ -81,7 +74,7 @@ class Pages(NotFound):
                 file = files.File(str(logo)) if logo.is_file() else None
             case ["static", *names]:
                 file = files.asset(files.STATIC, names)
-            case ["games", game, *names] if folder := self._gateway.parlors.folder(game):
+            case ["games", game, *names] if folder := self._folder_of(game):
                 file = files.asset(folder, names)
         return file.render_GET(request) if file else super().render_GET(request)
 

@@ -1,8 +1,11 @@
-"""The WebSocket: who may open one, and how much it may carry."""
+"""The page's WebSocket: who may open one, and how much it may carry.
+
+The page sends `[number, operation, request]`, and gets `{"reply": number}` with `ok` or `problem`.
+Unasked, it is sent the site's events.
+"""
 
 # mypy: allow-untyped-calls
 
-import json
 from collections import Counter, defaultdict
 from contextlib import suppress
 from typing import Any
@@ -10,16 +13,22 @@ from typing import Any
 from autobahn.twisted.websocket import WebSocketServerFactory, WebSocketServerProtocol
 from autobahn.websocket.types import ConnectionDeny, ConnectionRequest
 from twisted.internet.defer import Deferred
+from twisted.internet.interfaces import IReactorTime
 
-from frivolity.club.errors import Denied
+from frivolity.protocol.messages import encode
+from frivolity.protocol.problems import Problem
+from frivolity.runtime import background
 from frivolity.runtime.heartbeat import Heartbeat
 from frivolity.runtime.pacing import TurnLimit
 from frivolity.service.limits import RateLimit
+from frivolity.site.connections import Connection
+from frivolity.site.limits import Address, Rate
+from frivolity.site.operations import Caller
+from frivolity.site.sessions import Session
+from frivolity.site.site import Site
 from frivolity.web import origins
-from frivolity.web.gateway import Gateway
-from frivolity.web.limits import Address
-from frivolity.web.requests.dispatch import answer
-from frivolity.web.tab import Tab
+from frivolity.web.cookies import Cookies
+from frivolity.web.responses import json_of
 
 PING_SECONDS = 15
 """Autobahn's own pings go to busy sockets too, and in batches that hold up every game."""
@@ -37,7 +46,7 @@ class Socket(WebSocketServerProtocol):
     factory: "Sockets"
     transport: Any
     address = Address("")
-    _tab: Tab | None = None
+    _caller: Caller | None = None
     _unread: int | None = None
     """Bytes written since the browser stopped keeping up, if it has."""
 
@@ -45,57 +54,54 @@ class Socket(WebSocketServerProtocol):
         return Deferred.fromCoroutine(self._identify(request))
 
     async def _identify(self, request: ConnectionRequest) -> tuple[None, dict[str, str]]:
-        gateway = self.factory.gateway
-        settings, cookies = gateway.settings, gateway.cookies
+        site, cookies, settings = self.factory.site, self.factory.cookies, self.factory.settings
         headers = defaultdict(str, request.headers)
         if not origins.is_our_page(settings, headers["origin"], headers["host"]):
             raise ConnectionDeny(ConnectionDeny.FORBIDDEN, "the origin is not this host's page")
         peer = self.transport.getPeer().host
         network = origins.address(settings, peer, headers["x-forwarded-for"])
-        guest_id = gateway.guest_id(headers["cookie"])
-        who = self._who = await gateway.identify(guest_id, cookies.token(headers["cookie"]))
+        guest_id = cookies.guest_id(headers["cookie"], site.visitors.has_joined)
+        who = self._who = await site.visitors.identify(guest_id, cookies.token(headers["cookie"]))
         self.address = Address(network, who.account if who.token else "")
-        if who.token and gateway.config.is_site_address(who.account):
+        if who.token and site.people.is_site_address(who.account):
             return None, {"Set-Cookie": cookies.token_cookie(who.token, lasts=True)}
         return None, {"Set-Cookie": cookies.guest_cookie(guest_id)}
 
     def onOpen(self) -> None:
-        gateway = self.factory.gateway
         try:
             self.factory.admit(self)
-        except Denied as denied:
-            self.sendClose(TURNED_AWAY, str(denied))
+        except Problem as problem:
+            self.sendClose(TURNED_AWAY, str(problem))
             return
         self._handle = self.transport.getHandle()
         self.transport.setTcpNoDelay(True)
         self.transport.unregisterProducer()
         self.transport.registerProducer(self, True)
         self._heartbeat = Heartbeat(
-            gateway.clock, PING_SECONDS, PING_SECONDS, self.sendPing, self.hang_up
+            self.factory.reactor, PING_SECONDS, PING_SECONDS, self.sendPing, self.hang_up
         )
-        self._tab = Tab(self.write, self.hang_up, self.address, None, self._who.token)
-        gateway.greet(self._tab, self._who)
+        self.factory.site.connect(tab := Connection(self.write, self.hang_up), self._who)
+        self._caller = Caller(tab.account, self.address, tab.token, tab)
 
     def onFrameBegin(self) -> None:
         frame: Any = self.current_frame
-        if self._tab:
+        if self._caller:
             self._heartbeat.heard()
         if frame.opcode not in (self.MESSAGE_TYPE_TEXT, self.MESSAGE_TYPE_BINARY):
-            self.factory.gateway.limits.messages.charge(self.address, frame.opcode != _PONG)
+            self.factory.site.limits.charge(Rate.REQUEST, self.address, frame.opcode != _PONG)
             self._count_excess()
         super().onFrameBegin()
 
     def onMessage(self, payload: bytes, isBinary: bool) -> None:
-        try:
-            message = json.loads(payload)
-        except (ValueError, RecursionError):
-            message = None
+        message = None
+        with suppress(Problem):
+            message = json_of(payload)
         match message:
-            case [int(number), str(name), *args] if self._tab:
-                self._ask(self._tab, number, name, args)
+            case [int(number), str(name), fields] if self._caller:
+                self._ask(number, name, fields)
             case _:
                 self._forget()
-                self.sendClose(TURNED_AWAY, "Expected [number, request, ...arguments].")
+                self.sendClose(TURNED_AWAY, "Expected [number, operation, request].")
 
     def onClose(self, wasClean: bool, code: int | None, reason: str | None) -> None:
         self._forget()
@@ -132,47 +138,61 @@ class Socket(WebSocketServerProtocol):
     def stopProducing(self) -> None:
         pass
 
-    def _ask(self, tab: Tab, number: int, name: str, args: list[Any]) -> None:
+    def _ask(self, number: int, name: str, fields: object) -> None:
         try:
-            self.factory.gateway.limits.messages.spend(self.address)
-        except Denied as denied:
-            tab.send({"reply": number, **denied.reply()})
+            self.factory.site.limits.spend(Rate.REQUEST, self.address)
+        except Problem as problem:
+            self.write(encode({"reply": number, "problem": problem}))
             self._count_excess()
         else:
-            self.factory.turns.run(self.address.network, lambda: self._answer(number, name, args))
+            self.factory.turns.run(
+                self.address.network,
+                lambda: background.start("page request", self._answer(number, name, fields)),
+            )
 
-    def _answer(self, number: int, name: str, args: list[Any]) -> None:
-        if self._tab:
-            Deferred.fromCoroutine(answer(self.factory.gateway, self._tab, number, name, args))
+    async def _answer(self, number: int, name: str, fields: object) -> None:
+        if not self._caller:
+            return
+        try:
+            if name in self.factory.posted:
+                raise Problem("unknown_operation")
+            reply = {"ok": await self.factory.site.operations.call(name, self._caller, fields)}
+        except Problem as problem:
+            reply = {"problem": problem}
+        self.write(encode({"reply": number, **reply}))
 
     def _count_excess(self) -> None:
         if not self.factory.excess.allows(str(id(self))):
             self.hang_up()
 
     def _forget(self) -> None:
-        tab, self._tab = self._tab, None
-        if tab:
+        caller, self._caller = self._caller, None
+        if caller:
             self._heartbeat.stop()
             self.factory.release(self)
-            self.factory.gateway.forget(tab)
+            self.factory.site.disconnect(caller.listener)
 
 
 class Sockets(WebSocketServerFactory):
     protocol: Any = Socket
 
-    def __init__(self, gateway: Gateway) -> None:
-        super().__init__(server="", reactor=gateway.clock)
-        self.gateway = gateway
+    def __init__(self, site: Site, cookies: Cookies, clock: IReactorTime) -> None:
+        super().__init__(server="", reactor=clock)
+        self.site = site
+        self.cookies = cookies
+        self.settings = cookies.settings
+        self.posted = {name for name, it in site.operations.by_name.items() if it.result is Session}
+        """A session's token is for a cookie, which no script can read."""
         self.open: set[Socket] = set()
-        self.excess = RateLimit(gateway.clock, EXCESS_FRAMES, EXCESS_SECONDS)
-        self.turns = TurnLimit(gateway.clock, REQUESTS_PER_TURN)
+        self.excess = RateLimit(clock, EXCESS_FRAMES, EXCESS_SECONDS)
+        self.turns = TurnLimit(clock, REQUESTS_PER_TURN)
         self._by_address: Counter[str] = Counter()
         self._unsent: dict[Socket, list[bytes]] = {}
         self._last_message = self._last_frame = b""
         self.setProtocolOptions(
             webStatus=False,
-            maxFramePayloadSize=gateway.settings.message_bytes,
-            maxMessagePayloadSize=gateway.settings.message_bytes,
+            maxFramePayloadSize=self.settings.message_bytes,
+            maxMessagePayloadSize=self.settings.message_bytes,
         )
 
     def post(self, socket: Socket, message: bytes) -> None:
@@ -190,13 +210,13 @@ class Sockets(WebSocketServerFactory):
             socket.flush(b"".join(frames), backed_up)
 
     def admit(self, socket: Socket) -> None:
-        settings = self.gateway.settings
-        self.gateway.limits.messages.spend(socket.address)
+        settings = self.settings
+        self.site.limits.spend(Rate.REQUEST, socket.address)
         if len(self.open) >= settings.sessions:
-            raise Denied("This host is full.")
+            raise Problem("host_full")
         shares = socket.address.shares
         if any(self._by_address[key] >= n * settings.sessions_per_address for key, n in shares):
-            raise Denied("Too many tabs are open from your address.")
+            raise Problem("too_many_tabs")
         self.open.add(socket)
         self._by_address.update(key for key, _ in shares)
 

@@ -6,8 +6,8 @@ from typing import Any
 from frivolity.game.ruleset import Ruleset
 from frivolity.protocol.values import Value
 from frivolity.runtime.budget import OutOfTime
+from frivolity.site import game_files
 from frivolity.table.containment import RulesetError
-from frivolity.web import files
 from frivolity.workbench import checking
 from frivolity.workbench.line import Line
 from frivolity.workbench.problems import problem
@@ -78,7 +78,7 @@ class Requests:
     def _describe(self, ruleset: Ruleset) -> Value:
         return {
             **ruleset.declaration(),
-            **files.game_files(self._source.name, self._source.served_folder),
+            **game_files.urls(self._source.name, self._source.served_folder),
             "bots": {uri: bot.name for uri, bot in ruleset.bots.items()},
         }
 

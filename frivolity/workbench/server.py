@@ -14,6 +14,7 @@ from twisted.web import http, server, util
 
 from frivolity.config.web import WebSettings
 from frivolity.web import files, origins, pages
+from frivolity.web.responses import header, plain
 from frivolity.workbench.requests import Requests
 from frivolity.workbench.source import Source
 
@@ -52,8 +53,8 @@ class _Root(pages.NotFound):
         self.ticket = secrets.token_urlsafe(16)
 
     def render(self, request: Any) -> Any:
-        if not origins.answers_to(_LOOPBACK, pages.header(request, "Host")):
-            return pages.plain(request, 421, f"The workbench is at {HOST} and localhost only.")
+        if not origins.answers_to(_LOOPBACK, header(request, "Host")):
+            return plain(request, 421, f"The workbench is at {HOST} and localhost only.")
         return super().render(request)
 
     def render_GET(self, request: Any) -> Any:
@@ -73,15 +74,13 @@ class _Root(pages.NotFound):
         return file.render_GET(request) if file else super().render_GET(request)
 
     def render_POST(self, request: Any) -> Any:
-        origin, host = (pages.header(request, name) for name in ("Origin", "Host"))
+        origin, host = (header(request, name) for name in ("Origin", "Host"))
         if not origins.is_our_page(_LOOPBACK, origin, host):
-            return pages.plain(request, http.FORBIDDEN, "Only the workbench's page may ask this.")
+            return plain(request, http.FORBIDDEN, "Only the workbench's page may ask this.")
         if not secrets.compare_digest(
             request.getHeader(b"Workbench-Key") or b"", self._key.encode()
         ):
-            return pages.plain(
-                request, http.FORBIDDEN, "Open the address that the command printed."
-            )
+            return plain(request, http.FORBIDDEN, "Open the address that the command printed.")
         name = request.path.decode(errors="replace").removeprefix("/")
         if name not in self._requests.handlers:
             return super().render_GET(request)
@@ -98,10 +97,10 @@ class _Root(pages.NotFound):
             body = json.dumps(await answer if inspect.isawaitable(answer) else answer).encode()
             request.setHeader("Content-Type", "application/json")
         except ValueError as error:
-            body = pages.plain(request, http.BAD_REQUEST, str(error))
+            body = plain(request, http.BAD_REQUEST, str(error))
         except Exception as error:
             traceback.print_exc()
-            body = pages.plain(request, http.INTERNAL_SERVER_ERROR, repr(error))
+            body = plain(request, http.INTERNAL_SERVER_ERROR, repr(error))
         if not finished.called:
             request.write(body)
             request.finish()

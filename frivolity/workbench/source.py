@@ -11,6 +11,7 @@ from types import ModuleType
 
 from frivolity.game.ruleset import UnusableGame, load_ruleset
 from frivolity.runtime.budget import OutOfTime, time_budget
+from frivolity.site import game_files
 from frivolity.web import files
 
 _IMPORT_SECONDS = 20
@@ -27,7 +28,7 @@ class Source:
         self.ruleset = load_ruleset(name)
         self.error: BaseException | None = None
         self.folder = Path(inspect.getfile(self.ruleset.game)).parent
-        self.served_folder = files.game_folder(name)
+        self.served_folder = game_files.folder_of(name)
         self.stamps = self._stamps()
 
     def refresh(self) -> None:
@@ -35,7 +36,7 @@ class Source:
         if self.stamps["rules"] != before["rules"]:
             self._reload()
         if self.stamps != before and not self.error:
-            self.served_folder = files.game_folder(self.name)
+            self.served_folder = game_files.folder_of(self.name)
 
     def _reload(self) -> None:
         old = {name: module for name, module in list(sys.modules.items()) if self._is_own(module)}

@@ -73,7 +73,8 @@ def resign(page):
 
 def call(page, method, *args):
     """A call to the referee for which the page has no control."""
-    script = 'async (args) => (await import("/static/session.js")).ask("call", ...args)'
+    script = 'async ([method, args]) => (await import("/static/session.js"))'
+    script += '.ask("call", { method, args })'
     page.evaluate(script, [method, args])
 
 

@@ -133,7 +133,7 @@ def test_a_replay_waits_out_a_limit_and_tells_its_bots_apart(visitor):
           const { ask } = await import("/static/session.js");
           const { go } = await import("/static/router.js");
           const [parlor, id] = path.split("/").slice(2).map(decodeURIComponent);
-          for (let i = 0; i < 6; i++) ask("replay", parlor, id, "", 0).catch(() => {});
+          for (let i = 0; i < 6; i++) ask("replay", { parlor, game_id: id }).catch(() => {});
           go(path);
         }""",
         replay,

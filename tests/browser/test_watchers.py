@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from frivolity.web.requests.watching import WATCHERS_IN_ROOM
+from frivolity.site.tables import WATCHERS_IN_ROOM
 from tests.browser.steps import cell, mark, new_table, region, start, take_a_seat
 
 WATCH = """(table) => new Promise((done) => {
@@ -10,7 +10,7 @@ WATCH = """(table) => new Promise((done) => {
   (globalThis.crowd ??= []).push(socket);
   socket.onmessage = ({ data }) => {
     const { event } = JSON.parse(data);
-    if (event === "hello") socket.send(JSON.stringify([1, "watch_table", table]));
+    if (event === "hello") socket.send(JSON.stringify([1, "watch_table", { table }]));
     if (event === "table") done();
   };
 })"""

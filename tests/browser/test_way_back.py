@@ -208,7 +208,8 @@ def test_a_member_adds_an_address_and_resets_a_password_by_it(visitor, site, mai
     expect(page.get_by_label("By email")).to_be_checked()
 
     hooks.answers.append(410)
-    script = 'async (args) => (await import("/static/session.js")).ask("challenge", ...args)'
+    script = 'async ([parlor, who, terms]) => (await import("/static/session.js"))'
+    script += '.ask("challenge", { parlor, who, terms })'
     visitor(name="Hugo").evaluate(script, ["tictactoe@localhost", "Mabel", {"per_move": 86400}])
     for words in ("You are challenged", "turned off"):
         wait_for(page, lambda words=words: any(words in x.get_content() for x in mail.inbox))
@@ -233,7 +234,8 @@ def test_challenges_wait_in_the_lobby_to_be_accepted_or_declined(visitor, site):
     rival, challenger = visitor(), visitor(name="Otto")
     join(rival, "Rita")
     rival.goto("about:blank")
-    script = 'async (args) => (await import("/static/session.js")).ask("challenge", ...args)'
+    script = 'async ([parlor, who, terms]) => (await import("/static/session.js"))'
+    script += '.ask("challenge", { parlor, who, terms })'
     for _ in range(2):
         table = challenger.evaluate(script, ["tictactoe@localhost", "Rita", {"per_move": 86400}])
         wait_for(challenger, lambda table=table: stored(site, table).is_asleep)

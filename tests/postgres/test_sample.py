@@ -82,7 +82,7 @@ async def test_its_members_sign_in_replay_their_game_and_finish_the_next(world, 
 
     async def rated_games():
 
-        return [each["games"] for each in await ann.ok("ratings", ann.me["account"])]
+        return [each["games"] for each in await ann.items("ratings", account=ann.me["account"])]
 
     site = Website(world, {})
     settings = yaml.safe_load(site.path.read_text())
@@ -91,18 +91,18 @@ async def test_its_members_sign_in_replay_their_game_and_finish_the_next(world, 
     site.path.write_text(yaml.safe_dump(settings | {"database": {"url": postgres.url(schema)}}))
     standby = await world.run_host(site.path, wait=False)
     site.host = await until(lambda: standby.host)
-    await until(lambda: not site.host._problem() and site.gateway.parlors.offers())
+    await until(lambda: not site.host._problem() and site.app.parlors.offers())
     try:
         ann, zoe = await signed_in("Ann"), await signed_in("Zoë")
         assert len(ann.me["blocks"]) == 1 and await rated_games() == [1]
-        replay = await ann.ok("replay", PARLOR, FIRST_GAME, "x", 0)
+        replay = await ann.ok("replay", parlor=PARLOR, game_id=FIRST_GAME, seat="x", after=0)
         assert replay["record"]["winners"] == [["x"], ["o"]] and len(replay["steps"]) == 6
 
         await zoe.join(SECOND_TABLE)
         await until(lambda: "Your move, 李明 🦊" in str(zoe.messages))
         await ann.join(SECOND_TABLE)
         await until(lambda: ann.latest("table")["state"] == "active")
-        await ann.ok("call", "game.mark", [7])
+        await ann.ok("call", method="game.mark", args=[7])
         await until(lambda: postgres.execute("SELECT 1 FROM records WHERE id = 2", schema))
         assert await rated_games() == [2]
     finally:

@@ -7,7 +7,7 @@ from random import Random
 
 import pytest
 
-from frivolity.club import members
+from frivolity.site import members
 from frivolity.store.club import ClubStore
 from frivolity.store.database import open_database, open_read_only
 from frivolity.store.notices import Channel

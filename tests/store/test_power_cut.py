@@ -7,8 +7,8 @@ from typing import NamedTuple
 import pytest
 from twisted.internet.defer import Deferred
 
-from frivolity.club import members
 from frivolity.runtime.files import write_private
+from frivolity.site import members
 from frivolity.store.backup import back_up, restore
 from frivolity.store.club import ClubStore
 from frivolity.store.database import lock_folder

@@ -1,4 +1,4 @@
-"""The gateway's other side, without a browser."""
+"""A page's side of the socket, without a browser."""
 
 import itertools
 import json
@@ -15,7 +15,6 @@ from twisted.internet.threads import deferToThread
 
 from frivolity.cli import main
 from frivolity.protocol import jids
-from frivolity.web import Web
 from tests.wire.guest import until
 from tests.wire.world import PASSWORD, free_ports
 
@@ -24,6 +23,10 @@ class Response(NamedTuple):
     code: int
     headers: HTTPMessage
     text: str
+
+    @property
+    def problem(self):
+        return json.loads(self.text)["code"]
 
 
 class Caller(WebSocketClientProtocol):
@@ -52,22 +55,25 @@ class Caller(WebSocketClientProtocol):
     def latest(self, event):
         return next((each for each in self.messages[::-1] if each.get("event") == event), {})
 
-    async def ask(self, *request):
+    async def ask(self, operation, /, **request):
         """The whole reply."""
         number = next(self._numbers)
-        self.sendMessage(json.dumps([number, *request]).encode())
+        self.sendMessage(json.dumps([number, operation, request]).encode())
         return await until(lambda: next((m for m in self.messages if m.get("reply") == number), 0))
 
-    async def ok(self, *request):
-        reply = await self.ask(*request)
+    async def ok(self, operation, /, **request):
+        reply = await self.ask(operation, **request)
         assert "ok" in reply, reply
         return reply["ok"]
 
-    async def error(self, *request):
-        return (await self.ask(*request))["error"]
+    async def items(self, operation, /, **request):
+        return (await self.ok(operation, **request))["items"]
+
+    async def error(self, operation, /, **request):
+        return (await self.ask(operation, **request))["problem"]["detail"]
 
     async def join(self, table):
-        await self.ok("watch_table", table)
+        await self.ok("watch_table", table=table)
         await until(lambda: self.latest("table").get("table") == table)
 
 
@@ -86,8 +92,17 @@ class Website:
         self._callers = []
 
     @property
-    def gateway(self):
-        return next(each for each in self.host if isinstance(each, Web)).gateway
+    def app(self):
+        return self.host.site
+
+    @property
+    def visitors(self):
+        return {it.jid: it for each in self.app.visitors.by_account.values() for it in each}
+
+    def fields(self, operation, values):
+        """A request with these values for its first fields."""
+        request = self.app.operations.by_name[operation].request
+        return dict(zip(request.__struct_fields__, values, strict=False))
 
     def fetch(self, path, body=None, port=None, method=None, **headers):
         def exchange():
@@ -149,18 +164,18 @@ class Website:
     async def seated(self, caller=None):
         """A tab in the first seat of a new table."""
         caller = caller or await self.tab()
-        caller.table = await caller.ok("new_table", self.parlor)
+        caller.table = await caller.ok("new_table", parlor=self.parlor)
         await caller.join(caller.table)
-        await caller.ok("call", "volity.sit", [caller.me["jid"]])
+        await caller.ok("call", method="volity.sit", args=[caller.me["jid"]])
         return caller
 
     async def playing(self):
         """Two tabs whose game has begun."""
         first, second = await self.seated(), await self.tab()
         await second.join(first.table)
-        await second.ok("call", "volity.sit", [second.me["jid"]])
+        await second.ok("call", method="volity.sit", args=[second.me["jid"]])
         for tab in (first, second):
-            await tab.ok("call", "volity.ready", [])
+            await tab.ok("call", method="volity.ready", args=[])
         await until(lambda: all(t.latest("table")["state"] == "active" for t in (first, second)))
         return first, second
 

@@ -2,7 +2,7 @@ import pytest
 import pytest_twisted
 from argon2 import PasswordHasher, profiles
 
-from frivolity.club import passwords
+from frivolity.site import passwords
 from tests.web.caller import Website
 
 

@@ -41,9 +41,9 @@ async def test_a_wrong_password_is_tried_once(website, world, logins):
     site = await website()
     world.server.register("ann")
     refused = await site.sign_in("ann", "wrong")
-    assert refused[::2] == (403, "The name or the password is wrong.\n")
+    assert (refused.code, refused.problem) == (403, "wrong_password")
     assert "set-cookie" not in refused.headers
-    assert len(logins) == 1 and not site.gateway.visitors
+    assert len(logins) == 1 and not site.visitors
 
 
 @ensureDeferred
@@ -51,25 +51,27 @@ async def test_a_password_that_has_changed_signs_the_account_out(website, world)
     site = await website()
     tab = await site.member("fickle")
     world.server.register("fickle", "something else")
-    (member,) = site.gateway.signed_in.values()
+    (member,) = site.app.visitors.logged_in.values()
     member.link._stream.cut("a test")
     await until(lambda: tab.closed_with)
-    assert not member.running and not site.gateway.signed_in
+    assert not member.running and not site.app.visitors.logged_in
 
 
 @ensureDeferred
 async def test_what_never_reaches_a_server(website, logins):
     site = await website(domains=["localhost", "games.localhost"], sign_ins_per_minute=20)
     for account, password, reason in [
-        ("admin", "", "Enter your password."),
-        ("admin", "a\x00b", "Enter your password."),
-        ("ann@conference.localhost", PASSWORD, "Use an account on localhost."),
-        (site.parlor, PASSWORD, "Use an account on localhost."),
-        ("", PASSWORD, "Use an account on localhost."),
-        ("\ud800", PASSWORD, "That name has characters that an account's cannot."),
-        (5, PASSWORD, "Expected JSON with strings for account, password."),
+        ("admin", "", "password_missing"),
+        ("admin", "a\x00b", "unsendable"),
+        ("ann@conference.localhost", PASSWORD, "wrong_domain"),
+        (site.parlor, PASSWORD, "wrong_domain"),
+        ("", PASSWORD, "wrong_domain"),
+        ("\ud800", PASSWORD, "unsendable"),
+        ("a b", PASSWORD, "account_characters"),
+        (5, PASSWORD, "invalid_request"),
     ]:
-        assert (await site.sign_in(account, password))[::2] == (403, f"{reason}\n")
+        refused = await site.sign_in(account, password)
+        assert (refused.code, refused.problem) == (400, reason)
     assert (await site.sign_in("admin", origin="https://example.org")).code == 403
     assert not logins
 

@@ -3,9 +3,9 @@
 import pytest
 from pytest_twisted import ensureDeferred
 
-from frivolity.club.errors import Denied
-from frivolity.web import files
-from frivolity.web.rules_page import read_rules
+from frivolity.protocol.problems import Problem
+from frivolity.site import game_files
+from frivolity.site.game_files import read_rules
 
 
 @pytest.fixture
@@ -13,7 +13,7 @@ def folder(tmp_path, monkeypatch):
     """It stands in for every game's."""
     folder = tmp_path / "game"
     (folder / "art" / ".hidden").mkdir(parents=True)
-    monkeypatch.setattr(files, "game_folder", lambda game: folder)
+    monkeypatch.setattr(game_files, "folder_of", lambda game: folder)
     return folder
 
 
@@ -35,10 +35,10 @@ async def test_pictures_sounds_and_fonts_are_served_and_nothing_else(website, fo
 async def test_new_files_are_picked_up_by_the_next_reload(website, folder):
     site = await website()
     tab = await site.seated()
-    assert (await tab.ok("watch_table", tab.table))["game"]["view"] is None
+    assert (await tab.ok("watch_table", table=tab.table))["game"]["view"] is None
     for name in ("view.js", "icon.png"):
         (folder / name).write_text("first")
-    game = (await tab.ok("watch_table", tab.table))["game"]
+    game = (await tab.ok("watch_table", table=tab.table))["game"]
     assert game["icon"] == "/games/tictactoe/icon.png"
     before = (await site.fetch(game["view"])).headers
     (folder / "view.js").write_text("second")
@@ -72,5 +72,5 @@ def test_rules_carry_no_markup_and_load_nothing_from_elsewhere(tmp_path, markdow
 
 
 def test_rules_past_the_limit_are_refused(tmp_path):
-    with pytest.raises(Denied, match="more than 100000 bytes"):
+    with pytest.raises(Problem, match="more than 100000 bytes"):
         rendered(tmp_path, "x" * 100_001)

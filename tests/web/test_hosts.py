@@ -69,13 +69,13 @@ def lobby(site):
 
 
 async def parlor_of_new_table(site, tab):
-    table = await tab.ok("new_table", site.parlor)
-    return (await tab.ok("watch_table", table))["game"]["parlor"]
+    table = await tab.ok("new_table", parlor=site.parlor)
+    return (await tab.ok("watch_table", table=table))["game"]["parlor"]
 
 
 async def get_ready_once_known_as_a_member(tab):
     for _ in range(100):
-        if "ok" in (answer := await tab.ask("call", "volity.ready", [])):
+        if "ok" in (answer := await tab.ask("call", method="volity.ready", args=[])):
             return
         await deferLater(reactor, 0.1)
     raise AssertionError(answer)
@@ -85,21 +85,24 @@ async def get_ready_once_known_as_a_member(tab):
 async def test_a_rated_game_on_another_host_is_in_the_sites_books(hosts):
     site = await hosts(REMOTE)
     ann, bob = await site.joined("Ann"), await site.joined("Bob")
-    table = await ann.ok("challenge", FAR, "Bob", RATED)
+    table = await ann.ok("challenge", parlor=FAR, who="Bob", terms=RATED)
     for tab in (ann, bob):
         await tab.join(table)
-        await tab.ok("call", "volity.sit", [tab.me["jid"]])
+        await tab.ok("call", method="volity.sit", args=[tab.me["jid"]])
     for tab in (bob, ann):
         await get_ready_once_known_as_a_member(tab)
     await until(lambda: ann.latest("table")["state"] == "active")
     (mine,) = (await ann.ok("my_games"))["tables"]
     assert (mine["id"], mine["parlor"], mine["your_turn"]) == (table, FAR, True)
-    await ann.ok("call", "frivolity.resign", [])
+    await ann.ok("call", method="frivolity.resign", args=[])
     await win(site, bob, ann)
 
-    games = await eventually(ann, lambda found: len(found or ()) == 2, "recent_games", FAR)
-    assert (await ann.ok("replay", FAR, games[0]["game_id"], "", 0))["steps"]
-    (rating,) = await bob.ok("ratings", bob.me["account"])
+    page = await eventually(ann, lambda page: len(page["items"]) == 2, "recent_games", parlor=FAR)
+    games = page["items"]
+    assert (await ann.ok("replay", parlor=FAR, game_id=games[0]["game_id"], seat="", after=0))[
+        "steps"
+    ]
+    (rating,) = await bob.items("ratings", account=bob.me["account"])
     assert (rating["parlor"], rating["rating"] > 1500) == (FAR, True)
 
 
@@ -108,14 +111,14 @@ async def test_the_other_host_knows_guests_and_bans(hosts, world):
     site = await hosts(REMOTE)
     ann, guest = await site.joined("Ann"), await site.tab()
     await site.seated(ann)
-    await ann.ok("call", "frivolity.set_terms", [RATED])
+    await ann.ok("call", method="frivolity.set_terms", args=[RATED])
     await guest.join(ann.table)
-    await guest.ok("call", "volity.sit", [guest.me["jid"]])
-    assert "guest" in str(await guest.ask("call", "volity.ready", []))
+    await guest.ok("call", method="volity.sit", args=[guest.me["jid"]])
+    assert "guest" in str(await guest.ask("call", method="volity.ready", args=[]))
 
     pest, admin = await world.player("pest"), await site.member("admin")
     await pest.ask(REMOTE["jid"], "volity.new_table")
-    await admin.ok("moderate", "ban", jids.bare(pest.jid), 0, "Spam")
+    await admin.ok("moderate", verb="ban", who=jids.bare(pest.jid), days=0, reason="Spam")
     with pytest.raises(Fault, match="banned"):
         for _ in range(20_000):
             await pest.ask(REMOTE["jid"], "frivolity.my_tables")
@@ -123,7 +126,9 @@ async def test_the_other_host_knows_guests_and_bans(hosts, world):
         await pest.ask(load_config(site.path).site_jid, "frivolity.get_standings", 0)
     assert refused.value.code == Code.FORBIDDEN
     assert admin.me["administers"][REMOTE["jid"]] == "parlor"
-    assert (await admin.ok("admin", REMOTE["jid"], "admin.status", []))["tables_running"] == 2
+    assert (await admin.ok("admin", jid=REMOTE["jid"], method="admin.status", args=[]))[
+        "tables_running"
+    ] == 2
 
 
 @ensureDeferred
@@ -132,19 +137,19 @@ async def test_one_game_on_two_hosts_shares_its_tables_and_outlasts_either(hosts
     (game,) = lobby(site)
     assert game["parlors"] == [site.parlor, FAR]
     tabs = [await site.seated() for _ in range(4)]
-    homes = [(await tab.ok("watch_table", tab.table))["game"]["parlor"] for tab in tabs]
+    homes = [(await tab.ok("watch_table", table=tab.table))["game"]["parlor"] for tab in tabs]
     assert set(homes) == {site.parlor, FAR}
     await until(lambda: len(lobby(site)[0]["tables"]) == 4)
 
     admin = await site.member("admin")
-    await admin.ok("admin", f"{site.parlor}/volity", "admin.online", [False])
+    await admin.ok("admin", jid=f"{site.parlor}/volity", method="admin.online", args=[False])
     ann, bob = await site.tab(), await site.tab()
     for tab in (ann, bob):
-        await tab.ok("seek", site.parlor, LIVE)
+        await tab.ok("seek", parlor=site.parlor, terms=LIVE)
     await start(await until(lambda: bob.latest("paired").get("table")), ann, bob)
     assert (await ann.ok("my_games"))["tables"][0]["parlor"] == FAR
 
-    await admin.ok("admin", f"{site.parlor}/volity", "admin.online", [True])
+    await admin.ok("admin", jid=f"{site.parlor}/volity", method="admin.online", args=[True])
     site.second.kill()
     assert [await parlor_of_new_table(site, admin) for _ in range(3)] == [site.parlor] * 3
 
@@ -163,11 +168,11 @@ async def test_views_come_from_rulesets_that_are_installed_at_the_site(hosts):
     by_module = remote_parlor("module", "frivolity.games.rps:RockPaperScissors")
     site = await hosts(REMOTE, by_module)
     for parlor, view in (FAR, "/games/tictactoe/view.js"), (jids.bare(by_module["jid"]), None):
-        table = await site.guest.ok("new_table", parlor)
-        assert (await site.guest.ok("watch_table", table))["game"]["view"] == view
+        table = await site.guest.ok("new_table", parlor=parlor)
+        assert (await site.guest.ok("watch_table", table=table))["game"]["view"] == view
     assert (await site.fetch("/games/tictactoe/view.js")).code == 200
     assert (await site.fetch(f"/games/{by_module['game']}/view.js")).code == 404
-    assert await site.guest.ok("rules", "tictactoe")
+    assert await site.guest.ok("rules", game="tictactoe")
 
 
 @ensureDeferred
@@ -214,11 +219,11 @@ async def test_answers_of_the_wrong_shape_are_refused(world, website):
     parlor = await world.player("odd", Misshapen)
     site = await website(parlors=[parlor.jid])
     tab = await site.tab()
-    await eventually(tab, lambda games: len(games) == 2, "games")
-    assert "cannot read" in await tab.error("new_table", jids.bare(parlor.jid))
-    assert "out of reach" in await tab.error("watch_table", "a" * 16)
+    await eventually(tab, lambda page: len(page["items"]) == 2, "games")
+    assert "cannot read" in await tab.error("new_table", parlor=jids.bare(parlor.jid))
+    assert "out of reach" in await tab.error("watch_table", table="a" * 16)
     assert await tab.ok("my_games") == {"tables": [], "results": []}
-    assert await tab.ok("last_game", "a" * 16) is None
+    assert await tab.ok("last_game", table="a" * 16) is None
 
 
 @pytest.mark.parametrize(

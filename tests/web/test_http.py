@@ -81,7 +81,7 @@ async def test_health_follows_the_links(website):
 async def test_metrics_count_tables_calls_and_faults(website):
     site = await website()
     guest = await site.seated()
-    await guest.error("call", "volity.set_timeout", [0])
+    await guest.error("call", method="volity.set_timeout", args=[0])
     families = text_string_to_metric_families((await site.fetch("/metrics")).text)
     found = {(s.name, *s.labels.values()): s.value for f in families for s in f.samples}
     assert found["frivolity_tables", site.parlor, "setup"] == 1

@@ -7,6 +7,7 @@ import pytest
 from pytest_twisted import ensureDeferred
 from twisted.internet.defer import Deferred, gatherResults
 
+from frivolity.site.limits import Rate
 from tests.wire.guest import Guest, until
 from tests.wire.world import PASSWORD
 
@@ -15,15 +16,15 @@ from tests.wire.world import PASSWORD
 async def test_new_cookies_get_an_address_no_more_tables(website):
     site = await website(tables_per_address=2, behind_proxy=True)
     tabs = [await site.tab(x_forwarded_for="192.0.2.1") for _ in range(3)]
-    tables = [await tab.ok("new_table", site.parlor) for tab in tabs[:2]]
-    assert "2 tables that were opened" in await tabs[2].error("new_table", site.parlor)
-    await (await site.tab(x_forwarded_for="192.0.2.2")).ok("new_table", site.parlor)
+    tables = [await tab.ok("new_table", parlor=site.parlor) for tab in tabs[:2]]
+    assert "2 tables that were opened" in await tabs[2].error("new_table", parlor=site.parlor)
+    await (await site.tab(x_forwarded_for="192.0.2.2")).ok("new_table", parlor=site.parlor)
 
     admin, referee = await site.member("admin"), f"{site.parlor}/{tables[1]}"
-    await admin.ok("admin", referee, "admin.shutdown", [])
+    await admin.ok("admin", jid=referee, method="admin.shutdown", args=[])
     await until(lambda: tables[1] not in site.host.supervisor.parlors[0].referees)
-    await tabs[2].ok("new_table", site.parlor)
-    assert "2 tables that were opened" in await tabs[2].error("new_table", site.parlor)
+    await tabs[2].ok("new_table", parlor=site.parlor)
+    assert "2 tables that were opened" in await tabs[2].error("new_table", parlor=site.parlor)
 
 
 @ensureDeferred
@@ -32,13 +33,13 @@ async def test_thirty_people_behind_one_address_meet_no_default_limit(website):
     for number in range(30):
         tab = await site.tab()
         await (await site.tab(tab.cookie)).ok("watch_lobby")
-        await tab.ok("rename", f"Player {number}")
+        await tab.ok("rename", name=f"Player {number}")
         await site.seated(tab)
-        await tab.ok("say", "Good evening")
-        assert (await site.sign_in(f"nobody{number}@elsewhere")).code == 403
+        await tab.ok("say", words="Good evening")
+        assert (await site.sign_in(f"nobody{number}@elsewhere")).problem == "wrong_domain"
         member = await site.joined(f"Player {number}", tab)
-        await member.ok("find_players", "")
-        await member.ok("seek", site.parlor, {"bank": 100 + number})
+        await member.ok("find_players", search="")
+        await member.ok("seek", parlor=site.parlor, terms={"bank": 100 + number})
 
 
 @ensureDeferred
@@ -67,21 +68,21 @@ async def test_a_socket_that_stays_over_its_limit_is_closed(website, flood):
 @ensureDeferred
 async def test_new_cookies_get_an_address_no_more_chat(website):
     site = await website(messages_per_second=1000)
-    site.gateway.limits._chat_by_address.buckets.amount = 2
+    site.app.limits.buckets[Rate.CHAT, 1].amount = 2
     first, second = await site.seated(), await site.seated()
     for _ in range(2):
-        await first.ok("say", "hello")
-    assert "Too many messages" in await second.error("say", "hello")
+        await first.ok("say", words="hello")
+    assert "Too many messages" in await second.error("say", words="hello")
 
 
 @ensureDeferred
 async def test_a_long_line_from_an_xmpp_client_is_cut_short(website, world):
     site = await website()
     tab = await site.seated()
-    room = (await tab.ok("watch_table", tab.table))["room"]
+    room = (await tab.ok("watch_table", table=tab.table))["room"]
     (await Guest.join(await world.player(), room)).room.say("x" * 1500)
     assert (await until(lambda: tab.latest("line")))["line"]["words"] == "x" * 1000
-    assert "at most 1000" in await tab.error("invite", tab.me["jid"], "x" * 1001)
+    assert "1 to 1000" in await tab.error("invite", who=tab.me["jid"], text="x" * 1001)
 
 
 @ensureDeferred
@@ -101,13 +102,13 @@ async def test_two_hundred_members_on_one_address_sign_in_and_seek_at_once(websi
     async def visit(name):
         tab = await site.tab(await post("sign-in", account=name, password=PASSWORD))
         await site.tab(tab.cookie)
-        for request in (["watch_lobby"], ["my_games"], ["find_players", ""]):
-            await tab.ok(*request)
+        for request in ("watch_lobby", "my_games", "find_players"):
+            await tab.ok(request)
         return tab
 
     await at_once(lambda name: post("sign-up", name=name, password=PASSWORD), names)
     tabs = await at_once(visit, names)
-    await at_once(lambda tab: tab.ok("seek", site.parlor, {"bank": 600}), tabs)
+    await at_once(lambda tab: tab.ok("seek", parlor=site.parlor, terms={"bank": 600}), tabs)
     for tab in tabs:
         await until(lambda tab=tab: len(tab.latest("paired")) > 1)
     assert len({tab.latest("paired")["table"] for tab in tabs}) == 100
@@ -118,7 +119,10 @@ async def test_members_have_their_own_allowance_but_joining_does_not_multiply_it
     site = await website(tables_per_minute=1, sessions_per_address=2)
     await site.seated()
     members = [await site.joined(f"Player {n}") for n in range(20)]
-    replies = [await tab.ask("new_table", site.parlor) for tab in members]
-    assert all("ok" in each for each in replies[:10]) and 0 < replies[-1]["retry_after"] <= 60
-    assert "Too many new tables" in await members[0].error("new_table", site.parlor)
+    replies = [await tab.ask("new_table", parlor=site.parlor) for tab in members]
+    assert (
+        all("ok" in each for each in replies[:10])
+        and 0 < replies[-1]["problem"]["retry_after"] <= 60
+    )
+    assert "Too many new tables" in await members[0].error("new_table", parlor=site.parlor)
     assert "Too many tabs" in (await site.joined("One more")).closed_with

@@ -4,11 +4,13 @@ import pytest
 from pytest_twisted import ensureDeferred
 from twisted.internet import reactor
 from twisted.internet.task import deferLater
+from twisted.internet.threads import deferToThread
 
+from frivolity.cli import main
 from frivolity.parlor.listing import fewest_players
 from frivolity.protocol import jids
+from frivolity.site import corrections, history, pairing
 from frivolity.table.settings import Policy
-from frivolity.web import books, matchmaker
 from tests.wire.guest import until
 from tests.wire.world import PASSWORD
 
@@ -18,14 +20,14 @@ RATED = {**LIVE, "rated": True}
 
 @pytest.fixture(autouse=True)
 def no_waiting(monkeypatch):
-    monkeypatch.setattr(matchmaker, "ROUND_SECONDS", 0.05)
-    monkeypatch.setattr(books, "FRESH_SECONDS", -1)
-    monkeypatch.setattr(books, "RETRY_SECONDS", 0.05)
+    monkeypatch.setattr(pairing, "ROUND_SECONDS", 0.05)
+    monkeypatch.setattr(history, "FRESH_SECONDS", -1)
+    monkeypatch.setattr(corrections, "RETRY_SECONDS", 0.05)
 
 
-async def eventually(tab, condition, *request):
+async def eventually(tab, condition, operation, **request):
     for _ in range(100):
-        if condition(answer := await tab.ok(*request)):
+        if condition(answer := await tab.ok(operation, **request)):
             return answer
         await deferLater(reactor, 0.1)
     raise AssertionError(answer)
@@ -34,20 +36,20 @@ async def eventually(tab, condition, *request):
 async def start(table, *tabs):
     for tab in tabs:
         await tab.join(table)
-        await tab.ok("call", "volity.sit", [tab.me["jid"]])
+        await tab.ok("call", method="volity.sit", args=[tab.me["jid"]])
     for tab in tabs:
-        await tab.ok("call", "volity.ready", [])
+        await tab.ok("call", method="volity.ready", args=[])
     await until(lambda: tabs[0].latest("table")["state"] == "active")
 
 
 async def win(site, winner, loser, is_hidden=False):
-    table = await winner.ok("challenge", site.parlor, loser.me["name"], RATED)
+    table = await winner.ok("challenge", parlor=site.parlor, who=loser.me["name"], terms=RATED)
     if is_hidden:
         await winner.join(table)
-        await winner.ok("call", "volity.show_table", [False])
+        await winner.ok("call", method="volity.show_table", args=[False])
     await start(table, winner, loser)
     for tab, cell in zip([winner, loser] * 3, [0, 3, 1, 4, 2], strict=False):
-        await tab.ok("call", "game.mark", [cell])
+        await tab.ok("call", method="game.mark", args=[cell])
 
 
 def test_how_many_players_each_game_needs():
@@ -60,18 +62,20 @@ async def test_pairing_keeps_the_seats_and_is_rated_only_without_a_guest(website
     site = await website(has_books=True)
     ann, bob, cy = [await site.joined(name) for name in ("Ann", "Bob", "Cy")]
     guest, gone = await site.tab(), await site.tab()
-    await ann.ok("block", cy.me["account"], True)
-    await gone.ok("seek", site.parlor, LIVE)
+    await ann.ok("block", account=cy.me["account"], is_blocked=True)
+    await gone.ok("seek", parlor=site.parlor, terms=LIVE)
     await gone.ok("stop_seeking")
     for tab in (ann, cy):
-        assert await tab.ok("seek", site.parlor, LIVE) == 2
-    assert await bob.ok("sought", site.parlor) == [LIVE]
+        assert await tab.ok("seek", parlor=site.parlor, terms=LIVE) == 2
+    assert await bob.items("sought", parlor=site.parlor) == [LIVE]
 
     for first, second, terms in (ann, bob, RATED), (cy, guest, LIVE):
-        await second.ok("seek", site.parlor, LIVE)
+        await second.ok("seek", parlor=site.parlor, terms=LIVE)
         table = await until(lambda tab=second: tab.latest("paired").get("table"))
         await gone.join(table)
-        assert "reserved" in await gone.error("call", "volity.sit", [gone.me["jid"], "o"])
+        assert "reserved" in await gone.error(
+            "call", method="volity.sit", args=[gone.me["jid"], "o"]
+        )
         await start(table, first, second)
         assert first.latest("table")["terms"] == terms
     assert not gone.latest("paired")
@@ -82,31 +86,37 @@ async def test_challenges(website):
     site = await website()
     ann, bob, away = [await site.joined(name) for name in ("Ann", "Bob", "Away")]
     away.sendClose()
-    await eventually(ann, lambda profile: not profile["is_here"], "player", "Away")
+    await eventually(ann, lambda profile: not profile["is_here"], "player", who="Away")
     for who, reason in ("Away", "not on the site"), ("Nobody", "No member"), ("ann", "That is you"):
-        assert reason in await ann.error("challenge", site.parlor, who, LIVE)
+        assert reason in await ann.error("challenge", parlor=site.parlor, who=who, terms=LIVE)
     guest = await site.tab()
-    assert "guest" in await guest.error("challenge", site.parlor, "Bob", RATED)
-    assert await ann.ok("challenge", site.parlor, "Away", {"per_move": 86400})
+    assert "guest" in await guest.error("challenge", parlor=site.parlor, who="Bob", terms=RATED)
+    assert await ann.ok("challenge", parlor=site.parlor, who="Away", terms={"per_move": 86400})
 
-    table = await ann.ok("challenge", site.parlor, "bob", RATED)
+    table = await ann.ok("challenge", parlor=site.parlor, who="bob", terms=RATED)
     await until(lambda: any(each.get("terms") == RATED for each in bob.messages))
     await ann.join(table)
     await until(lambda: ann.latest("table")["reserved"] == {"o": "Bob"})
-    await bob.ok("decline_challenge", table)
+    await bob.ok("decline_challenge", table=table)
     await until(lambda: not ann.latest("table")["reserved"])
-    await bob.ok("block", ann.me["account"], True)
-    assert "cannot be asked" in await ann.error("challenge", site.parlor, "Bob", LIVE)
+    await bob.ok("block", account=ann.me["account"], is_blocked=True)
+    assert "cannot be asked" in await ann.error(
+        "challenge", parlor=site.parlor, who="Bob", terms=LIVE
+    )
 
 
 @ensureDeferred
 async def test_a_slow_challenge_starts_when_it_is_accepted_though_its_maker_has_left(website):
     site = await website(also="hearts", grace_seconds=0)
     ann, bob = [await site.joined(name) for name in ("Ann", "Bob")]
-    games = [each["parlor"] for each in await eventually(ann, lambda it: len(it) == 2, "games")]
-    tables = {game: await ann.ok("challenge", game, "Bob", {"per_move": 86400}) for game in games}
+    offered = await eventually(ann, lambda page: len(page["items"]) == 2, "games")
+    games = [each["parlor"] for each in offered["items"]]
+    tables = {
+        game: await ann.ok("challenge", parlor=game, who="Bob", terms={"per_move": 86400})
+        for game in games
+    }
     ann.sendClose()
-    await until(lambda: len(site.gateway.visitors) == 1)
+    await until(lambda: len(site.visitors) == 1)
     await start(tables[site.parlor], bob)
 
 
@@ -115,9 +125,9 @@ async def test_a_guest_cannot_get_ready_for_a_rated_game_until_they_join(website
     site = await website(has_books=True)
     ann, guest = await site.seated(await site.joined("Ann")), await site.tab()
     await guest.join(ann.table)
-    await guest.ok("call", "volity.sit", [guest.me["jid"]])
-    await ann.ok("call", "frivolity.set_terms", [RATED])
-    assert "no guest" in await guest.error("call", "volity.ready", [])
+    await guest.ok("call", method="volity.sit", args=[guest.me["jid"]])
+    await ann.ok("call", method="frivolity.set_terms", args=[RATED])
+    assert "no guest" in await guest.error("call", method="volity.ready", args=[])
     await start(ann.table, ann, await site.joined("Bob", guest))
 
 
@@ -129,52 +139,60 @@ async def test_invitations_tell_the_truth(website):
     for tab, typed in (member, "ann"), (account, "invitee"), (account, "invitee@localhost"):
         await tab.ok("watch_lobby")
         tab.messages[1:] = []
-        assert await host.ok("invite", typed) == f"{tab.me['name']} is invited."
+        assert await host.ok("invite", who=typed) == {"name": tab.me["name"], "has_arrived": True}
         assert (await until(lambda tab=tab: tab.latest("invitation")))["from"] == "hostess"
-    assert {each["name"] for each in await host.ok("invitable")} == {"Ann", "invitee"}
+    assert {each["name"] for each in await host.items("invitable")} == {"Ann", "invitee"}
 
     member.sendClose()
-    await eventually(host, lambda profile: not profile["is_here"], "player", "Ann")
-    assert "not on the site" in await host.error("invite", "Ann")
-    assert "No member is called" in await host.error("invite", "domainless")
-    assert "does not say whether" in await host.ok("invite", "unknown@localhost")
-    assert (await host.ask("invite", "unknown@localhost/desk"))["tokens"][0].endswith("failed")
+    await eventually(host, lambda profile: not profile["is_here"], "player", who="Ann")
+    assert "not on the site" in await host.error("invite", who="Ann")
+    assert "No member is called" in await host.error("invite", who="domainless")
+    assert not (await host.ok("invite", who="unknown@localhost"))["has_arrived"]
+    assert (await host.ask("invite", who="unknown@localhost/desk"))["problem"]["params"]["tokens"][
+        0
+    ].endswith("failed")
 
 
 @ensureDeferred
 async def test_ratings_from_a_game_through_a_void_to_a_deletion(website):
     site = await website(has_books=True)
     ann, bob, cy = [await site.joined(name) for name in ("Ann", "Bob", "Cy")]
-    ladder, bobs = ("ladder", site.parlor, "live"), ("games_of", bob.me["account"])
+    ladder, bobs = {"parlor": site.parlor, "pace": "live"}, {"account": bob.me["account"]}
 
     def ranks(page):
-        return [(each["player"]["name"], each["games"]) for each in page["entries"]]
+        return [(each["player"]["name"], each["games"]) for each in page["items"]]
 
     await win(site, ann, bob)
-    await eventually(cy, lambda page: ranks(page) == [("Ann", 1), ("Bob", 1)], *ladder)
-    (first,) = await cy.ok("ratings", ann.me["account"])
+    await eventually(cy, lambda page: ranks(page) == [("Ann", 1), ("Bob", 1)], "ladder", **ladder)
+    (first,) = await cy.items("ratings", account=ann.me["account"])
     assert first["provisional"] and first["rating"] > 1500
     await win(site, bob, ann, is_hidden=True)
-    hidden, public = (await eventually(ann, lambda page: len(page["games"]) == 2, *bobs))["games"]
+    hidden, public = (
+        await eventually(ann, lambda page: len(page["items"]) == 2, "games_of", **bobs)
+    )["items"]
     assert hidden["hidden"] and hidden["rated"] == "live" and public["has_replay"]
-    for listed in (await cy.ok(*bobs))["games"], await cy.ok("recent_games"):
+    for listed in await cy.items("games_of", **bobs), await cy.items("recent_games"):
         assert [each["id"] for each in listed] == [public["id"]]
-    assert [each["rank"] for each in (await cy.ok(*ladder, 0, "b"))["entries"]] == [2]
+    assert [each["rank"] for each in await cy.items("ladder", **ladder, search="b")] == [2]
 
     admin = await site.member("admin")
-    await admin.ok("void_game", site.parlor, hidden["game_id"], "Thrown")
-    await eventually(cy, lambda found: found == [first], "ratings", ann.me["account"])
-    history = await cy.ok("rating_history", ann.me["account"], first["ruleset"], "live")
-    assert [rating for _, rating, _ in history] == [first["rating"]]
+    await admin.ok("void_game", parlor=site.parlor, game_id=hidden["game_id"], reason="Thrown")
+    await eventually(
+        cy, lambda found: found["items"] == [first], "ratings", account=ann.me["account"]
+    )
+    points = await cy.items(
+        "rating_history", account=ann.me["account"], ruleset=first["ruleset"], pace="live"
+    )
+    assert [rating for _, rating, _ in points] == [first["rating"]]
 
     await site.post("delete-membership", ann.cookie, password=PASSWORD)
-    await eventually(cy, lambda page: ranks(page) == [("Bob", 1)], *ladder)
-    kept = (await bob.ok(*bobs))["games"]
-    assert (await bob.ok(*bobs))["before"] == 0
+    await eventually(cy, lambda page: ranks(page) == [("Bob", 1)], "ladder", **ladder)
+    kept = await bob.items("games_of", **bobs)
+    assert (await bob.ok("games_of", **bobs))["next"] is None
     assert [each.get("void") for each in kept] == [True, None]
     assert kept[1]["seats"]["x"]["name"] == "Deleted member"
-    assert "no such player" in await cy.error("player", ann.me["account"])
-    assert await cy.ok("games_of", ann.me["account"]) is None
+    assert "Nobody is called" in await cy.error("player", who=ann.me["account"])
+    assert "forgotten" in await cy.error("games_of", account=ann.me["account"])
 
 
 @ensureDeferred
@@ -182,12 +200,32 @@ async def test_a_download_has_games_that_are_no_longer_offered_or_else_fails(web
     site = await website(has_books=True)
     ann, bob = [await site.joined(name) for name in ("Ann", "Bob")]
     await win(site, ann, bob)
-    monkeypatch.setattr(site.gateway.parlors, "offers", dict)
-    (game,) = await eventually(ann, bool, "my_records", "games", [])
+    monkeypatch.setattr(site.app.parlors, "offers", dict)
+    own = {"account": ann.me["account"]}
+    (game,) = (await eventually(ann, lambda page: page["items"], "games_of", **own))["items"]
     assert game["seats"]["o"]["name"] == "Bob"
-    assert await ann.ok("my_records", "games", [int(game["id"])]) == []
-    assert [each["games"] for each in await ann.ok("my_records", "ratings", [])] == [1]
+    assert await ann.items("games_of", **own, after=int(game["id"])) == []
+    assert [each["games"] for each in await ann.items("ratings", **own)] == [1]
 
-    keeper = site.host.supervisor.by_account[jids.bare(site.gateway.config.bookkeeper_jid)]
+    keeper = site.host.supervisor.by_account[jids.bare(site.host.config.bookkeeper_jid)]
     keeper.allowance.charge(ann.me["account"], 1e9)
-    assert (await ann.ask("my_records", "games", []))["is_passing"]
+    assert (await ann.ask("games_of", **own))["problem"]["is_passing"]
+
+
+@ensureDeferred
+async def test_the_command_knows_members_names(website, capsys):
+    site = await website(has_books=True)
+    ann, bob = [await site.joined(name) for name in ("Ann", "Bob")]
+    await win(site, ann, bob)
+    await eventually(ann, lambda page: page["items"], "ratings", account=ann.me["account"])
+
+    async def run(*arguments):
+        status = await deferToThread(main, [*arguments, "-c", str(site.path)])
+        return status, "".join(capsys.readouterr())
+
+    status, records = await run("records", "--player", "ann")
+    assert status == 0 and "x (Ann) > o (Bob)" in records
+    status, ladder = await run("ratings")
+    assert [line.split()[-1] for line in ladder.splitlines()[2:]] == ["Ann", "Bob"]
+    status, complaint = await run("records", "--player", "Nobody")
+    assert status == 1 and "Nobody is called Nobody." in complaint

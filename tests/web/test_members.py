@@ -8,7 +8,7 @@ from pytest_twisted import ensureDeferred
 from frivolity.client.visit import Visit
 from frivolity.config.loading import load_config
 from frivolity.config.schema import ConfigError
-from frivolity.web import visitor
+from frivolity.site import visitor
 from frivolity.xmpp import login
 from tests.wire.guest import until
 from tests.wire.world import PASSWORD
@@ -33,7 +33,7 @@ async def test_a_guest_who_joins_keeps_address_and_seat_and_their_old_cookie_doe
 
     await until(lambda: guest.closed_with)
     assert (await site.tab(guest.cookie)).me["jid"] != member.me["jid"]
-    assert "looks too much like one" in await rival.error("rename", "\u0410NN")
+    assert "looks too much like one" in await rival.error("rename", name="\u0410NN")
 
 
 @ensureDeferred
@@ -77,9 +77,8 @@ async def test_closed_joining_and_the_limit_on_every_form(website):
     for _ in range(5):
         assert "no new members" in (await site.post("sign-up", name="Ann", password=PASSWORD)).text
     assert (await site.sign_in("nobody")).code == 403
-    fields = dict.fromkeys(["name", "account", "password", "token"], "nobody")
-    for form in ("sign-up", "sign-in", "reset-password"):
-        refused = await site.post(form, **fields)
+    for form, field in ("sign-up", "name"), ("sign-in", "account"), ("reset-password", "token"):
+        refused = await site.post(form, password="nobody", **{field: "nobody"})
         assert refused.code == 429 and 0 < int(refused.headers["retry-after"]) <= 60
 
 
@@ -87,8 +86,8 @@ async def test_closed_joining_and_the_limit_on_every_form(website):
 async def test_guesses_from_a_members_own_session_are_limited(website):
     site = await website()
     ann = await site.joined("Ann")
-    fields = dict.fromkeys(["password", "old", "new"], "not the password")
-    for form in ("change-password", "delete-membership"):
+    for form, names in ("change-password", ["old", "new"]), ("delete-membership", ["password"]):
+        fields = dict.fromkeys(names, "not the password")
         assert 429 in [(await site.post(form, ann.cookie, **fields)).code for _ in range(20)]
 
 
@@ -128,7 +127,7 @@ async def test_the_operators_commands_take_effect_on_a_running_host(website, cap
     assert (await run("unban", "Ann"))["banned"] is None
 
     token = (await run("reset", "Ann"))["link"].partition("/reset#")[2]
-    await until(lambda: not site.gateway.club.is_banned(ann.me["jid"]))
+    await until(lambda: not site.app.people.is_banned(ann.me["jid"]))
     reset = await site.post("reset-password", token=token, password="another one")
     ann = await site.tab(reset.headers["set-cookie"])
     assert [(x["name"], x["address"]) for x in await run("list")] == [("Ann", ann.me["account"])]
@@ -144,7 +143,7 @@ async def test_the_operators_commands_take_effect_on_a_running_host(website, cap
 async def test_a_nickname_passes_for_nobody(website, world):
     site = await website()
     ann = await site.seated(await site.joined("Ann"))
-    room = (await ann.ok("watch_table", ann.table))["room"]
+    room = (await ann.ok("watch_table", table=ann.table))["room"]
     client = await world.player("mimic@localhost/desk")
     client.role = "bot"
     mimic = Visit(client, room, "\u0410nn")
@@ -169,14 +168,14 @@ async def test_an_accounts_session_ends_with_its_password(website, world, monkey
     monkeypatch.setattr(login, "as_client", lambda jid, **keys: as_client(jid, **keys | changes))
     site = await website()
     tab = await site.member("forgetful")
-    ((token, signed_in),) = site.gateway.signed_in.items()
+    ((token, signed_in),) = site.app.visitors.logged_in.items()
     await signed_in._check_password()
     assert signed_in.running
     changes["password"] = "out of date"
     if prompted_by == "a new tab":
         await site.tab(f"frivolity-account={token}")
     await until(lambda: tab.closed_with)
-    assert not site.gateway.signed_in
+    assert not site.app.visitors.logged_in
 
 
 @ensureDeferred
@@ -200,12 +199,12 @@ async def test_a_deleted_members_name_leaves_the_chat_of_their_tables(website, b
     site = await website()
     ann, bob = await site.seated(await site.joined("Ann Lee")), await site.joined("Bob")
     await bob.join(ann.table)
-    await ann.ok("call", "volity.set_timeout", [100])
-    await ann.ok("say", "Hello")
+    await ann.ok("call", method="volity.set_timeout", args=[100])
+    await ann.ok("say", words="Hello")
     await until(lambda: bob.latest("line").get("line", {}).get("words") == "Hello")
-    await bob.ok("say", "Hello, ANN LEE! Are you from Ann Leeds?")
+    await bob.ok("say", words="Hello, ANN LEE! Are you from Ann Leeds?")
     elsewhere = await site.seated()
-    await elsewhere.ok("say", "Ann Lee founded the Shakers")
+    await elsewhere.ok("say", words="Ann Lee founded the Shakers")
     await until(lambda: "Leeds" in str(ann.latest("line")) and elsewhere.latest("line"))
     if by == "the member":
         assert (await site.post("delete-membership", ann.cookie, password=PASSWORD)).code == 200

@@ -22,6 +22,7 @@ from frivolity.notices import channels, sender, webhooks
 from frivolity.notices.errors import Undelivered
 from frivolity.notices.mail import Mailer
 from frivolity.protocol import jids
+from frivolity.site.limits import Rate
 from tests.web.caller import Website
 from tests.web.mail import HookServer, MailServer, link_in
 from tests.wire.guest import Guest, until
@@ -61,7 +62,7 @@ class Site(Website):
         return urlsplit(link_in(await self.next_mail())).path
 
     async def confirm(self, form=b"notices=on"):
-        await self.ann.ok("set_email", ADDRESS, PASSWORD)
+        await self.ann.ok("set_email", address=ADDRESS, password=PASSWORD)
         assert (await self.fetch(await self.next_link(), form)).code == 200
 
     async def rows(self, query, *values):
@@ -76,11 +77,11 @@ class Site(Website):
 
     async def make_it_her_turn(self):
         ann, bob = await self.seated(self.ann), await self.tab()
-        await ann.ok("call", "frivolity.set_terms", [{"per_move": 86400}])
+        await ann.ok("call", method="frivolity.set_terms", args=[{"per_move": 86400}])
         await bob.join(ann.table)
-        await bob.ok("call", "volity.sit", [bob.me["jid"]])
+        await bob.ok("call", method="volity.sit", args=[bob.me["jid"]])
         for tab in (ann, bob):
-            await tab.ok("call", "volity.ready", [])
+            await tab.ok("call", method="volity.ready", args=[])
         await until(lambda: ann.latest("table")["state"] == "active")
         return f"{self.url}/table/{ann.table}"
 
@@ -110,13 +111,15 @@ def site(world, monkeypatch):
 @ensureDeferred
 async def test_mail_needs_a_confirmed_address_and_one_click_ends_it(site):
     site = await site()
-    assert "wrong" in await site.ann.error("set_email", ADDRESS, "not the password")
-    assert "@" in await site.ann.error("set_email", "ann\r\nBcc: eve", PASSWORD)
-    await site.ann.ok("set_email", f" {ADDRESS} ", PASSWORD)
+    assert "wrong" in await site.ann.error(
+        "set_email", address=ADDRESS, password="not the password"
+    )
+    assert "@" in await site.ann.error("set_email", address="ann\r\nBcc: eve", password=PASSWORD)
+    await site.ann.ok("set_email", address=f" {ADDRESS} ", password=PASSWORD)
     path = urlsplit(link_in(await site.next_mail())).path
     assert (await site.fetch(path)).code == 200
     assert (await site.fetch(f"{path}x", b"notices=on")).code == 404
-    assert "Confirm" in await site.ann.error("notify_by_email", True)
+    assert "Confirm" in await site.ann.error("notify_by_email", is_on=True)
     assert (await site.fetch(path, b"notices=on")).code == 200
 
     link = await site.make_it_her_turn()
@@ -160,7 +163,7 @@ async def test_a_confirmed_address_resets_a_password_and_goes_with_its_member(si
     stranger = await site.tab()
     await site.confirm()
     for address in ["nobody@example.org", *["ann@EXAMPLE.org"] * 5]:
-        assert await stranger.ok("forgot_password", address) is None
+        assert await stranger.ok("forgot_password", address=address) is None
     await until(lambda: len(site.mail.inbox) >= 3 and is_smtp_idle())
     assert [each["To"] for each in site.mail.inbox] == [ADDRESS] * 3
     assert (await site.ann.ok("my_data"))["notices"]["email"] == ADDRESS
@@ -171,7 +174,7 @@ async def test_a_confirmed_address_resets_a_password_and_goes_with_its_member(si
     cookie = reset.headers["set-cookie"]
     assert (await site.post("delete-membership", cookie, password="another one")).code == 200
     assert await site.rows("SELECT * FROM channels") == []
-    assert "Join" in await stranger.error("notify_by_webhook", site.hooks.url)
+    assert "Join" in await stranger.error("notify_by_webhook", url=site.hooks.url)
 
 
 @pytest.mark.sqlite
@@ -180,8 +183,8 @@ async def test_no_file_keeps_a_deleted_members_name_password_hash_or_address(sit
     site = await site()
     await site.confirm()
     guest = await site.tab()
-    await guest.ok("rename", "Zebedee")
-    await site.ann.ok("set_email", "", PASSWORD)
+    await guest.ok("rename", name="Zebedee")
+    await site.ann.ok("set_email", address="", password=PASSWORD)
     await site.confirm()
     zebedee = await site.joined("Zebedee", guest)
 
@@ -199,20 +202,22 @@ async def test_no_file_keeps_a_deleted_members_name_password_hash_or_address(sit
 @ensureDeferred
 async def test_a_reset_link_ends_when_its_address_is_taken_away(site):
     site = await site()
-    await site.ann.ok("set_email", "ann@bücher.example.org", PASSWORD)
+    await site.ann.ok("set_email", address="ann@bücher.example.org", password=PASSWORD)
     await site.fetch(urlsplit(link_in(await site.next_mail())).path, b"notices=on")
     for address in ("not an address", "ann@bücher.example.org"):
-        await site.ann.ok("forgot_password", address)
+        await site.ann.ok("forgot_password", address=address)
     token = urlsplit(link_in(await site.next_mail())).fragment
-    await site.ann.ok("set_email", "", PASSWORD)
+    await site.ann.ok("set_email", address="", password=PASSWORD)
     assert "expired" in (await site.post("reset-password", token=token, password="x" * 8)).text
 
 
 @ensureDeferred
 async def test_an_address_is_not_kept_for_a_member_who_was_deleted_meanwhile(site, monkeypatch):
     site, sending, mails = await site(), Deferred(), []
-    monkeypatch.setattr(site.gateway.channels.mailer, "send", lambda *x: mails.append(x) or sending)
-    site.ann.sendMessage(json.dumps([0, "set_email", ADDRESS, PASSWORD]).encode())
+    monkeypatch.setattr(site.host._channels.mailer, "send", lambda *x: mails.append(x) or sending)
+    site.ann.sendMessage(
+        json.dumps([0, "set_email", {"address": ADDRESS, "password": PASSWORD}]).encode()
+    )
     await until(lambda: mails)
     assert (await site.post("delete-membership", site.ann.cookie, password=PASSWORD)).code == 200
     sending.callback(None)
@@ -222,11 +227,13 @@ async def test_an_address_is_not_kept_for_a_member_who_was_deleted_meanwhile(sit
 @ensureDeferred
 async def test_new_members_get_a_network_address_no_more_mail_to_strangers(site):
     site = await site()
-    site.gateway.limits.mails.amount = 1
-    await site.ann.ok("set_email", ADDRESS, PASSWORD)
+    site.app.limits.buckets[Rate.MAIL, 1].amount = 1
+    await site.ann.ok("set_email", address=ADDRESS, password=PASSWORD)
     bob = await site.joined("Bob")
-    assert "Too many email addresses" in await bob.error("set_email", "b@example.org", PASSWORD)
-    await site.ann.ok("set_email", "", PASSWORD)
+    assert "Too many email addresses" in await bob.error(
+        "set_email", address="b@example.org", password=PASSWORD
+    )
+    await site.ann.ok("set_email", address="", password=PASSWORD)
     assert len(site.mail.inbox) == 1
 
 
@@ -235,14 +242,14 @@ async def test_new_members_get_a_network_address_no_more_mail_to_strangers(site)
 async def test_an_unwanted_xmpp_clients_challenge_is_not_told_or_listed(site, world, standing):
     site = await site()
     pest, friend = await world.player(), await world.player()
-    await site.ann.ok("notify_by_webhook", site.hooks.url)
+    await site.ann.ok("notify_by_webhook", url=site.hooks.url)
     if standing == "blocked":
-        await site.ann.ok("block", pest.jid, True)
+        await site.ann.ok("block", account=pest.jid, is_blocked=True)
     else:
         await site.command("mute", pest.jid)
-        await until(lambda: site.gateway.club.is_muted(pest.jid))
+        await until(lambda: site.app.people.is_muted(pest.jid))
     for player in (pest, friend):
-        room = await player.ask(site.gateway.parlors.jid_of(site.parlor), "volity.new_table")
+        room = await player.ask(site.app.parlors.jid_of(site.parlor), "volity.new_table")
         guest = await Guest.join(player, room)
         await guest.ask("volity.sit", player.jid, "x")
         await guest.ask("frivolity.reserve", "o", site.ann.me["account"])
@@ -279,7 +286,7 @@ async def test_a_webhook_is_tried_again_after_errors_silence_and_a_restart(site,
     monkeypatch.setattr(webhooks, "TIMEOUT", 1)
     site = await site()
     site.hooks.answers += ["silence", 429, *[500] * 1000]
-    await site.ann.ok("notify_by_webhook", f" {site.hooks.url.upper()}/é?key=1#x")
+    await site.ann.ok("notify_by_webhook", url=f" {site.hooks.url.upper()}/é?key=1#x")
     link = await site.make_it_her_turn()
     await until(lambda: len(site.hooks.posts) >= 3)
     site.hang_up()
@@ -307,9 +314,9 @@ async def test_a_webhook_reaches_only_a_listed_host(site):
             "x",
             "http://[",
         ):
-            assert "begins" in await site.ann.error("notify_by_webhook", url)
+            assert "begins" in await site.ann.error("notify_by_webhook", url=url)
         site.hooks.answers, site.hooks.elsewhere = [307], unlisted.url
-        await site.ann.ok("notify_by_webhook", site.hooks.url)
+        await site.ann.ok("notify_by_webhook", url=site.hooks.url)
         await site.make_it_her_turn()
         await site.settle()
         assert (len(site.hooks.posts), unlisted.posts) == (1, [])
@@ -352,7 +359,7 @@ async def test_a_slow_mail_server_gets_one_copy_and_delays_no_webhook(site, monk
     site.mail.may_answer.clear()
     await site.make_it_her_turn()
     await until(lambda: site.mail.inbox)
-    await site.ann.ok("notify_by_webhook", site.hooks.url)
+    await site.ann.ok("notify_by_webhook", url=site.hooks.url)
     await until(lambda: site.hooks.posts)
     restarted = Deferred.fromCoroutine(site.restart())
     await deferLater(reactor, 0.2, site.mail.may_answer.set)
@@ -379,19 +386,23 @@ async def test_a_mail_refused_for_good_is_not_tried_again_and_its_member_sees_th
 async def test_a_refused_link_is_explained_and_logged_and_costs_nothing(site, logged):
     site = await site()
     await site.confirm()
-    await site.ann.ok("set_email", "next@example.org", PASSWORD)
+    await site.ann.ok("set_email", address="next@example.org", password=PASSWORD)
     link, before = await site.next_link(), await site.ann.ok("notices")
     for refusal, words in [("550 private", "spelling"), ("451 private", "again later")] * 2:
         site.mail.refusals.append(refusal)
-        reply = await site.ann.ask("set_email", "typo@example.org", PASSWORD)
-        assert words in reply["error"] and reply["code"] != 600
-        assert "private" not in reply["error"] and "SMTP" not in reply["error"]
+        reply = await site.ann.ask("set_email", address="typo@example.org", password=PASSWORD)
+        assert words in reply["problem"]["detail"] and reply["problem"]["params"].get("code") != 600
+        assert (
+            "private" not in reply["problem"]["detail"] and "SMTP" not in reply["problem"]["detail"]
+        )
     assert await site.ann.ok("notices") == before
     assert sum("confirm an address was not sent: SMTP" in each for each in logged) == 4
     assert not any("private" in each or "typo" in each for each in logged)
     assert (await site.fetch(link, b"x")).code == 200
-    await site.ann.ok("set_email", "typo@example.org", PASSWORD)
-    assert "Too many" in await site.ann.error("set_email", "fourth@example.org", PASSWORD)
+    await site.ann.ok("set_email", address="typo@example.org", password=PASSWORD)
+    assert "Too many" in await site.ann.error(
+        "set_email", address="fourth@example.org", password=PASSWORD
+    )
 
 
 @ensureDeferred
@@ -400,7 +411,7 @@ async def test_a_member_does_not_wait_for_a_slow_server_but_learns_its_answer(si
     site = await site()
     site.mail.may_answer.clear()
     site.mail.verdicts += ["554 spam"]
-    await site.ann.ok("set_email", ADDRESS, PASSWORD)
+    await site.ann.ok("set_email", address=ADDRESS, password=PASSWORD)
     site.mail.may_answer.set()
     await site.until_rows(bool, "SELECT 1 FROM channels WHERE trouble <> ''")
     assert (await site.ann.ok("notices"))["troubles"] == {"new_email": "mail"}
@@ -411,20 +422,20 @@ async def test_an_address_works_until_the_next_is_confirmed(site):
     site = await site()
     await site.confirm()
     working = await site.ann.ok("notices")
-    await site.ann.ok("set_email", ADDRESS, PASSWORD)
+    await site.ann.ok("set_email", address=ADDRESS, password=PASSWORD)
     assert (await site.ann.ok("notices"), site.mail.inbox) == (working, [])
 
-    await site.ann.ok("set_email", "typo@example.org", PASSWORD)
+    await site.ann.ok("set_email", address="typo@example.org", password=PASSWORD)
     mistyped = await site.next_link()
     assert await site.ann.ok("notices") == working | {"new_email": "typo@example.org"}
     link = await site.make_it_her_turn()
     assert (await site.next_mail())["To"] == ADDRESS
-    await site.ann.ok("set_email", ADDRESS, PASSWORD)
+    await site.ann.ok("set_email", address=ADDRESS, password=PASSWORD)
     assert (await site.fetch(mistyped, b"x")).code == 404
 
-    await site.ann.ok("set_email", "next@example.org", PASSWORD)
+    await site.ann.ok("set_email", address="next@example.org", password=PASSWORD)
     path = await site.next_link()
-    await site.ann.ok("forgot_password", ADDRESS)
+    await site.ann.ok("forgot_password", address=ADDRESS)
     token = urlsplit(link_in(await site.next_mail())).fragment
     assert (await site.fetch(path, b"notices=on")).code == 200
     assert await site.ann.ok("notices") == working | {"email": "next@example.org"}
@@ -438,7 +449,7 @@ async def test_turning_mail_on_brings_the_notice_that_holds(site):
     site = await site()
     await site.confirm(form=b"x")
     link = await site.make_it_her_turn()
-    await site.ann.ok("notify_by_email", True)
+    await site.ann.ok("notify_by_email", is_on=True)
     assert link_in(await site.next_mail()) == link
 
 
@@ -447,7 +458,7 @@ async def test_turning_mail_on_brings_the_notice_that_holds(site):
 async def test_a_webhook_that_is_gone_is_turned_off_and_its_owner_told(site, answer):
     site = await site()
     await site.confirm()
-    await site.ann.ok("notify_by_webhook", site.hooks.url)
+    await site.ann.ok("notify_by_webhook", url=site.hooks.url)
     site.hooks.answers += [answer]
     await site.make_it_her_turn()
     told = f"it has been turned off. {site.url}/settings"
@@ -457,7 +468,7 @@ async def test_a_webhook_that_is_gone_is_turned_off_and_its_owner_told(site, ans
     await site.settle()
     assert len(site.hooks.posts) == 1
 
-    await site.ann.ok("notify_by_webhook", site.hooks.url)
+    await site.ann.ok("notify_by_webhook", url=site.hooks.url)
     await until(lambda: sum(len(body["notices"]) for _, body in site.hooks.posts) == 3)
     assert (await site.ann.ok("notices"))["troubles"] == {}
 
@@ -468,7 +479,7 @@ async def test_retry_after_holds_back_later_notices_too_across_a_restart(site, i
     site = await site()
     site.hooks.answers += [429]
     site.hooks.retry_after = formatdate(time.time() + 7200, usegmt=True) if is_date else "7200"
-    await site.ann.ok("notify_by_webhook", site.hooks.url)
+    await site.ann.ok("notify_by_webhook", url=site.hooks.url)
     waiting = "SELECT 1 FROM notices WHERE kind = 'turn' AND due BETWEEN 6000 AND 8000"
     await site.make_it_her_turn()
     await site.until_rows(bool, waiting)

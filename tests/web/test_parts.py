@@ -5,27 +5,28 @@ from contextlib import closing
 import pytest
 from twisted.internet.task import Clock
 
-from frivolity.club.errors import Denied
 from frivolity.config.loading import load_config
 from frivolity.config.schema import ConfigError
 from frivolity.config.web import WebSettings
+from frivolity.protocol.problems import Problem
+from frivolity.site import names
+from frivolity.site.limits import Address, Limits, Rate
 from frivolity.store.guests import GuestNames
 from frivolity.store.stores import FileStores
-from frivolity.web import names, origins
+from frivolity.web import origins
 from frivolity.web.cookies import Cookies
-from frivolity.web.limits import RequestLimit
 
 
 def test_a_limit_is_for_each_key_and_each_period():
     clock = Clock()
-    limit = RequestLimit(clock, 1, 60, "things")
-    limit.spend("a")
-    limit.spend("b")
+    limits = Limits(clock, WebSettings(tables_per_minute=1))
+    limits.spend(Rate.NEW_TABLE, Address("a"))
+    limits.spend(Rate.NEW_TABLE, Address("b"))
     clock.advance(59)
-    with pytest.raises(Denied, match="Too many things"):
-        limit.spend("a")
+    with pytest.raises(Problem, match="Too many new tables"):
+        limits.spend(Rate.NEW_TABLE, Address("a"))
     clock.advance(1)
-    limit.spend("a")
+    limits.spend(Rate.NEW_TABLE, Address("a"))
 
 
 def test_names_last_and_the_least_recently_used_go(tmp_path):
@@ -67,7 +68,7 @@ def test_the_cookie_key_is_private_and_outlasts_the_host(tmp_path):
             return Cookies(WebSettings(), stores.cookie_key())
 
     cookie = cookies().guest_cookie("abc").partition(";")[0]
-    assert cookies().guest_id(f'other="a b; {cookie}') == "abc"
+    assert cookies().guest_id(f'other="a b; {cookie}', lambda _: False) == "abc"
     assert (tmp_path / "web" / "cookie.key").stat().st_mode & 0o077 == 0
 
 

@@ -14,7 +14,7 @@ async def test_guests_play_on_after_a_crash(world):
     host = await world.spawn_host(site.path)
     x, o = await site.playing()
     table = x.table
-    await x.ok("call", "game.mark", [4])
+    await x.ok("call", method="game.mark", args=[4])
 
     host.kill()
     await world.start(host)
@@ -22,7 +22,7 @@ async def test_guests_play_on_after_a_crash(world):
     for tab in (x, o):
         await tab.join(table)
     await until(lambda: o.latest("table").get("moves", {}).get("expected"))
-    await o.ok("call", "game.mark", [0])
+    await o.ok("call", method="game.mark", args=[0])
     await until(lambda: len(x.latest("table").get("moves", {}).get("expected", [])) == 7)
     assert x.latest("table")["state"] == "active"
     site.hang_up()
@@ -56,9 +56,9 @@ async def test_a_name_that_was_deleted_while_the_host_was_down_leaves_the_chat(w
     ann, guest = await site.seated(await site.joined("Annabel")), await site.tab()
     await guest.join(ann.table)
     for tab, words in (ann, "Hello"), (guest, "Hello, Annabel"):
-        await tab.ok("say", words)
+        await tab.ok("say", words=words)
     await until(lambda: "Hello, Annabel" in str(ann.latest("line")))
-    await ann.ok("call", "volity.set_timeout", [100])  # Its commit follows the line's.
+    await ann.ok("call", method="volity.set_timeout", args=[100])  # Its commit follows the line's.
 
     host.kill()
     assert await site.command("remove", "Annabel") == 0

@@ -5,9 +5,9 @@ import pytest_twisted
 from pytest_twisted import ensureDeferred
 
 from frivolity.protocol.jids import bare
-from frivolity.web import crowd
-from frivolity.web.names import SHARED_PREFIX
-from frivolity.web.requests import watching
+from frivolity.site import crowd, tables
+from frivolity.site.limits import Rate
+from frivolity.site.people import SHARED_PREFIX
 from frivolity.xmpp import ownership
 from tests.wire.guest import until
 
@@ -15,7 +15,7 @@ from tests.wire.guest import until
 @pytest_twisted.async_fixture()
 async def site(website, monkeypatch):
     """Everyone follows, once a table has as many visitors as seats."""
-    monkeypatch.setattr(watching, "WATCHERS_IN_ROOM", 0)
+    monkeypatch.setattr(tables, "WATCHERS_IN_ROOM", 0)
     monkeypatch.setattr(crowd, "RECOUNT_SECONDS", 0.05)
     return await website()
 
@@ -23,7 +23,7 @@ async def site(website, monkeypatch):
 async def follower(site, table):
     tab = await site.tab()
     await tab.join(table)
-    assert not site.gateway.visitors[tab.me["jid"]].visits
+    assert not site.visitors[tab.me["jid"]].visits
     return tab
 
 
@@ -53,9 +53,9 @@ def calls(tab):
 async def test_followers_see_the_game_through_one_occupant_who_leaves_with_them(site):
     x, o = await site.playing()
     early = await follower(site, x.table)
-    await x.ok("call", "game.mark", [4])
+    await x.ok("call", method="game.mark", args=[4])
     late = await follower(site, x.table)
-    await o.ok("call", "game.mark", [0])
+    await o.ok("call", method="game.mark", args=[0])
     for tab in (early, late):
         await until(lambda tab=tab: tab.latest("table")["view"]["cells"][0] == "o")
         assert calls(tab) == calls(o) and tab.latest("table")["moves"] == {}
@@ -63,7 +63,7 @@ async def test_followers_see_the_game_through_one_occupant_who_leaves_with_them(
     await until(lambda: x.latest("table")["followers"] == 2)
     assert (len(room.occupants), len(x.latest("table")["people"])) == (3, 2)
 
-    await x.ok("rename", "Newly Named")
+    await x.ok("rename", name="Newly Named")
     await until(lambda: "Newly Named" in str(late.latest("table")["people"]))
     for tab in (early, late):
         await tab.ok("look_away")
@@ -74,36 +74,36 @@ async def test_followers_see_the_game_through_one_occupant_who_leaves_with_them(
 async def test_a_follower_enters_to_sit_or_to_speak_while_there_is_room(site, monkeypatch):
     creator, _ = await standing(site)
     sitter, speaker, third = [await follower(site, creator.table) for _ in range(3)]
-    assert await sitter.ok("call", "volity.sit", [sitter.me["jid"]]) == "o"
-    await speaker.ok("say", "Hello")
+    assert await sitter.ok("call", method="volity.sit", args=[sitter.me["jid"]]) == "o"
+    await speaker.ok("say", words="Hello")
     await until(lambda: all(chat(tab) == ["Hello"] for tab in (creator, sitter, speaker, third)))
     await until(lambda: any(p["seat"] == "o" for p in sitter.latest("table")["people"]))
-    monkeypatch.setattr(watching, "MAX_OCCUPANTS", 5)
-    assert "only watch" in await third.error("say", "And me")
+    monkeypatch.setattr(tables, "MAX_OCCUPANTS", 5)
+    assert "only watch" in await third.error("say", words="And me")
 
 
 @ensureDeferred
 async def test_each_follower_has_their_own_blocks(site):
     x, o = await site.playing()
     touchy, easy = await follower(site, x.table), await follower(site, x.table)
-    await touchy.ok("block", bare(x.me["jid"]), True)
-    await x.ok("say", "Boo")
-    await o.ok("say", "Hush")
+    await touchy.ok("block", account=bare(x.me["jid"]), is_blocked=True)
+    await x.ok("say", words="Boo")
+    await o.ok("say", words="Hush")
     await until(lambda: chat(easy) == ["Boo", "Hush"] and chat(touchy))
     assert chat(touchy) == ["Hush"]
     again = await site.tab(touchy.cookie)
-    assert "Boo" not in str((await again.ok("watch_table", x.table))["lines"])
+    assert "Boo" not in str((await again.ok("watch_table", table=x.table))["lines"])
 
 
 @ensureDeferred
 async def test_making_a_table_private_sends_its_followers_away(site):
     x, _ = await site.playing()
     tab = await follower(site, x.table)
-    await x.ok("call", "frivolity.set_private", [True])
-    await x.ok("call", "game.mark", [4])
+    await x.ok("call", method="frivolity.set_private", args=[True])
+    await x.ok("call", method="game.mark", args=[4])
     await until(lambda: tab.closed_with)
     assert "x" not in tab.latest("table")["view"]["cells"]
-    assert "private" in await (await site.tab(tab.cookie)).error("watch_table", x.table)
+    assert "private" in await (await site.tab(tab.cookie)).error("watch_table", table=x.table)
 
 
 @pytest.mark.parametrize("why", ["removed", "not allowed"])
@@ -111,13 +111,13 @@ async def test_making_a_table_private_sends_its_followers_away(site):
 async def test_one_who_was_removed_or_banned_cannot_follow(site, why):
     x, _ = await site.playing()
     pest, referee = await follower(site, x.table), referee_of(site, x.table)
-    await pest.ok("say", "Boo")
+    await pest.ok("say", words="Boo")
     if why == "removed":
-        await x.ok("call", "frivolity.remove_player", [pest.me["jid"]])
+        await x.ok("call", method="frivolity.remove_player", args=[pest.me["jid"]])
     else:
         await ownership.set_affiliation(referee, referee.room, pest.me["jid"], "outcast")
     await until(lambda: pest.latest("closed"))
-    assert why in await pest.error("watch_table", x.table)
+    assert why in await pest.error("watch_table", table=x.table)
 
 
 @ensureDeferred
@@ -125,7 +125,7 @@ async def test_followers_hear_nothing_once_someone_seats_their_observer(site):
     creator, _ = await standing(site)
     tab, referee = await follower(site, creator.table), referee_of(site, creator.table)
     (observer,) = (jid for jid in referee.room.occupants if jid.startswith(SHARED_PREFIX))
-    await site.gateway.visitors[creator.me["jid"]].ask(referee.jid, "volity.sit", observer, "o")
+    await site.visitors[creator.me["jid"]].ask(referee.jid, "volity.sit", observer, "o")
     await until(lambda: tab.closed_with and observer not in referee.room.occupants)
     assert observer not in str(tab.messages)
 
@@ -134,11 +134,11 @@ async def test_followers_hear_nothing_once_someone_seats_their_observer(site):
 async def test_one_address_cannot_have_the_game_told_to_one_new_observer_after_another(site):
     x, _ = await site.playing()
     tab, other = await site.tab(), await site.tab()
-    replies = [await tab.ask("watch_table", x.table) for _ in range(40)]
+    replies = [await tab.ask("watch_table", table=x.table) for _ in range(40)]
     assert all("ok" in each for each in replies[:30])
-    assert any(each.get("is_passing") for each in replies[30:])
+    assert any(each.get("problem", {}).get("is_passing") for each in replies[30:])
 
-    site.gateway.limits.observers.buckets.forgive("127.0.0.1")
+    site.app.limits.buckets[Rate.OBSERVER, 1].forgive("127.0.0.1")
     await other.join(x.table)
     for _ in range(40):
-        await tab.ok("watch_table", x.table)
+        await tab.ok("watch_table", table=x.table)

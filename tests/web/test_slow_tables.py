@@ -7,7 +7,7 @@ from tests.wire.guest import until
 
 async def slow_table(site):
     tab = await site.seated()
-    await tab.ok("call", "frivolity.set_terms", [{"per_move": 86400}])
+    await tab.ok("call", method="frivolity.set_terms", args=[{"per_move": 86400}])
     await until(lambda: tab.latest("table")["terms"])
     (parlor,) = site.host.supervisor.parlors
     return tab, parlor.referees[tab.table]
@@ -19,7 +19,7 @@ async def test_a_tab_whose_room_is_destroyed_finds_the_table_in_another(website)
     referee._fall_asleep()
     assert (await until(lambda: tab.latest("closed")))["why"] == ""
     tab.messages.clear()
-    assert (await tab.ok("watch_table", tab.table))["room"] != referee.room.jid
+    assert (await tab.ok("watch_table", table=tab.table))["room"] != referee.room.jid
     (me,) = (await until(lambda: tab.latest("table")))["people"]
     assert me["seat"] == "x"
 

@@ -77,10 +77,10 @@ async def test_the_size_limit_is_only_for_what_a_page_sends(website):
     site = await website(message_bytes=4096)
     talker = await site.seated()
     for _ in range(5):
-        await talker.ok("say", "x" * 1000)
+        await talker.ok("say", words="x" * 1000)
     await until(lambda: sum(each.get("event") == "line" for each in talker.messages) == 5)
     again = await site.tab(talker.cookie)
-    assert len((await again.ok("watch_table", talker.table))["lines"]) == 5
+    assert len((await again.ok("watch_table", table=talker.table))["lines"]) == 5
     again.sendMessage(b'[1, "say", "%s"]' % (b"x" * 5000), fragmentSize=1000)
     await until(lambda: again.closed_with)
 
@@ -90,7 +90,7 @@ async def test_a_tab_that_does_not_read_is_dropped(website):
     site = await website()
     caller = await site.tab()
     caller.transport.pauseProducing()
-    visitor = site.gateway.visitors[caller.me["jid"]]
+    visitor = site.visitors[caller.me["jid"]]
     (tab,) = visitor.tabs
     for _ in range(6):
         tab.send("x" * (1 << 20))
@@ -113,15 +113,15 @@ async def test_a_bad_request_is_told_why(website):
     site = await website()
     tab = await site.tab()
     assert await tab.error("closed") == "There is no such request."
-    assert await tab.error("rename", 5) == "name must be string"
-    assert await tab.error("say", "hello") == "You are not at a table."
-    assert await tab.error("watch_table", "nowhere") == "This table has closed."
+    assert "Expected `str`, got `int` - at `$.name`" in await tab.error("rename", name=5)
+    assert await tab.error("say", words="hello") == "You are not at a table."
+    assert await tab.error("watch_table", table="nowhere") == "This table has closed."
     await site.seated(tab)
-    assert "control character" in await tab.error("say", "\x00")
-    assert "control character" in await tab.error("say", "\ud800")
-    assert "32 bits" in await tab.error("call", "game.mark", [2**40])
-    assert "not finite" in await tab.error("call", "game.mark", [float("nan")])
-    assert "1 to 1000" in await tab.error("say", "x" * 1001)
+    assert "control character" in await tab.error("say", words="\x00")
+    assert "control character" in await tab.error("say", words="\ud800")
+    assert "32 bits" in await tab.error("call", method="game.mark", args=[2**40])
+    assert "not finite" in await tab.error("call", method="game.mark", args=[float("nan")])
+    assert "1 to 1000" in await tab.error("say", words="x" * 1001)
 
 
 @ensureDeferred
@@ -129,9 +129,9 @@ async def test_requests_and_new_tables_are_limited_by_address(website):
     site = await website(tables_per_minute=1, messages_per_second=4)
     await site.seated()
     tab = await site.tab()
-    assert "Too many new tables" in await tab.error("new_table", site.parlor)
+    assert "Too many new tables" in await tab.error("new_table", parlor=site.parlor)
     replies = [await tab.ask("look_away") for _ in range(41)]
-    assert any("Too many requests" in each.get("error", "") for each in replies)
+    assert any(each.get("problem", {}).get("code") == "rate_request" for each in replies)
 
 
 @ensureDeferred
@@ -141,7 +141,7 @@ async def test_with_guests_off_a_stranger_can_only_look(website):
     assert tab.me is None
     await tab.ok("watch_lobby")
     assert [game["name"] for game in tab.latest("lobby")["games"]] == ["Tic-tac-toe"]
-    assert await tab.error("new_table", site.parlor) == "Sign in first."
+    assert await tab.error("new_table", parlor=site.parlor) == "Sign in first."
 
 
 @ensureDeferred
@@ -149,7 +149,7 @@ async def test_a_tab_that_falls_behind_gets_every_message_whole_and_in_order(web
     site = await website()
     caller = await site.tab()
     caller.transport.pauseProducing()
-    (tab,) = site.gateway.visitors[caller.me["jid"]].tabs
+    (tab,) = site.visitors[caller.me["jid"]].tabs
     sent = [{"event": "filler", "text": str(number) * 400_000} for number in range(10)]
     for number, message in enumerate(sent):
         tab.send(message)
@@ -164,7 +164,7 @@ async def test_a_tab_that_falls_behind_gets_every_message_whole_and_in_order(web
 async def test_with_guests_off_a_stranger_sees_no_name(website):
     site = await website(guests=False, has_books=True)
     ann = await site.seated(await site.joined("Annabel"))
-    await (await site.member("admin")).ok("announce", "Well done, Annabel")
+    await (await site.member("admin")).ok("announce", words="Well done, Annabel")
     stranger = await site.tab()
     for tab in (ann, stranger):
         await tab.ok("watch_lobby")
@@ -172,7 +172,7 @@ async def test_with_guests_off_a_stranger_sees_no_name(website):
             lambda tab=tab: tab.latest("lobby") and tab.latest("lobby")["games"][0]["tables"]
         )
     assert ann.latest("lobby")["games"][0]["tables"][0]["people"] == ["Annabel"]
-    assert (await stranger.ok("games"))[0]["tables"][0]["others"] == 1
+    assert (await stranger.items("games"))[0]["tables"][0]["others"] == 1
     for request in (
         ("watch_table", ann.table),
         ("find_players", ""),
@@ -182,7 +182,10 @@ async def test_with_guests_off_a_stranger_sees_no_name(website):
         ("last_game", ann.table),
         ("invitable",),
     ):
-        assert await stranger.error(*request) == "Sign in first."
+        assert (
+            await stranger.error(request[0], **site.fields(request[0], request[1:]))
+            == "Sign in first."
+        )
     assert "Annabel" not in str(stranger.messages)
     assert "Annabel" not in (await site.post("sign-up", name="Annabe1", password="x" * 8)).text
     assert (await site.sign_in("Annabel", "x" * 8)).text == (

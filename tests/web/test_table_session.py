@@ -4,7 +4,7 @@ import pytest
 from pytest_twisted import ensureDeferred
 
 from frivolity.protocol.jids import bare
-from frivolity.web.table_session import TableSession
+from frivolity.site.table_session import TableSession
 from frivolity.xmpp.markup import tag
 from frivolity.xmpp.room import MUC
 from tests.wire.guest import until
@@ -21,7 +21,7 @@ async def test_a_tab_gets_moves_and_view_without_asking(website, monkeypatch):
         return await ask(session, method, *args, **options)
 
     monkeypatch.setattr(TableSession, "ask", noting)
-    await x.ok("call", "game.mark", [4])
+    await x.ok("call", method="game.mark", args=[4])
     await until(lambda: o.latest("table")["moves"]["expected"])
     update = o.latest("table")
     assert len(update["moves"]["expected"]) == 8 and "x" in str(update["view"])
@@ -48,22 +48,25 @@ async def test_a_kick_or_a_ban_ends_the_session(website, change, why):
     order = tag("query", tag("item", **whom, **change), xmlns=f"{MUC}#admin")
     await referee.query(referee.room.jid, "set", order)
     assert why in (await until(lambda: pest.latest("closed")))["why"]
-    assert not site.gateway.visitors[jid].visits
+    assert not site.visitors[jid].visits
 
 
 @ensureDeferred
 async def test_a_shut_down_parlors_table_is_out_of_reach_and_not_closed(website):
     site = await website(also="rps")
     x, _ = await site.playing()
-    unseen = await x.ok("new_table", site.parlor)
+    unseen = await x.ok("new_table", parlor=site.parlor)
     admin = await site.member("admin")
-    await admin.ok("admin", f"{site.parlor}/volity", "admin.shutdown", [])
+    await admin.ok("admin", jid=f"{site.parlor}/volity", method="admin.shutdown", args=[])
     await until(lambda: x.latest("waiting"))
 
     late = await site.tab()
-    reply = await late.ask("watch_table", unseen)
-    assert (reply["error"], reply["is_passing"]) == ("This table is out of reach for now.", True)
-    await late.ok("watch_table", x.table)
+    reply = await late.ask("watch_table", table=unseen)
+    assert (reply["problem"]["detail"], reply["problem"]["is_passing"]) == (
+        "This table is out of reach for now.",
+        True,
+    )
+    await late.ok("watch_table", table=x.table)
     await until(lambda: late.latest("waiting"))
 
     site.host.reload()

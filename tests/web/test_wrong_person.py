@@ -3,72 +3,36 @@
 import pytest
 from pytest_twisted import ensureDeferred
 
-from frivolity.protocol.calls import declared_in
 from frivolity.protocol.errors import Fault
-from frivolity.web import forms
-from frivolity.web.requests.dispatch import REQUESTS
+from frivolity.site.operations import Who
 from tests.web.test_meeting import eventually, start
 from tests.wire.guest import until
 from tests.wire.world import ADMIN, PASSWORD
 
-PARLOR, OTHER, TERMS = "<parlor>", "someone@localhost", {"bank": 60}
+OTHER = "someone@localhost"
 
-PUBLIC = {"look_away", "watch_lobby", "games", "rules", "stop_seeking", "forgot_password"}
-"""They show only the lobby, act only on the tab that asks, or mail a link to its owner."""
-FOR_VISITORS = {
-    "block": [OTHER, True],
-    "blocked": [],
-    "challenge": [PARLOR, OTHER, TERMS],
-    "decline_challenge": ["table"],
-    "dismiss_result": [PARLOR, "game"],
-    "find_players": [""],
-    "games_at_stake": [],
-    "games_of": [OTHER],
-    "invitable": [],
-    "ladder": [PARLOR, "live"],
-    "last_game": ["table"],
-    "leave_table": ["table", "resign"],
-    "my_data": [],
-    "my_games": [],
-    "my_records": ["games", []],
-    "new_table": [PARLOR],
-    "player": [OTHER],
-    "rating_history": [OTHER, "urn:game", "live"],
-    "ratings": [OTHER],
-    "recent_games": [],
-    "replay": [PARLOR, "game", "", 0],
-    "seek": [PARLOR, TERMS],
-    "sought": [PARLOR],
-    "watch_table": ["table"],
-}
-FOR_GUESTS = {"rename": ["Other"]}
-NOT_FOR_GUESTS = {
-    "notices": [],
-    "notify_by_email": [True],
-    "notify_by_webhook": [""],
-    "notify_by_xmpp": [True],
-    "set_email": ["", PASSWORD],
+MAY_CALL = {
+    Who.ANYONE: "look_away watch_lobby games rules forgot_password confirm_email unsubscribe"
+    " sign_up sign_in sign_out reset_password",
+    Who.VISITOR: "block blocked decline_challenge dismiss_result find_players games_at_stake"
+    " games_of invitable ladder last_game leave_table my_data my_games new_table player"
+    " rating_history ratings recent_games replay seek stop_seeking sought watch_table"
+    " add_bot bots call report",
+    Who.SPEAKER: "challenge invite rename say",
+    Who.MEMBER: "notices notify_by_email notify_by_webhook notify_by_xmpp set_email"
+    " change_password delete_membership",
+    Who.MODERATOR: "announce dismiss_report invitation_link moderate moderation_log reports"
+    " statuses void_game",
+    Who.OPERATOR: "admin members",
 }
 AT_A_TABLE = {
-    "add_bot": [],
-    "bots": [],
-    "call": ["volity.ready", []],
-    "invite": [OTHER],
-    "report": [OTHER, "words", ""],
-    "say": ["words"],
+    "add_bot": {},
+    "bots": {},
+    "call": {"method": "volity.ready", "args": []},
+    "invite": {"who": OTHER},
+    "report": {"account": OTHER, "words": "words", "reason": ""},
+    "say": {"words": "words"},
 }
-FOR_MODERATORS = {
-    "announce": ["words"],
-    "dismiss_report": [1],
-    "invitation_link": [1, 1],
-    "moderate": ["ban", OTHER],
-    "moderation_log": [],
-    "reports": [],
-    "standings": [""],
-    "void_game": [PARLOR, "game", ""],
-}
-FOR_ADMINS = {"admin": [PARLOR, "admin.shutdown", []]}
-ARGUMENTS = FOR_VISITORS | FOR_GUESTS | NOT_FOR_GUESTS | AT_A_TABLE | FOR_MODERATORS | FOR_ADMINS
 
 FORMS = {
     "sign-up": {"name": "Ann", "password": PASSWORD},
@@ -78,11 +42,6 @@ FORMS = {
     "reset-password": {"token": "made up", "password": "another password"},
     "delete-membership": {"password": PASSWORD},
 }
-
-
-def test_no_request_or_form_is_left_out():
-    assert PUBLIC | ARGUMENTS.keys() == REQUESTS.keys()
-    assert FORMS.keys() == declared_in(forms).keys()
 
 
 @ensureDeferred
@@ -97,39 +56,46 @@ async def test_requests(website):
     banned = await site.tab(banned.cookie)
     players = [guest, member, account]
 
-    async def refused(tabs, requests, *reasons):
-        for tab in tabs:
-            for name in requests:
-                args = [site.parlor if each == PARLOR else each for each in ARGUMENTS[name]]
-                assert await tab.error(name, *args) in reasons, name
+    declared = {name: it.who for name, it in site.app.operations.by_name.items()}
+    assert declared == {name: who for who, names in MAY_CALL.items() for name in names.split()}
+    posted = {name.replace("-", "_") for name in FORMS}
 
-    away = "You are not at a table."
-    await refused([lapsed, banned], ARGUMENTS.keys() - AT_A_TABLE.keys(), "Sign in first.")
-    await refused([lapsed, banned, *players], AT_A_TABLE, "Sign in first.", away)
-    await refused([member, account], FOR_GUESTS, "Only a guest can change their name.")
-    await refused([guest], NOT_FOR_GUESTS, "Join or sign in to get notices.")
-    await refused(players, FOR_MODERATORS, "You are not a moderator here.")
-    await refused([*players, moderator], FOR_ADMINS, "You are not an administrator here.")
+    async def refused(tabs, names, code, requests=None):
+        for tab in tabs:
+            for name in names:
+                reply = await tab.ask(name, **(requests or {}).get(name, {}))
+                assert reply["problem"]["code"] == code, name
+
+    def only(*whom):
+        return [name for name, who in declared.items() if who in whom and name not in posted]
+
+    await refused([lapsed, *players], posted, "unknown_operation")
+    await refused([lapsed, banned], only(*set(Who) - {Who.ANYONE}), "sign_in_first")
+    await refused(players, AT_A_TABLE, "not_at_a_table", AT_A_TABLE)
+    await refused([member, account], ["rename"], "only_guests_rename", {"rename": {"name": "Al"}})
+    await refused([guest], only(Who.MEMBER), "members_only")
+    await refused(players, only(Who.MODERATOR), "moderators_only")
+    await refused([*players, moderator], only(Who.OPERATOR), "operator_only")
     for verb in ("reset", "remove", "promote", "demote"):
-        assert "Only the site's operator" in await moderator.error("moderate", verb, "Ann")
+        assert "Only the site's operator" in await moderator.error("moderate", verb=verb, who="Ann")
     for untouchable in (ADMIN, site.parlor):
-        assert "configuration" in await moderator.error("moderate", "ban", untouchable)
-    assert [each["act"] for each in await moderator.ok("moderation_log")] == ["ban", "promote"]
+        assert "configuration" in await moderator.error("moderate", verb="ban", who=untouchable)
+    assert [each["act"] for each in await moderator.items("moderation_log")] == ["ban", "promote"]
 
 
 @ensureDeferred
 async def test_a_member_cannot_end_or_read_the_games_of_others(website):
     site = await website(has_books=True)
     ann, bob, eve = [await site.joined(name) for name in ("Ann", "Bob", "Eve")]
-    table = await ann.ok("challenge", site.parlor, "Bob", {"per_move": 86400})
+    table = await ann.ok("challenge", parlor=site.parlor, who="Bob", terms={"per_move": 86400})
     await ann.join(table)
-    await ann.ok("call", "volity.show_table", [False])
+    await ann.ok("call", method="volity.show_table", args=[False])
 
     async def try_to_end_it():
         for how in ("resign", "discard"):
-            assert "ok" not in await eve.ask("leave_table", table, how)
-        await eve.ask("leave_table", table, "stand")
-        await eve.ask("decline_challenge", table)
+            assert "ok" not in await eve.ask("leave_table", table=table, how=how)
+        await eve.ask("leave_table", table=table, how="stand")
+        await eve.ask("decline_challenge", table=table)
         assert await eve.ok("my_games") == {"tables": [], "results": []}
         return [(x["state"], x["challenged"]) for x in (await bob.ok("my_games"))["tables"]]
 
@@ -137,14 +103,22 @@ async def test_a_member_cannot_end_or_read_the_games_of_others(website):
     await start(table, ann, bob)
     assert await try_to_end_it() == [("active", False)]
 
-    await ann.ok("leave_table", table, "resign")
-    (game,) = await eventually(bob, bool, "my_records", "games", [])
-    await eve.ok("dismiss_result", site.parlor, game["game_id"])
+    await ann.ok("leave_table", table=table, how="resign")
+    (game,) = (
+        await eventually(bob, lambda it: it["items"], "games_of", account=bob.me["account"])
+    )["items"]
+    await eve.ok("dismiss_result", parlor=site.parlor, game_id=game["game_id"])
     assert len((await bob.ok("my_games"))["results"]) == 1
-    assert await bob.ok("last_game", table) and not await eve.ok("last_game", table)
-    assert "only those" in await eve.error("replay", site.parlor, game["game_id"], "x", 0)
-    assert (await eve.ok("games_of", bob.me["account"]))["games"] == []
-    assert await eve.ok("recent_games") == await eve.ok("my_records", "games", []) == []
+    assert await bob.ok("last_game", table=table) and not await eve.ok("last_game", table=table)
+    assert "only those" in await eve.error(
+        "replay", parlor=site.parlor, game_id=game["game_id"], seat="x", after=0
+    )
+    assert await eve.items("games_of", account=bob.me["account"]) == []
+    assert (
+        await eve.items("recent_games")
+        == await eve.items("games_of", account=eve.me["account"])
+        == []
+    )
 
 
 @ensureDeferred
@@ -160,24 +134,27 @@ async def test_forms(website):
         for cookie in (guest.cookie, f"frivolity-account={account_token(site)}", ""):
             if name != "sign-out":
                 response = await site.post(name, cookie, **fields)
-                assert response.code == 403 and "set-cookie" not in response.headers, name
+                assert response.code in (401, 403, 409) and "set-cookie" not in response.headers, (
+                    name
+                )
     for name, field in ("change-password", "old"), ("delete-membership", "password"):
         response = await site.post(name, ann.cookie, **FORMS[name] | {field: "not the password"})
-        assert response[::2] == (403, "The name or the password is wrong.\n")
+        assert (response.code, response.problem) == (403, "wrong_password")
     assert not (ann.closed_with or account.closed_with)
     assert (await site.sign_in("Ann")).code == 200
 
 
 def account_token(site):
-    (token,) = site.gateway.signed_in
+    (token,) = site.app.visitors.logged_in
     return token
 
 
 @ensureDeferred
 async def test_only_the_site_and_admins_can_correct_the_books(website, world):
     site, stranger = await website(has_books=True), await world.player()
-    books = site.gateway.config.bookkeeper_jid
-    guest = site.gateway.visitors[(await site.tab()).me["jid"]]
+    books = site.host.config.bookkeeper_jid
+    tab = await site.tab()
+    guest = site.visitors[tab.me["jid"]]
     calls = [("void_game", site.parlor, "game"), ("anonymise", OTHER), ("rebuild_ratings",)]
     for caller in (stranger, guest):
         for method, *args in calls:

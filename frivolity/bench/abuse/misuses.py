@@ -122,7 +122,7 @@ class Misuses:
         await self._repeat(say, 100, at_once=3)
 
     async def socket_flood(self) -> None:
-        await self._flood(lambda socket: socket.sendMessage(b'[1, "games"]'))
+        await self._flood(lambda socket: socket.sendMessage(b'[1, "games", {}]'))
 
     async def ping_flood(self) -> None:
         await self._flood(lambda socket: socket.sendPing())
@@ -133,7 +133,7 @@ class Misuses:
         async def open_table(_: int) -> None:
             guest = await sockets.new_guest(self._clients)
             try:
-                await guest.ask("new_table", parlor)
+                await guest.ask("new_table", parlor=parlor)
             finally:
                 guest.sendClose()
 

@@ -11,7 +11,6 @@ from twisted.internet.endpoints import TCP4ClientEndpoint
 from frivolity.bench.abuse.clients import Clients
 from frivolity.bench.browsers import Browser
 from frivolity.protocol.errors import Code, Fault
-from frivolity.web.origins import site_url
 
 FRAMES = 1000
 """More than an address may send at once."""
@@ -20,7 +19,7 @@ FRAMES = 1000
 async def new_guest(clients: Clients) -> Browser:
     assert clients.config.web
     site, browser = clients.config.web, Browser(lambda: None)
-    url = site_url(site)
+    url = site.site_url
     factory: Any = WebSocketClientFactory(f"{url.replace('http', 'ws')}/socket", origin=url)
     factory.protocol = lambda: browser
     await TCP4ClientEndpoint(clients.reactor, site.host, site.port).connect(factory)

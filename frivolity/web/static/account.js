@@ -6,7 +6,7 @@ import { askFor, muted, passwordField, textField } from "./club/widgets.js";
 import { h } from "./dom.js";
 import { button } from "./parts.js";
 import { count } from "./sentences.js";
-import { ask, connect, on, pause, session } from "./session.js";
+import { ask, connect, on, pause, Refused, session } from "./session.js";
 import { swap } from "./swap.js";
 
 /** @import { Fields } from "./club/widgets.js" */
@@ -117,7 +117,7 @@ function askName() {
   const box = askFor(
     "Your name",
     "Save",
-    ({ name }) => ask("rename", name),
+    ({ name }) => ask("rename", { name }),
     textField("What other players see", "name", { value: visitor.name, maxlength: 24 }),
     muted(h("a", { href: pageOf(visitor), onclick: () => box.close() }, "Your games and settings")),
   );
@@ -135,7 +135,7 @@ async function signInAgain() {
   try {
     await signIn(credentials);
   } catch (error) {
-    if (/** @type {Error} */ (error).cause === 403) credentials = null;
+    if (/** @type {any} */ (error).isPassing === false) credentials = null;
     else setTimeout(signInAgain, RETRY_MS);
   }
 }
@@ -159,7 +159,13 @@ export async function submit(path, fields) {
     if (!seconds || waited > MOST_SECONDS_HELD) break;
     await pause(seconds);
   }
-  if (!response.ok) throw new Error((await response.text()).trim(), { cause: response.status });
+  if (!response.ok) throw await problemIn(response);
   otherTabs.postMessage(path === "/sign-in");
   connect();
 }
+
+/** A proxy may have answered in the site's place. @param {Response} response */
+const problemIn = async (response) =>
+  response.headers.get("Content-Type") === "application/problem+json"
+    ? new Refused(await response.json())
+    : new Error(`The site answered with HTTP ${response.status}.`);

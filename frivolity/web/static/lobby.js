@@ -81,7 +81,7 @@ function starters(game) {
 
 async function openTable(game, intent, pressed) {
   pressed.disabled = true;
-  await attempt(ask("new_table", game.parlor).then((id) => go(pathOf("table", id), intent)));
+  await attempt(ask("new_table", { parlor: game.parlor }).then((id) => go(pathOf("table", id), intent)));
   pressed.disabled = false;
 }
 

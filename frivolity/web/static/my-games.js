@@ -90,7 +90,7 @@ function tableRow(table, ends, refresh) {
     buttons(
       h("a", link, challenged ? "Accept" : "Return"),
       challenged
-        ? actionButton("Decline", () => ask("decline_challenge", id).then(refresh), out)
+        ? actionButton("Decline", () => ask("decline_challenge", { table: id }).then(refresh), out)
         : button(WAYS_OUT[how][0], () => askToLeave(table, how, refresh), out),
     ),
   );
@@ -116,13 +116,14 @@ function wayOut({ state, others }) {
 /** @param {MyTable} table @param {keyof typeof WAYS_OUT} how @param {Refresh} refresh */
 function askToLeave(table, how, refresh) {
   const [verb, confirmation, words] = WAYS_OUT[how];
-  const leave = () => ask("leave_table", table.id, how).then(refresh);
+  const leave = () => ask("leave_table", { table: table.id, how }).then(refresh);
   askFor(`${verb} ${table.game}?`, confirmation, leave, h("p", {}, words));
 }
 
 /** @param {Game} game @param {Refresh} refresh */
 function resultRow(game, refresh) {
-  const dismiss = () => ask("dismiss_result", game.parlor, game.game_id).then(refresh);
+  const dismiss = () =>
+    ask("dismiss_result", { parlor: game.parlor, game_id: game.game_id }).then(refresh);
   return h(
     "li",
     {},

@@ -33,14 +33,14 @@ export function replayPage(main, { parts: [parlor, id], signal }) {
     } catch (error) {
       if (!(error instanceof Refused)) throw error;
       shownTo = undefined;
-      if (seat && error.code === FORBIDDEN) return open("");
+      if (seat && error.params.code === FORBIDDEN) return open("");
       if (!signal.aborted) swap(main, notice("No replay", explain(error)));
     }
   }
 }
 
 async function fetchAll(parlor, id, seat, signal) {
-  const fetchFrom = (start) => patiently(signal, "replay", parlor, id, seat, start);
+  const fetchFrom = (start) => patiently(signal, "replay", { parlor, game_id: id, seat, after: start });
   const replay = await fetchFrom(0);
   while (replay.steps.length < replay.total) {
     replay.steps.push(...(await fetchFrom(replay.steps.length)).steps);

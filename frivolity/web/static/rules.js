@@ -13,7 +13,7 @@ import { attempt } from "./toast.js";
  */
 export function rulesButton({ name, rules_of: id }) {
   const show = async () => {
-    const parts = (await ask("rules", id)).map(build);
+    const parts = (await ask("rules", { game: id })).map(build);
     const page = h("article", { class: "rules", tabindex: 0, autofocus: true }, parts);
     // The dialog has a title of its own.
     if (page.firstChild?.tagName === "H1") page.firstChild.remove();

@@ -37,7 +37,7 @@ export function explain(refused, game) {
   if (refused.tokens) return translate(refused.tokens, game);
   const limit = /^limit (\w+) \((.*)\) reached/.exec(refused.message);
   if (limit) return `This host allows no more than ${limit[2]} ${limit[1].replaceAll("_", " ")}.`;
-  return FAULTS[refused.code] ?? asSentence(refused.message);
+  return FAULTS[refused.params?.code] ?? asSentence(refused.message);
 }
 
 export function translate([first, ...rest], game) {

@@ -1,4 +1,4 @@
-// The socket to the gateway, which keeps itself open. requests/dispatch.py lists what it carries.
+// The socket to the site, which keeps itself open. sockets.py says what it carries.
 
 const LONGEST_WAIT = 4000;
 const TURNED_AWAY = 4000;
@@ -19,11 +19,11 @@ let held = null;
 /** The latest `hello`, and whether the socket that brought it is still open. */
 export const session = { me: null, isConnected: false };
 
-/** The gateway's `tokens` or `error`. */
+/** A problem, as the site words it. */
 export class Refused extends Error {
-  constructor({ tokens, error, code, is_passing: isPassing, retry_after: retryAfter }) {
-    super(error ?? tokens[0]);
-    Object.assign(this, { tokens, code, isPassing, retryAfter });
+  constructor({ code, params = {}, detail, is_passing: isPassing, retry_after: retryAfter }) {
+    super(detail);
+    Object.assign(this, { code, params, tokens: params.tokens, isPassing, retryAfter });
   }
 }
 
@@ -66,11 +66,11 @@ const canWait = ({ retryAfter }) => retryAfter > 0 && retryAfter <= MOST_SECONDS
 /** For at least so many seconds. Pages that were refused together come back apart. */
 export const pause = (seconds) => new Promise((resume) => setTimeout(resume, 1000 * (seconds + Math.random())));
 
-function send(request, ...args) {
+function send(operation, request = {}) {
   return new Promise((resolve, reject) => {
     if (!session.isConnected) throw lost();
     awaited.set(++serial, { resolve, reject });
-    socket.send(JSON.stringify([serial, request, ...args]));
+    socket.send(JSON.stringify([serial, operation, request]));
   });
 }
 
@@ -123,12 +123,12 @@ function receive(message) {
     const { resolve, reject } = awaited.get(message.reply);
     awaited.delete(message.reply);
     if ("ok" in message) resolve(message.ok);
-    else reject(new Refused(message));
+    else reject(new Refused(message.problem));
   }
 }
 
 const emit = (name, detail) => events.dispatchEvent(new CustomEvent(name, { detail }));
-const lost = () => new Refused({ error: "There is no connection just now.", code: 600 });
+const lost = () => new Refused({ detail: "The host cannot be reached just now. Try again in a moment.", code: "offline" });
 
 // A page that the browser puts aside for its Back button must give up its seat like any other.
 addEventListener("pagehide", abandon);

@@ -18,18 +18,18 @@ import { pathOf } from "../router.js";
 import { ask } from "../session.js";
 
 /** @import { Person, Profile } from "../club/people.js" */
+/** @import { Page } from "../club/widgets.js" */
 /**
- * @typedef {Profile & {muted: number | boolean, banned: number | boolean,
- *   tables: {id: string, game: string}[]}} Standing
- * @typedef {{id: number, time: number, reporter: Person, subject: Standing, reason: string,
+ * @typedef {{person: Profile, muted: number | boolean, banned: number | boolean,
+ *   tables: {id: string, game: string}[]}} Status
+ * @typedef {{id: number, time: number, reporter: Person, subject: Status, reason: string,
  *   lines: {speaker: Person, words: string, is_reported: boolean}[]}} Report
- * @typedef {{id: number, time: number, moderator: Person | "", act: string,
- *   subject: Person | "", detail: string}} Act
+ * @typedef {{id: number, time: number, moderator: Person | null, act: string,
+ *   subject: Person | null, detail: string}} Act
  * @typedef {() => Promise<unknown>} Refresh
  */
 
 const SPANS = { "A day": 1, "A week": 7, "A month": 30, "With no end": 0 };
-const LOG_PAGE = 25;
 /** @type {Record<string, string>} */
 const ACTS = {
   mute: "muted",
@@ -50,16 +50,20 @@ const ACTS = {
 export function moderation(signal) {
   const [reports, people, log] = [new Panel(), new Panel(), new Panel({ class: "stack" })];
   let search = "";
-  /** The `before` of each page of the log that has been turned to. */
+  /** The cursor of each page of the log that has been turned to. */
   const pages = [0];
   /** @type {Refresh} */
   const refresh = keepFresh(
     signal,
     () =>
-      Promise.all([ask("reports"), ask("standings", search), ask("moderation_log", pages.at(-1))]),
+      Promise.all([
+        ask("reports"),
+        ask("statuses", { search }),
+        ask("moderation_log", { after: pages.at(-1) }),
+      ]),
     ([open, found, acts]) => {
       reports.show(open, () => reportList(open, refresh));
-      people.show([found, !search], () => standingList(found, search, refresh));
+      people.show([found, !search], () => statusList(found.items, search, refresh));
       log.show(acts, () => logPage(acts, pages, refresh));
     },
   );
@@ -75,15 +79,22 @@ export function moderation(signal) {
   );
 }
 
-/** @param {{count: number, reports: Report[]}} open @param {Refresh} refresh */
-function reportList({ count, reports }, refresh) {
+/** @param {Page<Report>} open @param {Refresh} refresh */
+function reportList({ total: count = 0, items: reports }, refresh) {
   if (!count) return muted("No report is waiting.");
   /** @param {Report} report */
   const row = ({ id, time, reporter, subject, reason, lines }) =>
     h(
       "li",
       { class: "report" },
-      h("p", {}, personLink(reporter), " reported ", personLink(subject), reason && `: ${reason}`),
+      h(
+        "p",
+        {},
+        personLink(reporter),
+        " reported ",
+        personLink(subject.person),
+        reason && `: ${reason}`,
+      ),
       muted(when(time)),
       h(
         "blockquote",
@@ -102,7 +113,7 @@ function reportList({ count, reports }, refresh) {
         "div",
         { class: "row" },
         sanctions(subject, refresh),
-        actionButton("Dismiss", () => ask("dismiss_report", id).then(refresh), {
+        actionButton("Dismiss", () => ask("dismiss_report", { id }).then(refresh), {
           "data-key": `dismiss ${id}`,
         }),
       ),
@@ -113,12 +124,12 @@ function reportList({ count, reports }, refresh) {
   ];
 }
 
-/** @param {Standing[]} found @param {string} search @param {Refresh} refresh */
-function standingList(found, search, refresh) {
+/** @param {Status[]} found @param {string} search @param {Refresh} refresh */
+function statusList(found, search, refresh) {
   /** @type {(word: string, end: number | boolean) => unknown} */
   const mark = (word, end) => end && tag(end === true ? word : `${word} until ${when(end)}`, "bad");
-  /** @param {Standing} person */
-  const row = (person) =>
+  /** @type {(status: Status, person?: Profile) => HTMLElement} */
+  const row = (status, person = status.person) =>
     h(
       "li",
       { class: "report" },
@@ -128,21 +139,26 @@ function standingList(found, search, refresh) {
         personLink(person),
         person.is_here && tag("here", "good"),
         person.is_moderator && tag("moderator"),
-        mark("muted", person.muted),
-        mark("banned", person.banned),
+        mark("muted", status.muted),
+        mark("banned", status.banned),
       ),
       muted(
         person.account,
-        person.tables.map(({ id, game }) => [" · ", h("a", { href: pathOf("table", id) }, game)]),
+        status.tables.map(({ id, game }) => [" · ", h("a", { href: pathOf("table", id) }, game)]),
       ),
-      h("div", { class: "row" }, sanctions(person, refresh), operatorsActs(person, refresh)),
+      h("div", { class: "row" }, sanctions(status, refresh), operatorsActs(person, refresh)),
     );
-  if (found.length) return h("ul", { class: "rows" }, found.map(row));
+  if (found.length)
+    return h(
+      "ul",
+      { class: "rows" },
+      found.map((each) => row(each)),
+    );
   return muted(search ? "Nobody is called that." : "Nobody is a moderator, muted or banned.");
 }
 
-/** @param {Standing} person @param {Refresh} refresh */
-function sanctions(person, refresh) {
+/** @param {Status} status @param {Refresh} refresh */
+function sanctions({ person, muted: isMuted, banned }, refresh) {
   if (person.account === me().account || person.kind === "deleted") return [];
   /** @type {(verb: string, text: string) => HTMLElement} */
   const impose = (verb, text) => {
@@ -152,25 +168,25 @@ function sanctions(person, refresh) {
         `${text} ${person.name}`,
         text,
         ({ days, reason }) =>
-          ask("moderate", verb, person.account, Number(days), reason).then(refresh),
+          ask("moderate", { verb, who: person.account, days: Number(days), reason }).then(refresh),
         field("For how long", h("select", { name: "days" }, spans)),
         textField("Reason, for the log", "reason", { required: false, maxlength: 500 }),
       );
     return button(text, askHow, named(text, person));
   };
   return [
-    person.muted ? direct("unmute", "Unmute", person, refresh) : impose("mute", "Mute"),
-    person.banned ? direct("unban", "Unban", person, refresh) : impose("ban", "Ban"),
+    isMuted ? direct("unmute", "Unmute", person, refresh) : impose("mute", "Mute"),
+    banned ? direct("unban", "Unban", person, refresh) : impose("ban", "Ban"),
   ];
 }
 
-/** @param {Standing} person @param {Refresh} refresh */
+/** @param {Profile} person @param {Refresh} refresh */
 function operatorsActs(person, refresh) {
   const { account, name, kind } = person;
   const isOperator = Object.keys(me().administers).length > 0;
   if (!isOperator || account === me().account || !["member", "account"].includes(kind)) return [];
   const reset = async () => {
-    const link = await ask("moderate", "reset", account);
+    const { link } = await ask("moderate", { verb: "reset", who: account });
     showLink("Password link", link, `Give this to ${name} alone. It works once, for two days.`);
     await refresh();
   };
@@ -178,7 +194,7 @@ function operatorsActs(person, refresh) {
     askFor(
       `Delete ${name}`,
       "Delete the membership",
-      () => ask("moderate", "remove", account).then(refresh),
+      () => ask("moderate", { verb: "remove", who: account }).then(refresh),
       h("p", { class: "warning" }, "This cannot be undone, and frees the name for anyone."),
     );
   return [
@@ -202,12 +218,12 @@ const named = (text, { account, name }) => ({
 const direct = (verb, text, person, refresh) =>
   actionButton(
     text,
-    () => ask("moderate", verb, person.account).then(refresh),
+    () => ask("moderate", { verb, who: person.account }).then(refresh),
     named(text, person),
   );
 
-/** @param {Act[]} acts @param {number[]} pages @param {Refresh} refresh */
-function logPage(acts, pages, refresh) {
+/** @param {Page<Act>} page @param {number[]} pages @param {Refresh} refresh */
+function logPage({ items: acts, next }, pages, refresh) {
   /** @param {Act} act */
   const row = ({ time, moderator, act, subject, detail }) =>
     h(
@@ -224,6 +240,6 @@ function logPage(acts, pages, refresh) {
     );
   return [
     acts.length ? h("ul", { class: "rows" }, acts.map(row)) : muted("Nothing has been done."),
-    pageTurners(pages, acts.length === LOG_PAGE && acts[LOG_PAGE - 1].id, refresh),
+    pageTurners(pages, next, refresh),
   ];
 }

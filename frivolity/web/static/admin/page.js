@@ -37,7 +37,7 @@ function askToAnnounce() {
   askFor(
     "Announce to everyone",
     "Announce",
-    ({ words }) => ask("announce", words),
+    ({ words }) => ask("announce", { words }),
     textField("Message", "words", { required: false, maxlength: 500, autofocus: true }),
     muted("It shows across the top of every page. An empty message takes the last one down."),
   );
@@ -49,7 +49,7 @@ function askToInvite() {
     "Invite members",
     "Make a link",
     async ({ uses, days }) => {
-      const link = await ask("invitation_link", Number(uses), Number(days));
+      const link = await ask("invitation_link", { uses: Number(uses), days: Number(days) });
       showLink("Invitation", link, "Whoever has this link can join. It is shown only now.");
     },
     textField("For how many people", "uses", { ...number, value: 1, max: 1000 }),

@@ -41,7 +41,7 @@ const WORDS = {
 };
 
 /** @type {(jid: string, name: string, ...args: unknown[]) => Promise<any>} */
-const call = (jid, name, ...args) => ask("admin", jid, `admin.${name}`, args);
+const call = (jid, name, ...args) => ask("admin", { jid, method: `admin.${name}`, args });
 
 /** @type {(jid: string, name: string, ...args: unknown[]) => Promise<void>} */
 const command = async (jid, name, ...args) => toast(`${jid}: ${await call(jid, name, ...args)}`);

@@ -65,7 +65,7 @@ function askToReport({ account, name }, words) {
     `Report ${name}`,
     "Send the report",
     async ({ reason }) => {
-      await ask("report", account, words, reason);
+      await ask("report", { account, words, reason });
       toast("The moderators have your report.");
     },
     h("blockquote", {}, words),

@@ -10,6 +10,7 @@ import { markedName, me, personLink } from "./people.js";
 import { askFor, keepFresh, muted, pageTurners, textField, when } from "./widgets.js";
 
 /** @import { Person } from "./people.js" */
+/** @import { Page } from "./widgets.js" */
 /**
  * @typedef {{name: string, people: Person[], is_guest: boolean}} Team
  * @typedef {{id: string, parlor: string, game_id: string, game: string, end_time: string,
@@ -22,9 +23,9 @@ export function recentGames(signal, parlor = "") {
   const panel = new Panel();
   keepFresh(
     signal,
-    () => ask("recent_games", parlor),
-    (/** @type {Game[] | null} */ games) =>
-      panel.show([games, me().is_moderator], () => games && card("Recent games", rows(games))),
+    () => ask("recent_games", { parlor }),
+    (/** @type {Page<Game> | null} */ page) =>
+      panel.show([page, me().is_moderator], () => page && card("Recent games", rows(page.items))),
   );
   return panel.box;
 }
@@ -32,15 +33,15 @@ export function recentGames(signal, parlor = "") {
 /** @param {AbortSignal} signal @param {string} account */
 export function gamesOf(signal, account) {
   const panel = new Panel();
-  /** The `before` of each page that has been turned to. */
+  /** The cursor of each page that has been turned to. */
   const pages = [0];
   const refresh = keepFresh(
     signal,
-    () => ask("games_of", account, pages.at(-1)),
-    (/** @type {{games: Game[], before: number} | null} */ page) =>
+    () => ask("games_of", { account, after: pages.at(-1) }),
+    (/** @type {Page<Game> | null} */ page) =>
       panel.show(
         [page, pages],
-        () => page && card("Games", rows(page.games), pageTurners(pages, page.before, refresh)),
+        () => page && card("Games", rows(page.items), pageTurners(pages, page.next, refresh)),
       ),
   );
   return panel.box;
@@ -94,7 +95,7 @@ function askToVoid(game) {
     "Void this game",
     "Void it",
     async ({ reason }) => {
-      await ask("void_game", game.parlor, game.game_id, reason);
+      await ask("void_game", { parlor: game.parlor, game_id: game.game_id, reason });
       toast("The game will be marked void, and the ratings worked out again.");
     },
     h("p", {}, "It stays in the lists, and counts for no rating. This cannot be undone."),

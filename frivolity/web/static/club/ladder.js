@@ -11,7 +11,7 @@ import { keepFresh, muted } from "./widgets.js";
 /**
  * @typedef {{rating: number, deviation: number, games: number, provisional: boolean}} Rating
  * @typedef {Rating & {rank: number, player: Person}} Rung
- * @typedef {{size: number, entries: Rung[]}} Ladder
+ * @typedef {{total: number, items: Rung[]}} Ladder
  */
 
 export const PACES = { live: "Live", slow: "Slow", open: "No clock" };
@@ -26,20 +26,20 @@ export function leaders(signal, parlor) {
   const panel = new Panel();
   const paces = Object.entries(PACES);
   /** @param {Ladder} ladder @param {number} n */
-  const top = ({ size, entries }, n) =>
+  const top = ({ total: size, items: entries }, n) =>
     size > 0 && [
       h("h3", {}, h("a", { href: pathOf("players", parlor, paces[n][0]) }, paces[n][1])),
       rungs(entries.slice(0, LEADERS)),
     ];
   keepFresh(
     signal,
-    () => Promise.all(paces.map(([pace]) => ask("ladder", parlor, pace))),
+    () => Promise.all(paces.map(([pace]) => ask("ladder", { parlor, pace }))),
     (/** @type {Ladder[]} */ ladders) =>
       panel.show(
         ladders,
         () =>
           ladders.every(Boolean) &&
-          card("Ladder", ladders.some((each) => each.size) ? ladders.map(top) : nobody()),
+          card("Ladder", ladders.some((each) => each.total) ? ladders.map(top) : nobody()),
       ),
   );
   return panel.box;
@@ -60,7 +60,7 @@ export function wholeLadder(signal, parlor, pace) {
   /** @param {Ladder | null} ladder */
   const draw = (ladder) => {
     if (!ladder) return muted("There are no ratings here just now.");
-    const { size, entries } = ladder;
+    const { total: size, items: entries } = ladder;
     if (!entries.length) return size ? muted("Nobody of that name is on it.") : nobody();
     const last = Math.floor((size - 1) / PAGE) * PAGE;
     /** @type {(text: string, to: number) => HTMLElement} */
@@ -83,7 +83,7 @@ export function wholeLadder(signal, parlor, pace) {
   };
   const refresh = keepFresh(
     signal,
-    () => ask("ladder", parlor, pace, start, search),
+    () => ask("ladder", { parlor, pace, after: start, search }),
     (ladder) => panel.show([ladder, search], () => draw(ladder)),
   );
   return { box: panel.box, search: (/** @type {string} */ text) => turn(0, text) };

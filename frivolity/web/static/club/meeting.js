@@ -19,7 +19,10 @@ let isSeeking = false;
 /** @param {Game} game */
 export async function askToPair(game) {
   /** @type {Terms[]} */
-  const sought = await ask("sought", game.parlor).catch(() => []);
+  const sought = await ask("sought", { parlor: game.parlor }).then(
+    (page) => page.items,
+    () => [],
+  );
   askForPace(game, (terms) => seek(game, terms), {
     title: `Play someone at ${game.name}`,
     verb: "Find an opponent",
@@ -45,17 +48,17 @@ function seek(game, terms) {
     ask("stop_seeking").catch(console.warn);
   });
   whenConnected(async () => {
-    const asked = ask("seek", game.parlor, terms).then((players) => {
+    const asked = ask("seek", { parlor: game.parlor, terms }).then((players) => {
       status.textContent ||= `Waiting for ${count(players - 1, "other player")}…`;
     });
     if (!(await attempt(asked))) box.close();
   }, waiting.signal);
-  /** @param {{table?: string, trouble?: string}} news */
-  const paired = ({ table, trouble }) => {
+  /** @param {{table?: string, problem?: {detail: string}}} news */
+  const paired = ({ table, problem }) => {
     status.textContent = "Opening a table…";
-    if (table || trouble) box.close();
+    if (table || problem) box.close();
     if (table) go(pathOf("table", table), "sit");
-    if (trouble) toast(trouble);
+    if (problem) toast(problem.detail);
   };
   on("paired", paired, waiting.signal);
 }
@@ -65,7 +68,9 @@ export async function askToChallenge(person) {
   /** @param {Game} game @param {Terms} terms */
   const challenge = (game, terms) =>
     attempt(
-      ask("challenge", game.parlor, person.account, terms).then((id) => go(pathOf("table", id))),
+      ask("challenge", { parlor: game.parlor, who: person.account, terms }).then((id) =>
+        go(pathOf("table", id)),
+      ),
     );
   /** @param {Game} game */
   const choose = (game) => {
@@ -75,8 +80,8 @@ export async function askToChallenge(person) {
   };
   const choices = h("div", { class: "stack" });
   const box = dialog(`Challenge ${person.name}`, choices);
-  /** @param {Game[]} games */
-  const offer = (games) =>
+  /** @param {{items: Game[]}} page */
+  const offer = ({ items: games }) =>
     choices.append(...games.map((game) => button(game.name, () => choose(game))));
   await attempt(ask("games").then(offer));
 }
@@ -93,7 +98,7 @@ export function showInvitations() {
     const verb = terms ? "Accept" : "Join";
     const link = h("a", { class: "button primary", href: path, "data-intent": "sit" }, verb);
     const pace = terms && `${paceName(terms)}${terms.rated ? ", rated" : ""}`;
-    const decline = terms && button("Decline", () => attempt(ask("decline_challenge", table)));
+    const decline = terms && button("Decline", () => attempt(ask("decline_challenge", { table })));
     shown.set(table, link);
     toast(
       terms

@@ -35,7 +35,7 @@ export function askForResetLink() {
     "Forgotten password",
     "Send the link",
     async ({ address }) => {
-      await ask("forgot_password", address);
+      await ask("forgot_password", { address });
       toast("If a member has confirmed that address, a link is on its way to it.");
     },
     textField("Your email address", "address", { type: "email", autofocus: true }),
@@ -45,7 +45,7 @@ export function askForResetLink() {
 /** @type {(label: string, request: string, isOn: boolean, refresh: Refresh) => HTMLElement} */
 function toggle(label, request, isOn, refresh) {
   const onchange = async () => {
-    if (!(await attempt(ask(request, box.checked)))) box.checked = isOn;
+    if (!(await attempt(ask(request, { is_on: box.checked })))) box.checked = isOn;
     await refresh();
   };
   const box = h("input", { type: "checkbox", checked: isOn, "data-key": request, onchange });
@@ -63,7 +63,7 @@ function email(choices, refresh) {
     askFor(
       "Your email address",
       "Save",
-      (fields) => ask("set_email", fields.address, fields.password).then(refresh),
+      (fields) => ask("set_email", fields).then(refresh),
       textField("Address, or nothing to remove it", "address", {
         type: "email",
         value: address,
@@ -113,7 +113,7 @@ function webhook({ webhook: url, webhook_hosts: hosts, troubles }, refresh) {
     askFor(
       "Your webhook",
       "Save",
-      (fields) => ask("notify_by_webhook", fields.url).then(refresh),
+      (fields) => ask("notify_by_webhook", fields).then(refresh),
       textField("URL, or nothing to remove it", "url", {
         type: "url",
         value: url,

@@ -12,7 +12,7 @@ import { actionButton } from "./widgets.js";
  * @typedef {Person & {joined: number, is_moderator: boolean, is_here: boolean}} Profile
  */
 
-/** @returns {any} Whom the gateway greeted this tab as, if anyone. */
+/** @returns {any} Whom the site greeted this tab as, if anyone. */
 export const me = () => session.me;
 
 /** A guest's name is not unique, so their page is found by address. @param {Person} person */
@@ -36,8 +36,12 @@ export const isBlocked = (account) => Boolean(me()?.blocks.includes(account));
 /** @param {Person} person @param {() => unknown} [then] */
 export function blockButton({ account, name }, then) {
   const verb = isBlocked(account) ? "Unblock" : "Block";
-  return actionButton(verb, () => ask("block", account, verb === "Block").then(then), {
-    "data-key": `block ${account}`,
-    "aria-label": `${verb} ${name}`,
-  });
+  return actionButton(
+    verb,
+    () => ask("block", { account, is_blocked: verb === "Block" }).then(then),
+    {
+      "data-key": `block ${account}`,
+      "aria-label": `${verb} ${name}`,
+    },
+  );
 }

@@ -26,7 +26,7 @@ export function playerPage(main, { parts: [who], signal }) {
   drawForVisitor(main, signal, (signal) => {
     if (!me()) return signInNotice("Player");
     const box = h("div", { class: "stack" });
-    patiently(signal, "player", who).then(
+    patiently(signal, "player", { who }).then(
       (/** @type {Profile} */ person) => {
         if (signal.aborted) return;
         setTitle(person.name);
@@ -88,11 +88,13 @@ function ratings(signal, { account }) {
   let chosen = 0;
   const fetch = async () => {
     /** @type {Rated[]} */
-    const all = (await ask("ratings", account)).toSorted(
+    const all = (await ask("ratings", { account })).items.toSorted(
       (/** @type {Rated} */ a, /** @type {Rated} */ b) => b.games - a.games,
     );
     const one = all[chosen];
-    const points = one ? await ask("rating_history", account, one.ruleset, one.pace) : [];
+    const points = one
+      ? (await ask("rating_history", { account, ruleset: one.ruleset, pace: one.pace })).items
+      : [];
     return { all, one, points };
   };
   /** @param {Rated} rated */

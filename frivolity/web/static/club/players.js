@@ -13,6 +13,7 @@ import { keepFresh, muted, searchField } from "./widgets.js";
 
 /** @import { Route } from "./page.js" */
 /** @import { Profile } from "./people.js" */
+/** @import { Page } from "./widgets.js" */
 
 const PAGE = 25;
 
@@ -51,8 +52,8 @@ function ladders(signal, parlor, pace) {
     if (wanted) ladder.search(wanted);
     swap(place, ladder.box);
   };
-  /** @param {{parlor: string, name: string}[]} games */
-  const offer = (games) => {
+  /** @param {Page<{parlor: string, name: string}>} page */
+  const offer = ({ items: games }) => {
     if (!games.length || signal.aborted) return;
     show({ parlor: (games.find((each) => each.parlor === parlor) ?? games[0]).parlor });
     /** @type {(title: string, key: "parlor" | "pace", options: string[][]) => HTMLElement} */
@@ -86,8 +87,8 @@ function directory(signal) {
   /** @param {Profile} person */
   const row = (person) =>
     h("li", {}, h("div", {}, personLink(person)), person.is_here && tag("here", "good"));
-  /** @param {{people: Profile[], has_more: boolean}} page */
-  const draw = ({ people, has_more: hasMore }) => [
+  /** @param {Page<Profile>} page */
+  const draw = ({ items: people, next }) => [
     people.length
       ? h("ul", { class: "rows" }, people.map(row))
       : muted(search ? "No name begins so." : "Nobody has joined yet."),
@@ -95,12 +96,12 @@ function directory(signal) {
       "div",
       { class: "row" },
       start > 0 && button("Earlier names", () => turn(start - PAGE)),
-      hasMore && button("More names", () => turn(start + PAGE)),
+      next && button("More names", () => turn(next)),
     ),
   ];
   const refresh = keepFresh(
     signal,
-    () => ask("find_players", search, start),
+    () => ask("find_players", { search, after: start }),
     (page) => panel.show([page, start, search], () => draw(page)),
   );
   return { box: card("Members", panel.box), search: (/** @type {string} */ text) => turn(0, text) };

@@ -61,7 +61,7 @@ function blocks(signal) {
   const refresh = keepFresh(
     signal,
     () => ask("blocked"),
-    (/** @type {Person[]} */ people) =>
+    (/** @type {{items: Person[]}} */ { items: people }) =>
       panel.show(people, () =>
         people.length ? h("ul", { class: "rows" }, people.map(row)) : muted("You block nobody."),
       ),
@@ -88,18 +88,18 @@ const data = (signal, isMember) =>
 
 /** @param {AbortSignal} signal */
 async function download(signal) {
-  /** @type {(kind: string, ...args: unknown[]) => Promise<any[]>} */
-  const records = (kind, ...args) => patiently(signal, "my_records", kind, args);
+  const { account } = me();
   const all = { ...(await ask("my_data")), games: [] };
   all.tables = (await patiently(signal, "my_games")).tables;
-  all.ratings = await records("ratings");
+  all.ratings = (await patiently(signal, "ratings", { account })).items;
   for (const each of all.ratings) {
-    each.history = await records("rating_history", each.ruleset, each.pace);
+    const ladder = { account, ruleset: each.ruleset, pace: each.pace };
+    each.history = (await patiently(signal, "rating_history", ladder)).items;
   }
-  let page = await records("games");
-  while (page.length) {
-    all.games.push(...page);
-    page = await records("games", Number(page.at(-1).id));
+  for (let after = 0; after !== null; ) {
+    const page = await patiently(signal, "games_of", { account, after });
+    all.games.push(...(page?.items ?? []));
+    after = page?.next ?? null;
   }
   const file = new Blob([JSON.stringify(all, null, 2)], { type: "application/json" });
   h("a", { href: URL.createObjectURL(file), download: "my-data.json" }).click();

@@ -7,6 +7,10 @@ import { session, whenConnected } from "../session.js";
 import { attempt } from "../toast.js";
 
 /** @typedef {Record<string, string>} Fields */
+/**
+ * @template T
+ * @typedef {{items: T[], next: number | null, total?: number, is_complete: boolean}} Page
+ */
 
 const REFRESH_MS = 5000;
 
@@ -69,7 +73,7 @@ export function actionButton(text, act, attributes) {
 /**
  * Newer and Older, for a list that is read backwards from a cursor.
  * @param {number[]} cursors That of each page that has been turned to. The buttons change it.
- * @param {number | false} older The cursor of the next page, if there is one.
+ * @param {number | null} older The cursor of the next page, if there is one.
  * @param {() => Promise<unknown>} refresh
  */
 export function pageTurners(cursors, older, refresh) {

@@ -11,7 +11,7 @@ export async function askToInvite(table) {
   const result = h("p", { class: "muted", role: "status" });
   const report = (request, words) =>
     request.then((answer) => (result.textContent = words ?? answer), (error) => (result.textContent = explain(error, table.rules)));
-  const invite = (who, text = "") => report(ask("invite", who, text));
+  const invite = (who, text = "") => report(ask("invite", { who, text }).then(howFar));
   const link = h("input", { readonly: true, value: location.href, "aria-label": "Link to this table", onfocus: () => link.select() });
   // The clipboard is there only over HTTPS and on loopback.
   const copy = navigator.clipboard &&
@@ -30,8 +30,12 @@ export async function askToInvite(table) {
     result,
     privacyField(table));
 
-  const people = await ask("invitable").catch(() => []);
+  const { items: people } = await ask("invitable").catch(() => ({ items: [] }));
   if (!people.length) return;
   lobby.append(h("h3", {}, "In the lobby now"), h("ul", { class: "rows" }, people.map((each) =>
     h("li", {}, h("div", {}, markedName(each)), button("Invite", () => invite(each.account), { "aria-label": `Invite ${each.name}` })))));
 }
+
+const howFar = ({ name, has_arrived: hasArrived }) => hasArrived
+  ? `${name} is invited.`
+  : `${name} is not on the site just now. A message has gone to that address, but XMPP does not say whether anyone is there to read it.`;

@@ -104,7 +104,7 @@ export class Table {
 
   /** Rejects if it is refused. */
   call(method, ...args) {
-    return ask("call", method, args);
+    return ask("call", { method, args });
   }
 
   /** Shows why if it is refused, and resolves to whether it succeeded. */

@@ -11,7 +11,7 @@ import { ask } from "../session.js";
 /** @import { MyGames } from "../my-games.js" */
 
 /** @type {(id: string) => Promise<Game | null>} */
-const lastGame = (id) => ask("last_game", id).catch(() => null);
+const lastGame = (id) => ask("last_game", { table: id }).catch(() => null);
 
 /** For a table that has closed. @param {string} id */
 export async function closedNotice(id) {
@@ -62,7 +62,7 @@ export class OtherGames {
     const seen = new AbortController();
     const dismiss = () => {
       seen.abort();
-      ask("dismiss_result", table.rules.parlor, gameId).catch(console.warn);
+      ask("dismiss_result", { parlor: table.rules.parlor, game_id: gameId }).catch(console.warn);
     };
     const signal = AbortSignal.any([seen.signal, this.#signal]);
     for (const name of ["pointerdown", "keydown"]) addEventListener(name, dismiss, { signal });

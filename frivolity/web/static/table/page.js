@@ -24,7 +24,6 @@ import { settings } from "./settings.js";
 import { chime } from "./sound.js";
 
 const LOOK_AGAIN_MS = 300;
-const NO_SUCH_TABLE = 606;
 const PHONE = matchMedia("(max-width: 520px)");
 
 export function tablePage(main, { parts: [id], intent, signal }) {
@@ -52,14 +51,14 @@ export function tablePage(main, { parts: [id], intent, signal }) {
   const enter = async () => {
     if (!session.me) return giveUp("Sign in to join this table", "A seat in a game is kept for you.", button("Sign in", askToSignIn, { class: "primary" }));
     try {
-      const { game, room, lines } = await patiently(signal, "watch_table", id);
+      const { game, room, lines } = await patiently(signal, "watch_table", { table: id });
       if (signal.aborted) return;
       page ??= new Page(main, new Table(id, game, room), intent, signal);
       page.table.room = room;
       intent = null;
       page.chat.restore(lines);
     } catch (error) {
-      const closed = error.code === NO_SUCH_TABLE && (await closedNotice(id));
+      const closed = error.code === "table_closed" && (await closedNotice(id));
       if (signal.aborted || !session.isConnected) return;
       page = null;
       swap(main, closed || notice("No table here", explain(error)));

@@ -56,7 +56,7 @@ function person(table, { jid, account, name, kind, seat, ready, isAway }) {
 }
 
 async function chooseBot(table, seat) {
-  const kinds = await ask("bots");
+  const { items: kinds } = await ask("bots");
   if (kinds.length < 2) return seatBot(table, seat, kinds[0]);
   const choose = (kind) => {
     box.close();

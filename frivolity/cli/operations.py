@@ -1,0 +1,62 @@
+"""The command's door to the site's operations, whether or not the host is running."""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from time import time
+from typing import Any
+
+from twisted.internet.defer import Deferred
+from twisted.internet.task import Clock
+from twisted.python.failure import Failure
+
+from frivolity.cli.common import CommandError, printable
+from frivolity.cli.stores import open_club, open_guests
+from frivolity.config.host import Config
+from frivolity.protocol import jids
+from frivolity.protocol.problems import Problem
+from frivolity.site.limits import Limits
+from frivolity.site.moderation import Moderation
+from frivolity.site.operations import Caller, Operations
+from frivolity.site.people import People
+from frivolity.site.profiles import Profiles
+from frivolity.store.club import FILE, ClubStore
+from frivolity.store.guests import GuestNames
+from frivolity.store.transactions import Transactions
+
+
+class Operator:
+    """It has the features that need only the store, so every call ends without a reactor."""
+
+    def __init__(self, config: Config, club: ClubStore, guests: GuestNames) -> None:
+        assert config.web
+        clock = Clock()
+        clock.advance(time())
+        stores = Transactions(club), Transactions(guests)
+        accounts = {jids.bare(each.jid): each for each in config.services().values()}
+        self.people = people = People(config, accounts, *stores, clock)
+        features = Profiles(people), Moderation(people, config.web.site_url)
+        self._operations = Operations(people, Limits(clock, config.web), *features)
+        _result_of(people.refresh())
+
+    def call(self, name: str, **request: object) -> Any:
+        return _result_of(self._operations.call(name, Caller(is_command=True), request))
+
+
+def has_members(config: Config) -> bool:
+    return bool(config.web and (config.database or (config.state_dir / FILE).exists()))
+
+
+@contextmanager
+def operator(config: Config) -> Iterator[Operator]:
+    with closing(open_club(config)) as club, closing(open_guests(config)) as guests:
+        try:
+            yield Operator(config, club, guests)
+        except Problem as problem:
+            raise CommandError(printable(str(problem.__cause__ or problem))) from None
+
+
+def _result_of(work: Any) -> Any:
+    outcomes: list[Any] = []
+    Deferred.fromCoroutine(work).addBoth(outcomes.append)
+    (outcome,) = outcomes
+    return outcome.raiseException() if isinstance(outcome, Failure) else outcome

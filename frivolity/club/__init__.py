@@ -1,1 +1,0 @@
-"""Members, their names, moderation and pairing. Nothing here knows HTTP."""

@@ -1,0 +1,186 @@
+"""Storing a report, or a moderator's act. Every act is logged in the same transaction."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from frivolity.protocol.problems import Problem
+from frivolity.site import members
+from frivolity.site.members import DAY
+from frivolity.store.club import ClubStore
+from frivolity.store.moderation import Act, Line, Report
+from frivolity.store.people import Kind, Person
+
+FOR_EVER = 1e11
+"""As a Unix time, in the sixth millennium."""
+MAX_TEXT = 500
+MAX_DAYS = 3650
+MAX_USES = 1000
+LINES_BEFORE, LINES_AFTER = 10, 5
+MOST_OPEN_REPORTS = 10
+"""From one person."""
+MOST_OPEN_REPORTS_IN_ALL = 1000
+"""Since a new cookie is a new person."""
+
+
+def report(
+    store: ClubStore,
+    reporter: str,
+    table_id: str,
+    chat: Sequence[tuple[str, str]],
+    index: int,
+    reason: str,
+    now: float,
+) -> None:
+    """`chat` is the account and the text of each line that the reporter was sent."""
+    subject = chat[index][0]
+    if subject == reporter:
+        raise Problem("report_yourself")
+    first = max(index - LINES_BEFORE, 0)
+    context = enumerate(chat[first : index + LINES_AFTER + 1], first)
+    lines = [Line(account, text, number == index) for number, (account, text) in context]
+    earlier = store.moderation.open_reports_by(reporter)
+    if any(lines[index - first] in each.lines for each in earlier):
+        return
+    if len(earlier) >= MOST_OPEN_REPORTS:
+        raise Problem("too_many_own_reports", {"most": MOST_OPEN_REPORTS})
+    if store.moderation.count_open_reports() >= MOST_OPEN_REPORTS_IN_ALL:
+        raise Problem("too_many_reports")
+    store.moderation.add_report(Report(now, reporter, subject, _short(reason), table_id, lines))
+
+
+@dataclass(frozen=True)
+class Moderator:
+    """Someone's powers, for one transaction. An act that would change nothing is refused."""
+
+    store: ClubStore
+    account: str
+    """Empty for the operator's commands."""
+    is_operator: bool
+    now: float
+
+    def do(self, verb: str, target: Person, days: float = 0, reason: str = "") -> str | None:
+        """Any of the acts on a person, by its name in the log."""
+        acts: dict[str, Callable[[], str | None]] = {
+            "mute": lambda: self.mute(target, days, reason),
+            "unmute": lambda: self.unmute(target),
+            "ban": lambda: self.ban(target, days, reason),
+            "unban": lambda: self.unban(target),
+            "promote": lambda: self.appoint(target, True),
+            "demote": lambda: self.appoint(target, False),
+            "reset": lambda: self.reset(target),
+            "remove": lambda: self.remove(target),
+        }
+        return acts[verb]()
+
+    def mute(self, target: Person, days: float, reason: str) -> None:
+        """For ever, if `days` is 0."""
+        person = self._subject(target)
+        if person.muted_until > self.now:
+            raise Problem("muted_already")
+        self._sanction("mute", person._replace(muted_until=self._until(days)), days, reason)
+
+    def unmute(self, target: Person) -> None:
+        person = self._subject(target)
+        if person.muted_until <= self.now:
+            raise Problem("not_muted")
+        self._change("unmute", person._replace(muted_until=0))
+
+    def ban(self, target: Person, days: float, reason: str) -> None:
+        """For ever, if `days` is 0."""
+        person = self._subject(target)
+        if person.banned_until > self.now:
+            raise Problem("banned_already")
+        self._sanction("ban", person._replace(banned_until=self._until(days)), days, reason)
+
+    def unban(self, target: Person) -> None:
+        person = self._subject(target)
+        if person.banned_until <= self.now:
+            raise Problem("not_banned")
+        self._change("unban", person._replace(banned_until=0))
+
+    def dismiss(self, report_id: int) -> None:
+        if not (subject := self.store.moderation.close_report(report_id)):
+            raise Problem("report_closed")
+        self._log("dismiss", subject, f"report {report_id}")
+
+    def void(self, parlor: str, game_id: str, reason: str) -> None:
+        self.store.moderation.queue_call("admin.void_game", parlor, game_id)
+        self._log("void", "", f"{parlor}/{game_id} {_short(reason)}".strip())
+
+    def announce(self, words: str) -> None:
+        """The latest in the log is the one that stands."""
+        self._log("announce", "", _short(words))
+
+    def invite(self, uses: int, days: float) -> str:
+        """Returns the link's path."""
+        if not 1 <= uses <= MAX_USES:
+            raise Problem("invitation_uses", {"most": MAX_USES})
+        self._log("invite", "", f"{uses} use(s), {_span(days)}")
+        return members.invitation_path(self.store, uses, self._until(days))
+
+    # These would let one take over or destroy a membership, so they are the operator's alone.
+
+    def reset(self, target: Person) -> str:
+        """Returns the link's path."""
+        self._log("reset", self._member(target).account)
+        return members.reset_path(self.store, target.account, self.now)
+
+    def remove(self, target: Person) -> None:
+        self._log("remove", self._member(target).account)
+        members.delete(self.store, target.account)
+
+    def appoint(self, target: Person, is_moderator: bool) -> None:
+        self._require_operator()
+        person = self._subject(target)
+        if person.kind == Kind.GUEST:
+            raise Problem("guest_moderator")
+        if person.is_moderator == is_moderator:
+            raise Problem("moderator_already" if is_moderator else "not_a_moderator")
+        act = "promote" if is_moderator else "demote"
+        self._change(act, person._replace(is_moderator=is_moderator))
+
+    def _require_operator(self) -> None:
+        if not self.is_operator:
+            raise Problem("operator_only")
+
+    def _member(self, target: Person) -> Person:
+        self._require_operator()
+        if (person := self._subject(target)).kind != Kind.MEMBER:
+            raise Problem("not_a_member")
+        return person
+
+    def _subject(self, target: Person) -> Person:
+        person = self.store.people.get(target.account) or target
+        if person.account == self.account:
+            raise Problem("moderate_yourself")
+        if person.kind == Kind.DELETED:
+            raise Problem("membership_deleted")
+        if person.is_moderator:
+            self._require_operator()
+        return person
+
+    def _until(self, days: float) -> float:
+        if not 0 <= days <= MAX_DAYS:
+            raise Problem("days_range", {"most": MAX_DAYS})
+        return self.now + days * DAY if days else FOR_EVER
+
+    def _sanction(self, act: str, person: Person, days: float, reason: str) -> None:
+        self._change(act, person, f"{_span(days)}: {_short(reason)}".removesuffix(": "))
+        self.store.moderation.close_reports_about(person.account)
+
+    def _change(self, act: str, person: Person, detail: str = "") -> None:
+        self.store.people.keep(person)
+        self._log(act, person.account, detail)
+
+    def _log(self, act: str, subject: str, detail: str = "") -> None:
+        self.store.moderation.log(Act(self.now, self.account, act, subject, detail))
+
+
+def _span(days: float) -> str:
+    return f"for {days:g} day(s)" if days else "with no end"
+
+
+def _short(typed: str) -> str:
+    if len(text := typed.strip()) > MAX_TEXT:
+        raise Problem("text_length", {"most": MAX_TEXT})
+    return text

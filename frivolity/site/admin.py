@@ -1,0 +1,35 @@
+"""The operator's calls to the host's services. Whoever is called checks the caller again."""
+
+import re
+
+from frivolity.protocol import jids
+from frivolity.protocol.messages import Request
+from frivolity.protocol.problems import Problem
+from frivolity.protocol.values import Value
+from frivolity.site.limits import Rate
+from frivolity.site.operations import Caller, Who, operation
+from frivolity.site.parlors import Parlors
+from frivolity.site.people import People
+from frivolity.site.visitors import Visitors
+
+
+class AdminCall(Request):
+    jid: str
+    method: str
+    args: list[Value]
+
+
+class Admin:
+    def __init__(self, people: People, visitors: Visitors, parlors: Parlors) -> None:
+        self._people = people
+        self._visitors = visitors
+        self._parlors = parlors
+
+    @operation(Who.OPERATOR, Rate.REQUEST)
+    async def admin(self, caller: Caller, request: AdminCall) -> Value:
+        jid, method = request.jid, request.method
+        is_referee = jids.is_valid(jid) and jids.bare(jid) in self._parlors.running()
+        is_ours = is_referee or jid in self._people.administered_by(caller.account)
+        if not (is_ours and re.fullmatch(r"admin\.\w{1,100}", method)):
+            raise Problem("not_an_admin_call")
+        return await self._visitors.of(caller).ask(jid, method, *request.args)

@@ -1,0 +1,247 @@
+"""Ladders, ratings, past games and replays, with names in place of addresses."""
+
+from typing import Any, TypeVar
+
+import msgspec
+
+from frivolity.protocol.errors import Code, Fault
+from frivolity.protocol.messages import Message, Page, Paged, Request
+from frivolity.protocol.records import Ladder, LadderRating, Pace, Record, Rung
+from frivolity.protocol.values import GAMES_IN_A_PAGE, Value
+from frivolity.site import names
+from frivolity.site.answers import PATIENCE, ask_parlor
+from frivolity.site.limits import Limits, Rate
+from frivolity.site.operations import Caller, Who, operation
+from frivolity.site.parlors import Parlors, ask_for_record
+from frivolity.site.people import Named, People
+from frivolity.site.visitors import Visitors
+from frivolity.xmpp.entity import Entity
+
+RECENT_SHOWN = 10
+MOST_SEARCHED = 100
+RUNGS_PER_LOOKUP = 10_000
+"""Reaching a rank takes reading all those above it."""
+FRESH_SECONDS = 2
+
+T = TypeVar("T")
+Records = list[Record[list[str]]]
+
+
+class Team(Message):
+    name: str
+    people: list[Named]
+    is_guest: bool
+    is_mine: bool
+
+
+class PastGame(Record[Team], kw_only=True):
+    game: str
+    has_replay: bool
+
+
+class PlayersRating(LadderRating):
+    parlor: str
+    game: str
+
+
+class Replay(Message):
+    record: PastGame
+    game: dict[str, Value]
+    steps: list[Value]
+    total: int = 0
+
+
+class LadderQuery(Paged):
+    parlor: str
+    pace: Pace
+    search: str = ""
+    """Gives those whose names begin so."""
+
+
+class OfPlayer(Paged):
+    account: str
+
+
+class HistoryQuery(Request):
+    account: str
+    ruleset: str
+    pace: Pace
+
+
+class OfParlor(Request):
+    parlor: str = ""
+
+
+class ReplayQuery(Paged):
+    parlor: str
+    game_id: str
+    seat: str = ""
+
+
+class History:
+    """An answer is `None` where there is no bookkeeper, or it lacks our extensions."""
+
+    def __init__(
+        self,
+        bookkeeper: str,
+        people: People,
+        visitors: Visitors,
+        parlors: Parlors,
+        limits: Limits,
+        client: Entity,
+    ) -> None:
+        self._bookkeeper = bookkeeper
+        self._people = people
+        self._visitors = visitors
+        self._parlors = parlors
+        self._limits = limits
+        self._client = client
+        self._answers: dict[tuple[Value, ...], Any] = {}
+        self._answers_since = 0.0
+
+    @operation(Who.VISITOR, Rate.LOOKUP)
+    async def ladder(self, caller: Caller, request: LadderQuery) -> Page[Rung[Named]] | None:
+        game, me = await self._parlors.describe(request.parlor), self._visitors.of(caller)
+        bookkeeper = self._parlors.settings(request.parlor).bookkeeper
+        question = Ladder, bookkeeper, "get_ladder", game["uri"], request.pace
+        if search := request.search.strip():
+            accounts = [each.account for each in await self._people.search(search, MOST_SEARCHED)]
+            found = await ask(me, *question, accounts)
+        elif request.after:
+            found = await ask(me, *question, request.after)
+        else:
+            found = await self._shared(*question)
+        if not found:
+            return None
+        reached = found.entries[-1].rank if found.entries else 0
+        self._limits.charge(Rate.LOOKUP, caller.address, reached / RUNGS_PER_LOOKUP)
+        named = self._people.named
+        rungs = [_extend(Rung, each, player=named(each.player)) for each in found.entries]
+        return Page(rungs, reached if 0 < reached < found.size and not search else None, found.size)
+
+    @operation(Who.VISITOR, Rate.LOOKUP)
+    async def ratings(self, caller: Caller, request: OfPlayer) -> Page[PlayersRating]:
+        """One's own are given for games that are no longer offered too."""
+        found = await self._ask(caller, list[LadderRating], "get_ratings", request.account)
+        firsts = (next(iter(group.items())) for group in self._parlors.groups())
+        games = {it["ruleset"]["uri"]: (jid, it) for jid, it in firsts if it["visible"]}
+        listed = []
+        for each in found or ():
+            parlor, offer = games.get(each.ruleset, ("", None))
+            if offer or request.account == caller.account:
+                game = offer["ruleset"]["name"] if offer else each.ruleset
+                listed.append(_extend(PlayersRating, each, parlor=parlor, game=game))
+        return Page(listed)
+
+    @operation(Who.VISITOR, Rate.LOOKUP)
+    async def rating_history(
+        self, caller: Caller, request: HistoryQuery
+    ) -> Page[tuple[float, int, int]]:
+        """Each point is a time, the rating and its deviation."""
+        question = "get_rating_history", request.account, request.ruleset, request.pace
+        return Page(await self._ask(caller, list[tuple[float, int, int]], *question) or [])
+
+    @operation(Who.VISITOR, Rate.LOOKUP)
+    async def games_of(self, caller: Caller, request: OfPlayer) -> Page[PastGame] | None:
+        question = Records, "get_games", request.account
+        if (found := await self._ask(caller, *question, request.after)) is None:
+            return None
+        following = int(found[-1].id) if found else None
+        # A short page is the last, unless long records have filled its stanza.
+        if 0 < len(found) < GAMES_IN_A_PAGE and not await self._ask(caller, *question, following):
+            following = None
+        shown = found if request.account == caller.account else self._public(found)
+        return Page(await self._listed(caller, shown), following)
+
+    @operation(Who.VISITOR, Rate.REQUEST)
+    async def recent_games(self, caller: Caller, request: OfParlor) -> Page[PastGame] | None:
+        parlors, bookkeeper, uri = self._parlors, self._bookkeeper, ""
+        if parlor := request.parlor:
+            uri = (await parlors.describe(parlor))["uri"]
+            bookkeeper = parlors.settings(parlor).bookkeeper
+        if (found := await self._shared(Records, bookkeeper, "get_recent_games", uri)) is None:
+            return None
+        group = parlors.group_of(parlor)
+        shown = [each for each in found if each.parlor in group] if parlor else self._public(found)
+        return Page(await self._listed(caller, shown[:RECENT_SHOWN]))
+
+    @operation(Who.VISITOR, Rate.REPLAY)
+    async def replay(self, caller: Caller, request: ReplayQuery) -> Replay:
+        game = await self._parlors.describe(request.parlor)
+        jid, me = self._parlors.settings(request.parlor).jid, self._visitors.of(caller)
+        question = "frivolity.get_replay", request.game_id, request.seat, request.after
+        page = await ask_parlor(me, jid, *question, timeout=30)
+        record = self.past_game(caller, msgspec.convert(page["record"], Record[list[str]]))
+        return Replay(record, game, page["steps"], page.get("total", 0))
+
+    def past_game(
+        self, caller: Caller, record: Record[list[str]], has_replay: bool = True
+    ) -> PastGame:
+        people, offer = self._people, self._parlors.offers().get(record.parlor)
+        distinct = names.told_apart(
+            {seat: " & ".join(map(people.name, holders)) for seat, holders in record.seats.items()}
+        )
+        seats = {
+            seat: Team(
+                distinct[seat],
+                list(map(people.named, holders)),
+                any(map(people.is_guest, holders)),
+                caller.account in holders,
+            )
+            for seat, holders in record.seats.items()
+        }
+        game = offer["ruleset"]["name"] if offer else record.game_uri.partition("?")[0]
+        return _extend(PastGame, record, seats=seats, game=game, has_replay=has_replay)
+
+    def _public(self, records: Records) -> Records:
+        offers = self._parlors.offers()
+        return [it for it in records if it.parlor in offers and offers[it.parlor]["visible"]]
+
+    async def _listed(self, caller: Caller, records: Records) -> list[PastGame]:
+        ours = [each for each in records if each.game_id and each.parlor in self._parlors.offers()]
+        # A record outlasts its journal, and the oldest journals go first. Most often all are there.
+        kept, gone, probe = 0, len(ours), len(ours) - 1
+        while kept < gone:
+            if await self._has_replay(caller, ours[probe]):
+                kept = probe + 1
+            else:
+                gone = probe
+            probe = (kept + gone) // 2
+        return [self.past_game(caller, each, each in ours[:kept]) for each in records]
+
+    async def _has_replay(self, caller: Caller, record: Record[list[str]]) -> bool:
+        parlor = self._parlors.jid_of(record.parlor)
+        try:
+            await ask_for_record(self._visitors.of(caller), parlor, record.game_id)
+        except Fault as fault:
+            return fault.code != Code.ARGUMENT_VALUE
+        return True
+
+    async def _ask(self, caller: Caller, kind: type[T], method: str, *args: Value) -> T | None:
+        """As the caller, who alone is told of their hidden games."""
+        return await ask(self._visitors.of(caller), kind, self._bookkeeper, method, *args)
+
+    async def _shared(self, kind: type[T], *question: Any) -> T | None:
+        """For what is the same for all, and is asked for by every open page."""
+        if (now := self._client.network.clock.seconds()) - self._answers_since > FRESH_SECONDS:
+            self._answers, self._answers_since = {}, now
+        if question not in (answers := self._answers):
+            answers[question] = await ask(self._client, kind, *question)
+        found: T | None = answers[question]
+        return found
+
+
+async def ask(asker: Entity, kind: type[T], bookkeeper: str, method: str, *args: Value) -> T | None:
+    if not bookkeeper:
+        return None
+    try:
+        answer = await asker.ask(bookkeeper, f"frivolity.{method}", *args, timeout=PATIENCE)
+    except Fault as fault:
+        if fault.code == Code.UNKNOWN_METHOD:
+            return None
+        raise
+    return msgspec.convert(answer, kind)
+
+
+def _extend(kind: type[T], message: Message, **more: object) -> T:
+    return kind(**msgspec.structs.asdict(message) | more)

@@ -1,0 +1,223 @@
+"""The moderators' operations. They need only the store, so the command has them too."""
+
+from collections.abc import Callable
+from itertools import islice
+from typing import Literal, TypeVar
+
+from frivolity.protocol.messages import Event, Message, Page, Paged, Request
+from frivolity.protocol.problems import Problem
+from frivolity.site.acts import FOR_EVER, Moderator
+from frivolity.site.connections import Connection
+from frivolity.site.limits import Rate
+from frivolity.site.operations import Caller, Who, operation
+from frivolity.site.people import Named, People, Profile
+from frivolity.store.people import Kind
+
+PAGE = 25
+
+T = TypeVar("T")
+
+
+class TableLink(Message):
+    id: str
+    game: str
+
+
+class Status(Message):
+    person: Profile
+    muted: float | bool
+    """Until when, or true if it has no end."""
+    banned: float | bool
+    tables: list[TableLink]
+
+
+class ReportedLine(Message):
+    speaker: Named
+    words: str
+    is_reported: bool
+
+
+class OpenReport(Message):
+    id: int
+    time: float
+    reporter: Named
+    subject: Status
+    reason: str
+    lines: list[ReportedLine]
+
+
+class LoggedAct(Message):
+    id: int
+    time: float
+    moderator: Named | None
+    act: str
+    subject: Named | None
+    detail: str
+
+
+class Moderated(Message):
+    status: Status
+    link: str | None
+    """After a `reset`."""
+
+
+class Announcement(Event, tag="announcement"):
+    id: int
+    words: str
+
+
+class LogQuery(Paged):
+    subject: str = ""
+
+
+class FindPeople(Request):
+    search: str = ""
+
+
+class Moderate(Request):
+    verb: Literal["mute", "unmute", "ban", "unban", "promote", "demote", "reset", "remove"]
+    who: str
+    days: float = 0
+    reason: str = ""
+
+
+class DismissReport(Request):
+    id: int
+
+
+class VoidGame(Request):
+    parlor: str
+    game_id: str
+    reason: str
+
+
+class InvitationLink(Request):
+    uses: int
+    days: float
+
+
+class Announce(Request):
+    words: str
+    """Every page shows them, until they are replaced. With none, they are taken down."""
+
+
+class Moderation:
+    def __init__(
+        self,
+        people: People,
+        site_url: str,
+        has_guests: bool = False,
+        tables_of: Callable[[str], list[TableLink]] = lambda account: [],
+    ) -> None:
+        self._people = people
+        self._site_url = site_url
+        self._has_guests = has_guests
+        self._tables_of = tables_of
+        self._announcement: Announcement | None = None
+
+    @operation(Who.MODERATOR, Rate.REQUEST)
+    async def reports(self, caller: Caller, request: Request) -> Page[OpenReport]:
+        """The oldest. Others follow as these are dealt with."""
+        total, oldest = await self._people.read(
+            lambda it: (it.moderation.count_open_reports(), it.moderation.open_reports(PAGE))
+        )
+        named, reports = self._people.named, []
+        for it in oldest:
+            lines = [ReportedLine(named(x.account), x.text, x.is_reported) for x in it.lines]
+            subject = self._status(it.subject)
+            reports += [OpenReport(it.id, it.time, named(it.reporter), subject, it.reason, lines)]
+        return Page(reports, total=total)
+
+    @operation(Who.MODERATOR, Rate.REQUEST)
+    async def moderation_log(self, caller: Caller, request: LogQuery) -> Page[LoggedAct]:
+        def named(account: str) -> Named | None:
+            return self._people.named(account) if account else None
+
+        acts = await self._people.read(
+            lambda it: it.moderation.acts(PAGE + 1, before=request.after, subject=request.subject)
+        )
+        logged = [
+            LoggedAct(it.id, it.time, named(it.moderator), it.act, named(it.subject), it.detail)
+            for it in acts
+        ]
+        return Page.cut(logged, PAGE, lambda last: last.id)
+
+    @operation(Who.MODERATOR, Rate.REQUEST)
+    async def statuses(self, caller: Caller, request: FindPeople) -> Page[Status]:
+        """Members by name, anyone by address, and guests who are here.
+
+        With no search: moderators, the muted and the banned.
+        """
+        people, now = self._people, self._people.now
+        if wanted := request.search.strip().casefold():
+            accounts = [each.account for each in await people.search(request.search, PAGE)]
+            here = (it for it in people.connections if it and wanted in people.name(it).casefold())
+            accounts += islice(here, PAGE)
+        else:
+            marked = await people.read(lambda store: store.people.marked(now, 4 * PAGE))
+            accounts = [each.account for each in marked]
+        return Page([self._status(each) for each in dict.fromkeys(accounts)])
+
+    @operation(Who.OPERATOR, Rate.LOOKUP)
+    def members(self, caller: Caller, request: Paged) -> Page[Status]:
+        """With accounts that have signed in, and anyone whom a moderator has dealt with."""
+        kept = (each for each in self._people.everyone() if each.kind != Kind.DELETED)
+        ordered = sorted(kept, key=lambda each: (each.name.casefold(), each.account))
+        size = len(ordered) if caller.is_command else PAGE
+        statuses = [self._status(each.account) for each in ordered[request.after :][: size + 1]]
+        return Page.cut(statuses, size, lambda _: request.after + size)
+
+    @operation(Who.MODERATOR, Rate.REQUEST)
+    async def moderate(self, caller: Caller, request: Moderate) -> Moderated:
+        people = self._people
+        if not (person := await people.find(request.who)):
+            raise Problem("no_such_player", {"name": request.who[:40]})
+        is_configured = people.administered_by(person.account) or people.is_bot(person.account)
+        if is_configured and not caller.is_command:
+            raise Problem("account_configured")
+        path = await self._act(
+            caller, lambda it: it.do(request.verb, person, request.days, request.reason)
+        )
+        return Moderated(self._status(person.account), path and self._site_url + path)
+
+    @operation(Who.MODERATOR, Rate.REQUEST)
+    async def dismiss_report(self, caller: Caller, request: DismissReport) -> None:
+        await self._act(caller, lambda it: it.dismiss(request.id))
+
+    @operation(Who.MODERATOR, Rate.REQUEST)
+    async def void_game(self, caller: Caller, request: VoidGame) -> None:
+        await self._act(caller, lambda it: it.void(request.parlor, request.game_id, request.reason))
+
+    @operation(Who.MODERATOR, Rate.REQUEST)
+    async def invitation_link(self, caller: Caller, request: InvitationLink) -> str:
+        return self._site_url + await self._act(
+            caller, lambda it: it.invite(request.uses, request.days)
+        )
+
+    @operation(Who.MODERATOR, Rate.REQUEST)
+    async def announce(self, caller: Caller, request: Announce) -> None:
+        await self._act(caller, lambda it: it.announce(request.words))
+        await self.read_announcement()
+
+    async def read_announcement(self) -> None:
+        act = await self._people.read(lambda store: store.moderation.latest("announce"))
+        self._announcement = act and Announcement(act.id, act.detail)
+        for connection in [it for each in self._people.connections.values() for it in each]:
+            self.announce_to(connection)
+
+    def announce_to(self, connection: Connection) -> None:
+        if self._announcement and (connection.account or self._has_guests):
+            connection.send(self._announcement)
+
+    async def _act(self, caller: Caller, work: Callable[[Moderator], T]) -> T:
+        account, now = caller.account, self._people.now
+        is_operator = caller.is_command or bool(self._people.administered_by(account))
+        return await self._people.write(lambda it: work(Moderator(it, account, is_operator, now)))
+
+    def _status(self, account: str) -> Status:
+        def until(end: float) -> float | bool:
+            return end > self._people.now and (end == FOR_EVER or end)
+
+        person, profile = self._people.person(account), self._people.profile(account)
+        sanctions = until(person.muted_until), until(person.banned_until)
+        return Status(profile, *sanctions, self._tables_of(account))

@@ -1,0 +1,172 @@
+"""Choosing who plays whom among those who wait for the same game at the same pace."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from itertools import islice
+from typing import NamedTuple
+
+from twisted.internet.interfaces import IReactorTime
+
+from frivolity.protocol.errors import Fault, Refusal
+from frivolity.protocol.messages import Event, Page, Request
+from frivolity.protocol.problems import Problem
+from frivolity.protocol.records import LadderRating
+from frivolity.protocol.values import Value
+from frivolity.runtime import background
+from frivolity.runtime.pacing import Alarm
+from frivolity.runtime.services import Service
+from frivolity.site import history
+from frivolity.site.challenges import MOST_LISTED, AtParlor, Challenges
+from frivolity.site.connections import Connection
+from frivolity.site.limits import Rate
+from frivolity.site.operations import Caller, Who, operation, problem_of
+from frivolity.site.parlors import Parlors
+from frivolity.site.people import People
+from frivolity.site.visitors import Visitors
+from frivolity.table.terms import Terms
+
+ROUND_SECONDS = 2
+"""Those who come within this time are paired by rating, not by who was first."""
+MOST_IN_A_ROUND = 200
+UNRATED = 1500
+
+
+class Seeker(NamedTuple):
+    account: str
+    rating: float
+    blocks: Collection[str] = ()
+
+
+class Seek(AtParlor):
+    terms: dict[str, Value]
+
+
+class Paired(Event, tag="paired", omit_defaults=True):
+    """It comes empty while a table is being opened, and then with one of these."""
+
+    table: str = ""
+    problem: Problem | None = None
+
+
+class _Waiting(NamedTuple):
+    caller: Caller
+    parlor: str
+    terms: Terms
+    players: int
+    rating: float
+    may_be_rated: bool
+
+
+class Pairing(Service):
+    def __init__(
+        self,
+        people: People,
+        visitors: Visitors,
+        parlors: Parlors,
+        challenges: Challenges,
+        clock: IReactorTime,
+    ) -> None:
+        self._people = people
+        self._visitors = visitors
+        self._parlors = parlors
+        self._challenges = challenges
+        self._waiting: dict[str, _Waiting] = {}
+        """By account, longest waiting first."""
+        self._next_round = Alarm(clock)
+
+    def stopService(self) -> None:
+        super().stopService()
+        self._next_round.cancel()
+
+    @operation(Who.VISITOR, Rate.LOOKUP)
+    async def seek(self, caller: Caller, request: Seek) -> int:
+        """Answers with how many players the table needs. `Paired` follows."""
+        parlor, me, visitor = request.parlor, caller.account, self._visitors.of(caller)
+        game = await self._parlors.describe(parlor)
+        if not (terms := Terms.parse({**request.terms, "rated": False})):
+            raise Problem("choose_a_pace")
+        if (players := int(self._parlors.offers()[parlor]["fewest_players"])) < 2:
+            raise Problem("game_for_one")
+        bookkeeper = self._parlors.settings(parlor).bookkeeper
+        try:
+            ratings = await history.ask(visitor, list[LadderRating], bookkeeper, "get_ratings", me)
+        except (Refusal, Fault):
+            ratings = None  # A game with anyone is better than none.
+        ladder = game["uri"], "slow" if terms.is_slow else "live"
+        rating = next((x.rating for x in ratings or () if (x.ruleset, x.pace) == ladder), UNRATED)
+        may_be_rated = bool(bookkeeper and game["lists_moves"]) and not self._people.is_guest(me)
+        if caller.listener in visitor.tabs:
+            earlier = self._waiting.pop(me, None)
+            if earlier and earlier.caller.listener is not caller.listener:
+                earlier.caller.listener.send(Paired(problem=Problem("seeking_elsewhere")))
+            self._waiting[me] = _Waiting(caller, parlor, terms, players, rating, may_be_rated)
+            if not self._next_round.is_set:
+                self._next_round.set(ROUND_SECONDS, self._pair)
+        return players
+
+    @operation(Who.VISITOR, Rate.REQUEST)
+    def stop_seeking(self, caller: Caller, request: Request) -> None:
+        self.withdraw(caller.listener)
+
+    @operation(Who.VISITOR, Rate.REQUEST)
+    def sought(self, caller: Caller, request: AtParlor) -> Page[dict[str, Value]]:
+        """The terms that people are waiting for."""
+        pools = (terms for parlor, terms in self._pools() if parlor == request.parlor)
+        return Page([terms.dump() for terms in islice(pools, MOST_LISTED)])
+
+    def withdraw(self, connection: Connection) -> None:
+        waiting = self._waiting.get(connection.account)
+        if waiting and waiting.caller.connection is connection:
+            del self._waiting[connection.account]
+
+    def _pools(self) -> dict[tuple[str, Terms], list[_Waiting]]:
+        pools = defaultdict(list)
+        for each in self._waiting.values():
+            pools[each.parlor, each.terms].append(each)
+        return pools
+
+    def _pair(self) -> None:
+        for pool in self._pools().values():
+            seekers = [
+                Seeker(each.caller.account, each.rating, self._visitors.of(each.caller).blocks)
+                for each in pool[:MOST_IN_A_ROUND]
+            ]
+            for group in groups(seekers, pool[0].players):
+                seeks = [self._waiting.pop(each.account) for each in group]
+                background.start("paired table", self._seat(seeks))
+        if self._waiting:
+            self._next_round.set(ROUND_SECONDS, self._pair)
+
+    async def _seat(self, seeks: list[_Waiting]) -> None:
+        first, others = seeks[0], [each.caller.account for each in seeks[1:]]
+        terms = first.terms.dump() | ({"rated": True} if all(x.may_be_rated for x in seeks) else {})
+        for each in seeks:
+            each.caller.listener.send(Paired())
+        try:
+            news = Paired(
+                await self._challenges.open_table(first.caller, first.parlor, terms, others)
+            )
+        except Problem as problem:
+            news = Paired(problem=problem)
+        except (Refusal, Fault) as error:
+            news = Paired(problem=problem_of(error))
+        for each in seeks:
+            each.caller.listener.send(news)
+
+
+def groups(waiting: Iterable[Seeker], size: int) -> list[list[Seeker]]:
+    """Whoever has waited longest, which is the order given, gets those nearest in rating."""
+    left, found = list(waiting), []
+    while len(left) >= size:
+        group = [first := left.pop(0)]
+        for other in sorted(left, key=lambda each: abs(each.rating - first.rating)):
+            if len(group) < size and all(_may_meet(other, each) for each in group):
+                group.append(other)
+        if len(group) == size:
+            found.append(group)
+            left = [each for each in left if each not in group]
+    return found
+
+
+def _may_meet(one: Seeker, other: Seeker) -> bool:
+    return one.account not in other.blocks and other.account not in one.blocks

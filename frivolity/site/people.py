@@ -1,0 +1,215 @@
+"""Everyone's name, sanctions and connections, held in memory beside the club's store.
+
+A name follows from the address, which the XMPP server vouches for, and never from a nickname.
+"""
+
+from collections import ChainMap
+from collections.abc import Callable, Collection, Mapping
+from typing import Any, TypeVar
+
+from twisted.internet.defer import Deferred
+from twisted.internet.interfaces import IReactorTime
+
+from frivolity.config.basics import GUEST_PREFIX, Account
+from frivolity.config.bookkeeper import BookkeeperSettings
+from frivolity.config.host import Config
+from frivolity.config.parlor import FactorySettings, ParlorSettings
+from frivolity.protocol import jids
+from frivolity.protocol.messages import Event, Message
+from frivolity.runtime import background
+from frivolity.runtime.clock import date
+from frivolity.runtime.services import MultiService
+from frivolity.site import members, names
+from frivolity.site.connections import Connection
+from frivolity.store.club import ClubStore
+from frivolity.store.database import StoreError
+from frivolity.store.guests import GuestNames
+from frivolity.store.people import Kind, Person
+from frivolity.store.transactions import Transactions
+
+REFRESH_SECONDS = 1
+"""How soon the operator's commands, which write to the store, take effect."""
+SWEEP_SECONDS = 3600
+KEEP_REPORTS = 90 * members.DAY
+SHARED_PREFIX = f"{GUEST_PREFIX}watchers-"
+
+T = TypeVar("T")
+
+_ROLES = {ParlorSettings: "parlor", FactorySettings: "factory", BookkeeperSettings: "bookkeeper"}
+
+
+class Named(Message):
+    account: str
+    name: str
+    kind: str
+    """`member`, `account`, `guest`, `bot` or `deleted`."""
+
+
+class Profile(Named):
+    joined: float
+    is_moderator: bool
+    is_here: bool
+
+
+class People(MultiService):
+    def __init__(
+        self,
+        config: Config,
+        accounts: Mapping[str, Account],
+        store: Transactions[ClubStore],
+        guests: Transactions[GuestNames],
+        clock: IReactorTime,
+    ) -> None:
+        """`accounts` has the settings of each running service, by bare JID, and may change."""
+        super().__init__()
+        self.read = store.read
+        self.is_site_address = config.is_site_address
+        self.remote_parlors = config.remote_parlor_settings()
+        self.accounts: Mapping[str, Account] = ChainMap(self.remote_parlors, accounts)  # type: ignore[arg-type]
+        self.on_change: list[Callable[[Person], object]] = []
+        """Each is told when a person's sanctions, name or sessions have changed."""
+        self.connections: dict[str, set[Connection]] = {}
+        """By account, which is empty for those who are nobody."""
+        self._store = store
+        self._guests = guests
+        self._clock = clock
+        self._people: dict[str, Person] = {}
+        self._guest_names: dict[str, str] = {}
+        self._seen = 0
+        guests.read(GuestNames.all).addCallback(self._guest_names.update)
+        background.Loop("people", clock, self.refresh, StoreError).setServiceParent(self)
+        background.Loop("old reports", clock, self._sweep, StoreError).setServiceParent(self)
+        self.on_change.append(self._erase_if_deleted)
+
+    def stopService(self) -> Deferred[Any]:
+        stopped = super().stopService()
+        self._store.close()
+        self._guests.close()
+        return stopped
+
+    @property
+    def now(self) -> float:
+        return date(self._clock)
+
+    # What is known at once.
+
+    def person(self, jid: str) -> Person:
+        account = jids.bare(jid)
+        return self._people.get(account) or members.stranger(account, self.is_site_address)
+
+    def everyone(self) -> Collection[Person]:
+        """Of whom anything is stored."""
+        return self._people.values()
+
+    def is_guest(self, jid: str) -> bool:
+        return self.person(jid).kind == Kind.GUEST
+
+    def is_banned(self, jid: str) -> bool:
+        return self.person(jid).banned_until > self.now
+
+    def is_muted(self, jid: str) -> bool:
+        return self.person(jid).muted_until > self.now or self.is_banned(jid)
+
+    def is_moderator(self, jid: str) -> bool:
+        return self.person(jid).is_moderator or bool(self.administered_by(jid))
+
+    def is_bot(self, jid: str) -> bool:
+        """Whether it is on the account of a service, or of a factory that a parlor lists."""
+        parlors = (each for each in self.accounts.values() if isinstance(each, ParlorSettings))
+        account = jids.bare(jid)
+        return account in self.accounts or any(each.recommends(account) for each in parlors)
+
+    def is_shared(self, jid: str) -> bool:
+        """Whether it is the observer that a crowd of watchers follow."""
+        return jid.startswith(SHARED_PREFIX) and self.is_guest(jid)
+
+    def is_unwanted(self, challengers: Collection[str], blocks: Collection[str]) -> bool:
+        """Whether a challenge to these people's table is kept from someone with these blocks."""
+        are_muted = bool(challengers) and all(map(self.is_muted, challengers))
+        return are_muted or any(each in blocks for each in challengers)
+
+    def administered_by(self, jid: str) -> dict[str, str]:
+        """The role of each service, by JID, that lists this account as an admin."""
+        services = self.accounts.values()
+        return {each.jid: _ROLES[type(each)] for each in services if jids.bare(jid) in each.admins}
+
+    def name(self, jid: str) -> str:
+        account, kind, name, *_ = self.person(jid)
+        if kind == Kind.DELETED:
+            return names.DELETED
+        if kind != Kind.GUEST:
+            return name or ("Bot" if self.is_bot(account) else account)
+        return self._guest_names.get(account) or names.made_up(account)
+
+    def marked_name(self, jid: str) -> str:
+        """For running text, where there can be no tag. Guests' names need not be unique."""
+        return f"{self.name(jid)} (guest)" if self.is_guest(jid) else self.name(jid)
+
+    def named(self, jid: str) -> Named:
+        kind = "bot" if self.is_bot(jid) else self.person(jid).kind.value
+        return Named(jids.bare(jid), self.name(jid), kind)
+
+    def profile(self, jid: str) -> Profile:
+        it, joined = self.named(jid), self.person(jid).joined
+        is_here = it.account in self.connections
+        return Profile(it.account, it.name, it.kind, joined, self.is_moderator(jid), is_here)
+
+    def tell(self, account: str, event: Event) -> None:
+        for connection in list(self.connections.get(account, ())):
+            connection.send(event)
+
+    # What takes the store.
+
+    async def write(self, work: Callable[[ClubStore], T]) -> T:
+        """Once this returns, `person` knows of the change."""
+        result = await self._store.run(work)
+        await self.refresh()
+        return result
+
+    async def refresh(self) -> float:
+        seen = self._seen
+        changed, self._seen = await self.read(lambda store: store.people.changed_after(seen))
+        self._people.update((person.account, person) for person in changed)
+        for listener in self.on_change:
+            for person in changed:
+                listener(person)
+        return REFRESH_SECONDS
+
+    async def blocked_by(self, account: str) -> list[str]:
+        return await self.read(lambda store: store.people.blocked_by(account))
+
+    async def screens(self, account: str, challengers: Collection[str]) -> bool:
+        """`is_unwanted`, by that account's blocks."""
+        return self.is_unwanted(challengers, await self.blocked_by(account))
+
+    async def find(self, typed: str) -> Person | None:
+        """By name, or by address."""
+        return await self.read(lambda store: members.find(store, typed, self.is_site_address))
+
+    async def search(self, typed: str, most: int, start: int = 0) -> list[Person]:
+        """Those whose names begin so, or the one who has that address."""
+        if "@" in typed:
+            return [person] if (person := await self.find(typed)) and not start else []
+        if not (prefix := names.folded(typed)) and typed.strip():
+            return []
+        return await self.read(lambda store: store.people.starting_with(prefix, most, start))
+
+    async def name_guest(self, account: str, name: str) -> None:
+        """The names that were kept longest ago are the first to be forgotten."""
+        for forgotten in await self._guests.run(lambda guests: guests.keep(account, name)):
+            self._guest_names.pop(forgotten, None)
+        self._guest_names[account] = name
+
+    async def forget_guest(self, account: str) -> None:
+        self._guest_names.pop(account, None)
+        await self._guests.run(lambda guests: guests.forget(account))
+
+    def _erase_if_deleted(self, person: Person) -> None:
+        if person.kind == Kind.DELETED:
+            erasure = self._guests.run(lambda guests: guests.erase(person.account))
+            background.start("guest name erasure", erasure, StoreError)
+
+    async def _sweep(self) -> float:
+        oldest = self.now - KEEP_REPORTS
+        await self._store.run(lambda store: store.moderation.forget_closed_reports(oldest))
+        return SWEEP_SECONDS

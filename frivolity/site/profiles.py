@@ -1,0 +1,122 @@
+"""Finding people, a guest's name, blocks, and one's own data."""
+
+from msgspec.structs import astuple
+
+from frivolity.notices.channels import Channels, Choices
+from frivolity.protocol import jids
+from frivolity.protocol.messages import Message, Page, Paged, Request
+from frivolity.protocol.problems import Problem
+from frivolity.site import members, names
+from frivolity.site.limits import Rate
+from frivolity.site.operations import Caller, Who, operation
+from frivolity.site.people import Named, People, Profile
+from frivolity.site.visitors import Visitors
+from frivolity.store.people import Kind
+
+PAGE = 25
+MOST_ACTS = 1000
+
+
+class Search(Paged):
+    search: str = ""
+
+
+class FindPlayer(Request):
+    who: str
+    """A name, or an address."""
+
+
+class Rename(Request):
+    name: str
+
+
+class Block(Request):
+    account: str
+    is_blocked: bool
+
+
+class OwnReport(Message):
+    time: float
+    about: str
+    reason: str
+
+
+class OwnAct(Message):
+    time: float
+    act: str
+    detail: str
+
+
+class OwnData(Profile):
+    """All that the club keeps of someone. Their games and ratings are the bookkeeper's."""
+
+    blocks: list[str]
+    reports: list[OwnReport]
+    moderation: list[OwnAct]
+    notices: Choices
+
+
+class Profiles:
+    """These need only the store, so the command has them too."""
+
+    def __init__(self, people: People) -> None:
+        self._people = people
+
+    @operation(Who.VISITOR, Rate.LOOKUP)
+    async def find_players(self, caller: Caller, request: Search) -> Page[Profile]:
+        found = await self._people.search(request.search, PAGE + 1, request.after)
+        profiles = [self._people.profile(each.account) for each in found if each.joined]
+        return Page.cut(profiles, PAGE, lambda _: request.after + PAGE)
+
+    @operation(Who.VISITOR, Rate.LOOKUP)
+    async def player(self, caller: Caller, request: FindPlayer) -> Profile:
+        person = await self._people.find(request.who)
+        if not person or person.kind == Kind.DELETED:
+            raise Problem("no_such_player", {"name": request.who[:40]})
+        return self._people.profile(person.account)
+
+
+class OwnProfile:
+    def __init__(self, people: People, visitors: Visitors, channels: Channels) -> None:
+        self._people = people
+        self._visitors = visitors
+        self._channels = channels
+
+    @operation(Who.SPEAKER, Rate.REQUEST)
+    async def rename(self, caller: Caller, request: Rename) -> None:
+        if not self._people.is_guest(caller.account):
+            raise Problem("only_guests_rename")
+        name = names.checked(request.name)
+        await self._people.read(lambda store: members.require_free_name(store, name))
+        await self._people.name_guest(caller.account, name)
+        self._visitors.introduce(caller.account)
+
+    @operation(Who.VISITOR, Rate.COMPLAINT)
+    async def block(self, caller: Caller, request: Block) -> None:
+        me, other = caller.account, jids.bare(jids.normalize(request.account))
+        if not jids.is_valid(other):
+            raise Problem("no_such_player", {"name": request.account[:40]})
+        blocks = await self._people.write(
+            lambda store: members.set_blocked(store, me, other, request.is_blocked)
+        )
+        for visitor in self._visitors.by_account.get(me, ()):
+            visitor.blocks = set(blocks)
+        self._visitors.introduce(me)
+
+    @operation(Who.VISITOR, Rate.LOOKUP)
+    async def blocked(self, caller: Caller, request: Request) -> Page[Named]:
+        return Page(list(map(self._people.named, await self._people.blocked_by(caller.account))))
+
+    @operation(Who.VISITOR, Rate.COMPLAINT)
+    async def my_data(self, caller: Caller, request: Request) -> OwnData:
+        people, me = self._people, caller.account
+        reports, acts = await people.read(
+            lambda it: (it.moderation.reports_by(me), it.moderation.acts(MOST_ACTS, subject=me))
+        )
+        return OwnData(
+            *astuple(people.profile(me)),
+            await people.blocked_by(me),
+            [OwnReport(each.time, each.subject, each.reason) for each in reports],
+            [OwnAct(each.time, each.act, each.detail) for each in acts if each.act != "dismiss"],
+            await self._channels.describe(me),
+        )

@@ -1,0 +1,104 @@
+"""The site's features, each handed what it needs."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+
+from twisted.internet.interfaces import IReactorTime
+
+from frivolity.config.basics import Account
+from frivolity.config.host import Config
+from frivolity.notices.channels import Channels
+from frivolity.runtime import background
+from frivolity.runtime.services import MultiService
+from frivolity.site.admin import Admin
+from frivolity.site.challenges import Challenges
+from frivolity.site.connections import Connection
+from frivolity.site.corrections import Corrections
+from frivolity.site.history import History
+from frivolity.site.limits import Limits
+from frivolity.site.lobby import Lobby
+from frivolity.site.moderation import Moderation, TableLink
+from frivolity.site.my_games import MyGames
+from frivolity.site.name_eraser import NameEraser
+from frivolity.site.notices import Notices
+from frivolity.site.operations import Operations
+from frivolity.site.pairing import Pairing
+from frivolity.site.parlors import Parlors
+from frivolity.site.passwords import Passwords
+from frivolity.site.people import People
+from frivolity.site.profiles import OwnProfile, Profiles
+from frivolity.site.remote_parlors import RemoteParlors
+from frivolity.site.sessions import Sessions
+from frivolity.site.site_client import SiteClient
+from frivolity.site.tables import Tables
+from frivolity.site.visitors import Identity, Visitors
+from frivolity.store.tables import Store
+from frivolity.store.transactions import Transactions
+from frivolity.xmpp.links import Network
+
+
+class Site(MultiService):
+    def __init__(
+        self,
+        config: Config,
+        clock: IReactorTime,
+        accounts: Mapping[str, Account],
+        network_of: Callable[[Account], Network],
+        people: People,
+        channels: Channels,
+        store: Transactions[Store],
+    ) -> None:
+        """`accounts` has the settings of each running service, by bare JID, and may change."""
+        super().__init__()
+        assert config.web
+        settings, bookkeeper, jid = config.web, config.bookkeeper_jid, config.site_jid
+        first = None if config.component else next(iter(accounts.values()), None)
+        network = network_of(replace(first, jid=jid) if first else Account(jid))
+        channels.screens = people.screens
+        self.people = people
+        self.client = client = SiteClient(jid, network, people, [*settings.parlors, bookkeeper])
+        self.limits = limits = Limits(clock, settings)
+        remote = RemoteParlors(people.remote_parlors, client)
+        self.parlors = parlors = Parlors(accounts, remote, client)
+        self.visitors = visitors = Visitors(config, people, parlors, network, network_of)
+        passwords = Passwords(clock, people)
+        lobby = Lobby(parlors, people, clock)
+        tables = Tables(people, visitors, parlors, limits, jid if config.component else "")
+        history = History(bookkeeper, people, visitors, parlors, limits, client)
+        challenges = Challenges(
+            people, visitors, parlors, tables, lobby, limits, settings.tables_per_address
+        )
+        self._pairing = Pairing(people, visitors, parlors, challenges, clock)
+        self._moderation = Moderation(people, settings.site_url, settings.guests, self._tables_of)
+        self.operations = Operations(
+            people,
+            limits,
+            Sessions(people, passwords, visitors, limits),
+            Profiles(people),
+            OwnProfile(people, visitors, channels),
+            Notices(people, passwords, channels, limits, clock),
+            MyGames(people, visitors, parlors, tables, history),
+            Admin(people, visitors, parlors),
+            *(lobby, tables, history, challenges, self._pairing, self._moderation),
+        )
+        corrections = Corrections(client, bookkeeper, people)
+        eraser = NameEraser(people, store, visitors.needs.sessions, clock)
+        for child in (client, remote, visitors, lobby, self._pairing, corrections, eraser):
+            child.setServiceParent(self)
+
+    def startService(self) -> None:
+        super().startService()
+        background.start("announcement", self._moderation.read_announcement())
+
+    def connect(self, connection: Connection, who: Identity) -> None:
+        self.visitors.connect(connection, who)
+        self._moderation.announce_to(connection)
+
+    def disconnect(self, connection: Connection) -> None:
+        self._pairing.withdraw(connection)
+        self.visitors.disconnect(connection)
+
+    def _tables_of(self, account: str) -> list[TableLink]:
+        visitors = self.visitors.by_account.get(account, ())
+        sessions = (each for visitor in visitors for each in visitor.sessions().values())
+        return [TableLink(each.id, each.summary["name"]) for each in sessions]

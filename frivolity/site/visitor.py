@@ -1,0 +1,227 @@
+"""The Volity player behind one browser, however many tabs it has open."""
+
+import secrets
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from typing import Any, ClassVar
+from weakref import WeakValueDictionary
+
+from twisted.internet.defer import Deferred
+
+from frivolity.client.player import Player
+from frivolity.protocol import jids
+from frivolity.protocol.messages import Event
+from frivolity.protocol.problems import Problem
+from frivolity.protocol.values import Value
+from frivolity.runtime import background
+from frivolity.runtime.pacing import Alarm, jittered
+from frivolity.site.connections import Connection
+from frivolity.site.crowd import Crowd
+from frivolity.site.parlors import Parlors
+from frivolity.site.people import People
+from frivolity.site.shared_session import SharedSession
+from frivolity.site.table_session import TableSession
+from frivolity.store.database import StoreError
+from frivolity.xmpp.connection import NOT_YET
+from frivolity.xmpp.links import Network
+from frivolity.xmpp.login import REFUSED
+
+MOST_TABLES = 20
+LOGIN_WATCH_SECONDS = 0.05
+"""Less than a link's shortest back-off, so that a refused password is never tried twice."""
+PASSWORD_CHECK_SECONDS = 300
+PASSWORD_FRESH_SECONDS = 10
+"""A new tab has the password checked sooner, unless it has worked within this time."""
+
+
+@dataclass
+class VisitorNeeds:
+    people: People
+    parlors: Parlors
+    grace_seconds: float
+    dismiss: Callable[["Visitor"], object]
+    crowds: WeakValueDictionary[str, Crowd] = field(default_factory=WeakValueDictionary)
+    """By table, for as long as any session has one."""
+
+    def sessions(self) -> list[TableSession]:
+        everyone = (each for crowd in self.crowds.values() for each in crowd.sessions)
+        return [each for each in everyone if isinstance(each, TableSession)]
+
+
+class Invitation(Event, tag="invitation", rename={"inviter": "from"}):
+    inviter: str
+    table: str
+    game: str
+    message: str = ""
+    terms: dict[str, Value] | None = None
+    """If it is a challenge."""
+
+
+class Visitor(Player):
+    lingers: ClassVar[float] = 0
+    """For how long it outlasts its last tab, beyond the grace that its seats have."""
+
+    def __init__(self, jid: str, network: Network, needs: VisitorNeeds) -> None:
+        super().__init__(jid, network)
+        self.tabs: set[Connection] = set()
+        self.blocks: set[str] = set()
+        self._needs = needs
+        self._expiry = Alarm(network.clock)
+
+    def tab_opened(self, tab: Connection) -> None:
+        self.tabs.add(tab)
+        self._expiry.cancel()
+
+    def tab_closed(self, tab: Connection) -> None:
+        self.tabs.discard(tab)
+        self._expire_if_idle()
+
+    def tell(self, event: Event) -> None:
+        for tab in list(self.tabs):
+            tab.send(event)
+
+    def hears(self, jid: str) -> bool:
+        """Whether that player's chat and invitations reach this visitor."""
+        return jids.bare(jid) not in self.blocks and not self._needs.people.is_muted(jid)
+
+    def tell_invitation(self, inviter: str, table_id: str, game: str, **more: Value) -> None:
+        if self.hears(inviter):
+            name = self._needs.people.marked_name(inviter)
+            self.tell(Invitation(name, table_id, game, **more))
+
+    def sessions(self) -> dict[str, TableSession]:
+        return {each.id: each for each in self.visits.values() if isinstance(each, TableSession)}
+
+    def join(self, table: Value) -> None:
+        if table["id"] in self.sessions():
+            return
+        if len(self.visits) >= MOST_TABLES:
+            raise Problem("at_too_many_tables", {"most": MOST_TABLES})
+        needs, people = self._needs, self._needs.people
+        if people.is_guest(self.jid):
+            # Those who play keep their names longest. A full disk must keep nobody from a table.
+            renewal = people.name_guest(jids.bare(self.jid), people.name(self.jid))
+            background.start("guest name", renewal, StoreError)
+        parlor_jid = needs.parlors.jid_of(jids.bare(table["referee"]))
+        crowd = self.crowd_at(table["id"])
+        TableSession(
+            self, table, parlor_jid, people, self.hears, crowd, needs.grace_seconds
+        ).begin()
+
+    def crowd_at(self, table_id: str) -> Crowd:
+        return self._needs.crowds.setdefault(table_id, Crowd(self.network.clock))
+
+    def shared_session(self, table: Value, site: Player) -> SharedSession:
+        needs, crowd = self._needs, self.crowd_at(table["id"])
+        for session in crowd.sessions:
+            if isinstance(session, SharedSession):
+                return session
+        parlor_jid = needs.parlors.jid_of(jids.bare(table["referee"]))
+        session = SharedSession(
+            site, table, parlor_jid, needs.people, lambda jid: not needs.people.is_muted(jid), crowd
+        )
+        session.begin()
+        return session
+
+    def invited(self, fields: dict[str, str]) -> None:
+        Deferred.fromCoroutine(self._pass_on(fields))
+
+    async def _pass_on(self, fields: dict[str, str]) -> None:
+        """Only a referee of this host is believed."""
+        table_id, sender = jids.table_id(fields.get("table", "")), fields["referee"]
+        with suppress(Problem):
+            table = await self._needs.parlors.table(self, table_id, jids.bare(sender))
+            if table and table["referee"] == sender and "player" in fields:
+                message = fields.get("message", "")[:1000]
+                self.tell_invitation(fields["player"], table_id, table["name"], message=message)
+
+    def stopService(self) -> Deferred[Any]:
+        for tab in list(self.tabs):
+            tab.hang_up()
+        self._expiry.cancel()
+        for visit in list(self.visits.values()):
+            visit.end()
+        return super().stopService()
+
+    def _expire_if_idle(self) -> None:
+        if not self.tabs and self.running:
+            seconds = self._needs.grace_seconds + self.lingers
+            self._expiry.set(seconds, lambda: self._needs.dismiss(self))
+
+
+class AccountVisitor(Visitor):
+    """Someone with an XMPP account. The password lives in its link, and goes when that does."""
+
+    lingers = 3600
+
+    def __init__(self, jid: str, network: Network, needs: VisitorNeeds) -> None:
+        super().__init__(jid, network, needs)
+        self.token = secrets.token_urlsafe(32)
+        self.first_login: Deferred[None] = Deferred()
+        self._watch = Alarm(network.clock)
+        self._next_check = Alarm(network.clock)
+        self._checked = network.clock.seconds()
+
+    def tab_opened(self, tab: Connection) -> None:
+        super().tab_opened(tab)
+        if self.network.clock.seconds() - self._checked >= PASSWORD_FRESH_SECONDS:
+            self._check_after(0)
+
+    def startService(self) -> None:
+        super().startService()
+        self._watch_login()
+
+    def stopService(self) -> Deferred[Any]:
+        self._watch.cancel()
+        self._next_check.cancel()
+        if not self.first_login.called:
+            self.first_login.errback(_verdict(self.link.problem))
+        return super().stopService()
+
+    def link_up(self) -> None:
+        super().link_up()
+        self._watch.cancel()
+        if not self.first_login.called:
+            self._expire_if_idle()
+            self._check_after(jittered(PASSWORD_CHECK_SECONDS))
+            self.first_login.callback(None)
+
+    def link_down(self) -> None:
+        super().link_down()
+        if self.running:
+            self._watch.set(LOGIN_WATCH_SECONDS, self._watch_login)
+
+    def _check_after(self, seconds: float) -> None:
+        self._next_check.set(seconds, lambda: Deferred.fromCoroutine(self._check_password()))
+
+    async def _check_password(self) -> None:
+        """By logging in once more: a server leaves a stream open when its password changes."""
+        self._checked = self.network.clock.seconds()
+        self._check_after(jittered(PASSWORD_CHECK_SECONDS))
+        needs = replace(self._needs, dismiss=lambda probe: probe.stopService())
+        probe = AccountVisitor(f"{self.jid}-{secrets.token_hex(2)}", self.network, needs)
+        probe.startService()
+        try:
+            await probe.first_login
+            await probe.stopService()
+        except Problem as problem:
+            if self.running and problem.code == "wrong_password":
+                self._needs.dismiss(self)
+
+    def _watch_login(self) -> None:
+        problem = self.link.problem
+        if _is_refusal(problem) or (problem != NOT_YET and not self.first_login.called):
+            self._needs.dismiss(self)
+        else:
+            self._watch.set(LOGIN_WATCH_SECONDS, self._watch_login)
+
+
+def _is_refusal(problem: str) -> bool:
+    return problem.startswith(REFUSED)
+
+
+def _verdict(problem: str) -> Problem:
+    if _is_refusal(problem):
+        return Problem("wrong_password")
+    return Problem("accounts_unreachable")

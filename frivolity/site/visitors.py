@@ -1,0 +1,231 @@
+"""Who is on the site: telling who a connection is, and keeping a Volity player for each."""
+
+import secrets
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import msgspec
+from twisted.internet.defer import Deferred, gatherResults
+
+from frivolity.config.basics import GUEST_PREFIX, Account, Secret
+from frivolity.config.host import Config
+from frivolity.protocol import jids
+from frivolity.protocol.messages import Event
+from frivolity.protocol.problems import Problem
+from frivolity.runtime import background
+from frivolity.runtime.services import Service
+from frivolity.site import members
+from frivolity.site.connections import Connection
+from frivolity.site.operations import Caller
+from frivolity.site.parlors import Parlors
+from frivolity.site.people import People, Profile
+from frivolity.site.visitor import AccountVisitor, Visitor, VisitorNeeds
+from frivolity.store.database import StoreError
+from frivolity.store.people import Kind, Person
+from frivolity.xmpp.links import Network
+
+
+class Me(Profile):
+    jid: str
+    is_guest: bool
+    administers: dict[str, str]
+    blocks: list[str]
+
+
+class Hello(Event, tag="hello"):
+    """A connection's first event. It comes again after a change of name, role or blocks."""
+
+    me: Me | None
+    guests: bool
+    domains: list[str]
+    joining: str
+    has_mail: bool
+    has_lapsed: bool
+    is_banned: bool
+
+
+class Identity(NamedTuple):
+    """Who a browser's cookies say that it is. With no account, it is nobody."""
+
+    account: str
+    token: str
+    blocks: set[str]
+
+
+class Visitors(Service):
+    def __init__(
+        self,
+        config: Config,
+        people: People,
+        parlors: Parlors,
+        network: Network,
+        network_of: Callable[[Account], Network],
+    ) -> None:
+        """`network` is the component's, on which guests and members have their addresses."""
+        assert config.web
+        self._config = config
+        self._settings = config.web
+        self._people = people
+        self._network = network
+        self._network_of = network_of
+        self.by_account: dict[str, set[Visitor]] = {}
+        self.logged_in: dict[str, AccountVisitor] = {}
+        """By their session's token."""
+        self.needs = VisitorNeeds(people, parlors, config.web.grace_seconds, self.dismiss)
+        people.on_change.append(self._person_changed)
+
+    def stopService(self) -> Deferred[Any]:
+        super().stopService()
+        everyone = [each for visitors in self.by_account.values() for each in visitors]
+        return gatherResults([self.dismiss(each) for each in everyone])
+
+    @property
+    def joining(self) -> str:
+        return self._settings.club.joining if self._config.component else "closed"
+
+    @property
+    def domains(self) -> list[str]:
+        """Those whose XMPP accounts can sign in."""
+        config, remote = self._config, self._people.remote_parlors
+        own = (each for jid, each in self._people.accounts.items() if jid not in remote)
+        accounts = filter(None, [config.operator, *own])
+        ours = (jids.domain(each.jid) for each in accounts if each.server == config.server)
+        listed = dict.fromkeys(self._settings.domains or ours)
+        return [domain for domain in listed if not config.is_on_component(domain)]
+
+    # Who a browser is.
+
+    def guest_account(self, guest_id: str) -> str:
+        component = self._config.component
+        return f"{GUEST_PREFIX}{guest_id}@{component.domain}" if component else ""
+
+    def has_joined(self, guest_id: str) -> bool:
+        """If so, the guest's cookie no longer opens that address. But it keeps a ban."""
+        people, account = self._people, self.guest_account(guest_id)
+        return bool(account) and not (people.is_guest(account) or people.is_banned(account))
+
+    async def account_of(self, token: str) -> str:
+        """Nothing, if the session has ended."""
+        if visitor := self.logged_in.get(token):
+            return jids.bare(visitor.jid)
+        if not (token and self._config.component):
+            return ""
+        people, now = self._people, self._people.now
+        account, is_old = await people.read(lambda store: members.find_session(store, token, now))
+        if is_old:
+            # Nobody need wait: if this is lost, the next visit does it.
+            extension = people.write(lambda store: members.extend_session(store, token, now))
+            background.start("session extension", extension, StoreError)
+        return account
+
+    async def identify(self, guest_id: str, token: str) -> Identity:
+        guest = self.guest_account(guest_id) if self._settings.guests else ""
+        account = await self.account_of(token) if token else guest
+        blocks = await self._people.blocked_by(account)
+        has_just_joined = not token and self.has_joined(guest_id)
+        return Identity("" if has_just_joined else account, token, set(blocks))
+
+    def connect(self, connection: Connection, who: Identity) -> None:
+        is_banned = self._people.is_banned(who.account)
+        visitor: Visitor | None = self.logged_in.get(who.token)
+        if self._people.is_site_address(who.account) and not is_banned:
+            visitor = self._site_visitor(who.account)
+        if visitor:
+            connection.account, connection.token = who.account, who.token
+            connection.hears, visitor.blocks = visitor.hears, who.blocks
+            visitor.tab_opened(connection)
+        self._people.connections.setdefault(connection.account, set()).add(connection)
+        has_lapsed = bool(who.token and not (visitor or is_banned))
+        connection.send(self._hello(visitor, has_lapsed, is_banned))
+
+    def disconnect(self, connection: Connection) -> None:
+        _remove(self._people.connections, connection.account, connection)
+        connection.look_at(None)
+        for visitor in list(self.by_account.get(connection.account, ())):
+            visitor.tab_closed(connection)
+
+    # Their players.
+
+    def of(self, caller: Caller) -> Visitor:
+        if visitor := self.logged_in.get(caller.token):
+            return visitor
+        if not self._people.is_site_address(caller.account):
+            raise Problem("sign_in_first")
+        return self._site_visitor(caller.account)
+
+    def here(self, account: str) -> list[Visitor]:
+        return [each for each in self.by_account.get(account, ()) if each.tabs]
+
+    def introduce(self, account: str) -> None:
+        """Show a new name or role to its owner, and to all who are at a table with them."""
+        for visitor in list(self.by_account.get(account, ())):
+            visitor.tell(self._hello(visitor))
+            for session in visitor.sessions().values():
+                session.crowd.refresh()
+
+    async def log_in(self, account: str, password: str) -> str:
+        """To an XMPP account. Returns the token of a session that lasts while its link does."""
+        if not password:
+            raise Problem("password_missing")
+        if len(self.logged_in) >= self._settings.sessions:
+            raise Problem("host_full", retry_after=300)
+        jid, config = f"{account}/web-{secrets.token_hex(4)}", self._config
+        login = Account(jid, Secret(password), server=config.server, limits=config.limits)
+        self._admit(visitor := AccountVisitor(jid, self._network_of(login), self.needs))
+        await visitor.first_login
+        now = self._people.now
+        try:
+            await self._people.write(lambda store: members.register_account(store, account, now))
+        except (Problem, StoreError):
+            self.dismiss(visitor)
+            raise
+        self.logged_in[visitor.token] = visitor
+        return visitor.token
+
+    def dismiss(self, visitor: Visitor) -> Deferred[Any]:
+        _remove(self.by_account, jids.bare(visitor.jid), visitor)
+        if isinstance(visitor, AccountVisitor):
+            self.logged_in.pop(visitor.token, None)
+        return visitor.stopService()
+
+    def _site_visitor(self, account: str) -> Visitor:
+        if account not in self.by_account:
+            self._admit(Visitor(f"{account}/web", self._network, self.needs))
+        return next(iter(self.by_account[account]))
+
+    def _admit(self, visitor: Visitor) -> None:
+        self.by_account.setdefault(jids.bare(visitor.jid), set()).add(visitor)
+        visitor.startService()
+
+    def _hello(
+        self, it: Visitor | None, has_lapsed: bool = False, is_banned: bool = False
+    ) -> Hello:
+        people, me = self._people, None
+        if it:
+            roles = people.is_guest(it.jid), people.administered_by(it.jid)
+            profile = msgspec.structs.astuple(people.profile(it.jid))
+            me = Me(*(*profile, it.jid, *roles, sorted(it.blocks)))
+        offer = self._settings.guests, self.domains, self.joining, bool(self._config.notices.smtp)
+        return Hello(me, *offer, has_lapsed, is_banned)
+
+    def _person_changed(self, person: Person) -> None:
+        if person.account in self.by_account:
+            background.start("visitor review", self._review(person))
+
+    async def _review(self, person: Person) -> None:
+        """Act on a change in someone's sanctions or sessions, whoever made it."""
+        account = person.account
+        if person.kind == Kind.DELETED or self._people.is_banned(account):
+            for visitor in list(self.by_account[account]):
+                self.dismiss(visitor)
+        elif person.kind == Kind.MEMBER:
+            for connection in list(self._people.connections.get(account, ())):
+                if await self.account_of(connection.token) != account:
+                    connection.hang_up()
+        self.introduce(account)
+
+
+def _remove(groups: dict[str, set[Any]], key: str, member: object) -> None:
+    groups[key].remove(member)
+    if not groups[key]:
+        del groups[key]

@@ -1,0 +1,71 @@
+"""Reading a request, and answering one: now, later, or with a problem."""
+
+import json
+from collections.abc import Awaitable
+from http import HTTPStatus
+from typing import Any
+
+from twisted.web import server
+
+from frivolity.protocol.errors import Unavailable
+from frivolity.protocol.problems import Kind, Problem
+from frivolity.protocol.values import as_json
+from frivolity.runtime import background
+
+STATUS = {
+    Kind.INVALID: HTTPStatus.BAD_REQUEST,
+    Kind.UNIDENTIFIED: HTTPStatus.UNAUTHORIZED,
+    Kind.FORBIDDEN: HTTPStatus.FORBIDDEN,
+    Kind.NOT_FOUND: HTTPStatus.NOT_FOUND,
+    Kind.CONFLICT: HTTPStatus.CONFLICT,
+    Kind.LIMITED: HTTPStatus.TOO_MANY_REQUESTS,
+    Kind.UNAVAILABLE: HTTPStatus.SERVICE_UNAVAILABLE,
+    Kind.INTERNAL: HTTPStatus.INTERNAL_SERVER_ERROR,
+}
+
+
+def header(request: Any, name: str) -> str:
+    values = request.requestHeaders.getRawHeaders(name.encode(), [])
+    return b",".join(values).decode("latin-1")
+
+
+def json_of(data: bytes) -> Any:
+    try:
+        return json.loads(data)
+    except (ValueError, RecursionError):
+        raise Problem("not_json") from None
+
+
+def plain(request: Any, status: int, words: str) -> bytes:
+    request.setResponseCode(status)
+    request.setHeader("Content-Type", "text/plain; charset=utf-8")
+    return f"{words}\n".encode()
+
+
+def refuse(request: Any, problem: Problem) -> bytes:
+    """As RFC 9457 has it."""
+    request.setResponseCode(status := STATUS[problem.kind].value)
+    request.setHeader("Content-Type", "application/problem+json")
+    if problem.retry_after:
+        request.setHeader("Retry-After", str(problem.retry_after))
+    return as_json({"status": status, **problem.worded()})
+
+
+def respond_later(request: Any, making: Awaitable[bytes]) -> int:
+    hung_up = request.notifyFinish().addErrback(lambda _: None)
+
+    async def respond() -> None:
+        body = None
+        try:
+            body = await making
+        except Problem as problem:
+            body = refuse(request, problem)
+        except Unavailable:
+            body = refuse(request, Problem("store_unavailable"))
+        finally:
+            if not hung_up.called:
+                request.write(refuse(request, Problem("internal_error")) if body is None else body)
+                request.finish()
+
+    background.start("HTTP response", respond())
+    return server.NOT_DONE_YET
