@@ -268,7 +268,13 @@ class Referee(Entity):
 
     def _sleep_later(self) -> None:
         expecting = self._expecting_until - self.network.clock.seconds()
-        self._alarm.set(max(self._shared.settings.sleep_after, expecting), self._fall_asleep)
+        check = partial(self._shared.commits.when_stored, self.runner, self._sleep_if_idle)
+        self._alarm.set(max(self._shared.settings.sleep_after, expecting), check)
+
+    def _sleep_if_idle(self) -> None:
+        """Someone may have come, or been promised the room, during the last commit."""
+        if self.running and self.is_ready and can_sleep(self.table) and not self._alarm.is_set:
+            self._fall_asleep()
 
     def _fall_asleep(self) -> None:
         self._enter(Phase.FALLING_ASLEEP)

@@ -135,3 +135,15 @@ def test_a_finished_game_can_be_replayed_years_later(rig):
     r.clock.advance(10 * 365 * 86400)
     r.boot()
     assert r.call(ANN, "frivolity.get_replay", game_id, to=PARLOR)[0] == "volity.ok"
+
+
+def test_a_table_does_not_fall_asleep_on_someone_whose_arrival_waits_for_the_disk(rig):
+    r = rig("tictactoe", {"terms": {"per_move": 86400}, "sleep_after": 30}).start_game()
+    for jid in (ANN, BOB):
+        r.presence(jid, jids.local(jid), kind="unavailable")
+    r.turn(29.5)
+    r.threads.is_holding = True
+    r.presence(ANN, "ann")
+    r.turn(1)
+    let_go(r)
+    assert not r.has_sent("query/destroy") and r.call(ANN, "game.mark", 0) == OK
