@@ -6,7 +6,7 @@ Unasked, it is sent the site's events.
 
 # mypy: allow-untyped-calls
 
-from collections import Counter, defaultdict
+from collections import Counter, defaultdict, deque
 from contextlib import suppress
 from typing import Any
 
@@ -18,8 +18,7 @@ from twisted.internet.interfaces import IReactorTime
 from frivolity.protocol.messages import encode
 from frivolity.protocol.problems import Problem
 from frivolity.runtime import background
-from frivolity.runtime.heartbeat import Heartbeat
-from frivolity.runtime.pacing import TurnLimit
+from frivolity.runtime.pacing import Alarm, TurnLimit
 from frivolity.service.limits import RateLimit
 from frivolity.site.connections import Connection
 from frivolity.site.limits import Address, Rate
@@ -30,8 +29,13 @@ from frivolity.web import origins
 from frivolity.web.cookies import Cookies
 from frivolity.web.responses import json_of
 
-PING_SECONDS = 15
-"""Autobahn's own pings go to busy sockets too, and in batches that hold up every game."""
+BEAT_SECONDS = 5
+"""A script cannot see pings, so a page is sent `BEAT` this often, and can notice silence."""
+BEAT = b'{"event":"beat"}'
+BEAT_GROUPS = 20
+"""They take turns, since a write to every socket at once would hold up every game."""
+BEATS_TO_PING = 3
+"""A browser that is silent for so many is pinged, and after as many again is dropped."""
 MAX_UNREAD_BYTES = 4 << 20
 EXCESS_FRAMES, EXCESS_SECONDS = 50, 10
 """A socket is dropped for more than this of refused requests, pings, pongs and fragments."""
@@ -47,6 +51,7 @@ class Socket(WebSocketServerProtocol):
     transport: Any
     address = Address("")
     _caller: Caller | None = None
+    _silent_beats = 0
     _unread: int | None = None
     """Bytes written since the browser stopped keeping up, if it has."""
 
@@ -77,16 +82,12 @@ class Socket(WebSocketServerProtocol):
         self.transport.setTcpNoDelay(True)
         self.transport.unregisterProducer()
         self.transport.registerProducer(self, True)
-        self._heartbeat = Heartbeat(
-            self.factory.reactor, PING_SECONDS, PING_SECONDS, self.sendPing, self.hang_up
-        )
         self.factory.site.connect(tab := Connection(self.write, self.hang_up), self._who)
         self._caller = Caller(tab.account, self.address, tab.token, tab)
 
     def onFrameBegin(self) -> None:
         frame: Any = self.current_frame
-        if self._caller:
-            self._heartbeat.heard()
+        self._silent_beats = 0
         if frame.opcode not in (self.MESSAGE_TYPE_TEXT, self.MESSAGE_TYPE_BINARY):
             self.factory.site.limits.charge(Rate.REQUEST, self.address, frame.opcode != _PONG)
             self._count_excess()
@@ -124,6 +125,14 @@ class Socket(WebSocketServerProtocol):
             self._unread += len(frames)
             if self._unread > MAX_UNREAD_BYTES:
                 self.dropConnection(abort=True)
+
+    def beat(self) -> None:
+        self._silent_beats += 1
+        self.write(BEAT)
+        if self._silent_beats == BEATS_TO_PING:
+            self.sendPing()
+        elif self._silent_beats == 2 * BEATS_TO_PING:
+            self.hang_up()
 
     def hang_up(self) -> None:
         self._forget()
@@ -168,7 +177,6 @@ class Socket(WebSocketServerProtocol):
     def _forget(self) -> None:
         caller, self._caller = self._caller, None
         if caller:
-            self._heartbeat.stop()
             self.factory.release(self)
             self.factory.site.disconnect(caller.listener)
 
@@ -187,6 +195,8 @@ class Sockets(WebSocketServerFactory):
         self.excess = RateLimit(clock, EXCESS_FRAMES, EXCESS_SECONDS)
         self.turns = TurnLimit(clock, REQUESTS_PER_TURN)
         self._by_address: Counter[str] = Counter()
+        self._groups = deque(set[Socket]() for _ in range(BEAT_GROUPS))
+        self._next_beat = Alarm(clock)
         self._unsent: dict[Socket, list[bytes]] = {}
         self._last_message = self._last_frame = b""
         self.setProtocolOptions(
@@ -209,6 +219,12 @@ class Sockets(WebSocketServerFactory):
         for socket, frames in unsent.items():
             socket.flush(b"".join(frames), backed_up)
 
+    def _beat(self) -> None:
+        self._next_beat.set(BEAT_SECONDS / BEAT_GROUPS, self._beat)
+        self._groups.rotate()
+        for socket in list(self._groups[0]):
+            socket.beat()
+
     def admit(self, socket: Socket) -> None:
         settings = self.settings
         self.site.limits.spend(Rate.REQUEST, socket.address)
@@ -217,11 +233,17 @@ class Sockets(WebSocketServerFactory):
         shares = socket.address.shares
         if any(self._by_address[key] >= n * settings.sessions_per_address for key, n in shares):
             raise Problem("too_many_tabs")
+        if not self.open:
+            self._beat()
+        min(self._groups, key=len).add(socket)
         self.open.add(socket)
         self._by_address.update(key for key, _ in shares)
 
     def release(self, socket: Socket) -> None:
-        self.open.remove(socket)
+        for group in (self.open, *self._groups):
+            group.discard(socket)
+        if not self.open:
+            self._next_beat.cancel()
         for key, _ in socket.address.shares:
             self._by_address[key] -= 1
             if not self._by_address[key]:

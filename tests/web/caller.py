@@ -15,6 +15,7 @@ from twisted.internet.threads import deferToThread
 
 from frivolity.cli import main
 from frivolity.protocol import jids
+from frivolity.web.sockets import BEAT
 from tests.wire.guest import until
 from tests.wire.world import PASSWORD, free_ports
 
@@ -35,6 +36,7 @@ class Caller(WebSocketClientProtocol):
     def __init__(self):
         super().__init__()
         self.messages = []
+        self.beats = 0
         self.cookie = ""
         self.closed_with = None
         self._numbers = itertools.count(1)
@@ -43,7 +45,10 @@ class Caller(WebSocketClientProtocol):
         self.cookie = response.headers["set-cookie"]
 
     def onMessage(self, payload, isBinary):
-        self.messages.append(json.loads(payload))
+        if payload == BEAT:
+            self.beats += 1
+        else:
+            self.messages.append(json.loads(payload))
 
     def onClose(self, wasClean, code, reason):
         self.closed_with = f"{code} {reason}"

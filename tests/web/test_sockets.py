@@ -99,13 +99,15 @@ async def test_a_tab_that_does_not_read_is_dropped(website):
 
 @ensureDeferred
 async def test_a_tab_that_answers_no_ping_is_dropped(website, monkeypatch):
-    monkeypatch.setattr(sockets, "PING_SECONDS", 1)
+    monkeypatch.setattr(sockets, "BEAT_SECONDS", 0.2)
     site = await website()
     caller = await site.tab()
-    pings = []
+    other, pings = await site.tab(), []
     caller.onPing = pings.append
     await until(lambda: caller.closed_with, patience=10)
-    assert len(pings) == 1
+    assert len(pings) == 1 and caller.beats >= sockets.BEATS_TO_PING
+    await until(lambda: other.beats > 2 * sockets.BEATS_TO_PING)
+    assert not other.closed_with
 
 
 @ensureDeferred

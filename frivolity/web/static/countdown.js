@@ -1,8 +1,12 @@
-// Elements that count down by themselves.
+// Elements that count down by themselves, except while the page is cut off.
 
 import { h } from "./dom.js";
+import { on } from "./session.js";
 
 const readings = new WeakMap();
+let isCutOff = false;
+on("offline", () => (isCutOff = true));
+on("connected", () => (isCutOff = false));
 
 /** `secondsLeft` is asked again several times a second. */
 export function countdown(secondsLeft) {
@@ -21,4 +25,4 @@ function update(element) {
   if (element.textContent !== text) element.textContent = text;
 }
 
-setInterval(() => document.querySelectorAll(".countdown[role=timer]").forEach(update), 200);
+setInterval(() => isCutOff || document.querySelectorAll(".countdown[role=timer]").forEach(update), 200);

@@ -15,8 +15,8 @@ import { connect, on } from "./session.js";
 import { tablePage } from "./table/page.js";
 
 const offline = document.getElementById("offline");
-on("offline", ({ reason, failures }) => {
-  if (!failures) return; // The first retry is quick, and most often enough.
+on("offline", ({ reason, failures, wasSilent }) => {
+  if (!failures && !wasSilent) return; // After a close the first retry is quick, and most often enough.
   offline.textContent = `${reason || "The connection is lost."} Trying again…`;
   offline.hidden = false;
 });

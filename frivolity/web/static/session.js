@@ -1,6 +1,10 @@
 // The socket to the site, which keeps itself open. sockets.py says what it carries.
 
 const LONGEST_WAIT = 4000;
+/** The host sends something every 5 s. A hidden tab's timers run late, which only delays noticing. */
+const LONGEST_SILENCE = 9000;
+/** Longer than the host waits for any service. */
+const LONGEST_ANSWER = 40_000;
 const TURNED_AWAY = 4000;
 const AFTER_A_LIMIT = 1000;
 const MOST_SECONDS_HELD = 10;
@@ -10,7 +14,8 @@ const URGENT = ["call", "say"];
 const events = new EventTarget();
 const awaited = new Map();
 let socket;
-let retry;
+/** To give up a silent socket, or to replace a lost one. */
+let timer;
 let serial = 0;
 let failures = 0;
 /** The last request that is waiting out a limit. */
@@ -67,10 +72,16 @@ const canWait = ({ retryAfter }) => retryAfter > 0 && retryAfter <= MOST_SECONDS
 export const pause = (seconds) => new Promise((resume) => setTimeout(resume, 1000 * (seconds + Math.random())));
 
 function send(operation, request = {}) {
+  const number = ++serial;
+  let late;
   return new Promise((resolve, reject) => {
     if (!session.isConnected) throw lost();
-    awaited.set(++serial, { resolve, reject });
-    socket.send(JSON.stringify([serial, operation, request]));
+    awaited.set(number, { resolve, reject });
+    socket.send(JSON.stringify([number, operation, request]));
+    late = setTimeout(() => reject(unanswered()), LONGEST_ANSWER);
+  }).finally(() => {
+    clearTimeout(late);
+    awaited.delete(number);
   });
 }
 
@@ -91,23 +102,33 @@ export async function patiently(signal, ...request) {
 export function connect() {
   abandon();
   socket = new WebSocket(`${location.origin.replace("http", "ws")}/socket`);
-  socket.onmessage = ({ data }) => receive(JSON.parse(data));
-  socket.onclose = ({ code, reason }) => {
-    abandon();
-    emit("offline", { reason: code === TURNED_AWAY && reason, failures });
-    retry = setTimeout(connect, Math.min(200 * 2 ** failures++, LONGEST_WAIT) * (0.5 + Math.random() / 2));
+  socket.onmessage = ({ data }) => {
+    awaitBeat();
+    receive(JSON.parse(data));
   };
+  socket.onclose = ({ code, reason }) => reconnect({ reason: code === TURNED_AWAY && reason });
+  awaitBeat();
+}
+
+function awaitBeat() {
+  clearTimeout(timer);
+  timer = setTimeout(reconnect, LONGEST_SILENCE, { wasSilent: true });
+}
+
+function reconnect(why) {
+  abandon();
+  emit("offline", { ...why, failures });
+  timer = setTimeout(connect, Math.min(200 * 2 ** failures++, LONGEST_WAIT) * (0.5 + Math.random() / 2));
 }
 
 function abandon() {
-  clearTimeout(retry);
+  clearTimeout(timer);
   session.isConnected = false;
   if (socket) {
     socket.onmessage = socket.onclose = null;
     socket.close();
   }
   for (const { reject } of awaited.values()) reject(lost());
-  awaited.clear();
 }
 
 function receive(message) {
@@ -119,9 +140,8 @@ function receive(message) {
     if (isNew) emit("connected");
   } else if (message.event) {
     emit(message.event, message);
-  } else {
+  } else if (awaited.has(message.reply)) {
     const { resolve, reject } = awaited.get(message.reply);
-    awaited.delete(message.reply);
     if ("ok" in message) resolve(message.ok);
     else reject(new Refused(message.problem));
   }
@@ -129,6 +149,7 @@ function receive(message) {
 
 const emit = (name, detail) => events.dispatchEvent(new CustomEvent(name, { detail }));
 const lost = () => new Refused({ detail: "The host cannot be reached just now. Try again in a moment.", code: "offline" });
+const unanswered = () => new Refused({ detail: "The host has not answered. Check whether it was done before you try again.", code: "unanswered" });
 
 // A page that the browser puts aside for its Back button must give up its seat like any other.
 addEventListener("pagehide", abandon);
