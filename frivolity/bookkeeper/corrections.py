@@ -9,7 +9,7 @@ from frivolity.bookkeeper import ladders
 from frivolity.bookkeeper.base import BookkeeperBase
 from frivolity.bookkeeper.record import account_of
 from frivolity.protocol.calls import rpc
-from frivolity.protocol.errors import Code, Fault
+from frivolity.protocol.errors import Fault
 from frivolity.protocol.values import Value
 from frivolity.runtime.pacing import Alarm
 from frivolity.store.records import Records
@@ -39,7 +39,7 @@ class Corrections(BookkeeperBase):
     async def void_game(self, caller: str, parlor: str, game_id: str) -> str:
         def void(records: Records) -> None:
             if not (found := records.find(account_of(parlor), game_id)):
-                raise Fault(Code.ARGUMENT_VALUE, "no such game is recorded")
+                raise Fault.of("no_such_record")
             ladders.void(records, found)
 
         await self.write(void)

@@ -10,7 +10,7 @@ from frivolity.bookkeeper.base import BookkeeperBase
 from frivolity.bookkeeper.catalog import Listing
 from frivolity.config.bookkeeper import Provider, UiFile
 from frivolity.protocol.calls import rpc
-from frivolity.protocol.errors import Code, Fault, Refusal
+from frivolity.protocol.errors import Fault, Refusal
 from frivolity.protocol.values import Value
 from frivolity.protocol.versions import Version, VersionSpec
 from frivolity.xmpp.disco import Field, Info, Item
@@ -89,7 +89,7 @@ class Finder(BookkeeperBase):
         uis, wanted = (await self._listing(uri)).uis, dict(constraints or {})
         if version := _fragment(uri):
             if "ruleset-version" in wanted:
-                raise Fault(Code.ARGUMENT_VALUE, "give a version as a fragment or a constraint")
+                raise Fault.of("version_given_twice")
             wanted["ruleset-version"] = version
         await self._read_reputations()
         tests = [self._test_for(name, value) for name, value in wanted.items()]
@@ -101,7 +101,7 @@ class Finder(BookkeeperBase):
         if isinstance(urls, str):
             return {"url": urls, **self._ui_info(urls)}
         if len(urls) > MAX_URLS:
-            raise Fault(Code.ARGUMENT_VALUE, f"ask about at most {MAX_URLS} files at a time")
+            raise Fault.of("too_many_files", most=MAX_URLS)
         return [{"url": url, **self._ui_info(url)} for url in urls]
 
     # Pluggable artwork, of which there is none.
@@ -165,7 +165,7 @@ class Finder(BookkeeperBase):
             case "ecmascript-api", str():
                 version = _parsed(Version.parse, value)
                 return lambda ui: version in VersionSpec(ui.ecmascript_api)
-        raise Fault(Code.ARGUMENT_VALUE, f"{constraint[:40]!r} is unknown, or has the wrong type")
+        raise Fault.of("unknown_constraint", constraint=constraint[:40])
 
 
 def _ruleset_info(listing: Listing) -> dict[str, Field]:
@@ -191,7 +191,7 @@ def _parsed(parse: Callable[[str], T], text: str) -> T:
     try:
         return parse(text)
     except ValueError as error:
-        raise Fault(Code.ARGUMENT_VALUE, str(error)) from None
+        raise Fault.of("bad_version", error=str(error)) from None
 
 
 def _without_blanks(form: Mapping[str, Field]) -> dict[str, Field]:

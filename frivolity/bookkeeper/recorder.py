@@ -13,7 +13,7 @@ from frivolity.bookkeeper.rating import pace_of
 from frivolity.bookkeeper.record import account_of, checked
 from frivolity.protocol import jids
 from frivolity.protocol.calls import rpc
-from frivolity.protocol.errors import OK, Code, Fault
+from frivolity.protocol.errors import OK, Fault
 from frivolity.protocol.states import State
 from frivolity.protocol.values import Value
 from frivolity.runtime.clock import date
@@ -33,7 +33,7 @@ class Recorder(BookkeeperBase):
         players = list(dict.fromkeys(players))
         accounts = [jids.bare(each) for each in players]
         if not (0 < len(accounts) <= MAX_PLAYERS and all(map(jids.is_valid, accounts))):
-            raise Fault(Code.ARGUMENT_VALUE, f"expected the JIDs of 1 to {MAX_PLAYERS} players")
+            raise Fault.of("player_count", most=MAX_PLAYERS)
         resumed = None if is_new else await self.read(lambda it: it.open_record(referee))
         if not (is_new or resumed):
             return Bare(["game_record_missing"])
@@ -89,15 +89,15 @@ class Recorder(BookkeeperBase):
     def game_player_authorized(self, caller: str, parlor: str, player: str) -> dict[str, Value]:
         """Every game is free."""
         if player and account_of(player) != account_of(caller):
-            raise Fault(Code.FORBIDDEN, "you can ask only about yourself")
+            raise Fault.of("ask_only_about_yourself")
         terms = {"status": "free", "fee": 0, "parlor": parlor}
         return {**terms, "credits": 0} if player else terms
 
     def _require_parlor(self, caller: str, parlor: str) -> None:
         if not self.knows(caller):
-            raise Fault(Code.FORBIDDEN, f"this bookkeeper does not know {jids.bare(caller)}")
+            raise Fault.of("unknown_parlor", parlor=jids.bare(caller))
         if parlor != jids.bare(caller):
-            raise Fault(Code.FORBIDDEN, "a parlor can speak only for its own tables")
+            raise Fault.of("not_your_table")
 
     async def _consent(self, player: str, referee: str) -> bool | None:
         """`None` if the player gives no answer."""

@@ -5,7 +5,7 @@ from typing import Literal
 from frivolity.bookkeeper.base import BookkeeperBase
 from frivolity.bookkeeper.record import account_of
 from frivolity.protocol.calls import rpc
-from frivolity.protocol.errors import Code, Fault
+from frivolity.protocol.errors import Fault
 from frivolity.protocol.values import Value, page
 from frivolity.store.records import Records, Stance
 
@@ -24,7 +24,7 @@ class Reputation(BookkeeperBase):
         subject = await self._identify(subject)
         found = await self.read(lambda records: records.stance(subject, account_of(player)))
         if not found:
-            raise Fault(Code.ARGUMENT_VALUE, "that player has taken no stance")
+            raise Fault.of("no_stance")
         return [found.stance, found.reason]
 
     @rpc("volity.get_stances")
@@ -39,16 +39,15 @@ class Reputation(BookkeeperBase):
     ) -> None:
         subject, player = await self._identify(subject), account_of(caller)
         if subject == player:
-            raise Fault(Code.ARGUMENT_VALUE, "you cannot take a stance on yourself")
+            raise Fault.of("stance_on_yourself")
         if len(reason) > MAX_REASON:
-            raise Fault(Code.ARGUMENT_VALUE, f"the reason is over {MAX_REASON} characters")
+            raise Fault.of("reason_length", most=MAX_REASON)
         ui = self.catalog.uis.get(subject)
 
         def keep(records: Records) -> None:
             # Records do not say which UI a player used, so any game of its ruleset will do.
             if not (records.has_played(player, ui[1]) if ui else records.has_met(player, subject)):
-                complaint = "no recorded game shows that you have played with it"
-                raise Fault(Code.ARGUMENT_VALUE, complaint)
+                raise Fault.of("never_played_with")
             records.set_stance(subject, Stance(player, stance, reason))
 
         await self.write(keep)
@@ -58,5 +57,5 @@ class Reputation(BookkeeperBase):
             return subject
         account = account_of(subject)
         if not (self.knows(account) or await self.read(lambda records: records.mentions(account))):
-            raise Fault(Code.ARGUMENT_VALUE, "no such player, parlor or UI file is known here")
+            raise Fault.of("no_such_subject")
         return account

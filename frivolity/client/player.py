@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element
 
 from frivolity.protocol import jids
 from frivolity.protocol.calls import rpc
-from frivolity.protocol.errors import Code, Fault
+from frivolity.protocol.errors import Fault
 from frivolity.protocol.values import Value
 from frivolity.xmpp import invitation
 from frivolity.xmpp.entity import Entity
@@ -82,7 +82,7 @@ class Player(Entity):
         if not fields.keys() >= {"player", "table", "referee"} or not jids.is_valid(
             fields["table"]
         ):
-            raise Fault(Code.ARGUMENT_VALUE, "an invitation needs a player, a table and a referee")
+            raise Fault.of("incomplete_invitation")
         self.invited({**fields, "referee": caller})
         return Bare(True)
 

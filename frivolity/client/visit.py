@@ -7,6 +7,7 @@ from twisted.internet.defer import Deferred
 from frivolity.client.model import TableModel
 from frivolity.client.player import Player
 from frivolity.protocol.errors import Fault, Refusal
+from frivolity.protocol.problems import Problem
 from frivolity.protocol.values import Value
 from frivolity.runtime.pacing import Alarm, backoff
 from frivolity.xmpp.errors import Bounced, Expelled, Unreachable
@@ -72,7 +73,7 @@ class Visit(TableModel):
     async def ask(self, method: str, *args: Value, timeout: float = 30) -> Value:
         """Call the referee. Raises `Refusal` or `Fault`."""
         if self.referee not in self.room.occupants:
-            raise Unreachable("the referee is not at the table")
+            raise Unreachable(Problem("referee_absent"))
         return await self.player.ask(self.referee, method, *args, timeout=timeout)
 
     def fetch_state(self, failures: int = 0) -> None:

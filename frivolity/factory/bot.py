@@ -8,7 +8,7 @@ from twisted.internet.defer import Deferred
 from frivolity.bots.autopilot import Autopilot
 from frivolity.bots.player import BotPlayer
 from frivolity.protocol.calls import rpc
-from frivolity.protocol.errors import Code, Fault
+from frivolity.protocol.errors import Fault
 from frivolity.protocol.values import Value
 from frivolity.runtime.pacing import Alarm
 from frivolity.xmpp.errors import Bounced
@@ -27,9 +27,9 @@ class FactoryBot(BotPlayer):
     @rpc("volity.leave_table")
     def leave_table(self, caller: str) -> Bare:
         if caller != self.visit.referee:
-            raise Fault(Code.FORBIDDEN, "only its referee can dismiss a bot")
+            raise Fault.of("not_the_bots_referee")
         if self.visit.seat:
-            raise Fault(Code.WRONG_STATE, "the bot is seated")
+            raise Fault.of("bot_is_seated")
         self.network.clock.callLater(0, self.visit.end)
         return Bare(True)
 
@@ -91,5 +91,4 @@ class FactoryVisit(Autopilot):
 
     def _fail(self, why: str) -> None:
         if not self._arrival.called:
-            complaint = f"the bot could not join {self.room.jid}: {why}"
-            self._arrival.errback(Fault(Code.INTERNAL, complaint))
+            self._arrival.errback(Fault.of("bot_could_not_join", room=self.room.jid, why=why))

@@ -12,7 +12,7 @@ from frivolity.config.parlor import FactorySettings
 from frivolity.factory.bot import FactoryBot, FactoryVisit
 from frivolity.protocol import jids
 from frivolity.protocol.calls import rpc
-from frivolity.protocol.errors import Code, Fault, Refusal, over_limit
+from frivolity.protocol.errors import Fault, Refusal, over_limit
 from frivolity.protocol.values import Value, page
 from frivolity.service import descriptors
 from frivolity.service.account import Supervisor
@@ -62,9 +62,9 @@ class Factory(GameService[FactorySettings]):
         if uri and uri not in self.ruleset.bots:
             raise Refusal("volity.bot_not_available")
         if not (jids.is_valid(room) and jids.local(room)) or jids.resource(room):
-            raise Fault(Code.ARGUMENT_VALUE, "expected a room's bare JID")
+            raise Fault.of("not_a_room")
         if jids.resource(caller).casefold() not in (jids.local(room), jids.table_id(room)):
-            raise Fault(Code.FORBIDDEN, "only a table's referee can ask for a bot")
+            raise Fault.of("not_the_tables_referee")
         self._require_room_for_one_more(caller)
 
         jid = f"{jids.bare(self.jid)}/bot-{secrets.token_hex(6)}"

@@ -14,7 +14,7 @@ from frivolity.notices.chat import Chat
 from frivolity.notices.errors import Undelivered
 from frivolity.notices.mail import Mailer
 from frivolity.notices.webhooks import Webhooks
-from frivolity.protocol.errors import Code, Fault
+from frivolity.protocol.errors import Fault
 from frivolity.protocol.messages import Message
 from frivolity.runtime.clock import date
 from frivolity.runtime.pacing import Alarm
@@ -146,7 +146,7 @@ class Channels:
             "If not, you need do nothing."
         )
         if not all(self._links.allows(key, cost=0) for key in (account, address.lower())):
-            raise Fault(Code.WRONG_STATE, "Too many links have been sent. Try again in an hour.")
+            raise Fault.of("too_many_links")
         verdict: Deferred[None] = Deferred()
         self._charge_for_link(new, 1)
         patience = Alarm(self._clock)
@@ -188,10 +188,8 @@ class Channels:
             patience.cancel()
             await self._store.run(partial(put, earlier))
             if error.refusal == "address":
-                words = "The mail server refuses that address. Check its spelling."
-                raise Fault(Code.ARGUMENT_VALUE, words) from None
-            words = "The mail could not be sent, so nothing has changed. Try again later."
-            raise Fault(Code.WRONG_STATE, words) from None
+                raise Fault.of("email_refused") from None
+            raise Fault.of("mail_unsent") from None
 
     def _charge_for_link(self, new: Channel, cost: int) -> None:
         for key in (new.account, new.address.lower()):
@@ -229,7 +227,7 @@ class Channels:
 
         def switch(store: Store) -> None:
             if not (found := store.notices.channels(account).get("email")):
-                raise Fault(Code.WRONG_STATE, "Confirm an email address first.")
+                raise Fault.of("email_unconfirmed")
             store.notices.choose(found._replace(is_on=is_on), now)
 
         await self._store.run(switch)
@@ -287,11 +285,11 @@ class Channels:
         if not typed.strip():
             return ""
         if medium not in self.offered_to(account):
-            raise Fault(Code.FORBIDDEN, f"This host does not send you notices by {medium}.")
+            raise Fault.of("medium_not_offered", medium=medium)
         try:
             return check(typed)
         except ValueError as error:
-            raise Fault(Code.ARGUMENT_VALUE, str(error)) from None
+            raise Fault.of("bad_address", error=str(error)) from None
 
 
 def _hashed(answer: str) -> str:

@@ -20,7 +20,7 @@ from frivolity.parlor.storage import StoredTable
 from frivolity.parlor.table_bots import TableBots
 from frivolity.protocol import jids
 from frivolity.protocol.calls import rpc
-from frivolity.protocol.errors import Code, Fault, Refusal, over_limit
+from frivolity.protocol.errors import Fault, Refusal, over_limit
 from frivolity.protocol.values import Value
 from frivolity.runtime.pacing import Alarm, backoff
 from frivolity.service.admin import serve_admin
@@ -342,7 +342,7 @@ class Referee(Entity):
         log.warn("{jid} could not set up its room: {why!r}", jid=self.jid, why=why)
         self.close("Its room could not be set up.")
         muc = jids.domain(self.room.jid)
-        self._opened.errback(Fault(Code.INTERNAL, f"{muc} gave us no room: {why}"))
+        self._opened.errback(Fault.of("no_room", muc=muc, why=why))
 
     def _give_up_room(self, attempts: int = 0) -> None:
         self._alarm.cancel()

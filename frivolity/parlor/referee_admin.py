@@ -8,7 +8,7 @@ from frivolity.parlor.commits import CommitBatcher
 from frivolity.parlor.phases import Phase
 from frivolity.parlor.runner import Runner
 from frivolity.protocol.calls import rpc
-from frivolity.protocol.errors import Code, Fault
+from frivolity.protocol.errors import Fault
 from frivolity.protocol.values import Value
 from frivolity.runtime.clock import date
 from frivolity.service.admin import ago, since
@@ -63,7 +63,7 @@ class RefereeAdmin:
     def seat(self, caller: str, seat: str) -> Value:
         table = self.runner.table
         if seat not in table.ruleset.seats:
-            raise Fault(Code.ARGUMENT_VALUE, "there is no such seat")
+            raise Fault.of("no_such_seat")
         history = table.playing.history if table.playing else {}
         return {
             "id": seat,
@@ -84,5 +84,6 @@ class RefereeAdmin:
         self.runner.happen(events.Closed("An administrator has closed this table."))
         await self.commits.flush(self.runner)
         if not self.runner.table.closed:
-            raise Fault(Code.INTERNAL, self.commits.problem or "that could not be stored")
+            error = self.commits.problem
+            raise Fault.of("store_failed", error=error) if error else Fault.of("not_stored")
         return "closing"

@@ -8,7 +8,7 @@ from twisted.logger import Logger
 
 from frivolity.bots.worker_pool import JobFailed, WorkerPool
 from frivolity.game.ruleset import UnusableGame, load_ruleset
-from frivolity.protocol.errors import Code, Fault, over_limit
+from frivolity.protocol.errors import Fault, over_limit
 from frivolity.protocol.values import INTS, Value, page
 from frivolity.service.limits import RateLimit
 from frivolity.store.tables import Store
@@ -40,9 +40,9 @@ class Replays:
         seats = game.record["seats"] if game else {}
         held = [name for name, holders in seats.items() if account in holders]
         if not game or game.parlor != self._parlor or not (game.recorded or held):
-            raise Fault(Code.ARGUMENT_VALUE, "there is no such finished game here")
+            raise Fault.of("no_such_replay")
         if seat and seat not in held:
-            raise Fault(Code.FORBIDDEN, "only those who held a seat can see the game from it")
+            raise Fault.of("not_your_seat_to_replay")
         record = brief(game.record)
         if start == INTS[-1]:
             return {"record": record, "steps": []}
@@ -55,11 +55,11 @@ class Replays:
             played = await self._workers.run(job, REPLAY_SECONDS, "replay", account)
         except JobFailed as error:
             log.error("Game {id} could not be replayed: {error}", id=game_id, error=str(error))
-            raise Fault(Code.INTERNAL, "that game could not be replayed: try again") from None
+            raise Fault.of("replay_failed") from None
         finally:
             self._waiting.remove(account)
         if played is None:
-            raise Fault(Code.INTERNAL, "the rules have changed since that game was played")
+            raise Fault.of("rules_have_changed")
         return {"record": record, **played}
 
 

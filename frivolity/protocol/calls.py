@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Set
 from dataclasses import dataclass
 from typing import TypeVar
 
-from frivolity.protocol.errors import Code, Fault
+from frivolity.protocol.errors import Fault
 from frivolity.protocol.signature import Signature
 from frivolity.protocol.states import ALWAYS, State
 from frivolity.protocol.values import Value
@@ -54,5 +54,5 @@ def declared_in(*namespaces: object) -> dict[str, Declaration]:
 
 def find(declared: Mapping[str, Declaration], method: str) -> Declaration:
     if method not in declared:
-        raise Fault(Code.UNKNOWN_METHOD, "unknown method")
+        raise Fault.of("unknown_method")
     return declared[method]

@@ -1,38 +1,64 @@
 """The two ways to turn a call down: a refusal for normal play, a fault for everything else."""
 
-from collections.abc import Sequence
-from enum import IntEnum
+from collections.abc import Mapping, Sequence
+
+from frivolity.protocol.problems import ON_THE_WIRE, Kind, Param, Problem, Refused
+from frivolity.protocol.problems.kinds import Code as Code
 
 OK = "volity.ok"
 
 
-class Code(IntEnum):
-    NETWORK = 600
-    SYNTAX = 601
-    UNKNOWN_METHOD = 603
-    ARGUMENT_COUNT = 604
-    ARGUMENT_TYPE = 605
-    ARGUMENT_VALUE = 606
-    FORBIDDEN = 607
-    INTERNAL = 608
-    WRONG_STATE = 609
+_CODES = {
+    Kind.INVALID: Code.ARGUMENT_VALUE,
+    Kind.NOT_FOUND: Code.ARGUMENT_VALUE,
+    Kind.UNIDENTIFIED: Code.FORBIDDEN,
+    Kind.FORBIDDEN: Code.FORBIDDEN,
+    Kind.CONFLICT: Code.WRONG_STATE,
+    Kind.LIMITED: Code.WRONG_STATE,
+    Kind.UNAVAILABLE: Code.INTERNAL,
+    Kind.INTERNAL: Code.INTERNAL,
+}
 
 
 class Fault(Exception):
-    """An RPC fault. Programs act on the code; the text is for people."""
+    """A problem as the outcome of a call. A Volity client gets its `code` and its `text`."""
 
-    def __init__(self, code: int, text: str) -> None:
-        super().__init__(code, text)
+    def __init__(self, code: int, why: Problem | str) -> None:
+        """Ours are made by `of`. `why` is words only if another program has written them."""
+        super().__init__(code, why)
         self.code = code
-        self.text = text
+        self.problem = Problem("foreign_fault", {"text": why}) if isinstance(why, str) else why
+
+    @staticmethod
+    def of(code: str, /, **params: Param) -> "Fault":
+        return Fault.carrying(Problem(code, params))
+
+    @staticmethod
+    def carrying(problem: Problem) -> "Fault":
+        known = ON_THE_WIRE.get(problem.code)
+        return Fault(known[0] if known else _CODES[problem.kind], problem)
+
+    @staticmethod
+    def received(code: int, text: str, dumped: object) -> "Fault":
+        """With the problem that came beside it, if our catalogue gives that the same words."""
+        try:
+            fault = Fault(code, Problem.load(dumped))
+            return fault if fault.text == text else Fault(code, text)
+        except (ValueError, TypeError, LookupError):
+            return Fault(code, text)
+
+    @property
+    def text(self) -> str:
+        known = ON_THE_WIRE.get(self.problem.code)
+        return self.problem.fill(known[1]) if known else str(self.problem)
 
     def __str__(self) -> str:
         return f"{self.text} (fault {self.code:d})"
 
     @property
     def is_limit(self) -> bool:
-        """Whether the same call may succeed later. Volity has no code for that, so we use words."""
-        return self.code == Code.WRONG_STATE and self.text.startswith("limit ")
+        """Whether the same call may succeed later. Only a host of ours can say so."""
+        return self.problem.kind is Kind.LIMITED
 
     @property
     def is_passing(self) -> bool:
@@ -45,12 +71,14 @@ class Unavailable(Exception):
 
 
 def over_limit(name: str, value: float) -> Fault:
-    return Fault(Code.WRONG_STATE, f"limit {name} ({value}) reached")
+    return Fault.carrying(
+        Problem(f"limit_{name.replace(' ', '_')}", {"limit": name, "most": value}, 0)
+    )
 
 
 def internal_error() -> Fault:
     """All that a caller learns of a bug. The rest is for the log."""
-    return Fault(Code.INTERNAL, "internal error")
+    return Fault.of("internal_error")
 
 
 class Token(str):
@@ -75,6 +103,10 @@ class Refusal(Exception):
 
     def __str__(self) -> str:
         return " ".join(self.tokens)
+
+    def problem(self, sentences: Mapping[str, str] | None = None) -> Problem:
+        """`sentences` are the ruleset's."""
+        return Refused(self.tokens, sentences or {})
 
     @staticmethod
     def of(tokens: Sequence[str]) -> "Refusal":

@@ -57,7 +57,7 @@ class Signature:
         """The arguments in their declared types."""
         if len(args) not in self._counts:
             wanted = " or ".join(map(str, self._counts))
-            raise Fault(Code.ARGUMENT_COUNT, f"expected {wanted} argument(s), got {len(args)}")
+            raise Fault.of("argument_count", wanted=wanted, given=len(args))
         return list(map(operator.call, self._checks, args)) if args else []
 
 
@@ -86,7 +86,7 @@ def _checker(hint: Any, name: str) -> Callable[[Value], Value]:
         return lambda value: _choose(_convert(value, type(members[0]), name), members, name)
     if origin in (types.UnionType, typing.Union):
         checks = [_checker(each, name) for each in members if each is not types.NoneType]
-        return lambda value: _first(checks, value, f"{name} must be {type_name(hint)}")
+        return lambda value: _first(checks, value, name, type_name(hint))
     raise TypeError(f"{name}: an RPC cannot carry {hint}")
 
 
@@ -102,20 +102,23 @@ def _convert(value: Value, kind: type, name: str) -> Value:
             return float(value)
         if kind is int and value.is_integer() and int(value) in INTS:
             return int(value)
-    raise Fault(Code.ARGUMENT_TYPE, f"{name} must be {_NAMES[kind]}")
+    raise Fault.of("argument_type", name=name, type=_NAMES[kind])
 
 
 def _choose(value: Value, choices: Sequence[Value], name: str) -> Value:
     if value not in choices:
-        raise Fault(Code.ARGUMENT_VALUE, f"{name} must be one of {', '.join(map(str, choices))}")
+        raise Fault.of("argument_choice", name=name, choices=", ".join(map(str, choices)))
     return value
 
 
-def _first(checks: Sequence[Callable[[Value], Value]], value: Value, complaint: str) -> Value:
-    code: int = Code.ARGUMENT_TYPE
+def _first(
+    checks: Sequence[Callable[[Value], Value]], value: Value, name: str, wanted: str
+) -> Value:
+    code = "argument_type"
     for check in checks:
         try:
             return check(value)
         except Fault as fault:
-            code = max(code, fault.code)
-    raise Fault(code, complaint)
+            if fault.code == Code.ARGUMENT_VALUE:
+                code = "argument_value"
+    raise Fault.of(code, name=name, type=wanted)

@@ -8,7 +8,7 @@ from frivolity.config.host import Config
 from frivolity.config.schema import ConfigError
 from frivolity.protocol import jids
 from frivolity.protocol.calls import rpc
-from frivolity.protocol.errors import Code, Fault
+from frivolity.protocol.errors import Fault
 from frivolity.protocol.values import Value
 from frivolity.service.admin import serve_admin, since
 from frivolity.service.allowance import Allowance
@@ -101,6 +101,6 @@ class AccountService(Entity, Generic[Settings]):
         try:
             config = self.supervisor.read_changes()
         except ConfigError as error:
-            raise Fault(Code.ARGUMENT_VALUE, f"nothing has changed:\n{error}") from None
+            raise Fault.of("bad_configuration", error=str(error)) from None
         self.soon(lambda: self.supervisor.apply(config))
         return "reloading"

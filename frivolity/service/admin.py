@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 from twisted.internet.interfaces import IReactorTime
 
 from frivolity.protocol import jids
-from frivolity.protocol.errors import Code, Fault
+from frivolity.protocol.errors import Fault
 from frivolity.runtime.clock import date
 from frivolity.xmpp.rpc import Request, serve
 
@@ -15,7 +15,7 @@ def serve_admin(request: Request, admins: Collection[str], target: object) -> No
     if jids.bare(request.sender) in admins:
         serve(request, target)
     else:
-        request.answer(Fault(Code.FORBIDDEN, "you are not an administrator here"))
+        request.answer(Fault.of("not_an_administrator"))
 
 
 def ago(time: float | None, now: float) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from twisted.internet.interfaces import IReactorTime
 
 from frivolity.config.basics import Account, Limits
-from frivolity.protocol.errors import Code, Fault, over_limit
+from frivolity.protocol.errors import Fault, over_limit
 from frivolity.service.limits import RateLimit
 from frivolity.xmpp.rpc import work_of
 
@@ -44,7 +44,7 @@ class Allowance:
         if account in self._admins:
             return
         if self.is_banned(account):
-            raise Fault(Code.FORBIDDEN, "you are banned from this host")
+            raise Fault.of("banned_from_host")
         if is_call and not self._calls.allows(account):
             raise over_limit("calls_per_second", self._calls_per_second)
 

@@ -9,7 +9,7 @@ from twisted.internet.defer import Deferred, maybeDeferred
 from frivolity.config.parlor import GameAccount
 from frivolity.game.ruleset import Ruleset, load_ruleset
 from frivolity.protocol.calls import rpc
-from frivolity.protocol.errors import Code, Fault
+from frivolity.protocol.errors import Fault
 from frivolity.protocol.values import Value
 from frivolity.service.account import AccountService, Supervisor
 from frivolity.service.state import ServiceState
@@ -72,7 +72,7 @@ class GameService(AccountService[GameSettings]):
         try:
             await self.state.save()
         except StoreError as error:
-            raise Fault(Code.INTERNAL, f"it holds only until the host stops: {error}") from None
+            raise Fault.of("setting_not_stored", error=str(error)) from None
         return "online" if online else "offline"
 
     @rpc("admin.shutdown")

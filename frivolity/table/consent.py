@@ -1,7 +1,7 @@
 """Who has a say: in a suspended game, and over a seat that someone wants to share."""
 
 from frivolity.protocol import jids
-from frivolity.protocol.errors import Code, Fault
+from frivolity.protocol.errors import Fault
 from frivolity.table.roster import Participant
 from frivolity.table.table import Table
 
@@ -30,12 +30,12 @@ def is_intruder(table: Table, player: Participant) -> bool:
 
 def require_in_game(table: Table, player: Participant) -> None:
     if is_out(table, player):
-        raise Fault(Code.FORBIDDEN, "a seat that is out of the game has no say in it")
+        raise Fault.of("seat_is_out")
 
 
 def require_no_intruder(table: Table, player: Participant) -> None:
     if is_intruder(table, player):
-        raise Fault(Code.FORBIDDEN, "wait until one of the game's own players is back")
+        raise Fault.of("wait_for_own_player")
 
 
 def require_say(table: Table, player: Participant) -> None:
@@ -46,7 +46,7 @@ def require_say(table: Table, player: Participant) -> None:
 
 def require_not_fixed(table: Table) -> None:
     if table.playing and table.terms:
-        raise Fault(Code.WRONG_STATE, "under terms, seats and settings are fixed until the end")
+        raise Fault.of("fixed_under_terms")
 
 
 def needed_to_share(table: Table, player: Participant, seat: str) -> list[Participant]:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from frivolity.protocol.errors import Code, Fault
+from frivolity.protocol.errors import Fault
 from frivolity.protocol.signature import Parameter, Signature
 from frivolity.protocol.values import Value
 
@@ -38,9 +38,9 @@ class Terms:
         given = {name: _member(name, value) for name, value in struct.items()}
         terms = Terms(**given)
         if terms.per_move and given.keys() & {"bank", "increment"}:
-            raise Fault(Code.ARGUMENT_VALUE, "terms have per_move, or bank and increment: not both")
+            raise Fault.of("two_clocks")
         if not terms and (terms.rated or "increment" in given):
-            raise Fault(Code.ARGUMENT_VALUE, "these terms need a clock: give bank or per_move")
+            raise Fault.of("clock_needed")
         return terms
 
     def dump(self) -> dict[str, Value]:
@@ -66,12 +66,12 @@ class Terms:
 
 def _member(name: str, value: Value) -> Value:
     if name not in (*LIMITS, "rated"):
-        raise Fault(Code.ARGUMENT_VALUE, "terms can have only bank, increment, per_move and rated")
+        raise Fault.of("unknown_term")
     (value,) = Signature(Parameter(name, int if name in LIMITS else bool)).accept([value])
     if name in LIMITS:
         least, most = LIMITS[name]
         if not least <= value <= most:
-            raise Fault(Code.ARGUMENT_VALUE, f"{name} must be {least} to {most} seconds")
+            raise Fault.of("seconds_range", name=name, least=least, most=most)
     return value
 
 

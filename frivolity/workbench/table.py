@@ -7,7 +7,7 @@ from typing import Any
 from frivolity.game import Call, Game, Move
 from frivolity.game.context import Context, Viewer
 from frivolity.kit.practice import PracticePlayer, PracticeTable
-from frivolity.protocol.errors import Code, Fault, Refusal
+from frivolity.protocol.errors import Fault, Refusal
 from frivolity.protocol.values import Value
 from frivolity.runtime.budget import time_budget
 from frivolity.table.settings import Policy
@@ -50,7 +50,7 @@ class WorkbenchTable(PracticeTable):
     def take(self, step: Step) -> None:
         """Raises the refusal, the fault or the bug that stops it."""
         if self.records:
-            raise Fault(Code.WRONG_STATE, "the game is over")
+            raise Fault.of("game_is_over")
         match step:
             case Play(seat, move):
                 self.viewers[seat].play(move)

@@ -6,10 +6,11 @@ from collections.abc import Sequence
 from decimal import Decimal
 from xml.etree.ElementTree import Element
 
-from frivolity.protocol.errors import OK, Code, Fault
+from frivolity.protocol.errors import OK, Fault
 from frivolity.protocol.values import INTS, MAX_DEPTH, Unencodable, Value
 from frivolity.xmpp.markup import text
 
+_PROBLEM = "frivolity.problem"
 RPC = "jabber:iq:rpc"
 
 _INT = re.compile(r"[+-]?[0-9]{1,20}")
@@ -24,13 +25,16 @@ def encode_call(method: str, args: Sequence[Value]) -> str:
     )
 
 
-def encode_response(value: Value | Fault) -> str:
-    return _PLAIN_OK if value == [OK] else _encode_response(value)
+def encode_response(value: Value | Fault, with_problem: bool = False) -> str:
+    return _PLAIN_OK if value == [OK] else _encode_response(value, with_problem)
 
 
-def _encode_response(value: Value | Fault) -> str:
+def _encode_response(value: Value | Fault, with_problem: bool = False) -> str:
     if isinstance(value, Fault):
-        body = f"<fault>{_encode({'faultCode': value.code, 'faultString': value.text})}</fault>"
+        members = {"faultCode": value.code, "faultString": value.text}
+        if with_problem:
+            members[_PROBLEM] = value.problem.dump()
+        body = f"<fault>{_encode(members)}</fault>"
     else:
         body = f"<params><param>{_encode(value)}</param></params>"
     return f"<query xmlns='{RPC}'><methodResponse>{body}</methodResponse></query>"
@@ -40,23 +44,23 @@ def decode_call(query: Element) -> tuple[str, list[Value]]:
     call = _only(query, "methodCall")
     method = call.findtext("methodName", "").strip()
     if not method:
-        raise _malformed("a call needs a methodName")
+        raise Fault.of("no_method_name")
     return method, _params(call)
 
 
 def decode_response(query: Element | None) -> Value:
     """The value that was returned. A fault is raised, whether it was sent or found here."""
     if query is None:
-        raise _malformed("an answer needs a query")
+        raise Fault.of("no_query")
     response = _only(query, "methodResponse")
     if (fault := response.find("fault")) is not None:
         match _decode(_only(fault, "value"), MAX_DEPTH):
-            case {"faultCode": code, "faultString": str(reason)} if _is_int(code):
-                raise Fault(int(code), reason)
-        raise _malformed("a fault needs an int faultCode and a faultString")
+            case {"faultCode": code, "faultString": str(reason), **more} if _is_int(code):
+                raise Fault.received(int(code), reason, more.get(_PROBLEM))
+        raise Fault.of("malformed_fault")
     values = _params(response)
     if len(values) != 1:
-        raise _malformed("a response needs exactly one param")
+        raise Fault.of("response_params")
     return values[0]
 
 
@@ -87,14 +91,14 @@ def _params(parent: Element) -> list[Value]:
 
 def _decode(value: Element, depth: int) -> Value:
     if value.tag != "value" or len(value) > 1:
-        raise _malformed("expected a value with one type")
+        raise Fault.of("untyped_value")
     if not len(value):
         return value.text or ""
     typed = value[0]
     if typed.tag not in ("array", "struct"):
         return _scalar(typed)
     if not depth:
-        raise Fault(Code.ARGUMENT_VALUE, f"a value is nested more than {MAX_DEPTH} deep")
+        raise Fault.of("value_depth", most=MAX_DEPTH)
     if typed.tag == "array":
         return [_decode(each, depth - 1) for each in _only(typed, "data")]
     return {_only(m, "name").text or "": _decode(_only(m, "value"), depth - 1) for m in typed}
@@ -103,7 +107,7 @@ def _decode(value: Element, depth: int) -> Value:
 def _scalar(typed: Element) -> Value:
     kind, content = typed.tag, typed.text or ""
     if len(typed):
-        raise _malformed("only an array or a struct holds elements")
+        raise Fault.of("nested_scalar")
     if kind == "string":
         return content
     content = content.strip()
@@ -113,7 +117,7 @@ def _scalar(typed: Element) -> Value:
         return content == "1"
     if kind == "double" and _DOUBLE.fullmatch(content) and math.isfinite(float(content)):
         return float(content)
-    raise Fault(Code.ARGUMENT_TYPE, f"not a {kind[:20]} that Volity takes")
+    raise Fault.of("unknown_value_type", type=kind[:20])
 
 
 def _is_int(value: Value) -> bool:
@@ -123,12 +127,8 @@ def _is_int(value: Value) -> bool:
 def _only(parent: Element, name: str) -> Element:
     found = parent.findall(name)
     if len(found) != 1:
-        raise _malformed(f"expected one {name}")
+        raise Fault.of("element_count", name=name)
     return found[0]
-
-
-def _malformed(complaint: str) -> Fault:
-    return Fault(Code.SYNTAX, complaint)
 
 
 _PLAIN_OK = _encode_response([OK])

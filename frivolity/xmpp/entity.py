@@ -12,6 +12,7 @@ from twisted.internet.interfaces import IDelayedCall
 from frivolity.protocol import jids
 from frivolity.protocol.calls import rpc
 from frivolity.protocol.errors import Fault, over_limit
+from frivolity.protocol.problems import Problem
 from frivolity.protocol.values import Arguments, Unencodable, Value
 from frivolity.runtime.services import MultiService
 from frivolity.xmpp import codec, disco
@@ -27,7 +28,9 @@ MAX_STANZA = 250_000
 """A server closes the stream that sends it more than 256 KiB, unless it is set otherwise."""
 
 _NOTICE = "n"
-_RUN = "q" + secrets.token_hex(3)
+_OURS = "frivolity."
+"""Begins the id of each of our requests, which asks for the problem with any fault."""
+_RUN = _OURS + "q" + secrets.token_hex(3)
 """Keeps an answer that was meant for an earlier process from matching one of our requests."""
 _serials = itertools.count()
 
@@ -55,7 +58,7 @@ class Entity(MultiService):
 
     def link_down(self) -> None:
         for stanza_id in list(self._awaited):
-            self._conclude(stanza_id, Unreachable(f"the link is down: {self.link.problem}"))
+            self._conclude(stanza_id, Unreachable(Problem("link_down", {"why": self.link.problem})))
 
     def info(self, node: str | None) -> Info | None:
         return None if node else Info(self.role, self.role, {"volity-role": self.role})
@@ -130,9 +133,10 @@ class Entity(MultiService):
     def reply(self, to: str, stanza_id: str, reply: Value | Fault) -> int:
         """Answer a call. Returns the answer's size in bytes."""
         if not self.link.is_local(to):
-            return self.send_iq("result", stanza_id, to, codec.encode_response(reply))
+            payload = codec.encode_response(reply, with_problem=stanza_id.startswith(_OURS))
+            return self.send_iq("result", stanza_id, to, payload)
         sent = Arguments([reply.text if isinstance(reply, Fault) else reply], MAX_STANZA)
-        copy = Fault(int(reply.code), reply.text) if isinstance(reply, Fault) else sent[0]
+        copy = Fault(reply.code, reply.problem) if isinstance(reply, Fault) else sent[0]
         self.link.hand_over(to, LocalAnswer(self.jid, stanza_id, copy))
         return sent.weight
 
@@ -141,7 +145,7 @@ class Entity(MultiService):
     ) -> Deferred[Element]:
         """Send an IQ. The result is the answering stanza, or `Unreachable`."""
         if not self.link.is_up:
-            return fail(Unreachable(f"the link is down: {self.link.problem}"))
+            return fail(Unreachable(Problem("link_down", {"why": self.link.problem})))
         stanza_id = f"{_RUN}{next(_serials)}"
         self.send_iq(kind, stanza_id, to, payload)
         return self._await(to, stanza_id, timeout)
@@ -223,7 +227,7 @@ class Entity(MultiService):
         return answer
 
     def _time_out(self, stanza_id: str, timeout: float) -> None:
-        self._conclude(stanza_id, Unreachable(f"no answer in {timeout:g} s"))
+        self._conclude(stanza_id, Unreachable(Problem("no_answer", {"seconds": timeout})))
 
     def _conclude(self, stanza_id: str, outcome: Element | LocalAnswer | Fault) -> None:
         _, answer, timer = self._awaited.pop(stanza_id)

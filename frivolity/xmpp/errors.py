@@ -3,20 +3,22 @@
 from xml.etree.ElementTree import Element
 
 from frivolity.protocol.errors import Code, Fault
+from frivolity.protocol.problems import Problem
 
 
 class Unreachable(Fault):
     """Our link is down, or time ran out."""
 
-    def __init__(self, text: str) -> None:
-        super().__init__(Code.NETWORK, text)
+    def __init__(self, why: Problem | str) -> None:
+        super().__init__(Code.NETWORK, why)
 
 
 class Bounced(Unreachable):
     """An XMPP error came back."""
 
     def __init__(self, condition: str, explanation: str = "", is_temporary: bool = False) -> None:
-        super().__init__(f"{condition}: {explanation}" if explanation else condition)
+        code = "bounced_with_text" if explanation else "bounced"
+        super().__init__(Problem(code, {"condition": condition, "text": explanation}))
         self.condition = condition
         self.is_temporary = is_temporary
 

@@ -8,7 +8,8 @@ from twisted.internet.defer import Deferred
 from twisted.logger import Logger
 
 from frivolity.protocol.calls import declared_in, find
-from frivolity.protocol.errors import OK, Code, Fault, Refusal, Unavailable, internal_error
+from frivolity.protocol.errors import OK, Fault, Refusal, Unavailable, internal_error
+from frivolity.protocol.problems import Problem
 from frivolity.protocol.values import Unencodable, Value
 from frivolity.xmpp.links import Network
 
@@ -61,7 +62,7 @@ class Request:
         try:
             size = self._entity.reply(self.sender, self._id, reply)
         except Unencodable as error:
-            self.answer(Fault(Code.INTERNAL, f"the reply would be {error}"))
+            self.answer(Fault.of("unsendable_reply", what=str(error)))
         else:
             self._entity.charge(self.sender, work_of(size))
             network.stats.answered(self._entity.role, network.clock.seconds() - self._arrived)
@@ -87,8 +88,10 @@ class Request:
     def _outcome_of(self, error: Exception) -> Refusal | Fault:
         if isinstance(error, Refusal | Fault):
             return error
+        if isinstance(error, Problem):
+            return Fault.carrying(error)
         if isinstance(error, Unavailable):
-            return Fault(Code.INTERNAL, "the host's database is not available: try again")
+            return Fault.of("database_unavailable")
         log.failure("{jid} failed in {method!r}", jid=self._entity.jid, method=self.method)
         return internal_error()
 

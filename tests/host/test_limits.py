@@ -101,7 +101,7 @@ def test_a_burst_is_paid_for_before_the_next_call_of_the_same_turn(rig):
     r = long_game(rig)
     replies = [r.begin(ANN, r.referee, "volity.send_state") for _ in range(2)]
     r.turn()
-    assert replies[0] == [["volity.ok"]] and replies[1][0].is_limit
+    assert replies[0] == [["volity.ok"]] and replies[1][0].text.startswith("limit ")
 
 
 def test_a_long_burst_goes_out_in_pieces_and_in_order(rig):
@@ -132,9 +132,9 @@ def test_neither_watchers_nor_a_reload_can_keep_a_player_from_moving(rig):
     for _ in range(6):
         assert r.call(ANN, "game.talk", 10) == ["volity.ok"]
         r.run(1)
-    assert r.call(ANN, "volity.send_state").is_limit
+    assert r.call(ANN, "volity.send_state").text.startswith("limit ")
     answers = [r.call(ANN, "game.talk", 1) for _ in range(5)]
-    assert answers[0] == ["volity.ok"] and answers[-1].is_limit
+    assert answers[0] == ["volity.ok"] and answers[-1].text.startswith("limit ")
 
 
 def test_a_recommended_factorys_bots_are_counted_by_table(rig):

@@ -4,18 +4,41 @@ Code raises and compares a problem's `code`. Only a door, where a person or a Vo
 answered, turns it into a sentence.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
-from frivolity.protocol.problems import members, play, requests
-from frivolity.protocol.problems.kinds import Kind
+import msgspec
 
-__all__ = ["CATALOGUE", "Kind", "Param", "Problem"]
+from frivolity.protocol.problems import limits, members, play, requests
+from frivolity.protocol.problems.faults import FAULTS
+from frivolity.protocol.problems.kinds import Code, Kind
+from frivolity.protocol.problems.refusals import as_sentence, word
+
+__all__ = ["CATALOGUE", "ON_THE_WIRE", "Kind", "Param", "Problem", "Refused"]
 
 Param = str | int | float | list[str]
 
+_OTHERS_WORDS = ("{text}", "{error}")
+"""Those of a ruleset, a library or another program, which need not be a sentence."""
+_KINDS = {
+    Code.NETWORK: Kind.UNAVAILABLE,
+    Code.UNKNOWN_METHOD: Kind.NOT_FOUND,
+    Code.FORBIDDEN: Kind.FORBIDDEN,
+    Code.INTERNAL: Kind.INTERNAL,
+    Code.WRONG_STATE: Kind.CONFLICT,
+}
+
+ON_THE_WIRE: dict[str, tuple[Code, str]] = {
+    **{code: (number, text) for number, texts in FAULTS.items() for code, text in texts.items()},
+    **dict.fromkeys(limits.CATALOGUE[Kind.LIMITED], (Code.WRONG_STATE, limits.ON_THE_WIRE)),
+}
+"""What a Volity client is told. A person reads the same, unless a feature has other words."""
+
 CATALOGUE: dict[str, tuple[Kind, str]] = {
+    code: (_KINDS.get(number, Kind.INVALID), text if text in _OTHERS_WORDS else as_sentence(text))
+    for code, (number, text) in ON_THE_WIRE.items()
+} | {
     code: (kind, sentence)
-    for feature in (requests, members, play)
+    for feature in (limits, requests, members, play)
     for kind, sentences in feature.CATALOGUE.items()
     for code, sentence in sentences.items()
 }
@@ -39,10 +62,29 @@ class Problem(Exception):
         return CATALOGUE[self.code][0]
 
     def __str__(self) -> str:
+        sentence = CATALOGUE[self.code][1]
+        filled = self.fill(sentence)
+        return as_sentence(filled) if sentence in _OTHERS_WORDS else filled
+
+    def fill(self, sentence: str) -> str:
         params = {
             key: ", ".join(it) if isinstance(it, list) else it for key, it in self.params.items()
         }
-        return CATALOGUE[self.code][1].format_map(params)
+        return sentence.format_map(params)
+
+    def dump(self) -> str:
+        return msgspec.json.encode([self.code, self.params, self.retry_after]).decode()
+
+    @staticmethod
+    def load(dumped: object) -> "Problem":
+        """Raises `ValueError` unless it is from `dump`, and the catalogue can word it."""
+        try:
+            shape = tuple[str, dict[str, Param], int | None]
+            problem = Problem(*msgspec.json.decode(str(dumped), type=shape))
+            str(problem)
+        except (msgspec.DecodeError, LookupError, TypeError) as error:
+            raise ValueError("not a problem that this version knows") from error
+        return problem
 
     def worded(self) -> dict[str, object]:
         """As a page or a program gets it."""
@@ -53,3 +95,19 @@ class Problem(Exception):
             "is_passing": self.retry_after is not None or self.kind is Kind.UNAVAILABLE,
             "detail": str(self),
         }
+
+
+class Refused(Problem):
+    """A refusal by the rules. Its code is its token, and its `args` are tokens too."""
+
+    def __init__(self, tokens: Sequence[str], sentences: Mapping[str, str]) -> None:
+        super().__init__(tokens[0], {"args": list(tokens[1:])})
+        self._tokens = tokens
+        self._sentences = sentences
+
+    @property
+    def kind(self) -> Kind:
+        return Kind.CONFLICT
+
+    def __str__(self) -> str:
+        return word(self._tokens, self._sentences)

@@ -1,6 +1,6 @@
 """The kinds of problem. Each door has its own way to say them: a status, or a fault's code."""
 
-from enum import Enum, auto
+from enum import Enum, IntEnum, auto
 
 
 class Kind(Enum):
@@ -16,6 +16,20 @@ class Kind(Enum):
     UNAVAILABLE = auto()
     """Something that the host relies on has failed, through no bug."""
     INTERNAL = auto()
+
+
+class Code(IntEnum):
+    """Volity's fault codes."""
+
+    NETWORK = 600
+    SYNTAX = 601
+    UNKNOWN_METHOD = 603
+    ARGUMENT_COUNT = 604
+    ARGUMENT_TYPE = 605
+    ARGUMENT_VALUE = 606
+    FORBIDDEN = 607
+    INTERNAL = 608
+    WRONG_STATE = 609
 
 
 Catalogue = dict[Kind, dict[str, str]]

@@ -18,7 +18,10 @@ CATALOGUE: Catalogue = {
         "operator_only": "Only the site's operator can do that.",
         "not_an_admin_call": "That is not an admin call on this host.",
     },
-    Kind.NOT_FOUND: {"unknown_operation": "There is no such request."},
+    Kind.NOT_FOUND: {
+        "unknown_operation": "There is no such request.",
+        "unknown_method": "That cannot be done here.",
+    },
     Kind.CONFLICT: {
         "looked_away": "The tab has moved on.",
         "refused": "The rules do not allow that.",
@@ -39,6 +42,12 @@ CATALOGUE: Catalogue = {
         "host_full": "This host is full.",
         "too_many_tabs": "Too many tabs are open from your address.",
     },
-    Kind.UNAVAILABLE: {"store_unavailable": "The host cannot store that now."},
+    Kind.UNAVAILABLE: {
+        "store_unavailable": "The host cannot store that now.",
+        **dict.fromkeys(
+            ("link_down", "no_answer", "bounced", "bounced_with_text"),
+            "The host cannot be reached just now. Try again in a moment.",
+        ),
+    },
     Kind.INTERNAL: {"internal_error": "Something went wrong on the host."},
 }

@@ -4,7 +4,7 @@ from functools import partial
 
 from frivolity.game.ruleset import Ruleset
 from frivolity.protocol.calls import Declaration, rpc
-from frivolity.protocol.errors import Code, Fault
+from frivolity.protocol.errors import Fault
 from frivolity.protocol.states import IN_PLAY
 from frivolity.protocol.values import Unencodable, Value, page, sendable
 from frivolity.table import bots, burst, clock_options, consent, lifecycle, outages, timers, turns
@@ -40,7 +40,7 @@ def get_turn(table: Table, caller: Participant) -> Value:
 def get_moves(table: Table, caller: Participant) -> Value:
     assert table.match and caller.seat
     if not table.ruleset.lists_moves:
-        raise Fault(Code.UNKNOWN_METHOD, "this game does not list its moves")
+        raise Fault.of("moves_not_listed")
     moves = sorted(table.match.legal_moves(caller.seat, table.game_time), key=lambda m: m.optional)
     listed = page([move.name, *move.args] for move in moves)
     expected = sum(not move.optional for move in moves)
@@ -56,7 +56,7 @@ def get_moves(table: Table, caller: Participant) -> Value:
 @rpc("frivolity.get_view")
 def get_view(table: Table, caller: Participant) -> Value:
     if not table.ruleset.has_view:
-        raise Fault(Code.UNKNOWN_METHOD, "this game has no view")
+        raise Fault.of("no_view")
     last = table.last_game
     match = last.match if last else table.match
     clocks = last.clocks if last else turns.option_clocks(table, at_last_step=True)
@@ -67,7 +67,7 @@ def get_view(table: Table, caller: Participant) -> Value:
 def get_history(table: Table, caller: Participant, start: int = 0) -> Value:
     assert table.match
     if not table.ruleset.has_no_secrets:
-        raise Fault(Code.UNKNOWN_METHOD, "this game may have secrets")
+        raise Fault.of("game_has_secrets")
     total = len(table.match.journal)
     steps = page(public_step(table.match, number) for number in range(max(start, 0), total))
     return {"steps": steps, "total": total}
@@ -149,7 +149,7 @@ def _move(name: str, table: Table, caller: Participant, *args: Value) -> None:
     try:
         entry = Entry(table.game_time, caller.seat, name, sendable(args))
     except Unencodable as error:
-        raise Fault(Code.ARGUMENT_VALUE, f"a move cannot take {error}") from None
+        raise Fault.of("unsendable_move", what=str(error)) from None
     lifecycle.play(table, entry)
 
 

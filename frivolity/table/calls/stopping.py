@@ -2,7 +2,7 @@
 
 from frivolity.protocol import jids
 from frivolity.protocol.calls import rpc
-from frivolity.protocol.errors import Code, Fault
+from frivolity.protocol.errors import Fault
 from frivolity.protocol.states import IN_PLAY, State
 from frivolity.table import consent, forfeits, lifecycle
 from frivolity.table.roster import Participant
@@ -14,7 +14,7 @@ def resign(table: Table, caller: Participant) -> None:
     assert caller.seat
     consent.require_in_game(table, caller)
     if table.viewer(caller) != caller.seat:
-        raise Fault(Code.FORBIDDEN, "you have not played in this seat")
+        raise Fault.of("not_played_in_seat")
     forfeits.forfeit(table, [caller.seat], "resigned")
 
 
@@ -56,5 +56,5 @@ def discard(table: Table, caller: Participant) -> None:
     else:
         allowed = seated == {account} and bool(table.games_started or not table.access.creator)
     if not allowed:
-        raise Fault(Code.FORBIDDEN, "this table is not yours alone to discard")
+        raise Fault.of("not_yours_to_discard")
     lifecycle.close(table, "The table was discarded.", by=caller.jid)

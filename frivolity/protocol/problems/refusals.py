@@ -1,0 +1,63 @@
+"""A refusal's tokens, in Volity's sentences and the ruleset's."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+VOLITY = {
+    "offline": "This game is closed to new tables for now.",
+    "referee_not_ready": "The table is still being set up.",
+    "game_in_progress": "That has to wait until the game is suspended or over.",
+    "game_not_in_progress": "No game is being played.",
+    "authorizing_in_progress": "The game is about to start.",
+    "jid_present": "That player is already here.",
+    "jid_not_present": "That player is not at the table.",
+    "jid_not_ready": "That player is still arriving.",
+    "not_seated": "Take a seat first.",
+    "are_seated": "Stand up first.",
+    "no_seat": "Every seat is taken.",
+    "seat_not_available": "That seat is not part of this game.",
+    "empty_seats": "A seat that the game needs is empty.",
+    "bad_config": "These options do not make a game.",
+    "not_your_turn": "It is not your turn.",
+    "relay_failed": "{0} could not be reached.",
+    "no_bots_provided": "This game has no bots.",
+    "bot_not_available": "That bot is not available.",
+    "not_bot": "That player is not a bot.",
+    "bot_seated": "The bot has to leave its seat first.",
+    "players_not_responding": "The game cannot start, because these players did not answer: {0}.",
+    "players_not_authorized": "The game cannot start, because these players did not agree: {0}.",
+    "game_record_conflict": "The bookkeeper has another game open at this table.",
+    "game_record_missing": "The bookkeeper has no record of this game.",
+    "prepare_game_failure": "The game cannot start: {0}.",
+}
+
+
+def word(tokens: Sequence[str], sentences: Mapping[str, str]) -> str:
+    """`sentences` are the ruleset's. A token that has none is shown by its name."""
+
+    def look_up(token: str) -> str | None:
+        space, _, name = token.partition(".")
+        if space == "literal":
+            return name
+        if space == "seat":
+            return _label(name)
+        return (VOLITY if space == "volity" else sentences).get(name)
+
+    def argument(token: str) -> str:
+        known = look_up(token)
+        return token.partition(".")[2].replace("_", " ") if known is None else known
+
+    args = {str(index): argument(token) for index, token in enumerate(tokens[1:])}
+    if (template := look_up(tokens[0])) is None:
+        name = _label(tokens[0].partition(".")[2])
+        return as_sentence(f"{name}: {', '.join(args.values())}" if args else name)
+    return re.sub(r"\{(\d+)\}", lambda slot: args.get(slot[1], slot[0]), template)
+
+
+def as_sentence(text: str) -> str:
+    return text[:1].upper() + text[1:] + ("" if text.endswith((".", "!", "?")) else ".")
+
+
+def _label(name: str) -> str:
+    spaced = re.sub(r"([A-Za-z]{2})(\d)", r"\1 \2", name.replace("_", " "), count=1)
+    return spaced[:1].upper() + spaced[1:]
