@@ -30,6 +30,9 @@ def checked(given: dict[str, Value]) -> Record:
     record |= {name: _flag(name, given[name]) for name in flags if name in given}
     if "terms" in given:
         record["terms"] = _terms(given["terms"])
+    if "origin" in given:
+        origin = given["origin"] if isinstance(given["origin"], dict) else {}
+        record["origin"] = {key: _text(f"origin.{key}", origin.get(key)) for key in ("kind", "id")}
     if "forfeits" in given:
         record["forfeits"] = _forfeits(given["forfeits"], seats)
     if not isinstance(given.get("notes", ""), str):

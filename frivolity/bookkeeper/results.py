@@ -19,7 +19,7 @@ HISTORY_POINTS = 250
 Pace = Literal["live", "slow", "open"]
 
 _SUMMARY = ("game_id", "game_uri", "parlor", "seats", "winners", "finished", "end_time")
-_IF_PRESENT = ("id", "terms", "forfeits", "aborted", "hidden", "teams", "rated", "void")
+_IF_PRESENT = ("id", "terms", "forfeits", "aborted", "hidden", "teams", "rated", "void", "origin")
 
 
 class Results(BookkeeperBase):

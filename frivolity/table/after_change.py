@@ -1,7 +1,7 @@
 """What follows from any change to a table, whatever caused it."""
 
 from frivolity.protocol.states import IN_PLAY, State
-from frivolity.table import bots, clock_options, lifecycle, readiness, timers
+from frivolity.table import booking, bots, clock_options, lifecycle, readiness, timers
 from frivolity.table.containment import RulesetError
 from frivolity.table.effects import Report
 from frivolity.table.setup import Outline
@@ -19,6 +19,7 @@ def settle(table: Table) -> None:
     if table.state is State.SUSPENDED:
         readiness.review(table)
     if table.state is State.SETUP:
+        booking.review(table)
         review_outline(table)
         # An earlier release stored such options with no terms.
         table.terms = table.terms or clock_options.terms_set_by(table.ruleset, table.options)

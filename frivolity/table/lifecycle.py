@@ -102,6 +102,8 @@ def refuse(table: Table, refusal: Refusal | None) -> None:
     table.broadcast("volity.game_validation", table.state.value)
     if refusal:
         table.broadcast("volity.message", refusal.tokens)
+        if table.booking:
+            table.booking.agreed.clear()
     if refusal or not table.terms.is_slow:
         table.unready_aloud()
     for jid in leavers:
@@ -192,7 +194,7 @@ def end(table: Table, reason: str, *, result: Result | None = None, by: str = ""
     if table.match and table.ruleset.has_view:
         viewers = {player.jid: table.viewer(player) for player in table.players.values()}
         table.last_game = LastGame(table.match, viewers, turns.option_clocks(table))
-    table.playing = table.match = None
+    table.playing = table.match = table.booking = None
     table.hold = ""
     table.games_completed += 1
     table.settings.kill_game = False
@@ -279,6 +281,8 @@ def _record(table: Table, reason: str, result: Result | None) -> dict[str, Value
         record["terms"] = table.terms.dump()
     if table.terms or playing.forfeits:
         record["forfeits"] = playing.listed_forfeits()
+    if table.booking and table.booking.origin:
+        record["origin"] = table.booking.origin
     if playing.hidden or not table.settings.show_table:
         record["hidden"] = True
     return record

@@ -51,7 +51,8 @@ def unready(table: Table) -> list[Participant]:
 
 
 def _holders(table: Table) -> list[Participant]:
-    return [p for p in table.players.values() if p.seat and (p.present or table.terms.is_slow)]
+    absent_too = table.starts_without_players
+    return [p for p in table.players.values() if p.seat and (p.present or absent_too)]
 
 
 def _check(table: Table) -> None:
@@ -77,11 +78,11 @@ def _check_setup(table: Table) -> None:
 
 
 def _check_for(table: Table, player: Participant) -> None:
-    """A player can be ready for a slow game that lacks the others, and is told what it lacks."""
+    """A player can be ready for a slow or booked game that lacks others, and is told so."""
     try:
         _check(table)
     except Refusal as refusal:
-        if table.playing or not table.terms.is_slow:
+        if table.playing or not (table.terms.is_slow or table.booking):
             raise
         if refusal.tokens != ["volity.empty_seats"]:
             table.effects.append(Send([player.jid], "volity.message", [refusal.tokens]))

@@ -17,7 +17,7 @@ from frivolity.table.match import Entry, Match, ReplayError
 from frivolity.table.playing import Forfeit, Playing
 from frivolity.table.roster import Participant, Roster
 from frivolity.table.settings import Policy, Settings
-from frivolity.table.table import OwnBot, Table
+from frivolity.table.table import Booking, OwnBot, Table
 from frivolity.table.terms import Terms
 
 
@@ -41,6 +41,7 @@ def take(table: Table) -> dict[str, Value]:
         "removed": table.access.removed,
         "kept_open": table.kept_open,
         "reserved": table.reserved,
+        "booking": table.booking and _dump_booking(table.booking),
         "last_seats": table.last_seats,
         "news": table.news,
         "players": [_dump_player(player) for player in table.players.values()],
@@ -86,6 +87,7 @@ def restore(
     )
     table.kept_open = snapshot.get("kept_open", False)
     table.reserved = snapshot.get("reserved", {})
+    table.booking = _load_booking(snapshot["booking"]) if snapshot.get("booking") else None
     table.last_seats = snapshot.get("last_seats", {})
     table.news = snapshot.get("news", [])
     table.players = Roster((each["jid"], _load_player(each)) for each in snapshot["players"])
@@ -127,10 +129,40 @@ def _stand_from_lost_seats(table: Table) -> None:
     seats = table.ruleset.seats
     table.reserved = {seat: account for seat, account in table.reserved.items() if seat in seats}
     table.last_seats = {seat: each for seat, each in table.last_seats.items() if seat in seats}
+    if table.booking and not table.booking.seats.keys() <= set(seats):
+        table.booking = None
     for player in list(table.players.values()):
         if player.seat and player.seat not in seats:
             bots.unseat(table, player)
             table.players.clear_readiness()
+
+
+def _dump_booking(booking: Booking) -> dict[str, Value]:
+    return {
+        "seats": booking.seats,
+        "agreed": sorted(booking.agreed),
+        "origin": booking.origin,
+        "has_open_seats": booking.has_open_seats,
+        "locks_terms": booking.locks_terms,
+        "locks_options": booking.locks_options,
+        "starts_at_once": booking.starts_at_once,
+        "start_within": booking.start_within,
+        "missing": booking.missing,
+    }
+
+
+def _load_booking(stored: dict[str, Value]) -> Booking:
+    return Booking(
+        seats=stored["seats"],
+        agreed=set(stored["agreed"]),
+        origin=stored["origin"],
+        has_open_seats=stored["has_open_seats"],
+        locks_terms=stored["locks_terms"],
+        locks_options=stored["locks_options"],
+        starts_at_once=stored["starts_at_once"],
+        start_within=stored["start_within"],
+        missing=stored["missing"],
+    )
 
 
 def _dump_player(player: Participant) -> dict[str, Value]:

@@ -34,8 +34,11 @@ def seats_of(table: Table) -> dict[str, SeatSummary]:
         if (seat := each.seat)
     }
     accepted = {each.seat for each in people if each.ready}
+    agreed = table.booking.agreed if table.booking else set()
     for seat, account in table.reserved.items():
-        if seat not in accepted:
+        if seat in agreed:
+            seats.setdefault(account, SeatSummary(seat, waited_for=agreed >= set(table.reserved)))
+        elif seat not in accepted:
             seats[account] = SeatSummary(seat, challenged=True, waited_for=True)
     return seats
 

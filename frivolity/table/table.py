@@ -1,7 +1,7 @@
 """All that a table knows. The modules beside this one are the rules that change it."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from frivolity.game.calls import Call
 from frivolity.game.context import Viewer
@@ -37,6 +37,23 @@ class OwnBot:
     stands_in_for: str | None = None
 
 
+@dataclass(slots=True)
+class Booking:
+    """The game that a table was made for, until it ends. `booking.py` has its rules."""
+
+    seats: dict[str, str]
+    """The account that each is for."""
+    agreed: set[str]
+    origin: dict[str, str]
+    has_open_seats: bool
+    locks_terms: bool
+    locks_options: bool
+    starts_at_once: bool
+    start_within: float
+    missing: list[str] = field(default_factory=list)
+    """Once the table has closed with no game, the seats that declined or did not come."""
+
+
 class Table:
     """Times are the table's own: seconds for which its referee has been in the room."""
 
@@ -57,6 +74,7 @@ class Table:
         self.kept_open = False
         self.reserved: dict[str, str] = {}
         """In setup, the seats that are kept for an account."""
+        self.booking: Booking | None = None
         self.last_seats: dict[str, str] = {}
         """Until a rematch, the last game's seats, each with any account to challenge to it."""
         self.news: list[dict[str, Value]] = []
@@ -102,6 +120,12 @@ class Table:
         """Whether strangers may find the table in a list."""
         return self.settings.show_table and not self.access.private
 
+    @property
+    def starts_without_players(self) -> bool:
+        """Whether one who is not in the room can be ready."""
+        is_due = bool(self.booking and self.booking.starts_at_once and not self.playing)
+        return is_due or self.terms.is_slow
+
     def seats_reserved_for(self, player: Participant) -> list[str]:
         return [seat for seat, account in self.reserved.items() if account == jids.bare(player.jid)]
 
@@ -116,7 +140,8 @@ class Table:
 
     def is_being_verified(self, player: Participant) -> bool:
         """If so, news of their seat waits: it would clear the readiness that clients vouch for."""
-        return self.state is State.AUTHORIZING and player.ready and not self.terms.is_slow
+        is_agreed = self.terms.is_slow or bool(self.booking and not self.playing)
+        return self.state is State.AUTHORIZING and player.ready and not is_agreed
 
     def viewer(self, player: Participant) -> Viewer:
         """Whose secrets a player may see. A seat taken while play has stopped shows none."""

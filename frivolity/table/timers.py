@@ -1,7 +1,7 @@
 """A table's deadlines: when each one runs, and what happens when it is reached."""
 
 from frivolity.protocol.states import IN_PLAY, State
-from frivolity.table import attendance, bots, forfeits, lifecycle, outages, turns
+from frivolity.table import attendance, booking, bots, forfeits, lifecycle, outages, turns
 from frivolity.table.table import Table
 
 STALL_TIMEOUT = 180
@@ -59,6 +59,8 @@ def expire(table: Table, deadline: float) -> None:
 
 def _for_the_game(table: Table) -> dict[str, float]:
     playing, timeout = table.playing, table.settings.timeout
+    if table.booking and not playing:
+        return {"start": table.booking.start_within}
     if not (playing and table.match):
         return {}
     if table.state not in IN_PLAY:
@@ -79,7 +81,7 @@ def _for_an_empty_room(table: Table) -> dict[str, float]:
     will_resume = table.playing and table.playing.suspension_agreed
     if not all(player.is_bot for player in table.players.present()):
         return {}
-    if table.state is State.SETUP:
+    if table.state is State.SETUP and not table.booking:
         if table.players.people_with_seats():
             wanted["cleanup"] = policy.suspended_timeout
         elif table.reserved or (table.kept_open and not table.games_started):
@@ -102,6 +104,8 @@ def _expire_own(table: Table, name: str) -> None:
     del table.deadlines[name]
     if name == "departure":
         _react(table)
+    elif name == "start":
+        booking.expire(table)
     elif name == "stall":
         lifecycle.end(table, "stalled")
     elif name == "suspension":

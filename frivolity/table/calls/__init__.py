@@ -12,12 +12,16 @@ from frivolity.protocol.errors import Refusal
 from frivolity.protocol.states import AT_REST, IN_PLAY, State
 from frivolity.protocol.values import Value
 from frivolity.table.calls import configuration, guests, order, play, seating, stopping
+from frivolity.table.roster import Participant
 from frivolity.table.table import Table
 
 
 def answer(table: Table, caller: str, method: str, args: Sequence[Value]) -> Value:
     """Make the protocol's checks, in its order, and then the call."""
-    player = table.players.require(caller)
+    if method == "frivolity.answer_seat":
+        player = table.players.get(caller) or Participant(caller, present=False)
+    else:
+        player = table.players.require(caller)
     declared = find(_declarations(table.ruleset), method)
     if table.state not in declared.states:
         raise Refusal(_wrong_state(table.state))

@@ -8,7 +8,7 @@ from frivolity.protocol.calls import Declaration, rpc
 from frivolity.protocol.errors import Code, Fault, Refusal
 from frivolity.protocol.states import AT_REST, State
 from frivolity.protocol.values import Value
-from frivolity.table import clock_options, consent
+from frivolity.table import booking, clock_options, consent
 from frivolity.table.after_change import adopt_outline, state_terms
 from frivolity.table.roster import Participant
 from frivolity.table.settings import Reaction, is_language
@@ -100,6 +100,7 @@ def _change(
         consent.require_say(table, caller)
         if name != "kill_game":
             consent.require_not_fixed(table)
+            booking.allow_change(table)
         setattr(table.settings, name, value)
         table.broadcast(f"volity.{name}", caller.jid, value)
         table.note("setting", key=name, value=value, by=caller.jid)
@@ -123,10 +124,13 @@ def _clock_off(table: Table) -> dict[str, Value]:
 
 
 def _adopt(table: Table, caller: Participant, setup: Setup, terms: Terms) -> None:
+    if terms != table.terms and table.booking and table.booking.locks_terms:
+        raise Fault(Code.FORBIDDEN, "this game's terms are locked")
     if not terms.is_slow and not all(player.present for player in table.players.values()):
         raise Fault(Code.WRONG_STATE, "a player who is away is waiting here for a slow game")
     if changed := [key for key, value in setup.options.items() if value != table.options[key]]:
         announcements, outline = setup.announce(changed, by=caller.jid), setup.outline()
+        booking.allow_change(table)
         table.options = setup.options
         table.broadcast_rules(announcements)
         for key in changed:
@@ -134,6 +138,7 @@ def _adopt(table: Table, caller: Participant, setup: Setup, terms: Terms) -> Non
         adopt_outline(table, outline)
         table.unready_aloud()
     if terms != table.terms:
+        booking.allow_change(table)
         table.terms = terms
         state_terms(table, by=caller.jid)
         table.unready_aloud()

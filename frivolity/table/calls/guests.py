@@ -4,7 +4,7 @@ from frivolity.protocol import jids
 from frivolity.protocol.calls import rpc
 from frivolity.protocol.errors import Code, Fault, Refusal, over_limit
 from frivolity.protocol.states import State
-from frivolity.table import bots
+from frivolity.table import booking, bots
 from frivolity.table.effects import AskFactory, AwaitBot, Invite
 from frivolity.table.roster import Participant
 from frivolity.table.table import Table
@@ -62,6 +62,8 @@ def reserve(table: Table, caller: Participant, seat: str, jid: str) -> None:
     account = jid and jids.bare(_address(jid))
     if account == table.reserved.get(seat, ""):
         return
+    if table.booking and (seat in table.booking.seats or not table.booking.has_open_seats):
+        raise Fault(Code.FORBIDDEN, "that seat is reserved")
     if account:
         seated = {jids.bare(each.jid) for each in table.players.people_with_seats()}
         if seat in table.players.taken():
@@ -79,10 +81,31 @@ def reserve(table: Table, caller: Participant, seat: str, jid: str) -> None:
 
 @rpc("frivolity.decline_seat", {State.SETUP})
 def decline_seat(table: Table, caller: Participant) -> None:
+    if booked := booking.seat_of(table, caller.jid):
+        booking.decline(table, booked, caller.jid)
+        return
     for seat in table.seats_reserved_for(caller):
         account = table.reserved.pop(seat)
-        bots.unseat(table, caller)
+        for player in (caller, *table.players.same_person(caller)):
+            bots.unseat(table, player)
         table.note("seat_declined", seat=seat, jid=account, by=caller.jid)
+
+
+@rpc("frivolity.answer_seat")
+def answer_seat(table: Table, caller: Participant, agreed: bool) -> None:
+    """The caller need not be in the room. Agreeing again does nothing, even during the game."""
+    booked = booking.seat_of(table, caller.jid)
+    if agreed and booked and table.booking:
+        table.booking.agreed.add(booked)
+        table.changed = True
+    elif not (booked or table.seats_reserved_for(caller)):
+        raise Fault(Code.FORBIDDEN, "no seat here is kept for you")
+    elif agreed:
+        raise Fault(Code.WRONG_STATE, "to accept this seat, sit down and get ready")
+    elif table.state is not State.SETUP:
+        raise Refusal("volity.game_in_progress")
+    else:
+        decline_seat(table, caller)
 
 
 def _invite(table: Table, caller: Participant, jid: str) -> None:

@@ -4,7 +4,7 @@ from frivolity.protocol import jids
 from frivolity.protocol.calls import rpc
 from frivolity.protocol.errors import Code, Fault, Refusal
 from frivolity.protocol.states import ALWAYS, State
-from frivolity.table import bots
+from frivolity.table import booking, bots
 from frivolity.table.effects import Expel
 from frivolity.table.roster import Participant
 from frivolity.table.table import Table
@@ -19,7 +19,7 @@ def remove_player(table: Table, caller: Participant, jid: str) -> None:
         raise Refusal("volity.jid_not_present", jid)
     if account in (table.access.creator, jids.bare(table.referee)):
         raise Fault(Code.ARGUMENT_VALUE, "you cannot remove yourself, or one of the parlor's bots")
-    if any(_is_playing(table, each) for each in devices):
+    if booking.seat_of(table, account) or any(_is_playing(table, each) for each in devices):
         raise Fault(Code.FORBIDDEN, "that player holds a seat in the game")
     table.access.remove(account)
     table.reserved = {seat: each for seat, each in table.reserved.items() if each != account}

@@ -6,7 +6,7 @@ from frivolity.protocol import jids
 from frivolity.protocol.calls import rpc
 from frivolity.protocol.errors import Code, Fault, Refusal
 from frivolity.protocol.states import AT_REST, State
-from frivolity.table import after_change, consent, readiness
+from frivolity.table import after_change, booking, consent, readiness
 from frivolity.table.roster import Participant
 from frivolity.table.table import Table
 
@@ -65,6 +65,7 @@ def ready(table: Table, caller: Participant) -> None:
 
 @rpc("volity.unready", AT_REST)
 def unready(table: Table, caller: Participant) -> None:
+    booking.withdraw(table, caller)
     for player in (caller, *(table.players.same_person(caller) if table.terms.is_slow else ())):
         if player.ready:
             player.ready = False
@@ -121,6 +122,7 @@ def _check_seat(table: Table, player: Participant, seat: str) -> None:
         raise Refusal("volity.seat_not_available")
     if seat != player.seat:
         consent.require_not_fixed(table)
+        booking.check_seat(table, player, seat)
         if table.reserved.get(seat) not in (None, jids.bare(player.jid)):
             raise Fault(Code.FORBIDDEN, "that seat is reserved")
 
@@ -131,6 +133,10 @@ def _move(table: Table, caller: Participant, player: Participant, seat: str | No
         _check_move_in_suspension(table, caller, player, seat)
     elif table.terms and not caller.seat and player.seat and not player.is_bot:
         raise Fault(Code.FORBIDDEN, "under terms, a watcher cannot unseat a player")
+    if not seat and booking.seat_of(table, player.jid):
+        if jids.bare(caller.jid) != jids.bare(player.jid):
+            raise Fault(Code.FORBIDDEN, "only that player can leave a seat that is booked for them")
+        booking.withdraw(table, player)
     own_affair = caller is player and consent.is_out(table, player)
     for offered in table.seats_reserved_for(player):
         if seat not in (None, offered):

@@ -1,0 +1,171 @@
+"""A game that was arranged for certain people: setting it up, and getting it started."""
+
+from frivolity.protocol import jids
+from frivolity.protocol.errors import Code, Fault, Refusal
+from frivolity.protocol.table_spec import NamedSeat, TableSpec
+from frivolity.table import clock_options, lifecycle
+from frivolity.table.roster import Participant
+from frivolity.table.setup import Setup
+from frivolity.table.table import Booking, Table
+from frivolity.table.terms import Terms
+
+
+def arrange(table: Table, spec: TableSpec) -> None:
+    """Make a new table what the spec asks for, or raise a `Fault` that says what is wrong."""
+    table.settings.show_table &= spec.visibility == "listed"
+    if spec.seats:
+        _book(table, spec)
+    elif spec != TableSpec(
+        key=spec.key, creator=spec.creator, quotas=spec.quotas, visibility=spec.visibility
+    ):
+        raise _invalid("a spec with no seats can have only key, creator, quotas and visibility")
+    if spec.visibility == "private":
+        table.access.private = True
+        table.access.admitted = sorted({table.access.creator, *table.reserved.values()})
+
+
+def review(table: Table) -> None:
+    """In setup: whoever has agreed is seated and ready, as soon as the game could use them."""
+    if not (booking := table.booking):
+        return
+    for seat, account in booking.seats.items():
+        devices = _devices(table, account)
+        if any(each.ready for each in devices):
+            booking.agreed.add(seat)
+        if seat not in booking.agreed:
+            continue
+        if not devices and table.starts_without_players:
+            table.players[account] = Participant(account, present=False, seat=seat, ready=True)
+        elif devices and not any(each.seat for each in devices):
+            devices[0].seat = seat
+            table.announce_seat(devices[0], unreadies=False)
+        for player in devices:
+            if player.seat and not player.ready:
+                player.ready = True
+                if player.present:
+                    table.broadcast("volity.player_ready", player.jid)
+
+
+def seat_of(table: Table, jid: str) -> str | None:
+    """The seat that is booked for this account."""
+    seats = table.booking.seats.items() if table.booking else ()
+    return next((seat for seat, account in seats if account == jids.bare(jid)), None)
+
+
+def check_seat(table: Table, player: Participant, seat: str) -> None:
+    if not (booking := table.booking):
+        return
+    own = seat_of(table, player.jid)
+    if own and seat != own:
+        raise Fault(Code.FORBIDDEN, "that player is booked for another seat")
+    if not own and (seat in booking.seats or not booking.has_open_seats):
+        raise Fault(Code.FORBIDDEN, "that seat is reserved")
+
+
+def withdraw(table: Table, player: Participant) -> None:
+    """Take back an account's agreement, on all its devices."""
+    if table.booking and not table.playing and (seat := seat_of(table, player.jid)):
+        table.booking.agreed.discard(seat)
+        table.changed = True
+        for each in _devices(table, jids.bare(player.jid)):
+            if each.ready:
+                each.ready = False
+                table.broadcast("volity.player_unready", each.jid)
+
+
+def allow_change(table: Table) -> None:
+    """Before an option or a setting changes. Nobody has agreed to the game that results."""
+    if table.booking:
+        if table.booking.locks_options:
+            raise Fault(Code.FORBIDDEN, "this game's options and settings are locked")
+        table.booking.agreed.clear()
+
+
+def decline(table: Table, seat: str, by: str) -> None:
+    assert table.booking
+    table.note("seat_declined", seat=seat, jid=table.booking.seats[seat], by=by)
+    table.booking.missing = [seat]
+    lifecycle.close(table, "The game was declined.")
+
+
+def expire(table: Table) -> None:
+    booking = table.booking
+    assert booking
+    came = booking.agreed & table.players.taken()
+    booking.missing = [seat for seat in booking.seats if seat not in came]
+    players = [booking.seats[seat] for seat in booking.missing]
+    table.note("not_started", seats=booking.missing, players=players)
+    lifecycle.close(table, "The game did not start in time.")
+
+
+def _book(table: Table, spec: TableSpec) -> None:
+    if not spec.key:
+        raise _invalid("a spec with seats needs a key")
+    _configure(table, spec)
+    seats = _assign(table, spec.seats)
+    is_settled = not spec.has_open_seats and all(each.agreed for each in spec.seats)
+    if spec.starts_at_once and not (table.terms and is_settled):
+        raise _invalid("to start at once a game needs a clock, no open seats, and all agreed")
+    if not spec.has_open_seats:
+        _check_playable(table, table.in_order(seats))
+    policy = table.policy
+    usual = policy.suspended_timeout if table.terms.is_slow else policy.new_table_timeout
+    table.reserved = dict(seats)
+    table.booking = Booking(
+        seats,
+        agreed={seat for seat, each in zip(seats, spec.seats, strict=True) if each.agreed},
+        origin={"kind": spec.origin.kind, "id": spec.origin.id} if spec.origin else {},
+        has_open_seats=spec.has_open_seats,
+        locks_terms=spec.terms is not None,
+        locks_options=spec.options is not None,
+        starts_at_once=spec.starts_at_once,
+        start_within=spec.start_within or usual,
+    )
+
+
+def _configure(table: Table, spec: TableSpec) -> None:
+    declared = table.ruleset.options
+    for key, value in (spec.options or {}).items():
+        if not (key in declared and declared[key].allows(value)):
+            raise _invalid(f"the game has no option {key[:40]!r} that can have that value")
+    table.options = table.ruleset.with_defaults(spec.options or {})
+    has_own_clock = any(x.clock and table.options[key] != x.default for key, x in declared.items())
+    if has_own_clock and spec.terms is not None:
+        raise _invalid("a table has one clock: give terms, or the options that set one")
+    if has_own_clock:
+        table.terms = clock_options.terms_set_by(table.ruleset, table.options)
+    elif spec.terms is not None:
+        table.terms = Terms.parse(spec.terms)
+    if table.terms.rated and not table.ruleset.knows_turns:
+        raise _invalid("a rated game needs rules that say whose turn it is")
+
+
+def _assign(table: Table, wanted: list[NamedSeat]) -> dict[str, str]:
+    """In the order of `wanted`."""
+    order = dict.fromkeys([*table.setup().outline().required, *table.ruleset.seats])
+    named = {each.seat for each in wanted}
+    left = (seat for seat in order if seat not in named)
+    seats: dict[str, str] = {}
+    for each in wanted:
+        seat, account = each.seat or next(left, ""), jids.normalize(each.account)
+        if seat not in order or seat in seats:
+            raise _invalid(f"the game has no such seat left for {each.account[:100]!r}")
+        if not jids.is_valid(account) or jids.resource(account) or account in seats.values():
+            raise _invalid(f"{each.account[:100]!r} must be a bare JID, and have only one seat")
+        seats[seat] = account
+    return seats
+
+
+def _check_playable(table: Table, seats: tuple[str, ...]) -> None:
+    setup = Setup(table.ruleset, table.policy.guard, table.options, seats)
+    setup.check()
+    if not set(setup.outline().required) <= set(seats):
+        raise Refusal("volity.empty_seats")
+
+
+def _devices(table: Table, account: str) -> list[Participant]:
+    return [each for each in table.players.values() if jids.bare(each.jid) == account]
+
+
+def _invalid(why: str) -> Fault:
+    return Fault(Code.ARGUMENT_VALUE, why)
