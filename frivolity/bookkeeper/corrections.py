@@ -6,8 +6,8 @@ from typing import Any
 from twisted.internet.defer import Deferred
 
 from frivolity.bookkeeper import ladders
-from frivolity.bookkeeper.base import BookkeeperBase
 from frivolity.bookkeeper.record import account_of
+from frivolity.bookkeeper.watchers import Watchers
 from frivolity.protocol.calls import rpc
 from frivolity.protocol.errors import Fault
 from frivolity.protocol.values import Value
@@ -18,7 +18,9 @@ PAUSE_SECONDS = 0.005
 RETRY_SECONDS = 10
 
 
-class Corrections(BookkeeperBase):
+class Corrections(Watchers):
+    _has_rebuilt = False
+
     @cached_property
     def _next_step(self) -> Alarm:
         return Alarm(self.network.clock)
@@ -43,6 +45,7 @@ class Corrections(BookkeeperBase):
             ladders.void(records, found)
 
         await self.write(void)
+        self.tell_watchers()
         self._rebuild_after(0)
         return "void"
 
@@ -53,6 +56,7 @@ class Corrections(BookkeeperBase):
                 ladders.begin_rebuild(records, ladder.ruleset, ladder.pace)
 
         await self.write(begin)
+        self.tell_watchers()
         self._rebuild_after(0)
         return "rebuilding"
 
@@ -63,6 +67,7 @@ class Corrections(BookkeeperBase):
             records.forget_stances(account_of(player))
 
         await self.write(forget)
+        self.tell_watchers()
         return "anonymous"
 
     def _rebuild_after(self, seconds: float) -> None:
@@ -72,6 +77,10 @@ class Corrections(BookkeeperBase):
     async def _rebuild_some(self) -> None:
         try:
             if await self.write(ladders.rebuild_some):
+                self._has_rebuilt = True
                 self._rebuild_after(PAUSE_SECONDS)
+            elif self._has_rebuilt:
+                self._has_rebuilt = False
+                self.tell_watchers()
         except Fault:
             self._rebuild_after(RETRY_SECONDS)

@@ -8,23 +8,23 @@ a record sends it later, so the open record need not be that of the game in hand
 from twisted.internet.defer import Deferred, gatherResults
 
 from frivolity.bookkeeper import ladders
-from frivolity.bookkeeper.base import BookkeeperBase
 from frivolity.bookkeeper.rating import pace_of
 from frivolity.bookkeeper.record import account_of, checked
+from frivolity.bookkeeper.watchers import Watchers
 from frivolity.protocol import jids
 from frivolity.protocol.calls import rpc
 from frivolity.protocol.errors import OK, Fault
 from frivolity.protocol.states import State
 from frivolity.protocol.values import Value
 from frivolity.runtime.clock import date
-from frivolity.store.records import OpenRecord, Record, Records, players_in, timestamp
+from frivolity.store.records import OpenRecord, Record, Records, base_uri, players_in, timestamp
 from frivolity.xmpp.rpc import Bare
 
 MAX_PLAYERS = 200
 VERIFY_TIMEOUT = 30
 
 
-class Recorder(BookkeeperBase):
+class Recorder(Watchers):
     @rpc("volity.prepare_game")
     async def prepare_game(
         self, caller: str, referee: str, is_new: bool, players: list[str]
@@ -80,6 +80,7 @@ class Recorder(BookkeeperBase):
 
         if isinstance(record_id := await self.write(store), Bare):
             return record_id
+        self.tell_watchers(base_uri(record["game_uri"]), *players_in(record))
         verified = current.players if current else []
         audience = [jid for jid in verified if account_of(jid) in players_in(record)]
         self.notify(audience, "volity.notify_game_record", [record_id])

@@ -4,7 +4,7 @@ import hashlib
 import secrets
 from collections.abc import Awaitable, Callable, Collection
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 from twisted.internet.defer import Deferred
 from twisted.logger import Logger
@@ -32,6 +32,8 @@ LINKS_PER_HOUR = 3
 MEMBERS_PER_ADDRESS = 5
 VERDICT_SECONDS = 5
 """How long a member waits to hear whether the server takes a link. The mail may take longer."""
+
+T = TypeVar("T")
 
 log = Logger()
 
@@ -68,6 +70,8 @@ class Channels:
         """By account and medium. What has to wait goes out later, in one message."""
         self.screens: Callable[[str, Collection[str]], Awaitable[bool]] | None = None
         """On a host with a club, whether a challenge from these people is kept from an account."""
+        self.on_change: Callable[[], object] = lambda: None
+        """Told when someone's choices, or the troubles with them, may have changed."""
         self._links = RateLimit(reactor, LINKS_PER_HOUR, HOUR)
         self._store = store
         self._clock = reactor
@@ -136,7 +140,7 @@ class Channels:
                 store.notices.drop(account, "email")
             return True
 
-        if await self._store.run(is_settled):
+        if await self._write(is_settled):
             return
         token, answer = secrets.token_urlsafe(18), secrets.token_urlsafe(18)
         new = Channel(account, "new_email", address, False, token, _hashed(answer), now)
@@ -173,7 +177,7 @@ class Channels:
                     store.notices.keep(channel)
 
         try:
-            earlier = await self._store.run(swap)
+            earlier = await self._write(swap)
             await self._mail(new.address, "Confirm your address", words)
         except StoreError:
             self._charge_for_link(new, -1)
@@ -183,10 +187,10 @@ class Channels:
             self._charge_for_link(new, -1)
             if not patience.is_set:
                 failed = new._replace(trouble=error.refusal or "unsent")
-                await self._store.run(partial(put, failed))
+                await self._write(partial(put, failed))
                 return
             patience.cancel()
-            await self._store.run(partial(put, earlier))
+            await self._write(partial(put, earlier))
             if error.refusal == "address":
                 raise Fault.of("email_refused") from None
             raise Fault.of("mail_unsent") from None
@@ -220,7 +224,7 @@ class Channels:
         if not (found := await self._store.read(find)):
             return False
         await end_reset_links(found.account)
-        return await self._store.run(confirm)
+        return await self._write(confirm)
 
     async def set_email_notices(self, account: str, is_on: bool) -> None:
         now = date(self._clock)
@@ -230,7 +234,7 @@ class Channels:
                 raise Fault.of("email_unconfirmed")
             store.notices.choose(found._replace(is_on=is_on), now)
 
-        await self._store.run(switch)
+        await self._write(switch)
 
     async def unsubscribe(self, token: str) -> bool:
         """The address stays, for resetting a password."""
@@ -240,7 +244,7 @@ class Channels:
                 store.notices.keep(found._replace(is_on=False))
             return bool(found)
 
-        return await self._store.run(unsubscribe)
+        return await self._write(unsubscribe)
 
     async def may_reset(self, typed: str) -> list[Channel]:
         """The members who have confirmed that address, unless it has had too many links."""
@@ -265,6 +269,11 @@ class Channels:
             self._links.charge(f"reset {channel.address.lower()}", -1)
             raise
 
+    async def _write(self, work: Callable[[Store], T]) -> T:
+        result = await self._store.run(work)
+        self.on_change()
+        return result
+
     async def _mail(self, address: str, subject: str, words: str) -> None:
         if not self.mailer:
             raise Undelivered("no SMTP server is configured")
@@ -275,9 +284,9 @@ class Channels:
     ) -> None:
         if address := self._checked(account, medium, typed, check):
             channel, now = Channel(account, medium, address), date(self._clock)
-            await self._store.run(lambda store: store.notices.choose(channel, now))
+            await self._write(lambda store: store.notices.choose(channel, now))
         else:
-            await self._store.run(lambda store: store.notices.drop(account, medium))
+            await self._write(lambda store: store.notices.drop(account, medium))
 
     def _checked(
         self, account: str, medium: Medium, typed: str, check: Callable[[str], str]
