@@ -1,5 +1,10 @@
 import gc
 
+import pytest
+from twisted.logger import eventAsText, globalLogPublisher
+
+from frivolity.runtime import background
+
 pytest_plugins = ["tests.wire.fixtures", "tests.postgres.fixtures"]
 
 
@@ -10,3 +15,18 @@ def pytest_configure():
 def pytest_collection_finish():
     """The collector need never read the modules and the tests again."""
     gc.freeze()
+
+
+@pytest.fixture(autouse=True)
+def background_failures():
+    """Whatever is left here fails the test. One that causes a failure on purpose takes it out."""
+    failures = []
+
+    def observe(event):
+        if event.get("log_namespace") == background.__name__:
+            failures.append(eventAsText(event))
+
+    globalLogPublisher.addObserver(observe)
+    yield failures
+    globalLogPublisher.removeObserver(observe)
+    assert not failures, "\n".join(failures)

@@ -4,8 +4,6 @@ from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from typing import TypeVar
 
-from twisted.internet.defer import Deferred
-
 from frivolity.bookkeeper.base import BookkeeperBase
 from frivolity.bookkeeper.catalog import Listing
 from frivolity.config.bookkeeper import Provider, UiFile
@@ -13,6 +11,7 @@ from frivolity.protocol.calls import rpc
 from frivolity.protocol.errors import Fault, Refusal
 from frivolity.protocol.values import Value
 from frivolity.protocol.versions import Version, VersionSpec
+from frivolity.runtime import background
 from frivolity.xmpp.disco import Field, Info, Item
 
 T = TypeVar("T")
@@ -31,7 +30,7 @@ class Finder(BookkeeperBase):
                 await self._read_reputations()
             answer()
 
-        Deferred.fromCoroutine(refresh())
+        background.start("catalog refresh", refresh())
 
     def info(self, node: str | None) -> Info | None:
         if node is None:

@@ -19,6 +19,7 @@ from frivolity.game.search import SearchBot
 from frivolity.protocol.errors import Code, Fault, Refusal
 from frivolity.protocol.states import AT_REST, IN_PLAY, State
 from frivolity.protocol.values import Value
+from frivolity.runtime import background
 from frivolity.runtime.pacing import Alarm, jittered
 from frivolity.table.simulation import Simulation
 
@@ -106,7 +107,7 @@ class Autopilot(Visit):
 
     def _act_in(self, seconds: float) -> None:
         if self.room.is_inside:
-            self._next.set(jittered(seconds), lambda: Deferred.fromCoroutine(self._act()))
+            self._next.set(jittered(seconds), lambda: background.start("bot action", self._act()))
 
     async def _act(self) -> None:
         if not (self._can_act and self.seat):

@@ -3,11 +3,13 @@
 
 import hmac
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from prometheus_client import CollectorRegistry, Gauge, Histogram, ProcessCollector
+from prometheus_client.core import CounterMetricFamily
 from prometheus_client.exposition import choose_encoder
+from prometheus_client.registry import Collector
 from twisted.internet.interfaces import IReactorTime
 from twisted.web import http
 from twisted.web.resource import Resource
@@ -15,6 +17,7 @@ from twisted.web.resource import Resource
 from frivolity.host.supervisor import ServiceSupervisor
 from frivolity.protocol import jids
 from frivolity.protocol.states import State
+from frivolity.runtime import background
 from frivolity.runtime.pacing import Alarm
 from frivolity.runtime.services import Service
 from frivolity.web.origins import is_loopback
@@ -38,6 +41,17 @@ class Health(Resource):
         return plain(request, http.SERVICE_UNAVAILABLE if problem else http.OK, problem or "ok")
 
 
+class BackgroundWork(Collector):
+    def collect(self) -> Iterator[CounterMetricFamily]:
+        for verb, counts in (("started", background.started), ("failed", background.failed)):
+            family = CounterMetricFamily(
+                f"frivolity_background_{verb}", f"Background work that {verb}", labels=["name"]
+            )
+            for name in background.started:
+                family.add_metric([name], counts[name])
+            yield family
+
+
 class Metrics(Resource, Service):
     isLeaf = True
 
@@ -55,6 +69,7 @@ class Metrics(Resource, Service):
         self._clock = clock
         self._alarm = Alarm(clock)
         ProcessCollector(registry=registry)
+        registry.register(BackgroundWork())
         self._tables = Gauge(
             "frivolity_tables", "Open tables", ["parlor", "state"], registry=registry
         )

@@ -10,6 +10,7 @@ from frivolity.config.host import Config
 from frivolity.config.schema import ConfigError
 from frivolity.host.host import Host, read_changes
 from frivolity.host.monitoring import Health
+from frivolity.runtime import background
 from frivolity.runtime.pacing import Alarm
 from frivolity.runtime.services import Service
 from frivolity.store.database import StoreError
@@ -35,6 +36,8 @@ class Standby(Service):
         self._reactor = reactor
         self._listeners = Listeners(reactor)
         self._alarm = Alarm(reactor)
+        self._tries = background.Loop("standby", reactor, self._try)
+        self._was_away = False
         self._why_waiting = ""
         self._health = STANDING_BY
         self._host_stopped: Deferred[None] | None = None
@@ -46,6 +49,7 @@ class Standby(Service):
     def stopService(self) -> Deferred[Any]:
         super().stopService()
         self._alarm.cancel()
+        self._tries.stopService()
         if self.host:
             self._stores.worker.patience = LEASE_SECONDS
             return self._stop_host()
@@ -69,19 +73,15 @@ class Standby(Service):
             self._listeners.open(unavailable, web)
             if web.monitor:
                 self._listeners.open(unavailable, web.monitor)
-        self._try_in(0)
+        self._alarm.set(0, self._tries.startService)
 
-    def _try_in(self, seconds: float, was_away: bool = False) -> None:
-        if self.running:
-            self._alarm.set(seconds, lambda: Deferred.fromCoroutine(self._try(was_away)))
-
-    async def _try(self, was_away: bool) -> None:
+    async def _try(self) -> float | None:
         config = self._config
         try:
-            if was_away:
+            if self._was_away:
                 await self._stores.reach()
-                self._try_in(HEAD_START_SECONDS)
-                return
+                self._was_away = False
+                return HEAD_START_SECONDS
             await self._stores.acquire(config.service_accounts())
         except StoreError as error:
             self._health = STANDING_BY if isinstance(error, Taken) else NO_DATABASE
@@ -89,11 +89,12 @@ class Standby(Service):
                 self._why_waiting = str(error)
                 report = log.info if isinstance(error, Taken) else log.warn
                 report("Standing by: {why}", why=self._why_waiting)
-            self._try_in(POLL_SECONDS, was_away=not isinstance(error, Taken))
-            return
+            self._was_away = not isinstance(error, Taken)
+            return POLL_SECONDS
         await self._listeners.close()
         if self.running:
             self._serve(config)
+        return None
 
     def _serve(self, config: Config) -> None:
         log.info("This host is now serving")

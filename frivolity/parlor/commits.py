@@ -9,6 +9,7 @@ from twisted.internet.interfaces import IReactorTime
 from twisted.logger import Logger
 from twisted.python.failure import Failure
 
+from frivolity.runtime import background
 from frivolity.runtime.pacing import Alarm
 from frivolity.store.database import StoreError
 from frivolity.store.tables import Store
@@ -107,7 +108,7 @@ class CommitBatcher:
             self._settle(unchanged, failed=())
             self._release(unchanged)
         if self._began is None and (self._enlisted or self._readers_of_all):
-            Deferred.fromCoroutine(self._commit())
+            background.start("commit", self._commit())
 
     async def _commit(self) -> None:
         batch = self._take(list(self._enlisted))

@@ -2,21 +2,19 @@
 
 from collections.abc import Awaitable, Callable
 
-from twisted.internet.defer import Deferred
 from twisted.internet.interfaces import IReactorTime
 
 from frivolity.parlor.scheduler import TimeoutScheduler
 from frivolity.parlor.uptime import Uptime
-from frivolity.runtime.pacing import Alarm
-from frivolity.runtime.services import Service
+from frivolity.runtime import background
 from frivolity.store.database import StoreError
 from frivolity.store.tables import Store
 from frivolity.store.transactions import Transactions
 
-RETRY_SECONDS = 1
+LONGEST_REST = 1
 
 
-class Deadlines(Service):
+class Deadlines(background.Loop):
     """It takes one table at a time, and then rests as long, so that live games hardly notice."""
 
     def __init__(
@@ -27,49 +25,41 @@ class Deadlines(Service):
         uptime: Uptime,
         expire: Callable[[str], Awaitable[None]],
     ) -> None:
+        super().__init__("deadlines", clock, self._expire_next, StoreError)
         self._parlor = parlor
         self._store = store
         self._clock = clock
         self._uptime = uptime
         self._expire = expire
         self._timer = TimeoutScheduler(clock, uptime, self.review, 0)
-        self._rest = Alarm(clock)
-        self._is_working = self._has_news = False
+        self._is_waiting = self._has_news = False
 
     def startService(self) -> None:
-        super().startService()
         self._timer.run(self._uptime.seconds())
-        self.review()
+        super().startService()
 
     def stopService(self) -> None:
         super().stopService()
         self._timer.pause(0)
-        self._rest.cancel()
 
     def review(self) -> None:
-        """Call it when a table has gone to sleep."""
+        """Call it when a table has gone to sleep. It does not cut a rest short."""
         self._has_news = True
-        if self.running and not (self._is_working or self._rest.is_set):
-            Deferred.fromCoroutine(self._work())
+        if self._is_waiting:
+            self.wake()
 
-    async def _work(self) -> None:
-        self._is_working, self._has_news = True, False
-        began, rest = self._clock.seconds(), None
-        try:
-            table_id, due = await self._store.read(self._next) or ("", None)
-            if due is not None and due <= self._uptime.confirmed and self.running:
-                await self._expire(table_id)
-                rest = min(self._clock.seconds() - began, RETRY_SECONDS)
-            elif self._has_news or (due is not None and self._timer.has_reached(due)):
-                rest = 0.25
-            else:
-                self._timer.wake_at(due)
-        except StoreError:
-            rest = RETRY_SECONDS
-        finally:
-            self._is_working = False
-        if rest is not None and self.running:
-            self._rest.set(rest, self.review)
+    async def _expire_next(self) -> float | None:
+        self._is_waiting = self._has_news = False
+        began = self._clock.seconds()
+        table_id, due = await self._store.read(self._next) or ("", None)
+        if due is not None and due <= self._uptime.confirmed and self.running:
+            await self._expire(table_id)
+            return min(self._clock.seconds() - began, LONGEST_REST)
+        if self._has_news or (due is not None and self._timer.has_reached(due)):
+            return 0.25
+        self._is_waiting = True
+        self._timer.wake_at(due)
+        return None
 
     def _next(self, store: Store) -> tuple[str, float] | None:
         return store.next_due(self._parlor)

@@ -3,9 +3,8 @@
 from contextlib import suppress
 from xml.etree.ElementTree import Element
 
-from twisted.internet.defer import Deferred
-
 from frivolity.protocol import jids
+from frivolity.runtime import background
 from frivolity.service.limits import RateLimit
 from frivolity.xmpp import ownership
 from frivolity.xmpp.entity import Entity
@@ -43,7 +42,7 @@ class FloodGuard:
         if self._offences.get(account):
             return
         if size >= CHARACTERS or not self._allowance.allows(account, size + OVERHEAD):
-            Deferred.fromCoroutine(self._stop(account))
+            background.start("flood stop", self._stop(account))
 
     async def _stop(self, account: str) -> None:
         is_repeated = account in self._offences

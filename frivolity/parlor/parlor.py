@@ -29,6 +29,7 @@ from frivolity.protocol import jids
 from frivolity.protocol.calls import declared_in, rpc
 from frivolity.protocol.errors import Code, Fault, Refusal, over_limit
 from frivolity.protocol.values import Value, page
+from frivolity.runtime import background
 from frivolity.runtime.budget import time_budget
 from frivolity.runtime.clock import date
 from frivolity.service.account import Supervisor
@@ -121,8 +122,7 @@ class Parlor(GameService[ParlorSettings]):
         self.uptime.note(is_alive=False)
 
     def on_call_for_absent(self, jid: str) -> None:
-        found = Deferred.fromCoroutine(self._tables.find(jids.resource(jid)))
-        found.addErrback(lambda failure: failure.trap(StoreError))
+        background.start("table loading", self._tables.find(jids.resource(jid)), StoreError)
 
     def on_call(self, request: Request) -> None:
         if request.method in declared_in(Lookup):
@@ -135,7 +135,7 @@ class Parlor(GameService[ParlorSettings]):
             super().on_call(request)
 
     def on_message(self, message: Element) -> None:
-        Deferred.fromCoroutine(self._notice_calls.hear(message))
+        background.start("chat command", self._notice_calls.hear(message))
 
     def items(self, node: str | None) -> Iterable[Item] | None:
         if node in ("open_tables", "open_games"):

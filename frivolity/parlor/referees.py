@@ -16,6 +16,7 @@ from frivolity.parlor.referee import Referee
 from frivolity.parlor.shared import Shared
 from frivolity.parlor.storage import StoredTable
 from frivolity.protocol import jids
+from frivolity.runtime import background
 from frivolity.runtime.services import MultiService
 from frivolity.store.database import StoreError
 from frivolity.store.tables import Store, TableRow
@@ -54,7 +55,7 @@ class Referees(MultiService):
 
     def startService(self) -> None:
         super().startService()
-        Deferred.fromCoroutine(self._load_all())
+        background.start("table loading", self._load_all())
 
     def stopService(self) -> Deferred[Any]:
         self._background.stop()

@@ -4,9 +4,9 @@ from collections.abc import Callable, Set
 from contextlib import suppress
 from typing import Literal
 
-from twisted.internet.defer import Deferred
 from twisted.logger import Logger
 
+from frivolity.runtime import background
 from frivolity.table.access import Access
 from frivolity.xmpp import ownership
 from frivolity.xmpp.entity import Entity
@@ -42,7 +42,7 @@ class RoomMembers:
             self._wanted = wanted
             if self._waiting is None:
                 self._waiting = []
-                Deferred.fromCoroutine(self._catch_up())
+                background.start("room members", self._catch_up())
 
     def when_settled(self, action: Callable[[], object]) -> None:
         if self._waiting is None:

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Coroutine
 from typing import Any
 
-from twisted.internet.defer import Deferred
 from twisted.internet.interfaces import IReactorTime
 
+from frivolity.runtime import background
 from frivolity.runtime.pacing import Alarm
 from frivolity.runtime.services import Service
 
@@ -54,7 +54,14 @@ class Uptime(Service):
 
     def probe(self) -> None:
         self._alarm.cancel()
-        Deferred.fromCoroutine(self._probe()).addCallback(self.note)
+        background.start("uptime probe", self._ask())
+
+    async def _ask(self) -> None:
+        is_alive = False
+        try:
+            is_alive = await self._probe()
+        finally:
+            self.note(is_alive)
 
     def note(self, is_alive: bool) -> None:
         self._seconds = self.seconds()

@@ -4,13 +4,13 @@ import inspect
 from collections.abc import Awaitable, Callable
 from typing import ClassVar, NamedTuple, Protocol
 
-from twisted.internet.defer import Deferred
 from twisted.logger import Logger
 
 from frivolity.protocol.calls import declared_in, find
 from frivolity.protocol.errors import OK, Fault, Refusal, Unavailable, internal_error
 from frivolity.protocol.problems import Problem
 from frivolity.protocol.values import Unencodable, Value
+from frivolity.runtime import background
 from frivolity.xmpp.links import Network
 
 log = Logger()
@@ -74,7 +74,7 @@ class Request:
         except Exception as error:
             outcome = self._outcome_of(error)
         if inspect.isawaitable(outcome):
-            Deferred.fromCoroutine(self._answer_later(outcome))
+            background.start("RPC answer", self._answer_later(outcome))
         else:
             self.answer(outcome)
 

@@ -87,6 +87,8 @@ async def test_metrics_count_tables_calls_and_faults(website):
     assert found["frivolity_tables", site.parlor, "setup"] == 1
     assert found["frivolity_calls_total", "referee"] >= 2
     assert found["frivolity_faults_total", "606"] == 1
+    assert found["frivolity_background_started_total", "commit"] > 0
+    assert found["frivolity_background_failed_total", "uptime probe"] == 0
     calls = sum(count for key, count in found.items() if key[0] == "frivolity_calls_total")
     assert found["frivolity_call_seconds_bucket", "+Inf"] == calls
     assert found["frivolity_reconnects_total",] == 0
