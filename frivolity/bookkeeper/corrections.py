@@ -11,26 +11,25 @@ from frivolity.bookkeeper.watchers import Watchers
 from frivolity.protocol.calls import rpc
 from frivolity.protocol.errors import Fault
 from frivolity.protocol.values import Value
-from frivolity.runtime.pacing import Alarm
+from frivolity.runtime import background
 from frivolity.store.records import Records
 
 PAUSE_SECONDS = 0.005
-RETRY_SECONDS = 10
 
 
 class Corrections(Watchers):
     _has_rebuilt = False
 
     @cached_property
-    def _next_step(self) -> Alarm:
-        return Alarm(self.network.clock)
+    def _rebuilder(self) -> background.Loop:
+        return background.Loop("rating rebuild", self.network.clock, self._rebuild_some, Fault)
 
     def startService(self) -> None:
         super().startService()
-        self._rebuild_after(0)
+        self._rebuilder.startService()
 
     def stopService(self) -> Deferred[Any]:
-        self._next_step.cancel()
+        self._rebuilder.stopService()
         return super().stopService()
 
     async def status(self, caller: str) -> dict[str, Value]:
@@ -46,7 +45,7 @@ class Corrections(Watchers):
 
         await self.write(void)
         self.tell_watchers()
-        self._rebuild_after(0)
+        self._rebuilder.wake()
         return "void"
 
     @rpc("admin.rebuild_ratings")
@@ -57,7 +56,7 @@ class Corrections(Watchers):
 
         await self.write(begin)
         self.tell_watchers()
-        self._rebuild_after(0)
+        self._rebuilder.wake()
         return "rebuilding"
 
     @rpc("admin.anonymise")
@@ -70,17 +69,5 @@ class Corrections(Watchers):
         self.tell_watchers()
         return "anonymous"
 
-    def _rebuild_after(self, seconds: float) -> None:
-        if self.running:
-            self._next_step.set(seconds, lambda: Deferred.fromCoroutine(self._rebuild_some()))
-
-    async def _rebuild_some(self) -> None:
-        try:
-            if await self.write(ladders.rebuild_some):
-                self._has_rebuilt = True
-                self._rebuild_after(PAUSE_SECONDS)
-            elif self._has_rebuilt:
-                self._has_rebuilt = False
-                self.tell_watchers()
-        except Fault:
-            self._rebuild_after(RETRY_SECONDS)
+    async def _rebuild_some(self) -> float | None:
+        return PAUSE_SECONDS if await self.write(ladders.rebuild_some) else None

@@ -3,7 +3,7 @@
 from datetime import UTC, datetime
 
 from frivolity.protocol import jids
-from frivolity.protocol.errors import Code, Fault
+from frivolity.protocol.errors import Fault
 from frivolity.protocol.values import Value
 from frivolity.store.records import Record
 
@@ -36,7 +36,7 @@ def checked(given: dict[str, Value]) -> Record:
     if "forfeits" in given:
         record["forfeits"] = _forfeits(given["forfeits"], seats)
     if not isinstance(given.get("notes", ""), str):
-        raise _malformed("notes", "a string")
+        raise Fault.of("record_notes")
     return record | {name: given[name] for name in ("notes", "history") if name in given}
 
 
@@ -47,9 +47,9 @@ def account_of(jid: str) -> str:
 
 def _seats(value: Value) -> dict[str, list[str]]:
     if not (isinstance(value, dict) and 0 < len(value) <= MAX_SEATS):
-        raise _malformed("seats", f"a struct of 1 to {MAX_SEATS} seats")
+        raise Fault.of("record_seat_count", most=MAX_SEATS)
     if not all(history and isinstance(history, list) for history in value.values()):
-        raise _malformed("seats", "a struct of arrays that are not empty")
+        raise Fault.of("record_seats")
     return {
         _text("seat id", seat): list(dict.fromkeys(_account("player", jid) for jid in history))
         for seat, history in value.items()
@@ -58,55 +58,55 @@ def _seats(value: Value) -> dict[str, list[str]]:
 
 def _winners(value: Value, seats: dict[str, list[str]]) -> list[list[str]]:
     if not (isinstance(value, list) and all(isinstance(place, list) for place in value)):
-        raise _malformed("winners", "an array of arrays")
+        raise Fault.of("record_winners")
     placed = [_text("winner", seat) for place in value for seat in place]
     if sorted(placed) != sorted(seats):
-        raise _malformed("winners", "a ranking with each of its seats once")
+        raise Fault.of("record_ranking")
     return [place for place in value if place]
 
 
 def _terms(value: Value) -> dict[str, Value]:
     if not isinstance(value, dict):
-        raise _malformed("terms", "a struct")
+        raise Fault.of("record_terms")
     terms = {name: value[name] for name in ("bank", "increment", "per_move") if name in value}
     if not all(isinstance(seconds, int | float) for seconds in terms.values()):
-        raise _malformed("terms", "in seconds")
+        raise Fault.of("record_seconds")
     return terms | ({"rated": _flag("terms.rated", value["rated"])} if "rated" in value else {})
 
 
 def _forfeits(value: Value, seats: dict[str, list[str]]) -> list[dict[str, str]]:
     if not (isinstance(value, list) and all(isinstance(each, dict) for each in value)):
-        raise _malformed("forfeits", "an array of structs")
+        raise Fault.of("record_forfeits")
     forfeits = [
         {name: _text(f"forfeit's {name}", each.get(name)) for name in ("seat", "reason")}
         for each in value
     ]
     if len(forfeits) > len(seats) or not all(each["seat"] in seats for each in forfeits):
-        raise _malformed("forfeits", "of its own seats")
+        raise Fault.of("record_forfeit_seats")
     return forfeits
 
 
 def _text(name: str, value: Value) -> str:
     if not (isinstance(value, str) and 0 < len(value) <= MAX_TEXT):
-        raise _malformed(name, f"a string of 1 to {MAX_TEXT} characters")
+        raise Fault.of("record_text", name=name, most=MAX_TEXT)
     return value
 
 
 def _account(name: str, value: Value) -> str:
     jid = jids.normalize(_text(name, value))
     if not jids.is_valid(jid) or jids.resource(jid):
-        raise _malformed(name, "a bare JID")
+        raise Fault.of("record_jid", name=name)
     return jid
 
 
 def _flag(name: str, value: Value) -> bool:
     if value not in (0, 1):
-        raise _malformed(name, "a boolean")
+        raise Fault.of("record_boolean", name=name)
     return bool(value)
 
 
 def _time(name: str, value: Value) -> str:
-    complaint = _malformed(name, "a time with its zone, such as 2006-07-16T19:20:30Z")
+    complaint = Fault.of("record_time", name=name)
     try:
         time = datetime.fromisoformat(_text(name, value))
         if not time.tzinfo:
@@ -114,7 +114,3 @@ def _time(name: str, value: Value) -> str:
         return time.astimezone(UTC).isoformat(timespec="seconds").replace("+00:00", "Z")
     except (ValueError, OverflowError):
         raise complaint from None
-
-
-def _malformed(name: str, wanted: str) -> Fault:
-    return Fault(Code.ARGUMENT_VALUE, f"a record's {name} must be {wanted}")

@@ -6,7 +6,7 @@ from typing import Literal
 from frivolity.bookkeeper.base import BookkeeperBase
 from frivolity.bookkeeper.record import account_of
 from frivolity.protocol.calls import rpc
-from frivolity.protocol.errors import Code, Fault
+from frivolity.protocol.errors import Fault
 from frivolity.protocol.values import GAMES_IN_A_PAGE, Value, page
 from frivolity.store.ratings import Rating
 from frivolity.store.records import Record, Records
@@ -33,7 +33,7 @@ class Results(BookkeeperBase):
     ) -> dict[str, Value]:
         """`which` is how many rungs to skip, or whose to give."""
         if not (which >= 0 if isinstance(which, int) else len(which) <= MAX_PLAYERS):
-            raise Fault(Code.ARGUMENT_VALUE, f"expected a start, or up to {MAX_PLAYERS} players")
+            raise Fault.of("ladder_query", most=MAX_PLAYERS)
         found = await self.read(lambda records: ladder_page(records, ruleset, pace, which))
         # Reaching a rank takes reading all those above it.
         depth = found["entries"][-1]["rank"] if found["entries"] else 0
@@ -117,7 +117,7 @@ def games_of(records: Records, player: str, viewer: str, before: int) -> list[Va
 
 def _identified(records: Records, player: str) -> str:
     if records.ratings.is_anonymous(account := account_of(player)):
-        raise Fault(Code.ARGUMENT_VALUE, "that player has asked to be forgotten")
+        raise Fault.of("player_forgotten")
     return account
 
 

@@ -27,7 +27,7 @@ from frivolity.parlor.storage import StoredTable
 from frivolity.parlor.uptime import Uptime
 from frivolity.protocol import jids
 from frivolity.protocol.calls import declared_in, rpc
-from frivolity.protocol.errors import Code, Fault, Refusal, over_limit
+from frivolity.protocol.errors import Fault, Refusal, over_limit
 from frivolity.protocol.values import Value, page
 from frivolity.runtime import background
 from frivolity.runtime.budget import time_budget
@@ -175,7 +175,7 @@ class Parlor(GameService[ParlorSettings]):
             with self._tables.place_held():
                 referee = self._tables.add(await self._store.run(add))
         except StoreError as error:
-            raise Fault(Code.INTERNAL, str(error)) from None
+            raise Fault.of("rules_failed", error=str(error)) from None
         has_room = referee.when_open()
         referee.setServiceParent(self._tables)
         await has_room

@@ -16,10 +16,10 @@ def declare(table: Table, player: Participant) -> None:
         return
     people = [each for each in _holders(table) if not each.is_bot]
     if not people:
-        raise Fault(Code.WRONG_STATE, "bots cannot play without a human")
+        raise Fault.of("bots_alone")
     consent.require_no_intruder(table, player)
     if all(consent.is_intruder(table, each) for each in people):
-        raise Fault(Code.WRONG_STATE, "bots cannot go on without one of the game's own players")
+        raise Fault.of("bots_left_alone")
     _check_for(table, player)
     player.ready = True
     table.broadcast("volity.player_ready", player.jid)
@@ -94,13 +94,13 @@ def _check_rated(table: Table) -> None:
     holders = _holders(table)
     pairs = {(jids.bare(each.jid), each.seat) for each in holders}
     accounts = {account for account, _ in pairs}
-    for is_wrong, rule in (
-        (not table.ruleset.knows_turns, "needs rules that say whose turn it is"),
-        (not table.settings.record_games, "must be recorded"),
-        (any(each.is_bot for each in holders), "seats no bot"),
-        (any(map(table.policy.is_guest, accounts)), "seats no guest"),
-        (len(accounts) < len(pairs), "seats no account twice"),
-        (len(table.players.taken()) < len(pairs), "has no shared seat"),
+    for is_wrong, code in (
+        (not table.ruleset.knows_turns, "rated_needs_turns"),
+        (not table.settings.record_games, "rated_needs_record"),
+        (any(each.is_bot for each in holders), "rated_bot"),
+        (any(map(table.policy.is_guest, accounts)), "rated_guest"),
+        (len(accounts) < len(pairs), "rated_account_twice"),
+        (len(table.players.taken()) < len(pairs), "rated_shared_seat"),
     ):
         if is_wrong:
-            raise Fault(Code.WRONG_STATE, f"a rated game {rule}")
+            raise Fault.of(code)

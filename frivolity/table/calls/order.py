@@ -2,7 +2,7 @@
 
 from frivolity.protocol import jids
 from frivolity.protocol.calls import rpc
-from frivolity.protocol.errors import Code, Fault, Refusal
+from frivolity.protocol.errors import Fault, Refusal
 from frivolity.protocol.states import ALWAYS, State
 from frivolity.table import booking, bots
 from frivolity.table.effects import Expel
@@ -18,9 +18,9 @@ def remove_player(table: Table, caller: Participant, jid: str) -> None:
     if not devices:
         raise Refusal("volity.jid_not_present", jid)
     if account in (table.access.creator, jids.bare(table.referee)):
-        raise Fault(Code.ARGUMENT_VALUE, "you cannot remove yourself, or one of the parlor's bots")
+        raise Fault.of("cannot_be_removed")
     if booking.seat_of(table, account) or any(_is_playing(table, each) for each in devices):
-        raise Fault(Code.FORBIDDEN, "that player holds a seat in the game")
+        raise Fault.of("holds_a_seat")
     table.access.remove(account)
     table.reserved = {seat: each for seat, each in table.reserved.items() if each != account}
     for player in devices:
@@ -52,7 +52,7 @@ def keep_open(table: Table, caller: Participant) -> None:
 
 def _require_creator(table: Table, caller: Participant) -> None:
     if jids.bare(caller.jid) != table.access.creator:
-        raise Fault(Code.FORBIDDEN, "only whoever opened the table can do that")
+        raise Fault.of("creator_only")
 
 
 def _is_playing(table: Table, player: Participant) -> bool:
