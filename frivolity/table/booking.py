@@ -1,7 +1,7 @@
 """A game that was arranged for certain people: setting it up, and getting it started."""
 
 from frivolity.protocol import jids
-from frivolity.protocol.errors import Code, Fault, Refusal
+from frivolity.protocol.errors import Fault, Refusal
 from frivolity.protocol.table_spec import NamedSeat, TableSpec
 from frivolity.table import clock_options, lifecycle
 from frivolity.table.roster import Participant
@@ -18,10 +18,26 @@ def arrange(table: Table, spec: TableSpec) -> None:
     elif spec != TableSpec(
         key=spec.key, creator=spec.creator, quotas=spec.quotas, visibility=spec.visibility
     ):
-        raise _invalid("a spec with no seats can have only key, creator, quotas and visibility")
+        raise Fault.of("spec_without_seats")
     if spec.visibility == "private":
         table.access.private = True
         table.access.admitted = sorted({table.access.creator, *table.reserved.values()})
+
+
+def book_rematch(table: Table) -> None:
+    """For a slow game that some have left. Those who are here keep the seats that they have."""
+    here = {p.seat: jids.bare(p.jid) for p in table.players.people_with_seats() if p.seat}
+    table.reserved = here | table.reserved
+    table.booking = Booking(
+        dict(table.reserved),
+        agreed=set(),
+        origin={"kind": "rematch", "id": lifecycle.latest_game_id(table)},
+        has_open_seats=True,
+        locks_terms=True,
+        locks_options=False,
+        starts_at_once=False,
+        start_within=table.policy.suspended_timeout,
+    )
 
 
 def review(table: Table) -> None:
@@ -57,9 +73,9 @@ def check_seat(table: Table, player: Participant, seat: str) -> None:
         return
     own = seat_of(table, player.jid)
     if own and seat != own:
-        raise Fault(Code.FORBIDDEN, "that player is booked for another seat")
+        raise Fault.of("booked_for_another_seat")
     if not own and (seat in booking.seats or not booking.has_open_seats):
-        raise Fault(Code.FORBIDDEN, "that seat is reserved")
+        raise Fault.of("seat_reserved")
 
 
 def withdraw(table: Table, player: Participant) -> None:
@@ -77,7 +93,7 @@ def allow_change(table: Table) -> None:
     """Before an option or a setting changes. Nobody has agreed to the game that results."""
     if table.booking:
         if table.booking.locks_options:
-            raise Fault(Code.FORBIDDEN, "this game's options and settings are locked")
+            raise Fault.of("options_locked")
         table.booking.agreed.clear()
 
 
@@ -100,12 +116,12 @@ def expire(table: Table) -> None:
 
 def _book(table: Table, spec: TableSpec) -> None:
     if not spec.key:
-        raise _invalid("a spec with seats needs a key")
+        raise Fault.of("spec_needs_key")
     _configure(table, spec)
     seats = _assign(table, spec.seats)
     is_settled = not spec.has_open_seats and all(each.agreed for each in spec.seats)
     if spec.starts_at_once and not (table.terms and is_settled):
-        raise _invalid("to start at once a game needs a clock, no open seats, and all agreed")
+        raise Fault.of("spec_cannot_start_at_once")
     if not spec.has_open_seats:
         _check_playable(table, table.in_order(seats))
     policy = table.policy
@@ -127,17 +143,17 @@ def _configure(table: Table, spec: TableSpec) -> None:
     declared = table.ruleset.options
     for key, value in (spec.options or {}).items():
         if not (key in declared and declared[key].allows(value)):
-            raise _invalid(f"the game has no option {key[:40]!r} that can have that value")
+            raise Fault.of("spec_option", option=key[:40])
     table.options = table.ruleset.with_defaults(spec.options or {})
     has_own_clock = any(x.clock and table.options[key] != x.default for key, x in declared.items())
     if has_own_clock and spec.terms is not None:
-        raise _invalid("a table has one clock: give terms, or the options that set one")
+        raise Fault.of("spec_two_clocks")
     if has_own_clock:
         table.terms = clock_options.terms_set_by(table.ruleset, table.options)
     elif spec.terms is not None:
         table.terms = Terms.parse(spec.terms)
     if table.terms.rated and not table.ruleset.knows_turns:
-        raise _invalid("a rated game needs rules that say whose turn it is")
+        raise Fault.of("rated_needs_turns")
 
 
 def _assign(table: Table, wanted: list[NamedSeat]) -> dict[str, str]:
@@ -149,9 +165,9 @@ def _assign(table: Table, wanted: list[NamedSeat]) -> dict[str, str]:
     for each in wanted:
         seat, account = each.seat or next(left, ""), jids.normalize(each.account)
         if seat not in order or seat in seats:
-            raise _invalid(f"the game has no such seat left for {each.account[:100]!r}")
+            raise Fault.of("spec_seat", account=each.account[:100])
         if not jids.is_valid(account) or jids.resource(account) or account in seats.values():
-            raise _invalid(f"{each.account[:100]!r} must be a bare JID, and have only one seat")
+            raise Fault.of("spec_account", account=each.account[:100])
         seats[seat] = account
     return seats
 
@@ -165,7 +181,3 @@ def _check_playable(table: Table, seats: tuple[str, ...]) -> None:
 
 def _devices(table: Table, account: str) -> list[Participant]:
     return [each for each in table.players.values() if jids.bare(each.jid) == account]
-
-
-def _invalid(why: str) -> Fault:
-    return Fault(Code.ARGUMENT_VALUE, why)

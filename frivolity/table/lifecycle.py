@@ -227,6 +227,11 @@ def remember(table: Table, player: Participant) -> None:
         history.append(jids.bare(player.jid))
 
 
+def latest_game_id(table: Table) -> str:
+    """Records are public, and must not give away the address of a hidden table."""
+    return sha256(f"{table.referee} {table.games_started}".encode()).hexdigest()[:20]
+
+
 def _resume(table: Table) -> None:
     if table.settings.kill_game:
         table.settings.kill_game = False
@@ -241,12 +246,10 @@ def _begin_game(table: Table, seats: Sequence[str]) -> Playing:
     table.games_started += 1
     table.invitations = 0
     table.reserved, table.last_seats = {}, {}
-    # Records are public, and must not give away the address of a hidden table.
-    game_id = sha256(f"{table.referee} {table.games_started}".encode()).hexdigest()[:20]
     clocks = Clocks.for_new_game(table.terms, seats, table.seats_of_own_bots())
     history: dict[str, list[str]] = {seat: [] for seat in seats}
     return Playing(
-        game_id,
+        latest_game_id(table),
         history,
         table.now,
         hidden=table.access.private,

@@ -153,3 +153,17 @@ def test_a_private_table_admits_only_its_players():
 def test_a_spec_that_cannot_work_is_refused_with_the_cause(wrong, cause):
     with pytest.raises((Fault, Refusal), match=cause):
         booked(Chess, **wrong)
+
+
+def test_a_slow_rematch_is_booked_for_the_player_who_has_left():
+    d = Driver().start(terms=SLOW)
+    d.leave(BOB)
+    d.call(ANN, "frivolity.resign")
+    first = d.record["game_id"]
+    d.call(ANN, "frivolity.rematch")
+    d.leave(ANN)
+    assert d.call(EVE, "sit", EVE, "x") == Code.FORBIDDEN
+    d.call(BOB, "frivolity.answer_seat", True)
+    d.happen(events.Allowed("seed"))
+    assert d.table.playing.history == {"x": ["bob@x"], "o": ["ann@x"]}
+    assert d.table.booking.origin == {"kind": "rematch", "id": first}

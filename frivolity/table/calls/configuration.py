@@ -125,7 +125,7 @@ def _clock_off(table: Table) -> dict[str, Value]:
 
 def _adopt(table: Table, caller: Participant, setup: Setup, terms: Terms) -> None:
     if terms != table.terms and table.booking and table.booking.locks_terms:
-        raise Fault(Code.FORBIDDEN, "this game's terms are locked")
+        raise Fault.of("terms_locked")
     if not terms.is_slow and not all(player.present for player in table.players.values()):
         raise Fault(Code.WRONG_STATE, "a player who is away is waiting here for a slow game")
     if changed := [key for key, value in setup.options.items() if value != table.options[key]]:

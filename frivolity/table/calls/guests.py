@@ -63,7 +63,7 @@ def reserve(table: Table, caller: Participant, seat: str, jid: str) -> None:
     if account == table.reserved.get(seat, ""):
         return
     if table.booking and (seat in table.booking.seats or not table.booking.has_open_seats):
-        raise Fault(Code.FORBIDDEN, "that seat is reserved")
+        raise Fault.of("seat_reserved")
     if account:
         seated = {jids.bare(each.jid) for each in table.players.people_with_seats()}
         if seat in table.players.taken():
@@ -99,9 +99,9 @@ def answer_seat(table: Table, caller: Participant, agreed: bool) -> None:
         table.booking.agreed.add(booked)
         table.changed = True
     elif not (booked or table.seats_reserved_for(caller)):
-        raise Fault(Code.FORBIDDEN, "no seat here is kept for you")
+        raise Fault.of("no_seat_kept")
     elif agreed:
-        raise Fault(Code.WRONG_STATE, "to accept this seat, sit down and get ready")
+        raise Fault.of("accept_by_sitting")
     elif table.state is not State.SETUP:
         raise Refusal("volity.game_in_progress")
     else:

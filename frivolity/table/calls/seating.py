@@ -99,6 +99,8 @@ def _rotate(table: Table) -> None:
             player.seat = after[player.seat]
             if player.present:
                 table.broadcast("volity.player_sat", player.jid, player.seat)
+    if gone and table.terms.is_slow:
+        booking.book_rematch(table)
 
 
 def _free_seat(table: Table, player: Participant) -> str:
@@ -135,7 +137,7 @@ def _move(table: Table, caller: Participant, player: Participant, seat: str | No
         raise Fault(Code.FORBIDDEN, "under terms, a watcher cannot unseat a player")
     if not seat and booking.seat_of(table, player.jid):
         if jids.bare(caller.jid) != jids.bare(player.jid):
-            raise Fault(Code.FORBIDDEN, "only that player can leave a seat that is booked for them")
+            raise Fault.of("booked_seat_is_theirs")
         booking.withdraw(table, player)
     own_affair = caller is player and consent.is_out(table, player)
     for offered in table.seats_reserved_for(player):
