@@ -5,7 +5,7 @@ from functools import partial
 
 from frivolity.game.ruleset import Ruleset
 from frivolity.protocol.calls import Declaration, rpc
-from frivolity.protocol.errors import Code, Fault, Refusal
+from frivolity.protocol.errors import Fault, Refusal
 from frivolity.protocol.states import AT_REST, State
 from frivolity.protocol.values import Value
 from frivolity.table import booking, clock_options, consent
@@ -47,14 +47,14 @@ def kill_game(table: Table, caller: Participant, kill: bool) -> None:
 @rpc("volity.set_language", AT_REST, seated=True)
 def set_language(table: Table, caller: Participant, code: str) -> None:
     if not is_language(code):
-        raise Fault(Code.ARGUMENT_VALUE, "a language code has two letters")
+        raise Fault.of("language_code")
     _change(table, caller, "language", code)
 
 
 @rpc("volity.set_timeout", AT_REST, seated=True)
 def set_timeout(table: Table, caller: Participant, seconds: int) -> None:
     if not 1 <= seconds <= table.policy.max_timeout:
-        raise Fault(Code.ARGUMENT_VALUE, f"the timeout must be 1 to {table.policy.max_timeout} s")
+        raise Fault.of("timeout_range", most=table.policy.max_timeout)
     _change(table, caller, "timeout", seconds, aloud=True)
 
 
@@ -127,7 +127,7 @@ def _adopt(table: Table, caller: Participant, setup: Setup, terms: Terms) -> Non
     if terms != table.terms and table.booking and table.booking.locks_terms:
         raise Fault.of("terms_locked")
     if not terms.is_slow and not all(player.present for player in table.players.values()):
-        raise Fault(Code.WRONG_STATE, "a player who is away is waiting here for a slow game")
+        raise Fault.of("absent_player_waits")
     if changed := [key for key, value in setup.options.items() if value != table.options[key]]:
         announcements, outline = setup.announce(changed, by=caller.jid), setup.outline()
         booking.allow_change(table)

@@ -2,7 +2,7 @@
 
 from frivolity.protocol import jids
 from frivolity.protocol.calls import rpc
-from frivolity.protocol.errors import Code, Fault, Refusal, over_limit
+from frivolity.protocol.errors import Fault, Refusal, over_limit
 from frivolity.protocol.states import State
 from frivolity.table import booking, bots
 from frivolity.table.effects import AskFactory, AwaitBot, Invite
@@ -17,7 +17,7 @@ def add_bot(
     table: Table, caller: Participant, uri: str | None = None, provider: str | None = None
 ) -> AwaitBot | AskFactory:
     if uri is not None and provider is None:
-        raise Fault(Code.ARGUMENT_COUNT, "expected 0 or 2 argument(s), got 1")
+        raise Fault.of("argument_count", wanted="0 or 2", given=1)
     present_bots = {player.jid for player in table.players.present() if player.is_bot}
     if len(present_bots | table.bots.keys()) >= table.policy.bots_per_table:
         raise over_limit("bots_per_table", table.policy.bots_per_table)
@@ -48,7 +48,7 @@ def invite_player(table: Table, caller: Participant, jid: str, text: str = "") -
     if any(invitee in (each.jid, jids.bare(each.jid)) for each in table.players.present()):
         raise Refusal("volity.jid_present", jid)
     if len(text) > MAX_INVITATION_TEXT:
-        raise Fault(Code.ARGUMENT_VALUE, f"the text is over {MAX_INVITATION_TEXT} characters")
+        raise Fault.of("invitation_length", most=MAX_INVITATION_TEXT)
     _invite(table, caller, invitee)
     return Invite(caller.jid, invitee, text)
 
@@ -58,7 +58,7 @@ def reserve(table: Table, caller: Participant, seat: str, jid: str) -> None:
     if not caller.seat and jids.bare(caller.jid) != table.access.creator:
         raise Refusal("volity.not_seated")
     if seat not in table.ruleset.seats:
-        raise Fault(Code.ARGUMENT_VALUE, "there is no such seat")
+        raise Fault.of("no_such_seat")
     account = jid and jids.bare(_address(jid))
     if account == table.reserved.get(seat, ""):
         return
@@ -67,9 +67,9 @@ def reserve(table: Table, caller: Participant, seat: str, jid: str) -> None:
     if account:
         seated = {jids.bare(each.jid) for each in table.players.people_with_seats()}
         if seat in table.players.taken():
-            raise Fault(Code.WRONG_STATE, "that seat is taken")
+            raise Fault.of("seat_taken")
         if account in seated or account in table.reserved.values():
-            raise Fault(Code.WRONG_STATE, "that player already has a seat here")
+            raise Fault.of("seated_already")
         _invite(table, caller, account)
         table.reserved[seat] = account
     else:

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from frivolity.protocol import jids
 from frivolity.protocol.calls import rpc
-from frivolity.protocol.errors import Code, Fault, Refusal
+from frivolity.protocol.errors import Fault, Refusal
 from frivolity.protocol.states import AT_REST, State
 from frivolity.table import after_change, booking, consent, readiness
 from frivolity.table.roster import Participant
@@ -21,7 +21,7 @@ def sit(table: Table, caller: Participant, jid: str, seat: str = "") -> str:
     if seat != player.seat:
         asked = consent.needed_to_share(table, player, seat) if table.terms else []
         if asked and caller not in asked:
-            raise Fault(Code.FORBIDDEN, "that seat is taken: only a player in it can seat another")
+            raise Fault.of("seat_is_anothers")
         _move(table, caller, player, seat)
     return seat
 
@@ -50,7 +50,7 @@ def answer_share(table: Table, caller: Participant, jid: str, agreed: bool) -> N
     player = table.players.require(jid)
     seat = player.asking_for
     if not (seat and caller in consent.needed_to_share(table, player, seat)):
-        raise Fault(Code.WRONG_STATE, "that player has not asked you for a seat")
+        raise Fault.of("seat_not_asked_for")
     if agreed:
         sit(table, caller, jid, seat)
     else:
@@ -76,7 +76,7 @@ def unready(table: Table, caller: Participant) -> None:
 def rematch(table: Table, caller: Participant) -> None:
     """Only the first call after a game changes the seats, so that everyone can make it."""
     if not table.games_completed:
-        raise Fault(Code.WRONG_STATE, "no game has been played here yet")
+        raise Fault.of("no_game_yet")
     if table.last_seats:
         _rotate(table)
         table.note("rematch", by=caller.jid)
@@ -119,14 +119,14 @@ def _free_seat(table: Table, player: Participant) -> str:
 
 def _check_seat(table: Table, player: Participant, seat: str) -> None:
     if seat not in table.ruleset.seats:
-        raise Fault(Code.ARGUMENT_VALUE, "there is no such seat")
+        raise Fault.of("no_such_seat")
     if table.playing and seat not in table.playing.history:
         raise Refusal("volity.seat_not_available")
     if seat != player.seat:
         consent.require_not_fixed(table)
         booking.check_seat(table, player, seat)
         if table.reserved.get(seat) not in (None, jids.bare(player.jid)):
-            raise Fault(Code.FORBIDDEN, "that seat is reserved")
+            raise Fault.of("seat_reserved")
 
 
 def _move(table: Table, caller: Participant, player: Participant, seat: str | None) -> None:
@@ -134,7 +134,7 @@ def _move(table: Table, caller: Participant, player: Participant, seat: str | No
     if table.playing:
         _check_move_in_suspension(table, caller, player, seat)
     elif table.terms and not caller.seat and player.seat and not player.is_bot:
-        raise Fault(Code.FORBIDDEN, "under terms, a watcher cannot unseat a player")
+        raise Fault.of("watcher_cannot_unseat")
     if not seat and booking.seat_of(table, player.jid):
         if jids.bare(caller.jid) != jids.bare(player.jid):
             raise Fault.of("booked_seat_is_theirs")
@@ -153,9 +153,9 @@ def _check_move_in_suspension(
     """A loser must not unseat the opponent and then kill the game alone."""
     if caller is not player:
         if player.held and not player.is_bot:
-            raise Fault(Code.FORBIDDEN, "only that player can give up their seat in this game")
+            raise Fault.of("seat_is_theirs_to_give")
         if not caller.seat:
-            raise Fault(Code.FORBIDDEN, "only a seated player can move another during a game")
+            raise Fault.of("only_seated_move_others")
         consent.require_say(table, caller)
     elif seat and not (seat in table.eliminated and seat in consent.former_seats(table, player)):
         consent.require_in_game(table, player)
