@@ -10,7 +10,7 @@ from frivolity.bookkeeper.catalog import Catalog
 from frivolity.config.bookkeeper import BookkeeperSettings, providers
 from frivolity.config.parlor import ParlorSettings
 from frivolity.protocol import jids
-from frivolity.protocol.errors import Code, Fault
+from frivolity.protocol.errors import Fault
 from frivolity.protocol.values import Value
 from frivolity.runtime.clock import date
 from frivolity.service.account import AccountService, Supervisor
@@ -87,7 +87,7 @@ class BookkeeperBase(AccountService[BookkeeperSettings]):
         try:
             return await self._records.read(work)
         except StoreError:
-            raise Fault(Code.INTERNAL, "the bookkeeper cannot read that now: try again") from None
+            raise Fault.of("records_unreadable") from None
 
     async def write(self, work: Callable[[Records], T]) -> T:
         """A transaction whose failure is the fault that tells a parlor to try again."""
@@ -97,7 +97,7 @@ class BookkeeperBase(AccountService[BookkeeperSettings]):
             if str(error) != self._problem:
                 log.error("The bookkeeper is refusing calls: {problem}", problem=str(error))
             self._problem, self.attentive_since = str(error), date(self.network.clock)
-            raise Fault(Code.INTERNAL, "the bookkeeper cannot store that now: try again") from None
+            raise Fault.of("records_unwritable") from None
         self._problem = ""
         return result
 

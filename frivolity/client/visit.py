@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 
-from twisted.internet.defer import Deferred
-
 from frivolity.client.model import TableModel
 from frivolity.client.player import Player
 from frivolity.protocol.errors import Fault, Refusal
 from frivolity.protocol.problems import Problem
 from frivolity.protocol.values import Value
+from frivolity.runtime import background
 from frivolity.runtime.pacing import Alarm, backoff
 from frivolity.xmpp.errors import Bounced, Expelled, Unreachable
 from frivolity.xmpp.room import Admission, Room
@@ -90,7 +89,7 @@ class Visit(TableModel):
         self._alarm.cancel()
         self.is_current = False
         self._fetch = fetch
-        Deferred.fromCoroutine(fetch())
+        background.start("state fetch", fetch())
 
     async def _subscribe(self) -> None:
         try:

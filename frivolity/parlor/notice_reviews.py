@@ -1,6 +1,5 @@
 """Queueing the notices that hold at a player's tables, once that player has turned a medium on."""
 
-from twisted.internet.defer import Deferred
 from twisted.internet.interfaces import IReactorTime
 from twisted.logger import Logger
 
@@ -8,8 +7,7 @@ from frivolity.notices.occasions import notices_of
 from frivolity.parlor.shared import Shared
 from frivolity.parlor.storage import StoredTable
 from frivolity.protocol import jids
-from frivolity.runtime.pacing import Alarm
-from frivolity.runtime.services import Service
+from frivolity.runtime import background
 from frivolity.store.database import StoreError
 from frivolity.store.notices import Notice
 from frivolity.store.tables import Store, TableRow
@@ -21,37 +19,19 @@ REST = 9
 log = Logger()
 
 
-class NoticeReviews(Service):
+class NoticeReviews(background.Loop):
     """It reads each table from the store, one at a time, and wakes none."""
 
     def __init__(self, shared: Shared, clock: IReactorTime) -> None:
+        super().__init__("notice reviews", clock, self._review_next, StoreError)
         self._shared = shared
         self._parlor = jids.bare(shared.settings.jid)
         self._store = shared.commits.store
         self._clock = clock
-        self._alarm = Alarm(clock)
 
-    def startService(self) -> None:
-        super().startService()
-        self._rest(POLL_SECONDS)
-
-    def stopService(self) -> None:
-        super().stopService()
-        self._alarm.cancel()
-
-    def _rest(self, seconds: float) -> None:
-        if self.running:
-            self._alarm.set(seconds, lambda: Deferred.fromCoroutine(self._work()))
-
-    async def _work(self) -> None:
-        rest: float = POLL_SECONDS
-        try:
-            if table_id := await self._store.read(lambda s: s.notices.next_review(self._parlor)):
-                rest = REST * await self._review(table_id)
-        except StoreError:
-            pass
-        finally:
-            self._rest(rest)
+    async def _review_next(self) -> float:
+        table_id = await self._store.read(lambda store: store.notices.next_review(self._parlor))
+        return REST * await self._review(table_id) if table_id else POLL_SECONDS
 
     async def _review(self, table_id: str) -> float:
         """Says for how many seconds it held the reactor."""

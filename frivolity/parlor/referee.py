@@ -22,10 +22,11 @@ from frivolity.protocol import jids
 from frivolity.protocol.calls import rpc
 from frivolity.protocol.errors import Fault, Refusal, over_limit
 from frivolity.protocol.values import Value
+from frivolity.runtime import background
 from frivolity.runtime.pacing import Alarm, backoff
 from frivolity.service.admin import serve_admin
 from frivolity.store.database import StoreError
-from frivolity.table import events
+from frivolity.table import events, wording
 from frivolity.table.summary import can_sleep
 from frivolity.table.table import Table
 from frivolity.xmpp import ownership
@@ -216,7 +217,7 @@ class Referee(Entity):
             self.room.say(SQUATTED)
             self.room.come_back_later()
         elif admission.created or not admission.shows_jids:
-            Deferred.fromCoroutine(self._configure_room())
+            background.start("room setup", self._configure_room())
         else:
             self._take_charge()
 
@@ -232,9 +233,9 @@ class Referee(Entity):
         elif error.condition == "gone" and self._may_change_rooms:
             self._fall_asleep()
         elif error.condition == "gone":
-            self.close("Its room was destroyed.")
+            self.close("room_destroyed")
         elif not (self.table.playing or self.table.players):
-            self.close("Its room could not be entered.")
+            self.close("room_not_entered")
         else:
             log.warn("{jid} cannot enter its room: {why!r}", jid=self.jid, why=error.text)
 
@@ -340,20 +341,22 @@ class Referee(Entity):
         self._enter(Phase.UNOPENED if was_refused or not self.room.has_knocked else Phase.JOINING)
         self._alarm.cancel()
         log.warn("{jid} could not set up its room: {why!r}", jid=self.jid, why=why)
-        self.close("Its room could not be set up.")
+        self.close("room_not_set_up")
         muc = jids.domain(self.room.jid)
         self._opened.errback(Fault.of("no_room", muc=muc, why=why))
 
     def _give_up_room(self, attempts: int = 0) -> None:
         self._alarm.cancel()
         self.room.lost()
-        Deferred.fromCoroutine(self._wind_up(self.phase, attempts))
+        background.start("table wind-up", self._wind_up(self.phase, attempts))
 
     async def _wind_up(self, phase: Phase, attempts: int) -> None:
         """The table is stored as awake until its room is gone, so no crash can orphan a room."""
         with suppress(Unreachable, StoreError):
             if phase is not Phase.CLOSED:
-                await ownership.destroy(self, self.room.jid, self.table.closed or ASLEEP)
+                await ownership.destroy(
+                    self, self.room.jid, wording.closing(self.table.closed) or ASLEEP
+                )
             if self.phase is not phase:
                 return
             if phase is Phase.CLOSING:

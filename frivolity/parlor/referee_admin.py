@@ -81,7 +81,7 @@ class RefereeAdmin:
 
     @rpc("admin.shutdown")
     async def shutdown(self, caller: str) -> str:
-        self.runner.happen(events.Closed("An administrator has closed this table."))
+        self.runner.happen(events.Closed("admin"))
         await self.commits.flush(self.runner)
         if not self.runner.table.closed:
             error = self.commits.problem

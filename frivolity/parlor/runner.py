@@ -1,11 +1,10 @@
 """Running one table: feeding it events, and carrying out its effects once they are stored."""
 
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
 from typing import assert_never
 
-from twisted.internet.defer import Deferred
 from twisted.logger import Logger
 from twisted.python.failure import Failure
 
@@ -18,7 +17,8 @@ from frivolity.parlor.scheduler import EPSILON, TimeoutScheduler
 from frivolity.parlor.shared import Shared
 from frivolity.parlor.storage import Changes, StoredTable
 from frivolity.parlor.uptime import TOLERANCE
-from frivolity.protocol.errors import Code, Fault, internal_error, over_limit
+from frivolity.protocol.errors import Fault, internal_error, over_limit
+from frivolity.runtime import background
 from frivolity.runtime.clock import date
 from frivolity.runtime.cpu import cpu_seconds
 from frivolity.runtime.pacing import Alarm
@@ -203,9 +203,12 @@ class Runner:
         if self.table.playing:
             self._is_probing = True
             ping = self._address.ping(self._shared.settings.muc, TOLERANCE)
-            Deferred.fromCoroutine(ping).addCallback(self._probed)
+            background.start("table probe", self._probe(ping))
         else:
             self._probed(is_alive=True)
+
+    async def _probe(self, ping: Awaitable[bool]) -> None:
+        self._probed(await ping)
 
     def _probed(self, is_alive: bool) -> None:
         self._commits.when_idle(self, partial(self._tick, is_alive))
@@ -275,16 +278,14 @@ class Runner:
                     self._shared.outbox.deliver(effect.game_id, self._stored.facts.id)
             case effects.Authorize():
                 self._authorization = attempt = object()
-                Deferred.fromCoroutine(self._authorize(effect, attempt))
+                background.start("game authorization", self._authorize(effect, attempt))
             case effects.BotSettled(jid, arrived):
                 if waiting := self._bot_requests.pop(jid, None):
-                    waiting.answer(
-                        jid if arrived else Fault(Code.INTERNAL, "the bot did not start")
-                    )
+                    waiting.answer(jid if arrived else Fault.of("bot_did_not_start"))
             case effects.Say(words):
                 self._room.say(words)
             case effects.Expel():
-                Deferred.fromCoroutine(self._expel(effect))
+                background.start("expulsion", self._expel(effect))
             case effects.Report(error):
                 log.failure("The rules failed at {jid}", Failure(error), jid=self._address.jid)
             case _:
@@ -312,4 +313,4 @@ class Runner:
 
 
 def _cannot_store() -> Fault:
-    return Fault(Code.INTERNAL, "the host cannot store that now: try again")
+    return Fault.of("cannot_store")

@@ -32,10 +32,7 @@ def settle(table: Table) -> None:
 
 
 def state_terms(table: Table, by: str) -> None:
-    words = table.terms.in_words()
-    if table.terms and not table.ruleset.knows_turns:
-        words += " These rules do not say whose turn it is, so no clock will run."
-    table.note("terms", words, by=by, terms=table.terms.dump())
+    table.note("terms", by=by, terms=table.terms.dump())
     for player in table.players.present():
         player.knows_terms = True
 

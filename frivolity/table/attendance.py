@@ -73,8 +73,7 @@ def mark_speaker(table: Table, jid: str) -> None:
     mark = {"jid": jids.bare(jid), "game_id": table.playing.id}
     if not any(mark.items() <= item.items() for item in table.news):
         seat = player.seat or consent.former_seats(table, player)[0]
-        words = f"The player of {seat}, who has just spoken, is out of the game."
-        table.note("spoke_when_out", words, **mark)
+        table.note("spoke_when_out", seat=seat, **mark)
 
 
 def reconcile(table: Table, occupants: Mapping[str, bool], woke: bool) -> None:

@@ -55,8 +55,7 @@ def forfeit(table: Table, seats: list[str], reason: Reason) -> None:
     for seat in seats:
         if playing.clocks:
             playing.clocks.remove(table.terms, table.game_time, seat)
-        words = Forfeit([seat], reason).in_words()
-        table.note("forfeit", words, seat=seat, reason=reason, players=list(playing.history[seat]))
+        table.note("forfeit", seat=seat, reason=reason, players=list(playing.history[seat]))
 
     _journal(table, seats, reason, bool(staying) and not aborts and table.state in IN_PLAY)
     result = table.match.context.result if table.match else None

@@ -5,7 +5,7 @@ from hashlib import sha256
 
 from frivolity.game.context import Result, Told
 from frivolity.protocol import jids
-from frivolity.protocol.errors import Refusal
+from frivolity.protocol.errors import Fault, Refusal
 from frivolity.protocol.states import AT_REST, IN_PLAY, State
 from frivolity.protocol.values import Value
 from frivolity.table import burst, clock_options, turns
@@ -33,7 +33,7 @@ def all_are_ready(table: Table) -> None:
 
 def resume_unasked(table: Table) -> None:
     """An agreed suspension has run out. Whoever is not there now has a clock running."""
-    table.note("resumed", "The suspension has run out, and the game goes on.")
+    table.note("resumed")
     _resume(table)
 
 
@@ -44,7 +44,7 @@ def review_hold(table: Table) -> None:
         return
     if playing.was_held:
         playing.was_held = False
-        table.note("mended", "The rules have been repaired, and the game can go on.")
+        table.note("mended")
     if playing.stopped_by_hold:
         players = table.players.values() if table.terms.is_slow else table.players.listeners()
         back = {each.seat for each in players if each.seat == each.held}
@@ -167,7 +167,7 @@ def hold(table: Table, error: ReplayError) -> None:
     """Keep a game that cannot be rebuilt, until the ruleset is mended or its players kill it."""
     assert table.playing
     table.match, table.playing.was_held = None, True
-    table.hold = f"This game is on hold until its rules are repaired: {error}."
+    table.held_by = Fault.of("game_on_hold", error=str(error))
     if table.state in IN_PLAY:
         suspend(table, "rules_failed")
         table.playing.stopped_by_hold = True
@@ -182,10 +182,9 @@ def end(table: Table, reason: str, *, result: Result | None = None, by: str = ""
     playing = table.playing
     assert playing
     record = _record(table, reason, result)
-    said = ""
     if record.get("aborted") and reason in ("finished", "forfeit"):
-        reason, said = "aborted", "The game is aborted, as not every seat has played."
-    table.note("ended", said, reason=reason, by=by, game_id=playing.id, winners=record["winners"])
+        reason = "aborted"
+    table.note("ended", reason=reason, by=by, game_id=playing.id, winners=record["winners"])
     table.last_seats = dict.fromkeys(playing.history, "")
     for player in table.players.people_with_seats():
         if table.terms.is_slow and player.seat:
@@ -195,7 +194,7 @@ def end(table: Table, reason: str, *, result: Result | None = None, by: str = ""
         viewers = {player.jid: table.viewer(player) for player in table.players.values()}
         table.last_game = LastGame(table.match, viewers, turns.option_clocks(table))
     table.playing = table.match = table.booking = None
-    table.hold = ""
+    table.held_by = None
     table.games_completed += 1
     table.settings.kill_game = False
     table.players.forget_the_absent()

@@ -1,7 +1,7 @@
 """Who must be ready, and what else must hold, before a game starts, resumes or is killed."""
 
 from frivolity.protocol import jids
-from frivolity.protocol.errors import Code, Fault, Refusal
+from frivolity.protocol.errors import Fault, Refusal
 from frivolity.protocol.states import AT_REST
 from frivolity.table import consent, lifecycle
 from frivolity.table.containment import RulesetError
@@ -64,8 +64,8 @@ def _check(table: Table) -> None:
 
 def _check_suspended(table: Table) -> None:
     killing = table.settings.kill_game
-    if table.hold and not killing:
-        raise Fault(Code.WRONG_STATE, table.hold)
+    if table.held_by and not killing:
+        raise Fault.carrying(table.held_by.problem)
     if table.vacancies() and (table.terms or not killing):
         raise Refusal("volity.empty_seats")
 

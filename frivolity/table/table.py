@@ -7,8 +7,10 @@ from frivolity.game.calls import Call
 from frivolity.game.context import Viewer
 from frivolity.game.ruleset import Ruleset
 from frivolity.protocol import jids
+from frivolity.protocol.errors import Fault
 from frivolity.protocol.states import IN_PLAY, NEXT, State
 from frivolity.protocol.values import Value
+from frivolity.table import wording
 from frivolity.table.access import Access
 from frivolity.table.effects import Effect, Say, Send
 from frivolity.table.match import Match
@@ -88,7 +90,7 @@ class Table:
         self.playing: Playing | None = None
         self.match: Match | None = None
         self.last_game: LastGame | None = None
-        self.hold = ""
+        self.held_by: Fault | None = None
         """Why `playing` has no `match`: its journal does not replay."""
         self.closed = ""
         """Why the table has closed, once it has."""
@@ -196,11 +198,21 @@ class Table:
                 self.broadcast("volity.player_unready", player.jid)
         self.players.clear_readiness()
 
-    def note(self, kind: str, said: str = "", **members: Value) -> None:
-        """Add to the news. `said` goes to the room's chat, for clients that know no extensions."""
+    @property
+    def hold(self) -> str:
+        """Why the game is on hold, in words, if it is."""
+        return self.held_by.text if self.held_by else ""
+
+    def news_in_words(self) -> list[dict[str, Value]]:
+        """With `said`, for each item that the room's chat was told."""
+        worded = ((item, wording.said(item, self.ruleset.knows_turns)) for item in self.news)
+        return [item | {"said": said} if said else item for item, said in worded]
+
+    def note(self, kind: str, **members: Value) -> None:
+        """Add to the news."""
         number = self.news[-1]["number"] + 1 if self.news else 1
-        item = {"number": number, "kind": kind, **members} | ({"said": said} if said else {})
+        item = {"number": number, "kind": kind, **members}
         self.news = [*self.news, item][-MAX_NEWS:]
         self.changed = True
-        if said:
+        if said := wording.said(item, self.ruleset.knows_turns):
             self.effects.append(Say(said))

@@ -114,7 +114,7 @@ def _expire_own(table: Table, name: str) -> None:
         for player in bots.spares(table):
             bots.send_away(table, player)
     else:
-        lifecycle.close(table, "Everyone has left.")
+        lifecycle.close(table, "deserted")
 
 
 def _react(table: Table) -> None:

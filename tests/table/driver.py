@@ -140,7 +140,7 @@ class Driver:
 
     @property
     def news(self):
-        return self.table.news[-1]
+        return self.table.news_in_words()[-1]
 
     @property
     def state(self):

@@ -126,7 +126,7 @@ def get_table(table: Table, caller: Participant) -> Value:
         "asking_to_suspend": list(playing.asking_to_suspend) if playing else [],
         "eliminated": list(table.eliminated),
         "forfeits": playing.listed_forfeits() if playing else [],
-        "news": table.news,
+        "news": table.news_in_words(),
     }
 
 

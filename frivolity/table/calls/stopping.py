@@ -30,8 +30,7 @@ def suspend_game(table: Table, caller: Participant) -> None:
         lifecycle.suspend(table, "agreed", caller.jid)
     elif caller.seat not in asking:
         asking.append(caller.seat)
-        words = f"{caller.seat} asks to suspend the game. To agree, ask to suspend it too."
-        table.note("suspension_asked", words, seat=caller.seat, by=caller.jid)
+        table.note("suspension_asked", seat=caller.seat, by=caller.jid)
 
 
 @rpc("frivolity.decline_suspension", IN_PLAY, seated=True)
@@ -40,8 +39,7 @@ def decline_suspension(table: Table, caller: Participant) -> None:
     consent.require_in_game(table, caller)
     if table.playing.asking_to_suspend:
         table.playing.asking_to_suspend = []
-        words = f"{caller.seat} wants to play on."
-        table.note("suspension_declined", words, seat=caller.seat, by=caller.jid)
+        table.note("suspension_declined", seat=caller.seat, by=caller.jid)
 
 
 @rpc("frivolity.discard")
@@ -57,4 +55,4 @@ def discard(table: Table, caller: Participant) -> None:
         allowed = seated == {account} and bool(table.games_started or not table.access.creator)
     if not allowed:
         raise Fault.of("not_yours_to_discard")
-    lifecycle.close(table, "The table was discarded.", by=caller.jid)
+    lifecycle.close(table, "discarded", by=caller.jid)

@@ -1,0 +1,46 @@
+"""The referee's sentences. A table keeps kinds and their members, and these are made from them."""
+
+from frivolity.protocol.values import Value
+from frivolity.table.playing import Forfeit
+from frivolity.table.terms import Terms
+
+_NEWS = {
+    "mended": "The rules have been repaired, and the game can go on.",
+    "resumed": "The suspension has run out, and the game goes on.",
+    "spoke_when_out": "The player of {seat}, who has just spoken, is out of the game.",
+    "suspension_asked": "{seat} asks to suspend the game. To agree, ask to suspend it too.",
+    "suspension_declined": "{seat} wants to play on.",
+}
+_ABORTED = "The game is aborted, as not every seat has played."
+_NO_CLOCK = "These rules do not say whose turn it is, so no clock will run."
+
+_CLOSINGS = {
+    "admin": "An administrator has closed this table.",
+    "declined": "The game was declined.",
+    "deserted": "Everyone has left.",
+    "discarded": "The table was discarded.",
+    "not_started": "The game did not start in time.",
+    "room_destroyed": "Its room was destroyed.",
+    "room_not_entered": "Its room could not be entered.",
+    "room_not_set_up": "Its room could not be set up.",
+}
+
+
+def said(item: dict[str, Value], knows_turns: bool) -> str:
+    """What the room's chat is told of an item of news, for clients that know no extensions."""
+    match item:
+        case {"said": str(words)}:  # As 0.2 stored it.
+            return words
+        case {"kind": "terms", "terms": dumped}:
+            words = Terms(**dumped).in_words()
+            return f"{words} {_NO_CLOCK}" if dumped and not knows_turns else words
+        case {"kind": "forfeit", "seat": seat, "reason": reason}:
+            return Forfeit([seat], reason).in_words()
+        case {"kind": "ended", "reason": "aborted"}:
+            return _ABORTED
+    return _NEWS.get(item["kind"], "").format_map(item)
+
+
+def closing(reason: str) -> str:
+    """A table that 0.2 closed has its words for a reason."""
+    return _CLOSINGS.get(reason, reason)
