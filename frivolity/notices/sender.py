@@ -159,6 +159,8 @@ class Sender(Service):
                 store.notices.keep(channel)
 
         await self._store.run(note)
+        if (error and error.refusal) or tried.trouble:
+            self._channels.on_change()
 
     async def _is_unwanted(self, notice: Notice) -> bool:
         """A referee knows of no blocks or mutes, and an XMPP client can ask it directly."""

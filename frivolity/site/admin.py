@@ -12,6 +12,8 @@ from frivolity.site.parlors import Parlors
 from frivolity.site.people import People
 from frivolity.site.visitors import Visitors
 
+_READS = re.compile(r"admin\.(status|links|list_\w+|players|bots|seats?)")
+
 
 class AdminCall(Request):
     jid: str
@@ -32,4 +34,8 @@ class Admin:
         is_ours = is_referee or jid in self._people.administered_by(caller.account)
         if not (is_ours and re.fullmatch(r"admin\.\w{1,100}", method)):
             raise Problem("not_an_admin_call")
-        return await self._visitors.of(caller).ask(jid, method, *request.args)
+        self._people.topics.watch(caller.connection, "services")
+        answer = await self._visitors.of(caller).ask(jid, method, *request.args)
+        if not _READS.fullmatch(method):
+            self._people.topics.changed("services")
+        return answer

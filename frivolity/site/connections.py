@@ -1,12 +1,28 @@
-"""Where the site pushes events: a browser's tab, or a program's stream."""
+"""Where the site pushes events: a browser's tab, or a program's stream; and what each watches."""
 
-from collections.abc import Callable
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from typing import Literal
+from weakref import WeakKeyDictionary
+
+from twisted.internet.interfaces import IReactorTime
 
 from frivolity.protocol.messages import Event, encode
+from frivolity.runtime.pacing import Alarm
+
+TELL_SECONDS, TOLD_AT_ONCE = 0.25, 10
+"""For each topic. All who are told ask again, so this bounds what any rate of changes costs."""
+MOST_KEYS = 64
+
+Topic = Literal["games", "results", "people", "moderation", "blocks", "notices", "services"]
 
 
-@dataclass(eq=False, slots=True)
+class Changed(Event, tag="changed"):
+    topic: Topic
+
+
+@dataclass(eq=False, slots=True, weakref_slot=True)
 class Connection:
     write: Callable[[bytes], None]
     hang_up: Callable[[], None]
@@ -29,3 +45,38 @@ class Connection:
         self.looks += 1
         if before:
             before(self)
+
+
+class Topics:
+    """To ask is to watch: a connection is told once that its answer has changed, and asks again."""
+
+    def __init__(self, clock: IReactorTime) -> None:
+        self._watching: dict[Topic, WeakKeyDictionary[Connection, deque[str]]]
+        self._watching = defaultdict(WeakKeyDictionary)
+        self._due: dict[Topic, dict[Connection, None]] = defaultdict(dict)
+        self._alarm = Alarm(clock)
+
+    def watch(self, connection: Connection | None, topic: Topic, *keys: str) -> None:
+        """Call it before reading, so that no change is missed."""
+        if connection:
+            watched = self._watching[topic].setdefault(connection, deque(maxlen=MOST_KEYS))
+            watched.extend(keys)
+
+    def changed(self, topic: Topic, *keys: str, among: Iterable[Connection] | None = None) -> None:
+        """With no keys, it has changed for all who watch it. `among` saves looking at the rest."""
+        watching = self._watching[topic]
+        for connection in list(watching if among is None else among):
+            watched = watching.get(connection)
+            if watched is not None and (not keys or any(key in watched for key in keys)):
+                del watching[connection]
+                self._due[topic][connection] = None
+        if self._due[topic] and not self._alarm.is_set:
+            self._alarm.set(TELL_SECONDS, self._tell)
+
+    def _tell(self) -> None:
+        for topic, due in list(self._due.items()):
+            for connection in list(due)[:TOLD_AT_ONCE]:
+                del due[connection]
+                connection.send(Changed(topic))
+        if any(self._due.values()):
+            self._alarm.set(TELL_SECONDS, self._tell)

@@ -1,19 +1,24 @@
 """Ladders, ratings, past games and replays, with names in place of addresses."""
 
+from collections.abc import Callable, Coroutine
 from typing import Any, TypeVar
 
 import msgspec
+from twisted.internet.defer import Deferred, gatherResults
+from twisted.python.failure import Failure
 
-from frivolity.protocol.errors import Code, Fault
+from frivolity.protocol.errors import Code, Fault, Refusal
 from frivolity.protocol.messages import Message, Page, Paged, Request
 from frivolity.protocol.records import Ladder, LadderRating, Pace, Record, Rung
 from frivolity.protocol.values import GAMES_IN_A_PAGE, Value
+from frivolity.runtime.background import Loop
 from frivolity.site import names
 from frivolity.site.answers import PATIENCE, ask_parlor
 from frivolity.site.limits import Limits, Rate
 from frivolity.site.operations import Caller, Who, operation
 from frivolity.site.parlors import Parlors, ask_for_record
 from frivolity.site.people import Named, People
+from frivolity.site.site_client import SiteClient
 from frivolity.site.visitors import Visitors
 from frivolity.xmpp.entity import Entity
 
@@ -22,6 +27,8 @@ MOST_SEARCHED = 100
 RUNGS_PER_LOOKUP = 10_000
 """Reaching a rank takes reading all those above it."""
 FRESH_SECONDS = 2
+RENEW_SECONDS = 30
+ANY_GAME = ""
 
 T = TypeVar("T")
 Records = list[Record[list[str]]]
@@ -78,7 +85,7 @@ class ReplayQuery(Paged):
     seat: str = ""
 
 
-class History:
+class History(Loop):
     """An answer is `None` where there is no bookkeeper, or it lacks our extensions."""
 
     def __init__(
@@ -88,21 +95,24 @@ class History:
         visitors: Visitors,
         parlors: Parlors,
         limits: Limits,
-        client: Entity,
+        client: SiteClient,
     ) -> None:
+        super().__init__("results watch", client.network.clock, self._watch, Fault, Refusal)
+        client.on_results = self._changed
         self._bookkeeper = bookkeeper
         self._people = people
         self._visitors = visitors
         self._parlors = parlors
         self._limits = limits
         self._client = client
-        self._answers: dict[tuple[Value, ...], Any] = {}
+        self._answers: dict[object, Deferred[list[Any]]] = {}
         self._answers_since = 0.0
 
     @operation(Who.VISITOR, Rate.LOOKUP)
     async def ladder(self, caller: Caller, request: LadderQuery) -> Page[Rung[Named]] | None:
         game, me = await self._parlors.describe(request.parlor), self._visitors.of(caller)
         bookkeeper = self._parlors.settings(request.parlor).bookkeeper
+        self._people.topics.watch(caller.connection, "results", game["uri"])
         question = Ladder, bookkeeper, "get_ladder", game["uri"], request.pace
         if search := request.search.strip():
             accounts = [each.account for each in await self._people.search(search, MOST_SEARCHED)]
@@ -110,7 +120,7 @@ class History:
         elif request.after:
             found = await ask(me, *question, request.after)
         else:
-            found = await self._shared(*question)
+            found = await self._shared(question, lambda: ask(self._client, *question))
         if not found:
             return None
         reached = found.entries[-1].rank if found.entries else 0
@@ -122,6 +132,7 @@ class History:
     @operation(Who.VISITOR, Rate.LOOKUP)
     async def ratings(self, caller: Caller, request: OfPlayer) -> Page[PlayersRating]:
         """One's own are given for games that are no longer offered too."""
+        self._people.topics.watch(caller.connection, "results", request.account)
         found = await self._ask(caller, list[LadderRating], "get_ratings", request.account)
         firsts = (next(iter(group.items())) for group in self._parlors.groups())
         games = {it["ruleset"]["uri"]: (jid, it) for jid, it in firsts if it["visible"]}
@@ -143,6 +154,7 @@ class History:
 
     @operation(Who.VISITOR, Rate.LOOKUP)
     async def games_of(self, caller: Caller, request: OfPlayer) -> Page[PastGame] | None:
+        self._people.topics.watch(caller.connection, "results", request.account)
         question = Records, "get_games", request.account
         if (found := await self._ask(caller, *question, request.after)) is None:
             return None
@@ -151,19 +163,29 @@ class History:
         if 0 < len(found) < GAMES_IN_A_PAGE and not await self._ask(caller, *question, following):
             following = None
         shown = found if request.account == caller.account else self._public(found)
-        return Page(await self._listed(caller, shown), following)
+        kept = await self._with_replays(self._visitors.of(caller), shown)
+        return Page([self.past_game(caller, each, each in kept) for each in shown], following)
 
     @operation(Who.VISITOR, Rate.REQUEST)
     async def recent_games(self, caller: Caller, request: OfParlor) -> Page[PastGame] | None:
-        parlors, bookkeeper, uri = self._parlors, self._bookkeeper, ""
+        parlors, bookkeeper, uri = self._parlors, self._bookkeeper, ANY_GAME
         if parlor := request.parlor:
             uri = (await parlors.describe(parlor))["uri"]
             bookkeeper = parlors.settings(parlor).bookkeeper
-        if (found := await self._shared(Records, bookkeeper, "get_recent_games", uri)) is None:
-            return None
-        group = parlors.group_of(parlor)
-        shown = [each for each in found if each.parlor in group] if parlor else self._public(found)
-        return Page(await self._listed(caller, shown[:RECENT_SHOWN]))
+
+        async def look_up() -> tuple[Records | None, Records]:
+            found = await ask(self._client, Records, bookkeeper, "get_recent_games", uri)
+            if found is None:
+                return None, []
+            group = parlors.group_of(parlor)
+            shown = [it for it in found if it.parlor in group] if parlor else self._public(found)
+            del shown[RECENT_SHOWN:]
+            return shown, await self._with_replays(self._client, shown)
+
+        self._people.topics.watch(caller.connection, "results", uri)
+        shown, kept = await self._shared(parlor, look_up)
+        games = [self.past_game(caller, each, each in kept) for each in shown or ()]
+        return None if shown is None else Page(games)
 
     @operation(Who.VISITOR, Rate.REPLAY)
     async def replay(self, caller: Caller, request: ReplayQuery) -> Replay:
@@ -197,22 +219,22 @@ class History:
         offers = self._parlors.offers()
         return [it for it in records if it.parlor in offers and offers[it.parlor]["visible"]]
 
-    async def _listed(self, caller: Caller, records: Records) -> list[PastGame]:
+    async def _with_replays(self, asker: Entity, records: Records) -> Records:
         ours = [each for each in records if each.game_id and each.parlor in self._parlors.offers()]
         # A record outlasts its journal, and the oldest journals go first. Most often all are there.
         kept, gone, probe = 0, len(ours), len(ours) - 1
         while kept < gone:
-            if await self._has_replay(caller, ours[probe]):
+            if await self._has_replay(asker, ours[probe]):
                 kept = probe + 1
             else:
                 gone = probe
             probe = (kept + gone) // 2
-        return [self.past_game(caller, each, each in ours[:kept]) for each in records]
+        return ours[:kept]
 
-    async def _has_replay(self, caller: Caller, record: Record[list[str]]) -> bool:
+    async def _has_replay(self, asker: Entity, record: Record[list[str]]) -> bool:
         parlor = self._parlors.jid_of(record.parlor)
         try:
-            await ask_for_record(self._visitors.of(caller), parlor, record.game_id)
+            await ask_for_record(asker, parlor, record.game_id)
         except Fault as fault:
             return fault.code != Code.ARGUMENT_VALUE
         return True
@@ -221,14 +243,31 @@ class History:
         """As the caller, who alone is told of their hidden games."""
         return await ask(self._visitors.of(caller), kind, self._bookkeeper, method, *args)
 
-    async def _shared(self, kind: type[T], *question: Any) -> T | None:
-        """For what is the same for all, and is asked for by every open page."""
+    async def _shared(self, key: object, look_up: Callable[[], Coroutine[Any, Any, T]]) -> T:
+        """For what is the same for all. Those who ask while it is looked up wait for that."""
         if (now := self._client.network.clock.seconds()) - self._answers_since > FRESH_SECONDS:
             self._answers, self._answers_since = {}, now
-        if question not in (answers := self._answers):
-            answers[question] = await ask(self._client, kind, *question)
-        found: T | None = answers[question]
-        return found
+        if not (answer := self._answers.get(key)):
+            answer = self._answers[key] = Deferred.fromCoroutine(look_up()).addBoth(lambda x: [x])
+        outcome: T | Failure = (await gatherResults([answer]))[0][0]
+        return outcome.raiseException() if isinstance(outcome, Failure) else outcome
+
+    async def _watch(self) -> float | None:
+        """A bookkeeper that was not telling us of changes may have made any."""
+        if not self._bookkeeper:
+            return None
+        was_watching = False
+        try:
+            was_watching = await self._client.ask(self._bookkeeper, "admin.watch_results")
+        finally:
+            if not was_watching:
+                self._changed([])
+        return RENEW_SECONDS
+
+    def _changed(self, keys: list[str]) -> None:
+        self._answers = {}
+        self._people.topics.changed("results", *(keys and [ANY_GAME, *keys]))
+        self._people.topics.changed("services")
 
 
 async def ask(asker: Entity, kind: type[T], bookkeeper: str, method: str, *args: Value) -> T | None:

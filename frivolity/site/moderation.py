@@ -118,6 +118,7 @@ class Moderation:
     @operation(Who.MODERATOR, Rate.REQUEST)
     async def reports(self, caller: Caller, request: Request) -> Page[OpenReport]:
         """The oldest. Others follow as these are dealt with."""
+        self._people.topics.watch(caller.connection, "moderation")
         total, oldest = await self._people.read(
             lambda it: (it.moderation.count_open_reports(), it.moderation.open_reports(PAGE))
         )
@@ -133,6 +134,7 @@ class Moderation:
         def named(account: str) -> Named | None:
             return self._people.named(account) if account else None
 
+        self._people.topics.watch(caller.connection, "moderation")
         acts = await self._people.read(
             lambda it: it.moderation.acts(PAGE + 1, before=request.after, subject=request.subject)
         )
@@ -149,6 +151,7 @@ class Moderation:
         With no search: moderators, the muted and the banned.
         """
         people, now = self._people, self._people.now
+        people.topics.watch(caller.connection, "moderation")
         if wanted := request.search.strip().casefold():
             accounts = [each.account for each in await people.search(request.search, PAGE)]
             here = (it for it in people.connections if it and wanted in people.name(it).casefold())

@@ -64,6 +64,7 @@ class Notices:
 
     @operation(Who.MEMBER, Rate.LOOKUP)
     async def notices(self, caller: Caller, request: Request) -> Choices:
+        self._people.topics.watch(caller.connection, "notices")
         return await self._channels.describe(caller.account)
 
     @operation(Who.MEMBER, Rate.LOOKUP)

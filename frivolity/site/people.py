@@ -20,7 +20,7 @@ from frivolity.runtime import background
 from frivolity.runtime.clock import date
 from frivolity.runtime.services import MultiService
 from frivolity.site import members, names
-from frivolity.site.connections import Connection
+from frivolity.site.connections import Connection, Topics
 from frivolity.store.club import ClubStore
 from frivolity.store.database import StoreError
 from frivolity.store.guests import GuestNames
@@ -73,6 +73,7 @@ class People(MultiService):
         self._store = store
         self._guests = guests
         self._clock = clock
+        self.topics = Topics(clock)
         self._people: dict[str, Person] = {}
         self._guest_names: dict[str, str] = {}
         self._seen = 0
@@ -164,12 +165,16 @@ class People(MultiService):
         """Once this returns, `person` knows of the change."""
         result = await self._store.run(work)
         await self.refresh()
+        self.topics.changed("moderation")
         return result
 
     async def refresh(self) -> float:
         seen = self._seen
         changed, self._seen = await self.read(lambda store: store.people.changed_after(seen))
         self._people.update((person.account, person) for person in changed)
+        if changed:
+            self.topics.changed("people")
+            self.topics.changed("moderation")
         for listener in self.on_change:
             for person in changed:
                 listener(person)

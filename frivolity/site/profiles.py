@@ -64,8 +64,10 @@ class Profiles:
 
     @operation(Who.VISITOR, Rate.LOOKUP)
     async def find_players(self, caller: Caller, request: Search) -> Page[Profile]:
+        self._people.topics.watch(caller.connection, "people")
         found = await self._people.search(request.search, PAGE + 1, request.after)
         profiles = [self._people.profile(each.account) for each in found if each.joined]
+        self._people.topics.watch(caller.connection, "people", *(it.account for it in found))
         return Page.cut(profiles, PAGE, lambda _: request.after + PAGE)
 
     @operation(Who.VISITOR, Rate.LOOKUP)
@@ -102,9 +104,11 @@ class OwnProfile:
         for visitor in self._visitors.by_account.get(me, ()):
             visitor.blocks = set(blocks)
         self._visitors.introduce(me)
+        self._people.topics.changed("blocks", me)
 
     @operation(Who.VISITOR, Rate.LOOKUP)
     async def blocked(self, caller: Caller, request: Request) -> Page[Named]:
+        self._people.topics.watch(caller.connection, "blocks", caller.account)
         return Page(list(map(self._people.named, await self._people.blocked_by(caller.account))))
 
     @operation(Who.VISITOR, Rate.COMPLAINT)

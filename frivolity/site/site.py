@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from functools import partial
 
 from twisted.internet.interfaces import IReactorTime
 
@@ -55,6 +56,8 @@ class Site(MultiService):
         first = None if config.component else next(iter(accounts.values()), None)
         network = network_of(replace(first, jid=jid) if first else Account(jid))
         channels.screens = people.screens
+        channels.on_change = partial(people.topics.changed, "notices")
+        network.local.on_change = partial(people.topics.changed, "services")
         self.people = people
         self.client = client = SiteClient(jid, network, people, [*settings.parlors, bookkeeper])
         self.limits = limits = Limits(clock, settings)
@@ -83,7 +86,7 @@ class Site(MultiService):
         )
         corrections = Corrections(client, bookkeeper, people)
         eraser = NameEraser(people, store, visitors.needs.sessions, clock)
-        for child in (client, remote, visitors, lobby, self._pairing, corrections, eraser):
+        for child in (client, history, remote, visitors, lobby, self._pairing, corrections, eraser):
             child.setServiceParent(self)
 
     def startService(self) -> None:
@@ -93,10 +96,12 @@ class Site(MultiService):
     def connect(self, connection: Connection, who: Identity) -> None:
         self.visitors.connect(connection, who)
         self._moderation.announce_to(connection)
+        self.people.topics.changed("people", connection.account)
 
     def disconnect(self, connection: Connection) -> None:
         self._pairing.withdraw(connection)
         self.visitors.disconnect(connection)
+        self.people.topics.changed("people", connection.account)
 
     def _tables_of(self, account: str) -> list[TableLink]:
         visitors = self.visitors.by_account.get(account, ())

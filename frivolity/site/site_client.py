@@ -1,6 +1,6 @@
 """The site's own address, which asks for what every visitor is shown."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 
 from frivolity.client.player import Player
 from frivolity.protocol import jids
@@ -23,6 +23,12 @@ class SiteClient(Player):
         super().__init__(jid, network)
         self._people = people
         self._services = set(map(jids.bare, services))
+        self.on_results: Callable[[list[str]], None] = lambda about: None
+
+    @rpc("frivolity.results_changed")
+    def results_changed(self, caller: str, about: list[str]) -> None:
+        if jids.bare(caller) in self._services:
+            self.on_results(about)
 
     @rpc("frivolity.get_standings")
     async def get_standings(self, caller: str, after: int) -> Value:

@@ -75,11 +75,13 @@ class _LocalSide:
     def open(self) -> None:
         self._local.receivers[self.endpoint.jid] = self.endpoint.receive_local
         self.endpoint.link_up()
+        self._local.on_change()
 
     def close(self) -> None:
         if self._local.receivers.get(self.endpoint.jid) == self.endpoint.receive_local:
             del self._local.receivers[self.endpoint.jid]
         self.endpoint.link_down()
+        self._local.on_change()
 
 
 class Network:

@@ -40,6 +40,8 @@ class LocalDelivery:
     def __init__(self, clock: IReactorTime) -> None:
         self.receivers: dict[str, Callable[[LocalMessage], None]] = {}
         """By full JID: the links that are up."""
+        self.on_change: Callable[[], object] = lambda: None
+        """Told when the link of any address in this process has come up or gone down."""
         self._clock = clock
         self._queue: list[tuple[str, LocalMessage]] = []
 

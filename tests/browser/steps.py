@@ -123,7 +123,7 @@ def double_tap(locator, between=lambda: None):
     `between` waits for what the first tap does. The page's context needs `has_touch`.
     """
     page, spot = locator.page, centre(locator)
-    page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 5)
+    page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 3)  # More could look like silence.
     page.touchscreen.tap(*spot)
     page.clock.run_for(100)
     between()

@@ -2,7 +2,7 @@
 
 import { askForResetLink } from "./club/notices.js";
 import { me, pageOf } from "./club/people.js";
-import { askFor, muted, passwordField, textField } from "./club/widgets.js";
+import { askFor, muted, passwordField, textField, warning } from "./club/widgets.js";
 import { h } from "./dom.js";
 import { button } from "./parts.js";
 import { count } from "./sentences.js";
@@ -64,23 +64,27 @@ function links() {
   ];
 }
 
-/** The number of games in which the visitor holds a seat. @returns {Promise<number>} */
-export const gamesAtStake = async () => (me() ? ask("games_at_stake").catch(() => 0) : 0);
+/**
+ * A warning, unless it is known that the visitor holds no seat.
+ * @param {(games: string) => string} words Given how many games
+ */
+export async function seatWarning(words) {
+  const games = me() ? await ask("games_at_stake").catch(() => null) : 0;
+  const unknown = "Your games could not be counted. You may forfeit any that is in progress.";
+  return games === 0 ? null : warning(games ? words(count(games, "game")) : unknown);
+}
 
 export async function askToSignIn() {
-  const games = await gamesAtStake();
+  const atStake = await seatWarning(
+    (games) =>
+      `You have ${games} in progress as ${me().name}. Signing in leaves your seat there, and you may forfeit. Finish first, or sign out again to go back.`,
+  );
   const { domains } = hello;
   const box = askFor(
     "Sign in",
-    games ? "Leave the seat and sign in" : "Sign in",
+    atStake ? "Leave the seat and sign in" : "Sign in",
     signIn,
-    games > 0 &&
-      h(
-        "p",
-        { class: "warning", role: "alert" },
-        `You have ${count(games, "game")} in progress as ${me().name}. Signing in leaves your `,
-        "seat there, and you may forfeit. Finish first, or sign out again to go back.",
-      ),
+    atStake,
     textField("Name", "account", {
       autofocus: true,
       autocomplete: "username",
@@ -97,19 +101,11 @@ export async function askToSignIn() {
 }
 
 async function askToSignOut() {
-  const games = await gamesAtStake();
-  if (!games) return signOut();
-  askFor(
-    "Sign out",
-    "Sign out anyway",
-    signOut,
-    h(
-      "p",
-      { class: "warning", role: "alert" },
-      `You have ${count(games, "game")} in progress. Your clock keeps running, and you may `,
-      "forfeit if you do not sign in again in time.",
-    ),
+  const atStake = await seatWarning(
+    (games) =>
+      `You have ${games} in progress. Your clock keeps running, and you may forfeit if you do not sign in again in time.`,
   );
+  return atStake ? askFor("Sign out", "Sign out anyway", signOut, atStake) : signOut();
 }
 
 function askName() {

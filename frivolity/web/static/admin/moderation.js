@@ -1,24 +1,23 @@
 // Reports, finding a player, the acts on them, and the log of those.
 
+import { pagedList, rows } from "../club/loading.js";
 import { markedName, me, personLink } from "../club/people.js";
 import {
   actionButton,
   askFor,
-  keepFresh,
   muted,
-  pageTurners,
   searchField,
   showLink,
   textField,
   when,
 } from "../club/widgets.js";
 import { h } from "../dom.js";
-import { button, card, field, Panel, tag } from "../parts.js";
+import { button, card, field, tag } from "../parts.js";
 import { pathOf } from "../router.js";
 import { ask } from "../session.js";
 
 /** @import { Person, Profile } from "../club/people.js" */
-/** @import { Page } from "../club/widgets.js" */
+/** @import { Page } from "../club/loading.js" */
 /**
  * @typedef {{person: Profile, muted: number | boolean, banned: number | boolean,
  *   tables: {id: string, game: string}[]}} Status
@@ -26,7 +25,6 @@ import { ask } from "../session.js";
  *   lines: {speaker: Person, words: string, is_reported: boolean}[]}} Report
  * @typedef {{id: number, time: number, moderator: Person | null, act: string,
  *   subject: Person | null, detail: string}} Act
- * @typedef {() => Promise<unknown>} Refresh
  */
 
 const SPANS = { "A day": 1, "A week": 7, "A month": 30, "With no end": 0 };
@@ -48,29 +46,11 @@ const ACTS = {
 
 /** @param {AbortSignal} signal */
 export function moderation(signal) {
-  const [reports, people, log] = [new Panel(), new Panel(), new Panel({ class: "stack" })];
-  let search = "";
-  /** The cursor of each page of the log that has been turned to. */
-  const pages = [0];
-  /** @type {Refresh} */
-  const refresh = keepFresh(
-    signal,
-    () =>
-      Promise.all([
-        ask("reports"),
-        ask("statuses", { search }),
-        ask("moderation_log", { after: pages.at(-1) }),
-      ]),
-    ([open, found, acts]) => {
-      reports.show(open, () => reportList(open, refresh));
-      people.show([found, !search], () => statusList(found.items, search, refresh));
-      log.show(acts, () => logPage(acts, pages, refresh));
-    },
-  );
-  const finder = searchField("Find a player", (text) => {
-    search = text;
-    refresh();
-  });
+  const topic = "moderation";
+  const reports = pagedList(signal, topic, () => ask("reports"), reportList);
+  const people = pagedList(signal, topic, (_, search) => ask("statuses", { search }), statusList);
+  const log = pagedList(signal, topic, (after) => ask("moderation_log", { after }), logPage);
+  const finder = searchField("Find a player", people.search);
   return h(
     "div",
     { class: "columns" },
@@ -79,9 +59,8 @@ export function moderation(signal) {
   );
 }
 
-/** @param {Page<Report>} open @param {Refresh} refresh */
-function reportList({ total: count = 0, items: reports }, refresh) {
-  if (!count) return muted("No report is waiting.");
+/** @param {Page<Report>} open @param {unknown} pager */
+function reportList(open, pager) {
   /** @param {Report} report */
   const row = ({ id, time, reporter, subject, reason, lines }) =>
     h(
@@ -112,20 +91,19 @@ function reportList({ total: count = 0, items: reports }, refresh) {
       h(
         "div",
         { class: "row" },
-        sanctions(subject, refresh),
-        actionButton("Dismiss", () => ask("dismiss_report", { id }).then(refresh), {
+        sanctions(subject),
+        actionButton("Dismiss", () => ask("dismiss_report", { id }), {
           "data-key": `dismiss ${id}`,
         }),
       ),
     );
-  return [
-    h("ul", { class: "rows" }, reports.map(row)),
-    count > reports.length && muted(`These are the oldest of ${count}.`),
-  ];
+  const { total = 0, items } = open;
+  const more = total > items.length && muted(`These are the oldest of ${total}.`);
+  return [rows(open, row, "No report is waiting."), more, pager];
 }
 
-/** @param {Status[]} found @param {string} search @param {Refresh} refresh */
-function statusList(found, search, refresh) {
+/** @param {Page<Status>} found @param {unknown} pager @param {string} search */
+function statusList(found, pager, search) {
   /** @type {(word: string, end: number | boolean) => unknown} */
   const mark = (word, end) => end && tag(end === true ? word : `${word} until ${when(end)}`, "bad");
   /** @type {(status: Status, person?: Profile) => HTMLElement} */
@@ -146,19 +124,14 @@ function statusList(found, search, refresh) {
         person.account,
         status.tables.map(({ id, game }) => [" · ", h("a", { href: pathOf("table", id) }, game)]),
       ),
-      h("div", { class: "row" }, sanctions(status, refresh), operatorsActs(person, refresh)),
+      h("div", { class: "row" }, sanctions(status), operatorsActs(person)),
     );
-  if (found.length)
-    return h(
-      "ul",
-      { class: "rows" },
-      found.map((each) => row(each)),
-    );
-  return muted(search ? "Nobody is called that." : "Nobody is a moderator, muted or banned.");
+  const none = search ? "Nobody is called that." : "Nobody is a moderator, muted or banned.";
+  return [rows(found, (each) => row(each), none), pager];
 }
 
-/** @param {Status} status @param {Refresh} refresh */
-function sanctions({ person, muted: isMuted, banned }, refresh) {
+/** @param {Status} status */
+function sanctions({ person, muted: isMuted, banned }) {
   if (person.account === me().account || person.kind === "deleted") return [];
   /** @type {(verb: string, text: string) => HTMLElement} */
   const impose = (verb, text) => {
@@ -168,39 +141,38 @@ function sanctions({ person, muted: isMuted, banned }, refresh) {
         `${text} ${person.name}`,
         text,
         ({ days, reason }) =>
-          ask("moderate", { verb, who: person.account, days: Number(days), reason }).then(refresh),
+          ask("moderate", { verb, who: person.account, days: Number(days), reason }),
         field("For how long", h("select", { name: "days" }, spans)),
         textField("Reason, for the log", "reason", { required: false, maxlength: 500 }),
       );
     return button(text, askHow, named(text, person));
   };
   return [
-    isMuted ? direct("unmute", "Unmute", person, refresh) : impose("mute", "Mute"),
-    banned ? direct("unban", "Unban", person, refresh) : impose("ban", "Ban"),
+    isMuted ? direct("unmute", "Unmute", person) : impose("mute", "Mute"),
+    banned ? direct("unban", "Unban", person) : impose("ban", "Ban"),
   ];
 }
 
-/** @param {Profile} person @param {Refresh} refresh */
-function operatorsActs(person, refresh) {
+/** @param {Profile} person */
+function operatorsActs(person) {
   const { account, name, kind } = person;
   const isOperator = Object.keys(me().administers).length > 0;
   if (!isOperator || account === me().account || !["member", "account"].includes(kind)) return [];
   const reset = async () => {
     const { link } = await ask("moderate", { verb: "reset", who: account });
     showLink("Password link", link, `Give this to ${name} alone. It works once, for two days.`);
-    await refresh();
   };
   const askToRemove = () =>
     askFor(
       `Delete ${name}`,
       "Delete the membership",
-      () => ask("moderate", { verb: "remove", who: account }).then(refresh),
+      () => ask("moderate", { verb: "remove", who: account }),
       h("p", { class: "warning" }, "This cannot be undone, and frees the name for anyone."),
     );
   return [
     person.is_moderator
-      ? direct("demote", "Demote", person, refresh)
-      : direct("promote", "Make moderator", person, refresh),
+      ? direct("demote", "Demote", person)
+      : direct("promote", "Make moderator", person),
     kind === "member" && [
       actionButton("Password link", reset, named("Password link", person)),
       button("Delete", askToRemove, named("Delete", person)),
@@ -214,16 +186,12 @@ const named = (text, { account, name }) => ({
   "aria-label": `${text}: ${name}`,
 });
 
-/** @type {(verb: string, text: string, person: Person, refresh: Refresh) => HTMLElement} */
-const direct = (verb, text, person, refresh) =>
-  actionButton(
-    text,
-    () => ask("moderate", { verb, who: person.account }).then(refresh),
-    named(text, person),
-  );
+/** @type {(verb: string, text: string, person: Person) => HTMLElement} */
+const direct = (verb, text, person) =>
+  actionButton(text, () => ask("moderate", { verb, who: person.account }), named(text, person));
 
-/** @param {Page<Act>} page @param {number[]} pages @param {Refresh} refresh */
-function logPage({ items: acts, next }, pages, refresh) {
+/** @param {Page<Act>} page @param {unknown} pager */
+function logPage(page, pager) {
   /** @param {Act} act */
   const row = ({ time, moderator, act, subject, detail }) =>
     h(
@@ -238,8 +206,5 @@ function logPage({ items: acts, next }, pages, refresh) {
         muted(when(time), detail && ` · ${detail}`),
       ),
     );
-  return [
-    acts.length ? h("ul", { class: "rows" }, acts.map(row)) : muted("Nothing has been done."),
-    pageTurners(pages, next, refresh),
-  ];
+  return [rows(page, row, "Nothing has been done."), pager];
 }

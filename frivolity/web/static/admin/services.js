@@ -1,11 +1,12 @@
 // The host's links, services and tables. Everything here is an admin call, made as the visitor.
 
+import { liveBox, pagedList, rows } from "../club/loading.js";
 import { me } from "../club/people.js";
-import { actionButton, askFor, keepFresh, muted, textField } from "../club/widgets.js";
+import { actionButton, askFor, textField } from "../club/widgets.js";
 import { h } from "../dom.js";
-import { button, card, dialog, Panel, tag } from "../parts.js";
+import { button, card, dialog, tag } from "../parts.js";
 import { pathOf } from "../router.js";
-import { explain, label } from "../sentences.js";
+import { label } from "../sentences.js";
 import { ask } from "../session.js";
 import { toast } from "../toast.js";
 
@@ -52,23 +53,17 @@ const anyOf = (jids) =>
     () => jids[jids.length - 1],
   );
 
-/** @param {string} jid @returns {Promise<Status>} */
-const statusOf = (jid) => call(jid, "status").catch((error) => ({ problem: explain(error) }));
-
 /** @param {AbortSignal} signal */
 export function services(signal) {
   const jids = Object.keys(me().administers);
-  const links = new Panel();
   /** @param {[string, string]} link */
   const row = ([jid, state]) =>
     h("li", {}, h("div", {}, jid), tag(state, state === "up" ? "good" : "bad"));
-  keepFresh(
+  const links = liveBox(
     signal,
-    async () => call(await anyOf(jids), "links").catch((error) => ({ host: explain(error) })),
-    (found) =>
-      links.show(found, () =>
-        card("Links", h("ul", { class: "rows" }, Object.entries(found).map(row))),
-      ),
+    "services",
+    async () => call(await anyOf(jids), "links"),
+    (found) => h("ul", { class: "rows" }, Object.entries(found).map(row)),
   );
   const reload = async () => command(await anyOf(jids), "reload");
   return [
@@ -81,7 +76,7 @@ export function services(signal) {
     h(
       "div",
       { class: "services" },
-      links.box,
+      card("Links", links.box),
       jids.map((jid) => service(signal, jid)),
     ),
   ];
@@ -89,10 +84,9 @@ export function services(signal) {
 
 /** @param {AbortSignal} signal @param {string} jid */
 function service(signal, jid) {
-  const [role, panel] = [me().administers[jid], new Panel()];
+  const role = me().administers[jid];
   /** @type {(text: string, act: () => Promise<unknown>) => HTMLElement} */
-  const action = (text, act) =>
-    actionButton(text, () => act().then(refresh), { "data-key": `${text} ${jid}` });
+  const action = (text, act) => actionButton(text, act, { "data-key": `${text} ${jid}` });
   /** @param {Status} status */
   const actions = (status) =>
     "online" in status
@@ -106,43 +100,35 @@ function service(signal, jid) {
           button("Stop or restart", () => askToSwitch(jid)),
         ]
       : role === "bookkeeper" && action("Rebuild ratings", () => command(jid, "rebuild_ratings"));
-  const refresh = keepFresh(
-    signal,
-    () => statusOf(jid),
-    (status) =>
-      panel.show(status, () =>
-        card(
-          jid.split("/")[0],
-          facts({ role, ...status }),
-          h("div", { class: "row" }, actions(status)),
-        ),
-      ),
-  );
-  return panel.box;
+  /** @param {Status} status */
+  const draw = (status) => [
+    facts({ role, ...status }),
+    h("div", { class: "row" }, actions(status)),
+  ];
+  return card(jid.split("/")[0], liveBox(signal, "services", () => call(jid, "status"), draw).box);
 }
 
-/**
- * A dialog whose contents stay fresh while it is open.
- * @template T
- * @param {string} title @param {() => Promise<T>} fetch @param {(found: T) => unknown} draw
- */
-function liveDialog(title, fetch, draw) {
-  const [panel, open] = [new Panel({ class: "stack" }), new AbortController()];
-  const box = dialog(title, panel.box);
+/** @type {(title: string, follow: (untilClosed: AbortSignal) => {box: Node}) => HTMLDialogElement} */
+function liveDialog(title, follow) {
+  const open = new AbortController();
+  const box = dialog(title, follow(open.signal).box);
   box.addEventListener("close", () => open.abort());
-  const refresh = keepFresh(open.signal, fetch, (found) => panel.show(found, () => draw(found)));
-  return { box, refresh };
+  return box;
 }
 
 /** @param {string} parlor */
 function showTables(parlor) {
-  let start = 0;
-  const fetch = async () => {
+  /** @param {string} referee */
+  const withState = async (referee) => [
+    referee,
+    (await call(referee, "status").catch(() => null))?.state ?? "no answer",
+  ];
+  /** @param {number} start */
+  const fetch = async (start) => {
     /** @type {string[]} */
     const referees = await call(parlor, "list_tables", start);
-    const statuses = await Promise.all(referees.slice(0, PAGE).map(statusOf));
-    const states = statuses.map(({ state }, n) => [referees[n], state ?? "no answer"]);
-    return { states, hasMore: referees.length > PAGE };
+    const items = await Promise.all(referees.slice(0, PAGE).map(withState));
+    return { items, next: referees.length > PAGE ? start + PAGE : null, is_complete: true };
   };
   /** @param {string[]} table */
   const row = ([referee, state]) => {
@@ -151,21 +137,12 @@ function showTables(parlor) {
     const manage = button("Manage", () => showTable(referee), { "data-key": id });
     return h("li", {}, h("div", {}, link), tag(state), manage);
   };
-  /** @type {(text: string, by: number) => HTMLElement} */
-  const turner = (text, by) =>
-    actionButton(text, () => {
-      start += by;
-      return refresh();
-    });
-  const { box, refresh } = liveDialog("Tables", fetch, ({ states, hasMore }) => [
-    states.length ? h("ul", { class: "rows" }, states.map(row)) : muted("There are none."),
-    h(
-      "div",
-      { class: "row" },
-      start > 0 && turner("Previous", -PAGE),
-      hasMore && turner("Next", PAGE),
-    ),
-  ]);
+  const box = liveDialog("Tables", (signal) =>
+    pagedList(signal, "services", fetch, (page, pager) => [
+      rows(page, row, "There are none."),
+      pager,
+    ]),
+  );
 }
 
 /** @param {string} referee */
@@ -187,21 +164,13 @@ function showTable(referee) {
       () => command(referee, "shutdown").then(() => box.close()),
       h("p", { class: "warning" }, "Its game ends unfinished."),
     );
-  const { box } = liveDialog(
-    referee,
-    () => fetch().catch((error) => ({ status: { problem: explain(error) }, bySeat: {} })),
-    ({ status, bySeat }) => [
-      facts(status),
-      h("h3", {}, "Seats"),
-      facts(bySeat),
-      h(
-        "div",
-        { class: "row" },
-        button("Announce", () => askToAnnounce(referee)),
-        button("Close the table", askToClose),
-      ),
-    ],
-  );
+  /** @param {{status: Status, bySeat: Status}} table */
+  const draw = ({ status, bySeat }) => {
+    const announce = button("Announce", () => askToAnnounce(referee));
+    const actions = h("div", { class: "row" }, announce, button("Close the table", askToClose));
+    return [facts(status), h("h3", {}, "Seats"), facts(bySeat), actions];
+  };
+  const box = liveDialog(referee, (signal) => liveBox(signal, "services", fetch, draw));
 }
 
 /** @param {string} jid */

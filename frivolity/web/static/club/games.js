@@ -1,16 +1,17 @@
 // Lists of past games.
 
 import { h } from "../dom.js";
-import { button, card, Panel, tag } from "../parts.js";
+import { button, card, tag } from "../parts.js";
 import { pathOf } from "../router.js";
 import { outcome } from "../sentences.js";
 import { ask } from "../session.js";
 import { toast } from "../toast.js";
+import { pagedList, rows } from "./loading.js";
 import { markedName, me, personLink } from "./people.js";
-import { askFor, keepFresh, muted, pageTurners, textField, when } from "./widgets.js";
+import { askFor, muted, textField, when } from "./widgets.js";
 
 /** @import { Person } from "./people.js" */
-/** @import { Page } from "./widgets.js" */
+/** @import { Page } from "./loading.js" */
 /**
  * @typedef {{name: string, people: Person[], is_guest: boolean}} Team
  * @typedef {{id: string, parlor: string, game_id: string, game: string, end_time: string,
@@ -18,40 +19,17 @@ import { askFor, keepFresh, muted, pageTurners, textField, when } from "./widget
  *   rated?: string, void?: boolean, hidden?: boolean}} Game
  */
 
-/** It is empty if there is no bookkeeper. @param {AbortSignal} signal @param {string} [parlor] */
-export function recentGames(signal, parlor = "") {
-  const panel = new Panel();
-  keepFresh(
-    signal,
-    () => ask("recent_games", { parlor }),
-    (/** @type {Page<Game> | null} */ page) =>
-      panel.show([page, me().is_moderator], () => page && card("Recent games", rows(page.items))),
-  );
-  return panel.box;
-}
+/** @type {(title: string) => (page: Page<Game>, pager: unknown) => HTMLElement} */
+const listed = (title) => (page, pager) =>
+  card(title, rows(page, row, "No game has been finished yet."), pager);
+
+/** @param {AbortSignal} signal @param {string} [parlor] */
+export const recentGames = (signal, parlor = "") =>
+  pagedList(signal, "results", () => ask("recent_games", { parlor }), listed("Recent games")).box;
 
 /** @param {AbortSignal} signal @param {string} account */
-export function gamesOf(signal, account) {
-  const panel = new Panel();
-  /** The cursor of each page that has been turned to. */
-  const pages = [0];
-  const refresh = keepFresh(
-    signal,
-    () => ask("games_of", { account, after: pages.at(-1) }),
-    (/** @type {Page<Game> | null} */ page) =>
-      panel.show(
-        [page, pages],
-        () => page && card("Games", rows(page.items), pageTurners(pages, page.next, refresh)),
-      ),
-  );
-  return panel.box;
-}
-
-/** @param {Game[]} games */
-const rows = (games) =>
-  games.length
-    ? h("ul", { class: "rows" }, games.map(row))
-    : muted("No game has been finished yet.");
+export const gamesOf = (signal, account) =>
+  pagedList(signal, "results", (after) => ask("games_of", { account, after }), listed("Games")).box;
 
 /** @param {Game} game */
 export const outcomeOf = (game) =>

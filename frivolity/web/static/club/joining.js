@@ -1,10 +1,9 @@
 // The pages at which a guest joins, and at which a member sets a new password from a link.
 
-import { gamesAtStake, submit } from "../account.js";
+import { seatWarning, submit } from "../account.js";
 import { h } from "../dom.js";
 import { notice } from "../parts.js";
 import { go, setTitle } from "../router.js";
-import { count } from "../sentences.js";
 import { toast } from "../toast.js";
 import { drawForVisitor, joining } from "./page.js";
 import { me } from "./people.js";
@@ -60,11 +59,11 @@ export function resetPage(main, { signal }) {
   };
   setTitle("New password");
   drawForVisitor(main, signal, () => {
-    const warning = h("p", { class: "warning", hidden: true });
-    gamesAtStake().then((games) => {
-      warning.textContent = `${me()?.name} has ${count(games, "game")} in progress here. If the link is for someone else, that seat will be left.`;
-      warning.hidden = !games;
-    });
+    const warning = h("div", { hidden: true });
+    seatWarning(
+      (games) =>
+        `${me().name} has ${games} in progress here. If the link is for someone else, that seat will be left.`,
+    ).then((words) => words && warning.replaceWith(words));
     return sheet(
       "New password",
       muted("This signs you in here, and out on every other device."),

@@ -1,33 +1,29 @@
 // Where a player's notices go, and asking by email for a new password.
 
 import { h } from "../dom.js";
-import { button, card, Panel } from "../parts.js";
+import { button, card } from "../parts.js";
 import { ask } from "../session.js";
 import { attempt, toast } from "../toast.js";
-import { askFor, keepFresh, muted, passwordField, textField } from "./widgets.js";
+import { liveBox } from "./loading.js";
+import { askFor, muted, passwordField, textField, warning } from "./widgets.js";
 
 /**
  * @typedef {{offered: string[], webhook_hosts: string[], xmpp: boolean, webhook: string,
  *   email: string, email_confirmed: boolean, email_notices: boolean, new_email: string,
  *   troubles: {email?: string, new_email?: string, webhook?: string}}} Choices
- * @typedef {() => Promise<void>} Refresh
  */
 
 /** It is empty if the host has no way to reach this player. @param {AbortSignal} signal */
 export function noticeSettings(signal) {
-  const panel = new Panel();
   /** @param {Choices} choices */
   const draw = (choices) => {
     const rows = Object.entries({ xmpp, email, webhook })
       .filter(([medium]) => choices.offered.includes(medium))
-      .map(([, row]) => h("li", {}, row(choices, refresh)));
+      .map(([, row]) => h("li", {}, row(choices)));
     const words = "Be told when it is your turn, time is short, you are challenged or a game ends.";
     return rows.length > 0 && card("Notices", h("p", {}, words), h("ul", { class: "rows" }, rows));
   };
-  /** @param {Choices} choices */
-  const show = (choices) => panel.show(choices, () => draw(choices));
-  const refresh = keepFresh(signal, () => ask("notices"), show);
-  return panel.box;
+  return liveBox(signal, "notices", () => ask("notices"), draw).box;
 }
 
 export function askForResetLink() {
@@ -42,28 +38,26 @@ export function askForResetLink() {
   );
 }
 
-/** @type {(label: string, request: string, isOn: boolean, refresh: Refresh) => HTMLElement} */
-function toggle(label, request, isOn, refresh) {
+/** @type {(label: string, request: string, isOn: boolean) => HTMLElement} */
+function toggle(label, request, isOn) {
   const onchange = async () => {
     if (!(await attempt(ask(request, { is_on: box.checked })))) box.checked = isOn;
-    await refresh();
   };
   const box = h("input", { type: "checkbox", checked: isOn, "data-key": request, onchange });
   return h("label", { class: "row" }, box, label);
 }
 
-/** @param {Choices} choices @param {Refresh} refresh */
-const xmpp = (choices, refresh) =>
-  h("div", {}, toggle("By XMPP message", "notify_by_xmpp", choices.xmpp, refresh));
+/** @param {Choices} choices */
+const xmpp = (choices) => h("div", {}, toggle("By XMPP message", "notify_by_xmpp", choices.xmpp));
 
-/** @param {Choices} choices @param {Refresh} refresh */
-function email(choices, refresh) {
+/** @param {Choices} choices */
+function email(choices) {
   const { email: address, email_confirmed: isConfirmed, new_email: next, troubles } = choices;
   const change = () =>
     askFor(
       "Your email address",
       "Save",
-      (fields) => ask("set_email", fields).then(refresh),
+      (fields) => ask("set_email", fields),
       textField("Address, or nothing to remove it", "address", {
         type: "email",
         value: address,
@@ -76,9 +70,7 @@ function email(choices, refresh) {
     h(
       "div",
       {},
-      isConfirmed
-        ? toggle("By email", "notify_by_email", choices.email_notices, refresh)
-        : "By email",
+      isConfirmed ? toggle("By email", "notify_by_email", choices.email_notices) : "By email",
       isConfirmed && muted(address),
       troubles.email && warning("The mail server refused the last notice to this address."),
       next && confirmation(next, troubles.new_email),
@@ -87,9 +79,6 @@ function email(choices, refresh) {
     button(address ? "Change the address" : "Add an address", change),
   ];
 }
-
-/** @param {string} words */
-const warning = (words) => h("p", {}, h("strong", {}, words));
 
 /** @param {string} address @param {string | undefined} trouble */
 function confirmation(address, trouble) {
@@ -107,13 +96,13 @@ const whyOff = (trouble) =>
     ? "Your webhook is off, because this site no longer posts to its host."
     : `Your webhook is off, because it answered HTTP ${trouble}. Save it to turn it on again.`;
 
-/** @param {Choices} choices @param {Refresh} refresh */
-function webhook({ webhook: url, webhook_hosts: hosts, troubles }, refresh) {
+/** @param {Choices} choices */
+function webhook({ webhook: url, webhook_hosts: hosts, troubles }) {
   const change = () =>
     askFor(
       "Your webhook",
       "Save",
-      (fields) => ask("notify_by_webhook", fields).then(refresh),
+      (fields) => ask("notify_by_webhook", fields),
       textField("URL, or nothing to remove it", "url", {
         type: "url",
         value: url,

@@ -9,10 +9,11 @@ import { swap } from "../swap.js";
 import { gamesOf } from "./games.js";
 import { ratingGraph } from "./graph.js";
 import { PACES, ratingText } from "./ladder.js";
+import { liveBox } from "./loading.js";
 import { askToChallenge } from "./meeting.js";
 import { drawForVisitor, joining, signInNotice } from "./page.js";
 import { blockButton, isBlocked, me } from "./people.js";
-import { day, keepFresh, muted } from "./widgets.js";
+import { day, muted } from "./widgets.js";
 
 /** @import { Rating } from "./ladder.js" */
 /** @import { Route } from "./page.js" */
@@ -33,7 +34,11 @@ export function playerPage(main, { parts: [who], signal }) {
         const columns = [ratings(signal, person), gamesOf(signal, person.account)];
         swap(box, heading(signal, person), h("div", { class: "columns" }, columns));
       },
-      (error) => swap(box, notice("No such player", explain(error))),
+      (error) =>
+        swap(
+          box,
+          notice(error.code === "no_such_player" ? "No such player" : "Player", explain(error)),
+        ),
     );
     return box;
   });
@@ -83,7 +88,6 @@ function heading(signal, person) {
 
 /** @param {AbortSignal} signal @param {Profile} person */
 function ratings(signal, { account }) {
-  const panel = new Panel();
   /** The index of the rating whose graph is shown. */
   let chosen = 0;
   const fetch = async () => {
@@ -124,14 +128,12 @@ function ratings(signal, { account }) {
         }),
     );
   };
-  const refresh = keepFresh(signal, fetch, (found) =>
-    panel.show(found, () =>
-      card(
-        "Ratings",
-        found.points.length > 0 && [h("h3", {}, title(found.one)), ratingGraph(found.points)],
-        found.one ? h("ul", { class: "rows" }, found.all.map(row)) : muted("No rated game yet."),
-      ),
+  const { box, refresh } = liveBox(signal, "results", fetch, ({ all, one, points }) =>
+    card(
+      "Ratings",
+      points.length > 0 && [h("h3", {}, title(one)), ratingGraph(points)],
+      one ? h("ul", { class: "rows" }, all.map(row)) : muted("No rated game yet."),
     ),
   );
-  return panel.box;
+  return box;
 }

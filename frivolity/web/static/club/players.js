@@ -1,21 +1,17 @@
 // /players: the ladders, and everyone who has a name here.
 
 import { h } from "../dom.js";
-import { button, card, field, Panel, select, tag } from "../parts.js";
+import { card, field, select, tag } from "../parts.js";
 import { pathOf, setTitle } from "../router.js";
 import { ask } from "../session.js";
-import { swap } from "../swap.js";
-import { attempt } from "../toast.js";
 import { PACES, wholeLadder } from "./ladder.js";
+import { liveBox, pagedList, rows } from "./loading.js";
 import { drawForVisitor, signInNotice } from "./page.js";
 import { me, personLink } from "./people.js";
-import { keepFresh, muted, searchField } from "./widgets.js";
+import { searchField } from "./widgets.js";
 
 /** @import { Route } from "./page.js" */
 /** @import { Profile } from "./people.js" */
-/** @import { Page } from "./widgets.js" */
-
-const PAGE = 25;
 
 /** @param {HTMLElement} main @param {Route} route */
 export function playersPage(main, { parts: [parlor, pace], signal }) {
@@ -29,80 +25,56 @@ export function playersPage(main, { parts: [parlor, pace], signal }) {
     });
     return [
       h("div", { class: "heading" }, h("div", {}, h("h1", {}, "Players")), search),
-      h("div", { class: "columns" }, ladder.box, everyone.box),
+      h("div", { class: "columns" }, card("Ladder", ladder.box), card("Members", everyone.box)),
     ];
   });
 }
 
 /** @param {AbortSignal} signal @param {string} parlor @param {string} pace */
 function ladders(signal, parlor, pace) {
-  const [choices, place] = [h("div", { class: "row" }), h("div")];
   const chosen = { parlor, pace: Object.hasOwn(PACES, pace) ? pace : "live" };
-  let showing = new AbortController();
-  let wanted = "";
   /** @type {ReturnType<typeof wholeLadder> | undefined} */
   let ladder;
+  let wanted = "";
   /** @param {Partial<typeof chosen>} change */
-  const show = (change) => {
+  const choose = (change, text = wanted) => {
     Object.assign(chosen, change);
     history.replaceState(null, "", pathOf("players", chosen.parlor, chosen.pace));
-    showing.abort();
-    showing = new AbortController();
-    ladder = wholeLadder(AbortSignal.any([signal, showing.signal]), chosen.parlor, chosen.pace);
-    if (wanted) ladder.search(wanted);
-    swap(place, ladder.box);
+    wanted = text;
+    ladder?.search(text);
   };
-  /** @param {Page<{parlor: string, name: string}>} page */
-  const offer = ({ items: games }) => {
-    if (!games.length || signal.aborted) return;
-    show({ parlor: (games.find((each) => each.parlor === parlor) ?? games[0]).parlor });
-    /** @type {(title: string, key: "parlor" | "pace", options: string[][]) => HTMLElement} */
-    const menu = (title, key, options) =>
-      field(
-        title,
-        select(options, chosen[key], (/** @type {string} */ value) => show({ [key]: value })),
-      );
-    const names = games.map((each) => [each.parlor, each.name]);
-    swap(choices, menu("Game", "parlor", names), menu("Pace", "pace", Object.entries(PACES)));
-  };
-  attempt(ask("games").then(offer));
-  return {
-    box: card("Ladder", choices, place),
-    search: (/** @type {string} */ text) => {
-      wanted = text;
-      ladder?.search(text);
-    },
-  };
+  /** @type {(title: string, key: "parlor" | "pace", options: string[][]) => HTMLElement} */
+  const menu = (title, key, options) =>
+    field(
+      title,
+      select(options, chosen[key], (/** @type {string} */ it) => choose({ [key]: it })),
+    );
+  /** @returns {Promise<string[][]>} */
+  const games = async () =>
+    (await ask("games")).items.map((/** @type {any} */ each) => [each.parlor, each.name]);
+  const { box } = liveBox(signal, null, games, (names) => {
+    if (!names.length) return null;
+    if (!names.some(([jid]) => jid === chosen.parlor)) chosen.parlor = names[0][0];
+    ladder ??= wholeLadder(signal, chosen);
+    choose({});
+    const menus = [menu("Game", "parlor", names), menu("Pace", "pace", Object.entries(PACES))];
+    return [h("div", { class: "row" }, menus), ladder.box];
+  });
+  return { box, search: (/** @type {string} */ text) => choose({}, text) };
 }
 
 /** @param {AbortSignal} signal */
-function directory(signal) {
-  const panel = new Panel({ class: "stack" });
-  let [start, search] = [0, ""];
-  /** @param {number} to @param {string} text */
-  const turn = (to, text = search) => {
-    [start, search] = [to, text];
-    refresh();
-  };
-  /** @param {Profile} person */
-  const row = (person) =>
-    h("li", {}, h("div", {}, personLink(person)), person.is_here && tag("here", "good"));
-  /** @param {Page<Profile>} page */
-  const draw = ({ items: people, next }) => [
-    people.length
-      ? h("ul", { class: "rows" }, people.map(row))
-      : muted(search ? "No name begins so." : "Nobody has joined yet."),
-    h(
-      "div",
-      { class: "row" },
-      start > 0 && button("Earlier names", () => turn(start - PAGE)),
-      next && button("More names", () => turn(next)),
-    ),
-  ];
-  const refresh = keepFresh(
+const directory = (signal) =>
+  pagedList(
     signal,
-    () => ask("find_players", { search, after: start }),
-    (page) => panel.show([page, start, search], () => draw(page)),
+    "people",
+    (after, search) => ask("find_players", { search, after }),
+    (page, pager, search) => [
+      rows(page, row, search ? "No name begins so." : "Nobody has joined yet."),
+      pager,
+    ],
   );
-  return { box: card("Members", panel.box), search: (/** @type {string} */ text) => turn(0, text) };
-}
+
+/** @param {Profile} person */
+const row = (person) =>
+  h("li", {}, h("div", {}, personLink(person)), person.is_here && tag("here", "good"));

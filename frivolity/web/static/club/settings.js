@@ -1,16 +1,16 @@
 // A visitor's own settings: password, blocks, notices, and downloading or deleting their data.
 
-import { gamesAtStake, submit } from "../account.js";
+import { seatWarning, submit } from "../account.js";
 import { h } from "../dom.js";
-import { button, card, Panel } from "../parts.js";
+import { button, card } from "../parts.js";
 import { go, setTitle } from "../router.js";
-import { count } from "../sentences.js";
 import { ask, patiently } from "../session.js";
 import { toast } from "../toast.js";
+import { pagedList, rows } from "./loading.js";
 import { noticeSettings } from "./notices.js";
 import { drawForVisitor, signInNotice } from "./page.js";
 import { blockButton, me, personLink } from "./people.js";
-import { actionButton, actionForm, askFor, keepFresh, muted, passwordField } from "./widgets.js";
+import { actionButton, actionForm, askFor, passwordField, warning } from "./widgets.js";
 
 /** @import { Route } from "./page.js" */
 /** @import { Person } from "./people.js" */
@@ -54,22 +54,14 @@ function password() {
 
 /** @param {AbortSignal} signal */
 function blocks(signal) {
-  const panel = new Panel();
   /** @param {Person} person */
-  const row = (person) =>
-    h("li", {}, h("div", {}, personLink(person)), blockButton(person, refresh));
-  const refresh = keepFresh(
-    signal,
-    () => ask("blocked"),
-    (/** @type {{items: Person[]}} */ { items: people }) =>
-      panel.show(people, () =>
-        people.length ? h("ul", { class: "rows" }, people.map(row)) : muted("You block nobody."),
-      ),
-  );
+  const row = (person) => h("li", {}, h("div", {}, personLink(person)), blockButton(person));
+  /** @type {(page: import("./loading.js").Page<Person>, pager: unknown) => unknown} */
+  const draw = (page, pager) => [rows(page, row, "You block nobody."), pager];
   return card(
     "Blocked players",
     h("p", {}, "You do not see their chat, and are neither paired with them nor invited by them."),
-    panel.box,
+    pagedList(signal, "blocks", () => ask("blocked"), draw).box,
   );
 }
 
@@ -106,7 +98,6 @@ async function download(signal) {
 }
 
 async function askToDelete() {
-  const games = await gamesAtStake();
   askFor(
     "Delete your membership",
     "Delete it for good",
@@ -115,13 +106,11 @@ async function askToDelete() {
       toast("Your membership is deleted.");
       go("/");
     },
-    h(
-      "p",
-      { class: "warning" },
+    warning(
       "This cannot be undone. Your name and your place on the ladders go. ",
       "Your opponents keep their games, against “Deleted member”.",
-      games > 0 && ` You will lose your seat in ${count(games, "game")} in progress.`,
     ),
+    await seatWarning((games) => `You will lose your seat in ${games} in progress.`),
     passwordField("Your password", "password", "current"),
   );
 }

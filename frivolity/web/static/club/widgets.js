@@ -1,4 +1,4 @@
-// Pieces that the club's pages share: forms that act once, dates, and data that stays fresh.
+// Pieces that the club's pages share: forms that act once, fields and dates.
 
 import { h } from "../dom.js";
 import { button, dialog, field, form } from "../parts.js";
@@ -7,12 +7,6 @@ import { session, whenConnected } from "../session.js";
 import { attempt } from "../toast.js";
 
 /** @typedef {Record<string, string>} Fields */
-/**
- * @template T
- * @typedef {{items: T[], next: number | null, total?: number, is_complete: boolean}} Page
- */
-
-const REFRESH_MS = 5000;
 
 /**
  * A form that cannot be sent again while it waits, and says why it was refused.
@@ -70,27 +64,6 @@ export function actionButton(text, act, attributes) {
   return button(text, onclick, attributes);
 }
 
-/**
- * Newer and Older, for a list that is read backwards from a cursor.
- * @param {number[]} cursors That of each page that has been turned to. The buttons change it.
- * @param {number | null} older The cursor of the next page, if there is one.
- * @param {() => Promise<unknown>} refresh
- */
-export function pageTurners(cursors, older, refresh) {
-  /** @type {(text: string, turn: () => unknown) => HTMLElement} */
-  const turner = (text, turn) =>
-    actionButton(text, () => {
-      turn();
-      return refresh();
-    });
-  return h(
-    "div",
-    { class: "row" },
-    cursors.length > 1 && turner("Newer", () => cursors.pop()),
-    older ? turner("Older", () => cursors.push(older)) : null,
-  );
-}
-
 /** @type {(label: string, name: string, attributes?: object) => HTMLElement} */
 export const textField = (label, name, attributes) =>
   field(label, h("input", { name, required: true, ...attributes }));
@@ -105,6 +78,9 @@ export const passwordField = (label, name, kind) =>
 
 /** @param {...unknown} words */
 export const muted = (...words) => h("p", { class: "muted" }, words);
+
+/** @param {...unknown} words */
+export const warning = (...words) => h("p", { class: "warning", role: "alert" }, words);
 
 /** @param {number | string} time Unix time, or ISO 8601 */
 export const when = (time) =>
@@ -122,6 +98,17 @@ export function showLink(title, link, words) {
   const input = h("input", { readonly: true, value: link, "aria-label": "Link" });
   dialog(title, h("p", {}, words), input);
   input.select();
+}
+
+/** @type {(label: string, onsearch: (text: string) => void) => HTMLElement} */
+export function searchField(label, onsearch) {
+  let timer = 0;
+  const oninput = () => {
+    clearTimeout(timer);
+    timer = setTimeout(() => onsearch(input.value), 200);
+  };
+  const input = h("input", { type: "search", placeholder: label, "aria-label": label, oninput });
+  return input;
 }
 
 /**
@@ -147,20 +134,9 @@ export function keepFresh(signal, fetch, show) {
     }
   };
   const ifSeen = () => document.hidden || refresh();
-  const timer = setInterval(ifSeen, REFRESH_MS);
+  const timer = setInterval(ifSeen, 5000);
   signal.addEventListener("abort", () => clearInterval(timer));
   document.addEventListener("visibilitychange", ifSeen, { signal });
   whenConnected(refresh, signal);
   return refresh;
-}
-
-/** @type {(label: string, onsearch: (text: string) => void) => HTMLElement} */
-export function searchField(label, onsearch) {
-  let timer = 0;
-  const oninput = () => {
-    clearTimeout(timer);
-    timer = setTimeout(() => onsearch(input.value), 200);
-  };
-  const input = h("input", { type: "search", placeholder: label, "aria-label": label, oninput });
-  return input;
 }

@@ -1,0 +1,101 @@
+// Showing what the site answers, and asking again only when it says that the answer has changed.
+
+import { h } from "../dom.js";
+import { Panel } from "../parts.js";
+import { explain } from "../sentences.js";
+import { on, session, whenConnected } from "../session.js";
+import { actionButton, muted, warning } from "./widgets.js";
+
+/**
+ * @template T
+ * @typedef {{items: T[], next: number | null, total?: number, is_complete: boolean}} Page
+ */
+
+const LEAST_GAP_MS = 1000;
+const LONGEST_RETRY_MS = 60_000;
+
+/**
+ * A box that follows a topic of connections.py. A tab that is hidden asks when it is next seen.
+ * @template T
+ * @param {AbortSignal} signal @param {string | null} topic
+ * @param {() => Promise<T>} fetch @param {(found: T) => unknown} draw
+ */
+export function liveBox(signal, topic, fetch, draw) {
+  const panel = new Panel({ class: "stack" });
+  let [asked, askedAt, timer, failures, isStale] = [0, 0, 0, 0, false];
+  /** @type {T | undefined} */
+  let found;
+  const refresh = async () => {
+    clearTimeout(timer);
+    if (!(session.isConnected && session.me) || signal.aborted) return;
+    const number = ++asked;
+    [askedAt, isStale] = [performance.now(), false];
+    const [answer] = await Promise.allSettled([fetch()]);
+    if (number < asked || signal.aborted || !session.isConnected) return;
+    const fault = answer.status === "rejected" && explain(answer.reason);
+    if (answer.status === "fulfilled") [found, failures] = [answer.value, 0];
+    else refreshAfter(Math.min(LEAST_GAP_MS * 2 ** ++failures, LONGEST_RETRY_MS));
+    const words = found ? "This may be out of date." : "This could not be loaded.";
+    panel.show([found, fault, session.me], () => [
+      fault && warning(words, " ", fault),
+      found !== undefined && draw(found),
+    ]);
+  };
+  const refreshIfSeen = () => isStale && !document.hidden && refresh();
+  /** @param {number} gap Since it last asked */
+  const refreshAfter = (gap) => {
+    isStale = true;
+    clearTimeout(timer);
+    timer = setTimeout(refreshIfSeen, askedAt + gap - performance.now());
+  };
+  /** @param {{topic: string}} event */
+  const hear = (event) => event.topic === topic && refreshAfter(LEAST_GAP_MS);
+  on("changed", hear, signal);
+  document.addEventListener("visibilitychange", refreshIfSeen, { signal });
+  whenConnected(refresh, signal);
+  return { box: panel.box, refresh };
+}
+
+/**
+ * A `liveBox` of a list that comes in pages. It is empty where the site has no such list.
+ * @template T
+ * @param {AbortSignal} signal @param {string} topic
+ * @param {(after: number, search: string) => Promise<Page<T> | null>} fetch
+ * @param {(page: Page<T>, pager: unknown, search: string) => unknown} draw
+ */
+export function pagedList(signal, topic, fetch, draw) {
+  /** The cursor of each page that has been turned to. */
+  let [cursors, search] = [[0], ""];
+  /** @param {number[]} to */
+  const turn = (to, text = search) => {
+    [cursors, search] = [to, text.trim()];
+    return list.refresh();
+  };
+  /** @type {(page: Page<T>, at: number[]) => unknown} */
+  const pager = ({ next, is_complete: isComplete }, at) => {
+    const buttons = [
+      at.length > 2 && actionButton("First", () => turn([0])),
+      at.length > 1 && actionButton("Previous", () => turn(at.slice(0, -1))),
+      next ? actionButton("Next", () => turn([...at, next])) : null,
+    ];
+    return [
+      !isComplete && warning("Part of this list could not be loaded, so some may be missing."),
+      buttons.some(Boolean) && h("div", { class: "row" }, buttons),
+    ];
+  };
+  const list = liveBox(
+    signal,
+    topic,
+    async () => ({ cursors, search, page: await fetch(cursors[cursors.length - 1], search) }),
+    ({ cursors, search, page }) => page && draw(page, pager(page, cursors), search),
+  );
+  return { ...list, search: (/** @type {string} */ text) => turn([0], text) };
+}
+
+/**
+ * @template T
+ * @param {Page<T>} page @param {(item: T) => unknown} row
+ * @param {string} none What to say if it is known that there are none
+ */
+export const rows = ({ items, is_complete: isComplete }, row, none) =>
+  items.length ? h("ul", { class: "rows" }, items.map(row)) : isComplete && muted(none);
