@@ -7,7 +7,6 @@ from typing import Any, Protocol
 from twisted.application.service import IServiceCollection
 from twisted.internet import reactor
 
-from frivolity.config.bookkeeper import BookkeeperSettings
 from frivolity.config.database import Database
 from frivolity.config.loading import load_config
 from frivolity.config.schema import ConfigError
@@ -18,7 +17,6 @@ from frivolity.runtime.garbage import tune_collector
 from frivolity.runtime.preflight import CannotStart
 from frivolity.runtime.services import MultiService, Service
 from frivolity.store.database import StoreError, lock_folder
-from frivolity.store.records import Records
 from frivolity.store.tables import Store
 from frivolity.web import service as web
 
@@ -37,8 +35,6 @@ def assemble(path: Path, reactor: Any) -> Reloadable:
             _check_database(config.database, config.state_dir)
         else:
             Store.open(config.state_dir).close()
-            if isinstance(config.bookkeeper, BookkeeperSettings):
-                Records.open(config.state_dir).close()
         if config.embedded:
             prosody.prepare(config)
         if config.web:

@@ -1,9 +1,8 @@
 """What all of the bookkeeper's calls work with: its database, and the parlors that it trusts."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import TypeVar
 
-from twisted.internet.defer import Deferred
 from twisted.logger import Logger
 
 from frivolity.bookkeeper.catalog import Catalog
@@ -17,6 +16,7 @@ from frivolity.service.account import AccountService, Supervisor
 from frivolity.service.standing import Standing
 from frivolity.store.database import StoreError
 from frivolity.store.records import Records
+from frivolity.store.tables import Store
 from frivolity.store.transactions import Transactions
 from frivolity.xmpp.links import Network
 from frivolity.xmpp.rpc import Request, serve
@@ -34,24 +34,17 @@ class BookkeeperBase(AccountService[BookkeeperSettings]):
         settings: BookkeeperSettings,
         network: Network,
         supervisor: Supervisor,
-        records: Transactions[Records],
+        store: Transactions[Store],
         standing: Standing,
     ) -> None:
-        """It closes `records` when it stops."""
         super().__init__(settings, network, supervisor)
-        self._records = records
+        self._store = store
         self._standing = standing
         self.catalog = Catalog(self, supervisor.accounts)
         self._register(settings)
         self.attentive_since = date(network.clock)
         """Before this time, calls may have been missed or not stored."""
         self._problem = ""
-
-    def stopService(self) -> Deferred[Any]:
-        # Stopping the link ends the calls that wait on it, and they may yet write.
-        stopped = super().stopService()
-        self._records.close()
-        return stopped
 
     def reconfigure(self, settings: BookkeeperSettings) -> None:
         super().reconfigure(settings)
@@ -85,14 +78,14 @@ class BookkeeperBase(AccountService[BookkeeperSettings]):
 
     async def read(self, work: Callable[[Records], T]) -> T:
         try:
-            return await self._records.read(work)
+            return await self._store.read(lambda store: work(store.records))
         except StoreError:
             raise Fault.of("records_unreadable") from None
 
     async def write(self, work: Callable[[Records], T]) -> T:
         """A transaction whose failure is the fault that tells a parlor to try again."""
         try:
-            result = await self._records.run(work)
+            result = await self._store.run(lambda store: work(store.records))
         except StoreError as error:
             if str(error) != self._problem:
                 log.error("The bookkeeper is refusing calls: {problem}", problem=str(error))

@@ -10,7 +10,7 @@ from twisted.internet.task import Clock
 from twisted.python.failure import Failure
 
 from frivolity.cli.common import CommandError, printable
-from frivolity.cli.stores import open_club, open_guests
+from frivolity.cli.stores import open_store, read_tables
 from frivolity.config.host import Config
 from frivolity.protocol import jids
 from frivolity.protocol.problems import Problem
@@ -19,21 +19,19 @@ from frivolity.site.moderation import Moderation
 from frivolity.site.operations import Caller, Operations
 from frivolity.site.people import People
 from frivolity.site.profiles import Profiles
-from frivolity.store.club import FILE, ClubStore
-from frivolity.store.guests import GuestNames
+from frivolity.store.tables import FILE, Store
 from frivolity.store.transactions import Transactions
 
 
 class Operator:
     """It has the features that need only the store, so every call ends without a reactor."""
 
-    def __init__(self, config: Config, club: ClubStore, guests: GuestNames) -> None:
+    def __init__(self, config: Config, store: Transactions[Store]) -> None:
         assert config.web
         clock = Clock()
         clock.advance(time())
-        stores = Transactions(club), Transactions(guests)
         accounts = {jids.bare(each.jid): each for each in config.services().values()}
-        self.people = people = People(config, accounts, *stores, clock)
+        self.people = people = People(config, accounts, store, clock)
         features = Profiles(people), Moderation(people, config.web.site_url)
         self._operations = Operations(people, Limits(clock, config.web), *features)
         _result_of(people.refresh())
@@ -47,10 +45,11 @@ def has_members(config: Config) -> bool:
 
 
 @contextmanager
-def operator(config: Config) -> Iterator[Operator]:
-    with closing(open_club(config)) as club, closing(open_guests(config)) as guests:
+def operator(config: Config, writes: bool = True) -> Iterator[Operator]:
+    opener = open_store if writes else read_tables
+    with closing(opener(config)) as store, closing(read_tables(config)) as reader:
         try:
-            yield Operator(config, club, guests)
+            yield Operator(config, Transactions(store, reader))
         except Problem as problem:
             raise CommandError(printable(str(problem.__cause__ or problem))) from None
 

@@ -8,14 +8,15 @@ from datetime import UTC, datetime
 
 from frivolity.bookkeeper.results import ladders_of
 from frivolity.cli.common import CommandError, Commands, add_config_option, printable
-from frivolity.cli.operations import Operator, has_members, operator
-from frivolity.cli.stores import read_records
+from frivolity.cli.operations import Operator, operator
+from frivolity.cli.stores import read_tables
 from frivolity.config.bookkeeper import BookkeeperSettings
 from frivolity.config.host import Config
 from frivolity.config.loading import load_config
 from frivolity.game.ruleset import UnusableGame, installed_games, load_ruleset
 from frivolity.protocol import jids
-from frivolity.store.records import ALL, FILE, Record, Records, base_uri
+from frivolity.store.records import ALL, Record, base_uri
+from frivolity.store.tables import FILE, Store
 
 GAME_HELP = "an installed game's name, or its URI"
 RULESET_HELP = "an installed game's name, a base URI, or a full URI for one set of options"
@@ -43,7 +44,8 @@ def register(commands: Commands) -> None:
 
 def list_records(arguments: argparse.Namespace) -> None:
     config = load_config(arguments.config, secrets=False)
-    with closing(_open(config, arguments)) as records, _site(config) as site:
+    with closing(_open(config, arguments)) as store, _site(config) as site:
+        records = store.records
         found = records.search(
             ruleset=arguments.ruleset or "",
             parlor=arguments.parlor or "",
@@ -61,7 +63,8 @@ def list_records(arguments: argparse.Namespace) -> None:
 
 def show_ladders(arguments: argparse.Namespace) -> None:
     config = load_config(arguments.config, secrets=False)
-    with closing(_open(config, arguments)) as records, _site(config) as site:
+    with closing(_open(config, arguments)) as store, _site(config) as site:
+        records = store.records
         rulesets = sorted({each.ruleset for each in records.ratings.ladders()})
         wanted = [base_uri(arguments.ruleset)] if arguments.ruleset else rulesets
         ladders = [each for uri in wanted for each in ladders_of(records, uri, arguments.limit)]
@@ -80,15 +83,19 @@ def show_ladders(arguments: argparse.Namespace) -> None:
             _print(f"{rank:6}  {entry['rating']:6.0f}  {entry['games']:5}  {player}")
 
 
-def _open(config: Config, arguments: argparse.Namespace) -> Records:
-    has_bookkeeper = isinstance(config.bookkeeper, BookkeeperSettings)
-    if not (has_bookkeeper or config.database or (config.state_dir / FILE).exists()):
-        raise CommandError(f"{arguments.config} runs no bookkeeper: use the file of one that does")
-    return read_records(config)
+def _open(config: Config, arguments: argparse.Namespace) -> Store:
+    """A host that no longer runs a bookkeeper may still have its records."""
+    if isinstance(config.bookkeeper, BookkeeperSettings) or config.database:
+        return read_tables(config)
+    if (config.state_dir / FILE).exists():
+        if list((store := read_tables(config)).records.search(most=1)):
+            return store
+        store.close()
+    raise CommandError(f"{arguments.config} runs no bookkeeper: use the file of one that does")
 
 
 def _site(config: Config) -> AbstractContextManager[Operator | None]:
-    return operator(config) if has_members(config) else nullcontext()
+    return operator(config, writes=False) if config.web else nullcontext()
 
 
 def _player(site: Operator | None, typed: str) -> str:

@@ -1,13 +1,11 @@
-"""Opening a host's stores from a command, wherever they are, while the host may be running."""
+"""Opening a host's store from a command, wherever it is, while the host may be running."""
 
 from frivolity.cli.common import CommandError
 from frivolity.config.database import Database
 from frivolity.config.host import Config
-from frivolity.store.club import ClubStore
-from frivolity.store.guests import GuestNames
-from frivolity.store.records import Records
+from frivolity.store.database import OlderFormat, StoreError, lock_folder
 from frivolity.store.sql import Connection
-from frivolity.store.tables import Store
+from frivolity.store.tables import FILE, Store
 
 
 def read_tables(config: Config, older_too: bool = False) -> Store:
@@ -16,22 +14,21 @@ def read_tables(config: Config, older_too: bool = False) -> Store:
     return Store.read_only(config.state_dir, older_too)
 
 
-def read_records(config: Config) -> Records:
+def open_store(config: Config) -> Store:
+    """Each write wakes the host. A file is migrated only if no host has it."""
     if config.database:
-        return Records(_connect(config.database))
-    return Records.read_only(config.state_dir)
-
-
-def open_club(config: Config) -> ClubStore:
-    if config.database:
-        return ClubStore(_connect(config.database, writable=True))
-    return ClubStore.open(config.state_dir)
-
-
-def open_guests(config: Config) -> GuestNames:
-    if config.database:
-        return GuestNames(_connect(config.database, writable=True))
-    return GuestNames.open(config.state_dir)
+        return Store(_connect(config.database, writable=True))
+    try:
+        if (config.state_dir / FILE).exists():
+            read_tables(config).close()
+    except OlderFormat:
+        try:
+            held = lock_folder(config.state_dir)
+        except StoreError as error:
+            raise CommandError(f"the store has yet to be upgraded, and {error}") from None
+        with held:
+            return Store.open(config.state_dir)
+    return Store.open(config.state_dir)
 
 
 def url_of(database: Database) -> str:

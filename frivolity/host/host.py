@@ -81,10 +81,11 @@ class Host(MultiService):
         config, reactor = self.config, self.reactor
         descriptors.raise_limit()
         self._lock = lock_folder(config.state_dir)
-        stores = self._stores = self._given_stores or FileStores(
-            config.state_dir, config.durability, reactor
+        stores = self._stores = (
+            self._given_stores
+            or FileStores(config.state_dir, config.durability, reactor).listen_for_commands()
         )
-        self.store = stores.tables
+        self.store = stores.store
         self.networks.permit.may_log_in = stores.is_owned
         self._states: dict[str, ServiceState] = {}
         self._stored_states = stores.services
@@ -95,10 +96,7 @@ class Host(MultiService):
         self._channels = Channels(config.notices, url, self.store, reactor, config.is_site_address)
         people, self._standing = None, Standing(config.is_site_address)
         if config.web:
-            people = People(
-                config, self.supervisor.accounts, stores.club(), stores.guests(), reactor
-            )
-            people.on_change.append(self._channels.forget_if_deleted)
+            people = People(config, self.supervisor.accounts, self.store, reactor)
             self._standing = Standing(
                 people.is_guest, people.is_banned, config.site_jid, config.remote_parlors
             )
@@ -165,8 +163,7 @@ class Host(MultiService):
         if isinstance(account, FactorySettings):
             return Factory(account, network, self.supervisor, state, self.workers)
         assert isinstance(account, BookkeeperSettings)
-        records = self._stores.records()
-        return Bookkeeper(account, network, self.supervisor, records, self._standing)
+        return Bookkeeper(account, network, self.supervisor, self.store, self._standing)
 
     def _read_changes(self) -> Config:
         return read_changes(self.path, self.config)

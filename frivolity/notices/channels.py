@@ -21,7 +21,6 @@ from frivolity.runtime.pacing import Alarm
 from frivolity.service.limits import RateLimit
 from frivolity.store.database import StoreError
 from frivolity.store.notices import Channel, Medium
-from frivolity.store.people import Kind, Person
 from frivolity.store.tables import Store
 from frivolity.store.transactions import Transactions
 
@@ -114,16 +113,6 @@ class Channels:
 
     async def set_webhook(self, account: str, url: str) -> None:
         await self._set(account, "webhook", url, self.webhooks.checked)
-
-    def forget_if_deleted(self, person: Person) -> None:
-        """The club tells of everyone again at each start, so a crash leaves no address behind."""
-
-        def drop(store: Store) -> None:
-            for medium in store.notices.channels(person.account):
-                store.notices.drop(person.account, medium)
-
-        if person.kind == Kind.DELETED:
-            self._store.run(drop).addErrback(lambda failure: failure.trap(StoreError))
 
     # Email. An address gets nothing but the link that confirms it, until that has been used.
 

@@ -14,16 +14,18 @@ from frivolity.notices.channels import Channels
 from frivolity.notices.errors import Undelivered
 from frivolity.notices.occasions import NEWS_LASTS
 from frivolity.protocol import jids
+from frivolity.runtime import background
 from frivolity.runtime.clock import date
 from frivolity.runtime.pacing import Alarm
 from frivolity.runtime.services import Service
 from frivolity.store.database import StoreError
-from frivolity.store.notices import Channel, Medium, Notice, Queued
+from frivolity.store.notices import NOTICES, Channel, Medium, Notice, Queued
 from frivolity.store.tables import Store
 from frivolity.store.transactions import Transactions
 from frivolity.xmpp.entity import Entity
 
-POLL_SECONDS = 1
+GATHER_SECONDS = 0.25
+"""The least time before the store is looked at again, however many tables queue notices."""
 AT_ONCE: dict[Medium, int] = {"xmpp": 20, "webhook": 20, "email": 2}
 """For each medium apart, so that a slow server delays no other medium."""
 LOOK_AHEAD = 100
@@ -57,16 +59,19 @@ class Sender(Service):
         self._uptime = uptime
         self._clock = parlor.network.clock
         self._alarm = Alarm(self._clock)
+        self._next_look = 0.0
         self._under_way: dict[tuple[str, Medium], Deferred[Any]] = {}
         self._troubles: dict[Medium, str] = {}
 
     def startService(self) -> None:
         super().startService()
-        self._poll()
+        self._store.listen(NOTICES, self._wake)
+        self._look()
 
     def stopService(self) -> Deferred[Any]:
         """The answer to a chat message would come by the link, which is closing."""
         super().stopService()
+        self._store.stop_listening(NOTICES, self._wake)
         self._alarm.cancel()
         for (_, medium), sending in list(self._under_way.items()):
             if medium == "xmpp":
@@ -74,17 +79,33 @@ class Sender(Service):
         ended = DeferredList(list(self._under_way.values()))
         return ended.addTimeout(STOP_SECONDS, self._clock)
 
-    def _poll(self) -> None:
-        self._alarm.set(POLL_SECONDS, self._poll)
-        _start(self._send_due())
+    def _wake(self, seconds: float | None = None) -> None:
+        """Look after so long, unless that is to happen sooner."""
+        seconds = GATHER_SECONDS if seconds is None else seconds
+        when = self._clock.seconds() + seconds
+        if self.running and not (self._alarm.is_set and self._next_look <= when):
+            self._next_look = when
+            self._alarm.set(seconds, self._look)
+
+    def _look(self) -> None:
+        background.start("notices", self._send_due(), StoreError).addCallback(self._looked)
+
+    def _looked(self, has_worked: bool) -> None:
+        if not has_worked:
+            self._wake(FIRST_RETRY)
 
     async def _send_due(self) -> None:
         """A notice waits for `delay`, in which a player who is looking will make it out of date."""
         due = self._uptime() - self._channels.settings.delay
         full = self._full_media()
-        found = await self._store.read(
-            lambda s: s.notices.recipients(self._account, due, LOOK_AHEAD, full)
+        found, following = await self._store.read(
+            lambda store: (
+                store.notices.recipients(self._account, due, LOOK_AHEAD, full),
+                store.notices.next_due(self._account, due),
+            )
         )
+        if following is not None:
+            self._wake(max(following - due, GATHER_SECONDS))
         for each in found:
             if self.running and each not in self._under_way and each[1] not in self._full_media():
                 sending = self._under_way[each] = _start(self._send_to(*each, due))
@@ -95,8 +116,8 @@ class Sender(Service):
         return [medium for medium, count in counts.items() if count >= AT_ONCE[medium]]
 
     def _finished(self, outcome: Any, recipient: tuple[str, Medium]) -> Any:
-        if self.running and outcome is True and recipient[1] in self._full_media():
-            self._alarm.set(0, self._poll)
+        """Others may wait for its place, and its next try has been stored."""
+        self._wake(0 if outcome is True and recipient[1] in self._full_media() else None)
         del self._under_way[recipient]
         return outcome
 

@@ -7,19 +7,19 @@ from frivolity.notices.occasions import notices_of
 from frivolity.parlor.shared import Shared
 from frivolity.parlor.storage import StoredTable
 from frivolity.protocol import jids
-from frivolity.runtime import background
+from frivolity.runtime.background import Loop
 from frivolity.store.database import StoreError
-from frivolity.store.notices import Notice
+from frivolity.store.notices import REVIEWS, Notice
 from frivolity.store.tables import Store, TableRow
 
-POLL_SECONDS = 1
+LEAST_REST = 0.001
 REST = 9
 """Times as long as a table took to rebuild, so that no player can keep the reactor busy."""
 
 log = Logger()
 
 
-class NoticeReviews(background.Loop):
+class NoticeReviews(Loop):
     """It reads each table from the store, one at a time, and wakes none."""
 
     def __init__(self, shared: Shared, clock: IReactorTime) -> None:
@@ -28,10 +28,26 @@ class NoticeReviews(background.Loop):
         self._parlor = jids.bare(shared.settings.jid)
         self._store = shared.commits.store
         self._clock = clock
+        self._rested_at = 0.0
 
-    async def _review_next(self) -> float:
-        table_id = await self._store.read(lambda store: store.notices.next_review(self._parlor))
-        return REST * await self._review(table_id) if table_id else POLL_SECONDS
+    def startService(self) -> None:
+        self._store.listen(REVIEWS, self.wake)
+        super().startService()
+
+    def stopService(self) -> None:
+        super().stopService()
+        self._store.stop_listening(REVIEWS, self.wake)
+
+    async def _review_next(self) -> float | None:
+        if self._rested_at <= self._clock.seconds():
+            if not (table_id := await self._store.read(self._next_table)):
+                return None
+            rest = REST * await self._review(table_id)
+            self._rested_at = self._clock.seconds() + max(rest, LEAST_REST)
+        return self._rested_at - self._clock.seconds()
+
+    def _next_table(self, store: Store) -> str:
+        return store.notices.next_review(self._parlor)
 
     async def _review(self, table_id: str) -> float:
         """Says for how many seconds it held the reactor."""

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 
-from twisted.internet.defer import Deferred
 from twisted.internet.interfaces import IReactorTime
 from twisted.logger import Logger
 
@@ -10,19 +9,19 @@ from frivolity.config.parlor import ParlorSettings
 from frivolity.protocol import jids
 from frivolity.protocol.errors import OK, Code, Fault
 from frivolity.protocol.values import Unencodable, Value
-from frivolity.runtime.pacing import Alarm, backoff
 from frivolity.runtime.services import Service
-from frivolity.store.database import StoreError
+from frivolity.store.delivery import Delivery
+from frivolity.store.outbox import Item
 from frivolity.store.tables import Store
 from frivolity.store.transactions import Transactions
 from frivolity.xmpp.entity import Entity
 
-LONGEST_WAIT = 60
-
 log = Logger()
 
 
-class Outbox(Service):
+class Outbox(Delivery):
+    """Those that wait go one at a time, oldest first, so that ratings follow the order of play."""
+
     def __init__(
         self,
         settings: ParlorSettings,
@@ -31,69 +30,25 @@ class Outbox(Service):
         sender_for: Callable[[str], Entity],
     ) -> None:
         """`sender_for` gives the address from which a table's records go, by the table's id."""
+        super().__init__(jids.bare(settings.jid), store, clock, {"record": self._send_record})
         self.settings = settings
-        self._store = store
         self._sender_for = sender_for
-        self._alarm = Alarm(clock)
-        self._failures = 0
-        self._is_sweeping = self._was_forbidden = False
-        self._under_way: dict[str, str] = {}
-        """The table of each game whose record has been sent and not yet answered."""
+        self._was_forbidden = False
+        self.is_wanted = lambda: bool(self.settings.bookkeeper)
+
+    def startService(self) -> None:
+        """The parlor calls `look_again` once its link is up."""
+        Service.startService(self)
 
     def deliver(self, game_id: str, table_id: str) -> None:
-        if self.settings.bookkeeper:
-            Deferred.fromCoroutine(self._try(game_id, table_id))
-
-    def look_again(self) -> None:
-        if self.running and not self._alarm.is_set:
-            wait = backoff(self._failures, LONGEST_WAIT)
-            self._alarm.set(wait, lambda: Deferred.fromCoroutine(self._sweep()))
-
-    def waiting(self) -> Deferred[list[tuple[str, str]]]:
-        parlor = jids.bare(self.settings.jid)
-        return self._store.read(lambda store: store.undelivered(parlor))
+        self.send_now(Item(self._queue, "record", game_id, table_id))
 
     def is_sending_for(self, table_id: str) -> bool:
-        return table_id in self._under_way.values()
+        return any(each.detail == table_id for each in self._under_way)
 
-    def stopService(self) -> None:
-        super().stopService()
-        self._alarm.cancel()
-
-    async def _sweep(self) -> None:
-        """One at a time, oldest first, so that ratings follow the order of play."""
-        if self._is_sweeping:
-            self.look_again()
-        elif self.settings.bookkeeper:
-            self._is_sweeping = True
-            self._failures += 1
-            try:
-                for game_id, table_id in await self.waiting():
-                    if not (self.running and await self._try(game_id, table_id)):
-                        return
-                if not self._alarm.is_set:
-                    self._failures = 0
-            except StoreError:
-                self.look_again()
-            finally:
-                self._is_sweeping = False
-
-    async def _try(self, game_id: str, table_id: str) -> bool:
-        """Says whether the next record is worth trying now."""
-        if game_id in self._under_way:
-            return True
-        self._under_way[game_id] = table_id
-        try:
-            if game := await self._store.read(lambda store: store.finished_game(game_id)):
-                await self._send(table_id, game.record)
-            await self._store.run(lambda store: store.delivered(game_id))
-        except (Fault, StoreError) as error:
-            self.look_again()
-            # A record that the bookkeeper chokes on must not hold up those behind it.
-            return isinstance(error, Fault) and error.code == Code.INTERNAL
-        finally:
-            del self._under_way[game_id]
-        return True
+    async def _send_record(self, item: Item) -> None:
+        if game := await self._store.read(lambda store: store.finished_game(item.subject)):
+            await self._send(item.detail, game.record)
 
     async def _send(self, table_id: str, record: dict[str, Value]) -> None:
         """Returns if the bookkeeper has given its last word, whether or not it took the record."""

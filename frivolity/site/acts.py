@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from frivolity.protocol.problems import Problem
 from frivolity.site import members
 from frivolity.site.members import DAY
-from frivolity.store.club import ClubStore
 from frivolity.store.moderation import Act, Line, Report
+from frivolity.store.outbox import CORRECTIONS, Item
 from frivolity.store.people import Kind, Person
+from frivolity.store.tables import Store
 
 FOR_EVER = 1e11
 """As a Unix time, in the sixth millennium."""
@@ -23,7 +24,7 @@ MOST_OPEN_REPORTS_IN_ALL = 1000
 
 
 def report(
-    store: ClubStore,
+    store: Store,
     reporter: str,
     table_id: str,
     chat: Sequence[tuple[str, str]],
@@ -52,7 +53,7 @@ def report(
 class Moderator:
     """Someone's powers, for one transaction. An act that would change nothing is refused."""
 
-    store: ClubStore
+    store: Store
     account: str
     """Empty for the operator's commands."""
     is_operator: bool
@@ -104,7 +105,7 @@ class Moderator:
         self._log("dismiss", subject, f"report {report_id}")
 
     def void(self, parlor: str, game_id: str, reason: str) -> None:
-        self.store.moderation.queue_call("admin.void_game", parlor, game_id)
+        self.store.outbox.post(Item(CORRECTIONS, "void_game", game_id, parlor))
         self._log("void", "", f"{parlor}/{game_id} {_short(reason)}".strip())
 
     def announce(self, words: str) -> None:

@@ -10,10 +10,10 @@ from contextlib import suppress
 
 from frivolity.protocol import jids
 from frivolity.protocol.problems import Problem
-from frivolity.site import mentions, names
-from frivolity.store.club import ClubStore
-from frivolity.store.moderation import ERASE_NAME
+from frivolity.site import names
+from frivolity.store.erasure import erase_member
 from frivolity.store.people import Kind, Person
+from frivolity.store.tables import Store
 
 DAY = 86400
 SESSION_SECONDS = 365 * DAY
@@ -28,7 +28,7 @@ def stranger(account: str, is_site_address: Callable[[str], bool]) -> Person:
     return Person(account, Kind.GUEST if is_site_address(account) else Kind.ACCOUNT)
 
 
-def find(store: ClubStore, typed: str, is_site_address: Callable[[str], bool]) -> Person | None:
+def find(store: Store, typed: str, is_site_address: Callable[[str], bool]) -> Person | None:
     """By name, or by address."""
     if "@" not in typed:
         return store.people.named(names.folded(typed))
@@ -37,17 +37,17 @@ def find(store: ClubStore, typed: str, is_site_address: Callable[[str], bool]) -
     return store.people.get(account) or stranger(account, is_site_address)
 
 
-def require_free_name(store: ClubStore, name: str) -> None:
+def require_free_name(store: Store, name: str) -> None:
     if store.people.resembling(names.keys(name)):
         raise Problem("name_taken")
 
 
-def require_invitation(store: ClubStore, token: str, now: float) -> None:
+def require_invitation(store: Store, token: str, now: float) -> None:
     if store.people.link(_hashed(token), now) != "":
         raise Problem("invitation_needed")
 
 
-def join(store: ClubStore, guest: Person, name: str, password_hash: str, now: float) -> str:
+def join(store: Store, guest: Person, name: str, password_hash: str, now: float) -> str:
     """Returns the token of a first session. A mute stays with the address."""
     person = store.people.get(guest.account) or guest
     if person.kind != Kind.GUEST:
@@ -57,7 +57,7 @@ def join(store: ClubStore, guest: Person, name: str, password_hash: str, now: fl
     return set_password(store, person.account, password_hash, now)
 
 
-def register_account(store: ClubStore, account: str, now: float) -> None:
+def register_account(store: Store, account: str, now: float) -> None:
     """An XMPP account that signs in goes by the first part of its address, if that is free."""
     person = store.people.get(account) or Person(account, Kind.ACCOUNT)
     require_not_banned(person, now)
@@ -72,43 +72,34 @@ def require_not_banned(person: Person, now: float) -> None:
         raise Problem("banned")
 
 
-def delete(store: ClubStore, account: str) -> None:
-    """The address stays known, so that its games show no name and nobody takes it over."""
-    people = store.people
-    if (person := people.get(account)) and person.name:
-        store.moderation.queue_call(ERASE_NAME, account, mentions.digest(person.name))
-    people.keep(Person(account, Kind.DELETED))
-    people.set_name_keys(account, None)
-    people.set_password_hash(account, None)
-    for blocked in people.blocked_by(account):
-        people.unblock(account, blocked)
-    store.moderation.queue_call("admin.anonymise", account)
+def delete(store: Store, account: str) -> None:
+    erase_member(store, account, names.DELETED)
 
 
 # Sessions. Only the hash of a token is stored, so a copy of the file signs nobody in.
 
 
-def start_session(store: ClubStore, account: str, now: float) -> str:
+def start_session(store: Store, account: str, now: float) -> str:
     token = secrets.token_urlsafe(32)
     store.people.add_session(_hashed(token), account, now + SESSION_SECONDS, MOST_SESSIONS)
     return token
 
 
-def find_session(store: ClubStore, token: str, now: float) -> tuple[str, bool]:
+def find_session(store: Store, token: str, now: float) -> tuple[str, bool]:
     """Its account, or nothing if it has ended, and whether it is time to extend it."""
     account, expires = store.people.session(_hashed(token), now) or ("", 0)
     return account, bool(account) and expires < now + SESSION_SECONDS - DAY
 
 
-def extend_session(store: ClubStore, token: str, now: float) -> None:
+def extend_session(store: Store, token: str, now: float) -> None:
     store.people.extend_session(_hashed(token), now + SESSION_SECONDS)
 
 
-def end_session(store: ClubStore, token: str) -> None:
+def end_session(store: Store, token: str) -> None:
     store.people.end_session(_hashed(token))
 
 
-def set_password(store: ClubStore, account: str, password_hash: str, now: float) -> str:
+def set_password(store: Store, account: str, password_hash: str, now: float) -> str:
     """Ends every session, and returns the token of a new one."""
     store.people.set_password_hash(account, password_hash)
     return start_session(store, account, now)
@@ -117,22 +108,22 @@ def set_password(store: ClubStore, account: str, password_hash: str, now: float)
 # One-time links.
 
 
-def invitation_path(store: ClubStore, uses: int, expires: float) -> str:
+def invitation_path(store: Store, uses: int, expires: float) -> str:
     return f"/join#{_add_link(store, '', uses, expires)}"
 
 
-def reset_path(store: ClubStore, account: str, now: float) -> str:
+def reset_path(store: Store, account: str, now: float) -> str:
     """It takes the place of any earlier one. After a `#`, the token reaches no proxy's log."""
     store.people.drop_reset_links(account)
     return f"/reset#{_add_link(store, account, 1, now + RESET_SECONDS)}"
 
 
-def use_invitation(store: ClubStore, token: str, now: float) -> None:
+def use_invitation(store: Store, token: str, now: float) -> None:
     require_invitation(store, token, now)
     store.people.use_link(_hashed(token), now)
 
 
-def account_to_reset(store: ClubStore, token: str, now: float) -> str:
+def account_to_reset(store: Store, token: str, now: float) -> str:
     if not (account := store.people.link(_hashed(token), now)):
         raise Problem("link_expired")
     return account
@@ -141,7 +132,7 @@ def account_to_reset(store: ClubStore, token: str, now: float) -> str:
 # Blocks.
 
 
-def set_blocked(store: ClubStore, blocker: str, other: str, is_blocked: bool) -> list[str]:
+def set_blocked(store: Store, blocker: str, other: str, is_blocked: bool) -> list[str]:
     """Returns all whom the blocker now blocks."""
     people = store.people
     if not is_blocked:
@@ -155,13 +146,13 @@ def set_blocked(store: ClubStore, blocker: str, other: str, is_blocked: bool) ->
     return people.blocked_by(blocker)
 
 
-def _name(store: ClubStore, person: Person, name: str) -> None:
+def _name(store: Store, person: Person, name: str) -> None:
     require_free_name(store, name)
     store.people.keep(person._replace(name=name))
     store.people.set_name_keys(person.account, names.keys(name))
 
 
-def _add_link(store: ClubStore, account: str, uses: int, expires: float) -> str:
+def _add_link(store: Store, account: str, uses: int, expires: float) -> str:
     token = secrets.token_urlsafe(24)
     store.people.add_link(_hashed(token), account, uses, expires)
     return token

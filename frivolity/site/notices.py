@@ -13,10 +13,10 @@ from frivolity.site.limits import Limits, Rate
 from frivolity.site.operations import Caller, Who, operation
 from frivolity.site.passwords import Passwords
 from frivolity.site.people import People
-from frivolity.store.club import ClubStore
 from frivolity.store.database import StoreError
 from frivolity.store.notices import Channel
 from frivolity.store.people import Kind
+from frivolity.store.tables import Store
 
 log = Logger()
 
@@ -85,7 +85,7 @@ class Notices:
         people, account, is_given = self._people, caller.account, bool(request.address.strip())
         self._limits.spend_on_guess(caller.address, account)
 
-        def end_reset_links(store: ClubStore, *_: object) -> None:
+        def end_reset_links(store: Store, *_: object) -> None:
             if not is_given:
                 store.people.drop_reset_links(account)
 
@@ -93,7 +93,6 @@ class Notices:
         if is_given:
             self._limits.spend(Rate.MAIL, caller.address)
         await self._channels.set_email(account, request.address, people.name(account))
-        self._channels.forget_if_deleted(people.person(account))  # It may have been, meanwhile.
 
     @operation(Who.ANYONE, Rate.REQUEST)
     async def confirm_email(self, caller: Caller, request: ConfirmEmail) -> bool:

@@ -12,7 +12,7 @@ from twisted.internet.threads import deferToThreadPool
 from frivolity.protocol.problems import Problem
 from frivolity.site import members
 from frivolity.site.people import People
-from frivolity.store.club import ClubStore
+from frivolity.store.tables import Store
 
 LENGTHS = range(8, 201)
 AT_ONCE = 2
@@ -40,14 +40,14 @@ class Passwords:
             raise Problem("password_invisible") from None
         return await self._in_thread(lambda: self._hasher.hash(password))
 
-    async def do(self, account: str, typed: str, work: Callable[[ClubStore, str, float], T]) -> T:
+    async def do(self, account: str, typed: str, work: Callable[[Store, str, float], T]) -> T:
         """Do `work(store, account, now)` if the password is right, and is still theirs."""
         hashed = await self._people.read(lambda store: store.people.password_hash(account))
         if not await self._matches(hashed, typed):
             raise Problem("wrong_password")
         members.require_not_banned(self._people.person(account), now := self._people.now)
 
-        def checked(store: ClubStore) -> T:
+        def checked(store: Store) -> T:
             if store.people.password_hash(account) != hashed:
                 raise Problem("wrong_password")
             return work(store, account, now)

@@ -1,13 +1,12 @@
-"""Everyone's name, sanctions and connections, held in memory beside the club's store.
+"""Everyone's name, sanctions and connections, held in memory beside the store.
 
 A name follows from the address, which the XMPP server vouches for, and never from a nickname.
 """
 
 from collections import ChainMap
 from collections.abc import Callable, Collection, Mapping
-from typing import Any, TypeVar
+from typing import TypeVar
 
-from twisted.internet.defer import Deferred
 from twisted.internet.interfaces import IReactorTime
 
 from frivolity.config.basics import GUEST_PREFIX, Account
@@ -21,14 +20,12 @@ from frivolity.runtime.clock import date
 from frivolity.runtime.services import MultiService
 from frivolity.site import members, names
 from frivolity.site.connections import Connection, Topics
-from frivolity.store.club import ClubStore
 from frivolity.store.database import StoreError
-from frivolity.store.guests import GuestNames
-from frivolity.store.people import Kind, Person
+from frivolity.store.erasure import replacing
+from frivolity.store.people import PEOPLE, Kind, Person
+from frivolity.store.tables import Store
 from frivolity.store.transactions import Transactions
 
-REFRESH_SECONDS = 1
-"""How soon the operator's commands, which write to the store, take effect."""
 SWEEP_SECONDS = 3600
 KEEP_REPORTS = 90 * members.DAY
 SHARED_PREFIX = f"{GUEST_PREFIX}watchers-"
@@ -56,8 +53,7 @@ class People(MultiService):
         self,
         config: Config,
         accounts: Mapping[str, Account],
-        store: Transactions[ClubStore],
-        guests: Transactions[GuestNames],
+        store: Transactions[Store],
         clock: IReactorTime,
     ) -> None:
         """`accounts` has the settings of each running service, by bare JID, and may change."""
@@ -68,25 +64,21 @@ class People(MultiService):
         self.accounts: Mapping[str, Account] = ChainMap(self.remote_parlors, accounts)  # type: ignore[arg-type]
         self.on_change: list[Callable[[Person], object]] = []
         """Each is told when a person's sanctions, name or sessions have changed."""
+        self.on_delete: list[Callable[[str, set[str], Callable[[str], str]], object]] = []
+        """Each is given the account, its tables' ids, and what takes its name out of a text."""
         self.connections: dict[str, set[Connection]] = {}
         """By account, which is empty for those who are nobody."""
-        self._store = store
-        self._guests = guests
+        self.store = store
         self._clock = clock
         self.topics = Topics(clock)
         self._people: dict[str, Person] = {}
         self._guest_names: dict[str, str] = {}
         self._seen = 0
-        guests.read(GuestNames.all).addCallback(self._guest_names.update)
-        background.Loop("people", clock, self.refresh, StoreError).setServiceParent(self)
+        store.read(lambda it: it.guests.all()).addCallback(self._guest_names.update)
+        refreshing = background.Loop("people", clock, self.refresh, StoreError)
+        refreshing.setServiceParent(self)
+        store.listen(PEOPLE, refreshing.wake)
         background.Loop("old reports", clock, self._sweep, StoreError).setServiceParent(self)
-        self.on_change.append(self._erase_if_deleted)
-
-    def stopService(self) -> Deferred[Any]:
-        stopped = super().stopService()
-        self._store.close()
-        self._guests.close()
-        return stopped
 
     @property
     def now(self) -> float:
@@ -161,24 +153,27 @@ class People(MultiService):
 
     # What takes the store.
 
-    async def write(self, work: Callable[[ClubStore], T]) -> T:
+    async def write(self, work: Callable[[Store], T]) -> T:
         """Once this returns, `person` knows of the change."""
-        result = await self._store.run(work)
+        result = await self.store.run(lambda store: work(store.locking_people()))
         await self.refresh()
         self.topics.changed("moderation")
         return result
 
-    async def refresh(self) -> float:
+    async def refresh(self) -> None:
         seen = self._seen
-        changed, self._seen = await self.read(lambda store: store.people.changed_after(seen))
+        changed, reached = await self.read(lambda store: store.people.changed_after(seen))
+        if reached == self._seen:
+            return
+        self._seen, before = reached, [self.person(each.account) for each in changed]
         self._people.update((person.account, person) for person in changed)
-        if changed:
-            self.topics.changed("people")
-            self.topics.changed("moderation")
-        for listener in self.on_change:
-            for person in changed:
+        self.topics.changed("people")
+        self.topics.changed("moderation")
+        for old, person in zip(before, changed, strict=True):
+            if person.kind == Kind.DELETED and old.name and self.on_delete:
+                background.start("name erasure", self._erase_name(old), StoreError)
+            for listener in self.on_change:
                 listener(person)
-        return REFRESH_SECONDS
 
     async def blocked_by(self, account: str) -> list[str]:
         return await self.read(lambda store: store.people.blocked_by(account))
@@ -201,20 +196,20 @@ class People(MultiService):
 
     async def name_guest(self, account: str, name: str) -> None:
         """The names that were kept longest ago are the first to be forgotten."""
-        for forgotten in await self._guests.run(lambda guests: guests.keep(account, name)):
+        for forgotten in await self.store.run(lambda store: store.guests.keep(account, name)):
             self._guest_names.pop(forgotten, None)
         self._guest_names[account] = name
 
     async def forget_guest(self, account: str) -> None:
         self._guest_names.pop(account, None)
-        await self._guests.run(lambda guests: guests.forget(account))
+        await self.store.run(lambda store: store.guests.forget(account))
 
-    def _erase_if_deleted(self, person: Person) -> None:
-        if person.kind == Kind.DELETED:
-            erasure = self._guests.run(lambda guests: guests.erase(person.account))
-            background.start("guest name erasure", erasure, StoreError)
+    async def _erase_name(self, old: Person) -> None:
+        lines = await self.read(lambda store: store.seats.lines_near(old.account))
+        for listener in self.on_delete:
+            listener(old.account, {line[0] for line in lines}, replacing(old.name, names.DELETED))
 
     async def _sweep(self) -> float:
         oldest = self.now - KEEP_REPORTS
-        await self._store.run(lambda store: store.moderation.forget_closed_reports(oldest))
+        await self.store.run(lambda store: store.moderation.forget_closed_reports(oldest))
         return SWEEP_SECONDS

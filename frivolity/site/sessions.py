@@ -9,8 +9,8 @@ from frivolity.site.operations import Caller, Who, operation
 from frivolity.site.passwords import Passwords
 from frivolity.site.people import People
 from frivolity.site.visitors import Visitors
-from frivolity.store.club import ClubStore
 from frivolity.store.people import Kind
+from frivolity.store.tables import Store
 
 
 class Session(Message):
@@ -69,7 +69,7 @@ class Sessions:
         await people.read(lambda store: members.require_free_name(store, name))
         hashed = await self._passwords.hash(request.password)
 
-        def join(store: ClubStore) -> str:
+        def join(store: Store) -> str:
             if joining == "invitation":
                 members.use_invitation(store, request.invitation, now)
             return members.join(store, guest, name, hashed, now)
@@ -113,7 +113,7 @@ class Sessions:
     async def reset_password(self, caller: Caller, request: ResetPassword) -> Session:
         people, now = self._people, self._people.now
 
-        def whose(store: ClubStore) -> str:
+        def whose(store: Store) -> str:
             return members.account_to_reset(store, request.token, now)
 
         with self._limits.signing_in(Address(caller.address.network)):

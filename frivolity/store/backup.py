@@ -31,7 +31,7 @@ def back_up(state_dir: Path, target: Path) -> list[str]:
     """Returns the files' names. After any failure, `target` is left empty."""
     if target.resolve().is_relative_to(state_dir):
         raise StoreError(f"{target} is inside state_dir: keep the backup somewhere else")
-    # A record leaves the outbox only once the bookkeeper has it, so in this order none is missed.
+    # An earlier release has several. In this order, no record is missed between two of them.
     databases = sorted(databases_in(state_dir), key=lambda name: (name != tables.FILE, name))
     if not databases:
         raise StoreError(f"no host has stored anything in {state_dir} yet")

@@ -4,9 +4,8 @@ import sqlite3
 from pathlib import Path
 from typing import NamedTuple
 
-from frivolity.store.database import open_database, transaction
-from frivolity.store.tables import FILE
-from frivolity.store.tables_schema import MIGRATIONS
+from frivolity.store.database import transaction
+from frivolity.store.tables import open_file
 
 FIRST, SECOND = "first@players.invalid", "second@players.invalid"
 """The players of a table that is to be copied."""
@@ -26,7 +25,7 @@ def copy_id(number: int) -> str:
 
 class Copier:
     def __init__(self, folder: Path) -> None:
-        self._database: sqlite3.Connection = open_database(folder / FILE, MIGRATIONS, "crash")
+        self._database: sqlite3.Connection = open_file(folder, "crash")
 
     def copy(self, original: Original, numbers: range, later: float, first: str = "") -> None:
         """The copies' deadlines are so much `later`. Their players are made up, but for `first`."""

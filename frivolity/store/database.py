@@ -12,6 +12,7 @@ from typing import IO, Literal
 from frivolity.protocol.errors import Unavailable
 from frivolity.runtime.files import make_folder, replace, sync_folder, write_private
 from frivolity.store.sql import Connection
+from frivolity.store.waking import wake_host
 
 Durability = Literal["crash", "power"]
 """What a commit outlives: the death of the process, or the machine's too."""
@@ -31,6 +32,10 @@ class StoreError(Unavailable):
     """The stored state cannot be used. The message says why, and what to do."""
 
 
+class OlderFormat(StoreError):
+    """It has yet to be migrated."""
+
+
 class SqliteOnly(str):
     """A step that converts data of a format which PostgreSQL has never held."""
 
@@ -48,7 +53,7 @@ class Database(sqlite3.Connection):
         if not self.erased:
             return
         with explained(self.path):
-            for copy in self.path.parent.glob(f"{self.path.name}.format-*"):
+            for copy in self.path.parent.glob("*.sqlite.format-*"):
                 copy.unlink()
                 sync_folder(copy.parent)
             while self.to_rewrite:
@@ -83,18 +88,18 @@ def lock_folder(folder: Path) -> IO[bytes]:
         was_used = (folder / LOCK).exists() and any(folder.glob("*.sqlite"))
         if was_used and not (folder / MANIFEST).exists():
             # Release 0.1 kept no manifest, and made this database before any other.
-            _list(folder / "tables.sqlite")
-        lock = os.fdopen(os.open(folder / LOCK, os.O_WRONLY | os.O_CREAT, 0o600), "wb")
+            add_to_manifest(folder / "tables.sqlite")
+        held = os.fdopen(os.open(folder / LOCK, os.O_WRONLY | os.O_CREAT, 0o600), "wb")
     except OSError as error:
         raise StoreError(f"cannot use {folder} as state_dir: {error.strerror}") from error
     try:
-        fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        fcntl.flock(held, fcntl.LOCK_EX | fcntl.LOCK_NB)
     except BlockingIOError:
-        lock.close()
+        held.close()
         raise StoreError(
             f"another host is using {folder}: stop it, or give this one its own state_dir"
         ) from None
-    return lock
+    return held
 
 
 def open_database(
@@ -102,7 +107,7 @@ def open_database(
 ) -> Database:
     """Open or create a database. `migrations[n]` takes format n to n + 1."""
     with explained(path):
-        if not path.exists() and path.name not in _listed(path.parent):
+        if not path.exists() and path.name not in listed_in(path.parent):
             _create(path, migrations)
         _require_content(path)
         database = sqlite3.connect(
@@ -110,17 +115,15 @@ def open_database(
         )
         database.path, database.to_rewrite = path, set()
         try:
-            version = _version(database, path, migrations)
+            version = format_of(database, path, migrations)
             database.execute("PRAGMA cell_size_check = ON")
             if path.stat().st_size <= CHECKED_WHOLE_BYTES:
-                _check_whole(database)
+                check_whole(database)
             else:
                 _check_roots(database)
             database.execute("PRAGMA journal_mode = WAL")
             database.execute("SELECT 1 FROM sqlite_master").fetchall()  # This opens the log.
-            database.execute(
-                f"PRAGMA synchronous = {'FULL' if durability == 'power' else 'NORMAL'}"
-            )
+            database.execute("PRAGMA synchronous = FULL")
             # On macOS, only this reaches the disk itself.
             database.execute("PRAGMA fullfsync = ON")
             database.execute("PRAGMA secure_delete = ON")
@@ -129,10 +132,12 @@ def open_database(
                 database.execute("VACUUM")
                 copy_database(database, path.with_name(f"{path.name}.format-{version}"))
                 _migrate(database, migrations, version)
+            if durability == "crash":
+                database.execute("PRAGMA synchronous = NORMAL")
             database.execute("PRAGMA temp_store = MEMORY")
             # A host that was killed may have left a commit unsynced, or an erasure in the log.
             _empty_log(database)
-            _list(path)
+            add_to_manifest(path)
         except BaseException:
             database.close()
             raise
@@ -144,22 +149,26 @@ def read_database(
 ) -> sqlite3.Connection:
     """Open a database that a host may be writing to. It is never migrated."""
     with explained(path):
-        if not path.exists() and path.name not in _listed(path.parent):
+        if not path.exists() and path.name not in listed_in(path.parent):
             raise StoreError(f"{path} does not exist: no host has stored anything there yet")
         database = open_read_only(path)
-        if _version(database, path, migrations) < len(migrations) and not older_too:
-            raise StoreError(f"{path} is in an older format: start the host once to upgrade it")
+        if format_of(database, path, migrations) < len(migrations) and not older_too:
+            database.close()
+            raise OlderFormat(f"{path} is in an older format: start the host once to upgrade it")
     return database
 
 
-def transaction(database: Connection, lock: str = "") -> AbstractContextManager[None]:
-    """All or nothing. A full disk, a failing one or a damaged file comes out as `StoreError`.
-
-    Those that name the same lock write one at a time, as in SQLite all do.
-    """
+def transaction(database: Connection) -> AbstractContextManager[None]:
+    """All or nothing. A full disk, a failing one or a damaged file comes out as `StoreError`."""
     if isinstance(database, sqlite3.Connection):
         return _sqlite_transaction(database)
-    return database.transaction(lock)
+    return database.transaction()
+
+
+def lock(database: Connection, name: str) -> None:
+    """Transactions that take the same lock write one at a time, as in SQLite all do."""
+    if not isinstance(database, sqlite3.Connection):
+        database.lock(name)
 
 
 def statements_in(script: str) -> Iterator[str]:
@@ -174,10 +183,13 @@ def statements_in(script: str) -> Iterator[str]:
 
 @contextmanager
 def _sqlite_transaction(database: sqlite3.Connection) -> Iterator[None]:
-    with as_store_error(), database:
+    """A host's own writer does not come this way, so a change here is a command's."""
+    changes = database.total_changes
+    with _as_store_error(), database:
         database.execute("BEGIN IMMEDIATE" if isinstance(database, Database) else "BEGIN")
         yield
-    if isinstance(database, Database):
+    if isinstance(database, Database) and database.total_changes > changes:
+        wake_host(database.path.parent)
         database.scrub()
         while database.erased:
             time.sleep(0.1)
@@ -185,19 +197,26 @@ def _sqlite_transaction(database: sqlite3.Connection) -> Iterator[None]:
 
 
 @contextmanager
-def as_store_error() -> Iterator[None]:
-    """For what is the fault of the disk or the file, and not of the code."""
+def _as_store_error() -> Iterator[None]:
     try:
         yield
-    except (sqlite3.IntegrityError, sqlite3.ProgrammingError):
-        raise
     except sqlite3.DatabaseError as error:
-        raise StoreError(f"cannot use the database: {error}") from error
+        raise reported_as(error)  # noqa: B904
+
+
+def reported_as(error: Exception) -> Exception:
+    """A `StoreError` for what is the fault of the disk or the file, and not of the code."""
+    is_misuse = isinstance(error, sqlite3.IntegrityError | sqlite3.ProgrammingError)
+    if is_misuse or not isinstance(error, sqlite3.DatabaseError):
+        return error
+    reported = StoreError(f"cannot use the database: {error}")
+    reported.__cause__ = error
+    return reported
 
 
 def databases_in(folder: Path) -> set[str]:
     """The names of those that are there, and of those that should be."""
-    return {*_listed(folder), *(each.name for each in folder.glob("*.sqlite"))}
+    return {*listed_in(folder), *(each.name for each in folder.glob("*.sqlite"))}
 
 
 def open_read_only(path: Path) -> sqlite3.Connection:
@@ -217,7 +236,7 @@ def copy_database(database: sqlite3.Connection, target: Path) -> None:
             # In one step: between steps, another connection's write would make it start again.
             database.backup(copy, pages=-1)
             copy.execute("PRAGMA journal_mode = DELETE")
-            _check_whole(copy)
+            check_whole(copy)
     except sqlite3.OperationalError as error:
         raise StoreError(f"cannot write {target}: {error}") from error
     sync_folder(target.parent)
@@ -244,14 +263,19 @@ def _create(path: Path, migrations: Sequence[Migration]) -> None:
     replace(draft, path)
 
 
-def _listed(folder: Path) -> list[str]:
+def listed_in(folder: Path) -> list[str]:
     manifest = folder / MANIFEST
     return manifest.read_text("utf-8-sig").split() if manifest.exists() else []
 
 
-def _list(path: Path) -> None:
-    if path.name not in (names := _listed(path.parent)):
+def add_to_manifest(path: Path) -> None:
+    if path.name not in (names := listed_in(path.parent)):
         write_private(path.with_name(MANIFEST), "\n".join([*names, path.name, ""]).encode())
+
+
+def drop_from_manifest(path: Path) -> None:
+    names = [each for each in listed_in(path.parent) if each != path.name]
+    write_private(path.with_name(MANIFEST), "\n".join([*names, ""]).encode())
 
 
 def _require_content(path: Path) -> None:
@@ -261,7 +285,7 @@ def _require_content(path: Path) -> None:
         raise StoreError(f"{path} is empty, though a host has used it: {_remedy(path)}")
 
 
-def _check_whole(database: sqlite3.Connection) -> None:
+def check_whole(database: sqlite3.Connection) -> None:
     (verdict,) = database.execute("PRAGMA quick_check(1)").fetchone()
     if verdict != "ok":
         raise sqlite3.DatabaseError(verdict)
@@ -274,7 +298,7 @@ def _check_roots(database: sqlite3.Connection) -> None:
         database.execute(f'SELECT * FROM "{name}" LIMIT 1').fetchall()
 
 
-def _version(database: sqlite3.Connection, path: Path, migrations: Sequence[Migration]) -> int:
+def format_of(database: sqlite3.Connection, path: Path, migrations: Sequence[Migration]) -> int:
     version: int = database.execute("PRAGMA user_version").fetchone()[0]
     if version > len(migrations):
         raise StoreError(

@@ -1,17 +1,9 @@
 """The names of the site's guests, by bare JID."""
 
-from contextlib import AbstractContextManager
-from pathlib import Path
-
-from frivolity.store.database import mark_erased, open_database, transaction
+from frivolity.store.database import mark_erased
 from frivolity.store.sql import Connection
 
-FILE = "guests.sqlite"
 MOST_KEPT = 100_000
-
-MIGRATIONS = [
-    "CREATE TABLE names (serial INTEGER PRIMARY KEY AUTOINCREMENT, jid TEXT UNIQUE, name TEXT)"
-]
 
 
 class GuestNames:
@@ -20,10 +12,6 @@ class GuestNames:
     def __init__(self, database: Connection, most: int = MOST_KEPT) -> None:
         self._database = database
         self._most = most
-
-    @staticmethod
-    def open(folder: Path, most: int = MOST_KEPT) -> "GuestNames":
-        return GuestNames(open_database(folder / FILE, MIGRATIONS), most)
 
     def all(self) -> dict[str, str]:
         return dict(self._database.execute("SELECT jid, name FROM names"))
@@ -43,9 +31,3 @@ class GuestNames:
         """For a deleted member, who may have had the same name as a guest."""
         self.forget(jid)
         mark_erased(self._database, "names")
-
-    def transaction(self) -> AbstractContextManager[None]:
-        return transaction(self._database)
-
-    def close(self) -> None:
-        self._database.close()

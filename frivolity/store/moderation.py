@@ -1,40 +1,11 @@
-"""Reports, the log of moderators' acts, and what the bookkeeper has yet to be told of those."""
+"""Reports, and the log of moderators' acts."""
 
 import json
+from collections.abc import Callable
 from typing import NamedTuple
 
+from frivolity.store.database import mark_erased
 from frivolity.store.sql import Connection
-
-SCHEMA = """
-    CREATE TABLE reports (
-        id INTEGER PRIMARY KEY AUTOINCREMENT,
-        time REAL NOT NULL,      -- Unix time
-        reporter TEXT NOT NULL,  -- bare JID, as are the others
-        subject TEXT NOT NULL,
-        reason TEXT NOT NULL,
-        table_id TEXT NOT NULL,
-        lines TEXT NOT NULL,     -- JSON: [[account, text, whether it is the one reported]]
-        is_open INTEGER NOT NULL
-    );
-    CREATE INDEX open_reports ON reports (is_open, id);
-    CREATE INDEX reports_by_reporter ON reports (reporter);
-    CREATE TABLE acts (
-        id INTEGER PRIMARY KEY AUTOINCREMENT,
-        time REAL NOT NULL,
-        moderator TEXT NOT NULL, -- empty for the operator's commands
-        act TEXT NOT NULL,
-        subject TEXT NOT NULL,   -- empty if it is about no one person
-        detail TEXT NOT NULL
-    );
-    CREATE INDEX acts_by_subject ON acts (subject, id);
-    CREATE TABLE bookkeeper_outbox (
-        id INTEGER PRIMARY KEY AUTOINCREMENT,
-        method TEXT NOT NULL,
-        args TEXT NOT NULL       -- JSON
-    )
-"""
-
-ERASE_NAME = "erase_name"
 
 _ACT = "time, moderator, act, subject, detail, id"
 _LAST_ID = 2**31 - 1
@@ -66,9 +37,8 @@ class Act(NamedTuple):
 
 
 class Moderation:
-    """Write inside a transaction of the `ClubStore` that this belongs to."""
-
     def __init__(self, database: Connection) -> None:
+        self._database = database
         self._run = database.execute
 
     def add_report(self, report: Report) -> None:
@@ -124,19 +94,17 @@ class Moderation:
         query = f"SELECT {_ACT} FROM acts WHERE subject = '' AND act = ? ORDER BY id DESC LIMIT 1"
         return next((Act(*row) for row in self._run(query, (act,))), None)
 
-    def queue_call(self, method: str, *args: str) -> None:
-        query = "INSERT INTO bookkeeper_outbox (method, args) VALUES (?, ?)"
-        self._run(query, (method, json.dumps(args)))
-
-    def next_call(self, is_erasure: bool = False) -> tuple[int, str, list[str]] | None:
-        """Erasures are the site's own to carry out, and wait for no bookkeeper."""
-        relation = "=" if is_erasure else "!="
-        query = f"SELECT id, method, args FROM bookkeeper_outbox WHERE method {relation} ?"
-        row = self._run(f"{query} ORDER BY id LIMIT 1", (ERASE_NAME,)).fetchone()
-        return (row[0], row[1], json.loads(row[2])) if row else None
-
-    def drop_call(self, call_id: int) -> None:
-        self._run("DELETE FROM bookkeeper_outbox WHERE id = ?", (call_id,))
+    def reword_about(self, account: str, reword: Callable[[str], str]) -> None:
+        """What people wrote in the reports that involve this account, and in its log."""
+        involved = "? IN (reporter, subject) OR lines LIKE ?"
+        for report in self._reports(involved, account, f"%{account}%"):
+            lines = [each._replace(text=reword(each.text)) for each in report.lines]
+            query = "UPDATE reports SET reason = ?, lines = ? WHERE id = ?"
+            self._run(query, (reword(report.reason), json.dumps(lines), report.id))
+            mark_erased(self._database, "reports")
+        for act in self.acts(_LAST_ID, subject=account):
+            self._run("UPDATE acts SET detail = ? WHERE id = ?", (reword(act.detail), act.id))
+            mark_erased(self._database, "acts")
 
     def _reports(self, clause: str, *values: object) -> list[Report]:
         query = "SELECT time, reporter, subject, reason, table_id, lines, id FROM reports"

@@ -1,6 +1,6 @@
 """Where each account wants its notices, and the outbox of those that are to be sent."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from frivolity.store.database import mark_erased
@@ -9,6 +9,9 @@ from frivolity.store.sql import Connection, upsert
 Medium = Literal["xmpp", "email", "webhook", "new_email"]
 """`new_email` is an address that has yet to be confirmed. It is never on."""
 Kind = Literal["turn", "secret_turn", "time", "challenge", "over", "webhook_off"]
+
+NOTICES, REVIEWS = "notices", "notice reviews"
+"""The signals that one has been queued."""
 
 _EVENTS = ("over", "webhook_off")
 """The kinds that no later commit of a table queues again."""
@@ -61,7 +64,8 @@ class Queued(NamedTuple):
 
 
 class NoticeRows:
-    def __init__(self, database: Connection) -> None:
+    def __init__(self, database: Connection, signal: Callable[[str], None]) -> None:
+        self._signal = signal
         self._database = database
         self._run = database.execute
 
@@ -79,6 +83,10 @@ class NoticeRows:
         return next(iter(self._channels(f"medium = '{medium}' AND token = ?", token)), None)
 
     def keep(self, channel: Channel) -> None:
+        """Not for a member who has been deleted while they chose it."""
+        query = "SELECT 1 FROM people WHERE account = ? AND kind = 'deleted'"
+        if self._run(query, (channel.account,)).fetchone():
+            return
         query = upsert("channels", "account, medium", ", ".join(Channel._fields[2:]))
         self._run(query, channel._replace(is_on=int(channel.is_on)))  # type: ignore[arg-type]
 
@@ -102,6 +110,7 @@ class NoticeRows:
                 " WHERE account = ? ON CONFLICT DO NOTHING",
                 (now, account),
             )
+            self._signal(REVIEWS)
 
     def drop(self, account: str, medium: Medium) -> None:
         query = "DELETE FROM channels WHERE account = ? AND medium = ?"
@@ -155,6 +164,11 @@ class NoticeRows:
         rows = self._run(f"{query} ORDER BY due LIMIT ?", (parlor, due, *but, most))
         return list(dict.fromkeys(rows))
 
+    def next_due(self, parlor: str, after: float) -> float | None:
+        query = "SELECT min(due) FROM notices WHERE parlor = ? AND due > ?"
+        due: float | None = self._run(query, (parlor, after)).fetchone()[0]
+        return due
+
     def queued(self, parlor: str, account: str, medium: Medium, due: float) -> list[Queued]:
         """Those that are due, and those that wait to be tried again."""
         rows = self._run(
@@ -187,6 +201,7 @@ class NoticeRows:
         for notice in notices:
             for medium, channel in self.channels(notice.account).items():
                 if channel.is_on:
+                    self._signal(NOTICES)
                     yield notice, medium
 
     def _channels(self, condition: str, *values: object) -> list[Channel]:

@@ -1,44 +1,14 @@
 """The club's people, their sessions, their one-time links and their blocks."""
 
+from collections.abc import Callable
 from enum import StrEnum
 from typing import NamedTuple
 
 from frivolity.store.database import mark_erased
 from frivolity.store.sql import Connection, upsert
 
-SCHEMA = """
-    CREATE TABLE people (
-        account TEXT PRIMARY KEY,    -- bare JID
-        kind TEXT NOT NULL,          -- member, account, guest or deleted
-        name TEXT NOT NULL,          -- empty if the club keeps none for them
-        joined REAL NOT NULL,        -- Unix time, as are the others
-        is_moderator INTEGER NOT NULL,
-        muted_until REAL NOT NULL,
-        banned_until REAL NOT NULL,
-        folded_name TEXT UNIQUE,     -- what is typed to find them
-        skeleton TEXT UNIQUE,        -- the same for names that look alike
-        password_hash TEXT,
-        change INTEGER               -- above all others whenever the row or its sessions change
-    );
-    CREATE INDEX people_by_change ON people (change);
-    CREATE TABLE sessions (
-        token_hash TEXT PRIMARY KEY,
-        account TEXT NOT NULL,
-        expires REAL NOT NULL
-    );
-    CREATE INDEX sessions_by_account ON sessions (account, expires);
-    CREATE TABLE links (
-        token_hash TEXT PRIMARY KEY,
-        account TEXT NOT NULL,       -- whose password it resets; empty for an invitation
-        uses INTEGER NOT NULL,       -- how many are left
-        expires REAL NOT NULL
-    );
-    CREATE TABLE blocks (
-        blocker TEXT NOT NULL,
-        blocked TEXT NOT NULL,
-        PRIMARY KEY (blocker, blocked)
-    )
-"""
+PEOPLE = "people"
+"""The signal that `changed_after` has something new."""
 
 _DETAILS = "kind, name, joined, is_moderator, muted_until, banned_until"
 
@@ -68,9 +38,8 @@ class NameKeys(NamedTuple):
 
 
 class People:
-    """Write inside a transaction of the `ClubStore` that this belongs to."""
-
-    def __init__(self, database: Connection) -> None:
+    def __init__(self, database: Connection, signal: Callable[[str], None]) -> None:
+        self._signal = signal
         self._database = database
         self._run = database.execute
 
@@ -178,6 +147,7 @@ class People:
         self._run("DELETE FROM blocks WHERE blocker = ? AND blocked = ?", (blocker, blocked))
 
     def _mark_changed(self, account: str) -> None:
+        self._signal(PEOPLE)
         following = "SELECT coalesce(max(change), 0) + 1 FROM people"
         self._run(f"UPDATE people SET change = ({following}) WHERE account = ?", (account,))
 

@@ -1,4 +1,4 @@
-"""The ratings for each game and pace, in the bookkeeper's file.
+"""The ratings for each game and pace.
 
 A ladder is rebuilt beside the one that is shown, and then takes its place. All of that is stored,
 so a rebuild carries on after a restart.
@@ -9,40 +9,6 @@ from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 from frivolity.store.sql import Connection, upsert
-
-SCHEMA = """
-    CREATE TABLE pace_ladders (
-        id INTEGER PRIMARY KEY AUTOINCREMENT,
-        ruleset TEXT NOT NULL,          -- base URI
-        pace TEXT NOT NULL,             -- live, slow or open
-        state TEXT NOT NULL,            -- shown, building or discarded
-        rated_through INTEGER NOT NULL, -- the id of the last record that its rebuild has read
-        size INTEGER NOT NULL           -- how many players are listed on it
-    );
-    CREATE INDEX pace_ladders_by_state ON pace_ladders (state, ruleset, pace);
-    CREATE TABLE pace_ratings (
-        ladder INTEGER NOT NULL,
-        player TEXT NOT NULL,           -- bare JID
-        rating REAL NOT NULL,
-        deviation REAL NOT NULL,
-        games INTEGER NOT NULL,
-        experience REAL NOT NULL,
-        meetings TEXT NOT NULL,         -- JSON: [[Unix time, [bare JIDs]]]
-        position REAL,                  -- lowest first on the ladder; NULL if not listed
-        PRIMARY KEY (ladder, player)
-    ) WITHOUT ROWID;
-    CREATE INDEX pace_ratings_by_position ON pace_ratings (ladder, position, player);
-    CREATE TABLE rating_history (
-        ladder INTEGER NOT NULL,
-        player TEXT NOT NULL,
-        record_id INTEGER NOT NULL,
-        ended REAL NOT NULL,
-        rating REAL NOT NULL,
-        deviation REAL NOT NULL,
-        PRIMARY KEY (ladder, player, record_id)
-    ) WITHOUT ROWID;
-    CREATE TABLE anonymous_players (player TEXT PRIMARY KEY) WITHOUT ROWID
-"""
 
 OPEN = "open"
 """The pace of games without terms."""
@@ -85,8 +51,6 @@ class Rung(NamedTuple):
 
 
 class Ratings:
-    """Write inside a transaction of the `Records` that this belongs to."""
-
     def __init__(self, database: Connection) -> None:
         self._run = database.execute
 

@@ -1,91 +1,16 @@
-"""The bookkeeper's file: game records, open records, ratings and stances."""
+"""The bookkeeper's part of the store: game records, open records, ratings and stances."""
 
 import json
 from collections.abc import Iterator
-from contextlib import AbstractContextManager
 from datetime import datetime
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from frivolity.store import ratings
-from frivolity.store.database import mark_erased, open_database, read_database, transaction
+from frivolity.store.database import mark_erased
 from frivolity.store.sql import Connection, upsert
 
-FILE = "records.sqlite"
 ALL = 2**31 - 1
 """As a number of rows."""
-
-MIGRATIONS = [
-    """
-    CREATE TABLE records (
-        id INTEGER PRIMARY KEY,
-        parlor TEXT NOT NULL,   -- bare JID
-        game_id TEXT,           -- the parlor's own name for the game, if it gave one
-        ruleset TEXT NOT NULL,  -- base URI
-        game_uri TEXT NOT NULL, -- full URI
-        ended REAL NOT NULL,    -- Unix time, as are the others
-        record TEXT NOT NULL,   -- JSON
-        UNIQUE (parlor, game_id)
-    );
-    CREATE INDEX records_by_end ON records (ended);
-    CREATE INDEX records_by_ruleset ON records (ruleset, ended);
-    CREATE TABLE participants (
-        player TEXT NOT NULL,   -- bare JID
-        record_id INTEGER NOT NULL,
-        PRIMARY KEY (player, record_id)
-    ) WITHOUT ROWID;
-    CREATE TABLE open_records (
-        referee TEXT PRIMARY KEY,
-        players TEXT NOT NULL,  -- JSON: the full JIDs that have consented
-        opened REAL NOT NULL,
-        touched REAL NOT NULL   -- the latest start or resume
-    ) WITHOUT ROWID;
-    CREATE INDEX open_records_by_age ON open_records (touched);
-    CREATE TABLE ladders (
-        game_uri TEXT PRIMARY KEY,
-        ruleset TEXT NOT NULL,
-        games INTEGER NOT NULL
-    ) WITHOUT ROWID;
-    CREATE INDEX ladders_by_ruleset ON ladders (ruleset, games DESC);
-    CREATE TABLE ratings (
-        game_uri TEXT NOT NULL,
-        players TEXT NOT NULL,  -- JSON: sorted bare JIDs
-        rating REAL NOT NULL,
-        games INTEGER NOT NULL,
-        PRIMARY KEY (game_uri, players)
-    ) WITHOUT ROWID;
-    CREATE INDEX ratings_by_rank ON ratings (game_uri, rating DESC);
-    CREATE TABLE stances (
-        subject TEXT NOT NULL,  -- bare JID or URL
-        player TEXT NOT NULL,   -- bare JID
-        stance INTEGER NOT NULL,
-        reason TEXT NOT NULL,
-        PRIMARY KEY (subject, player)
-    ) WITHOUT ROWID
-    """,
-    f"""
-    ALTER TABLE records ADD COLUMN hidden INTEGER NOT NULL DEFAULT 0;
-    ALTER TABLE records ADD COLUMN void INTEGER NOT NULL DEFAULT 0;
-    ALTER TABLE records ADD COLUMN rated_pace TEXT;  -- live or slow; NULL if unrated or void
-    CREATE INDEX public_records_by_end ON records (ended) WHERE hidden = 0;
-    CREATE INDEX public_records_by_ruleset ON records (ruleset, ended) WHERE hidden = 0;
-    CREATE INDEX rated_records ON records (ruleset, rated_pace, id) WHERE rated_pace IS NOT NULL;
-    CREATE INDEX stances_by_player ON stances (player);
-    {ratings.SCHEMA}
-    """,
-    # The rules of rating are not SQL, so this leaves every ladder for the bookkeeper to rebuild.
-    """
-    DROP TABLE ratings;
-    DROP TABLE ladders;
-    CREATE INDEX unrated_records ON records (ruleset, id) WHERE rated_pace IS NULL AND void = 0;
-    ALTER TABLE pace_ladders ADD COLUMN games INTEGER NOT NULL DEFAULT 0;
-    UPDATE pace_ladders SET state = 'discarded' WHERE state = 'building';
-    INSERT INTO pace_ladders (ruleset, pace, state, rated_through, size)
-        SELECT ruleset, pace, 'building', 0, 0 FROM pace_ladders WHERE state = 'shown'
-        UNION SELECT ruleset, 'open', 'building', 0, 0 FROM records
-        WHERE rated_pace IS NULL AND void = 0
-    """,
-]
 
 Record = dict[str, Any]
 """As `volity.record_game` takes it."""
@@ -117,26 +42,10 @@ def players_in(record: Record) -> set[str]:
 
 
 class Records:
-    """Write inside `transaction`."""
-
     def __init__(self, database: Connection) -> None:
         self._database = database
         self._run = database.execute
         self.ratings = ratings.Ratings(database)
-
-    @staticmethod
-    def open(folder: Path) -> "Records":
-        return Records(open_database(folder / FILE, MIGRATIONS))
-
-    @staticmethod
-    def read_only(folder: Path) -> "Records":
-        return Records(read_database(folder / FILE, MIGRATIONS))
-
-    def close(self) -> None:
-        self._database.close()
-
-    def transaction(self) -> AbstractContextManager[None]:
-        return transaction(self._database)
 
     # Games that have been authorized and not yet recorded.
 
@@ -260,6 +169,10 @@ class Records:
         query = "DELETE FROM stances WHERE player = ? OR subject = ?"
         if self._run(query, (player, player)).rowcount:
             mark_erased(self._database, "stances")
+
+    def anonymise(self, player: str) -> None:
+        self.ratings.anonymise(player)
+        self.forget_stances(player)
 
     def reputation(self, subject: str) -> int:
         query = "SELECT coalesce(sum(stance), 0) FROM stances WHERE subject = ?"

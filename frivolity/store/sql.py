@@ -24,7 +24,9 @@ class ServerConnection(Protocol):
 
     def executemany(self, query: str, rows: Iterable[Sequence[Any]], /) -> None: ...
 
-    def transaction(self, lock: str = "") -> AbstractContextManager[None]: ...
+    def transaction(self) -> AbstractContextManager[None]: ...
+
+    def lock(self, name: str) -> None: ...
 
     def close(self) -> None: ...
 
@@ -40,3 +42,8 @@ def upsert(table: str, key: str, others: str) -> str:
         f"INSERT INTO {table} ({key}, {others}) VALUES ({marks})"
         f" ON CONFLICT ({key}) DO UPDATE SET {updates}"
     )
+
+
+def tables_in(file: sqlite3.Connection) -> list[str]:
+    query = "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite%'"
+    return [name for (name,) in file.execute(query)]

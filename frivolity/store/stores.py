@@ -1,8 +1,8 @@
-"""All the stores of one host, and their default form: the files in `state_dir`."""
+"""A host's hold on its store, and the default form of that: a file in `state_dir`."""
 
 import secrets
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
@@ -11,14 +11,10 @@ from typing import Any
 from twisted.internet.defer import Deferred, succeed
 
 from frivolity.runtime.files import write_private
-from frivolity.store import club, guests, records, tables, tables_schema
-from frivolity.store.club import ClubStore
-from frivolity.store.database import Durability, Migration, open_database
-from frivolity.store.guests import GuestNames
-from frivolity.store.records import Records
-from frivolity.store.sql import Connection
-from frivolity.store.tables import Store
-from frivolity.store.transactions import S, Transactions
+from frivolity.store.database import Durability, explained
+from frivolity.store.tables import Store, open_file
+from frivolity.store.transactions import Transactions
+from frivolity.store.waking import PIPE, WakePipe
 from frivolity.store.writer import SqliteTransactions
 
 COOKIE_KEY = Path("web", "cookie.key")
@@ -29,9 +25,7 @@ Services = dict[str, tuple[bool, float]]
 
 
 class Stores(ABC):
-    """Whoever asks for the records, the club or the guests closes them."""
-
-    tables: Transactions[Store]
+    store: Transactions[Store]
     services: Services
     parlors: list[str]
     """Those that had tables at the start."""
@@ -43,15 +37,6 @@ class Stores(ABC):
     @abstractmethod
     def is_owned(self) -> bool:
         """Whether it is sure that no other host has taken over."""
-
-    @abstractmethod
-    def records(self) -> Transactions[Records]: ...
-
-    @abstractmethod
-    def club(self) -> Transactions[ClubStore]: ...
-
-    @abstractmethod
-    def guests(self) -> Transactions[GuestNames]: ...
 
     @abstractmethod
     def cookie_key(self) -> bytes: ...
@@ -67,10 +52,10 @@ class FileStores(Stores):
         self, folder: Path, durability: Durability, reactor: Any, threads: Executor | None = None
     ) -> None:
         self._folder = folder
-        self._durability = durability
+        self._pipe: WakePipe | None = None
         self._reactor = reactor
         self._threads = threads or ThreadPoolExecutor(thread_name_prefix="sqlite")
-        self.tables = self._open(Store, tables.FILE, tables_schema.MIGRATIONS)
+        self.store = self._open(durability)
         with closing(Store.read_only(folder)) as store:
             self.services, self.parlors = store.services(), store.parlors()
 
@@ -80,26 +65,22 @@ class FileStores(Stores):
     def is_owned(self) -> bool:
         return True
 
-    def records(self) -> Transactions[Records]:
-        return self._open(Records, records.FILE, records.MIGRATIONS)
-
-    def club(self) -> Transactions[ClubStore]:
-        return self._open(ClubStore, club.FILE, club.MIGRATIONS)
-
-    def guests(self) -> Transactions[GuestNames]:
-        return self._open(GuestNames, guests.FILE, guests.MIGRATIONS)
-
     def cookie_key(self) -> bytes:
         if not (path := self._folder / COOKIE_KEY).exists():
             write_private(path, secrets.token_bytes(COOKIE_KEY_BYTES))
         return path.read_bytes()
 
     def close(self) -> None:
-        self.tables.close()
+        if self._pipe:
+            self._pipe.close()
+        self.store.close()
         self._threads.shutdown()
 
-    def _open(
-        self, store_on: Callable[[Connection], S], file: str, migrations: Sequence[Migration]
-    ) -> Transactions[S]:
-        database = open_database(self._folder / file, migrations, self._durability)
-        return SqliteTransactions(database, store_on, self._reactor, self._threads)
+    def listen_for_commands(self) -> "FileStores":
+        with explained(self._folder / PIPE):
+            self._pipe = WakePipe(self._folder, self._reactor, self.store.wake_all)
+        return self
+
+    def _open(self, durability: Durability) -> Transactions[Store]:
+        database = open_file(self._folder, durability)
+        return SqliteTransactions(database, Store, self._reactor, self._threads)

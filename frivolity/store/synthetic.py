@@ -3,8 +3,8 @@
 from contextlib import closing
 from pathlib import Path
 
-from frivolity.store import club, records
-from frivolity.store.database import open_database, transaction
+from frivolity.store.database import transaction
+from frivolity.store.tables import open_file
 
 _NUMBERS = (
     "WITH RECURSIVE numbers(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers WHERE n < {})"
@@ -22,28 +22,28 @@ def fill(folder: Path, members: int, games: int, domain: str, parlor: str, rules
     values = {"members": members, "games": games, "parlor": parlor, "ruleset": ruleset}
     values["address"] = f"guest-%020d@{domain}"
     everyone = _NUMBERS.format(":members")
-    with closing(open_database(folder / club.FILE, club.MIGRATIONS)) as database:
+    with closing(open_file(folder)) as database:
         database.execute(
             f"{everyone} INSERT INTO people SELECT printf(:address, n), 'member', 'Player ' || n,"
             " 1.7e9, 0, 0, 0, 'player ' || n, 'player' || n, NULL, n FROM numbers",
             values,
         )
     statements = [
-        f"CREATE TEMP TABLE games AS {_NUMBERS.format(':games')} SELECT n, 1.7e9 + 30 * n AS ended,"
+        f"CREATE TEMP TABLE made AS {_NUMBERS.format(':games')} SELECT n, 1.7e9 + 30 * n AS ended,"
         " printf(:address, iif(n % 100, 2 + n % (:members - 1), 1)) AS one,"
         " printf(:address, 2 + (n + 1 + n / :members) % (:members - 1)) AS other FROM numbers",
         "INSERT INTO records (id, parlor, game_id, ruleset, game_uri, ended, record, rated_pace)"
         f" SELECT n, :parlor, 'game-' || n, :ruleset, :ruleset, ended, {_RECORD}, 'live'"
-        " FROM games WHERE one != other",
-        "INSERT INTO participants SELECT one, n FROM games WHERE one != other"
-        " UNION ALL SELECT other, n FROM games WHERE one != other ORDER BY 1, 2",
+        " FROM made WHERE one != other",
+        "INSERT INTO participants SELECT one, n FROM made WHERE one != other"
+        " UNION ALL SELECT other, n FROM made WHERE one != other ORDER BY 1, 2",
         "INSERT INTO pace_ladders VALUES (1, :ruleset, 'live', 'shown', 0, :members, :games)",
         "INSERT INTO rating_history SELECT 1, player, record_id, 1.7e9 + 30 * record_id,"
         " 1400 + record_id % 199, 80 FROM participants",
         f"{everyone} INSERT INTO pace_ratings SELECT 1, printf(:address, n),"
         " 1000 + n * 7919 % 1001, 80, 20, 20, '[]', -(1000 + n * 7919 % 1001) FROM numbers",
     ]
-    database = open_database(folder / records.FILE, records.MIGRATIONS)
+    database = open_file(folder)
     with closing(database), transaction(database):
         for statement in statements:
             database.execute(statement, values)

@@ -1,4 +1,4 @@
-"""Tables, their games' journals, and the records that wait for the bookkeeper."""
+"""The store: tables and their games' journals, with all else as its parts."""
 
 import json
 from collections.abc import Sequence
@@ -6,11 +6,24 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from frivolity.store.database import open_database, read_database, transaction
+from frivolity.store.database import (
+    Database,
+    Durability,
+    lock,
+    open_database,
+    read_database,
+    transaction,
+)
+from frivolity.store.formats import MIGRATIONS
+from frivolity.store.guests import GuestNames
+from frivolity.store.moderation import Moderation
 from frivolity.store.notices import NoticeRows
+from frivolity.store.outbox import OutboxRows
+from frivolity.store.people import People
+from frivolity.store.records import Records
 from frivolity.store.seats import Seats
+from frivolity.store.separate_files import put_aside
 from frivolity.store.sql import Connection
-from frivolity.store.tables_schema import MIGRATIONS
 
 FILE = "tables.sqlite"
 
@@ -50,18 +63,36 @@ class FinishedGame(NamedTuple):
     record: dict[str, Any]
 
 
+def open_file(folder: Path, durability: Durability = "power") -> Database:
+    """Create it or migrate it if need be."""
+    database = open_database(folder / FILE, MIGRATIONS, durability)
+    try:
+        put_aside(folder)
+    except BaseException:
+        database.close()
+        raise
+    return database
+
+
 class Store:
-    """Write inside `transaction`."""
+    """Write inside `transaction`, which all the parts share."""
 
     def __init__(self, database: Connection) -> None:
         self._database = database
         self._run = database.execute
         self.seats = Seats(database)
-        self.notices = NoticeRows(database)
+        self.signals: set[str] = set()
+        """What a write adds here is told after its commit: see `Transactions.listen`."""
+        self.notices = NoticeRows(database, self.signals.add)
+        self.outbox = OutboxRows(database, self.signals.add)
+        self.people = People(database, self.signals.add)
+        self.moderation = Moderation(database)
+        self.guests = GuestNames(database)
+        self.records = Records(database)
 
     @staticmethod
     def open(folder: Path) -> "Store":
-        return Store(open_database(folder / FILE, MIGRATIONS))
+        return Store(open_file(folder))
 
     @staticmethod
     def read_only(folder: Path, older_too: bool = False) -> "Store":
@@ -72,6 +103,11 @@ class Store:
 
     def transaction(self) -> AbstractContextManager[None]:
         return transaction(self._database)
+
+    def locking_people(self) -> "Store":
+        """Call it first in a transaction that changes anyone, since a command may do so too."""
+        lock(self._database, "club")
+        return self
 
     # Tables.
 
@@ -196,7 +232,7 @@ class Store:
         ours = f" AND parlor IN ({', '.join('?' * len(parlors))})" if parlors else ""
         old = self._run(
             f"SELECT id FROM games WHERE ended < ?{ours}"
-            " AND id NOT IN (SELECT game_id FROM outbox) LIMIT ?",
+            " AND id NOT IN (SELECT subject FROM outbox) LIMIT ?",
             (ended_before, *parlors, most),
         ).fetchall()
         self._database.executemany("DELETE FROM journal WHERE game_id = ?", old)
@@ -204,18 +240,17 @@ class Store:
         self._database.executemany("DELETE FROM games WHERE id = ?", old)
         return len(old)
 
-    # The outbox.
-
     def post(self, game_id: str) -> None:
-        self._run("INSERT INTO outbox VALUES (?)", (game_id,))
-
-    def delivered(self, game_id: str) -> None:
-        self._run("DELETE FROM outbox WHERE game_id = ?", (game_id,))
+        """Put its record in the outbox. That wakes nobody: its table sends it, after its news."""
+        self._run(
+            "INSERT INTO outbox (queue, kind, subject, detail)"
+            " SELECT parlor, 'record', id, table_id FROM games WHERE id = ?",
+            (game_id,),
+        )
 
     def undelivered(self, parlor: str) -> list[tuple[str, str]]:
         """The id of each game, oldest first, with that of its table."""
-        query = "SELECT id, table_id FROM outbox CROSS JOIN games WHERE id = game_id AND parlor = ?"
-        return self._run(f"{query} ORDER BY ended", (parlor,)).fetchall()
+        return [(each.subject, each.detail) for each in self.outbox.waiting(parlor)]
 
     def _finished(self, clause: str, argument: object) -> list[FinishedGame]:
         rows = self._run(

@@ -1,13 +1,18 @@
 """How code on the reactor reaches a store."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager
 from typing import Generic, Protocol, TypeVar
 
 from twisted.internet.defer import Deferred, execute
+from twisted.logger import Logger
+
+log = Logger()
 
 
 class Transactional(Protocol):
+    signals: set[str]
+
     def transaction(self) -> AbstractContextManager[None]: ...
 
     def close(self) -> None: ...
@@ -24,8 +29,10 @@ class Transactions(Generic[S]):
     the store and its own arguments, and must return no cursor or generator.
     """
 
-    def __init__(self, store: S) -> None:
+    def __init__(self, store: S, reader: S | None = None) -> None:
         self._store = store
+        self._reader = reader or store
+        self._listeners: dict[str, list[Callable[[], object]]] = {}
 
     @property
     def problem(self) -> str:
@@ -46,11 +53,42 @@ class Transactions(Generic[S]):
 
         It sees every write that has been answered, and none that a power cut could take back.
         """
-        return self.run(work)
+        return execute(self._read, work)
+
+    def listen(self, signal: str, listener: Callable[[], object]) -> None:
+        """It is called after a commit that gave this signal, and after any write of a command.
+
+        So it may find nothing new.
+        """
+        self._listeners.setdefault(signal, []).append(listener)
+
+    def stop_listening(self, signal: str, listener: Callable[[], object]) -> None:
+        self._listeners[signal] = [x for x in self._listeners.get(signal, ()) if x != listener]
+
+    def wake_all(self) -> None:
+        """Another process has written."""
+        self._tell(list(self._listeners))
 
     def close(self) -> None:
         self._store.close()
 
     def _run(self, work: Callable[[S], T]) -> T:
         with self._store.transaction():
-            return work(self._store)
+            result = work(self._store)
+        self._tell(self._take_signals())
+        return result
+
+    def _read(self, work: Callable[[S], T]) -> T:
+        with self._reader.transaction():
+            return work(self._reader)
+
+    def _take_signals(self) -> set[str]:
+        signals = set(self._store.signals)
+        self._store.signals.clear()
+        return signals
+
+    def _tell(self, signals: Iterable[str]) -> None:
+        for signal in signals:
+            for listener in list(self._listeners.get(signal, ())):
+                with log.failuresHandled("A listener to the store failed"):
+                    listener()

@@ -1,4 +1,4 @@
-"""A running host's use of one SQLite file: one writer, whose commits wait for the disk in a thread.
+"""A running host's use of the SQLite file: one writer, whose commits wait for the disk in a thread.
 
 The work itself runs on the reactor. In a thread, it would wait for the interpreter lock again
 after each statement.
@@ -14,7 +14,7 @@ from twisted.internet.defer import Deferred, execute, fail
 from twisted.python.failure import Failure
 
 from frivolity.runtime.pacing import Alarm
-from frivolity.store.database import Database, StoreError, as_store_error, open_read_only
+from frivolity.store.database import Database, StoreError, open_read_only, reported_as
 from frivolity.store.transactions import S, T, Transactions
 
 LOCK_WAIT_SECONDS = 5
@@ -37,12 +37,11 @@ class SqliteTransactions(Transactions[S]):
         reactor: Any,
         threads: Executor,
     ) -> None:
-        super().__init__(store_on(database))
+        super().__init__(store_on(database), store_on(open_read_only(database.path)))
         database.execute("PRAGMA busy_timeout = 0")
         # Writing a page before the commit could sync the log's header on the reactor.
         database.execute("PRAGMA cache_spill = OFF")
         self._database = database
-        self._reader = store_on(open_read_only(database.path))
         self._reactor = reactor
         self._threads = threads
         self._waiting: list[tuple[Callable[[S], Any], Deferred[Any]]] = []
@@ -80,10 +79,6 @@ class SqliteTransactions(Transactions[S]):
     def _closed(self) -> StoreError:
         return StoreError(f"{self._database.path.name} is closed")
 
-    def _read(self, work: Callable[[S], T]) -> T:
-        with self._reader.transaction():
-            return work(self._reader)
-
     def _schedule(self) -> None:
         if self._waiting and not (self._commit or self._next_batch.is_set):
             self._next_batch.set(0, self._begin)
@@ -111,12 +106,11 @@ class SqliteTransactions(Transactions[S]):
         """Work that fails undoes only itself, unless SQLite has given up the whole transaction."""
         self._database.execute("SAVEPOINT work")
         try:
-            with as_store_error():
-                outcome = work(self._store)
-        except Exception:
+            outcome = work(self._store)
+        except Exception as error:
             if not self._database.in_transaction:
                 raise
-            outcome = Failure()
+            outcome = Failure(reported_as(error))
             self._database.execute("ROLLBACK TO work")
         self._database.execute("RELEASE work")
         return outcome
@@ -136,8 +130,10 @@ class SqliteTransactions(Transactions[S]):
         if error:
             self._fail([result for result, _ in outcomes], error)
         else:
+            signals = self._take_signals()
             for result, outcome in outcomes:
                 result.callback(outcome)
+            self._tell(signals)
         self._schedule()
 
     def _fail(self, results: list[Deferred[Any]], error: BaseException) -> None:

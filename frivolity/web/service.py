@@ -17,8 +17,6 @@ from frivolity.runtime.background import Loop
 from frivolity.runtime.preflight import require_free_port
 from frivolity.runtime.services import Service
 from frivolity.site.site import Site
-from frivolity.store.club import ClubStore
-from frivolity.store.guests import GuestNames
 from frivolity.web.cookies import Cookies
 from frivolity.web.forms import forms
 from frivolity.web.listeners import Listeners
@@ -36,9 +34,6 @@ def preflight(config: Config) -> None:
     require_free_port(config.web.host, config.web.port, "web.port")
     if monitor := config.web.monitor:
         require_free_port(monitor.host, monitor.port, "web.monitor.port")
-    if not config.database:
-        GuestNames.open(config.state_dir).close()
-        ClubStore.open(config.state_dir).close()
 
 
 class Web(Service):

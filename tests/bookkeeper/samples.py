@@ -1,11 +1,19 @@
 from frivolity.bookkeeper import ladders
 from frivolity.bookkeeper.rating import pace_of
+from frivolity.store.tables import Store
 
 PARLOR = "parlor@example.org"
 GAME = "http://example.org/game"
 WEREWOLF = "http://volity.org/games/werewolf/"
 ANN, BOB, CY, DI, ED = (f"{name}@example.org" for name in ("ann", "bob", "cy", "di", "ed"))
 LIVE = {"bank": 300, "increment": 2, "rated": True}
+
+
+def open_records(folder):
+    """That part of a store, with the whole's `transaction` and `close`."""
+    store = Store.open(folder)
+    store.records.transaction, store.records.close = store.transaction, store.close
+    return store.records
 
 
 def record(*places, **members):

@@ -9,7 +9,6 @@ from frivolity.bookkeeper.results import ladder_page, ladders_of
 from frivolity.cli import main
 from frivolity.game.ruleset import load_ruleset
 from frivolity.store.ratings import Ladder
-from frivolity.store.records import Records
 from tests.bookkeeper.samples import (
     ANN,
     BOB,
@@ -19,6 +18,7 @@ from tests.bookkeeper.samples import (
     PARLOR,
     enter,
     finish_rebuilding,
+    open_records,
     record,
 )
 
@@ -28,7 +28,7 @@ SHORT, LONG = f"{RPS}?best_of=1", f"{RPS}?best_of=3"
 
 @pytest.fixture
 def records(tmp_path):
-    with closing(Records.open(tmp_path)) as records:
+    with closing(open_records(tmp_path)) as records:
         enter(
             records,
             record(game_uri=SHORT, end_time="2026-03-02T00:00:00Z"),

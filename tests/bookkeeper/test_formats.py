@@ -5,7 +5,6 @@ from pathlib import Path
 import pytest
 
 from frivolity.bookkeeper.results import history_of, ladders_of
-from frivolity.store.records import FILE, Records
 from tests.bookkeeper.samples import (
     ANN,
     BOB,
@@ -17,6 +16,7 @@ from tests.bookkeeper.samples import (
     WEREWOLF,
     enter,
     finish_rebuilding,
+    open_records,
     record,
 )
 
@@ -36,9 +36,9 @@ def dump(number):
 
 
 def upgraded(folder, number):
-    with closing(sqlite3.connect(folder / FILE)) as database:
+    with closing(sqlite3.connect(folder / "records.sqlite")) as database:
         database.executescript(dump(number))
-    return closing(Records.open(folder))
+    return closing(open_records(folder))
 
 
 def standings(records, ruleset):

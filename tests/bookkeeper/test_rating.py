@@ -9,7 +9,6 @@ from frivolity.bookkeeper.record import checked
 from frivolity.bookkeeper.results import history_of, ladders_of
 from frivolity.store import synthetic
 from frivolity.store.ratings import Rating
-from frivolity.store.records import Records
 from tests.bookkeeper.samples import (
     ANN,
     BOB,
@@ -20,6 +19,7 @@ from tests.bookkeeper.samples import (
     PARLOR,
     enter,
     finish_rebuilding,
+    open_records,
     record,
 )
 
@@ -102,7 +102,7 @@ def test_repeats_against_one_opponent_count_for_less_and_do_not_settle_a_newcome
 
 @pytest.fixture
 def records(tmp_path):
-    with closing(Records.open(tmp_path)) as records:
+    with closing(open_records(tmp_path)) as records:
         yield records
 
 
@@ -129,12 +129,12 @@ def test_after_a_void_the_ladder_is_as_if_the_game_was_never_played(records, tmp
     ladders.void(records, records.find(PARLOR, "7"))
     assert ladders.rebuild_some(records)
     play(records, range(150, 160))
-    with closing(Records.open(tmp_path)) as restarted:
+    with closing(open_records(tmp_path)) as restarted:
         while ladders.rebuild_some(restarted):
             pass
 
     (tmp_path / "other").mkdir()
-    with closing(Records.open(tmp_path / "other")) as other:
+    with closing(open_records(tmp_path / "other")) as other:
         play(other, [n for n in range(160) if n not in (3, 7)])
         assert everything(records) == everything(other)
     assert records._run("SELECT count(*) FROM rating_history").fetchone() == (2 * 158,)
@@ -204,7 +204,7 @@ def test_a_hidden_game_is_listed_only_to_its_players(records):
 @pytest.mark.sqlite
 def test_a_made_up_club_is_one_that_the_bookkeeper_can_rebuild(tmp_path):
     synthetic.fill(tmp_path, 20, 200, "games.example.org", PARLOR, GAME)
-    with closing(Records.open(tmp_path)) as records:
+    with closing(open_records(tmp_path)) as records:
         stored = list(records.search())
         assert {pace_of(checked(each), lambda _: False) for each in stored} == {"live"}
         ladders.begin_rebuild(records, GAME, "live")

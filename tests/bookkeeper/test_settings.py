@@ -8,7 +8,7 @@ from frivolity.config.loading import load_config
 from frivolity.config.schema import ConfigError
 from frivolity.plugin import assemble
 from frivolity.store.database import StoreError
-from frivolity.store.records import FILE
+from frivolity.store.tables import FILE
 
 DOCS = Path(__file__).parents[2] / "docs"
 

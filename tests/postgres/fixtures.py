@@ -6,12 +6,11 @@ connection to a schema that stands for the file's folder.
 
 from collections import defaultdict
 from contextlib import ExitStack, closing
-from functools import partial
 
 import pytest
 
-from frivolity.store import club, guests, records, tables
 from frivolity.store.stores import FileStores
+from frivolity.store.tables import Store
 from frivolity.store.transactions import Transactions
 from tests.wire.guest import until
 from tests.wire.world import World
@@ -46,18 +45,15 @@ def _store(request, monkeypatch):
     server = request.getfixturevalue("postgres")
     urls = defaultdict(lambda: server.url(server.new_schema()))
 
-    def open_store(kind, folder, *_):
+    def open_store(folder, *_):
         connection = LikeSqlite(urls[folder]).open(may_idle=True)
         with opened.enter_context(closing(connection)).transaction(lock="formats"):
             schema.migrate(connection)
-        return kind(connection)
+        return Store(connection)
 
-    for kind in (tables.Store, records.Records, club.ClubStore, guests.GuestNames):
-        for name in vars(kind).keys() & {"open", "read_only"}:
-            monkeypatch.setattr(kind, name, partial(open_store, kind))
-    monkeypatch.setattr(
-        FileStores, "_open", lambda stores, kind, *_: Transactions(kind.open(stores._folder))
-    )
+    for name in ("open", "read_only"):
+        monkeypatch.setattr(Store, name, open_store)
+    monkeypatch.setattr(FileStores, "_open", lambda it, _: Transactions(Store.open(it._folder)))
     _give_hosts_a_database(monkeypatch, urls)
     with ExitStack() as opened:
         yield

@@ -101,7 +101,7 @@ def test_a_running_host_and_a_used_database_are_refused(site):
     site.run("move-to-postgres")
     for path in (site.state / MOVED).iterdir():
         path.rename(site.state / path.name)
-    with closing(sqlite3.connect(site.state / "guests.sqlite")) as database, database:
+    with closing(sqlite3.connect(site.state / "tables.sqlite")) as database, database:
         database.execute("UPDATE names SET name = 'Renamed since'")
     assert "in use already" in site.run("move-to-postgres", status=1)
     assert not any((site.state / MOVED).iterdir())
@@ -121,7 +121,7 @@ def test_a_move_that_died_after_its_commit_is_finished(site, monkeypatch, rename
             raise KeyboardInterrupt
         return rename(path, target)
 
-    files, rename = {each.name for each in site.state.glob("*.sqlite")}, Path.rename
+    files, rename = {"tables.sqlite"}, Path.rename
     with monkeypatch.context() as patch, suppress(KeyboardInterrupt):
         patch.setattr(Path, "rename", rename_or_die)
         move_in(site.state, site.url)
@@ -147,4 +147,4 @@ def test_a_move_that_fails_leaves_the_database_empty_and_the_files_in_place(site
         database.execute("UPDATE games SET started = 'soon'")
     assert "a row of games" in site.run("move-to-postgres", status=1)
     assert "no host has stored anything" in site.run("replay", status=1)
-    assert (site.state / "records.sqlite").exists()
+    assert (site.state / "tables.sqlite").exists()

@@ -14,7 +14,7 @@ from types import UnionType
 
 import pytest
 
-from frivolity.store import club, guests, records, tables
+from frivolity.store import records, tables
 from frivolity.store.database import StoreError
 from frivolity.store.postgres import schema
 from frivolity.store.postgres.connection import PostgresConnection, check_url
@@ -27,12 +27,7 @@ RECORD = {
     "end_time": "2026-01-01T00:00:00Z",
     "seats": {"x": [TEXT]},
 }
-STORES = {
-    tables.Store: tables.Store.open,
-    records.Records: records.Records.open,
-    club.ClubStore: club.ClubStore.open,
-    guests.GuestNames: guests.GuestNames.open,
-}
+MIGRATING = ("formats", "separate_files", "sql")
 PLAIN = {str: TEXT, int: 1, bool: True, typing.Any: 1}
 
 
@@ -51,6 +46,8 @@ def sample(kind, size):
         return RECORD
     if origin in (UnionType, typing.Union):
         return sample(args[0], size)
+    if origin is abc.Callable:
+        return lambda text: f"{text}!"
     if origin is typing.Literal:
         return args[0]
     if origin is abc.Mapping:
@@ -70,9 +67,10 @@ def sample(kind, size):
 
 def methods(store):
     parts = [each for name, each in vars(store).items() if not name.startswith("_")]
+    parts.append(store.records.ratings)
     for part in (store, *parts):
         for name, member in vars(type(part)).items():
-            if inspect.isfunction(member) and not re.match("_|close$|transaction$", name):
+            if inspect.isfunction(member) and not re.match("_|close$|transaction$|locking", name):
                 yield getattr(part, name)
 
 
@@ -94,7 +92,7 @@ def outcome(store, method, size):
 
 def calls_that_run_sql():
     for path in Path(tables.__file__).parent.glob("*.py"):
-        if path.stem not in ("database", "backup", "copies", "synthetic", "writer"):
+        if path.stem not in ("database", "backup", "copies", "synthetic", "writer", *MIGRATING):
             for node in ast.walk(ast.parse(path.read_text())):
                 name = getattr(node.func, "attr", "") if isinstance(node, ast.Call) else ""
                 if name in ("_run", "execute", "executemany") and "PRAGMA" not in ast.dump(node):
@@ -111,24 +109,23 @@ def test_every_statement_runs_on_postgres_and_agrees_with_sqlite(connection, tmp
         return execute(*args)
 
     connection.execute = noting
-    for kind, open_file in STORES.items():
-        with closing(open_file(tmp_path)) as on_sqlite:
-            on_postgres = kind(connection)
-            pairs = list(zip(methods(on_sqlite), methods(on_postgres), strict=True))
-            # So that each also meets the rows which others would have deleted, or made only later.
-            adding = [x for x in pairs if not re.match("delete|drop|forget|erase", x[0].__name__)]
-            removing = [each for each in pairs if each not in adding]
-            turns = [(1, adding), (0, adding), *[(2, removing)] * 3, (1, pairs), (1, pairs[::-1])]
-            for size, turn in turns:
-                for one, other in turn:
-                    expected = outcome(on_sqlite, one, size)
-                    if expected != "a duplicate":  # It would leave a gap in PostgreSQL's ids.
-                        assert outcome(on_postgres, other, size) == expected, one
+    with closing(tables.Store.open(tmp_path)) as on_sqlite:
+        on_postgres = tables.Store(connection)
+        pairs = list(zip(methods(on_sqlite), methods(on_postgres), strict=True))
+        # So that each also meets the rows which others would have deleted, or made only later.
+        adding = [x for x in pairs if not re.match("delete|drop|forget|erase", x[0].__name__)]
+        removing = [each for each in pairs if each not in adding]
+        turns = [(1, adding), (0, adding), *[(2, removing)] * 3, (1, pairs), (1, pairs[::-1])]
+        for size, turn in turns:
+            for one, other in turn:
+                expected = outcome(on_sqlite, one, size)
+                if expected != "a duplicate":  # It would leave a gap in PostgreSQL's ids.
+                    assert outcome(on_postgres, other, size) == expected, one
     assert not unrun
 
 
 def test_text_sorts_by_code_point_and_a_nul_fails_nothing(connection):
-    people = club.ClubStore(connection).people
+    people = tables.Store(connection).people
     with connection.transaction():
         for name in ("b", "é", "Z", "a\0"):
             people.block("ann", name)
@@ -148,8 +145,8 @@ def test_a_bad_value_undoes_its_transaction_and_no_other(connection, bad):
 
 
 def test_a_newer_format_is_refused(connection):
-    connection.execute("UPDATE formats SET version = 99 WHERE store = 'records'")
-    with pytest.raises(StoreError, match="records in format 99"):
+    connection.execute("UPDATE formats SET version = 99 WHERE store = 'tables'")
+    with pytest.raises(StoreError, match="tables in format 99"):
         schema.migrate(connection)
 
 

@@ -5,7 +5,8 @@ from contextlib import closing
 
 from frivolity.store.postgres import schema
 from frivolity.store.postgres.connection import PostgresConnection
-from frivolity.store.records import MIGRATIONS, Records
+from frivolity.store.records import Records
+from frivolity.store.released_formats import SEPARATE, TABLES
 from tests.bookkeeper.test_formats import assert_format_2_is_rebuilt, dump
 
 
@@ -14,7 +15,7 @@ def test_ratings_are_rebuilt_from_the_records(postgres, monkeypatch):
     with closing(connection), closing(sqlite3.connect(":memory:")) as source:
         source.executescript(dump(2))
         with monkeypatch.context() as patch, connection.transaction():
-            patch.setitem(schema._STORES, "records", MIGRATIONS[:2])
+            patch.setattr(schema, "_STORES", {"tables": TABLES, **SEPARATE})
             schema.migrate(connection)
             names = (
                 "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite%'"

@@ -20,8 +20,8 @@ from tests.wire.guest import until
 SAMPLE = Path(__file__).with_name("samples") / "0.2.sql"
 PARLOR, BOOKS = "sample@games.localhost", "sample-books@games.localhost"
 FIRST_GAME, SECOND_TABLE = "feb9391e48607de2021f", "mxc5tfw4ic4wsb4c"
-NOT_KEPT = {"formats", "owners", "ladders", "ratings"}
-"""The first two are about hosts. The others held Elo's figures, which the records replace."""
+NOT_KEPT = {"formats", "owners", "ladders", "ratings", "outbox", "bookkeeper_outbox"}
+"""Two are about hosts, two held Elo's figures, and the outboxes have become one."""
 
 
 @pytest.fixture

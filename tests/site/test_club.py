@@ -15,9 +15,8 @@ from frivolity.site.operations import Caller
 from frivolity.site.people import People
 from frivolity.site.sessions import ChangePassword, ResetPassword, Sessions, SignUp
 from frivolity.site.visitors import Visitors
-from frivolity.store.club import ClubStore
-from frivolity.store.guests import GuestNames
 from frivolity.store.people import Kind
+from frivolity.store.tables import Store
 from frivolity.store.transactions import Transactions
 
 ANN, BOB, CY = (f"guest-{each}@games.example.org" for each in "abc")
@@ -69,8 +68,8 @@ class Club(People):
     def __init__(self, folder, reactor):
         (path := folder / "club.yaml").write_text(CONFIG)
         config = self.config = load_config(path)
-        stores = Transactions(ClubStore.open(folder)), Transactions(GuestNames.open(folder))
-        super().__init__(config, {}, *stores, reactor)
+        self.store = Transactions(Store.open(folder))
+        super().__init__(config, {}, self.store, reactor)
         self.passwords = passwords.Passwords(reactor, self)
         visitors = Visitors(config, self, None, None, None)
         self.resume_session = visitors.account_of
@@ -112,7 +111,7 @@ def club(tmp_path, reactor):
 @pytest.fixture
 def store(tmp_path, club):
     """As a command has it."""
-    with closing(ClubStore.open(tmp_path)) as store:
+    with closing(Store.open(tmp_path)) as store:
         yield store
 
 
@@ -206,7 +205,7 @@ def test_a_command_takes_effect_on_a_running_host_and_a_ban_ends_on_time(club, o
     told = []
     club.on_change.append(told.append)
     operator.ban(club.person(ANN), 2, "Rude.")
-    reactor.advance(1)
+    club.store.wake_all()
     assert [each.account for each in told] == [ANN]
     assert club.is_banned(ANN)
     with pytest.raises(Problem, match="banned"):
@@ -229,7 +228,7 @@ def test_a_deleted_member_leaves_no_name_and_cannot_return(club, store, operator
     assert not club.is_guest(ANN)
     assert not members.find_session(store, club.token, club.now)[0]
     assert not store.people.blocked_by(ANN)
-    assert store.moderation.next_call()[1:] == ("admin.anonymise", [ANN])
+    assert store.outbox.waiting("corrections") == [("corrections", "anonymise", ANN, "")]
     with pytest.raises(Problem):
         reactor.run(club.join(ANN, "Back", PASSWORD, None))
 

@@ -12,6 +12,7 @@ from frivolity.store.database import (
     read_database,
     transaction,
 )
+from frivolity.store.released_formats import SEPARATE
 from frivolity.store.tables import Store
 
 FIRST = "CREATE TABLE notes (text TEXT)"
@@ -73,7 +74,7 @@ def test_a_lost_database_is_not_taken_for_a_new_one(tmp_path, opener, loss):
 @pytest.mark.parametrize("has_tables", [True, False])
 def test_a_folder_from_before_the_manifest_opens_if_it_has_its_tables(tmp_path, has_tables):
     with lock_folder(tmp_path):
-        with_a_note(tmp_path / "records.sqlite")
+        open_database(tmp_path / "records.sqlite", SEPARATE["records"]).close()
         if has_tables:
             Store.open(tmp_path).close()
     (tmp_path / MANIFEST).unlink()

@@ -8,11 +8,11 @@ from random import Random
 import pytest
 
 from frivolity.site import members
-from frivolity.store.club import ClubStore
 from frivolity.store.database import open_database, open_read_only
 from frivolity.store.notices import Channel
 from frivolity.store.people import Kind, Person
 from frivolity.store.stores import FileStores
+from frivolity.store.tables import Store
 from tests.store.fakes import FakeReactor, FakeThreads
 
 pytestmark = pytest.mark.sqlite
@@ -32,7 +32,7 @@ def tables(tmp_path):
     with closing(FileStores(tmp_path, "power", clock, FakeThreads())) as stores:
 
         def write(work, seconds=0):
-            stores.tables.run(lambda store: work(store.notices))
+            stores.store.run(lambda store: work(store.notices))
             clock.pump([0, seconds])
 
         for account, address in [(ANN, "secreta@example.org"), ("bob", "secretb@example.org")]:
@@ -64,7 +64,7 @@ def test_a_backup_delays_that_and_no_write(tables, tmp_path):
 def test_members_whose_rows_have_moved_between_pages_leave_nothing_behind(tmp_path):
     random = Random(1)
     accounts = [f"guest-{random.getrandbits(64):x}@games.test" for _ in range(1500)]
-    with closing(ClubStore.open(tmp_path)) as store:
+    with closing(Store.open(tmp_path)) as store:
         with store.transaction():
             for number, account in enumerate(accounts):
                 name = f"{random.getrandbits(24):06x}secret{'ab'[number % 2]}{number}"

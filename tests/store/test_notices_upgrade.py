@@ -3,9 +3,9 @@
 from contextlib import closing
 
 from frivolity.store.database import open_database
+from frivolity.store.formats import MIGRATIONS
 from frivolity.store.notices import Channel
 from frivolity.store.tables import FILE, Store
-from frivolity.store.tables_schema import MIGRATIONS
 
 
 def test_addresses_keep_their_links_and_those_who_opted_in_are_owed_their_notices(tmp_path):

@@ -10,11 +10,8 @@ from twisted.internet.defer import Deferred
 from frivolity.runtime.files import write_private
 from frivolity.site import members
 from frivolity.store.backup import back_up, restore
-from frivolity.store.club import ClubStore
 from frivolity.store.database import lock_folder
-from frivolity.store.guests import GuestNames
 from frivolity.store.people import Kind, Person
-from frivolity.store.records import Records
 from frivolity.store.stores import COOKIE_KEY
 from frivolity.store.tables import Store
 from tests.host.rig import ANN, BOB, Rig
@@ -38,23 +35,23 @@ class Cut(NamedTuple):
 
 
 class Evening:
-    """Games are played and people join, while the files' syncs finish in a random order."""
+    """Games are played and people join, at random moments among the syncs."""
 
     def __init__(self, home, disk, **keys):
         self.random, self.disk, self.cuts = Random(7), disk, []
         self.moves, self.records, self.members, self.guests = [], [], [], []
         self.rig = r = Rig(home, "tictactoe", bookkeeper={"jid": KEEPER}, **keys).seat_two()
-        self.club, self.names = r.stores.club(), r.stores.guests()
+        self.store = r.stores.store
         self.key = r.stores.cookie_key()
         self.books = r.host.supervisor.by_account["keeper@games.test"]
         r.threads.is_holding, disk.before_sync = True, self.cut
         for _ in range(GAMES):
             self.play()
+        for _ in range(10):  # The last record is still on its way.
+            self.step()
         while r.threads.held:
             self.step()
         r.threads.is_holding, disk.before_sync = False, lambda path: None
-        for store in (self.club, self.names):
-            store.close()
         r.host.stopService()
         r.turn()
 
@@ -77,9 +74,9 @@ class Evening:
 
     def join(self, number):
         guest, name = Person(f"guest-{number}@games.test", Kind.GUEST), f"Player {number}"
-        joined = self.club.run(lambda store: members.join(store, guest, name, "hash", 0))
+        joined = self.store.run(lambda store: members.join(store, guest, name, "hash", 0))
         joined.addCallback(lambda _: self.members.append(guest.account))
-        named = self.names.run(lambda names: names.keep(guest.account, name))
+        named = self.store.run(lambda store: store.guests.keep(guest.account, name))
         named.addCallback(lambda _: self.guests.append(guest.account))
 
     def call(self, sender, method, *args):
@@ -106,26 +103,24 @@ def faults_after(cut, key, folder):
     """Opens what is left as a host would, and yields what is wrong with it."""
     with ExitStack() as stack:
         stack.enter_context(lock_folder(folder))
-        tables, records, club, guests = (
-            stack.enter_context(closing(kind.open(folder)))
-            for kind in (Store, Records, ClubStore, GuestNames)
-        )
+        store = stack.enter_context(closing(Store.open(folder)))
+        records = store.records
         if (folder / COOKIE_KEY).read_bytes() != key:
             yield "the cookie key has changed"
-        journals = {game_id: tables.journal(game_id) for game_id in dict(cut.moves)}
+        journals = {game_id: store.journal(game_id) for game_id in dict(cut.moves)}
         for game_id, cell in cut.moves:
             if ["mark", [cell]] not in [entry[2:4] for entry in journals[game_id]]:
                 yield "a move is lost"
-        ended = {each.id: each.record["winners"] for each in tables.finished_games(GAMES)}
+        ended = {each.id: each.record["winners"] for each in store.finished_games(GAMES)}
         kept = {each["game_id"]: each["winners"] for each in records.search()}
-        waiting = dict(tables.undelivered("parlor@games.test"))
+        waiting = dict(store.undelivered("parlor@games.test"))
         if set(cut.records) - set(kept) or set(ended) - set(kept) - set(waiting):
             yield "a record is lost"
         if kept.items() != {each: ended.get(each) for each in kept}.items():
             yield "the bookkeeper and the parlor disagree"
-        if not all(club.people.password_hash(account) for account in cut.members):
+        if not all(store.people.password_hash(account) for account in cut.members):
             yield "a member is lost"
-        if set(cut.guests) - set(guests.all()):
+        if set(cut.guests) - set(store.guests.all()):
             yield "a guest's name is lost"
 
 
@@ -142,7 +137,7 @@ def faults_of(tmp_path, cuts, **keys):
     return found
 
 
-def test_by_default_nothing_that_was_answered_is_lost_and_no_two_stores_disagree(tmp_path):
+def test_by_default_nothing_that_was_answered_is_lost_and_no_two_parts_disagree(tmp_path):
     assert faults_of(tmp_path, CUTS) == set()
 
 
@@ -161,8 +156,8 @@ def test_a_key_is_on_the_disk_once_it_is_written_and_so_are_its_folders(tmp_path
 def test_a_backup_and_a_restore_are_on_the_disk_once_they_have_returned(tmp_path):
     (home := tmp_path / "home").mkdir()
     with Disk(home).watched() as disk:
-        with lock_folder(home / "var"), closing(GuestNames.open(home / "var")) as guests:
-            guests.keep(ANN, "Ann")
+        with lock_folder(home / "var"), closing(Store.open(home / "var")) as store:
+            store.guests.keep(ANN, "Ann")
         write_private(home / "var" / COOKIE_KEY, b"key")
         back_up(home / "var", home / "backups" / "monday")
         backed_up = disk.image()
@@ -170,6 +165,6 @@ def test_a_backup_and_a_restore_are_on_the_disk_once_they_have_returned(tmp_path
         restored = disk.image()
     restore(lay_out(backed_up, tmp_path / "a") / "backups" / "monday", tmp_path / "a" / "new")
     for folder in (tmp_path / "a" / "new", lay_out(restored, tmp_path / "b") / "new"):
-        with closing(GuestNames.open(folder)) as guests:
-            assert guests.all() == {ANN: "Ann"}
+        with closing(Store.open(folder)) as store:
+            assert store.guests.all() == {ANN: "Ann"}
         assert (folder / COOKIE_KEY).read_bytes() == b"key"

@@ -15,13 +15,12 @@ import pytest
 from frivolity.game.calls import moves_in
 from frivolity.game.ruleset import load_ruleset
 from frivolity.protocol import jids
-from frivolity.store.guests import GuestNames
-from frivolity.store.records import Records, base_uri
+from frivolity.store.records import base_uri
 from frivolity.store.tables import Store
 from frivolity.table import effects, events, snapshot
 from frivolity.table.match import Entry, Match
 from frivolity.table.replay import steps
-from tests.bookkeeper.samples import finish_rebuilding
+from tests.bookkeeper.samples import finish_rebuilding, open_records
 from tests.table.driver import Driver
 
 SAMPLES = Path(__file__).with_name("format-1")
@@ -139,7 +138,7 @@ def test_every_finished_game_replays_to_the_same_result(store, ruleset):
 
 
 def test_every_record_is_read(folder):
-    with closing(Records.open(folder)) as records:
+    with closing(open_records(folder)) as records:
         rows = dumped("records", "SELECT id, record FROM records ORDER BY ended DESC, id DESC")
         assert list(records.search()) == [{"id": str(n), **json.loads(text)} for n, text in rows]
         for player, number in dumped("records", "SELECT player, record_id FROM participants"):
@@ -150,7 +149,7 @@ def test_every_record_is_read(folder):
 
 def test_old_records_are_listed_as_before_and_are_rated_as_open_games(folder):
     rows = dumped("records", "SELECT player, record_id FROM participants ORDER BY record_id DESC")
-    with closing(Records.open(folder)) as records:
+    with closing(open_records(folder)) as records:
         assert list(records.search(only_public=True)) == list(records.search())
         for player in dict(rows):
             listed = records.games_of(player, "stranger@example.org", 0, len(rows))
@@ -171,8 +170,8 @@ def test_old_records_are_listed_as_before_and_are_rated_as_open_games(folder):
 def test_every_guest_keeps_their_name(folder):
     names = dict(dumped("guests", "SELECT jid, name FROM names"))
     assert {"Zoë", "O'Brien", "李明", "Fox 🦊"} <= set(names.values())
-    with closing(GuestNames.open(folder)) as guests:
-        assert guests.all() == names
+    with closing(Store.open(folder)) as store:
+        assert store.guests.all() == names
 
 
 def test_whoever_holds_a_seat_is_in_the_index_that_my_tables_reads(store):

@@ -16,25 +16,23 @@ from pathlib import Path
 import pytest
 from argon2 import PasswordHasher
 
-from frivolity.club import members
 from frivolity.game.ruleset import load_ruleset
+from frivolity.site import members
 from frivolity.store.backup import back_up, restore
-from frivolity.store.club import ClubStore
-from frivolity.store.guests import GuestNames
 from frivolity.store.people import Kind
-from frivolity.store.records import Records
 from frivolity.store.tables import Store
 from frivolity.table import effects
 from frivolity.table.match import Entry, Match
 from frivolity.table.replay import steps
-from tests.bookkeeper.samples import finish_rebuilding
+from tests.bookkeeper.samples import finish_rebuilding, open_records
 from tests.store.test_samples import load, play_to_the_end
 
 pytestmark = pytest.mark.sqlite
 
 SAMPLES = Path(__file__).with_name("release-0.2")
-STORES = {"tables": Store, "records": Records, "club": ClubStore, "guests": GuestNames}
+STORES = ("tables", "records", "club", "guests")
 WORKED_OUT_AGAIN = {"ladders", "ratings", "pace_ladders", "pace_ratings", "rating_history"}
+OUTBOXES = {"outbox", "bookkeeper_outbox"}
 CONVERTED = {"rated_pace", "medium"}
 ANNS_PASSWORD, ANNS_SESSION = "correct horse", "Fxpzv_3KWy7wWTBLNG1YF8k_ugpUKmWK8XlyfFN1KjQ"
 
@@ -64,8 +62,7 @@ def folder(tmp_path_factory):
             pass
     back_up(old, backup)
     restore(backup, new)
-    for kind in STORES.values():
-        kind.open(new).close()
+    Store.open(new).close()
     return new
 
 
@@ -77,15 +74,15 @@ def store(folder):
 
 @pytest.fixture
 def club(folder):
-    with closing(ClubStore.open(folder)) as opened:
+    with closing(Store.open(folder)) as opened:
         yield opened
 
 
 @pytest.mark.parametrize("name", STORES)
 def test_every_row_is_still_there(folder, name):
-    with restored(name) as old, closing(sqlite3.connect(folder / f"{name}.sqlite")) as new:
+    with restored(name) as old, closing(sqlite3.connect(folder / "tables.sqlite")) as new:
         listing = "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite%'"
-        for table in {each for (each,) in old.execute(listing)} - WORKED_OUT_AGAIN:
+        for table in {each for (each,) in old.execute(listing)} - WORKED_OUT_AGAIN - OUTBOXES:
             columns = {row[1] for row in old.execute(f"PRAGMA table_info({table})")}
             query = f"SELECT {', '.join(columns - CONVERTED)} FROM {table}"
             assert set(new.execute(query)) == set(old.execute(query)), table
@@ -142,13 +139,13 @@ def test_members_keep_their_passwords_sessions_and_standing(club, folder):
     assert PasswordHasher().verify(club.people.password_hash(ann.account), ANNS_PASSWORD)
     assert members.find_session(club, ANNS_SESSION, ann.joined)[0] == ann.account
     assert bjorn.is_moderator and di.muted_until > di.joined and cy is None
-    with closing(GuestNames.open(folder)) as guests:
-        assert {"Zoë", "李明"} <= set(guests.all().values())
+    with closing(Store.open(folder)) as store:
+        assert {"Zoë", "李明"} <= set(store.guests.all().values())
 
 
 def test_whoever_was_on_a_ladder_is_on_it_again_and_the_deleted_member_is_not(club, folder):
     query = "SELECT player, games FROM pace_ratings WHERE position IS NOT NULL"
-    with closing(Records.open(folder)) as records:
+    with closing(open_records(folder)) as records:
         assert len(list(records.search())) == len(dumped("records", "SELECT id FROM records"))
         with records.transaction():
             finish_rebuilding(records)

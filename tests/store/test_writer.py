@@ -9,8 +9,8 @@ import pytest_twisted
 from twisted.internet import reactor
 
 from frivolity.store.database import StoreError
-from frivolity.store.guests import GuestNames
 from frivolity.store.stores import FileStores
+from frivolity.store.tables import Store
 from tests.store.disk import Disk
 from tests.store.fakes import FakeReactor, FakeThreads
 
@@ -21,11 +21,11 @@ class Names:
     def __init__(self, folder):
         self.clock, self.threads = FakeReactor(), FakeThreads()
         self.stores = FileStores(folder, "power", self.clock, self.threads)
-        self.guests = self.stores.guests()
+        self.guests = self.stores.store
 
     def run(self, work):
         outcome = []
-        self.guests.run(work).addBoth(outcome.append)
+        self.guests.run(lambda store: work(store.guests)).addBoth(outcome.append)
         return outcome
 
     def keep(self, name):
@@ -33,7 +33,7 @@ class Names:
 
     def all(self):
         found = []
-        self.guests.read(GuestNames.all).addCallback(found.extend)
+        self.guests.read(lambda store: store.guests.all()).addCallback(found.extend)
         return sorted(found)
 
 
@@ -69,7 +69,7 @@ def test_work_that_arrives_together_or_during_a_sync_shares_one(names, disk):
     assert all(first) and not any(second) and len(names.all()) == 51
     names.threads.release()
     names.clock.advance(0)
-    assert all(second) and [each.name for each in syncs] == ["guests.sqlite-wal"] * 2
+    assert all(second) and [each.name for each in syncs] == ["tables.sqlite-wal"] * 2
 
 
 def test_a_read_does_not_see_a_commit_that_is_written_and_not_yet_synced(names, disk):
@@ -104,22 +104,22 @@ def test_when_the_disk_fills_exactly_what_was_answered_is_stored(names):
 
 def test_a_read_cannot_write(names):
     outcome = []
-    names.guests.read(lambda guests: guests.keep("bob", "Bob")).addBoth(outcome.append)
+    names.guests.read(lambda store: store.guests.keep("bob", "Bob")).addBoth(outcome.append)
     assert outcome[0].check(StoreError) and names.all() == ["ann"]
 
 
 def test_a_transaction_holds_the_right_to_write_from_its_start(tmp_path):
     """Otherwise one that reads first fails if another process writes meanwhile."""
-    with closing(GuestNames.open(tmp_path)) as guests, guests.transaction():
-        other = sqlite3.connect(tmp_path / "guests.sqlite", timeout=0)
+    with closing(Store.open(tmp_path)) as store, store.transaction():
+        other = sqlite3.connect(tmp_path / "tables.sqlite", timeout=0)
         with closing(other), pytest.raises(sqlite3.OperationalError, match="locked"):
             other.execute("BEGIN IMMEDIATE")
 
 
 @pytest.mark.parametrize("seconds", [2, 6])
 def test_the_host_waits_a_while_for_a_command_that_is_writing(names, tmp_path, seconds):
-    with closing(GuestNames.open(tmp_path)) as command, command.transaction():
-        command.keep("bob", "Bob")
+    with closing(Store.open(tmp_path)) as command, command.transaction():
+        command.guests.keep("bob", "Bob")
         outcome = names.keep("cy")
         names.clock.pump([0.01] * 100 * seconds)
         assert names.all() == ["ann"]
@@ -134,17 +134,17 @@ def test_closing_stores_what_waits_and_refuses_more(names, tmp_path):
     waiting = names.keep("bob")
     names.guests.close()
     assert waiting == [[]] and names.keep("cy")[0].check(StoreError)
-    with closing(GuestNames.open(tmp_path)) as guests:
-        assert sorted(guests.all()) == ["ann", "bob"]
+    with closing(Store.open(tmp_path)) as store:
+        assert sorted(store.guests.all()) == ["ann", "bob"]
 
 
 @pytest_twisted.ensureDeferred
 async def test_no_sync_is_on_the_reactors_thread(tmp_path, disk):
     """It writes enough to fill SQLite's cache and its log, and then erases."""
-    with closing(FileStores(tmp_path, "power", reactor)) as stores, closing(stores.guests()) as it:
+    with closing(FileStores(tmp_path, "power", reactor)) as stores:
         threads = []
         disk.before_sync = lambda path: threads.append(threading.current_thread())
         for jid in "abc":
-            await it.run(lambda guests, jid=jid: guests.keep(jid, jid * 3_000_000))
-        await it.run(lambda guests: guests.forget("a"))
+            await stores.store.run(lambda it, jid=jid: it.guests.keep(jid, jid * 3_000_000))
+        await stores.store.run(lambda it: it.guests.forget("a"))
         assert len(threads) > 4 and threading.current_thread() not in threads

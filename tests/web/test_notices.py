@@ -93,7 +93,7 @@ class Site(Website):
 
 @pytest.fixture
 def site(world, monkeypatch):
-    monkeypatch.setattr(sender, "POLL_SECONDS", 0.05)
+    monkeypatch.setattr(sender, "GATHER_SECONDS", 0.05)
     monkeypatch.setattr(sender, "FIRST_RETRY", 0.05)
     with MailServer() as mail, HookServer() as hooks:
         sites = []

@@ -13,6 +13,7 @@ from frivolity.site import names
 from frivolity.site.limits import Address, Limits, Rate
 from frivolity.store.guests import GuestNames
 from frivolity.store.stores import FileStores
+from frivolity.store.tables import Store
 from frivolity.web import origins
 from frivolity.web.cookies import Cookies
 
@@ -30,13 +31,11 @@ def test_a_limit_is_for_each_key_and_each_period():
 
 
 def test_names_last_and_the_least_recently_used_go(tmp_path):
-    store = GuestNames.open(tmp_path, most=2)
-    for jid, name in [("a", "Ann"), ("b", "Bob"), ("a", "Anna'); --"), ("c", "Cy")]:
-        store.keep(jid, name)
-    store.close()
-    store = GuestNames.open(tmp_path)
-    assert store.all() == {"a": "Anna'); --", "c": "Cy"}
-    store.close()
+    with closing(Store.open(tmp_path)) as store:
+        for jid, name in [("a", "Ann"), ("b", "Bob"), ("a", "Anna'); --"), ("c", "Cy")]:
+            GuestNames(store._database, most=2).keep(jid, name)
+    with closing(Store.open(tmp_path)) as store:
+        assert store.guests.all() == {"a": "Anna'); --", "c": "Cy"}
 
 
 def test_seats_with_one_name_are_numbered():

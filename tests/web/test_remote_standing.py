@@ -6,8 +6,8 @@ from types import SimpleNamespace
 from twisted.internet.task import Clock
 
 from frivolity.service.remote_standing import POLL_SECONDS, RemoteStanding
-from frivolity.store.club import ClubStore
 from frivolity.store.people import Kind, Person
+from frivolity.store.tables import Store
 
 
 def test_the_copy_follows_a_site_that_has_gone_back_to_a_backup(tmp_path):
@@ -24,7 +24,7 @@ def test_the_copy_follows_a_site_that_has_gone_back_to_a_backup(tmp_path):
     standing.startService()
     for name, banned in (("latest", ["ann@site", "bob@site"]), ("backup", ["eve@site"])):
         (tmp_path / name).mkdir()
-        with closing(ClubStore.open(tmp_path / name)) as club:
+        with closing(Store.open(tmp_path / name)) as club:
             for account in banned:
                 club.people.keep(Person(account, Kind.MEMBER, banned_until=2**40))
             clock.advance(POLL_SECONDS)

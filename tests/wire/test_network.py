@@ -287,9 +287,9 @@ async def test_a_late_record_leaves_the_next_game_alone(world, monkeypatch, with
     o = await substitute(world, o) if with_others else o
     await start_game(x, o)
     for _ in range(2):
-        site.parlor.outbox.deliver(*late)
+        site.parlor.outbox.send_now(late)
         await until(lambda: not site.parlor.outbox.is_sending_for(resource(x.referee)))
-        assert [each["game_id"] for each in site.records()] == [late[0]]
+        assert [each["game_id"] for each in site.records()] == [late.subject]
 
     await x.ask("volity.suspend_game")
     await until(lambda: x.state is o.state is State.SUSPENDED)

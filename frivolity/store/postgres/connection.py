@@ -99,6 +99,10 @@ class PostgresConnection:
         self.in_transaction = False
         self.has_written = False
         """Whether the latest transaction has had anything but a SELECT."""
+        self.is_command = False
+        """Whether each write wakes the hosts."""
+        self.was_woken = False
+        """Set when another session's call has come along with an answer."""
         self._url = url
         self._name = name
         self._session: psycopg.Connection[Any] | None = None
@@ -156,8 +160,10 @@ class PostgresConnection:
             self.execute("BEGIN")
             self.has_written = False
             if lock:
-                self.execute(f"SELECT pg_advisory_xact_lock({LOCK_KEY})", [lock])
+                self.lock(lock)
             yield
+            if self.is_command and self.has_written:
+                self.wake_hosts()
             self.execute("COMMIT")
             self.send()
         finally:
@@ -166,6 +172,19 @@ class PostgresConnection:
             if self._session and self._session.pgconn.transaction_status != TransactionStatus.IDLE:
                 with suppress(Disconnected):
                     self.execute("ROLLBACK")
+
+    def lock(self, name: str) -> None:
+        """Until the transaction ends."""
+        self.execute(f"SELECT pg_advisory_xact_lock({LOCK_KEY})", [name])
+
+    def wake_hosts(self) -> None:
+        """Those that `listen`, once the transaction has committed."""
+        self.execute("NOTIFY frivolity")
+
+    def listen(self) -> None:
+        """Whatever was written while nobody listened counts as a call too."""
+        self.execute("LISTEN frivolity")
+        self.was_woken = True
 
     def end_namesakes(self) -> None:
         """End the earlier sessions of this name, which may not know that they are cut off."""
@@ -231,6 +250,8 @@ class PostgresConnection:
                 if libpq.transaction_status == TransactionStatus.UNKNOWN:
                     raise psycopg.OperationalError("it has closed the connection")
             elif result.status == ExecStatus.PIPELINE_SYNC:
+                while call := libpq.notifies():
+                    self.was_woken |= call.be_pid != libpq.backend_pid
                 return results
             else:
                 results.append(result)

@@ -80,6 +80,7 @@ class Ownership:
                 connection.send()
                 connection.patience = ANSWER_SECONDS
                 self._sign(accounts)
+            connection.listen()
         except BaseException:
             connection.close()
             raise
@@ -170,6 +171,7 @@ class Ownership:
             self._count()
             connection.end_namesakes()  # Once our last session has gone, so has all doubt.
             self._lock(self._accounts)
+            connection.listen()
             if (commits := self._check_count(is_in_doubt)) != self._commits:
                 # A commit shows once its session is ended, even if a synchronous replica lacks it.
                 # Another write waits for both.

@@ -1,4 +1,4 @@
-"""A host's stores in PostgreSQL, from waiting for them to giving them up."""
+"""A host's store in PostgreSQL, from waiting for it to giving it up."""
 
 import secrets
 from collections.abc import Callable, Collection
@@ -7,18 +7,14 @@ from typing import Any, TypeVar
 
 from twisted.internet.defer import Deferred
 
-from frivolity.store.club import ClubStore
-from frivolity.store.guests import GuestNames
+from frivolity.store.notices import NOTICES
 from frivolity.store.postgres import schema
 from frivolity.store.postgres.ownership import Ownership
 from frivolity.store.postgres.worker import Worker
-from frivolity.store.records import Records
-from frivolity.store.sql import Connection
 from frivolity.store.stores import COOKIE_KEY_BYTES, Services, Stores
 from frivolity.store.tables import Store
-from frivolity.store.transactions import Transactional, Transactions
+from frivolity.store.transactions import Transactions
 
-S = TypeVar("S", bound=Transactional)
 T = TypeVar("T")
 
 
@@ -29,8 +25,9 @@ class PostgresStores(Stores):
         self._ownership = Ownership(url)
         self._connection = self._ownership.connection
         self.worker = Worker(self._ownership, reactor, on_lost)
+        self.store = _Threaded(self._ownership, self.worker)
+        self.worker.on_wake = self.store.wake_all
         self.worker.start()
-        self.tables = self._threaded(Store)
 
     def reach(self) -> Deferred[None]:
         return self.worker.run(self._ownership.connect)
@@ -50,15 +47,6 @@ class PostgresStores(Stores):
     def is_owned(self) -> bool:
         return self.worker.is_confirmed
 
-    def records(self) -> Transactions[Records]:
-        return self._threaded(Records)
-
-    def club(self) -> Transactions[ClubStore]:
-        return self._threaded(ClubStore)
-
-    def guests(self) -> Transactions[GuestNames]:
-        return self._threaded(GuestNames)
-
     def cookie_key(self) -> bytes:
         return self._cookie_key
 
@@ -75,16 +63,10 @@ class PostgresStores(Stores):
             self._connection.close()
             raise
 
-    def _threaded(self, kind: Callable[[Connection], S]) -> Transactions[S]:
-        return _Threaded(kind, self._ownership, self.worker)
 
-
-class _Threaded(Transactions[S]):
-    def __init__(
-        self, kind: Callable[[Connection], S], ownership: Ownership, worker: Worker
-    ) -> None:
-        super().__init__(kind(ownership.connection))
-        self._reader = kind(ownership.reader)
+class _Threaded(Transactions[Store]):
+    def __init__(self, ownership: Ownership, worker: Worker) -> None:
+        super().__init__(Store(ownership.connection), Store(ownership.reader))
         self._ownership = ownership
         self._worker = worker
 
@@ -96,11 +78,25 @@ class _Threaded(Transactions[S]):
     def may_be_replaced(self) -> bool:
         return self._worker.has_lapsed
 
-    def run(self, work: Callable[[S], T]) -> Deferred[T]:
-        return self._worker.run(partial(self._ownership.transact, self._store, work))
+    def run(self, work: Callable[[Store], T]) -> Deferred[T]:
+        signals: set[str] = set()
 
-    def read(self, work: Callable[[S], T]) -> Deferred[T]:
+        def signalling(store: Store) -> T:
+            result = work(store)
+            signals.update(self._take_signals())
+            if signals - {NOTICES}:  # Those come with moves, and are for this host's own parlors.
+                self._ownership.connection.wake_hosts()
+            return result
+
+        def tell(result: T) -> T:
+            self._tell(signals)
+            return result
+
+        job = partial(self._ownership.transact, self._store, signalling)
+        return self._worker.run(job).addCallback(tell)
+
+    def read(self, work: Callable[[Store], T]) -> Deferred[T]:
         return self._worker.read(partial(self._ownership.read, self._reader, work))
 
     def close(self) -> None:
-        """The connections are the other stores' too."""
+        """The worker closes the connections."""

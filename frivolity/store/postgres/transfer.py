@@ -1,4 +1,4 @@
-"""Moving the databases of a `state_dir` into PostgreSQL."""
+"""Moving the database of a `state_dir` into PostgreSQL."""
 
 import hashlib
 import sqlite3
@@ -6,10 +6,12 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from frivolity.store.database import StoreError, databases_in, explained, lock_folder, open_database
+from frivolity.store.database import StoreError, databases_in, explained, lock_folder
 from frivolity.store.postgres import schema
 from frivolity.store.postgres.connection import PostgresConnection
+from frivolity.store.sql import tables_in
 from frivolity.store.stores import COOKIE_KEY
+from frivolity.store.tables import FILE, open_file
 
 MOVED = "moved-to-postgresql"
 """The folder in `state_dir` where the files are put aside."""
@@ -20,8 +22,10 @@ def move_in(state_dir: Path, url: str) -> dict[str, int]:
     if not any(state_dir.glob("*.sqlite")) and not (state_dir / MOVED).exists():
         raise StoreError(f"{state_dir} has no SQLite file to move")
     with lock_folder(state_dir), closing(_connect(state_dir, url)) as target:
+        if any(state_dir.glob("*.sqlite")):
+            open_file(state_dir).close()
         names = sorted(databases_in(state_dir))
-        if unknown := [name for name in names if name not in schema.FILES]:
+        if unknown := [name for name in names if name != FILE]:
             raise StoreError(f"{state_dir / unknown[0]} is not one of our databases: move it away")
         target.end_namesakes()
         with target.transaction(lock="formats"):
@@ -53,7 +57,7 @@ def _copy_folder(state_dir: Path, names: list[str], target: PostgresConnection) 
     target.execute("CREATE TABLE moved_files (name TEXT PRIMARY KEY, size BIGINT, digest TEXT)")
     for name in names:
         with _opened(state_dir / name) as source:
-            size = sum(_copy(source, table, target) for table in _tables(source))
+            size = sum(_copy(source, table, target) for table in tables_in(source))
             row = name, size, _digest(source)
         target.execute("INSERT INTO moved_files VALUES (?, ?, ?)", row)
     if (state_dir / COOKIE_KEY).exists():
@@ -74,19 +78,14 @@ def _require_copied(state_dir: Path, names: list[str], target: PostgresConnectio
 
 @contextmanager
 def _opened(path: Path) -> Iterator[sqlite3.Connection]:
-    with closing(open_database(path, schema.FILES[path.name])) as source, explained(path):
+    with closing(open_file(path.parent)) as source, explained(path):
         source.execute("BEGIN")  # A command may write meanwhile.
         yield source
 
 
-def _tables(source: sqlite3.Connection) -> list[str]:
-    query = "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite%'"
-    return [name for (name,) in source.execute(query)]
-
-
 def _digest(source: sqlite3.Connection) -> str:
     digest = hashlib.sha256()
-    for table in _tables(source):
+    for table in tables_in(source):
         for row in source.execute(f"SELECT * FROM {table}"):
             digest.update(ascii((table, row)).encode())
     return digest.hexdigest()

@@ -39,6 +39,8 @@ class Worker:
 
     def __init__(self, ownership: Ownership, reactor: Any, on_lost: Callable[[str], None]) -> None:
         self.patience: float = PATIENCE_SECONDS
+        self.on_wake: Callable[[], None] = lambda: None
+        """Another process has written. That is heard by the next heartbeat at the latest."""
         self._ownership = ownership
         self._reactor = reactor
         self._on_lost = on_lost
@@ -117,6 +119,9 @@ class Worker:
             outcome = _outcome_of(job)
             self._busy_since = None
             self._reactor.callFromThread(self._finished, result, began, outcome)
+            if self._ownership.connection.was_woken:
+                self._ownership.connection.was_woken = False
+                self._reactor.callFromThread(self.on_wake)
         self._ownership.connection.close()
 
     def _read(self) -> None:

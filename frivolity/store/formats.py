@@ -1,0 +1,81 @@
+"""The database's formats. To add a table or a column, append a step to the last one.
+
+Each step runs on SQLite and on PostgreSQL. Once a format is released, begin the next.
+"""
+
+import json
+
+from frivolity.store import released_formats
+from frivolity.store.database import Migration
+from frivolity.store.separate_files import join_separate_stores
+from frivolity.store.sql import Connection
+
+
+def _join_outboxes(database: Connection) -> None:
+    query = "SELECT method, args FROM bookkeeper_outbox ORDER BY id"
+    for method, args in database.execute(query).fetchall():
+        *parlor, subject = json.loads(args)
+        database.execute(
+            "INSERT INTO outbox (queue, kind, subject, detail) VALUES ('corrections', ?, ?, ?)"
+            " ON CONFLICT DO NOTHING",
+            (method.removeprefix("admin."), subject, "".join(parlor)),
+        )
+    database.execute("DROP TABLE bookkeeper_outbox")
+
+
+MIGRATIONS: list[Migration] = [
+    *released_formats.TABLES,
+    (
+        join_separate_stores,
+        # The rules of rating are not SQL, so this leaves each ladder for the bookkeeper to rebuild.
+        """
+    DROP TABLE ratings;
+    DROP TABLE ladders;
+    CREATE INDEX unrated_records ON records (ruleset, id) WHERE rated_pace IS NULL AND void = 0;
+    ALTER TABLE pace_ladders ADD COLUMN games INTEGER NOT NULL DEFAULT 0;
+    UPDATE pace_ladders SET state = 'discarded' WHERE state = 'building';
+    INSERT INTO pace_ladders (ruleset, pace, state, rated_through, size)
+        SELECT ruleset, pace, 'building', 0, 0 FROM pace_ladders WHERE state = 'shown'
+        UNION SELECT ruleset, 'open', 'building', 0, 0 FROM records
+        WHERE rated_pace IS NULL AND void = 0
+    """,
+        """
+    CREATE TABLE waiting_records AS
+        SELECT parlor, id, table_id, ended FROM outbox JOIN games ON id = game_id;
+    DROP TABLE outbox;
+    CREATE TABLE outbox (
+        id INTEGER PRIMARY KEY,
+        queue TEXT NOT NULL,
+        kind TEXT NOT NULL,
+        subject TEXT NOT NULL,
+        detail TEXT NOT NULL,
+        UNIQUE (subject, queue, kind, detail)
+    );
+    CREATE INDEX outbox_in_order ON outbox (queue, id);
+    INSERT INTO outbox (queue, kind, subject, detail)
+        SELECT parlor, 'record', id, table_id FROM waiting_records ORDER BY ended;
+    DROP TABLE waiting_records
+    """,
+        _join_outboxes,
+        # Release 0.2 deleted these after the member, and so may have stopped in between.
+        """
+    DELETE FROM channels WHERE account IN (SELECT account FROM people WHERE kind = 'deleted');
+    DELETE FROM names WHERE jid IN (SELECT account FROM people WHERE kind = 'deleted')
+    """,
+        """
+    ALTER TABLE channels ADD COLUMN trouble TEXT NOT NULL DEFAULT '';
+    ALTER TABLE channels ADD COLUMN not_before REAL NOT NULL DEFAULT 0; -- Unix time
+    UPDATE channels SET medium = 'new_email' WHERE medium = 'email' AND challenge <> '';
+    CREATE INDEX channels_by_new_token ON channels (token) WHERE medium = 'new_email';
+    CREATE TABLE notice_reviews ( -- tables at which a player has since turned a medium on
+        parlor TEXT NOT NULL,
+        table_id TEXT NOT NULL,
+        asked REAL NOT NULL,
+        PRIMARY KEY (parlor, table_id)
+    ) WITHOUT ROWID;
+    CREATE INDEX notice_reviews_in_order ON notice_reviews (parlor, asked);
+    INSERT INTO notice_reviews SELECT DISTINCT parlor, table_id, 0 FROM seats
+    WHERE account IN (SELECT account FROM channels WHERE is_on = 1)
+    """,
+    ),
+]
