@@ -77,5 +77,22 @@ MIGRATIONS: list[Migration] = [
     INSERT INTO notice_reviews SELECT DISTINCT parlor, table_id, 0 FROM seats
     WHERE account IN (SELECT account FROM channels WHERE is_on = 1)
     """,
+        """
+    CREATE TABLE table_keys (   -- they outlast their tables
+        table_id TEXT PRIMARY KEY,
+        parlor TEXT NOT NULL,
+        spec_key TEXT NOT NULL,
+        closed REAL,            -- Unix time
+        missing TEXT NOT NULL   -- JSON: the seats for which the game never started
+    ) WITHOUT ROWID;
+    CREATE UNIQUE INDEX table_keys_by_key ON table_keys (parlor, spec_key);
+    CREATE INDEX table_keys_by_closing ON table_keys (closed) WHERE closed IS NOT NULL;
+    CREATE TABLE table_quotas (
+        table_id TEXT NOT NULL,
+        name TEXT NOT NULL,
+        PRIMARY KEY (table_id, name)
+    ) WITHOUT ROWID;
+    CREATE INDEX table_quotas_by_name ON table_quotas (name)
+    """,
     ),
 ]

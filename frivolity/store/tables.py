@@ -6,6 +6,7 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from frivolity.store.bookings import Bookings
 from frivolity.store.database import (
     Database,
     Durability,
@@ -81,6 +82,7 @@ class Store:
         self._database = database
         self._run = database.execute
         self.seats = Seats(database)
+        self.bookings = Bookings(database)
         self.signals: set[str] = set()
         """What a write adds here is told after its commit: see `Transactions.listen`."""
         self.notices = NoticeRows(database, self.signals.add)
@@ -225,7 +227,7 @@ class Store:
         return self._finished("ORDER BY ended DESC LIMIT ?", most)
 
     def forget_games(self, ended_before: float, most: int, parlors: Sequence[str] = ()) -> int:
-        """Delete old games whose records have been delivered, and say how many went.
+        """Delete old games whose records have been delivered, and keys. Says how many went.
 
         With no `parlors`, it takes those of any.
         """
@@ -238,7 +240,7 @@ class Store:
         self._database.executemany("DELETE FROM journal WHERE game_id = ?", old)
         self._database.executemany("DELETE FROM results WHERE game_id = ?", old)
         self._database.executemany("DELETE FROM games WHERE id = ?", old)
-        return len(old)
+        return max(len(old), self.bookings.forget(ended_before, most, parlors))
 
     def post(self, game_id: str) -> None:
         """Put its record in the outbox. That wakes nobody: its table sends it, after its news."""
