@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from frivolity.protocol.acts import particulars
 from frivolity.protocol.problems import Problem
 from frivolity.site import members
 from frivolity.site.members import DAY
@@ -102,11 +103,11 @@ class Moderator:
     def dismiss(self, report_id: int) -> None:
         if not (subject := self.store.moderation.close_report(report_id)):
             raise Problem("report_closed")
-        self._log("dismiss", subject, f"report {report_id}")
+        self._log("dismiss", subject, particulars(report=report_id))
 
     def void(self, parlor: str, game_id: str, reason: str) -> None:
         self.store.outbox.post(Item(CORRECTIONS, "void_game", game_id, parlor))
-        self._log("void", "", f"{parlor}/{game_id} {_short(reason)}".strip())
+        self._log("void", "", particulars(parlor=parlor, game=game_id, reason=_short(reason)))
 
     def announce(self, words: str) -> None:
         """The latest in the log is the one that stands."""
@@ -116,7 +117,7 @@ class Moderator:
         """Returns the link's path."""
         if not 1 <= uses <= MAX_USES:
             raise Problem("invitation_uses", {"most": MAX_USES})
-        self._log("invite", "", f"{uses} use(s), {_span(days)}")
+        self._log("invite", "", particulars(uses=uses, days=days))
         return members.invitation_path(self.store, uses, self._until(days))
 
     # These would let one take over or destroy a membership, so they are the operator's alone.
@@ -166,7 +167,7 @@ class Moderator:
         return self.now + days * DAY if days else FOR_EVER
 
     def _sanction(self, act: str, person: Person, days: float, reason: str) -> None:
-        self._change(act, person, f"{_span(days)}: {_short(reason)}".removesuffix(": "))
+        self._change(act, person, particulars(days=days, reason=_short(reason)))
         self.store.moderation.close_reports_about(person.account)
 
     def _change(self, act: str, person: Person, detail: str = "") -> None:
@@ -175,10 +176,6 @@ class Moderator:
 
     def _log(self, act: str, subject: str, detail: str = "") -> None:
         self.store.moderation.log(Act(self.now, self.account, act, subject, detail))
-
-
-def _span(days: float) -> str:
-    return f"for {days:g} day(s)" if days else "with no end"
 
 
 def _short(typed: str) -> str:

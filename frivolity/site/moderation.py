@@ -139,7 +139,7 @@ class Moderation:
             lambda it: it.moderation.acts(PAGE + 1, before=request.after, subject=request.subject)
         )
         logged = [
-            LoggedAct(it.id, it.time, named(it.moderator), it.act, named(it.subject), it.detail)
+            LoggedAct(it.id, it.time, named(it.moderator), it.act, named(it.subject), it.words)
             for it in acts
         ]
         return Page.cut(logged, PAGE, lambda last: last.id)

@@ -121,6 +121,6 @@ class OwnProfile:
             *astuple(people.profile(me)),
             await people.blocked_by(me),
             [OwnReport(each.time, each.subject, each.reason) for each in reports],
-            [OwnAct(each.time, each.act, each.detail) for each in acts if each.act != "dismiss"],
+            [OwnAct(each.time, each.act, each.words) for each in acts if each.act != "dismiss"],
             await self._channels.describe(me),
         )

@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable
 from typing import NamedTuple
 
+from frivolity.protocol import acts
 from frivolity.store.database import mark_erased
 from frivolity.store.sql import Connection
 
@@ -33,7 +34,12 @@ class Act(NamedTuple):
     act: str
     subject: str
     detail: str
+    """From `acts.particulars`, or an announcement's words."""
     id: int = 0
+
+    @property
+    def words(self) -> str:
+        return acts.in_words(self.act, self.detail)
 
 
 class Moderation:
