@@ -121,8 +121,7 @@ class Host(MultiService):
             if child is not None:
                 child.setServiceParent(self)
         if config.web and people:
-            registry, token = self.networks.stats.registry, config.web.metrics_token
-            metrics = Metrics(registry, self.supervisor, reactor, token)
+            metrics = Metrics(self.networks.stats.registry, self.supervisor, reactor, config.web)
             metrics.setServiceParent(self)
             private = {b"healthz": Health(self._problem), b"metrics": metrics}
             public = {b"healthz": private[b"healthz"]} if config.web.monitor else private

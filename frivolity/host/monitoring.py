@@ -14,6 +14,7 @@ from twisted.internet.interfaces import IReactorTime
 from twisted.web import http
 from twisted.web.resource import Resource
 
+from frivolity.config.web import WebSettings
 from frivolity.host.supervisor import ServiceSupervisor
 from frivolity.protocol import jids
 from frivolity.protocol.states import State
@@ -25,6 +26,7 @@ from frivolity.web.responses import header, plain
 from frivolity.xmpp.stats import LATENCY_BOUNDS
 
 LAG_INTERVAL = 0.5
+REFUSED = "Give web.metrics_token, or ask on loopback at a port that no proxy serves."
 
 _OF_A_PROXY = (b"forwarded", b"x-forwarded-", b"x-real-ip", b"via")
 
@@ -60,10 +62,12 @@ class Metrics(Resource, Service):
         registry: CollectorRegistry,
         supervisor: ServiceSupervisor,
         clock: IReactorTime,
-        token: str,
+        settings: WebSettings,
     ) -> None:
         super().__init__()
-        self._token = token
+        self._token = settings.metrics_token
+        # A proxy comes from loopback, and need not add any header.
+        self._trusts_loopback = bool(settings.monitor) or not settings.behind_proxy
         self._registry = registry
         self._supervisor = supervisor
         self._clock = clock
@@ -90,8 +94,8 @@ class Metrics(Resource, Service):
         self._alarm.cancel()
 
     def render_GET(self, request: Any) -> bytes:
-        if not (_is_local(request) or self._has_token(request)):
-            return plain(request, http.FORBIDDEN, "Ask on loopback, or give web.metrics_token.")
+        if not ((self._trusts_loopback and _is_local(request)) or self._has_token(request)):
+            return plain(request, http.FORBIDDEN, REFUSED)
         self._tables.clear()
         for parlor in self._supervisor.parlors:
             counts = Counter(referee.table.state for referee in parlor.referees.values())

@@ -99,7 +99,7 @@ async def test_metrics_count_tables_calls_and_faults(website):
 @ensureDeferred
 async def test_a_monitor_port_takes_metrics_off_the_public_one(website):
     (port,) = free_ports(1)
-    site = await website(monitor={"port": port})
+    site = await website(monitor={"port": port}, behind_proxy=True)
     assert (await site.fetch("/metrics")).code == 404
     assert "frivolity_tables" in (await site.fetch("/metrics", port=port)).text
     assert (await site.fetch("/", port=port)).code == 404
@@ -141,6 +141,13 @@ async def test_metrics_are_for_loopback_that_no_proxy_forwarded_and_for_the_toke
             assert refused.code == 403 and site.parlor not in refused.text
         answer = await site.fetch("/metrics", authorization="Bearer s3cret", **proxied)
         assert answer.code == (200 if token else 403)
+
+
+@ensureDeferred
+async def test_behind_a_proxy_loopback_gets_no_metrics_from_the_sites_port(website):
+    site = await website(behind_proxy=True, metrics_token="s3cret")
+    assert (await site.fetch("/metrics")).code == 403
+    assert (await site.fetch("/metrics", authorization="Bearer s3cret")).code == 200
 
 
 @ensureDeferred
