@@ -1,10 +1,11 @@
 """Ladders, ratings and past games, for anyone. Volity has no calls for these."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import Literal
 
 from frivolity.bookkeeper.base import BookkeeperBase
 from frivolity.bookkeeper.record import account_of
+from frivolity.config.parlor import ParlorSettings
 from frivolity.protocol.calls import rpc
 from frivolity.protocol.errors import Fault
 from frivolity.protocol.values import GAMES_IN_A_PAGE, Value, page
@@ -50,15 +51,27 @@ class Results(BookkeeperBase):
 
     @rpc("frivolity.get_games")
     async def get_games(self, caller: str, player: str, before: int = 0) -> list[Value]:
-        return await self.read(lambda records: games_of(records, player, caller, before))
+        hidden = self._parlors_hidden_from(caller)
+        return await self.read(lambda records: games_of(records, player, caller, before, hidden))
 
     @rpc("frivolity.get_recent_games")
     async def get_recent_games(self, caller: str, ruleset: str = "") -> list[Value]:
+        hidden = self._parlors_hidden_from(caller)
         return await self.read(
             lambda records: _summaries(
-                records.search(ruleset=ruleset, most=GAMES_IN_A_PAGE, only_public=True)
+                records.search(
+                    ruleset=ruleset, most=GAMES_IN_A_PAGE, only_public=True, hidden_parlors=hidden
+                )
             )
         )
+
+    def _parlors_hidden_from(self, caller: str) -> list[str]:
+        """The site shows a hidden parlor's games only on that parlor's own page."""
+        if caller == self._standing.site:
+            return []
+        ours = self.supervisor.accounts.items()
+        unlisted = (jid for jid, it in ours if isinstance(it, ParlorSettings) and not it.visible)
+        return [*unlisted, *self.settings.hidden_parlors]
 
 
 def ladders_of(records: Records, ruleset: str, most: int) -> list[dict[str, Value]]:
@@ -109,10 +122,12 @@ def history_of(records: Records, player: str, viewer: str, ruleset: str, pace: s
     return [[time, round(rating), round(deviation)] for time, rating, deviation in points]
 
 
-def games_of(records: Records, player: str, viewer: str, before: int) -> list[Value]:
-    """A hidden table's game is listed only to those who played in it."""
-    account = _identified(records, player)
-    return _summaries(records.games_of(account, account_of(viewer), before, GAMES_IN_A_PAGE))
+def games_of(
+    records: Records, player: str, viewer: str, before: int, hidden_parlors: Collection[str] = ()
+) -> list[Value]:
+    """A game at a hidden table or parlor is listed only to those who played in it."""
+    account, viewer = _identified(records, player), account_of(viewer)
+    return _summaries(records.games_of(account, viewer, before, GAMES_IN_A_PAGE, hidden_parlors))
 
 
 def _identified(records: Records, player: str) -> str:

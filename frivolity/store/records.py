@@ -1,7 +1,7 @@
 """The bookkeeper's part of the store: game records, open records, ratings and stances."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from datetime import datetime
 from typing import Any, NamedTuple
 
@@ -39,6 +39,11 @@ def timestamp(time: str) -> float:
 
 def players_in(record: Record) -> set[str]:
     return {player for history in record["seats"].values() for player in history}
+
+
+def _public(hidden_parlors: Collection[str]) -> str:
+    """A condition, with a parameter for each of the parlors."""
+    return "hidden = 0" + " AND parlor != ?" * len(hidden_parlors)
 
 
 class Records:
@@ -93,6 +98,7 @@ class Records:
         since: float | None = None,
         most: int = ALL,
         only_public: bool = False,
+        hidden_parlors: Collection[str] = (),
     ) -> Iterator[Record]:
         """Newest first, each with its `id`. The ruleset is a base URI, or a full one."""
         conditions = {
@@ -103,18 +109,20 @@ class Records:
             "ended >= ?": since,
         }
         given = {clause: value for clause, value in conditions.items() if value not in ("", None)}
-        where = " AND ".join([*given, "hidden = 0" if only_public else "TRUE"])
+        where = " AND ".join([*given, _public(hidden_parlors) if only_public else "TRUE"])
         query = f"records WHERE {where} ORDER BY ended DESC, id DESC LIMIT ?"
-        return self._records(query, *given.values(), most)
+        return self._records(query, *given.values(), *(hidden_parlors if only_public else ()), most)
 
-    def games_of(self, player: str, viewer: str, before: int, most: int) -> Iterator[Record]:
+    def games_of(
+        self, player: str, viewer: str, before: int, most: int, hidden_parlors: Collection[str] = ()
+    ) -> Iterator[Record]:
         """Latest first, from below the id `before` if given. Hidden ones only if `viewer`'s too."""
         return self._records(
             "participants AS own CROSS JOIN records WHERE id = own.record_id"
-            " AND own.player = ? AND own.record_id < ? AND (hidden = 0 OR EXISTS"
+            f" AND own.player = ? AND own.record_id < ? AND ({_public(hidden_parlors)} OR EXISTS"
             " (SELECT 1 FROM participants WHERE player = ? AND record_id = id))"
             " ORDER BY own.record_id DESC LIMIT ?",
-            *(player, before or 2**62, viewer, most),
+            *(player, before or 2**62, *hidden_parlors, viewer, most),
         )
 
     def next_for(self, ladder: ratings.Ladder, most: int) -> list[Record]:

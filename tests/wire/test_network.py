@@ -73,7 +73,7 @@ class Site:
         return self.host.supervisor.by_account[bare(self.keys["bookkeeper"]["jid"])]
 
     def records(self):
-        return list(self.books._records._store.search())
+        return list(self.books._store._store.records.search())
 
     async def bring_back(self):
         await self.host.supervisor.restart(self.books.jid)
@@ -197,7 +197,7 @@ async def test_a_hanged_villager_may_leave_and_still_shares_the_win(world):
 
     # The four share what the wolf has lost.
     question = books["jid"], "frivolity.get_ladders", WEREWOLF
-    records = host.supervisor.by_account[bare(books["jid"])]._records._store
+    records = host.supervisor.by_account[bare(books["jid"])]._store._store.records
     await until(records.ratings.ladders)
     (ladder,) = await wolf.player.ask(*question)
     ratings = {each["players"][0]: each["rating"] for each in ladder["entries"]}
@@ -234,7 +234,7 @@ async def test_a_game_outlives_a_restart_of_the_bookkeeper(world):
     await start_game(x, o)
     await x_wins(x, o)
     assert len(await until(site.records)) == 1
-    assert not site.books._records._store.open_record(x.referee)
+    assert not site.books._store._store.records.open_record(x.referee)
 
 
 @one_mode
@@ -264,7 +264,7 @@ async def test_a_player_who_began_during_an_outage_and_left_does_not_cost_the_re
     await x.ask("volity.suspend_game")
     spare = await substitute(world, o)
     await start_game(x, spare)
-    assert site.books._records._store.open_record(x.referee)
+    assert site.books._store._store.records.open_record(x.referee)
     await x_wins(x, spare)
     (record,) = await until(site.records)
     assert record["seats"]["o"] == accounts(o, spare)
@@ -323,11 +323,11 @@ async def test_a_record_waits_out_a_full_disk(world):
     site = await Site.open(world)
     x, o = await world.table(site.parlor.jid, "x", "o")
     await start_game(x, o)
-    site.books._records._store._run("PRAGMA query_only = ON")
+    site.books._store._store.records._run("PRAGMA query_only = ON")
     await x_wins(x, o)
     await until(lambda: site.books._problem)
     assert not site.records()
-    site.books._records._store._run("PRAGMA query_only = OFF")
+    site.books._store._store.records._run("PRAGMA query_only = OFF")
     assert len(await until(site.records)) == 1
 
 

@@ -87,7 +87,7 @@ def send(net, *players, by=None, **members):
 
 
 def stored(net):
-    return list(net.books._records._store.search())
+    return list(net.books._store._store.records.search())
 
 
 async def fails(code, call):
@@ -121,7 +121,7 @@ async def test_a_long_resource_does_not_keep_a_player_out_of_the_record(world, n
 @ensureDeferred
 async def test_a_refused_game_leaves_the_open_record_as_it_was(net, monkeypatch):
     await prepare(net, True, net.ann, net.bob)
-    before = net.books._records._store.open_record(net.referee.jid)
+    before = net.books._store._store.records.open_record(net.referee.jid)
     for consent, reason in [
         (Bare(False), "players_not_authorized"),
         (Fault(607, "who are you?"), "players_not_responding"),
@@ -131,7 +131,7 @@ async def test_a_refused_game_leaves_the_open_record_as_it_was(net, monkeypatch)
         net.cy.consent = consent
         for is_new in (True, False):
             assert await prepare(net, is_new, net.cy) == [reason, [net.cy.jid]]
-    assert net.books._records._store.open_record(net.referee.jid) == before
+    assert net.books._store._store.records.open_record(net.referee.jid) == before
 
 
 @ensureDeferred
@@ -189,27 +189,44 @@ async def test_a_game_id_counts_once_for_each_parlor(world, net):
     await reconfigure(world, net, hidden_parlors=[other.jid])
     for sender in (net.referee, net.referee, net.parlor, other):
         assert await send(net, net.ann, net.bob, by=sender, parlor=bare(sender.jid), game_id="1")
-    games = await ask(net, "frivolity.get_recent_games", "")
-    assert [each["parlor"] for each in games] == [bare(other.jid), bare(net.parlor.jid)]
+    assert [each["parlor"] for each in stored(net)] == [bare(other.jid), bare(net.parlor.jid)]
     (ladder,) = await ask(net, "frivolity.get_ladders", GAME)
     assert [each["games"] for each in ladder["entries"]] == [2, 2]
     assert await ask(net, "frivolity.get_recent_games", RPS) == []
 
 
 @ensureDeferred
+async def test_a_hidden_parlor_is_named_only_to_those_who_played_there(world, net):
+    async def parlors(by, *call):
+        return [each["parlor"] for each in await ask(net, *call, by=by)]
+
+    other = await world.player("other")
+    net.own["visible"] = False
+    await reconfigure(world, net, hidden_parlors=[other.jid])
+    own = net.host.supervisor.by_account[bare(net.own["jid"])]
+    for sender in (net.parlor, other, own):
+        assert await send(net, net.ann, net.bob, by=sender, parlor=bare(sender.jid))
+    public, games_of_ann = [bare(net.parlor.jid)], ("frivolity.get_games", net.ann.jid)
+    assert await parlors(net.cy, "frivolity.get_recent_games", "") == public
+    assert await parlors(net.cy, "frivolity.get_recent_games", GAME) == public
+    assert await parlors(net.cy, *games_of_ann) == public
+    assert await parlors(net.bob, *games_of_ann) == [bare(own.jid), bare(other.jid), *public]
+
+
+@ensureDeferred
 async def test_a_failing_disk_is_608_and_costs_no_record(net):
     await prepare(net, True, net.ann, net.bob)
-    net.books._records._store._run("PRAGMA query_only = ON")
+    net.books._store._store.records._run("PRAGMA query_only = ON")
     await fails(608, prepare(net, False, net.ann, net.cy))
     await fails(608, send(net, net.ann, net.cy))
-    net.books._records._store._run("PRAGMA query_only = OFF")
+    net.books._store._store.records._run("PRAGMA query_only = OFF")
     assert await send(net, net.ann, net.cy) is True
 
 
 @ensureDeferred
 async def test_stale_open_records_are_dropped_only_if_asked(world, net):
     await prepare(net, True, net.ann)
-    records, stale = net.books._records._store, f"{bare(net.parlor.jid)}/stale"
+    records, stale = net.books._store._store.records, f"{bare(net.parlor.jid)}/stale"
     records.keep_open(stale, records.open_record(net.referee.jid), now=0)
     await prepare(net, False, net.ann)
     assert records.open_record(stale)
