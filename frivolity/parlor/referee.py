@@ -205,7 +205,8 @@ class Referee(Entity):
         self.room.receive(presence)
 
     def on_message(self, message: Element) -> None:
-        if (speaker := self._chat.keep(message)) and self.table.out_of_game:
+        speaker = self._chat.keep(message)
+        if speaker and (self.table.out_of_game or self.table.access.awaits_private_chat):
             self._tell_table(events.Spoke(speaker))
 
     def room_entered(self, admission: Admission) -> None:

@@ -13,6 +13,8 @@ from frivolity.xmpp.entity import Entity
 from frivolity.xmpp.errors import Bounced, Unreachable
 from frivolity.xmpp.room import Room
 
+NOT_CLOSED = "The chat server would not close this room, so strangers may read what you say here."
+
 log = Logger()
 
 
@@ -60,6 +62,8 @@ class RoomMembers:
                 log.warn("{room} did not take its members: {why!r}", room=self._room.jid, why=error)
                 if self._room.is_inside and (not isinstance(error, Bounced) or error.is_temporary):
                     self._room.come_back_later()
+                elif self._room.is_inside and applied[0]:
+                    self._room.say(NOT_CLOSED)
         waiting, self._waiting = self._waiting or [], None
         for action in waiting:
             action()

@@ -16,6 +16,13 @@ class Access:
     admitted: list[str] = field(default_factory=list)
     """Those who may come while the table is private. It is empty only if that has never been so."""
     removed: list[str] = field(default_factory=list)
+    has_private_chat: bool = False
+    """Whether anyone has spoken while it was private. A server may keep that in the room."""
+
+    @property
+    def awaits_private_chat(self) -> bool:
+        """Whether the next line would be the first that is private."""
+        return self.private and not self.has_private_chat
 
     @property
     def has_been_private(self) -> bool:

@@ -58,6 +58,8 @@ def _apply(table: Table, event: events.Event) -> None:
         case events.Renamed(jid):
             attendance.rename(table, jid)
         case events.Spoke(jid):
+            if table.access.awaits_private_chat:
+                table.access.has_private_chat = table.changed = True
             attendance.mark_speaker(table, jid)
         case events.Rejoined(occupants, _, woke):
             attendance.reconcile(table, occupants, woke)

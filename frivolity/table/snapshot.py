@@ -39,6 +39,7 @@ def take(table: Table) -> dict[str, Value]:
         "private": table.access.private,
         "admitted": table.access.admitted,
         "removed": table.access.removed,
+        "private_chat": table.access.has_private_chat,
         "kept_open": table.kept_open,
         "reserved": table.reserved,
         "booking": table.booking and _dump_booking(table.booking),
@@ -84,6 +85,7 @@ def restore(
         private=snapshot.get("private", False),
         admitted=snapshot.get("admitted", []),
         removed=snapshot.get("removed", []),
+        has_private_chat=snapshot.get("private_chat", snapshot.get("private", False)),
     )
     table.kept_open = snapshot.get("kept_open", False)
     table.reserved = snapshot.get("reserved", {})

@@ -59,6 +59,17 @@ def test_a_private_table_admits_those_who_were_there_or_are_invited():
     assert d.record["hidden"] is True
 
 
+def test_a_table_with_private_chat_stays_private():
+    d = Driver()
+    d.happen(events.Spoke(BOB))
+    for private in (True, False, True):
+        assert d.call(ANN, "frivolity.set_private", private) is None
+    d.happen(events.Spoke(BOB))
+    d.restart()
+    assert d.call(ANN, "frivolity.set_private", False) == 609
+    assert d.table.access.private
+
+
 def test_going_private_in_mid_game_hides_no_result():
     d = Driver().start()
     d.call(ANN, "frivolity.set_private", True)

@@ -8,7 +8,7 @@ from twisted.logger import capturedLogs, formatEvent
 
 from frivolity.games.hearts import Hearts
 from frivolity.protocol import jids
-from frivolity.protocol.errors import Refusal
+from frivolity.protocol.errors import Fault, Refusal
 from frivolity.xmpp import ownership
 from frivolity.xmpp.errors import Bounced, Expelled
 from frivolity.xmpp.markup import tag
@@ -99,6 +99,8 @@ async def test_a_stranger_gets_none_of_a_private_tables_chat(world):
     with pytest.raises(Refusal, match="jid_not_present"):
         await stranger.ask(referee.jid, "frivolity.get_chat")
     assert [line["words"] for line in await o.ask("frivolity.get_chat")] == ["between us"]
+    with pytest.raises(Fault, match="said in private"):
+        await x.ask("frivolity.set_private", False)
 
 
 @ensureDeferred
@@ -130,6 +132,17 @@ async def test_a_private_room_follows_invitations_removals_and_bans(world):
     assert [await knock(passer), await knock(pest)] == ["registration-required"] * 2
     await x.ask("frivolity.set_private", False)
     assert [await knock(passer), await knock(pest)] == ["admitted"] * 2
+
+
+@ensureDeferred
+async def test_players_are_told_if_the_server_will_not_close_the_room(world, monkeypatch):
+    async def refuse(owner, room):
+        raise Bounced("not-acceptable", "")
+
+    monkeypatch.setattr(ownership, "close_to_strangers", refuse)
+    _, x, o, _ = await a_table(world)
+    await x.ask("frivolity.set_private", True)
+    await until(lambda: any("strangers may read" in words for _, words in o.chat))
 
 
 @ensureDeferred

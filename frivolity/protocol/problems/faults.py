@@ -149,6 +149,7 @@ FAULTS: dict[Code, dict[str, str]] = {
         "bot_is_seated": "the bot is seated",
         "bots_alone": "bots cannot play without a human",
         "bots_left_alone": "bots cannot go on without one of the game's own players",
+        "chat_is_private": "This table stays private, since things have been said in private here.",
         "email_unconfirmed": "Confirm an email address first.",
         "fixed_under_terms": "under terms, seats and settings are fixed until the end",
         "foreign_fault": "{text}",

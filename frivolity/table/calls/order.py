@@ -35,6 +35,8 @@ def remove_player(table: Table, caller: Participant, jid: str) -> None:
 @rpc("frivolity.set_private", ALWAYS - {State.AUTHORIZING})
 def set_private(table: Table, caller: Participant, private: bool) -> None:
     _require_creator(table, caller)
+    if table.access.has_private_chat and not private:
+        raise Fault.of("chat_is_private")
     if private != table.access.private:
         table.access.private = private
         if private:
