@@ -1,5 +1,7 @@
 """Opening a host's store from a command, wherever it is, while the host may be running."""
 
+from copy import copy
+
 from frivolity.cli.common import CommandError
 from frivolity.config.database import Database
 from frivolity.config.host import Config
@@ -33,6 +35,7 @@ def open_store(config: Config) -> Store:
 
 def url_of(database: Database) -> str:
     """The one secret that these commands need, from a file that was read without any."""
+    database = copy(database)  # Each is fetched only once.
     for key, problem in database.fetch_secrets():
         raise CommandError(f"database.{key}: {problem}")
     return database.url

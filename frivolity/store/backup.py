@@ -24,7 +24,6 @@ from frivolity.store.database import (
 
 CHECKSUMS = "backup.json"
 """Written last, so a folder that has it is complete."""
-ATTEMPTS_AT_ONE_MOMENT = 200
 
 
 def back_up(state_dir: Path, target: Path) -> list[str]:
@@ -61,25 +60,14 @@ def restore(source: Path, state_dir: Path) -> list[str]:
 
 @contextmanager
 def _snapshots(paths: list[Path]) -> Iterator[dict[Path, sqlite3.Connection]]:
-    """A reader of each database, all as they were at one moment or, failing that, in order."""
+    """A reader of each database, as it was when its turn came in this order."""
     with ExitStack() as stack:
-        readers, watchers = {}, []
+        readers = {}
         for path in paths:
             with explained(path):
                 readers[path] = stack.enter_context(closing(open_read_only(path)))
-                watchers.append(stack.enter_context(closing(open_read_only(path))))
-
-        def versions() -> list[object]:
-            return [each.execute("PRAGMA data_version").fetchone() for each in watchers]
-
-        for _ in range(ATTEMPTS_AT_ONE_MOMENT):
-            before = versions()
-            for reader in readers.values():
-                reader.rollback()
-                reader.execute("BEGIN")
-                reader.execute("PRAGMA schema_version").fetchone()
-            if versions() == before:
-                break
+                readers[path].execute("BEGIN")
+                readers[path].execute("PRAGMA schema_version").fetchone()
         yield readers
 
 

@@ -1,4 +1,4 @@
-"""Moving what release 0.1.0 stored into PostgreSQL, and the commands that then read it."""
+"""Moving what the releases stored into PostgreSQL, and the commands that then read it."""
 
 import sqlite3
 from contextlib import closing, suppress
@@ -23,12 +23,12 @@ from tests.store.test_samples import SAMPLES
 
 
 class Site:
-    def __init__(self, home, url, capsys):
+    def __init__(self, home, url, capsys, samples):
         self.url, self.path, self.state = url, home / "host.yaml", home / "var"
         self._capsys = capsys
         (self.state / COOKIE_KEY).parent.mkdir(parents=True)
         (self.state / COOKIE_KEY).write_bytes(b"\0key")
-        for dump in SAMPLES.glob("*.sql"):
+        for dump in samples.glob("*.sql"):
             with closing(sqlite3.connect(self.state / f"{dump.stem}.sqlite")) as database:
                 database.executescript(dump.read_text("utf-8"))
         self.write(database={"url_env": "GAMES_URL"})
@@ -50,11 +50,12 @@ class Site:
 
 
 @pytest.fixture
-def site(postgres, tmp_path, monkeypatch, capsys):
+def site(postgres, tmp_path, monkeypatch, capsys, request):
     monkeypatch.setenv("GAMES_URL", url := postgres.url(postgres.new_schema()))
-    return Site(tmp_path, url, capsys)
+    return Site(tmp_path, url, capsys, SAMPLES.with_name(getattr(request, "param", "format-1")))
 
 
+@pytest.mark.parametrize("site", ["format-1", "release-0.2"], indirect=True)
 def test_every_row_moves_and_the_commands_say_what_they_did_before(site):
     commands = [["records", "--json"], ["ratings"], ["replay"], ["upgrade-check"]]
     site.run("move-to-postgres")

@@ -14,6 +14,7 @@ from pytest_twisted import ensureDeferred
 
 from frivolity.store.postgres.ownership import Lost, Ownership
 from tests.postgres.test_ownership import say
+from tests.store.test_one_file import WAITING_CALLS, WAITING_ITEMS
 from tests.web.caller import Website
 from tests.wire.guest import until
 
@@ -61,6 +62,14 @@ def test_migrating_keeps_every_row_and_ends_with_the_tables_of_a_new_database(po
         assert rows(table) >= old, table
     take_over(postgres, new := postgres.new_schema())
     assert columns(postgres, schema) == columns(postgres, new)
+
+
+def test_what_waited_in_either_outbox_waits_in_the_one(postgres, schema):
+    postgres.execute(f"{WAITING_CALLS}; INSERT INTO outbox VALUES ('{FIRST_GAME}')", schema)
+    take_over(postgres, schema)
+    query = "SELECT queue, kind, subject, detail FROM outbox ORDER BY id"
+    record, *calls = postgres.execute(query, schema)
+    assert record[:3] == (PARLOR, "record", FIRST_GAME) and calls == WAITING_ITEMS
 
 
 def test_migrating_puts_out_the_hosts_of_other_accounts(postgres, schema, monkeypatch):

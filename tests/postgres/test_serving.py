@@ -18,6 +18,8 @@ from frivolity.protocol.errors import Code, Fault
 from frivolity.store.database import StoreError
 from frivolity.store.postgres import worker
 from frivolity.store.postgres.ownership import Lost, Ownership
+from frivolity.store.postgres.schema import open_beside_host
+from frivolity.store.tables import Store
 from tests.web.caller import Website
 from tests.wire.guest import start_game, until
 
@@ -49,6 +51,24 @@ async def test_clocks_stand_still_while_postgres_is_away(world, postgres, databa
         postgres.start()
         postgres.wait()
     await until(lambda: parlor.uptime.is_running)
+
+
+@ensureDeferred
+async def test_a_command_wakes_the_host_and_so_does_a_new_connection(world, postgres, database):
+    host, woken = await serve(world, parlors=[world.parlor("rps")], database=database), []
+    await host.store.run(lambda store: None)
+    host.store.listen("anything", lambda: woken.append(True))
+    with closing(Store(open_beside_host(database["url"], writable=True))) as command:
+        with command.transaction():
+            command.people.block("ann", "bob")
+        await until(lambda: len(woken) == 1)
+    ours = f"application_name = '{host._stores._connection._name}'"
+    postgres.execute(f"SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE {ours}")
+    await until(lambda: len(woken) == 2)
+    with closing(Store(open_beside_host(database["url"], writable=True))) as command:
+        with command.transaction():
+            command.people.block("ann", "cy")
+        await until(lambda: len(woken) == 3)
 
 
 @ensureDeferred

@@ -47,11 +47,7 @@ def test_everything_comes_back_and_is_private(copy, tmp_path):
         open_database(new / name, SCHEMA).close()
 
 
-@pytest.mark.parametrize("attempts", [1, backup.ATTEMPTS_AT_ONE_MOMENT])
-def test_under_constant_writing_the_records_are_never_behind_the_outbox(
-    state, tmp_path, monkeypatch, attempts
-):
-    monkeypatch.setattr(backup, "ATTEMPTS_AT_ONE_MOMENT", attempts)
+def test_under_constant_writing_an_earlier_releases_records_are_never_behind(state, tmp_path):
     has_begun, is_over = threading.Event(), threading.Event()
 
     def write():

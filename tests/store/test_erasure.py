@@ -9,8 +9,10 @@ import pytest
 
 from frivolity.site import members
 from frivolity.store.database import open_database, open_read_only
+from frivolity.store.moderation import Act, Line, Report
 from frivolity.store.notices import Channel
 from frivolity.store.people import Kind, Person
+from frivolity.store.records import Stance
 from frivolity.store.stores import FileStores
 from frivolity.store.tables import Store
 from tests.store.fakes import FakeReactor, FakeThreads
@@ -75,6 +77,33 @@ def test_members_whose_rows_have_moved_between_pages_leave_nothing_behind(tmp_pa
                 members.delete(store, account)
         assert secrets_in(tmp_path) == {"secretb"}
         assert all(map(store.people.password_hash, accounts[1::2]))
+
+
+def test_deleting_a_member_is_one_transaction_that_leaves_nothing_in_any_part(tmp_path):
+    with closing(Store.open(tmp_path)) as store:
+        with store.transaction():
+            store.guests.keep(ANN, "secret1")
+            token = members.join(store, Person(ANN, Kind.GUEST), "secret2", "secret3", 0)
+            store.notices.keep(Channel(ANN, "email", "secret4@example.org"))
+            store.seats.add_line("table", 0, f"{ANN}/web", "I am secret2")
+            lines = [Line(ANN, "Boo", True), Line("bob", "Stop it, secret2!", False)]
+            store.moderation.add_report(Report(0, "bob", ANN, "secret2 is rude", "table", lines))
+            store.moderation.log(Act(0, "", "mute", ANN, "secret2 was rude"))
+            store.records.set_stance("bob", Stance(ANN, -1, "secret5"))
+        before = list(store._database.iterdump())
+        with pytest.raises(ZeroDivisionError), store.transaction():
+            members.delete(store, ANN)
+            raise ZeroDivisionError
+        assert list(store._database.iterdump()) == before and len(secrets_in(tmp_path)) == 5
+
+        with store.transaction():
+            members.delete(store, ANN)
+            store.notices.keep(Channel(ANN, "new_email", "secret6@example.org"))
+        assert secrets_in(tmp_path) == set()
+        (report,) = store.moderation.open_reports(9)
+        assert report.lines[1].text == "Stop it, Deleted member!"
+        assert store.records.ratings.is_anonymous(ANN)
+        assert not members.find_session(store, token, 0)[0]
 
 
 def test_an_upgrade_clears_what_an_earlier_release_left_in_free_pages(tmp_path):
