@@ -2,7 +2,7 @@
 
 from itertools import islice
 
-from twisted.internet.defer import Deferred
+import msgspec
 
 from frivolity.config.parlor import ParlorSettings
 from frivolity.game.ruleset import Ruleset, load_ruleset
@@ -13,7 +13,9 @@ from frivolity.parlor.shared import Shared
 from frivolity.protocol import jids
 from frivolity.protocol.calls import rpc
 from frivolity.protocol.errors import Code, Fault, over_limit
-from frivolity.protocol.values import Value, page
+from frivolity.protocol.listings import AccountGames, UnseenResult
+from frivolity.protocol.states import State
+from frivolity.protocol.values import Value
 from frivolity.runtime.clock import date
 from frivolity.service import descriptors
 from frivolity.store.records import players_in
@@ -23,6 +25,7 @@ from frivolity.store.tables import Store, TableFacts
 TABLES_SHOWN = 12
 TABLES_SEARCHED = 500
 RESULTS_SHOWN = 20
+GAMES_AT_ONCE = 100
 
 
 class Lookup:
@@ -77,22 +80,23 @@ class Lookup:
                 break
         raise Fault(Code.INTERNAL, f"{self._shared.settings.muc} has given the table no room yet")
 
+    @rpc("frivolity.get_games_of")
+    async def get_games_of(self, caller: str, account: str, start: int = 0) -> Value:
+        if caller != self._shared.publisher.site and account != jids.bare(caller):
+            raise Fault.of("ask_only_about_yourself")
+        return msgspec.to_builtins(await self._games_of(account, start))
+
+    @rpc("frivolity.my_games")
+    async def my_games(self, caller: str, start: int = 0) -> Value:
+        return msgspec.to_builtins(await self._games_of(jids.bare(caller), start))
+
     @rpc("frivolity.my_tables")
-    async def my_tables(self, caller: str, start: int = 0) -> list[Value]:
-        account, most = jids.bare(caller), seat_index.MOST_TABLES
-        stored = await self._store.read(lambda store: store.seats.of(account, self._parlor, most))
-        asked = [Deferred.fromCoroutine(self._current(row)) for row in stored]
-        rows = [row for current in asked for row in await current]
-        now = date(self._shared.account.network.clock)
-        return page(seat_index.listing(rows, start, self._shared.uptime.seconds(), now))
+    async def my_tables(self, caller: str, start: int = 0) -> Value:
+        return [each for each in (await self.my_games(caller, start))["tables"] if each["seat"]]
 
     @rpc("frivolity.my_results")
-    async def my_results(self, caller: str) -> list[Value]:
-        account = jids.bare(caller)
-        found = await self._store.read(
-            lambda s: s.seats.results(account, self._parlor, RESULTS_SHOWN)
-        )
-        return page({"id": table_id, "record": brief(record)} for table_id, record in found)
+    async def my_results(self, caller: str) -> Value:
+        return (await self.my_games(caller))["results"]
 
     @rpc("frivolity.dismiss_result")
     async def dismiss_result(self, caller: str, game_id: str) -> None:
@@ -101,19 +105,6 @@ class Lookup:
             store.notices.withdraw_result(jids.bare(caller), game_id)
 
         await self._store.run(dismiss)
-
-    @rpc("frivolity.my_games")
-    async def my_games(self, caller: str) -> Value:
-        """For a lobby, in one call. It adds the tables that the caller keeps open for a friend."""
-        account, tables = jids.bare(caller), await self.my_tables(caller)
-        opened = await self._store.read(lambda store: store.awake_opened_by(self._parlor, account))
-        for table_id in sorted({*opened} - {each["id"] for each in tables}):
-            if referee := self._tables.by_id.get(table_id):
-                await self._shared.commits.flush(referee.runner)
-                if referee.table.kept_open and not referee.table.games_started:
-                    tables += [] if referee.table.closed else [seat_index.unseated(table_id)]
-        name = load_ruleset(self._shared.settings.game).name
-        return {"name": name, "tables": tables, "results": await self.my_results(caller)}
 
     @rpc("frivolity.get_last_game")
     async def get_last_game(self, caller: str, table_id: str) -> Value:
@@ -131,13 +122,37 @@ class Lookup:
             raise over_limit("tables_per_parlor", limit)
         descriptors.require_spare()
 
-    async def _current(self, row: SeatRow) -> list[SeatRow]:
-        referee = self._tables.by_id.get(row.table_id)
-        if not referee or referee.table.terms.is_slow:
-            return [row]
-        await self._shared.commits.flush(referee.runner)
-        rows = seat_index.rows_of(referee.facts, referee.table, referee.runner.epoch)
-        return [each for each in rows if each.account == row.account]
+    async def _games_of(self, account: str, start: int) -> AccountGames:
+        """The index does not follow a live table's moves, so those are looked up in memory."""
+        start, parlor = max(start, 0), self._parlor
+
+        def read(store: Store) -> tuple[dict[str, str], list[tuple[str, dict[str, Value]]]]:
+            results = [] if start else store.seats.results(account, parlor, RESULTS_SHOWN)
+            return store.seats.states(account, parlor), results
+
+        states, results = await self._store.read(read)
+        awake = filter(None, map(self._tables.by_id.get, states))
+        live = {each.facts.id: each for each in awake if not each.table.terms.is_slow}
+        most, rows = start + GAMES_AT_ONCE + len(live), []
+        if len(states) > len(live):
+            stored = await self._store.read(lambda store: store.seats.of(account, parlor, most))
+            rows = [row for row in stored if row.table_id not in live]
+        for table_id, referee in live.items():
+            await self._shared.commits.flush(referee.runner)
+            del states[table_id]
+            for row in seat_index.rows_of(referee.facts, referee.table, referee.runner.epoch):
+                if row.account == account:
+                    rows.append(row)
+                    states[table_id] = row.state
+        now = self._shared.uptime.seconds(), date(self._shared.account.network.clock)
+        shown = sorted(rows, key=seat_index.urgency)[start : start + GAMES_AT_ONCE]
+        return AccountGames(
+            load_ruleset(self._shared.settings.game).name,
+            [seat_index.held_seat(row, *now) for row in shown],
+            [UnseenResult(table_id, brief(record)) for table_id, record in results],
+            len(states),
+            sum(state != State.SETUP for state in states.values()),
+        )
 
     def _not_found(self, table_id: str) -> Fault:
         if table_id in self._tables.unloadable:

@@ -20,6 +20,7 @@ from frivolity.parlor.listing import fewest_players
 from frivolity.parlor.lookup import Lookup, offer
 from frivolity.parlor.notice_reviews import NoticeReviews
 from frivolity.parlor.outbox import Outbox
+from frivolity.parlor.publisher import Publisher
 from frivolity.parlor.referees import Referees
 from frivolity.parlor.replays import Replays
 from frivolity.parlor.shared import Shared
@@ -74,6 +75,7 @@ class Parlor(GameService[ParlorSettings]):
         self._replays = Replays(account, commits.store, workers, clock)
         self.uptime = Uptime(clock, state.uptime, self._probe)
         self.outbox = Outbox(settings, commits.store, clock, self._sender_for)
+        self._publisher = Publisher(self, standing.site, partial(self.get_lobby, standing.site))
         self._shared = Shared(
             settings,
             _policy(settings, standing),
@@ -83,6 +85,7 @@ class Parlor(GameService[ParlorSettings]):
             self,
             self.allowance,
             self.uptime,
+            self._publisher,
             self._release,
         )
         self._tables = Referees(network, self._shared)
@@ -91,7 +94,7 @@ class Parlor(GameService[ParlorSettings]):
         self.referees = self._tables.by_id
         self._tables_started = 0
         self._last_new_table: float | None = None
-        for child in (self.uptime, self.outbox, self._tables):
+        for child in (self.uptime, self.outbox, self._tables, self._publisher):
             child.setServiceParent(self)
         self._notice_calls = NoticeCalls(self, channels)
         if channels.is_offered:
@@ -112,14 +115,21 @@ class Parlor(GameService[ParlorSettings]):
         self._shared.policy = _policy(settings, self._standing)
         for referee in self.referees.values():
             referee.table.policy = self._shared.policy
+        self._publisher.review_offer()
 
     def link_up(self) -> None:
         self.uptime.probe()
+        self._publisher.review_offer()
         self.outbox.look_again()
 
     def link_down(self) -> None:
         super().link_down()
         self.uptime.note(is_alive=False)
+
+    def admit(self, sender: str, is_call: bool) -> None:
+        """The site asks for all its visitors, and limits each of them itself."""
+        if sender != self._publisher.site:
+            super().admit(sender, is_call)
 
     def on_call_for_absent(self, jid: str) -> None:
         background.start("table loading", self._tables.find(jids.resource(jid)), StoreError)
@@ -219,6 +229,12 @@ class Parlor(GameService[ParlorSettings]):
             "store": self._commits.problem or "ok",
         }
 
+    async def online(self, caller: str, online: bool) -> str:
+        try:
+            return await super().online(caller, online)
+        finally:
+            self._publisher.review_offer()
+
     @rpc("admin.list_tables")
     def list_tables(self, caller: str, start: int = 0) -> list[str]:
         return page(each.jid for each in islice(self.referees.values(), max(start, 0), None))
@@ -244,6 +260,7 @@ class Parlor(GameService[ParlorSettings]):
 
     async def _release(self, table_id: str) -> None:
         await self._tables.release(table_id)
+        self._publisher.review_offer()
         self.review()
 
     async def _probe(self) -> bool:

@@ -12,6 +12,7 @@ from frivolity.parlor import listing
 from frivolity.parlor.backlog import Backlog
 from frivolity.parlor.commits import Write
 from frivolity.parlor.outgoing import Outgoing
+from frivolity.parlor.publisher import Published
 from frivolity.parlor.room_members import RoomMembers
 from frivolity.parlor.scheduler import EPSILON, TimeoutScheduler
 from frivolity.parlor.shared import Shared
@@ -64,6 +65,7 @@ class Runner:
         self._commits = shared.commits
         self._clock = address.network.clock
         self.table = self._stored.restore(self._shared.policy)
+        self._published = Published(self.table)
         self.scheduler = TimeoutScheduler(
             self._clock, shared.uptime, self._on_deadline, self.table.now, stored.epoch or 0.0
         )
@@ -95,6 +97,7 @@ class Runner:
     def resume(self) -> None:
         """The referee is in its room."""
         self._is_in_room = True
+        self._shared.publisher.review_offer()
         self._retry.cancel()
         present = self._room.occupants.items()
         occupants = {jid: occupant.role == "bot" for jid, occupant in present}
@@ -104,6 +107,7 @@ class Runner:
     def pause(self) -> None:
         """The referee is out of its room."""
         self._is_in_room = False
+        self._shared.publisher.review_offer()
         self._members.forget()
         self._authorization = None
         self._retry.cancel()
@@ -171,6 +175,9 @@ class Runner:
             reason = over_limit("unanswered_calls", limit).text
             log.warn("{jid!r} is sent no more for now: {reason}", jid=jid, reason=reason)
         self._on_commit()
+        self._shared.publisher.committed(
+            self._published, self._stored.facts, self.table, self.epoch
+        )
 
     def _follow_access(self) -> None:
         if self._is_in_room:

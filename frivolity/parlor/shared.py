@@ -7,6 +7,7 @@ from frivolity.bots.worker_pool import WorkerPool
 from frivolity.config.parlor import ParlorSettings
 from frivolity.parlor.commits import CommitBatcher
 from frivolity.parlor.outbox import Outbox
+from frivolity.parlor.publisher import Publisher
 from frivolity.parlor.uptime import Uptime
 from frivolity.service.allowance import Allowance
 from frivolity.table.settings import Policy
@@ -26,5 +27,6 @@ class Shared:
     """The parlor's own address, from which the bookkeeper must be asked about a game."""
     allowance: Allowance
     uptime: Uptime
+    publisher: Publisher
     release: Callable[[str], Awaitable[None]]
     """Drops a table, by its id, once its room is gone: it has closed, or is falling asleep."""

@@ -5,6 +5,7 @@ from twisted.logger import Logger
 from twisted.python.failure import Failure
 
 from frivolity.parlor import listing
+from frivolity.parlor.publisher import Published
 from frivolity.parlor.scheduler import EPSILON
 from frivolity.parlor.shared import Shared
 from frivolity.parlor.storage import StoredTable
@@ -33,6 +34,7 @@ async def pass_deadline(stored: StoredTable, shared: Shared, clock: IReactorTime
     """Says whether that could be done. If not, nothing is stored, and the table must wake."""
     table, uptime = stored.restore(shared.policy), shared.uptime.confirmed
     now, table_id = stored.time_of(table, uptime + EPSILON), stored.facts.id
+    before = Published(table)
     turn = [*handle(table, events.Ticked(), now), effects.Save()]
     if not (table.closed or can_sleep(table)):
         return False
@@ -48,6 +50,7 @@ async def pass_deadline(stored: StoredTable, shared: Shared, clock: IReactorTime
             store.put_to_sleep(table_id, next_due, is_seeking)
 
     await shared.commits.store.run(write)
+    shared.publisher.committed(before, stored.facts, table, epoch)
     for effect in turn:
         if isinstance(effect, effects.Conclude) and effect.recorded:
             shared.outbox.deliver(effect.game_id, table_id)

@@ -50,8 +50,14 @@ class Loop(Service):
         clock: IReactorTime,
         step: Callable[[], Awaitable[float | None]],
         *expected: type[Exception],
+        rest: float = 0,
     ) -> None:
-        """`step` returns the seconds until it is due again, or `None` to wait for `wake`."""
+        """`step` returns the seconds until it is due again, or `None` to wait for `wake`.
+
+        All wakes within `rest` seconds of a step's end come to one step, when those have passed.
+        """
+        self._rest = rest
+        self._resting = Alarm(clock)
         self._name = name
         self._step = step
         self._expected = expected
@@ -66,12 +72,18 @@ class Loop(Service):
     def stopService(self) -> None:
         super().stopService()
         self._alarm.cancel()
+        self._resting.cancel()
 
     def wake(self) -> None:
-        if self._is_busy:
+        if self._is_busy or self._resting.is_set:
             self._was_woken = True
-        elif self.running:
+        else:
+            self._begin()
+
+    def _begin(self) -> None:
+        if self.running:
             self._alarm.cancel()
+            self._resting.cancel()
             start(self._name, self._run(), *self._expected)
 
     async def _run(self) -> None:
@@ -82,6 +94,7 @@ class Loop(Service):
             wait, self._failures = await self._step(), 0
         finally:
             self._is_busy = False
-            wait = 0 if self._was_woken else wait
+            if self.running and (self._rest or self._was_woken):
+                self._resting.set(self._rest, lambda: self._was_woken and self.wake())
             if self.running and wait is not None:
-                self._alarm.set(wait, self.wake)
+                self._alarm.set(wait, self._begin)

@@ -15,6 +15,7 @@ class SeatRow(NamedTuple):
     account: str
     parlor: str
     seat: str
+    """Empty for a creator who has none, but keeps the table open."""
     state: str
     challenged: bool
     waited_for: bool
@@ -37,11 +38,17 @@ class Seats:
         self._database.executemany("INSERT INTO seats VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", values)
 
     def at(self, table_id: str) -> list[SeatRow]:
-        return self._rows("table_id = ?", table_id)
+        return self._rows("table_id = ? AND seat <> ''", table_id)
 
     def of(self, account: str, parlor: str, most: int) -> list[SeatRow]:
-        order = "ORDER BY waited_for DESC, due NULLS LAST LIMIT ?"
+        """The most urgent."""
+        order = "ORDER BY waited_for DESC, due NULLS LAST, seat = '', table_id LIMIT ?"
         return self._rows(f"account = ? AND parlor = ? {order}", account, parlor, most)
+
+    def states(self, account: str, parlor: str) -> dict[str, str]:
+        """That of each of the account's tables, by its id."""
+        query = "SELECT table_id, state FROM seats WHERE account = ? AND parlor = ?"
+        return dict(self._run(query, (account, parlor)).fetchall())
 
     def add_result(self, account: str, game_id: str) -> None:
         self._run("INSERT INTO results VALUES (?, ?) ON CONFLICT DO NOTHING", (account, game_id))
