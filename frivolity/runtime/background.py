@@ -95,6 +95,6 @@ class Loop(Service):
         finally:
             self._is_busy = False
             if self.running and (self._rest or self._was_woken):
-                self._resting.set(self._rest, lambda: self._was_woken and self.wake())
+                self._resting.set(self._rest, lambda: self.wake() if self._was_woken else None)
             if self.running and wait is not None:
                 self._alarm.set(wait, self._begin)

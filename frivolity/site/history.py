@@ -8,15 +8,15 @@ from twisted.internet.defer import Deferred, gatherResults
 from twisted.python.failure import Failure
 
 from frivolity.protocol.errors import Code, Fault, Refusal
+from frivolity.protocol.listings import ReplayPage
 from frivolity.protocol.messages import Message, Page, Paged, Request
 from frivolity.protocol.records import Ladder, LadderRating, Pace, Record, Rung
 from frivolity.protocol.values import GAMES_IN_A_PAGE, Value
 from frivolity.runtime.background import Loop
 from frivolity.site import names
-from frivolity.site.answers import PATIENCE, ask_parlor
 from frivolity.site.limits import Limits, Rate
 from frivolity.site.operations import Caller, Who, operation
-from frivolity.site.parlors import Parlors, ask_for_record
+from frivolity.site.parlors import PATIENCE, Parlors, ask_for_record, ask_parlor
 from frivolity.site.people import Named, People
 from frivolity.site.site_client import SiteClient
 from frivolity.site.visitors import Visitors
@@ -192,8 +192,8 @@ class History(Loop):
         game = await self._parlors.describe(request.parlor)
         jid, me = self._parlors.settings(request.parlor).jid, self._visitors.of(caller)
         question = "frivolity.get_replay", request.game_id, request.seat, request.after
-        page = await ask_parlor(me, jid, *question, timeout=30)
-        record = self.past_game(caller, msgspec.convert(page["record"], Record[list[str]]))
+        page = await ask_parlor(me, ReplayPage, jid, *question, timeout=30)
+        record = self.past_game(caller, page["record"])
         return Replay(record, game, page["steps"], page.get("total", 0))
 
     def past_game(

@@ -2,14 +2,13 @@
 
 from itertools import chain, islice, zip_longest
 
-from twisted.internet.defer import Deferred
 from twisted.internet.interfaces import IReactorTime
 
-from frivolity.protocol.messages import Page, Request
+from frivolity.protocol.listings import Offer, TableSummary
+from frivolity.protocol.messages import Event, Message, Page, Request, encode
 from frivolity.protocol.problems import Problem
-from frivolity.protocol.values import Value, as_json
-from frivolity.runtime.pacing import Alarm
-from frivolity.runtime.services import Service
+from frivolity.protocol.values import Value
+from frivolity.runtime.background import Loop
 from frivolity.site import game_files
 from frivolity.site.connections import Connection
 from frivolity.site.limits import Rate
@@ -17,47 +16,68 @@ from frivolity.site.operations import Caller, Who, operation
 from frivolity.site.parlors import Parlors
 from frivolity.site.people import People
 
-REFRESH_SECONDS = 1
+REST_SECONDS = 1
 NAMES_SHOWN = 4
 TABLES_SHOWN = 24
-
-_SHOWN_OF_A_GAME = ("name", "description", "has_bots", "icon", "rules_of", "terms")
 
 
 class RulesOf(Request):
     game: str
 
 
-class Lobby(Service):
+class OpenTable(Message):
+    id: str
+    game: str
+    state: str
+    people: list[str]
+    others: int
+    bots: int
+    free: int
+
+
+class OfferedGame(Message):
+    name: str
+    description: str
+    has_bots: bool
+    icon: str | None
+    rules_of: str | None
+    terms: dict[str, int | bool]
+    parlor: str
+    parlors: list[str]
+    seat_count: int
+    is_open: bool
+    tables: list[OpenTable]
+
+
+class LobbyChanged(Event, tag="lobby"):
+    games: list[OfferedGame]
+
+
+class Lobby(Loop):
     def __init__(self, parlors: Parlors, people: People, clock: IReactorTime) -> None:
+        super().__init__("lobby", clock, self._push, rest=REST_SECONDS)
         self.tabs: set[Connection] = set()
         self._parlors = parlors
         self._people = people
-        self._alarm = Alarm(clock)
         self._messages: dict[bool, bytes] = {}
         """By whether they have names, which only those who can play here may see."""
-        self._is_polling = False
-
-    def stopService(self) -> None:
-        self.tabs.clear()
-        self._alarm.cancel()
+        parlors.directory.on_offer.append(self.wake)
+        people.on_change.append(lambda person: self.wake())
 
     @operation(Who.ANYONE, Rate.REQUEST)
-    async def watch_lobby(self, caller: Caller, request: Request) -> None:
-        caller.listener.look_at(self.tabs.discard)
-        self.tabs.add(tab := caller.listener)
-        if not self._is_polling:
-            self._messages = {}
-            await self._poll()
-        elif self._messages:
-            tab.write(self._messages[bool(tab.account)])
+    def watch_lobby(self, caller: Caller, request: Request) -> None:
+        (tab := caller.listener).look_at(self.tabs.discard)
+        if not self.tabs:
+            self._messages = self._encode()
+        self.tabs.add(tab)
+        tab.write(self._messages[bool(tab.account)])
 
     @operation(Who.ANYONE, Rate.REQUEST)
     def look_away(self, caller: Caller, request: Request) -> None:
         caller.listener.look_at(None)
 
     @operation(Who.ANYONE, Rate.REQUEST)
-    def games(self, caller: Caller, request: Request) -> Page[Value]:
+    def games(self, caller: Caller, request: Request) -> Page[OfferedGame]:
         return Page(self._games(has_names=bool(caller.account)))
 
     @operation(Who.ANYONE, Rate.REQUEST)
@@ -67,48 +87,35 @@ class Lobby(Service):
             raise Problem("no_rules_page")
         return game_files.read_rules(folder / "rules.md", game_files.base_url(request.game))
 
-    def _games(self, has_names: bool) -> list[Value]:
+    def _games(self, has_names: bool) -> list[OfferedGame]:
         shown = (it for it in self._parlors.groups() if all(x["visible"] for x in it.values()))
         return [self._game(each, NAMES_SHOWN if has_names else 0) for each in shown]
 
-    def _summary(self, table: Value, names: int) -> Value:
-        return {
-            **{key: table[key] for key in ("id", "state", "bots", "free")},
-            "game": table["name"],
-            "people": [self._people.marked_name(jid) for jid in table["people"][:names]],
-            "others": len(table["people"][names:]),
-        }
+    def _encode(self) -> dict[bool, bytes]:
+        return {names: encode(LobbyChanged(self._games(names))) for names in (False, True)}
 
-    async def _poll(self) -> None:
+    async def _push(self) -> None:
         if self.tabs:
-            self._is_polling = True
-            await self._parlors.refresh()
-        self._is_polling = bool(self.tabs)
-        if not self.tabs:
-            return
-        self._alarm.set(REFRESH_SECONDS, lambda: Deferred.fromCoroutine(self._poll()))
-        before = self._messages
-        self._messages = {
-            has_names: as_json({"event": "lobby", "games": self._games(has_names)})
-            for has_names in (False, True)
-        }
-        for has_names, message in self._messages.items():
-            if message != before.get(has_names):
-                for tab in [each for each in self.tabs if bool(each.account) == has_names]:
+            before, self._messages = self._messages, self._encode()
+            changed = {names: it for names, it in self._messages.items() if it != before[names]}
+            for tab in list(self.tabs) if changed else ():
+                if message := changed.get(bool(tab.account)):
                     tab.write(message)
 
-    def _game(self, offers: dict[str, Value], names: int) -> Value:
+    def _game(self, offers: dict[str, Offer], names: int) -> OfferedGame:
         """The first parlor stands for all, and each has its turn in the list of tables."""
         parlor = next(iter(offers))
-        described = self._parlors.description(parlor, offers[parlor])
+        it = self._parlors.description(parlor, offers[parlor])
         online = [offer for offer in offers.values() if offer["online"]]
         lists = (offer["tables"] for offer in online or offers.values())
         tables = islice(filter(None, chain(*zip_longest(*lists))), TABLES_SHOWN)
-        return {
-            **{key: described[key] for key in _SHOWN_OF_A_GAME},
-            "parlor": parlor,
-            "parlors": list(offers),
-            "seat_count": len(described["seats"]),
-            "is_open": bool(online),
-            "tables": [self._summary(each, names) for each in tables],
-        }
+        shown = it["name"], it["description"], it["has_bots"], it["icon"], it["rules_of"]
+        listed = [self._table(each, names) for each in tables]
+        return OfferedGame(
+            *shown, it["terms"], parlor, [*offers], len(it["seats"]), bool(online), listed
+        )
+
+    def _table(self, it: TableSummary, names: int) -> OpenTable:
+        people = [self._people.marked_name(jid) for jid in it["people"][:names]]
+        others = len(it["people"]) - len(people)
+        return OpenTable(it["id"], it["name"], it["state"], people, others, it["bots"], it["free"])

@@ -1,25 +1,32 @@
 """Leading a player back to their games, or out of them."""
 
+from collections.abc import AsyncIterator
 from typing import Literal
 
 import msgspec
 
 from frivolity.protocol import jids
-from frivolity.protocol.errors import Code, Fault
-from frivolity.protocol.messages import Message, Request
+from frivolity.protocol.errors import Code, Fault, Refusal
+from frivolity.protocol.listings import AccountGames, HeldSeat, TableChange
+from frivolity.protocol.messages import Page, Paged, Request
 from frivolity.protocol.problems import Problem
 from frivolity.protocol.records import Record
 from frivolity.protocol.states import State
 from frivolity.protocol.values import Value
 from frivolity.site.history import History, PastGame
-from frivolity.site.limits import Rate
+from frivolity.site.limits import Limits, Rate
 from frivolity.site.operations import Caller, Who, operation
-from frivolity.site.parlors import Parlors
-from frivolity.site.people import People
+from frivolity.site.parlors import Parlors, ask_parlor
+from frivolity.site.people import Named, People
 from frivolity.site.tables import AtTable, Tables
 from frivolity.site.visitors import Visitors
 
+GAMES_SHOWN = 25
 RESULTS_SHOWN = 10
+GAMES_PER_LOOKUP = 200
+"""Reaching a page takes reading all those before it."""
+
+_GAMES_OF = "frivolity.get_games_of"
 
 
 class DismissResult(Request):
@@ -31,57 +38,96 @@ class LeaveTable(AtTable):
     how: Literal["resign", "discard", "stand"]
 
 
-class OwnGames(Message):
-    tables: list[Value]
-    """Most urgent first."""
+class OwnGame(HeldSeat, kw_only=True):
+    parlor: str
+    game: str
+    others: list[Named]
+
+
+class OwnGames(Page[OwnGame], kw_only=True):
     results: list[PastGame]
     """Of games that ended without the caller."""
 
 
 class MyGames:
     def __init__(
-        self, people: People, visitors: Visitors, parlors: Parlors, tables: Tables, history: History
+        self,
+        people: People,
+        visitors: Visitors,
+        parlors: Parlors,
+        tables: Tables,
+        history: History,
+        limits: Limits,
     ) -> None:
         self._people = people
         self._visitors = visitors
         self._parlors = parlors
         self._tables = tables
         self._history = history
+        self._limits = limits
+        parlors.directory.on_table_change.append(self._table_changed)
+        parlors.directory.on_gap.append(lambda parlor: people.topics.changed("games"))
 
     @operation(Who.VISITOR, Rate.LOOKUP)
-    async def my_games(self, caller: Caller, request: Request) -> OwnGames:
-        visitor, tables, results = self._visitors.of(caller), [], []
-        for parlor, answer in (await self._parlors.ask_each(visitor, "frivolity.my_games")).items():
-            where = {"parlor": parlor, "game": answer["name"]}
-            for table in answer["tables"]:
-                others = [each for each in table.pop("players") if each != caller.account]
-                if table.get("challenged") and self._people.is_unwanted(others, visitor.blocks):
-                    continue
-                tables.append({**table, **where, "others": [*map(self._people.named, others)]})
-            for each in answer["results"]:
-                results.append(self._past_game(caller, each["record"]))
-                results[-1].game = answer["name"]
-        tables.sort(key=lambda it: (not it["your_turn"], not it["deadline"], it["deadline"]))
+    async def my_games(self, caller: Caller, request: Paged) -> OwnGames:
+        """Those that wait for the caller come first, and each kind by its deadline."""
+        self._people.topics.watch(caller.connection, "games")
+        answers, is_complete = await self._first_pages(caller)
+        end, total = request.after + GAMES_SHOWN, sum(each.total for each in answers.values())
+        self._limits.charge(
+            Rate.LOOKUP, caller.address, min(request.after, total) / GAMES_PER_LOOKUP
+        )
+        blocks, found = self._visitors.of(caller).blocks, []
+        for parlor, answer in answers.items():
+            wanted: dict[str, HeldSeat] = {}
+            try:
+                async for seat in self._seats_at(parlor, caller.account, answer):
+                    seat.players = [each for each in seat.players if each != caller.account]
+                    if seat.challenged and self._people.is_unwanted(seat.players, blocks):
+                        total -= 1
+                    elif wanted.setdefault(seat.id, seat) and len(wanted) > end:
+                        break
+            except (Refusal, Fault):
+                is_complete = False
+            found += [(seat, parlor) for seat in wanted.values()]
+        found.sort(key=lambda it: (not it[0].your_turn, not it[0].deadline, it[0].deadline))
+        named = self._people.named
+        games = [
+            OwnGame(
+                *msgspec.structs.astuple(it),
+                parlor=at,
+                game=answers[at].name,
+                others=[*map(named, it.players)],
+            )
+            for it, at in found[request.after : end]
+        ]
+        unseen = (each for answer in answers.values() for each in answer.results)
+        results = [self._past_game(caller, each.record) for each in unseen if not request.after]
         results.sort(key=lambda each: each.end_time, reverse=True)
-        return OwnGames(tables, results[:RESULTS_SHOWN])
+        following = end if len(found) > end else None
+        return OwnGames(games, following, total, is_complete, results=results[:RESULTS_SHOWN])
 
     @operation(Who.VISITOR, Rate.LOOKUP)
-    async def games_at_stake(self, caller: Caller, request: Request) -> int:
-        """In how many running games the caller has a seat, which they would lose by signing out."""
-        games = await self.my_games(caller, request)
-        return sum(each["state"] != State.SETUP for each in games.tables)
+    async def games_at_stake(self, caller: Caller, request: Request) -> int | None:
+        """In how many running games the caller has a seat, or `None` if that cannot be told."""
+        answers, is_complete = await self._first_pages(caller)
+        return sum(each.begun for each in answers.values()) if is_complete else None
 
     @operation(Who.VISITOR, Rate.REQUEST)
     async def dismiss_result(self, caller: Caller, request: DismissResult) -> None:
         jid = self._parlors.settings(request.parlor).jid
         await self._visitors.of(caller).ask(jid, "frivolity.dismiss_result", request.game_id)
+        self._changed_for(caller.account)
 
     @operation(Who.VISITOR, Rate.LOOKUP)
     async def last_game(self, caller: Caller, request: AtTable) -> PastGame | None:
         """A table's last game, even once it has closed, if the caller may see it."""
-        visitor = self._visitors.of(caller)
-        answers = await self._parlors.ask_each(visitor, "frivolity.get_last_game", request.table)
-        return next((self._past_game(caller, each) for each in answers.values() if each), None)
+        question = dict[str, Value], "frivolity.get_last_game", request.table
+        answers, is_complete = await self._parlors.ask_each(self._visitors.of(caller), *question)
+        record = next(filter(None, answers.values()), None)
+        if not (record or is_complete):
+            raise Problem("table_out_of_reach")
+        return self._past_game(caller, record) if record else None
 
     @operation(Who.VISITOR, Rate.LOOKUP)
     async def leave_table(self, caller: Caller, request: LeaveTable) -> None:
@@ -102,6 +148,29 @@ class MyGames:
             except Fault as fault:
                 if fault.code != Code.FORBIDDEN:
                     raise
+
+    async def _first_pages(self, caller: Caller) -> tuple[dict[str, AccountGames], bool]:
+        parlors = self._parlors
+        return await parlors.ask_each(parlors.client, AccountGames, _GAMES_OF, caller.account)
+
+    async def _seats_at(
+        self, parlor: str, account: str, page: AccountGames
+    ) -> AsyncIterator[HeldSeat]:
+        """From its first page on."""
+        client, jid, start = self._parlors.client, self._parlors.jid_of(parlor), 0
+        while page.tables:
+            for seat in page.tables:
+                yield seat
+            if (start := start + len(page.tables)) >= page.total:
+                return
+            page = await ask_parlor(client, AccountGames, jid, _GAMES_OF, account, start)
+
+    def _table_changed(self, parlor: str, change: TableChange) -> None:
+        for seat in change.seats:
+            self._changed_for(seat.account)
+
+    def _changed_for(self, account: str) -> None:
+        self._people.topics.changed("games", among=self._people.connections.get(account, ()))
 
     def _past_game(self, caller: Caller, record: Value) -> PastGame:
         return self._history.past_game(caller, msgspec.convert(record, Record[list[str]]))

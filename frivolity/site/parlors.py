@@ -1,24 +1,27 @@
 """The site's parlors and their tables, as calls tell of them. A browser can name no others."""
 
-from collections import ChainMap
-from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
+from typing import Any, TypeVar
 
-from twisted.internet.defer import Deferred, DeferredList, gatherResults
+import msgspec
+from twisted.internet.defer import Deferred, DeferredList
 
 from frivolity.client.player import Player
-from frivolity.config.basics import Account
 from frivolity.config.parlor import ParlorSettings
+from frivolity.game.ruleset import UnusableGame, installed_games, load_ruleset
 from frivolity.protocol import jids
 from frivolity.protocol.errors import Code, Fault, Refusal
+from frivolity.protocol.listings import Offer, ReplayPage, Rules, TableDetails
 from frivolity.protocol.problems import Problem
 from frivolity.protocol.values import INTS, Value
 from frivolity.site import game_files
-from frivolity.site.answers import ask_parlor
-from frivolity.site.remote_parlors import RemoteParlors
+from frivolity.site.directory import Directory
 from frivolity.xmpp.entity import Entity
 
+T = TypeVar("T")
+
+PATIENCE = 5
 TABLES_KEPT = 1000
 OPENING_PATIENCE = 120
 PATIENCE_WITH_A_CHOICE = 10
@@ -28,23 +31,17 @@ PATIENCE_WITH_A_CHOICE = 10
 class Parlors:
     """A parlor that does not answer is known by its last answers."""
 
-    def __init__(
-        self, accounts: Mapping[str, Account], remote: RemoteParlors, client: Player
-    ) -> None:
-        self._accounts = accounts
-        self._remote = remote
+    def __init__(self, directory: Directory, client: Player) -> None:
+        self.directory = directory
         self.client = client
-        self._seen: dict[str, ParlorSettings] = {}
+        self._offers = directory.offers
+        self._installed = installed_games() if directory.remote else []
+        self._seen = directory.running_parlors()
         """Those that have been shut down too, since their tables are stored."""
-        self._own_offers: dict[str, Value] = {}
-        self._offers = ChainMap(self._own_offers, remote.offers)
-        self._tables: dict[str, Value] = {}
-        self.running()
+        self._tables: dict[str, TableDetails] = {}
 
     def running(self) -> dict[str, ParlorSettings]:
-        """This host's, and then the others'."""
-        found = self._own() | self._remote.settings
-        self._seen |= found
+        self._seen |= (found := self.directory.running_parlors())
         return found
 
     def settings(self, parlor: str) -> ParlorSettings:
@@ -55,17 +52,17 @@ class Parlors:
     def jid_of(self, parlor: str) -> str:
         return self._seen[parlor].jid
 
-    def offers(self) -> dict[str, Value]:
-        """The latest answers to `frivolity.get_lobby`."""
+    def offers(self) -> dict[str, Offer]:
+        """Those of the running parlors."""
         return {jid: self._offers[jid] for jid in self.running() if jid in self._offers}
 
-    def groups(self) -> list[dict[str, Value]]:
+    def groups(self) -> list[dict[str, Offer]]:
         """The offers that are shown as one game. A remote one joins the first that is like it."""
-        groups: list[dict[str, Value]] = []
-        first_of_kind: dict[object, dict[str, Value]] = {}
+        groups: list[dict[str, Offer]] = []
+        first_of_kind: dict[object, dict[str, Offer]] = {}
         for parlor, offer in self.offers().items():
             kind = offer["ruleset"]["uri"], offer["visible"], frozenset(offer["terms"].items())
-            if parlor in self._remote.settings and kind in first_of_kind:
+            if parlor in self.directory.remote and kind in first_of_kind:
                 first_of_kind[kind][parlor] = offer
             else:
                 groups.append({parlor: offer})
@@ -75,37 +72,39 @@ class Parlors:
     def group_of(self, parlor: str) -> list[str]:
         return next((list(each) for each in self.groups() if parlor in each), [parlor])
 
-    async def refresh(self) -> bool:
-        """Ask each of this host's parlors for its offer. Says whether all have answered."""
-        asked = [Deferred.fromCoroutine(self._ask_offer(each)) for each in self._own()]
-        answered: list[bool] = await gatherResults(asked)
-        return all(answered)
-
     async def describe(self, parlor: str) -> dict[str, Value]:
-        game = self.settings(parlor).game
-        if parlor in self._own() and game != self._offers.get(parlor, {}).get("game"):
-            await self._ask_offer(parlor)
-        if parlor not in self._offers:
-            raise Problem("game_out_of_reach")
-        return self.description(parlor, self._offers[parlor])
+        """A parlor that has not yet published its offer, or its new game, is asked."""
+        settings, offer = self.settings(parlor), self._offers.get(parlor)
+        if not offer or settings.game not in ("", offer["game"]):
+            try:
+                asked = await ask_parlor(self.client, Offer, settings.jid, "frivolity.get_lobby")
+            except (Refusal, Fault):
+                raise Problem("game_out_of_reach") from None
+            self._offers[parlor] = offer = asked
+        return self.description(parlor, offer)
 
-    def description(self, parlor: str, answer: Value) -> dict[str, Value]:
+    async def refresh(self) -> bool:
+        """Whether the offer of each of this host's parlors is known."""
+        return all(it in self._offers for it in self.running() if it not in self.directory.remote)
+
+    def description(self, parlor: str, rules: Rules) -> dict[str, Value]:
         """All that a page needs to show the game of an offer or of a table."""
-        game, is_remote = answer["game"], parlor in self._remote.settings
+        game, is_remote = rules["game"], parlor in self.directory.remote
         return {
-            **answer["ruleset"],
-            **game_files.urls(
-                game, self._remote.folder(answer) if is_remote else self.folder(game)
-            ),
-            **{key: answer[key] for key in ("description", "has_bots", "terms", "max_timeout")},
+            **rules["ruleset"],
+            **game_files.urls(game, self._folder_like(rules) if is_remote else self.folder(game)),
+            "description": rules["description"],
+            "has_bots": rules["has_bots"],
+            "terms": rules["terms"],
+            "max_timeout": rules["max_timeout"],
             "parlor": parlor,
         }
 
     def folder(self, game: str) -> Path | None:
         if game and any(each.game == game for each in (self._seen | self.running()).values()):
             return game_files.folder_of(game)
-        offers = (each for each in self._remote.offers.values() if each["game"] == game)
-        return next(filter(None, map(self._remote.folder, offers)), None)
+        offers = (each for each in self._offers.values() if each["game"] == game)
+        return next(filter(None, map(self._folder_like, offers)), None)
 
     async def new_table(self, asker: Entity, parlor: str) -> tuple[str, str]:
         """The table's id, and which parlor of the group has it: the least loaded that will."""
@@ -118,7 +117,7 @@ class Parlors:
             jid = self.settings(parlor).jid
             if offer := self._offers.get(parlor):
                 offer["load"] += 1
-            room = await ask_parlor(asker, jid, "volity.new_table", timeout=timeout)
+            room = await ask_parlor(asker, str, jid, "volity.new_table", timeout=timeout)
             return jids.local(room), parlor
 
         *preferred, last = sorted(self.group_of(parlor), key=rank)
@@ -133,7 +132,7 @@ class Parlors:
         except (Refusal, Fault) as error:
             raise [*refusals, error][0] from None
 
-    async def table(self, asker: Entity, table_id: str, parlor: str = "") -> Value:
+    async def table(self, asker: Entity, table_id: str, parlor: str = "") -> TableDetails | None:
         """Its summary, or `None` once it has closed. The calls count against the asker's limits."""
         last = self._tables.get(table_id)
         parlor = jids.bare(last["referee"]) if last else parlor
@@ -143,39 +142,44 @@ class Parlors:
             for jid, each in candidates.items()
             if parlor in ("", jid)
         ]
-        outcome: Value = asked and await DeferredList(asked, True, consumeErrors=True)
+        outcome: Any = asked and await DeferredList(asked, True, consumeErrors=True)
         if isinstance(outcome, tuple):
-            self._tables[table_id] = outcome[0]
+            table: TableDetails = outcome[0]
+            self._tables[table_id] = table
             if len(self._tables) > TABLES_KEPT:
                 del self._tables[next(iter(self._tables))]
-            return outcome[0]
+            return table
         if all(getattr(error.value, "code", 0) == Code.ARGUMENT_VALUE for _, error in outcome):
             self._tables.pop(table_id, None)
             return None
         if not last:
             raise Problem("table_out_of_reach")
-        return last | {"is_mine": False}
+        return {**last, "is_mine": False}
 
-    async def open(self, asker: Entity, table_id: str, parlor: str = "") -> Value:
+    async def open(self, asker: Entity, table_id: str, parlor: str = "") -> TableDetails | None:
         """Like `table`, but a slow table is woken, and its `room` is one that can be entered."""
         parlor = parlor if parlor and self.group_of(parlor) == [parlor] else ""
         if not ((table := await self.table(asker, table_id, parlor)) and table["slow"]):
             return table
         jid = self.jid_of(jids.bare(table["referee"]))
         try:
-            room = await ask_parlor(asker, jid, "frivolity.open_table", table_id, timeout=30)
+            room = await ask_parlor(asker, str, jid, "frivolity.open_table", table_id, timeout=30)
         except Fault as fault:
             if fault.code == Code.ARGUMENT_VALUE:
                 return None
             raise Problem("table_out_of_reach") from None
-        return table | {"room": room}
+        return {**table, "room": room}
 
-    async def ask_each(self, asker: Entity, method: str, *args: Value) -> dict[str, Value]:
-        """The answers of the running parlors that give one."""
+    async def ask_each(
+        self, asker: Entity, kind: type[T], method: str, *args: Value
+    ) -> tuple[dict[str, T], bool]:
+        """The answers of the running parlors, and whether every one has given one."""
         parlors = self.running()
-        asked = (ask_parlor(asker, each.jid, method, *args) for each in parlors.values())
-        answers = await DeferredList(list(map(Deferred.fromCoroutine, asked)), consumeErrors=True)
-        return {jid: value for jid, (is_ok, value) in zip(parlors, answers, strict=True) if is_ok}
+        heard = {jid: it for jid, it in parlors.items() if jid not in self.directory.silent}
+        asked = (ask_parlor(asker, kind, each.jid, method, *args) for each in heard.values())
+        outcomes = await DeferredList(list(map(Deferred.fromCoroutine, asked)), consumeErrors=True)
+        answers = {jid: value for jid, (is_ok, value) in zip(heard, outcomes, strict=True) if is_ok}
+        return answers, len(answers) == len(parlors)
 
     async def is_open(self, asker: Entity, table_id: str, parlor: str) -> bool:
         """True unless its parlor says otherwise."""
@@ -183,21 +187,29 @@ class Parlors:
             return bool(await self.table(asker, table_id, parlor))
         return True
 
-    def _own(self) -> dict[str, ParlorSettings]:
-        return {jid: it for jid, it in self._accounts.items() if isinstance(it, ParlorSettings)}
-
-    async def _ask_offer(self, parlor: str) -> bool:
+    def _folder_like(self, rules: Rules) -> Path | None:
+        """Of the same ruleset, if it is installed here. Another host cannot name a module."""
+        game, theirs = rules["game"], rules["ruleset"]
         try:
-            offer = await ask_parlor(self.client, self._own()[parlor].jid, "frivolity.get_lobby")
-        except (Refusal, Fault):
-            self._own_offers.get(parlor, {})["online"] = False
-            return False
-        self._own_offers[parlor] = offer
-        return True
+            ours = game in self._installed and load_ruleset(game)
+        except UnusableGame:
+            return None
+        is_same = ours and (ours.uri, ours.game.version) == (theirs["uri"], theirs["version"])
+        return game_files.folder_of(game) if is_same else None
 
 
-async def _ask_for_table(asker: Entity, parlor_jid: str, table_id: str) -> Value:
-    table = await ask_parlor(asker, parlor_jid, "frivolity.get_table", table_id)
+async def ask_parlor(
+    asker: Entity, kind: type[T], jid: str, method: str, *args: Value, timeout: float = PATIENCE
+) -> T:
+    """Raises `Refusal` or `Fault`, the latter also for an answer that is not of that kind."""
+    try:
+        return msgspec.convert(await asker.ask(jid, method, *args, timeout=timeout), kind)
+    except msgspec.ValidationError:
+        raise Fault.of("unreadable_answer", parlor=jid, method=method) from None
+
+
+async def _ask_for_table(asker: Entity, parlor_jid: str, table_id: str) -> TableDetails:
+    table = await ask_parlor(asker, TableDetails, parlor_jid, "frivolity.get_table", table_id)
     is_its_own = table["referee"] == f"{jids.bare(parlor_jid)}/{table_id}"
     if not (is_its_own and table["id"] == table_id and jids.is_valid(table["room"])):
         raise Fault(Code.INTERNAL, f"{parlor_jid} told of another table than was asked for")
@@ -207,4 +219,6 @@ async def _ask_for_table(asker: Entity, parlor_jid: str, table_id: str) -> Value
 async def ask_for_record(asker: Entity, parlor_jid: str, game_id: str) -> Value:
     """Of a game that the asker may replay. Raises `Fault`."""
     question = "frivolity.get_replay", game_id, "", INTS[-1]
-    return (await ask_parlor(asker, parlor_jid, *question))["record"]
+    return msgspec.to_builtins(
+        (await ask_parlor(asker, ReplayPage, parlor_jid, *question))["record"]
+    )

@@ -15,6 +15,7 @@ from frivolity.site.admin import Admin
 from frivolity.site.challenges import Challenges
 from frivolity.site.connections import Connection
 from frivolity.site.corrections import Corrections
+from frivolity.site.directory import Directory
 from frivolity.site.history import History
 from frivolity.site.limits import Limits
 from frivolity.site.lobby import Lobby
@@ -28,7 +29,6 @@ from frivolity.site.parlors import Parlors
 from frivolity.site.passwords import Passwords
 from frivolity.site.people import People
 from frivolity.site.profiles import OwnProfile, Profiles
-from frivolity.site.remote_parlors import RemoteParlors
 from frivolity.site.sessions import Sessions
 from frivolity.site.site_client import SiteClient
 from frivolity.site.tables import Tables
@@ -59,10 +59,13 @@ class Site(MultiService):
         channels.on_change = partial(people.topics.changed, "notices")
         network.local.on_change = partial(people.topics.changed, "services")
         self.people = people
-        self.client = client = SiteClient(jid, network, people, [*settings.parlors, bookkeeper])
+        directory = Directory(accounts, people.remote_parlors, clock)
+        directory.on_table_change.append(lambda parlor, change: people.topics.changed("services"))
+        self.client = client = SiteClient(
+            jid, network, people, directory, [*settings.parlors, bookkeeper]
+        )
         self.limits = limits = Limits(clock, settings)
-        remote = RemoteParlors(people.remote_parlors, client)
-        self.parlors = parlors = Parlors(accounts, remote, client)
+        self.parlors = parlors = Parlors(directory, client)
         self.visitors = visitors = Visitors(config, people, parlors, network, network_of)
         passwords = Passwords(clock, people)
         lobby = Lobby(parlors, people, clock)
@@ -80,13 +83,22 @@ class Site(MultiService):
             Profiles(people),
             OwnProfile(people, visitors, channels),
             Notices(people, passwords, channels, limits, clock),
-            MyGames(people, visitors, parlors, tables, history),
+            MyGames(people, visitors, parlors, tables, history, limits),
             Admin(people, visitors, parlors),
             *(lobby, tables, history, challenges, self._pairing, self._moderation),
         )
         corrections = Corrections(client, bookkeeper, people)
         eraser = NameEraser(people, store, visitors.needs.sessions, clock)
-        for child in (client, history, remote, visitors, lobby, self._pairing, corrections, eraser):
+        for child in (
+            client,
+            history,
+            directory,
+            visitors,
+            lobby,
+            self._pairing,
+            corrections,
+            eraser,
+        ):
             child.setServiceParent(self)
 
     def startService(self) -> None:

@@ -1,44 +1,80 @@
-"""The site's own address, which asks for what every visitor is shown."""
+"""The site's own address: parlors publish to it, and it tells other hosts of guests and bans."""
 
 from collections.abc import Callable, Collection
+from functools import partial
+
+import msgspec
 
 from frivolity.client.player import Player
 from frivolity.protocol import jids
 from frivolity.protocol.calls import rpc
-from frivolity.protocol.errors import Code, Fault
+from frivolity.protocol.errors import Fault, Refusal
+from frivolity.protocol.listings import HEARTBEAT_SECONDS, News
 from frivolity.protocol.values import Value
+from frivolity.runtime.background import Loop
+from frivolity.site.directory import Directory
 from frivolity.site.people import People
-from frivolity.store.database import StoreError
 from frivolity.store.people import Kind
 from frivolity.xmpp.links import Network
 
 CHANGES_AT_ONCE = 200
+REST_SECONDS = 0.1
 
 
 class SiteClient(Player):
     def __init__(
-        self, jid: str, network: Network, people: People, services: Collection[str]
+        self,
+        jid: str,
+        network: Network,
+        people: People,
+        directory: Directory,
+        services: Collection[str],
     ) -> None:
-        """`services` are the accounts, on other hosts, that may know everyone's standing."""
+        """`services` may be on other hosts, and may know who is a guest and who is banned."""
         super().__init__(jid, network)
         self._people = people
+        self._directory = directory
         self._services = set(map(jids.bare, services))
         self.on_results: Callable[[list[str]], None] = lambda about: None
+        for service in filter(None, services):
+            if jids.bare(service) in people.accounts.keys() - directory.remote.keys():
+                continue
+            loop = Loop(
+                "telling of bans", network.clock, partial(self._tell, service), rest=REST_SECONDS
+            )
+            loop.setServiceParent(self)
+            people.on_change.append(partial(lambda loop, person: loop.wake(), loop))
 
     @rpc("frivolity.results_changed")
     def results_changed(self, caller: str, about: list[str]) -> None:
         if jids.bare(caller) in self._services:
             self.on_results(about)
 
+    @rpc("frivolity.publish")
+    def publish(self, caller: str, news: dict[str, Value]) -> bool:
+        settings = self._directory.running_parlors().get(jids.bare(caller))
+        if not settings or caller != settings.jid:
+            raise Fault.of("parlor_not_listed", parlor=jids.bare(caller))
+        try:
+            read = msgspec.convert(news, News)
+        except msgspec.ValidationError as error:
+            raise Fault.of("bad_value", text=str(error)) from None
+        return self._directory.hear(jids.bare(caller), read)
+
     @rpc("frivolity.get_standings")
     async def get_standings(self, caller: str, after: int) -> Value:
         if jids.bare(caller) not in self._services:
-            raise Fault(Code.FORBIDDEN, f"{jids.bare(caller)} is not in the site's web.parlors")
-        try:
-            changed, reached = await self._people.read(
-                lambda store: store.people.changed_after(after, CHANGES_AT_ONCE)
-            )
-        except StoreError:
-            raise Fault(Code.INTERNAL, "the site cannot read its members now") from None
+            raise Fault.of("parlor_not_listed", parlor=jids.bare(caller))
+        changed, reached = await self._people.read(
+            lambda store: store.people.changed_after(after, CHANGES_AT_ONCE)
+        )
         people = [[it.account, it.kind == Kind.GUEST, float(it.banned_until)] for it in changed]
         return {"people": people, "reached": reached}
+
+    async def _tell(self, service: str) -> float | None:
+        """Until the service has heard."""
+        try:
+            await self.ask(service, "frivolity.standings_changed", timeout=HEARTBEAT_SECONDS)
+        except (Refusal, Fault):
+            return HEARTBEAT_SECONDS
+        return None

@@ -92,7 +92,7 @@ async def test_a_rated_game_on_another_host_is_in_the_sites_books(hosts):
     for tab in (bob, ann):
         await get_ready_once_known_as_a_member(tab)
     await until(lambda: ann.latest("table")["state"] == "active")
-    (mine,) = (await ann.ok("my_games"))["tables"]
+    (mine,) = (await ann.ok("my_games"))["items"]
     assert (mine["id"], mine["parlor"], mine["your_turn"]) == (table, FAR, True)
     await ann.ok("call", method="frivolity.resign", args=[])
     await win(site, bob, ann)
@@ -147,7 +147,7 @@ async def test_one_game_on_two_hosts_shares_its_tables_and_outlasts_either(hosts
     for tab in (ann, bob):
         await tab.ok("seek", parlor=site.parlor, terms=LIVE)
     await start(await until(lambda: bob.latest("paired").get("table")), ann, bob)
-    assert (await ann.ok("my_games"))["tables"][0]["parlor"] == FAR
+    assert (await ann.ok("my_games"))["items"][0]["parlor"] == FAR
 
     await admin.ok("admin", jid=f"{site.parlor}/volity", method="admin.online", args=[True])
     site.second.kill()
@@ -157,10 +157,14 @@ async def test_one_game_on_two_hosts_shares_its_tables_and_outlasts_either(hosts
 @ensureDeferred
 async def test_a_frozen_host_is_shown_closed_and_then_open_again(hosts):
     site = await hosts(REMOTE)
+    tab = await site.seated()
     site.second.process.send_signal(signal.SIGSTOP)
     await until(lambda: not lobby(site)[0]["is_open"])
+    assert not (await tab.ok("my_games"))["is_complete"]
+    assert await tab.ok("games_at_stake") is None
     site.second.process.send_signal(signal.SIGCONT)
     await until(lambda: lobby(site)[0]["is_open"])
+    assert [each["id"] for each in await tab.items("my_games")] == [tab.table]
 
 
 @ensureDeferred
@@ -190,28 +194,27 @@ async def test_a_notice_from_the_other_host_links_to_the_site(hosts, world):
     await until(lambda: any(link in each for each in messages))
 
 
-class Misshapen(Entity):
-    """Its offer is whole, and its other answers are not."""
+OFFER = {
+    "ruleset": load_ruleset("rps").declaration(),
+    "game": "rps",
+    "description": "",
+    "terms": {},
+    "factories": [],
+    "tables": [],
+    "has_bots": False,
+    "visible": True,
+    "online": True,
+    "max_timeout": 1,
+    "fewest_players": 2,
+    "load": 0,
+}
 
+
+class Misshapen(Entity):
     role = "parlor"
 
     def on_call(self, request):
-        offer = {
-            "ruleset": load_ruleset("rps").declaration(),
-            "game": "rps",
-            "description": "",
-            "terms": {},
-            "factories": [],
-            "tables": [],
-            "has_bots": False,
-            "visible": True,
-            "online": True,
-            "max_timeout": 1,
-            "fewest_players": 2,
-            "load": 0,
-        }
-        is_offer = request.method == "frivolity.get_lobby"
-        request.answer(offer if is_offer else {"tables": [1]})
+        request.answer([1])
 
 
 @ensureDeferred
@@ -219,11 +222,23 @@ async def test_answers_of_the_wrong_shape_are_refused(world, website):
     parlor = await world.player("odd", Misshapen)
     site = await website(parlors=[parlor.jid])
     tab = await site.tab()
+    with pytest.raises(Fault, match="online"):
+        await parlor.ask(site.app.client.jid, "frivolity.publish", {"offer": OFFER | {"online": 1}})
+    assert await parlor.ask(
+        site.app.client.jid, "frivolity.publish", {"is_fresh": True, "offer": OFFER}
+    )
     await eventually(tab, lambda page: len(page["items"]) == 2, "games")
     assert "cannot read" in await tab.error("new_table", parlor=jids.bare(parlor.jid))
     assert "out of reach" in await tab.error("watch_table", table="a" * 16)
-    assert await tab.ok("my_games") == {"tables": [], "results": []}
-    assert await tab.ok("last_game", table="a" * 16) is None
+    mine = await tab.ok("my_games")
+    assert (mine["items"], mine["is_complete"]) == ([], False)
+    assert await tab.ok("games_at_stake") is None
+    assert "out of reach" in await tab.error("last_game", table="a" * 16)
+
+    stranger = await world.player("stranger")
+    with pytest.raises(Fault) as refused:
+        await stranger.ask(site.app.client.jid, "frivolity.publish", {"offer": OFFER})
+    assert refused.value.code == Code.FORBIDDEN
 
 
 @pytest.mark.parametrize(

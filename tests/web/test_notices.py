@@ -256,7 +256,7 @@ async def test_an_unwanted_xmpp_clients_challenge_is_not_told_or_listed(site, wo
         await site.settle("challenge")
     told = [each["link"] for _, body in site.hooks.posts for each in body["notices"]]
     assert told == [f"{site.url}/table/{jids.table_id(room)}"]
-    assert [x["id"] for x in (await site.ann.ok("my_games"))["tables"]] == [jids.table_id(room)]
+    assert [x["id"] for x in (await site.ann.ok("my_games"))["items"]] == [jids.table_id(room)]
 
 
 @pytest.mark.parametrize("excluded", ["PLAIN", "LOGIN"])

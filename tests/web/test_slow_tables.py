@@ -29,4 +29,4 @@ async def test_looking_away_from_a_slow_table_is_leaving_it(website):
     tab, referee = await slow_table(await website(grace_seconds=600))
     await tab.ok("look_away")
     await until(lambda: not referee.room.occupants)
-    assert [each["id"] for each in (await tab.ok("my_games"))["tables"]] == [tab.table]
+    assert [each["id"] for each in (await tab.ok("my_games"))["items"]] == [tab.table]

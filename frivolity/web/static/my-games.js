@@ -1,22 +1,22 @@
 // The visitor's own games, as the host knows them: those under way, and results not yet seen.
 
 import { outcomeOf, replayLink } from "./club/games.js";
+import { pagedList } from "./club/loading.js";
 import { markedName } from "./club/people.js";
-import { actionButton, askFor, keepFresh, muted, when } from "./club/widgets.js";
+import { actionButton, askFor, muted, when } from "./club/widgets.js";
 import { countdown } from "./countdown.js";
 import { h } from "./dom.js";
-import { button, card, Panel, tag } from "./parts.js";
+import { button, card, tag } from "./parts.js";
 import { pathOf } from "./router.js";
 import { count, list } from "./sentences.js";
-import { ask, on, session } from "./session.js";
+import { ask } from "./session.js";
 
 /** @import { Game } from "./club/games.js" */
 /** @import { Person } from "./club/people.js" */
 /**
  * @typedef {{id: string, game: string, state: string, your_turn: boolean, challenged: boolean,
  *   seconds_left?: number, others: Person[]}} MyTable
- * @typedef {{tables: MyTable[], results: Game[]}} MyGames
- * @typedef {() => Promise<void>} Refresh
+ * @typedef {import("./club/loading.js").Page<MyTable> & {results: Game[]}} MyGames
  */
 
 /** For each way out of a table: the button, the dialog's button, and what follows. */
@@ -27,31 +27,16 @@ const WAYS_OUT = {
 };
 
 /** @param {AbortSignal} signal */
-export function myGames(signal) {
-  const panel = new Panel();
-  /** When each table's clock runs out, by `performance.now`. @type {Map<string, number>} */
-  const ends = new Map();
-  /** @param {MyGames} found */
-  const show = ({ tables, results }) => {
-    for (const { id, seconds_left: left = 0 } of tables) {
-      ends.set(id, performance.now() + 1000 * left);
-    }
-    const facts = tables.map((each) => ({
-      ...each,
-      deadline: "",
-      seconds_left: "seconds_left" in each,
-    }));
-    panel.show([facts, results], () => {
-      const rows = [
-        ...tables.map((table) => tableRow(table, ends, refresh)),
-        ...results.map((game) => resultRow(game, refresh)),
-      ];
-      return rows.length > 0 && card("Your games", h("ul", { class: "rows" }, rows));
-    });
-  };
-  const refresh = keepFresh(signal, () => ask("my_games"), show);
-  on("hello", () => session.me || show({ tables: [], results: [] }), signal);
-  return panel.box;
+export const myGames = (signal) =>
+  pagedList(signal, "games", (after) => ask("my_games", { after }), gamesCard).box;
+
+/** @param {any} page @param {unknown} pager */
+function gamesCard(page, pager) {
+  const { items, results, total = 0, is_complete: isComplete } = /** @type {MyGames} */ (page);
+  const rows = [...items.map(tableRow), ...results.map(resultRow)];
+  if (isComplete && !total && !rows.length) return null;
+  const extent = total > items.length && muted(`You have ${total} games, most urgent first.`);
+  return card("Your games", extent, h("ul", { class: "rows" }, rows), pager);
 }
 
 /** @param {MyTable} table */
@@ -61,10 +46,11 @@ export function opponents({ others }) {
   return list([...people.map(markedName), ...(bots ? [count(bots, "bot")] : [])]);
 }
 
-/** @param {MyTable} table @param {Map<string, number>} ends @param {Refresh} refresh */
-function tableRow(table, ends, refresh) {
+/** @param {MyTable} table */
+function tableRow(table) {
   const { id, challenged } = table;
-  const left = () => ((ends.get(id) ?? 0) - performance.now()) / 1000;
+  const end = performance.now() + 1000 * (table.seconds_left ?? 0);
+  const left = () => (end - performance.now()) / 1000;
   const link = {
     class: table.your_turn ? "button primary" : "button",
     href: pathOf("table", id),
@@ -90,8 +76,8 @@ function tableRow(table, ends, refresh) {
     buttons(
       h("a", link, challenged ? "Accept" : "Return"),
       challenged
-        ? actionButton("Decline", () => ask("decline_challenge", { table: id }).then(refresh), out)
-        : button(WAYS_OUT[how][0], () => askToLeave(table, how, refresh), out),
+        ? actionButton("Decline", () => ask("decline_challenge", { table: id }), out)
+        : button(WAYS_OUT[how][0], () => askToLeave(table, how), out),
     ),
   );
 }
@@ -113,17 +99,17 @@ function wayOut({ state, others }) {
   return others.every((each) => each.kind === "bot") ? "discard" : "resign";
 }
 
-/** @param {MyTable} table @param {keyof typeof WAYS_OUT} how @param {Refresh} refresh */
-function askToLeave(table, how, refresh) {
+/** @param {MyTable} table @param {keyof typeof WAYS_OUT} how */
+function askToLeave(table, how) {
   const [verb, confirmation, words] = WAYS_OUT[how];
-  const leave = () => ask("leave_table", { table: table.id, how }).then(refresh);
+  const leave = () => ask("leave_table", { table: table.id, how });
   askFor(`${verb} ${table.game}?`, confirmation, leave, h("p", {}, words));
 }
 
-/** @param {Game} game @param {Refresh} refresh */
-function resultRow(game, refresh) {
+/** @param {Game} game */
+function resultRow(game) {
   const dismiss = () =>
-    ask("dismiss_result", { parlor: game.parlor, game_id: game.game_id }).then(refresh);
+    ask("dismiss_result", { parlor: game.parlor, game_id: game.game_id });
   return h(
     "li",
     {},

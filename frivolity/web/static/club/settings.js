@@ -82,7 +82,13 @@ const data = (signal, isMember) =>
 async function download(signal) {
   const { account } = me();
   const all = { ...(await ask("my_data")), games: [] };
-  all.tables = (await patiently(signal, "my_games")).tables;
+  all.tables = [];
+  for (let after = 0; after !== null; ) {
+    const page = await patiently(signal, "my_games", { after });
+    if (!page.is_complete) all.tables_are_incomplete = true;
+    all.tables.push(...page.items);
+    after = page.next;
+  }
   all.ratings = (await patiently(signal, "ratings", { account })).items;
   for (const each of all.ratings) {
     const ladder = { account, ruleset: each.ruleset, pace: each.pace };

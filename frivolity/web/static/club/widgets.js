@@ -3,7 +3,6 @@
 import { h } from "../dom.js";
 import { button, dialog, field, form } from "../parts.js";
 import { explain } from "../sentences.js";
-import { session, whenConnected } from "../session.js";
 import { attempt } from "../toast.js";
 
 /** @typedef {Record<string, string>} Fields */
@@ -109,34 +108,4 @@ export function searchField(label, onsearch) {
   };
   const input = h("input", { type: "search", placeholder: label, "aria-label": label, oninput });
   return input;
-}
-
-/**
- * Fetch and show something now, and again every few seconds while the page can be seen.
- * @template T
- * @param {AbortSignal} signal
- * @param {() => Promise<T>} fetch
- * @param {(found: T) => void} show
- * @returns {() => Promise<void>} Does so at once. An answer that is overtaken is dropped.
- */
-export function keepFresh(signal, fetch, show) {
-  let [asked, shown] = [0, 0];
-  const refresh = async () => {
-    if (!(session.isConnected && session.me) || signal.aborted) return;
-    const number = ++asked;
-    try {
-      const found = await fetch();
-      if (number < shown || signal.aborted) return;
-      shown = number;
-      show(found);
-    } catch (error) {
-      console.warn(error);
-    }
-  };
-  const ifSeen = () => document.hidden || refresh();
-  const timer = setInterval(ifSeen, 5000);
-  signal.addEventListener("abort", () => clearInterval(timer));
-  document.addEventListener("visibilitychange", ifSeen, { signal });
-  whenConnected(refresh, signal);
-  return refresh;
 }

@@ -10,13 +10,14 @@ import { ask } from "../session.js";
 /** @import { Game } from "../club/games.js" */
 /** @import { MyGames } from "../my-games.js" */
 
-/** @type {(id: string) => Promise<Game | null>} */
-const lastGame = (id) => ask("last_game", { table: id }).catch(() => null);
+/** `undefined` if it is not known. @type {(id: string) => Promise<Game | null | undefined>} */
+const lastGame = (id) => ask("last_game", { table: id }).catch(() => undefined);
 
 /** For a table that has closed. @param {string} id */
 export async function closedNotice(id) {
   const game = await lastGame(id);
-  const words = game ? `Its last game is over. ${outcomeOf(game)}` : "You can open another.";
+  const none = game === null ? "You can open another." : "Its last game could not be looked up.";
+  const words = game ? `Its last game is over. ${outcomeOf(game)}` : none;
   return notice("This table has closed", words, game && replayLink(game));
 }
 
@@ -39,14 +40,14 @@ export class OtherGames {
     if (occasion === this.#occasion) return;
     this.#occasion = occasion;
     if (table.game?.over && table.isSlow) this.#dismissOnceSeen(table, table.game.facts.id);
-    /** @type {[Game | null, MyGames | null]} */
+    /** @type {[Game | null | undefined, MyGames | null]} */
     const [last, mine] = await Promise.all([
       hasMissedEnd ? lastGame(table.id) : null,
       isFree ? ask("my_games").catch(() => null) : null,
     ]);
     if (occasion !== this.#occasion) return;
     if (last) this.#dismissOnceSeen(table, last.game_id);
-    const next = mine?.tables.find((each) => each.your_turn && each.id !== table.id);
+    const next = mine?.items.find((each) => each.your_turn && each.id !== table.id);
     this.#panel.show([last, next?.id], () => [
       last && row(`The last game here is over. ${outcomeOf(last)}`, replayLink(last)),
       next &&

@@ -1,0 +1,90 @@
+"""What the site's parlors have published, here or on other hosts. It keeps nothing of a game."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+
+from twisted.internet.interfaces import IReactorTime
+from twisted.logger import Logger
+
+from frivolity.config.basics import Account
+from frivolity.config.parlor import ParlorSettings, Recommendation
+from frivolity.protocol.listings import HEARTBEAT_SECONDS, News, Offer, TableChange
+from frivolity.runtime.pacing import Alarm
+from frivolity.runtime.services import Service
+
+SILENCE_SECONDS = 2.5 * HEARTBEAT_SECONDS
+
+log = Logger()
+
+
+class Directory(Service):
+    """Parlors go by their bare JIDs. A feature listens by adding to one of the `on_` lists."""
+
+    def __init__(
+        self, own: Mapping[str, Account], remote: dict[str, ParlorSettings], clock: IReactorTime
+    ) -> None:
+        self.remote = remote
+        self.offers: dict[str, Offer] = {}
+        """The latest of each, even if it has since fallen silent or been shut down."""
+        self.silent: set[str] = set()
+        self.on_offer: list[Callable[[], object]] = []
+        self.on_table_change: list[Callable[[str, TableChange], object]] = []
+        """Told of each seat, challenge, start, turn and ending, with its parlor."""
+        self.on_gap: list[Callable[[str], object]] = []
+        """Told when a parlor falls silent or is heard afresh: changes may have been missed."""
+        self._own = own
+        self._clock = clock
+        self._in_step: set[str] = set()
+        self._alarms: dict[str, Alarm] = {}
+
+    def startService(self) -> None:
+        super().startService()
+        for parlor in self.running_parlors():
+            self._expect(parlor)
+
+    def stopService(self) -> None:
+        super().stopService()
+        for alarm in self._alarms.values():
+            alarm.cancel()
+
+    def running_parlors(self) -> dict[str, ParlorSettings]:
+        """This host's, and then the others'."""
+        own = {jid: it for jid, it in self._own.items() if isinstance(it, ParlorSettings)}
+        return own | self.remote
+
+    def hear(self, parlor: str, news: News) -> bool:
+        """Says whether all that the parlor has published since it was last fresh is known."""
+        self._expect(parlor)
+        if news.offer:
+            self.offers[parlor] = news.offer
+            if settings := self.remote.get(parlor):
+                settings.factories = [Recommendation(jid) for jid in news.offer["factories"]]
+            for listener in self.on_offer:
+                listener()
+        if news.is_fresh:
+            self._in_step.add(parlor)
+            self.silent.discard(parlor)
+            for on_gap in self.on_gap:
+                on_gap(parlor)
+        for change in news.tables:
+            for on_change in self.on_table_change:
+                on_change(parlor, change)
+        return parlor in self._in_step
+
+    def _expect(self, parlor: str) -> None:
+        alarm = self._alarms.setdefault(parlor, Alarm(self._clock))
+        alarm.set(SILENCE_SECONDS, partial(self._give_up, parlor))
+
+    def _give_up(self, parlor: str) -> None:
+        if parlor in self.remote and parlor not in self.silent:
+            log.warn(
+                "The site hears nothing from {jid}: its host is down, or lacks `site:`", jid=parlor
+            )
+        self._in_step.discard(parlor)
+        self.silent.add(parlor)
+        if offer := self.offers.get(parlor):
+            offer["online"] = False
+        for listener in self.on_offer:
+            listener()
+        for on_gap in self.on_gap:
+            on_gap(parlor)
