@@ -1,6 +1,7 @@
 """The particulars of a moderator's act: stored as members, and worded when they are shown."""
 
 import json
+from collections.abc import Callable
 
 _OPTIONAL = ("days", "reason")
 _SENTENCES = {
@@ -29,3 +30,11 @@ def in_words(act: str, detail: str) -> str:
         return detail
     members = json.loads(detail)
     return _SENTENCES[frozenset(members)].format_map(members)
+
+
+def reworded(detail: str, reword: Callable[[str], str]) -> str:
+    """Change what a moderator wrote about a person, and nothing else."""
+    if not detail.startswith("{"):
+        return reword(detail)
+    members = json.loads(detail)
+    return particulars(**members | {"reason": reword(members.get("reason", ""))})

@@ -109,7 +109,8 @@ class Moderation:
             self._run(query, (reword(report.reason), json.dumps(lines), report.id))
             mark_erased(self._database, "reports")
         for act in self.acts(_LAST_ID, subject=account):
-            self._run("UPDATE acts SET detail = ? WHERE id = ?", (reword(act.detail), act.id))
+            detail = acts.reworded(act.detail, reword)
+            self._run("UPDATE acts SET detail = ? WHERE id = ?", (detail, act.id))
             mark_erased(self._database, "acts")
 
     def _reports(self, clause: str, *values: object) -> list[Report]:

@@ -101,7 +101,7 @@ def decline(table: Table, seat: str, by: str) -> None:
     assert table.booking
     table.note("seat_declined", seat=seat, jid=table.booking.seats[seat], by=by)
     table.booking.missing = [seat]
-    lifecycle.close(table, "The game was declined.")
+    lifecycle.close(table, "declined")
 
 
 def expire(table: Table) -> None:
@@ -111,7 +111,7 @@ def expire(table: Table) -> None:
     booking.missing = [seat for seat in booking.seats if seat not in came]
     players = [booking.seats[seat] for seat in booking.missing]
     table.note("not_started", seats=booking.missing, players=players)
-    lifecycle.close(table, "The game did not start in time.")
+    lifecycle.close(table, "not_started")
 
 
 def _book(table: Table, spec: TableSpec) -> None:

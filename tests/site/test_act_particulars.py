@@ -2,7 +2,7 @@
 
 import pytest
 
-from frivolity.protocol.acts import in_words, particulars
+from frivolity.protocol.acts import in_words, particulars, reworded
 
 
 @pytest.mark.parametrize(
@@ -19,3 +19,8 @@ from frivolity.protocol.acts import in_words, particulars
 )
 def test_an_act_is_worded_when_it_is_shown(act, stored, words):
     assert in_words(act, stored) == words
+
+
+def test_a_name_is_erased_from_the_reason_alone():
+    erased = reworded(particulars(days=2, reason="days spams"), lambda it: it.replace("days", "X"))
+    assert in_words("mute", erased) == "for 2 day(s): X spams"
