@@ -1,7 +1,8 @@
 // Reports, finding a player, the acts on them, and the log of those.
 
-import { pagedList, rows } from "../club/loading.js";
-import { markedName, me, personLink } from "../club/people.js";
+import { columnsOf, entry, rowOf, stackOf } from "../club/layout.js";
+import { listOf, pagedList, rows } from "../club/loading.js";
+import { markedName, me, personLink, personTags } from "../club/people.js";
 import {
   actionButton,
   askFor,
@@ -9,6 +10,7 @@ import {
   searchField,
   showLink,
   textField,
+  warning,
   when,
 } from "../club/widgets.js";
 import { h } from "../dom.js";
@@ -48,86 +50,60 @@ const ACTS = {
 export function moderation(signal) {
   const topic = "moderation";
   const reports = pagedList(signal, topic, () => ask("reports"), reportList);
+  const none = "Nobody is a moderator, muted or banned.";
+  const statusList = listOf(statusRow, none, "Nobody is called that.");
   const people = pagedList(signal, topic, (_, search) => ask("statuses", { search }), statusList);
-  const log = pagedList(signal, topic, (after) => ask("moderation_log", { after }), logPage);
+  const acts = listOf(actRow, "Nothing has been done.");
+  const log = pagedList(signal, topic, (after) => ask("moderation_log", { after }), acts);
   const finder = searchField("Find a player", people.search);
-  return h(
-    "div",
-    { class: "columns" },
+  return columnsOf(
     card("Reports", reports.box),
-    h("div", { class: "stack" }, card("People", finder, people.box), card("Log", log.box)),
+    stackOf(card("People", finder, people.box), card("Log", log.box)),
   );
 }
 
 /** @param {Page<Report>} open @param {unknown} pager */
 function reportList(open, pager) {
-  /** @param {Report} report */
-  const row = ({ id, time, reporter, subject, reason, lines }) =>
-    h(
-      "li",
-      { class: "report" },
-      h(
-        "p",
-        {},
-        personLink(reporter),
-        " reported ",
-        personLink(subject.person),
-        reason && `: ${reason}`,
-      ),
-      muted(when(time)),
-      h(
-        "blockquote",
-        {},
-        lines.map(({ speaker, words, is_reported: isReported }) =>
-          h(
-            "p",
-            {},
-            h("strong", {}, h("bdi", {}, markedName(speaker))),
-            " ",
-            h(isReported ? "mark" : "span", {}, h("bdi", {}, words)),
-          ),
-        ),
-      ),
-      h(
-        "div",
-        { class: "row" },
-        sanctions(subject),
-        actionButton("Dismiss", () => ask("dismiss_report", { id }), {
-          "data-key": `dismiss ${id}`,
-        }),
-      ),
-    );
   const { total = 0, items } = open;
   const more = total > items.length && muted(`These are the oldest of ${total}.`);
-  return [rows(open, row, "No report is waiting."), more, pager];
+  return [rows(open, reportRow, "No report is waiting."), more, pager];
 }
 
-/** @param {Page<Status>} found @param {unknown} pager @param {string} search */
-function statusList(found, pager, search) {
+/** @param {Report} report */
+function reportRow({ id, time, reporter, subject, reason, lines }) {
+  const who = [personLink(reporter), " reported ", personLink(subject.person)];
+  const key = { "data-key": `dismiss ${id}` };
+  const dismiss = actionButton("Dismiss", () => ask("dismiss_report", { id }), key);
+  return h(
+    "li",
+    { class: "report" },
+    h("p", {}, who, reason && `: ${reason}`),
+    muted(when(time)),
+    h("blockquote", {}, lines.map(quoted)),
+    rowOf(sanctions(subject), dismiss),
+  );
+}
+
+/** @param {Report["lines"][0]} line */
+function quoted({ speaker, words, is_reported: isReported }) {
+  const name = h("strong", {}, h("bdi", {}, markedName(speaker)));
+  return h("p", {}, name, " ", h(isReported ? "mark" : "span", {}, h("bdi", {}, words)));
+}
+
+/** @param {Status} status */
+function statusRow(status) {
+  const { person, tables } = status;
   /** @type {(word: string, end: number | boolean) => unknown} */
   const mark = (word, end) => end && tag(end === true ? word : `${word} until ${when(end)}`, "bad");
-  /** @type {(status: Status, person?: Profile) => HTMLElement} */
-  const row = (status, person = status.person) =>
-    h(
-      "li",
-      { class: "report" },
-      h(
-        "div",
-        { class: "row" },
-        personLink(person),
-        person.is_here && tag("here", "good"),
-        person.is_moderator && tag("moderator"),
-        mark("muted", status.muted),
-        mark("banned", status.banned),
-      ),
-      muted(
-        person.account,
-        status.tables.map(({ id, game }) => [" · ", h("a", { href: pathOf("table", id) }, game)]),
-      ),
-      h("div", { class: "row" }, sanctions(status), operatorsActs(person)),
-    );
-  const none = search ? "Nobody is called that." : "Nobody is a moderator, muted or banned.";
-  return [rows(found, (each) => row(each), none), pager];
+  const marks = [personTags(person), mark("muted", status.muted), mark("banned", status.banned)];
+  const links = tables.map(({ id, game }) => [" · ", h("a", { href: pathOf("table", id) }, game)]);
+  return h(
+    "li",
+    { class: "report" },
+    rowOf(personLink(person), marks),
+    muted(person.account, links),
+    rowOf(sanctions(status), operatorsActs(person)),
+  );
 }
 
 /** @param {Status} status */
@@ -167,7 +143,7 @@ function operatorsActs(person) {
       `Delete ${name}`,
       "Delete the membership",
       () => ask("moderate", { verb: "remove", who: account }),
-      h("p", { class: "warning" }, "This cannot be undone, and frees the name for anyone."),
+      warning("This cannot be undone, and frees the name for anyone."),
     );
   return [
     person.is_moderator
@@ -190,21 +166,9 @@ const named = (text, { account, name }) => ({
 const direct = (verb, text, person) =>
   actionButton(text, () => ask("moderate", { verb, who: person.account }), named(text, person));
 
-/** @param {Page<Act>} page @param {unknown} pager */
-function logPage(page, pager) {
-  /** @param {Act} act */
-  const row = ({ time, moderator, act, subject, detail }) =>
-    h(
-      "li",
-      {},
-      h(
-        "div",
-        {},
-        moderator ? personLink(moderator) : "The operator",
-        ` ${ACTS[act]} `,
-        subject && personLink(subject),
-        muted(when(time), detail && ` · ${detail}`),
-      ),
-    );
-  return [rows(page, row, "Nothing has been done."), pager];
+/** @param {Act} act */
+function actRow({ time, moderator, act, subject, detail }) {
+  const who = moderator ? personLink(moderator) : "The operator";
+  const note = muted(when(time), detail && ` · ${detail}`);
+  return entry([who, ` ${ACTS[act]} `, subject && personLink(subject), note]);
 }

@@ -1,5 +1,6 @@
 // /admin: moderation for moderators, and the services too for an account under `admins`.
 
+import { headingOf } from "../club/layout.js";
 import { drawForVisitor, signInNotice } from "../club/page.js";
 import { me } from "../club/people.js";
 import { askFor, muted, showLink, textField } from "../club/widgets.js";
@@ -20,10 +21,8 @@ export function adminPage(main, { signal }) {
       return signInNotice("For moderators", "Sign in as a moderator, or as one of the admins.");
     }
     return [
-      h(
-        "div",
-        { class: "heading" },
-        h("div", {}, h("h1", {}, "Admin")),
+      headingOf(
+        h("h1", {}, "Admin"),
         button("Announce to everyone", askToAnnounce),
         button("Invite members", askToInvite),
       ),

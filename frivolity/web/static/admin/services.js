@@ -1,8 +1,9 @@
 // The host's links, services and tables. Everything here is an admin call, made as the visitor.
 
-import { liveBox, pagedList, rows } from "../club/loading.js";
+import { entry, headingOf, rowOf } from "../club/layout.js";
+import { listOf, liveBox, pagedList } from "../club/loading.js";
 import { me } from "../club/people.js";
-import { actionButton, askFor, textField } from "../club/widgets.js";
+import { actionButton, askFor, muted, textField, warning } from "../club/widgets.js";
 import { h } from "../dom.js";
 import { button, card, dialog, tag } from "../parts.js";
 import { pathOf } from "../router.js";
@@ -57,8 +58,7 @@ const anyOf = (jids) =>
 export function services(signal) {
   const jids = Object.keys(me().administers);
   /** @param {[string, string]} link */
-  const row = ([jid, state]) =>
-    h("li", {}, h("div", {}, jid), tag(state, state === "up" ? "good" : "bad"));
+  const row = ([jid, state]) => entry(jid, tag(state, state === "up" ? "good" : "bad"));
   const links = liveBox(
     signal,
     "services",
@@ -67,12 +67,7 @@ export function services(signal) {
   );
   const reload = async () => command(await anyOf(jids), "reload");
   return [
-    h(
-      "div",
-      { class: "heading" },
-      h("div", {}, h("h2", {}, "Services")),
-      actionButton("Reload the configuration", reload),
-    ),
+    headingOf(h("h2", {}, "Services"), actionButton("Reload the configuration", reload)),
     h(
       "div",
       { class: "services" },
@@ -101,10 +96,7 @@ function service(signal, jid) {
         ]
       : role === "bookkeeper" && action("Rebuild ratings", () => command(jid, "rebuild_ratings"));
   /** @param {Status} status */
-  const draw = (status) => [
-    facts({ role, ...status }),
-    h("div", { class: "row" }, actions(status)),
-  ];
+  const draw = (status) => [facts({ role, ...status }), rowOf(actions(status))];
   return card(jid.split("/")[0], liveBox(signal, "services", () => call(jid, "status"), draw).box);
 }
 
@@ -135,14 +127,10 @@ function showTables(parlor) {
     const id = referee.split("/")[1];
     const link = h("a", { href: pathOf("table", id), onclick: () => box.close() }, id);
     const manage = button("Manage", () => showTable(referee), { "data-key": id });
-    return h("li", {}, h("div", {}, link), tag(state), manage);
+    return entry(link, tag(state), manage);
   };
-  const box = liveDialog("Tables", (signal) =>
-    pagedList(signal, "services", fetch, (page, pager) => [
-      rows(page, row, "There are none."),
-      pager,
-    ]),
-  );
+  const draw = listOf(row, "There are none.");
+  const box = liveDialog("Tables", (signal) => pagedList(signal, "services", fetch, draw));
 }
 
 /** @param {string} referee */
@@ -162,12 +150,12 @@ function showTable(referee) {
       "Close the table",
       "Close it",
       () => command(referee, "shutdown").then(() => box.close()),
-      h("p", { class: "warning" }, "Its game ends unfinished."),
+      warning("Its game ends unfinished."),
     );
   /** @param {{status: Status, bySeat: Status}} table */
   const draw = ({ status, bySeat }) => {
     const announce = button("Announce", () => askToAnnounce(referee));
-    const actions = h("div", { class: "row" }, announce, button("Close the table", askToClose));
+    const actions = rowOf(announce, button("Close the table", askToClose));
     return [facts(status), h("h3", {}, "Seats"), facts(bySeat), actions];
   };
   const box = liveDialog(referee, (signal) => liveBox(signal, "services", fetch, draw));
@@ -182,10 +170,8 @@ function askToAnnounce(jid) {
 /** @param {string} jid */
 function askToSwitch(jid) {
   const rows = Object.entries(SWITCHES).map(([name, [text, effect]]) =>
-    h(
-      "li",
-      {},
-      h("div", { class: "muted" }, effect),
+    entry(
+      muted(effect),
       actionButton(text, () => command(jid, name).then(() => box.close())),
     ),
   );

@@ -3,6 +3,7 @@
 import { h } from "../dom.js";
 import { button } from "../parts.js";
 import { on, session } from "../session.js";
+import { stored } from "../stored.js";
 import { swap } from "../swap.js";
 
 const bar = /** @type {HTMLElement} */ (document.getElementById("announcement"));
@@ -21,26 +22,9 @@ export function followAnnouncements() {
   const isBanned = () => /** @type {any} */ (session).is_banned;
   /** @param {{id: number, words: string}} announcement */
   const show = ({ id, words }) => {
-    if (isBanned() || dismissed() === String(id)) return;
-    showAnnouncement(words, () => remember(id));
+    if (isBanned() || stored("announcement") === String(id)) return;
+    showAnnouncement(words, () => stored("announcement", String(id)));
   };
   on("announcement", show);
   on("connected", () => isBanned() && showAnnouncement("You are banned from this site."));
-}
-
-function dismissed() {
-  try {
-    return localStorage.getItem("announcement");
-  } catch {
-    return null; // The visitor has turned storage off.
-  }
-}
-
-/** @param {number} id */
-function remember(id) {
-  try {
-    localStorage.setItem("announcement", String(id));
-  } catch {
-    // It shows again after a reload.
-  }
 }

@@ -6,6 +6,7 @@ import { pathOf } from "../router.js";
 import { outcome } from "../sentences.js";
 import { ask } from "../session.js";
 import { toast } from "../toast.js";
+import { entry } from "./layout.js";
 import { pagedList, rows } from "./loading.js";
 import { markedName, me, personLink } from "./people.js";
 import { askFor, muted, textField, when } from "./widgets.js";
@@ -48,12 +49,8 @@ function row(game) {
   const people = [...new Map(everyone.map((each) => [each.account, each])).values()];
   const marks = [game.rated && "rated", game.void && "void", game.hidden && "hidden"];
   const key = { "data-key": `void ${game.id}`, class: "quiet" };
-  return h(
-    "li",
-    {},
-    h(
-      "div",
-      {},
+  return entry(
+    [
       h("strong", {}, game.game),
       ` · ${outcomeOf(game)} `,
       marks.map((mark) => mark && [tag(mark, mark === "void" ? "bad" : ""), " "]),
@@ -61,7 +58,7 @@ function row(game) {
         people.map((each, n) => [n > 0 && ", ", personLink(each)]),
         ` · ${when(game.end_time)}`,
       ),
-    ),
+    ],
     me().is_moderator && !game.void && button("Void", () => askToVoid(game), key),
     game.has_replay && replayLink(game),
   );

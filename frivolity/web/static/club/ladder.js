@@ -41,16 +41,17 @@ export function leaders(signal, parlor) {
 }
 
 /** @param {AbortSignal} signal @param {{parlor: string, pace: string}} chosen It may change. */
-export const wholeLadder = (signal, chosen) =>
-  pagedList(
-    signal,
-    "results",
-    (after, search) => ask("ladder", { ...chosen, after, search }),
-    draw,
-  );
+export function wholeLadder(signal, chosen) {
+  const none = { items: [], next: null, is_complete: true };
+  /** @type {(after: number, search: string) => Promise<Ladder>} */
+  const fetch = async (after, search) =>
+    (await ask("ladder", { ...chosen, after, search })) ?? none;
+  return pagedList(signal, "results", fetch, draw);
+}
 
 /** @type {(ladder: Ladder, pager: unknown) => unknown} */
 function draw({ total, items }, pager) {
+  if (total === undefined) return muted("There are no ratings here.");
   if (!items.length) return [total ? muted("Nobody of that name is on it.") : nobody(), pager];
   const words = `${total} in all. A rating with ? is provisional, and is listed after the others.`;
   return [rungs(items), pager, muted(words)];
@@ -73,10 +74,6 @@ function rungs(entries) {
       h("td", { title: `± ${rung.deviation}` }, ratingText(rung)),
     );
   const head = titles.map((title) => h("th", {}, title));
-  return h(
-    "table",
-    { class: "grid ladder" },
-    h("thead", {}, h("tr", {}, head)),
-    h("tbody", {}, entries.map(row)),
-  );
+  const parts = [h("thead", {}, h("tr", {}, head)), h("tbody", {}, entries.map(row))];
+  return h("table", { class: "grid ladder" }, parts);
 }

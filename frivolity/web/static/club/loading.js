@@ -4,6 +4,7 @@ import { h } from "../dom.js";
 import { Panel } from "../parts.js";
 import { explain } from "../sentences.js";
 import { on, session, whenConnected } from "../session.js";
+import { rowOf } from "./layout.js";
 import { actionButton, muted, warning } from "./widgets.js";
 
 /**
@@ -80,7 +81,7 @@ export function pagedList(signal, topic, fetch, draw) {
     ];
     return [
       !isComplete && warning("Part of this list could not be loaded, so some may be missing."),
-      buttons.some(Boolean) && h("div", { class: "row" }, buttons),
+      buttons.some(Boolean) && rowOf(buttons),
     ];
   };
   const list = liveBox(
@@ -99,3 +100,12 @@ export function pagedList(signal, topic, fetch, draw) {
  */
 export const rows = ({ items, is_complete: isComplete }, row, none) =>
   items.length ? h("ul", { class: "rows" }, items.map(row)) : isComplete && muted(none);
+
+/**
+ * The usual way for a `pagedList` to draw.
+ * @type {<T>(row: (item: T) => unknown, none: string, noMatch?: string) =>
+ *   (page: Page<T>, pager: unknown, search: string) => unknown}
+ */
+export const listOf =
+  (row, none, noMatch = none) =>
+  (page, pager, search) => [rows(page, row, search ? noMatch : none), pager];

@@ -4,6 +4,7 @@ import { h } from "../dom.js";
 import { button, card } from "../parts.js";
 import { ask } from "../session.js";
 import { attempt, toast } from "../toast.js";
+import { entry } from "./layout.js";
 import { liveBox } from "./loading.js";
 import { askFor, muted, passwordField, textField, warning } from "./widgets.js";
 
@@ -19,7 +20,7 @@ export function noticeSettings(signal) {
   const draw = (choices) => {
     const rows = Object.entries({ xmpp, email, webhook })
       .filter(([medium]) => choices.offered.includes(medium))
-      .map(([, row]) => h("li", {}, row(choices)));
+      .map(([, row]) => row(choices));
     const words = "Be told when it is your turn, time is short, you are challenged or a game ends.";
     return rows.length > 0 && card("Notices", h("p", {}, words), h("ul", { class: "rows" }, rows));
   };
@@ -47,8 +48,11 @@ function toggle(label, request, isOn) {
   return h("label", { class: "row" }, box, label);
 }
 
+/** @type {(label: string, name: string, type: string, value: string) => HTMLElement} */
+const removable = (label, name, type, value) => textField(label, name, { type, value, required: false });
+
 /** @param {Choices} choices */
-const xmpp = (choices) => h("div", {}, toggle("By XMPP message", "notify_by_xmpp", choices.xmpp));
+const xmpp = (choices) => entry(toggle("By XMPP message", "notify_by_xmpp", choices.xmpp));
 
 /** @param {Choices} choices */
 function email(choices) {
@@ -58,26 +62,18 @@ function email(choices) {
       "Your email address",
       "Save",
       (fields) => ask("set_email", fields),
-      textField("Address, or nothing to remove it", "address", {
-        type: "email",
-        value: address,
-        required: false,
-      }),
+      removable("Address, or nothing to remove it", "address", "email", address),
       passwordField("Your password", "password", "current"),
       muted("No other player sees it. Once it is confirmed, you can reset your password by it."),
     );
-  return [
-    h(
-      "div",
-      {},
+  const state = [
       isConfirmed ? toggle("By email", "notify_by_email", choices.email_notices) : "By email",
       isConfirmed && muted(address),
       troubles.email && warning("The mail server refused the last notice to this address."),
       next && confirmation(next, troubles.new_email),
       next && isConfirmed && muted(`Until you confirm it, mail goes to ${address}.`),
-    ),
-    button(address ? "Change the address" : "Add an address", change),
   ];
+  return entry(state, button(address ? "Change the address" : "Add an address", change));
 }
 
 /** @param {string} address @param {string | undefined} trouble */
@@ -103,21 +99,10 @@ function webhook({ webhook: url, webhook_hosts: hosts, troubles }) {
       "Your webhook",
       "Save",
       (fields) => ask("notify_by_webhook", fields),
-      textField("URL, or nothing to remove it", "url", {
-        type: "url",
-        value: url,
-        required: false,
-      }),
+      removable("URL, or nothing to remove it", "url", "url", url),
       muted(`It must be on ${hosts.join(" or ")}.`),
     );
-  return [
-    h(
-      "div",
-      {},
-      "By webhook",
-      url && muted(new URL(url).host),
-      troubles.webhook && warning(whyOff(troubles.webhook)),
-    ),
-    button(url ? "Change the webhook" : "Add a webhook", change),
-  ];
+  const trouble = troubles.webhook && warning(whyOff(troubles.webhook));
+  const state = ["By webhook", url && muted(new URL(url).host), trouble];
+  return entry(state, button(url ? "Change the webhook" : "Add a webhook", change));
 }

@@ -27,6 +27,13 @@ export function personLink(person) {
   return h("span", {}, link, person.kind === "guest" && [" ", tag("guest")]);
 }
 
+/** @param {Profile} person */
+export const personTags = ({ is_here: isHere, is_moderator: isModerator }) => [
+  isModerator && tag("moderator"),
+  " ",
+  isHere && tag("here", "good"),
+];
+
 /** For running text. @param {Person} person */
 export const markedName = ({ name, kind }) => (kind === "guest" ? `${name} (guest)` : name);
 

@@ -1,7 +1,7 @@
 // One player's page: who they are, their ratings and their games.
 
 import { h } from "../dom.js";
-import { button, card, notice, Panel, tag } from "../parts.js";
+import { button, card, notice, Panel } from "../parts.js";
 import { pathOf, setTitle } from "../router.js";
 import { count, explain } from "../sentences.js";
 import { ask, on, patiently } from "../session.js";
@@ -9,10 +9,11 @@ import { swap } from "../swap.js";
 import { gamesOf } from "./games.js";
 import { ratingGraph } from "./graph.js";
 import { PACES, ratingText } from "./ladder.js";
+import { columnsOf, entry, rowOf } from "./layout.js";
 import { liveBox } from "./loading.js";
 import { askToChallenge } from "./meeting.js";
 import { drawForVisitor, joining, signInNotice } from "./page.js";
-import { blockButton, isBlocked, me } from "./people.js";
+import { blockButton, isBlocked, me, personTags } from "./people.js";
 import { day, muted } from "./widgets.js";
 
 /** @import { Rating } from "./ladder.js" */
@@ -32,13 +33,9 @@ export function playerPage(main, { parts: [who], signal }) {
         if (signal.aborted) return;
         setTitle(person.name);
         const columns = [ratings(signal, person), gamesOf(signal, person.account)];
-        swap(box, heading(signal, person), h("div", { class: "columns" }, columns));
+        swap(box, heading(signal, person), columnsOf(columns));
       },
-      (error) =>
-        swap(
-          box,
-          notice(error.code === "no_such_player" ? "No such player" : "Player", explain(error)),
-        ),
+      (error) => swap(box, notice("Player", explain(error))),
     );
     return box;
   });
@@ -65,22 +62,9 @@ function heading(signal, person) {
           button("Challenge", () => askToChallenge(person), { class: "primary" }),
           blockButton(person),
         ];
+  const title = [h("h1", {}, h("bdi", {}, person.name)), muted(about, " ", personTags(person))];
   const draw = () =>
-    panel.show(isBlocked(person.account), () => [
-      h(
-        "div",
-        {},
-        h("h1", {}, h("bdi", {}, person.name)),
-        muted(
-          about,
-          " ",
-          person.is_moderator && tag("moderator"),
-          " ",
-          person.is_here && tag("here", "good"),
-        ),
-      ),
-      h("div", { class: "row" }, actions()),
-    ]);
+    panel.show(isBlocked(person.account), () => [h("div", {}, title), rowOf(actions())]);
   on("hello", draw, signal);
   draw();
   return panel.box;
@@ -109,15 +93,11 @@ function ratings(signal, { account }) {
       chosen = n;
       refresh();
     };
-    return h(
-      "li",
-      {},
-      h(
-        "div",
-        {},
+    return entry(
+      [
         h("a", { href: pathOf("players", rated.parlor, rated.pace) }, title(rated)),
         muted(count(rated.games, "game"), rated.provisional && ", provisional"),
-      ),
+      ],
       h("strong", {}, ratingText(rated)),
       h("span", { class: "muted" }, `± ${rated.deviation}`),
       n !== chosen &&

@@ -5,7 +5,8 @@ import { card, field, select, tag } from "../parts.js";
 import { pathOf, setTitle } from "../router.js";
 import { ask } from "../session.js";
 import { PACES, wholeLadder } from "./ladder.js";
-import { liveBox, pagedList, rows } from "./loading.js";
+import { columnsOf, entry, headingOf, rowOf } from "./layout.js";
+import { listOf, liveBox, pagedList } from "./loading.js";
 import { drawForVisitor, signInNotice } from "./page.js";
 import { me, personLink } from "./people.js";
 import { searchField } from "./widgets.js";
@@ -18,14 +19,16 @@ export function playersPage(main, { parts: [parlor, pace], signal }) {
   setTitle("Players");
   drawForVisitor(main, signal, (signal) => {
     if (!me()) return signInNotice("Players");
-    const [ladder, everyone] = [ladders(signal, parlor, pace), directory(signal)];
+    const ladder = ladders(signal, parlor, pace);
+    const draw = listOf(row, "Nobody has joined yet.", "No name begins so.");
+    const everyone = pagedList(signal, "people", findPlayers, draw);
     const search = searchField("Find a player", (text) => {
       ladder.search(text);
       everyone.search(text);
     });
     return [
-      h("div", { class: "heading" }, h("div", {}, h("h1", {}, "Players")), search),
-      h("div", { class: "columns" }, card("Ladder", ladder.box), card("Members", everyone.box)),
+      headingOf(h("h1", {}, "Players"), search),
+      columnsOf(card("Ladder", ladder.box), card("Members", everyone.box)),
     ];
   });
 }
@@ -58,23 +61,13 @@ function ladders(signal, parlor, pace) {
     ladder ??= wholeLadder(signal, chosen);
     choose({});
     const menus = [menu("Game", "parlor", names), menu("Pace", "pace", Object.entries(PACES))];
-    return [h("div", { class: "row" }, menus), ladder.box];
+    return [rowOf(menus), ladder.box];
   });
   return { box, search: (/** @type {string} */ text) => choose({}, text) };
 }
 
-/** @param {AbortSignal} signal */
-const directory = (signal) =>
-  pagedList(
-    signal,
-    "people",
-    (after, search) => ask("find_players", { search, after }),
-    (page, pager, search) => [
-      rows(page, row, search ? "No name begins so." : "Nobody has joined yet."),
-      pager,
-    ],
-  );
+/** @type {(after: number, search: string) => Promise<any>} */
+const findPlayers = (after, search) => ask("find_players", { search, after });
 
 /** @param {Profile} person */
-const row = (person) =>
-  h("li", {}, h("div", {}, personLink(person)), person.is_here && tag("here", "good"));
+const row = (person) => entry(personLink(person), person.is_here && tag("here", "good"));

@@ -2,26 +2,20 @@
 
 import { h } from "../dom.js";
 import { field } from "../parts.js";
+import { stored } from "../stored.js";
 
 const KEY = "turn sound";
 const [PITCH, SECONDS] = [660, 0.35];
 
 /** @type {AudioContext | undefined} */
 let audio;
-let isOn = false;
-try {
-  isOn = localStorage.getItem(KEY) === "on";
-} catch {
-  // With storage turned off, the choice lasts until a reload.
-}
+let isOn = stored(KEY) === "on";
 
 export function soundSwitch() {
   const onchange = () => {
     isOn = box.checked;
     chime();
-    try {
-      localStorage.setItem(KEY, isOn ? "on" : "off");
-    } catch {}
+    stored(KEY, isOn ? "on" : "off");
   };
   const box = h("input", { type: "checkbox", "data-key": KEY, checked: isOn, onchange });
   return field("Sound when it is my turn", box);
