@@ -49,7 +49,8 @@ function toggle(label, request, isOn) {
 }
 
 /** @type {(label: string, name: string, type: string, value: string) => HTMLElement} */
-const removable = (label, name, type, value) => textField(label, name, { type, value, required: false });
+const removable = (label, name, type, value) =>
+  textField(label, name, { type, value, required: false });
 
 /** @param {Choices} choices */
 const xmpp = (choices) => entry(toggle("By XMPP message", "notify_by_xmpp", choices.xmpp));
@@ -67,11 +68,11 @@ function email(choices) {
       muted("No other player sees it. Once it is confirmed, you can reset your password by it."),
     );
   const state = [
-      isConfirmed ? toggle("By email", "notify_by_email", choices.email_notices) : "By email",
-      isConfirmed && muted(address),
-      troubles.email && warning("The mail server refused the last notice to this address."),
-      next && confirmation(next, troubles.new_email),
-      next && isConfirmed && muted(`Until you confirm it, mail goes to ${address}.`),
+    isConfirmed ? toggle("By email", "notify_by_email", choices.email_notices) : "By email",
+    isConfirmed && muted(address),
+    troubles.email && warning("The mail server refused the last notice to this address."),
+    next && confirmation(next, troubles.new_email),
+    next && isConfirmed && muted(`Until you confirm it, mail goes to ${address}.`),
   ];
   return entry(state, button(address ? "Change the address" : "Add an address", change));
 }
