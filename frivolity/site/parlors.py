@@ -212,7 +212,7 @@ async def _ask_for_table(asker: Entity, parlor_jid: str, table_id: str) -> Table
     table = await ask_parlor(asker, TableDetails, parlor_jid, "frivolity.get_table", table_id)
     is_its_own = table["referee"] == f"{jids.bare(parlor_jid)}/{table_id}"
     if not (is_its_own and table["id"] == table_id and jids.is_valid(table["room"])):
-        raise Fault(Code.INTERNAL, f"{parlor_jid} told of another table than was asked for")
+        raise Fault.of("wrong_table", parlor=parlor_jid)
     return table
 
 
