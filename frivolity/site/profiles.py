@@ -1,6 +1,6 @@
 """Finding people, a guest's name, blocks, and one's own data."""
 
-from msgspec.structs import astuple
+from msgspec.structs import asdict
 
 from frivolity.notices.channels import Channels, Choices
 from frivolity.protocol import jids
@@ -118,9 +118,9 @@ class OwnProfile:
             lambda it: (it.moderation.reports_by(me), it.moderation.acts(MOST_ACTS, subject=me))
         )
         return OwnData(
-            *astuple(people.profile(me)),
-            await people.blocked_by(me),
-            [OwnReport(each.time, each.subject, each.reason) for each in reports],
-            [OwnAct(each.time, each.act, each.words) for each in acts if each.act != "dismiss"],
-            await self._channels.describe(me),
+            **asdict(people.profile(me)),
+            blocks=await people.blocked_by(me),
+            reports=[OwnReport(it.time, it.subject, it.reason) for it in reports],
+            moderation=[OwnAct(it.time, it.act, it.words) for it in acts if it.act != "dismiss"],
+            notices=await self._channels.describe(me),
         )

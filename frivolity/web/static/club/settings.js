@@ -6,7 +6,8 @@ import { button, card } from "../parts.js";
 import { go, setTitle } from "../router.js";
 import { ask, patiently } from "../session.js";
 import { toast } from "../toast.js";
-import { pagedList, rows } from "./loading.js";
+import { columnsOf, entry, rowOf, stackOf } from "./layout.js";
+import { listOf, pagedList } from "./loading.js";
 import { noticeSettings } from "./notices.js";
 import { drawForVisitor, signInNotice } from "./page.js";
 import { blockButton, me, personLink } from "./people.js";
@@ -21,20 +22,9 @@ export function settingsPage(main, { signal }) {
   drawForVisitor(main, signal, (signal) => {
     if (!me()) return signInNotice("Settings");
     const isMember = me().kind === "member";
-    return [
-      h("h1", {}, "Settings"),
-      h(
-        "div",
-        { class: "columns" },
-        h("div", { class: "stack" }, isMember && password(), blocks(signal)),
-        h(
-          "div",
-          { class: "stack" },
-          me().is_guest ? null : noticeSettings(signal),
-          data(signal, isMember),
-        ),
-      ),
-    ];
+    const left = stackOf(isMember && password(), blocks(signal));
+    const right = stackOf(!me().is_guest && noticeSettings(signal), data(signal, isMember));
+    return [h("h1", {}, "Settings"), columnsOf(left, right)];
   });
 }
 
@@ -55,13 +45,11 @@ function password() {
 /** @param {AbortSignal} signal */
 function blocks(signal) {
   /** @param {Person} person */
-  const row = (person) => h("li", {}, h("div", {}, personLink(person)), blockButton(person));
-  /** @type {(page: import("./loading.js").Page<Person>, pager: unknown) => unknown} */
-  const draw = (page, pager) => [rows(page, row, "You block nobody."), pager];
+  const row = (person) => entry(personLink(person), blockButton(person));
   return card(
     "Blocked players",
     h("p", {}, "You do not see their chat, and are neither paired with them nor invited by them."),
-    pagedList(signal, "blocks", () => ask("blocked"), draw).box,
+    pagedList(signal, "blocks", () => ask("blocked"), listOf(row, "You block nobody.")).box,
   );
 }
 
@@ -70,9 +58,7 @@ const data = (signal, isMember) =>
   card(
     "Your data",
     h("p", {}, "Your details, games and ratings, as one JSON file."),
-    h(
-      "div",
-      { class: "row" },
+    rowOf(
       actionButton("Download", () => download(signal)),
       isMember && button("Delete my membership", askToDelete),
     ),
@@ -81,23 +67,23 @@ const data = (signal, isMember) =>
 /** @param {AbortSignal} signal */
 async function download(signal) {
   const { account } = me();
-  const all = { ...(await ask("my_data")), games: [] };
-  all.tables = [];
-  for (let after = 0; after !== null; ) {
-    const page = await patiently(signal, "my_games", { after });
-    if (!page.is_complete) all.tables_are_incomplete = true;
-    all.tables.push(...page.items);
-    after = page.next;
+  const all = await ask("my_data");
+  const lists = { tables: "my_games", games: "games_of", ratings: "ratings" };
+  for (const [key, operation] of Object.entries(lists)) {
+    all[key] = [];
+    for (let after = 0; after !== null; ) {
+      const page = await patiently(signal, operation, {
+        after,
+        ...(key !== "tables" && { account }),
+      });
+      if (page && !page.is_complete) all[`${key}_are_incomplete`] = true;
+      all[key].push(...(page?.items ?? []));
+      after = page?.next ?? null;
+    }
   }
-  all.ratings = (await patiently(signal, "ratings", { account })).items;
   for (const each of all.ratings) {
     const ladder = { account, ruleset: each.ruleset, pace: each.pace };
     each.history = (await patiently(signal, "rating_history", ladder)).items;
-  }
-  for (let after = 0; after !== null; ) {
-    const page = await patiently(signal, "games_of", { account, after });
-    all.games.push(...(page?.items ?? []));
-    after = page?.next ?? null;
   }
   const file = new Blob([JSON.stringify(all, null, 2)], { type: "application/json" });
   h("a", { href: URL.createObjectURL(file), download: "my-data.json" }).click();
