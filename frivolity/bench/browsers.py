@@ -34,7 +34,7 @@ class Browser(WebSocketClientProtocol):
         super().__init__()
         self.cookie = self.jid = self.trouble = ""
         self.table: Value = None
-        """The latest `table` event, unless a move has outdated it."""
+        """The members of its numbered view."""
         self.is_reading = True
         self.messages = 0
         self._on_change = on_change
@@ -55,6 +55,8 @@ class Browser(WebSocketClientProtocol):
                 self.jid = message["me"]["jid"]
             case {"event": "table"}:
                 self.table = message
+            case {"event": "change"}:
+                self.table |= message
             case {"event": "closed"}:
                 self.trouble = "the table closed"
         self._on_change()
@@ -103,7 +105,7 @@ class BrowserTable:
         self.referee = f"{parlor}/{self._id}"
         for player, seat in zip(self._players, script.seats, strict=True):
             await self._watch(player)
-            await player.ask("call", method="frivolity.take_seat", args=[seat])
+            await player.ask("call", table=self._id, method="frivolity.take_seat", args=[seat])
         for start in range(0, self._watchers_wanted, ARRIVING_AT_ONCE):
             group = range(min(ARRIVING_AT_ONCE, self._watchers_wanted - start))
             arrivals = [Deferred.fromCoroutine(self._add_watcher()) for _ in group]
@@ -114,7 +116,7 @@ class BrowserTable:
 
     async def start(self) -> None:
         for player in self._players:
-            await player.ask("call", method="volity.ready", args=[])
+            await player.ask("call", table=self._id, method="volity.ready", args=[])
         await self._until(lambda: all(each.table["state"] in IN_PLAY for each in self._players))
 
     async def play(self) -> None:
@@ -136,11 +138,8 @@ class BrowserTable:
 
     async def _move(self, mover: Browser) -> None:
         """It is timed until the mover sees it, and whoever is next has been told."""
-        name, *args = random.choice(mover.moves)
-        sent, mover.table = perf_counter(), None
-        await mover.ask("call", method=f"game.{name}", args=args)
-        mover.table = None  # Again, since what came before the answer is older than the move.
-        await self._until(lambda: mover.table)
+        move, sent = random.choice(mover.moves), perf_counter()
+        await mover.ask("move", table=self._id, move=move, after=mover.table["number"])
         await self._next_mover()
         self._script.moves.append(perf_counter() - sent)
 

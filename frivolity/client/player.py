@@ -19,8 +19,9 @@ class TableListener(Protocol):
     """What a player passes one table's traffic to. `Visit` is one."""
 
     room: Room
-    seats: dict[str, str]
 
+    @property
+    def seat(self) -> str | None: ...
     def receive(self, method: str, args: Sequence[Value]) -> None: ...
     def said(self, nick: str, words: str) -> None: ...
     def end(self) -> None: ...
@@ -71,7 +72,7 @@ class Player(Entity):
     def verify_game(self, caller: str, referee: str, fee: int = 0) -> Bare:
         """Consent to what we have already agreed to by sitting, whichever bookkeeper asks."""
         visit = self.by_referee.get(referee)
-        return Bare(bool(visit and self.jid in visit.seats and not fee))
+        return Bare(bool(visit and visit.seat and not fee))
 
     @rpc("volity.notify_game_record")
     def notify_game_record(self, caller: str, record_id: str) -> Bare:

@@ -1,4 +1,4 @@
-"""One player's connection to one table: its room, its referee, and a model of it."""
+"""One player's connection to one table: its room, its referee, and what it is told."""
 
 from collections.abc import Sequence
 
@@ -16,17 +16,15 @@ BRIEFING_GRACE, GRACE_IF_KNOWN = 1, 10
 """A referee that comes back briefs those it knows unasked. Asking too would double the burst."""
 
 
-class Visit(TableModel):
+class Stay:
     """Finds the referee and fetches the state, and does both again after any outage.
 
     Subclasses override the hooks.
     """
 
-    subscribes = False
-    """Whether to ask for `frivolity.update`, until a referee shows that it has none."""
-
     def __init__(self, player: Player, room: str, nick: str, referee: str = "") -> None:
         super().__init__()
+        self.is_current = False
         self.player = player
         self.room = Room(player, room, nick, self)
         self.referee = referee
@@ -37,8 +35,15 @@ class Visit(TableModel):
 
     # Hooks.
 
-    def heard(self, method: str, args: Sequence[Value]) -> None:
-        """The referee has made a call, which the model already reflects."""
+    async def ask_for_state(self) -> None:
+        raise NotImplementedError
+
+    def receive(self, method: str, args: Sequence[Value]) -> None:
+        """The referee has made a call."""
+
+    @property
+    def seat(self) -> str | None:
+        raise NotImplementedError
 
     def said(self, nick: str, words: str) -> None:
         pass
@@ -53,10 +58,6 @@ class Visit(TableModel):
         pass
 
     # Acting.
-
-    @property
-    def seat(self) -> str | None:
-        return self.seats.get(self.player.jid)
 
     def begin(self) -> None:
         self.player.visits[self.room.jid] = self
@@ -78,9 +79,7 @@ class Visit(TableModel):
     def fetch_state(self, failures: int = 0) -> None:
         async def fetch() -> None:
             try:
-                if self.subscribes:
-                    await self._subscribe()
-                await self.ask("volity.send_state")
+                await self.ask_for_state()
             except (Refusal, Fault):
                 if self._fetch is fetch and self.referee in self.room.occupants:
                     self._alarm.set(backoff(failures), lambda: self.fetch_state(failures + 1))
@@ -91,22 +90,11 @@ class Visit(TableModel):
         self._fetch = fetch
         background.start("state fetch", fetch())
 
-    async def _subscribe(self) -> None:
-        try:
-            await self.ask("frivolity.subscribe")
-        except Fault as fault:
-            if fault.is_passing:
-                raise
-            self.subscribes = False
+    def state_is_coming(self) -> None:
+        self._alarm.cancel()
+        self._fetch, self._is_known = None, True
 
-    # From the player and the room.
-
-    def receive(self, method: str, args: Sequence[Value]) -> None:
-        super().receive(method, args)
-        if method == "volity.receive_state":
-            self._alarm.cancel()
-            self._fetch, self._is_known = None, True
-        self.heard(method, args)
+    # From the room.
 
     def room_entered(self, admission: Admission) -> None:
         if admission.created:
@@ -150,3 +138,33 @@ class Visit(TableModel):
         if jid == self.referee:
             self.player.by_referee[jid] = self
         return jid == self.referee
+
+
+class Visit(Stay, TableModel):
+    """A stay that follows Volity's calls."""
+
+    subscribes = False
+    """Whether to ask for `frivolity.update`, until a referee shows that it has none."""
+
+    def heard(self, method: str, args: Sequence[Value]) -> None:
+        """A hook. The referee has made a call, which the model already reflects."""
+
+    @property
+    def seat(self) -> str | None:
+        return self.seats.get(self.player.jid)
+
+    async def ask_for_state(self) -> None:
+        try:
+            if self.subscribes:
+                await self.ask("frivolity.subscribe")
+        except Fault as fault:
+            if fault.is_passing:
+                raise
+            self.subscribes = False
+        await self.ask("volity.send_state")
+
+    def receive(self, method: str, args: Sequence[Value]) -> None:
+        TableModel.receive(self, method, args)
+        if method == "volity.receive_state":
+            self.state_is_coming()
+        self.heard(method, args)

@@ -21,7 +21,7 @@ from frivolity.parlor.table_bots import TableBots
 from frivolity.protocol import jids
 from frivolity.protocol.calls import rpc
 from frivolity.protocol.errors import Fault, Refusal, over_limit
-from frivolity.protocol.values import Value
+from frivolity.protocol.values import Value, weight
 from frivolity.runtime import background
 from frivolity.runtime.pacing import Alarm, backoff
 from frivolity.service.admin import serve_admin
@@ -35,13 +35,14 @@ from frivolity.xmpp.entity import Entity
 from frivolity.xmpp.errors import Bounced, Unreachable
 from frivolity.xmpp.links import Network
 from frivolity.xmpp.room import Admission, Room
-from frivolity.xmpp.rpc import Request, serve
+from frivolity.xmpp.rpc import DirectRequest, Request, serve
 
 SETUP_TIMEOUT = 120
 ARRIVAL_SECONDS = 10
 """The least time for which a table stays awake for someone who has asked for its room."""
 ASLEEP = "This table is asleep. Ask its parlor to open it."
 SQUATTED = "This room was lost and made again by a player. Please all leave it for a minute."
+_MOVES = ("game.", "frivolity.move")
 
 log = Logger()
 
@@ -153,9 +154,17 @@ class Referee(Entity):
     def on_discovery(self, answer: Callable[[], None]) -> None:
         self._shared.commits.when_stored(self.runner, answer)
 
+    def _call_directly(self, sender: str, method: str, args: list[Value]) -> Deferred[Value]:
+        """With the checks and limits of a call over the link. `args` must be `sendable`."""
+        self.admit(sender, is_call=True)
+        if weight(args) > (most := self.network.limits.stanza_bytes):
+            raise over_limit("stanza_bytes", most)
+        self.on_call(request := DirectRequest(self, sender, method, args))
+        return request.answered
+
     def on_call(self, request: Request) -> None:
         try:
-            is_move = bool(self.table.playing) and request.method.startswith("game.")
+            is_move = bool(self.table.playing) and request.method.startswith(_MOVES)
             self._shared.allowance.admit_work(self._payer(request.sender), is_move)
         except Fault as fault:
             request.answer(fault)
@@ -223,6 +232,7 @@ class Referee(Entity):
             self._take_charge()
 
     def room_lost(self) -> None:
+        self.network.local.referees.pop(self.jid, None)
         if self.is_ready:
             self._alarm.cancel()
             self._enter(Phase.JOINING)
@@ -331,6 +341,7 @@ class Referee(Entity):
         if not self.is_ready:
             self._enter(Phase.RUNNING)
         self._alarm.cancel()
+        self.network.local.referees[self.jid] = self._call_directly
         self.runner.resume()
         if was_opening:
             self._opened.callback(None)

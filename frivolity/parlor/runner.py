@@ -19,6 +19,7 @@ from frivolity.parlor.shared import Shared
 from frivolity.parlor.storage import Changes, StoredTable
 from frivolity.parlor.uptime import TOLERANCE
 from frivolity.protocol.errors import Fault, internal_error, over_limit
+from frivolity.protocol.messages import encode
 from frivolity.runtime import background
 from frivolity.runtime.clock import date
 from frivolity.runtime.cpu import cpu_seconds
@@ -32,6 +33,8 @@ from frivolity.xmpp.room import Room
 from frivolity.xmpp.rpc import Request
 
 RETRY_SECONDS = 1
+PART = 30_000
+"""So many characters of a view fit in a stanza, however they are escaped."""
 MOST_GIVEN_BACK = 60
 """To a table whose own link is found silent when a deadline comes."""
 
@@ -166,6 +169,8 @@ class Runner:
             for effect in outcome:
                 if isinstance(effect, effects.Send):
                     work += self.backlog.send(effect)
+                elif isinstance(effect, effects.Show):
+                    work += self._show(effect)
                 else:
                     self._carry_out(effect, request)
             if request:
@@ -178,6 +183,18 @@ class Runner:
         self._shared.publisher.committed(
             self._published, self._stored.facts, self.table, self.epoch
         )
+
+    def _show(self, shown: effects.Show) -> float:
+        """Returns the work that it makes."""
+        if show := self._address.network.local.watchers.get((self._address.jid, shown.watcher)):
+            with log.failuresHandled("A watcher could not be shown its view"):
+                show(shown.change)
+            return 1
+        text, work = encode(shown.change).decode(), 0.0
+        for start in range(0, len(text), PART):
+            args = [text[start : start + PART], start + PART >= len(text)]
+            work += self.backlog.send(effects.Send([shown.watcher], "frivolity.view", args))
+        return work
 
     def _follow_access(self) -> None:
         if self._is_in_room:
@@ -278,7 +295,7 @@ class Runner:
             case effects.AwaitBot(jid):
                 assert request
                 self._bot_requests[jid] = request
-            case effects.Append() | effects.Save() | effects.Send():
+            case effects.Append() | effects.Save() | effects.Send() | effects.Show():
                 pass
             case effects.Conclude():
                 if effect.recorded:

@@ -35,7 +35,7 @@ class Challenge(AtParlor):
     terms: dict[str, Value]
 
 
-class Invite(Request):
+class Invite(AtTable):
     who: str
     text: str = ""
 
@@ -103,7 +103,7 @@ class Challenges:
 
     @operation(Who.SPEAKER, Rate.CHAT)
     async def invite(self, caller: Caller, request: Invite) -> Invited:
-        table, who = await self._tables.own_session(caller), request.who.strip()
+        table, who = await self._tables.own_session(caller, request.table), request.who.strip()
         if len(request.text) > MAX_LINE:
             raise Problem("message_length", {"most": MAX_LINE})
         account = await self._addressee(caller, who)
@@ -128,7 +128,14 @@ class Challenges:
         """
         opener, table_id = self._visitors.of(caller), await self.new_table(caller, AtParlor(parlor))
         async with self._tables.at_table(opener, table_id, parlor) as session:
-            seats = list(dict.fromkeys([*session.required, *session.summary["ruleset"]["seats"]]))
+            seats = list(
+                dict.fromkeys(
+                    [
+                        *(await session.current_view(1)).required,
+                        *session.summary["ruleset"]["seats"],
+                    ]
+                )
+            )
             await session.ask("volity.sit", opener.jid, seats[0])
             await session.ask("frivolity.set_terms", terms)
             for seat, account in zip(seats[1:], others, strict=False):

@@ -137,10 +137,10 @@ class MyGames:
             if request.how != "stand":
                 await table.ask(f"frivolity.{request.how}")
                 return
-            if table.state is not State.SETUP:
+            assert table.view
+            if table.view.state is not State.SETUP:
                 raise Problem("game_has_begun")
-            away = (each["jid"] for each in table.latest["table"]["away"])
-            people = {jids.bare(jid) for jid in (*table.seats, *away) if not table.is_bot(jid)}
+            people = {jids.bare(it.jid) for it in table.view.people if it.seat and not it.is_bot}
             await table.ask("volity.stand", visitor.jid)
             try:
                 if people <= {caller.account}:

@@ -1,24 +1,28 @@
-"""A visitor's session at one table, shown in every tab that is open on it."""
+"""A player's stay at one table: it adds names to the table's view, and passes that on to tabs."""
 
+import secrets
 from collections import deque
 from collections.abc import Callable, Sequence
-from contextlib import suppress
+from weakref import WeakValueDictionary
 
+import msgspec
 from twisted.internet.defer import Deferred
 
 from frivolity.client.player import Player
-from frivolity.client.visit import Visit
+from frivolity.client.visit import Stay
 from frivolity.protocol import jids
 from frivolity.protocol.errors import Fault, Refusal
-from frivolity.protocol.values import Value, as_json
+from frivolity.protocol.messages import encode
+from frivolity.protocol.problems import Problem
+from frivolity.protocol.states import IN_PLAY
+from frivolity.protocol.values import Value
+from frivolity.protocol.views import TableView, ViewChange
+from frivolity.runtime import background
 from frivolity.runtime.pacing import Alarm
-from frivolity.site.audience import Audience, heard_by
 from frivolity.site.connections import Connection
-from frivolity.site.crowd import Crowd
-from frivolity.site.game_notes import GameNotes
-from frivolity.site.news import NewsReader, reword_news
+from frivolity.site.names import told_apart
 from frivolity.site.parlors import ask_for_record
-from frivolity.site.people import People
+from frivolity.site.people import SHARED_PREFIX, Named, People
 from frivolity.xmpp.errors import Bounced
 
 LINES_KEPT = 50
@@ -27,10 +31,9 @@ SLOW_GRACE = 1
 """Leaving a slow table costs no seat, and lets the table sleep."""
 REFEREE_PATIENCE = 10
 """After this long without its referee, a slow table is looked up again: it may have moved."""
+RECOUNT_SECONDS = 5
 
-_TICKING = ("timers", "turn")
-_OF_EACH_MOVE = frozenset({*_TICKING, "moves", "view"})
-"""The rest of a `table` event is encoded only when it may have changed."""
+_NAMING = {"people", "holders", "reserved"}
 _SHUT_OUT = {
     "kicked": "You have been put out of this table.",
     **dict.fromkeys(["banned", "forbidden"], "You are not allowed at this table."),
@@ -38,11 +41,19 @@ _SHUT_OUT = {
 }
 
 
-class TableSession(Visit):
-    """Tabs hear of the table only between events, so legal moves always fit their position."""
+class NamedView(TableView):
+    seats: dict[str, str]
+    """The names of `holders`. No two are the same."""
+    names: dict[str, Named]
+    """By address."""
+    followers: int
+    """How many watch from outside the room."""
+    calls: list[list[Value]] | None
+    """All that `game` has told this viewer. None if they missed its end."""
+    record: dict[str, Value] | None
 
-    subscribes = True
 
+class TableSession(Stay):
     def __init__(
         self,
         player: Player,
@@ -50,15 +61,18 @@ class TableSession(Visit):
         parlor_jid: str,
         people: People,
         hears: Callable[[str], bool],
-        crowd: Crowd,
+        crowds: WeakValueDictionary[str, "Crowd"],
         grace: float,
     ) -> None:
         """`summary` is the parlor's answer to `frivolity.get_table`."""
         super().__init__(player, summary["room"], people.name(player.jid), summary["referee"])
         self.id: str = summary["id"]
         self.summary = summary
-        self.crowd = crowd
+        self.crowd = crowds.setdefault(self.id, Crowd())
         self.parlor = jids.bare(parlor_jid)
+        self.view: TableView | None = None
+        self.tabs: dict[Connection, bool] = {}
+        """For each, whether it has the whole view."""
         self.lines: deque[Value] = deque(maxlen=LINES_KEPT)
         self.named: set[str] = set()
         """The accounts whose names it has shown."""
@@ -67,81 +81,161 @@ class TableSession(Visit):
         self._people = people
         self._hears = hears
         self._grace_seconds = grace
-        self._notes: GameNotes | None = None
-        self._news = NewsReader(self._name)
+        self._calls: list[list[Value]] | None = None
+        self._record: Value = None
+        self._names: dict[str, Value] = {}
         self._heard_at: dict[str, float] = {}
-        self._tabs = Audience()
-        self._description = b""
-        """What a move seldom changes, or nothing if that is out of date."""
-        self._has_news = False
+        self._parts: list[str] = []
         self._trouble = self._why_closed = ""
-        self._next_update = Alarm(self._clock)
-        self._grace = Alarm(self._clock)
-        self._look_again = Alarm(self._clock)
-        self._has_asked_for_chat = False
+        self._waiters: list[Deferred[None]] = []
+        self._kept_until = 0.0
+        self._alarms = self._next_update, self._grace, self._look_again = [
+            Alarm(self._clock) for _ in range(3)
+        ]
+
+    @property
+    def seat(self) -> str | None:
+        return self.view.seat if self.view else None
 
     @property
     def is_slow(self) -> bool:
-        terms = self.latest.get("terms")
-        return bool(self.summary["slow"] if terms is None else terms.get("per_move"))
+        return bool(self.view.terms.get("per_move") if self.view else self.summary["slow"])
+
+    @property
+    def is_reachable(self) -> bool:
+        return self.is_current and self.referee in self.room.occupants
 
     def begin(self) -> None:
-        self.crowd.sessions[self] = None
+        self.crowd.append(self)
+        self.player.network.local.watchers[self.referee, self.player.jid] = self.show
         super().begin()
 
     def watch(self, tab: Connection) -> None:
         self._grace.cancel()
-        self._tabs.add(tab)
-        self._publish_soon()
+        self.tabs[tab] = False
+        self.refresh()
 
     def unwatch(self, tab: Connection) -> None:
-        """The seat waits a little, in case this is only a reload."""
-        was_last = tab in self._tabs and len(self._tabs) == 1
-        self._tabs.discard(tab)
-        if was_last:
-            most = SLOW_GRACE if self.is_slow else self._grace_seconds
-            self._grace.set(min(self._grace_seconds, most), self.end)
+        self.tabs.pop(tab, None)
+        self.keep_for(0)
 
-    def is_bot(self, jid: str) -> bool:
-        """A bot that the referee has announced may not have been seen to enter yet."""
-        return self._kind(jid) == "bot" or jids.bare(jid) == self.parlor
+    def keep_for(self, seconds: float) -> None:
+        """With no tab, it waits a little in any case: this may be only a reload."""
+        now, least = self._clock.seconds(), SLOW_GRACE if self.is_slow else self._grace_seconds
+        self._kept_until = max(self._kept_until, now + seconds)
+        if not self.tabs and self in self.crowd:
+            self._grace.set(max(self._kept_until - now, min(least, self._grace_seconds)), self.end)
+
+    async def current_view(self, patience: float) -> TableView:
+        """Raises `TimeoutError`, or the `Problem` for which the session has ended."""
+        if not self.is_reachable:
+            waiter: Deferred[None] = Deferred(self._waiters.remove)
+            self._waiters.append(waiter)
+            await waiter.addTimeout(patience, self._clock)
+        assert self.view
+        return self.view
+
+    def named_view(self) -> NamedView:
+        """What counts down is as of now."""
+        view, replace = self.view, msgspec.structs.replace
+        assert view
+        if view.state in IN_PLAY:
+            turn, timers = view.turn, view.timers
+            age, timers_age = (
+                self._clock.seconds() - self._heard_at[n] for n in ("turn", "timers")
+            )
+            running = {seat: view.clocks[seat] for seat in turn.waiting if seat in view.clocks}
+            spent = max(timers_age - timers.starts_in, 0)
+            timers = replace(
+                timers,
+                game={name: _less(left, spent) for name, left in timers.game.items()},
+                absent={seat: _less(left, spent) for seat, left in timers.absent.items()},
+                departure=timers.departure and _less(timers.departure, spent),
+                starts_in=_less(timers.starts_in, timers_age),
+            )
+            running = {k: _less(left, max(age - turn.starts_in, 0)) for k, left in running.items()}
+            turn = replace(turn, starts_in=_less(turn.starts_in, age))
+            view = replace(view, clocks=view.clocks | running, turn=turn, timers=timers)
+        members = msgspec.structs.asdict(view) | self._names_now()
+        return NamedView(**members, calls=self._calls, record=self._record)
+
+    async def move(self, after: int, move: list[Value]) -> None:
+        """A referee of this host is called without the link."""
+        if call := self.player.network.local.referees.get(self.referee):
+            await call(self.player.jid, "frivolity.move", [after, move])
+        else:
+            await self.ask("frivolity.move", after, move)
 
     def erase_name(self, account: str, reword: Callable[[str], str]) -> None:
         for line in self.lines:
-            if "news" in line:
-                reword_news(line["news"], reword)
+            if item := line.get("news"):
+                item |= {key: reword(item[key]) for key in ("by", "name", "who") if item.get(key)}
+                item["names"] = {seat: reword(name) for seat, name in item["names"].items()}
             elif "words" in line:
                 line["words"] = reword(line["words"])
                 line |= self._who(account) if line["account"] == account else {}
-        if notes := self._notes:
-            notes.names = {seat: reword(name) for seat, name in notes.names.items()}
-            reword_news(notes.ending or {}, reword)
         self._send_lines()
-        self._refresh()
+        self.refresh()
 
-    # The visit's hooks.
+    def lines_for(self, tab: Connection) -> list[Value]:
+        return [line for line in self.lines if _is_heard(tab, line)]
 
-    def heard(self, method: str, args: Sequence[Value]) -> None:
-        if method == "frivolity.update":
-            self._updated(args[0])
-        elif method.startswith("volity."):
-            self._description = b""
-        if method == "volity.resume_game":
-            self.fetch_state()
-        elif method == "volity.state_sent" and not self._has_asked_for_chat:
-            self._has_asked_for_chat = True
-            Deferred.fromCoroutine(self._fetch_chat())
-        elif method == "volity.message":
-            self._log({"tokens": args[0]})
+    # From the referee and the room.
+
+    async def ask_for_state(self) -> None:
+        await self.ask("frivolity.watch")
+
+    def receive(self, method: str, args: Sequence[Value]) -> None:
+        """From another host, a change comes as JSON, in parts."""
+        match method, args:
+            case "frivolity.view", [str(part), bool(is_last)]:
+                self._parts.append(part)
+                if is_last:
+                    text, self._parts = "".join(self._parts), []
+                    self.show(msgspec.json.decode(text, type=ViewChange))
+
+    def show(self, change: ViewChange) -> None:
+        before, members = self.view, change.members
+        if change.is_whole:
+            view = self.view = msgspec.convert(members, TableView)
+            self.is_current = True
+            self.state_is_coming()
+        elif before and self.is_current:
+            view = self.view = before.changed(members)
+        else:
+            return
+        if "people" in members:
+            view.people = [p for p in view.people if p.seat or not self._people.is_shared(p.jid)]
+        self._heard_at |= dict.fromkeys(members.keys() & {"turn", "timers"}, self._clock.seconds())
+        if change.restarts_calls:
+            self._calls, self._record = [], None
+        elif change.is_whole and view.game != (before and before.game):
+            self._calls = self._record = None
+        if self._calls is not None:
+            self._calls += change.calls
+            if "game" in members and view.game and view.game.ending and not self._record:
+                background.start("record", self._fetch_record(view.game.id), Refusal, Fault)
+        if not before:
+            background.start("stored chat", self._fetch_chat(), Refusal, Fault)
+        self._log_news(before, view)
+        for tokens in change.messages:
+            self._log({"tokens": tokens})
+
+        if change.is_whole or change.restarts_calls:
+            self.tabs = dict.fromkeys(self.tabs, False)
+        news = {name: getattr(view, name) for name in members if name != "news"}
+        news |= self._new_names() if _NAMING & members.keys() else {}
+        self._publish(news | ({"more_calls": change.calls} if change.calls else {}))
 
     def said(self, nick: str, words: str) -> None:
         speakers = (jid for jid, each in self.room.occupants.items() if each.nick == nick)
         jid = self.player.jid if nick == self.room.nick else next(speakers, "")
         if not (jid and self._hears(jid)):
             return  # A nickname alone says nothing of who is speaking.
-        is_out = self.seats.get(jid) in self.latest["game"].get("eliminated", ())
-        line = {**self._who(jid), "words": words[:MAX_LINE]}
-        self._log({**line, "is_out": is_out})
+        view = self.view
+        out = view.game.eliminated if view and view.game and not view.game.ending else []
+        is_out = any(it.jid == jid and it.seat in out for it in (view.people if view else ()))
+        self._log({**self._who(jid), "words": words[:MAX_LINE], "is_out": is_out})
 
     def room_changed(self) -> None:
         if self.room.is_inside:
@@ -150,13 +244,11 @@ class TableSession(Visit):
             self._look_again.cancel()
         elif not self._look_again.is_set:
             self._look_again.set(REFEREE_PATIENCE, self.end)
-        if self.is_current and self.is_settled:
-            self._take_notes()
-        self._refresh()
+        self.refresh()
 
     def turned_away(self, error: Bounced) -> None:
         self._trouble = error.text
-        self._refresh()
+        self.refresh()
         if error.condition in _SHUT_OUT:
             reason = error.text.partition(": ")[2] if error.condition == "kicked" else ""
             self._why_closed = reason or _SHUT_OUT[error.condition]
@@ -165,132 +257,174 @@ class TableSession(Visit):
             self.end()
 
     def ended(self) -> None:
-        self._look_again.cancel()
-        self._next_update.cancel()
-        self._grace.cancel()
-        self._tell({"event": "closed", "why": self._why_closed})
-        for tab in self._tabs:
-            self._tabs.discard(tab)
-        self.crowd.leave(self)
+        for alarm in self._alarms:
+            alarm.cancel()
+        why = self._why_closed
+        self._tell(list(self.tabs), "closed", why=why)
+        self.tabs, self.is_current = {}, False
+        self.crowd.remove(self)
+        del self.player.network.local.watchers[self.referee, self.player.jid]
+        while self._waiters:
+            problem = Problem("shut_out", {"why": why}) if why else Problem("table_closed")
+            self._waiters.pop().errback(problem)
 
-    # Updating the tabs.
+    # To the tabs.
 
-    def _updated(self, members: dict[str, Value]) -> None:
-        """Tabs are told at once, so that a move's answer and its outcome share a packet."""
-        self._heard_at |= dict.fromkeys(members, self._clock.seconds())
-        self._has_news = True
-        if not _OF_EACH_MOVE.issuperset(members):
-            self._description = b""
-        if self.is_settled:
-            if not self._description:
-                self._take_notes()
-            self._publish()
+    def refresh(self, delay: float = 0) -> None:
+        """Names may have changed, or the table may have come within reach or left it."""
+        if not (delay and self._next_update.is_set):
+            self._next_update.set(delay, lambda: self._publish(self._new_names()))
 
-    def _take_notes(self) -> None:
-        for item in self._news.unread(self.latest["table"].get("news", []), self._notes):
-            self._log({"news": item})
-        if self.play is not (self._notes and self._notes.play):
-            self._notes = GameNotes(self.play) if self.play else None
-        if (notes := self._notes) and self.in_game:
-            notes.follow(self, self.player.jid, self._name)
-        elif notes and notes.record is None:
-            notes.record = False
-            Deferred.fromCoroutine(self._fetch_record(notes))
-
-    async def _fetch_record(self, notes: GameNotes) -> None:
-        with suppress(Refusal, Fault):
-            game_id = notes.facts.get("id", "")
-            notes.record = await ask_for_record(self.player, self._parlor_jid, game_id)
-            self._refresh()
-
-    async def _fetch_chat(self) -> None:
-        """The referee has stored whatever people have said since we came, too."""
-        with suppress(Refusal, Fault):
-            stored = await self.ask("frivolity.get_chat")
-            heard = (each for each in stored if self._hears(each["jid"]))
-            if chat := [{**self._who(each["jid"]), "words": each["words"]} for each in heard]:
-                others = [line for line in self.lines if not line.get("account")]
-                self.lines = deque([*chat, *others], LINES_KEPT)
-                self._send_lines()
-
-    def _send_lines(self) -> None:
-        for tab in self._tabs:
-            lines = [line for line in self.lines if heard_by(tab, line)]
-            tab.write(as_json({"event": "lines", "lines": lines, "table": self.id}))
-
-    def _refresh(self) -> None:
-        self._description, self._has_news = b"", True
-        self._publish_soon()
-
-    def _publish_soon(self) -> None:
-        if self._tabs and not self._next_update.is_set:
-            self._next_update.set(0, self._publish)
-
-    def _publish(self) -> None:
-        self._next_update.cancel()
-        if not self.is_current and self.referee not in self.room.occupants:
-            self._tell({"event": "waiting", "trouble": self._trouble})
-        if not (self.is_current and self.is_settled and self._tabs):
+    def _publish(self, members: dict[str, Value]) -> None:
+        if not self.is_reachable:
+            self.tabs = dict.fromkeys(self.tabs, False)
+            if self.referee not in self.room.occupants:
+                self._tell(list(self.tabs), "waiting", trouble=self._trouble)
             return
-        self._description = self._description or as_json(self._describe())
-        now, is_news, self._has_news = self._clock.seconds(), self._has_news, False
-        rest = {name: self.latest[name] for name in _OF_EACH_MOVE}
-        rest["ages"] = {name: now - self._heard_at.get(name, now) for name in _TICKING}
-        self._tabs.show(self._description, rest, self.play.calls if self.play else [], is_news)
+        if members:
+            self._tell([tab for tab, has in self.tabs.items() if has], "change", **members)
+        if new := [tab for tab, has in self.tabs.items() if not has]:
+            self.tabs = dict.fromkeys(self.tabs, True)
+            self._tell(new, "table", **msgspec.structs.asdict(self.named_view()) | {"news": []})
+        while self._waiters:
+            self._waiters.pop().callback(None)
 
-    def _describe(self) -> Value:
-        present = (self.player.jid, *self.room.occupants)
-        people = (jid for jid in present if jid != self.referee and not self._is_hidden(jid))
-        extras = self.latest["table"]
-        return {
-            **{name: value for name, value in self.latest.items() if name not in _OF_EACH_MOVE},
-            "event": "table",
-            "table": self.id,
-            "state": self.state.value,
-            "people": [self._person(jid) for jid in people],
-            "followers": len(self.crowd.followers),
-            "away": [self._person(each["jid"]) | each for each in extras["away"]],
-            "reserved": {seat: self._name(jid) for seat, jid in extras["reserved"].items()},
-            "asking": {"share": extras["asking_to_share"], "suspend": extras["asking_to_suspend"]},
-            "creator": extras["creator"],
-            "isPrivate": extras["private"],
-            "required": self.required,
-            "settings": self.settings,
-            "game": self._notes and self._notes.describe(self.summary["ruleset"]["seats"]),
-        }
-
-    def _is_hidden(self, jid: str) -> bool:
-        return self._people.is_shared(jid) and jid not in self.seats
-
-    def _person(self, jid: str) -> Value:
-        return {
-            "jid": jid,
-            **self._who(jid),
-            "seat": self.seats.get(jid),
-            "ready": jid in self.ready,
-        }
-
-    def _who(self, jid: str) -> dict[str, str]:
-        account = "" if jid == self.referee else jids.bare(jid)
-        return {"account": account, "name": self._name(jid), "kind": self._kind(jid)}
-
-    def _name(self, jid: str) -> str:
-        """Anyone can take any nickname, so only those of the host's own bots are shown."""
-        self.named.add(jids.bare(jid))
-        occupant = self.room.occupants.get(jid)
-        return occupant.nick if occupant and self._people.is_bot(jid) else self._people.name(jid)
-
-    def _kind(self, jid: str) -> str:
-        occupant = self.room.occupants.get(jid)
-        if jid == self.referee:
-            return "referee"
-        if occupant and occupant.role == "bot":
-            return "bot"
-        return self._people.named(jid).kind
+    def _tell(self, tabs: list[Connection], event: str, /, **members: Value) -> None:
+        """It is encoded once, however many they are."""
+        message = encode({"event": event, "table": self.id, **members})
+        for tab in tabs:
+            tab.write(message)
 
     def _log(self, line: Value) -> None:
         self.lines.append(line)
-        self._tell({"event": "line", "line": line})
+        self._tell([tab for tab in self.tabs if _is_heard(tab, line)], "line", line=line)
 
-    def _tell(self, event: dict[str, Value]) -> None:
-        self._tabs.tell({**event, "table": self.id})
+    def _send_lines(self) -> None:
+        for tab in self.tabs:
+            self._tell([tab], "lines", lines=self.lines_for(tab))
+
+    def _log_news(self, before: TableView | None, view: TableView) -> None:
+        """A seat is named as it was until then. Earlier games are nothing to a newcomer."""
+        old = before.news if before else [it for it in view.news if it["kind"] == "ended"]
+        names = self._names.get("seats", {})
+        for item in (it for it in view.news if not old or it["number"] > old[-1]["number"]):
+            if view.game and view.game.ending and item["kind"] == "ended":
+                item = item | {"by": view.game.ending.by, "absent": view.game.vacant}
+            by, jid, first = item.get("by"), item.get("jid"), [*item.get("players", []), ""][0]
+            who = names.get(item.get("seat")) or (first and self._named(first).name)
+            people = {"by": by and self._named(by).name, "name": jid and self._named(jid).name}
+            self._log({"news": {"absent": [], **item, **people, "who": who, "names": names}})
+
+    async def _fetch_record(self, game_id: str) -> None:
+        record = await ask_for_record(self.player, self._parlor_jid, game_id)
+        if self.view and self.view.game and self.view.game.id == game_id:
+            self._record = record
+            self._publish({"record": record})
+
+    async def _fetch_chat(self) -> None:
+        """The referee has stored whatever people have said since we came, too."""
+        heard = (it for it in await self.ask("frivolity.get_chat") if self._hears(it["jid"]))
+        if chat := [{**self._who(each["jid"]), "words": each["words"]} for each in heard]:
+            others = [line for line in self.lines if not line.get("account")]
+            self.lines = deque([*chat, *others], LINES_KEPT)
+            self._send_lines()
+
+    # Names.
+
+    def _new_names(self) -> dict[str, Value]:
+        before, self._names = self._names, self._names_now() if self.view else {}
+        return {key: value for key, value in self._names.items() if before.get(key) != value}
+
+    def _names_now(self) -> dict[str, Value]:
+        view = self.view
+        assert view
+        people = (it.jid for it in view.people)
+        holders = (jid for each in view.holders.values() for jid in each)
+        by = [view.game.ending.by] if view.game and view.game.ending else []
+        names = {jid: self._named(jid) for jid in (*people, *holders, *view.reserved.values(), *by)}
+        seats = {seat: " & ".join(names[it].name for it in at) for seat, at in view.holders.items()}
+        followers = sum(len(it.tabs) for it in self.crowd if isinstance(it, SharedSession))
+        return {"names": names, "seats": told_apart(seats), "followers": followers}
+
+    def _who(self, jid: str) -> dict[str, str]:
+        return msgspec.structs.asdict(self._named(jid))
+
+    def _named(self, jid: str) -> Named:
+        """Anyone can take any nickname, so only those of the host's own bots are shown."""
+        self.named.add(jids.bare(jid))
+        named, occupant = self._people.named(jid), self.room.occupants.get(jid)
+        if named.kind == "bot":
+            known = self._names.get("names", {}).get(jid, named)
+            named.name = occupant.nick if occupant else known.name
+        if jid == self.referee:
+            named.account, named.kind = "", "referee"
+        elif occupant and occupant.role == "bot":
+            named.kind = "bot"
+        return named
+
+
+class Crowd(list[TableSession]):
+    """The site's sessions at one table. Each is in the room, or on its way in."""
+
+    def refresh(self, delay: float = 0) -> None:
+        for session in self:
+            session.refresh(delay)
+
+
+class SharedSession(TableSession):
+    """One observer in the room, whom any number of tabs follow from outside it.
+
+    It shows only what any stranger may see. Where that might cease to be so, it hangs up on its
+    followers. Their pages come back, and the referee is asked again about each.
+    """
+
+    @classmethod
+    def open(
+        cls,
+        site: Player,
+        summary: Value,
+        parlor_jid: str,
+        people: People,
+        crowds: WeakValueDictionary[str, Crowd],
+    ) -> TableSession:
+        """A new account each time, so that it inherits no seat and no place at a private table."""
+        jid = f"{SHARED_PREFIX}{secrets.token_hex(8)}@{jids.domain(site.jid)}/web"
+        (player := Player(jid, site.network)).startService()
+        it = cls(player, summary, parlor_jid, people, lambda x: not people.is_muted(x), crowds, 0)
+        it.begin()
+        return it
+
+    def watch(self, tab: Connection) -> None:
+        super().watch(tab)
+        self.crowd.refresh(RECOUNT_SECONDS)
+
+    def unwatch(self, tab: Connection) -> None:
+        self.tabs.pop(tab, None)
+        self.crowd.refresh(RECOUNT_SECONDS)
+        if not self.tabs:
+            self.end()
+
+    def show(self, change: ViewChange) -> None:
+        """Volity lets anyone seat anyone, so this observer may be given a seat's secrets."""
+        members = change.members
+        is_closed = members.get("seat") or members.get("is_private")
+        last = self.view.news[-1]["number"] if self.view and self.view.news else float("inf")
+        news = (each for each in members.get("news", ()) if each["number"] > last)
+        removed = {each["jid"] for each in news if each["kind"] == "removed"}
+        for tab in [each for each in self.tabs if is_closed or each.account in removed]:
+            self.unwatch(tab)
+            tab.hang_up()
+        if self in self.crowd and not is_closed:
+            super().show(change)
+
+    def ended(self) -> None:
+        super().ended()
+        self.player.stopService()
+
+
+def _is_heard(tab: Connection, line: Value) -> bool:
+    return not line.get("account") or tab.hears(line["account"])
+
+
+def _less(seconds: float, spent: float) -> float:
+    return round(max(seconds - spent, 0), 3)

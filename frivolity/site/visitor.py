@@ -17,11 +17,9 @@ from frivolity.protocol.values import Value
 from frivolity.runtime import background
 from frivolity.runtime.pacing import Alarm, jittered
 from frivolity.site.connections import Connection
-from frivolity.site.crowd import Crowd
 from frivolity.site.parlors import Parlors
 from frivolity.site.people import People
-from frivolity.site.shared_session import SharedSession
-from frivolity.site.table_session import TableSession
+from frivolity.site.table_session import Crowd, TableSession
 from frivolity.store.database import StoreError
 from frivolity.xmpp.connection import NOT_YET
 from frivolity.xmpp.links import Network
@@ -45,8 +43,7 @@ class VisitorNeeds:
     """By table, for as long as any session has one."""
 
     def sessions(self) -> list[TableSession]:
-        everyone = (each for crowd in self.crowds.values() for each in crowd.sessions)
-        return [each for each in everyone if isinstance(each, TableSession)]
+        return [each for crowd in self.crowds.values() for each in crowd]
 
 
 class Invitation(Event, tag="invitation", rename={"inviter": "from"}):
@@ -68,6 +65,10 @@ class Visitor(Player):
         self.blocks: set[str] = set()
         self._needs = needs
         self._expiry = Alarm(network.clock)
+
+    def startService(self) -> None:
+        super().startService()
+        self._expire_if_idle()
 
     def tab_opened(self, tab: Connection) -> None:
         self.tabs.add(tab)
@@ -93,9 +94,9 @@ class Visitor(Player):
     def sessions(self) -> dict[str, TableSession]:
         return {each.id: each for each in self.visits.values() if isinstance(each, TableSession)}
 
-    def join(self, table: Value) -> None:
-        if table["id"] in self.sessions():
-            return
+    def join(self, table: Value) -> TableSession:
+        if session := self.sessions().get(table["id"]):
+            return session
         if len(self.visits) >= MOST_TABLES:
             raise Problem("at_too_many_tables", {"most": MOST_TABLES})
         needs, people = self._needs, self._needs.people
@@ -104,22 +105,8 @@ class Visitor(Player):
             renewal = people.name_guest(jids.bare(self.jid), people.name(self.jid))
             background.start("guest name", renewal, StoreError)
         parlor_jid = needs.parlors.jid_of(jids.bare(table["referee"]))
-        crowd = self.crowd_at(table["id"])
-        TableSession(
-            self, table, parlor_jid, people, self.hears, crowd, needs.grace_seconds
-        ).begin()
-
-    def crowd_at(self, table_id: str) -> Crowd:
-        return self._needs.crowds.setdefault(table_id, Crowd(self.network.clock))
-
-    def shared_session(self, table: Value, site: Player) -> SharedSession:
-        needs, crowd = self._needs, self.crowd_at(table["id"])
-        for session in crowd.sessions:
-            if isinstance(session, SharedSession):
-                return session
-        parlor_jid = needs.parlors.jid_of(jids.bare(table["referee"]))
-        session = SharedSession(
-            site, table, parlor_jid, needs.people, lambda jid: not needs.people.is_muted(jid), crowd
+        session = TableSession(
+            self, table, parlor_jid, people, self.hears, needs.crowds, needs.grace_seconds
         )
         session.begin()
         return session
@@ -146,8 +133,14 @@ class Visitor(Player):
 
     def _expire_if_idle(self) -> None:
         if not self.tabs and self.running:
-            seconds = self._needs.grace_seconds + self.lingers
-            self._expiry.set(seconds, lambda: self._needs.dismiss(self))
+            self._expiry.set(self._needs.grace_seconds + self.lingers, self._expire)
+
+    def _expire(self) -> None:
+        """A program that polls has no tab, and stays for as long as it is at a table."""
+        if self.visits:
+            self._expiry.set(1, self._expire)
+        else:
+            self._needs.dismiss(self)
 
 
 class AccountVisitor(Visitor):

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from frivolity.protocol.errors import Fault, Refusal
 from frivolity.protocol.values import Value
+from frivolity.protocol.views import ViewChange
 from frivolity.table.match import Entry
 
 # To store.
@@ -47,6 +48,12 @@ class Send:
     recipients: Sequence[str]
     method: str
     args: Sequence[Value]
+
+
+@dataclass(frozen=True, slots=True)
+class Show:
+    watcher: str
+    change: ViewChange
 
 
 @dataclass(frozen=True, slots=True)
@@ -116,6 +123,7 @@ Effect = (
     | Conclude
     | Reply
     | Send
+    | Show
     | Say
     | Expel
     | Report

@@ -14,6 +14,7 @@ from frivolity.table import (
     outages,
     subscriptions,
     timers,
+    views,
 )
 from frivolity.table.containment import RulesetError
 from frivolity.table.effects import DeferredReply, Effect, Reply, Report, Save
@@ -38,6 +39,7 @@ def handle(table: Table, event: events.Event, now: float) -> list[Effect]:
     if isinstance(event, events.Rejoined) and event.calls_were_lost and not table.closed:
         for player in table.players.listeners():
             burst.push(table, player)
+    views.publish(table)
     subscriptions.publish(table)
 
     effects, table.effects, table.changed = table.effects, [], False

@@ -17,7 +17,7 @@ from frivolity.table.match import Entry, Match, ReplayError
 from frivolity.table.playing import Forfeit, Playing
 from frivolity.table.roster import Participant, Roster
 from frivolity.table.settings import Policy, Settings
-from frivolity.table.table import Booking, OwnBot, Table
+from frivolity.table.table import Booking, OwnBot, Place, Table
 from frivolity.table.terms import Terms
 
 
@@ -47,6 +47,8 @@ def take(table: Table) -> dict[str, Value]:
         "news": table.news,
         "players": [_dump_player(player) for player in table.players.values()],
         "subscribers": list(table.subscribers),
+        "watchers": list(table.views.watchers),
+        "places": {jid: [p.number, p.since, p.answers] for jid, p in table.views.places.items()},
         "bots": {
             jid: {"uri": bot.uri, "stands_in_for": bot.stands_in_for}
             for jid, bot in table.bots.items()
@@ -94,6 +96,8 @@ def restore(
     table.news = snapshot.get("news", [])
     table.players = Roster((each["jid"], _load_player(each)) for each in snapshot["players"])
     table.subscribers = {jid: {} for jid in snapshot.get("subscribers", ())}
+    table.views.watchers = dict.fromkeys(snapshot.get("watchers", ()), 0)
+    table.views.places = {jid: Place(*each) for jid, each in snapshot.get("places", {}).items()}
     table.bots = {jid: OwnBot(b["uri"], b["stands_in_for"]) for jid, b in snapshot["bots"].items()}
     if snapshot["playing"]:
         table.playing = _load_playing(snapshot["playing"], table.seats_of_own_bots())

@@ -12,10 +12,13 @@ from frivolity.table.roster import Participant
 from frivolity.table.table import Table
 
 
-def _deadlines(table: Table) -> object:
+def stamps(table: Table, turn: dict[str, Value]) -> tuple[object, object]:
+    """For the turn and the timers. Compared as they tick, those would betray secret moves."""
+    stamp = turns.stamp(table, turn)
     running = dict(table.match.context.timers) if table.match else {}
     absences = table.deadlines.get("departure"), timers.absences(table)
-    return running, timers.game_deadlines(table), absences, outages.standstill_end(table)
+    deadlines = running, timers.game_deadlines(table), absences, outages.standstill_end(table)
+    return stamp, (deadlines, turns.option_clocks(table) and stamp)
 
 
 SETTLED = ("options", "game", "terms", "objection", "table")
@@ -45,15 +48,13 @@ def publish(table: Table) -> None:
     anyone = next(iter(audiences.values()))[0]
     known = {} if table.changed else table.subscribers[anyone.jid]
     public: dict[str, Value] = {
-        name: known[name] if known and name in SETTLED else _ask(table, anyone, name)
+        name: known[name] if known and name in SETTLED else ask(table, anyone, name)
         for name in PUBLIC
     }
-    # Compared as they are, members that tick would be sent at every event, and betray secret moves.
-    turn = turns.stamp(table, public["turn"])
-    stamps = {"turn": turn, "timers": (_deadlines(table), turns.option_clocks(table) and turn)}
+    ticking = dict(zip(("turn", "timers"), stamps(table, public["turn"]), strict=True))
     for audience in audiences.values():
-        values = public | {name: _ask(table, audience[0], name) for name in PRIVATE}
-        _update(table, audience, told, values, values | stamps)
+        values = public | {name: ask(table, audience[0], name) for name in PRIVATE}
+        _update(table, audience, told, values, values | ticking)
 
 
 def _update(
@@ -77,10 +78,10 @@ def _update(
             table.effects.append(Send(jids, "frivolity.update", part))
 
 
-def _ask(table: Table, player: Participant, name: str) -> Value:
+def ask(table: Table, player: Participant, name: str) -> Value:
     """A member is empty where its call would be turned down."""
     try:
-        return calls.answer(table, player.jid, f"frivolity.get_{name}", ())
+        return calls.answer_for(table, player, f"frivolity.get_{name}", ())
     except (Refusal, Fault):
         return {}
     except RulesetError as error:

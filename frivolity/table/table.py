@@ -10,6 +10,7 @@ from frivolity.protocol import jids
 from frivolity.protocol.errors import Fault
 from frivolity.protocol.states import IN_PLAY, NEXT, State
 from frivolity.protocol.values import Value
+from frivolity.protocol.views import GameFacts
 from frivolity.table import wording
 from frivolity.table.access import Access
 from frivolity.table.effects import Effect, Say, Send
@@ -20,6 +21,8 @@ from frivolity.table.settings import Policy, Settings
 from frivolity.table.setup import Outline, Setup
 
 MAX_NEWS = 12
+PUBLIC = ""
+"""Among `Views.places`, everyone who has no place of their own."""
 
 
 @dataclass(slots=True)
@@ -56,6 +59,30 @@ class Booking:
     """Once the table has closed with no game, the seats that declined or did not come."""
 
 
+@dataclass(slots=True)
+class Place:
+    """How far one viewer has come."""
+
+    number: int
+    since: int
+    """The number at which their seat's position began. A move for an earlier one is stale."""
+    answers: list[str] = field(default_factory=list)
+    """Digests of their latest moves, each with the number that it answered."""
+
+
+@dataclass(slots=True)
+class Views:
+    """For the numbered views. Only `places` and who watches are stored."""
+
+    places: dict[str, Place] = field(default_factory=dict)
+    watchers: dict[str, int] = field(default_factory=dict)
+    """Each with how many calls it has had since the game last described itself."""
+    shown: dict[str, dict[str, object]] = field(default_factory=dict)
+    game: GameFacts | None = None
+    holders: dict[str, list[str]] = field(default_factory=dict)
+    waiting: set[str] = field(default_factory=set)
+
+
 class Table:
     """Times are the table's own: seconds for which its referee has been in the room."""
 
@@ -85,6 +112,7 @@ class Table:
         self.players = Roster()
         self.subscribers: dict[str, dict[str, object]] = {}
         """Those who get `frivolity.update`, each with what it is known to have."""
+        self.views = Views()
         self.bots: dict[str, OwnBot] = {}
         self.deadlines: dict[str, float] = {}
         self.playing: Playing | None = None

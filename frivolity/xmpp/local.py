@@ -3,7 +3,7 @@
 Presence and chat still go through the server, so a call can overtake them.
 """
 
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from typing import NamedTuple
 
 from twisted.internet.interfaces import IReactorTime
@@ -11,6 +11,7 @@ from twisted.logger import Logger
 
 from frivolity.protocol.errors import Fault
 from frivolity.protocol.values import Arguments, Value
+from frivolity.protocol.views import ViewChange
 from frivolity.xmpp.errors import Bounced
 
 log = Logger()
@@ -42,6 +43,10 @@ class LocalDelivery:
         """By full JID: the links that are up."""
         self.on_change: Callable[[], object] = lambda: None
         """Told when the link of any address in this process has come up or gone down."""
+        self.referees: dict[str, Callable[[str, str, list[Value]], Awaitable[Value]]] = {}
+        """Those in their rooms. Each takes `(sender, method, args)` at once, without a link."""
+        self.watchers: dict[tuple[str, str], Callable[[ViewChange], None]] = {}
+        """By referee and watcher: those who are shown their view at once, without a link."""
         self._clock = clock
         self._queue: list[tuple[str, LocalMessage]] = []
 

@@ -4,6 +4,7 @@ import inspect
 from collections.abc import Awaitable, Callable
 from typing import ClassVar, NamedTuple, Protocol
 
+from twisted.internet.defer import Deferred
 from twisted.logger import Logger
 
 from frivolity.protocol.calls import declared_in, find
@@ -94,6 +95,28 @@ class Request:
             return Fault.of("database_unavailable")
         log.failure("{jid} failed in {method!r}", jid=self._entity.jid, method=self.method)
         return internal_error()
+
+
+class DirectRequest(Request):
+    """One from within the process, whose outcome is its `answered`."""
+
+    __slots__ = ("answered",)
+
+    def __init__(self, entity: Callee, sender: str, method: str, args: list[Value]) -> None:
+        super().__init__(entity, sender, None)
+        self.method, self.args = method, args
+        self.answered: Deferred[Value] = Deferred()
+
+    def answer(self, outcome: Value | Refusal | Fault) -> None:
+        network = self._entity.network
+        self._entity.charge(self.sender, work_of(1))
+        network.stats.answered(self._entity.role, network.clock.seconds() - self._arrived)
+        if isinstance(outcome, Fault):
+            network.stats.faults.labels(int(outcome.code)).inc()
+        if isinstance(outcome, Refusal | Fault):
+            self.answered.errback(outcome)
+        else:
+            self.answered.callback(outcome)
 
 
 def work_of(size: int = 0, seconds: float = 0) -> float:

@@ -74,7 +74,7 @@ def resign(page):
 def call(page, method, *args):
     """A call to the referee for which the page has no control."""
     script = 'async ([method, args]) => (await import("/static/session.js"))'
-    script += '.ask("call", { method, args })'
+    script += '.ask("call", { table: location.pathname.split("/").pop(), method, args })'
     page.evaluate(script, [method, args])
 
 

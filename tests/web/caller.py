@@ -19,6 +19,8 @@ from frivolity.web.sockets import BEAT
 from tests.wire.guest import until
 from tests.wire.world import PASSWORD, free_ports
 
+AT_A_TABLE = {"add_bot", "bots", "call", "invite", "move", "report", "resign", "say", "table"}
+
 
 class Response(NamedTuple):
     code: int
@@ -39,6 +41,7 @@ class Caller(WebSocketClientProtocol):
         self.beats = 0
         self.cookie = ""
         self.closed_with = None
+        self._watching = "nowhere"
         self._numbers = itertools.count(1)
 
     def onConnect(self, response):
@@ -58,11 +61,31 @@ class Caller(WebSocketClientProtocol):
         return self.latest("hello")["me"]
 
     def latest(self, event):
-        return next((each for each in self.messages[::-1] if each.get("event") == event), {})
+        """For `table`, with the changes since, and with the people named as a page names them."""
+        found = next((each for each in self.messages[::-1] if each.get("event") == event), {})
+        if not (found and event == "table"):
+            return found
+        view = {}
+        for each in self.messages:
+            if each is found or (view and each.get("event") == "change"):
+                calls = each.get("calls", view.get("calls"))
+                view |= each | {
+                    "calls": None if calls is None else calls + each.get("more_calls", [])
+                }
+        names = view["names"]
+        people = (it for it in view["people"] if not it["is_away"])
+        return view | {"people": [it | names[it["jid"]] for it in people]}
+
+    async def move(self, *move):
+        await self.ok("move", move=move, after=self.latest("table")["number"])
 
     async def ask(self, operation, /, **request):
         """The whole reply."""
         number = next(self._numbers)
+        if operation == "watch_table":
+            self._watching = request.get("table")
+        elif operation in AT_A_TABLE:
+            request.setdefault("table", self._watching)
         self.sendMessage(json.dumps([number, operation, request]).encode())
         return await until(lambda: next((m for m in self.messages if m.get("reply") == number), 0))
 
@@ -107,7 +130,8 @@ class Website:
     def fields(self, operation, values):
         """A request with these values for its first fields."""
         request = self.app.operations.by_name[operation].request
-        return dict(zip(request.__struct_fields__, values, strict=False))
+        names = request.__struct_fields__[operation in AT_A_TABLE :]
+        return dict(zip(names, values, strict=False))
 
     def fetch(self, path, body=None, port=None, method=None, **headers):
         def exchange():

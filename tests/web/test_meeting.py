@@ -96,7 +96,7 @@ async def test_challenges(website):
     table = await ann.ok("challenge", parlor=site.parlor, who="bob", terms=RATED)
     await until(lambda: any(each.get("terms") == RATED for each in bob.messages))
     await ann.join(table)
-    await until(lambda: ann.latest("table")["reserved"] == {"o": "Bob"})
+    await until(lambda: ann.latest("table")["reserved"] == {"o": bob.me["account"]})
     await bob.ok("decline_challenge", table=table)
     await until(lambda: not ann.latest("table")["reserved"])
     await bob.ok("block", account=ann.me["account"], is_blocked=True)

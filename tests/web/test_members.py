@@ -26,7 +26,7 @@ async def test_a_guest_who_joins_keeps_address_and_seat_and_their_old_cookie_doe
     assert "HttpOnly" in member.cookie and "Max-Age=31536000" in member.cookie
     assert (member.me["jid"], member.me["is_guest"]) == (guest.me["jid"], False)
     await member.join(guest.table)
-    assert member.latest("table")["game"]["seat"] == "x"
+    assert member.latest("table")["seat"] == "x"
     await until(lambda: people(rival).get("Ann") == "member")
     assert rival.latest("table")["state"] == "active"
     assert await member.ok("games_at_stake") == 1

@@ -5,7 +5,7 @@ import pytest_twisted
 from pytest_twisted import ensureDeferred
 
 from frivolity.protocol.jids import bare
-from frivolity.site import crowd, tables
+from frivolity.site import table_session, tables
 from frivolity.site.limits import Rate
 from frivolity.site.people import SHARED_PREFIX
 from frivolity.xmpp import ownership
@@ -16,7 +16,7 @@ from tests.wire.guest import until
 async def site(website, monkeypatch):
     """Everyone follows, once a table has as many visitors as seats."""
     monkeypatch.setattr(tables, "WATCHERS_IN_ROOM", 0)
-    monkeypatch.setattr(crowd, "RECOUNT_SECONDS", 0.05)
+    monkeypatch.setattr(table_session, "RECOUNT_SECONDS", 0.05)
     return await website()
 
 
@@ -43,10 +43,7 @@ def chat(tab):
 
 
 def calls(tab):
-    known = []
-    for update in (each for each in tab.messages if each.get("event") == "table"):
-        known = known[: update["kept"]] + update["calls"]
-    return known
+    return tab.latest("table")["calls"]
 
 
 @ensureDeferred
@@ -58,7 +55,7 @@ async def test_followers_see_the_game_through_one_occupant_who_leaves_with_them(
     await o.ok("call", method="game.mark", args=[0])
     for tab in (early, late):
         await until(lambda tab=tab: tab.latest("table")["view"]["cells"][0] == "o")
-        assert calls(tab) == calls(o) and tab.latest("table")["moves"] == {}
+        assert calls(tab) == calls(o) and tab.latest("table")["moves"]["expected"] == []
     room = referee_of(site, x.table).room
     await until(lambda: x.latest("table")["followers"] == 2)
     assert (len(room.occupants), len(x.latest("table")["people"])) == (3, 2)

@@ -116,7 +116,7 @@ async def test_a_bad_request_is_told_why(website):
     tab = await site.tab()
     assert await tab.error("closed") == "There is no such request."
     assert "Expected `str`, got `int` - at `$.name`" in await tab.error("rename", name=5)
-    assert await tab.error("say", words="hello") == "You are not at a table."
+    assert await tab.error("say", words="hello") == "This table has closed."
     assert await tab.error("watch_table", table="nowhere") == "This table has closed."
     await site.seated(tab)
     assert "control character" in await tab.error("say", words="\x00")

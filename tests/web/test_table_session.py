@@ -4,28 +4,24 @@ import pytest
 from pytest_twisted import ensureDeferred
 
 from frivolity.protocol.jids import bare
-from frivolity.site.table_session import TableSession
+from frivolity.protocol.problems import Kind, Problem
+from frivolity.site.operations import Caller
 from frivolity.xmpp.markup import tag
 from frivolity.xmpp.room import MUC
 from tests.wire.guest import until
 
 
 @ensureDeferred
-async def test_a_tab_gets_moves_and_view_without_asking(website, monkeypatch):
+async def test_a_tab_gets_only_what_a_move_changed(website):
     site = await website()
     x, o = await site.playing()
-    asked, ask = [], TableSession.ask
-
-    async def noting(session, method, *args, **options):
-        asked.append(method)
-        return await ask(session, method, *args, **options)
-
-    monkeypatch.setattr(TableSession, "ask", noting)
-    await x.ok("call", method="game.mark", args=[4])
+    await x.move("mark", 4)
     await until(lambda: o.latest("table")["moves"]["expected"])
     update = o.latest("table")
     assert len(update["moves"]["expected"]) == 8 and "x" in str(update["view"])
-    assert asked == ["game.mark"]
+    assert update["seats"] == {"x": x.me["name"], "o": o.me["name"]}
+    changed = {"number", "view", "moves", "turn", "clocks", "more_calls"}
+    assert o.latest("change").keys() == {"event", "table", *changed}
 
     again = await site.tab(o.cookie)
     await again.join(x.table)
@@ -82,3 +78,34 @@ async def test_a_parlor_that_does_not_answer_is_shown_as_not_open(website):
     assert (await until(lambda: tab.latest("lobby").get("games")))[0]["is_open"]
     site.host.supervisor.parlors[0].link.stopService()
     await until(lambda: not tab.latest("lobby")["games"][0]["is_open"])
+
+
+@ensureDeferred
+async def test_a_program_plays_by_polling_and_may_send_a_move_again(website):
+    site = await website()
+    x, o = await site.playing()
+    program = Caller((await site.tab()).me["account"])
+
+    def ask(operation, **fields):
+        return site.app.operations.call(operation, program, {"table": x.table, **fields})
+
+    await o.ok("resign")
+    await o.ok("call", method="volity.stand", args=[o.me["jid"]])
+    await ask("call", method="frivolity.take_seat", args=["o"])
+    await x.ok("call", method="volity.ready", args=[])
+    await ask("call", method="volity.ready", args=[])
+    await until(lambda: x.latest("table")["state"] == "active")
+    await x.move("mark", 4)
+
+    seen = await ask("table")
+    assert (seen.seat, seen.seats["x"], len(seen.moves.expected)) == ("o", x.me["name"], 8)
+    for _ in range(2):
+        await ask("move", move=["mark", 0], after=seen.number)
+        assert (await ask("table")).number == seen.number + 1
+    await until(lambda: x.latest("table")["moves"]["expected"])
+    await x.move("mark", 8)
+    with pytest.raises(Problem) as stale:
+        await ask("move", move=["mark", 1], after=seen.number)
+    assert stale.value.kind is Kind.CONFLICT
+    await ask("say", words="Well played")
+    await until(lambda: "Well played" in str(x.latest("line")))

@@ -17,7 +17,7 @@ MAY_CALL = {
     Who.VISITOR: "block blocked decline_challenge dismiss_result find_players games_at_stake"
     " games_of invitable ladder last_game leave_table my_data my_games new_table player"
     " rating_history ratings recent_games replay seek stop_seeking sought watch_table"
-    " add_bot bots call report",
+    " add_bot bots call move report resign table",
     Who.SPEAKER: "challenge invite rename say",
     Who.MEMBER: "notices notify_by_email notify_by_webhook notify_by_xmpp set_email"
     " change_password delete_membership",
@@ -30,6 +30,9 @@ AT_A_TABLE = {
     "bots": {},
     "call": {"method": "volity.ready", "args": []},
     "invite": {"who": OTHER},
+    "move": {"move": ["mark", 4], "after": 1},
+    "resign": {},
+    "table": {},
     "report": {"account": OTHER, "words": "words", "reason": ""},
     "say": {"words": "words"},
 }
@@ -71,7 +74,7 @@ async def test_requests(website):
 
     await refused([lapsed, *players], posted, "unknown_operation")
     await refused([lapsed, banned], only(*set(Who) - {Who.ANYONE}), "sign_in_first")
-    await refused(players, AT_A_TABLE, "not_at_a_table", AT_A_TABLE)
+    await refused(players, AT_A_TABLE, "table_closed", AT_A_TABLE)
     await refused([member, account], ["rename"], "only_guests_rename", {"rename": {"name": "Al"}})
     await refused([guest], only(Who.MEMBER), "members_only")
     await refused(players, only(Who.MODERATOR), "moderators_only")
@@ -96,8 +99,8 @@ async def test_a_member_cannot_end_or_read_the_games_of_others(website):
             assert "ok" not in await eve.ask("leave_table", table=table, how=how)
         await eve.ask("leave_table", table=table, how="stand")
         await eve.ask("decline_challenge", table=table)
-        assert await eve.ok("my_games") == {"tables": [], "results": []}
-        return [(x["state"], x["challenged"]) for x in (await bob.ok("my_games"))["tables"]]
+        assert await eve.items("my_games") == []
+        return [(x["state"], x["challenged"]) for x in await bob.items("my_games")]
 
     assert await try_to_end_it() == [("setup", True)]
     await start(table, ann, bob)
@@ -110,7 +113,7 @@ async def test_a_member_cannot_end_or_read_the_games_of_others(website):
     await eve.ok("dismiss_result", parlor=site.parlor, game_id=game["game_id"])
     assert len((await bob.ok("my_games"))["results"]) == 1
     assert await bob.ok("last_game", table=table) and not await eve.ok("last_game", table=table)
-    assert "only those" in await eve.error(
+    assert "Only those" in await eve.error(
         "replay", parlor=site.parlor, game_id=game["game_id"], seat="x", after=0
     )
     assert await eve.items("games_of", account=bob.me["account"]) == []

@@ -4,6 +4,7 @@ from frivolity.protocol.problems.kinds import Catalogue, Kind
 
 CATALOGUE: Catalogue = {
     Kind.INVALID: {
+        "nameless_move": "A move is a list that begins with its name.",
         "message_length": "A message has 1 to {most} characters.",
         "choose_a_pace": "Choose a pace.",
         "game_for_one": "This game is for one player.",
@@ -24,7 +25,7 @@ CATALOGUE: Catalogue = {
         "no_such_addressee": "No member is called {name}. An XMPP address needs its @ and domain.",
     },
     Kind.CONFLICT: {
-        "not_at_a_table": "You are not at a table.",
+        "stale_move": "The game has moved on since that move was chosen.",
         "room_full": "This table's room is full, so you can only watch.",
         "at_too_many_tables": "You are at {most} tables already.",
         "too_many_open_tables": "{most} tables that were opened from your address are still open.",

@@ -22,6 +22,11 @@ def answer(table: Table, caller: str, method: str, args: Sequence[Value]) -> Val
         player = table.players.get(caller) or Participant(caller, present=False)
     else:
         player = table.players.require(caller)
+    return answer_for(table, player, method, args)
+
+
+def answer_for(table: Table, player: Participant, method: str, args: Sequence[Value]) -> Value:
+    """For one who need not be in the room."""
     declared = find(_declarations(table.ruleset), method)
     if table.state not in declared.states:
         raise Refusal(_wrong_state(table.state))

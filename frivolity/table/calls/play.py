@@ -1,19 +1,23 @@
 """Following a game, and playing it."""
 
-from functools import partial
+from functools import cache, partial
+from hashlib import sha256
 
 from frivolity.game.ruleset import Ruleset
-from frivolity.protocol.calls import Declaration, rpc
-from frivolity.protocol.errors import Fault
+from frivolity.protocol.calls import Declaration, find, rpc
+from frivolity.protocol.errors import Fault, Refusal
 from frivolity.protocol.states import IN_PLAY
-from frivolity.protocol.values import Unencodable, Value, page, sendable
+from frivolity.protocol.values import Unencodable, Value, as_json, page, sendable
 from frivolity.table import bots, burst, clock_options, consent, lifecycle, outages, timers, turns
 from frivolity.table.calls import stopping
 from frivolity.table.effects import Send
 from frivolity.table.match import Entry
 from frivolity.table.roster import Participant
 from frivolity.table.simulation import public_step
-from frivolity.table.table import Table
+from frivolity.table.table import PUBLIC, Place, Table
+
+ANSWERS_KEPT = 20
+"""For each player. A move that is sent again after so many more is refused as stale."""
 
 
 @rpc("volity.send_state")
@@ -29,6 +33,37 @@ def subscribe(table: Table, caller: Participant) -> None:
     if caller.jid not in table.subscribers:
         table.subscribers[caller.jid] = {}
         table.changed = True
+
+
+@rpc("frivolity.watch")
+def watch(table: Table, caller: Participant) -> None:
+    send_state(table, caller)
+    table.views.places.setdefault(PUBLIC, Place(0, 0))
+    table.changed |= caller.jid not in table.views.watchers
+    table.views.watchers[caller.jid] = 0
+
+
+@rpc("frivolity.move")
+def move_after(table: Table, caller: Participant, after: int, move: list[Value]) -> None:
+    """`after` is the number of the view that the move answers, so that it can be sent again."""
+    if not (move and isinstance(move[0], str)):
+        raise Fault.of("nameless_move")
+    (name, *args), place = move, table.views.places.get(caller.jid)
+    digest = sha256(as_json([after, move])).hexdigest()[:12]
+    if place and digest in place.answers:
+        return
+    declared = find(game_calls(table.ruleset), f"game.{name}")
+    if declared.seated and not (place or caller.seat):
+        raise Refusal("volity.not_seated")
+    if declared.seated and not (place and place.since <= after <= place.number):
+        raise Fault.of("stale_move")
+    if table.state not in IN_PLAY:
+        raise Refusal("volity.game_not_in_progress")
+    if declared.seated and not caller.seat:
+        raise Refusal("volity.not_seated")
+    declared.handler(table, caller, *declared.signature.accept(args))
+    if place and declared.seated:
+        place.answers = [*place.answers, digest][-ANSWERS_KEPT:]
 
 
 @rpc("frivolity.get_turn")
@@ -130,6 +165,7 @@ def get_table(table: Table, caller: Participant) -> Value:
     }
 
 
+@cache
 def game_calls(ruleset: Ruleset) -> dict[str, Declaration]:
     return {
         f"game.{name}": Declaration(partial(handler, name), each.signature, IN_PLAY, seated)

@@ -9,7 +9,7 @@ const TURNED_AWAY = 4000;
 const AFTER_A_LIMIT = 1000;
 const MOST_SECONDS_HELD = 10;
 /** What is done at a table is of its moment, so it is never held. */
-const URGENT = ["call", "say"];
+const URGENT = ["call", "move", "resign", "say"];
 
 const events = new EventTarget();
 const awaited = new Map();

@@ -39,7 +39,7 @@ function showPerson(table, person, words) {
   const close = () => box.close();
   const report = () => {
     close();
-    askToReport(person, words ?? "");
+    askToReport(table.id, person, words ?? "");
   };
   const there = table.people.find((/** @type {Person} */ each) => each.account === account);
   const mayRemove = there && table.creator === me().account && !(table.isAfoot && there.seat);
@@ -59,13 +59,13 @@ function showPerson(table, person, words) {
   );
 }
 
-/** @param {Person} person @param {string} words */
-function askToReport({ account, name }, words) {
+/** @param {string} table @param {Person} person @param {string} words */
+function askToReport(table, { account, name }, words) {
   askFor(
     `Report ${name}`,
     "Send the report",
     async ({ reason }) => {
-      await ask("report", { account, words, reason });
+      await ask("report", { table, account, words, reason });
       toast("The moderators have your report.");
     },
     h("blockquote", {}, words),

@@ -47,12 +47,12 @@ function setup(table) {
     // In a slow game one can be ready, and leave, before the others have come.
     me.seat && (!lacking || me.ready || table.isSlow) && (isRematch ? readiness(table, "Rematch", "frivolity.rematch") : readiness(table, "Ready")),
     me.seat && !me.ready && mayNeedMore && rules.has_bots && button("Start with bots", () => startWithBots(table), { class: lacking && "primary" }),
-    game?.record && h("a", { class: "button", href: pathOf("replay", rules.parlor, game.facts.id) }, "Replay")];
+    game?.record && h("a", { class: "button", href: pathOf("replay", rules.parlor, game.id) }, "Replay")];
 }
 
 function suspended(table) {
   const { me, settings } = table;
-  const vacant = table.game?.facts.vacant ?? [];
+  const vacant = table.game?.vacant ?? [];
   if (settings.kill_game) {
     return ["warn", ["The game ends unfinished if everyone agrees. ", waitingFor(table)],
       table.isPlaying && [readiness(table, "Agree to end it"), button("Keep the game", () => table.tell("volity.kill_game", false))]];
@@ -75,7 +75,7 @@ const killButton = (table) =>
 
 function troubled(table) {
   const { timers, settings, rules } = table;
-  const vacant = table.game?.facts.vacant ?? [];
+  const vacant = table.game?.vacant ?? [];
   const who = vacant.length ? `${absent(table)} ${vacant.length > 1 ? "have" : "has"} left. ` : "Only bots are playing. ";
   const reaction = settings.timeout_reaction === "bot" && !rules.has_bots ? "suspend" : settings.timeout_reaction;
   const absences = Object.keys(timers.absent ?? {}).map((seat) =>
@@ -91,8 +91,8 @@ function readiness(table, verb, call = "volity.ready") {
 }
 
 function waitingFor(table) {
-  const slow = table.people.filter((person) => person.seat && !person.ready && !(table.isAfoot && table.game.facts.eliminated.includes(person.seat)));
+  const slow = table.people.filter((person) => person.seat && !person.ready && !(table.isAfoot && table.game.eliminated.includes(person.seat)));
   return slow.length ? `Waiting for ${list(slow.map((person) => person.name))}.` : "";
 }
 
-const absent = (table) => list(table.game.facts.vacant.map((seat) => table.nameOf(seat)));
+const absent = (table) => list(table.game.vacant.map((seat) => table.nameOf(seat)));

@@ -7,7 +7,7 @@ const MOST_IN_VAIN = 10;
 const starting = new WeakSet();
 
 export async function seatBot(table, seat, kind) {
-  const jid = await ask("add_bot", kind && { uri: kind.uri, provider: kind.provider });
+  const jid = await ask("add_bot", { table: table.id, uri: kind?.uri, provider: kind?.provider });
   await table.call("volity.sit", jid, seat);
   return jid;
 }

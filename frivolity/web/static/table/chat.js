@@ -23,7 +23,7 @@ export class Chat {
     const input = h("input", { name: "words", required: true, maxlength: 1000, autocomplete: "off", placeholder: "Say something", "aria-label": "Message" });
     const send = async ({ words }) => {
       input.value = "";
-      if (!(await table.attempt(ask("say", { words })))) input.value ||= words;
+      if (!(await table.attempt(ask("say", { table: table.id, words })))) input.value ||= words;
     };
     this.box = card("Chat", this.#log, form({ class: "inline" }, send, input, h("button", {}, "Send")));
   }

@@ -11,7 +11,7 @@ export async function askToInvite(table) {
   const result = h("p", { class: "muted", role: "status" });
   const report = (request, words) =>
     request.then((answer) => (result.textContent = words ?? answer), (error) => (result.textContent = explain(error, table.rules)));
-  const invite = (who, text = "") => report(ask("invite", { who, text }).then(howFar));
+  const invite = (who, text = "") => report(ask("invite", { table: table.id, who, text }).then(howFar));
   const link = h("input", { readonly: true, value: location.href, "aria-label": "Link to this table", onfocus: () => link.select() });
   // The clipboard is there only over HTTPS and on loopback.
   const copy = navigator.clipboard &&

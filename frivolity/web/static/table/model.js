@@ -1,11 +1,13 @@
-// A table as the gateway last described it, and the calls that can be made on it.
+// A table as the site last showed it, and the calls that can be made on it.
 
-import { ask, session } from "../session.js";
+import { ask, pause, session } from "../session.js";
 import { label } from "../sentences.js";
 import { attempt } from "../toast.js";
 import { hasClock } from "./pace.js";
 
 const IN_PLAY = ["active", "disrupted", "abandoned"];
+/** After these, a move may or may not have been made. */
+const UNANSWERED = ["offline", "unanswered", "table_out_of_reach", "no_answer", "link_down", "referee_absent"];
 
 export class Table {
   calls = [];
@@ -15,24 +17,33 @@ export class Table {
   terms;
   asking;
   followers = 0;
-  #heard;
-  #ages;
+  #members = {};
+  #heard = {};
+  #lastMove = Promise.resolve();
 
   /** `rules` is the ruleset's declaration. `game` is the game being played, or the last one. */
   constructor(id, rules, room) {
     Object.assign(this, { id, rules, room });
   }
 
-  update({ state, people, followers, required, settings, options, game, moves, view, timers, terms, turn, away, reserved, asking, creator, isPrivate, objection, ages, kept, calls }) {
-    Object.assign(this, { state, followers, required, settings, options, game, view, terms, turn, reserved, asking, creator, isPrivate });
+  /** `members` are those of the numbered view: all of them, or those that have changed. */
+  update({ more_calls: moreCalls, ...members }) {
+    const it = Object.assign(this.#members, members);
+    if (moreCalls) it.calls = [...(it.calls ?? []), ...moreCalls];
+    for (const name of ["turn", "timers"]) if (name in members) this.#heard[name] = performance.now();
+    const { number, state, followers, required, settings, options, view, moves, terms, timers, creator, calls, names, seats } = it;
+    Object.assign(this, { number, state, followers, required, settings, options, view, moves, terms, timers, creator, calls, names: seats });
+    this.turn = { ...it.turn, clocks: it.clocks };
+    this.isPrivate = it.is_private;
+    this.objection = it.objection.length ? it.objection : undefined;
+    this.asking = { share: it.asking_to_share, suspend: it.asking_to_suspend };
+    this.reserved = Object.fromEntries(Object.entries(it.reserved).map(([seat, account]) => [seat, names[account].name]));
     // Only in a slow game does someone who has left keep a seat.
-    this.people = [...people, ...(this.isSlow ? away.map((each) => ({ ...each, isAway: true })) : [])];
-    this.objection = objection?.tokens;
-    this.moves = { expected: [], optional: [], ...moves };
-    this.timers = { game: {}, ...timers };
-    this.calls = [...this.calls.slice(0, kept), ...calls];
-    this.#heard = performance.now();
-    this.#ages = ages;
+    this.people = it.people.filter((each) => this.isSlow || !each.is_away).map((each) => ({ ...each, ...names[each.jid] }));
+    const { game } = it;
+    const seat = game?.ending ? Object.keys(seats).find((each) => it.holders[each].includes(this.me.jid)) : it.seat;
+    const ending = game?.ending && { ...game.ending, by: names[game.ending.by]?.name, names: seats, absent: game.vacant };
+    this.game = calls && game && { ...game, seat: seat ?? null, ending, over: Boolean(ending), record: it.record };
   }
 
   get me() {
@@ -53,7 +64,7 @@ export class Table {
 
   /** Whether the visitor holds a seat that is still in a game. */
   get isPlaying() {
-    return this.isAfoot && Boolean(this.me.seat) && !this.game.facts.eliminated.includes(this.me.seat);
+    return this.isAfoot && Boolean(this.me.seat) && !this.game.eliminated.includes(this.me.seat);
   }
 
   get isMyTurn() {
@@ -72,24 +83,20 @@ export class Table {
 
   /** Whether its rules fail on this game, so that there is no position to show. */
   get isHeld() {
-    return this.isAfoot && Boolean(this.game.facts.held);
+    return this.isAfoot && Boolean(this.game.is_held);
   }
 
   /** The seats of the game in progress, or of the last one. */
   get gameSeats() {
-    return this.game.facts.seats ?? this.rules.seats.filter((seat) => Object.hasOwn(this.game.names, seat));
+    return Object.keys(this.names);
   }
 
   occupants(seat) {
     return this.people.filter((person) => person.seat === seat);
   }
 
-  get names() {
-    return Object.fromEntries(this.gameSeats.map((seat) => [seat, this.nameOf(seat)]));
-  }
-
   nameOf(seat) {
-    return this.game.names[seat] ?? label(seat);
+    return this.names[seat] ?? label(seat);
   }
 
   /** What is left now of a time that the last update gave. Clocks stand still out of play. */
@@ -99,12 +106,29 @@ export class Table {
 
   /** For how many seconds of play `timers` or `turn` has been running since the referee sent it. */
   age(member) {
-    return this.isInPlay ? this.#ages[member] + (performance.now() - this.#heard) / 1000 : 0;
+    return this.isInPlay ? (performance.now() - this.#heard[member]) / 1000 : 0;
   }
 
   /** Rejects if it is refused. */
   call(method, ...args) {
-    return ask("call", { method, args });
+    return ask("call", { table: this.id, method, args });
+  }
+
+  /** It answers the view that follows the visitor's move before, and is sent until it is answered. */
+  move(move, signal) {
+    const send = async (after, wasSent) => {
+      const isSent = wasSent || session.isConnected;
+      try {
+        return await ask("move", { table: this.id, move, after });
+      } catch (error) {
+        if (!(isSent && UNANSWERED.includes(error.code))) throw error;
+        await pause(0);
+        if (!signal.aborted) return send(after, true);
+      }
+    };
+    const made = this.#lastMove.then(() => send(this.number, false));
+    this.#lastMove = made.catch(() => {});
+    return this.attempt(made);
   }
 
   /** Shows why if it is refused, and resolves to whether it succeeded. */

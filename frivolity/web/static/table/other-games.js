@@ -39,7 +39,7 @@ export class OtherGames {
     const occasion = JSON.stringify([isFree, hasMissedEnd, table.game?.over]);
     if (occasion === this.#occasion) return;
     this.#occasion = occasion;
-    if (table.game?.over && table.isSlow) this.#dismissOnceSeen(table, table.game.facts.id);
+    if (table.game?.over && table.isSlow) this.#dismissOnceSeen(table, table.game.id);
     /** @type {[Game | null | undefined, MyGames | null]} */
     const [last, mine] = await Promise.all([
       hasMissedEnd ? lastGame(table.id) : null,

@@ -35,7 +35,8 @@ export function tablePage(main, { parts: [id], intent, signal }) {
   };
 
   setTitle("Table");
-  hear("table", (update) => page?.update(update));
+  hear("table", (view) => page?.update(view));
+  hear("change", (members) => page?.table.state && page.update(members));
   hear("line", ({ line }) => page?.chat.hear(line));
   hear("waiting", ({ trouble }) => page?.wait(trouble));
   hear("lines", ({ lines }) => page?.chat.restore(lines));
@@ -46,7 +47,7 @@ export function tablePage(main, { parts: [id], intent, signal }) {
     setTimeout(() => signal.aborted || enter(), LOOK_AGAIN_MS);
   });
   on("delayed", (error) => page || swap(main, notice("One moment", `${explain(error)} Trying again…`)), signal);
-  on("offline", () => page?.wait(), signal);
+  on("offline", () => page?.loseTouch(), signal);
 
   const enter = async () => {
     if (!session.me) return giveUp("Sign in to join this table", "A seat in a game is kept for you.", button("Sign in", askToSignIn, { class: "primary" }));
@@ -77,6 +78,7 @@ class Page {
   #gameId;
   #movesInFlight = new Set();
   #isWaiting = true;
+  #isCutOff = false;
   #seatBeforeOutage;
   #wasMyTurn;
 
@@ -103,9 +105,18 @@ class Page {
       h("div", { class: "banner" }, h("p", {}, trouble ? `The table cannot be reached (${trouble}). Trying again…` : "Reaching the table…")));
   }
 
-  update(update) {
+  /** What the page shows may be out of date, so it claims nobody's turn. */
+  loseTouch() {
+    this.wait();
+    this.#isCutOff = true;
+    setTitle(this.table.rules.name);
+    if (this.table.state) this.#drawBoard();
+  }
+
+  update(members) {
     const { table } = this;
-    table.update(update);
+    this.#isCutOff = false;
+    table.update(members);
     this.#draw();
     this.otherGames.follow(table);
     this.#drawBoard();
@@ -148,10 +159,10 @@ class Page {
       rulesButton(table.rules),
     ]);
     const { terms, turn, timers, objection } = table;
-    panels.banner.show([state, people, required, game, table.settings, terms, objection, "departure" in timers, Object.keys(timers.absent ?? {})], () => banner(table));
+    panels.banner.show([state, people, required, game, table.names, table.settings, terms, objection, "departure" in timers, Object.keys(timers.absent ?? {})], () => banner(table));
     panels.requests.show([state, people, table.asking], () => requests(table));
-    panels.clocks.show([turn, game?.names, me.seat], () => table.isAfoot && clocks(turn, table.names, me.seat, () => table.age("turn")));
-    panels.seats.show([state, people, required, game?.facts, terms, table.reserved, table.followers], () => seats(table));
+    panels.clocks.show([turn, table.names, me.seat], () => table.isAfoot && clocks(turn, table.names, me.seat, () => table.age("turn")));
+    panels.seats.show([state, people, required, game, table.names, terms, table.reserved, table.followers], () => seats(table));
     panels.settings.show([state, me.seat, table.settings, table.options, terms], () => settings(table));
 
     // Until there is a board, the seats are the main thing.
@@ -161,14 +172,15 @@ class Page {
 
   #drawBoard() {
     const { table } = this;
-    const { game, calls, moves, view } = table;
+    const { game, calls, view } = table;
+    const moves = this.#isCutOff ? { expected: [], optional: [] } : table.moves;
     this.#stage.hidden = !(game && this.#board) || table.isHeld;
     if (this.#stage.hidden) return;
-    const isNew = this.#gameId !== game.facts.id;
+    const isNew = this.#gameId !== game.id;
     if (isNew) this.#board.newGame();
-    this.#gameId = game.facts.id;
+    this.#gameId = game.id;
 
-    const facts = JSON.stringify([table.state, game, calls, moves, view, Object.keys(table.timers.game)]);
+    const facts = JSON.stringify([table.state, this.#isCutOff, game, table.names, calls, moves, view, Object.keys(table.timers.game)]);
     if (facts === this.#onBoard) return;
     this.#onBoard = facts;
     this.#board.show({
@@ -185,8 +197,8 @@ class Page {
       over: game.over,
       is_slow: table.isSlow,
       has_clocks: Boolean(table.terms.bank || table.terms.per_move),
-      status: game.over ? game.ending?.reason !== "finished" && game.ending && result(table) : !table.isInPlay && "The game is suspended.",
-      can_move: table.isInPlay && Boolean(game.seat),
+      status: game.over ? game.ending?.reason !== "finished" && game.ending && result(table) : this.#isCutOff ? "The connection is lost." : !table.isInPlay && "The game is suspended.",
+      can_move: table.isInPlay && !this.#isCutOff && Boolean(game.seat),
       play: (name, ...args) => this.#move(name, args),
       clock: (name) => (name in table.timers.game ? countdown(() => table.left(table.timers.game[name] ?? 0)) : null),
     });
@@ -200,7 +212,7 @@ class Page {
     const move = JSON.stringify([name, args]);
     if (this.#movesInFlight.has(move)) return false;
     this.#movesInFlight.add(move);
-    const wasMade = await this.table.tell(`game.${name}`, ...args);
+    const wasMade = await this.table.move([name, ...args], this.signal);
     this.#movesInFlight.delete(move);
     return wasMade;
   }

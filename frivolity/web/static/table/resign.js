@@ -2,13 +2,14 @@
 
 import { h } from "../dom.js";
 import { button, dialog } from "../parts.js";
+import { ask } from "../session.js";
 
 /** @param {import("./model.js").Table} table */
 export function askToResign(table) {
-  const { id } = table.game.facts;
+  const { id } = table.game;
   const resign = () => {
     box.close();
-    if (table.isAfoot && table.game.facts.id === id) table.tell("frivolity.resign");
+    if (table.isAfoot && table.game.id === id) table.attempt(ask("resign", { table: table.id }));
   };
   const box = dialog(
     "Resign?",

@@ -28,7 +28,7 @@ function seatRow(table, seat) {
   const action = (text, onclick) => button(text, onclick, { "data-key": `${text} ${seat}`, "aria-label": `${text}: ${label(seat)}` });
   const sit = () => table.tell("frivolity.take_seat", seat);
   const keptFor = table.reserved[seat];
-  const isOut = table.isAfoot && table.game.facts.eliminated?.includes(seat);
+  const isOut = table.isAfoot && table.game.eliminated?.includes(seat);
   return h("li", { class: !occupants.length && "empty" },
     h("div", {},
       h("span", { class: "seat-name" }, label(seat), isOut && " · out"),
@@ -41,7 +41,7 @@ function seatRow(table, seat) {
     table.state === "setup" && occupants.length > 0 && !table.me.seat && action("Share", sit));
 }
 
-function person(table, { jid, account, name, kind, seat, ready, isAway }) {
+function person(table, { jid, account, name, kind, seat, ready, is_away: isAway }) {
   const isMe = jid === table.me.jid;
   const action = (text, onclick) =>
     button(text, onclick, { class: "quiet", "data-key": `${text} ${jid}`, "aria-label": !isMe && `${text} ${name}` });
@@ -56,7 +56,7 @@ function person(table, { jid, account, name, kind, seat, ready, isAway }) {
 }
 
 async function chooseBot(table, seat) {
-  const { items: kinds } = await ask("bots");
+  const { items: kinds } = await ask("bots", { table: table.id });
   if (kinds.length < 2) return seatBot(table, seat, kinds[0]);
   const choose = (kind) => {
     box.close();

@@ -1,0 +1,106 @@
+"""A table as one viewer may see it, and how that changes. People are given by their addresses."""
+
+from typing import Self
+
+import msgspec
+
+from frivolity.protocol.messages import Message
+from frivolity.protocol.states import State
+from frivolity.protocol.values import Value
+
+
+class Moves(Message, omit_defaults=True):
+    """Each is `[name, *args]`."""
+
+    expected: list[list[Value]]
+    optional: list[list[Value]]
+    complete: bool = True
+    examples: list[str] = []
+
+
+class Turn(Message, omit_defaults=True):
+    waiting: list[str]
+    secret: bool = False
+    starts_in: float = 0
+    cannot_run_out: list[str] = []
+
+
+class Timers(Message, omit_defaults=True):
+    """Seconds left, as in `frivolity.get_timers`."""
+
+    game: dict[str, float]
+    departure: float | None = None
+    absent: dict[str, float] = {}
+    starts_in: float = 0
+
+
+class Person(Message):
+    jid: str
+    seat: str | None
+    ready: bool
+    is_away: bool
+    is_bot: bool
+
+
+class Ending(Message):
+    reason: str
+    by: str
+    winners: list[list[str]]
+    forfeits: list[dict[str, str]]
+
+
+class GameFacts(Message):
+    """Of the game in progress or, until the next begins, of the last."""
+
+    id: str
+    options: dict[str, Value]
+    eliminated: list[str]
+    vacant: list[str]
+    is_held: bool
+    ending: Ending | None = None
+
+
+class TableView(Message):
+    number: int
+    """It rises when this viewer's view changes, and at no other time."""
+    state: State
+    seat: str | None
+    view: dict[str, Value]
+    """The ruleset's."""
+    moves: Moves
+    clocks: dict[str, float]
+    turn: Turn
+    timers: Timers
+    game: GameFacts | None
+    holders: dict[str, list[str]]
+    """Who holds or last held each seat of `game`. With no game, who is seated."""
+    people: list[Person]
+    required: list[str]
+    reserved: dict[str, str]
+    asking_to_share: dict[str, str]
+    asking_to_suspend: list[str]
+    objection: list[str]
+    """The tokens with which the rules would refuse to start."""
+    terms: dict[str, Value]
+    options: dict[str, Value]
+    settings: dict[str, Value]
+    creator: str
+    is_private: bool
+    news: list[dict[str, Value]]
+
+    def changed(self, members: dict[str, Value]) -> Self:
+        return msgspec.convert(msgspec.structs.asdict(self) | members, type(self))
+
+
+class ViewChange(Message, omit_defaults=True):
+    """What one event at a table has changed for a viewer."""
+
+    members: dict[str, Value]
+    """Those of `TableView` that differ."""
+    is_whole: bool = False
+    calls: list[list[Value]] = []
+    """What the game has told the viewer, each as `[name, *args]`."""
+    restarts_calls: bool = False
+    """Whether `calls` replace all earlier ones."""
+    messages: list[list[str]] = []
+    """The tokens of each `volity.message`."""
