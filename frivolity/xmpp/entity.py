@@ -136,7 +136,7 @@ class Entity(MultiService):
             payload = codec.encode_response(reply, with_problem=stanza_id.startswith(_OURS))
             return self.send_iq("result", stanza_id, to, payload)
         sent = Arguments([reply.text if isinstance(reply, Fault) else reply], MAX_STANZA)
-        copy = Fault(reply.code, reply.problem) if isinstance(reply, Fault) else sent[0]
+        copy = Fault(int(reply.code), reply.problem) if isinstance(reply, Fault) else sent[0]
         self.link.hand_over(to, LocalAnswer(self.jid, stanza_id, copy))
         return sent.weight
 
@@ -214,7 +214,9 @@ class Entity(MultiService):
     def _answered(self, iq: Element, excess: Fault | None) -> None:
         stanza_id = iq.get("id", "")
         if self._is_awaited(stanza_id, iq.get("from", "")):
-            self._conclude(stanza_id, Bounced.of(iq) if iq.get("type") == "error" else excess or iq)
+            self._conclude(
+                stanza_id, Bounced.in_stanza(iq) if iq.get("type") == "error" else excess or iq
+            )
 
     def _is_awaited(self, stanza_id: str, sender: str) -> bool:
         """Ids can be guessed, so only who was asked may answer."""

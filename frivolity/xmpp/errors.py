@@ -23,7 +23,7 @@ class Bounced(Unreachable):
         self.is_temporary = is_temporary
 
     @staticmethod
-    def of(stanza: Element) -> "Bounced":
+    def in_stanza(stanza: Element) -> "Bounced":
         error = stanza.find("error")
         if error is None:
             return Bounced("undefined-condition")

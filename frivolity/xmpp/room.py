@@ -133,7 +133,7 @@ class Room:
 
         if kind == "error":
             if not self.is_inside:
-                self._refused(Bounced.of(presence))
+                self._refused(Bounced.in_stanza(presence))
         elif kind == "unavailable":
             if user.find("destroy") is not None:
                 self._refused(Bounced("gone", user.findtext("destroy/reason", "")))

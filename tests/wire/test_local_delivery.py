@@ -28,7 +28,7 @@ async def outcome(guest, method, *args):
     except Refusal as refusal:
         return refusal.tokens
     except Fault as fault:
-        return fault.code, fault.text
+        return fault.code, fault.text, fault.problem.worded()
 
 
 @pytest.mark.parametrize(
@@ -114,8 +114,8 @@ async def test_a_local_call_is_held_to_the_size_limit_of_a_stanza(world):
     config = world.write_config(parlors=[parlor], limits={"stanza_bytes": 10_000})
     near, far = local_player(await world.run_host(config), "near"), await world.player()
     for player in (near, far):
-        with pytest.raises(Fault, match="limit stanza_bytes"):
+        with pytest.raises(Fault, match="limit stanza_bytes") as too_large:
             await player.ask(parlor["jid"], "frivolity.get_replay", "x" * 11_000)
         with pytest.raises(Fault) as wrong_type:
             await player.ask(parlor["jid"], "frivolity.get_replay", [0] * 300)
-        assert not wrong_type.value.is_limit
+        assert too_large.value.is_limit and not wrong_type.value.is_limit

@@ -93,7 +93,7 @@ async def test_a_stranger_gets_none_of_a_private_tables_chat(world):
     with suppress(Bounced):
         await stranger.query(x.room.jid, "set", tag("query", xmlns="urn:xmpp:mam:2"))
     assert not any("between us" in "".join(each.itertext()) for each in stanzas)
-    assert [Bounced.of(each).condition for each in stanzas] == ["registration-required"]
+    assert [Bounced.in_stanza(each).condition for each in stanzas] == ["registration-required"]
 
     referee.room.occupants[stranger.jid] = Occupant("spy", "", False)  # As if not yet put out.
     with pytest.raises(Refusal, match="jid_not_present"):
