@@ -70,8 +70,8 @@ class Browser(WebSocketClientProtocol):
         answered = self._awaited[number] = Deferred()
         self.sendMessage(json.dumps([number, name, request]).encode())
         reply = await answered
-        if (problem := reply.get("problem")) and problem["code"] == "refused":
-            raise Refusal.of(problem["params"]["tokens"])
+        if (problem := reply.get("problem")) and "." in problem["code"]:
+            raise Refusal.of([problem["code"], *problem["params"]["args"]])
         if problem:
             raise Fault(Code.INTERNAL, problem["detail"])
         return reply["ok"]

@@ -21,6 +21,7 @@ from frivolity.parlor.table_bots import TableBots
 from frivolity.protocol import jids
 from frivolity.protocol.calls import rpc
 from frivolity.protocol.errors import Fault, Refusal, over_limit
+from frivolity.protocol.problems.play import OBJECTIONS
 from frivolity.protocol.values import Value, weight
 from frivolity.runtime import background
 from frivolity.runtime.pacing import Alarm, backoff
@@ -133,10 +134,11 @@ class Referee(Entity):
     async def get_access(self, caller: str) -> Value:
         """For a site that shows the table to someone who stays outside its room."""
         account, banned = jids.bare(caller), await ownership.affiliated(self, self.room, "outcast")
-        objection = self.table.access.objection(account)
+        code = self.table.access.objection(account)
         if banned & {account, jids.domain(account)}:
-            objection = "You are not allowed at this table."
-        return {"objection": objection, "private": self.table.access.private}
+            code = "not_allowed_at_table"
+        objection = OBJECTIONS.get(code, "")
+        return {"objection": objection, "code": code, "private": self.table.access.private}
 
     # Calls.
 

@@ -100,13 +100,14 @@ class Refusal(Exception):
             *(str(arg) if isinstance(arg, Token) else f"literal.{arg}" for arg in args),
         ]
         super().__init__(*self.tokens)
+        self.sentences: Mapping[str, str] = {}
+        """The ruleset's, once it has passed through something that knows them."""
 
     def __str__(self) -> str:
         return " ".join(self.tokens)
 
     def problem(self, sentences: Mapping[str, str] | None = None) -> Problem:
-        """`sentences` are the ruleset's."""
-        return Refused(self.tokens, sentences or {})
+        return Refused(self.tokens, sentences or self.sentences)
 
     @staticmethod
     def of(tokens: Sequence[str]) -> "Refusal":

@@ -132,10 +132,7 @@ class Operations:
 
 
 def problem_of(error: Refusal | Fault) -> Problem:
-    if isinstance(error, Refusal):
-        return Problem("refused", {"tokens": error.tokens})
-    wait = 0 if error.is_limit else None
-    return Problem("fault", {"code": int(error.code), "text": error.text}, wait)
+    return error.problem() if isinstance(error, Refusal) else error.problem
 
 
 def _read(fields: object, request: type[Request]) -> Request:

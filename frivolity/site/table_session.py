@@ -23,6 +23,7 @@ from frivolity.site.connections import Connection
 from frivolity.site.names import told_apart
 from frivolity.site.parlors import ask_for_record
 from frivolity.site.people import SHARED_PREFIX, Named, People
+from frivolity.xmpp.entity import CALL_TIMEOUT
 from frivolity.xmpp.errors import Bounced
 
 LINES_KEPT = 50
@@ -35,9 +36,9 @@ RECOUNT_SECONDS = 5
 
 _NAMING = {"people", "holders", "reserved"}
 _SHUT_OUT = {
-    "kicked": "You have been put out of this table.",
-    **dict.fromkeys(["banned", "forbidden"], "You are not allowed at this table."),
-    **dict.fromkeys(["members-only", "registration-required"], "This table is private."),
+    "kicked": "put_out_of_table",
+    **dict.fromkeys(["banned", "forbidden"], "not_allowed_at_table"),
+    **dict.fromkeys(["members-only", "registration-required"], "table_private"),
 }
 
 
@@ -246,12 +247,18 @@ class TableSession(Stay):
             self._look_again.set(REFEREE_PATIENCE, self.end)
         self.refresh()
 
+    async def ask(self, method: str, *args: Value, timeout: float = CALL_TIMEOUT) -> Value:
+        try:
+            return await super().ask(method, *args, timeout=timeout)
+        except Refusal as refusal:
+            refusal.sentences = self.summary["ruleset"].get("sentences", {})
+            raise
+
     def turned_away(self, error: Bounced) -> None:
         self._trouble = error.text
         self.refresh()
         if error.condition in _SHUT_OUT:
-            reason = error.text.partition(": ")[2] if error.condition == "kicked" else ""
-            self._why_closed = reason or _SHUT_OUT[error.condition]
+            self._why_closed = _SHUT_OUT[error.condition]
             self.end()
         elif self.is_slow and error.condition == "item-not-found":
             self.end()
@@ -259,14 +266,13 @@ class TableSession(Stay):
     def ended(self) -> None:
         for alarm in self._alarms:
             alarm.cancel()
-        why = self._why_closed
-        self._tell(list(self.tabs), "closed", why=why)
+        code = self._why_closed
+        self._tell(list(self.tabs), "closed", why=code and str(Problem(code)))
         self.tabs, self.is_current = {}, False
         self.crowd.remove(self)
         del self.player.network.local.watchers[self.referee, self.player.jid]
         while self._waiters:
-            problem = Problem("shut_out", {"why": why}) if why else Problem("table_closed")
-            self._waiters.pop().errback(problem)
+            self._waiters.pop().errback(Problem(code or "table_closed"))
 
     # To the tabs.
 

@@ -10,6 +10,8 @@ from frivolity.protocol import jids
 from frivolity.protocol.errors import Fault, Refusal
 from frivolity.protocol.messages import Message, Page, Request
 from frivolity.protocol.problems import Problem
+from frivolity.protocol.problems.play import OBJECTIONS
+from frivolity.protocol.problems.refusals import with_volitys
 from frivolity.protocol.values import Value
 from frivolity.site import acts
 from frivolity.site.answers import PATIENCE
@@ -107,7 +109,7 @@ class Tables:
         self._watched[tab] = session
         session.watch(tab)
         game = self._parlors.description(session.parlor, session.summary)
-        return Watched(game, session.room.jid, session.lines_for(tab))
+        return Watched(with_volitys(game), session.room.jid, session.lines_for(tab))
 
     @operation(Who.VISITOR, Rate.REQUEST)
     async def table(self, caller: Caller, request: AtTable) -> NamedView:
@@ -259,5 +261,7 @@ class Tables:
         except (Refusal, Fault):
             raise Problem("table_out_of_reach") from None
         if access["objection"]:
-            raise Problem("shut_out", {"why": access["objection"]})
+            raise Problem(
+                code if (code := access.get("code")) in OBJECTIONS else "not_allowed_at_table"
+            )
         return not access["private"]

@@ -33,11 +33,11 @@ class Access:
         return frozenset({self.creator, *self.admitted}.difference(self.removed))
 
     def objection(self, account: str) -> str:
-        """Why this account may not be here, if it may not."""
+        """The code of a problem, if this account may not be here."""
         if account in self.removed:
-            return "You have been removed from this table."
+            return "removed_from_table"
         if self.private and account != self.creator and account not in self.admitted:
-            return "This table is private."
+            return "table_private"
         return ""
 
     def invite(self, inviter: str, account: str) -> None:

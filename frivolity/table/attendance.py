@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from frivolity.protocol import jids
+from frivolity.protocol.problems.play import OBJECTIONS
 from frivolity.protocol.states import State
 from frivolity.table import bots, burst, consent, lifecycle, outages
 from frivolity.table.effects import Expel
@@ -15,7 +16,7 @@ def arrive(table: Table, jid: str, is_bot: bool) -> None:
     if player and player.present:
         return
     if jid not in table.bots and (objection := table.access.objection(jids.bare(jid))):
-        table.effects.append(Expel(jid, objection))
+        table.effects.append(Expel(jid, OBJECTIONS[objection]))
         return
     table.changed = True
     if player:

@@ -2,6 +2,7 @@
 
 import linecache
 import traceback
+from collections.abc import Mapping
 
 from frivolity.kit.check.findings import own_frames, trace
 from frivolity.protocol.errors import Fault, Refusal
@@ -10,11 +11,11 @@ from frivolity.protocol.values import Value
 _CONTEXT = 2
 
 
-def problem(error: BaseException) -> dict[str, Value]:
+def problem(error: BaseException, sentences: Mapping[str, str] | None = None) -> dict[str, Value]:
     if isinstance(error, Refusal):
-        return {"text": str(error), "refusal": {"tokens": error.tokens}}
+        return {"text": str(error), "refusal": str(error.problem(sentences))}
     if isinstance(error, Fault):
-        return {"text": str(error), "refusal": {"code": error.code, "message": error.text}}
+        return {"text": str(error), "refusal": str(error.problem)}
     described = {"text": traceback.format_exception_only(error)[-1].strip(), "trace": trace(error)}
     places = [(frame.filename, frame.lineno) for frame in own_frames(error)]
     if isinstance(error, SyntaxError) and error.filename:

@@ -1,6 +1,6 @@
 """What the workbench's page can ask for. Each request is a JSON object, and so is its answer."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Mapping
 from typing import Any
 
 from frivolity.game.ruleset import Ruleset
@@ -51,7 +51,10 @@ class Requests:
                 answer["position"] = table.position()
             except (Exception, OutOfTime) as failure:
                 error = error or failure
-        return answer | ({"problem": problem(_cause(error))} if error else {})
+        return answer | ({"problem": problem(_cause(error), self._sentences())} if error else {})
+
+    def _sentences(self) -> Mapping[str, str]:
+        return self._source.ruleset.game.sentences
 
     def _bot(self, request: Request) -> Value:
         table = self._whole(request)
@@ -59,7 +62,7 @@ class Requests:
             move = table.consult(request["seat"], request["bot"])
             return {"move": [move.name, *move.args] if move else None}
         except (Exception, OutOfTime) as error:
-            return {"problem": problem(error)}
+            return {"problem": problem(error, self._sentences())}
 
     def _save(self, request: Request) -> Value:
         table, self._latest = self._whole(request), None

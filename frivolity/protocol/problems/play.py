@@ -2,6 +2,13 @@
 
 from frivolity.protocol.problems.kinds import Catalogue, Kind
 
+OBJECTIONS = {
+    "not_allowed_at_table": "You are not allowed at this table.",
+    "removed_from_table": "You have been removed from this table.",
+    "table_private": "This table is private.",
+}
+"""Why an account may not be at a table."""
+
 CATALOGUE: Catalogue = {
     Kind.INVALID: {
         "nameless_move": "A move is a list that begins with its name.",
@@ -14,7 +21,8 @@ CATALOGUE: Catalogue = {
     Kind.FORBIDDEN: {
         "not_a_table_call": "That call cannot be made from a browser.",
         "move_only_yourself": "You can move only yourself, and bots to empty seats.",
-        "shut_out": "{why}",
+        **OBJECTIONS,
+        "put_out_of_table": "You have been put out of this table.",
         "guest_unrated": "A guest cannot play a rated game.",
         "cannot_be_asked": "{name} cannot be asked to play.",
     },

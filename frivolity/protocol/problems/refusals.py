@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 VOLITY = {
     "offline": "This game is closed to new tables for now.",
@@ -61,3 +62,9 @@ def as_sentence(text: str) -> str:
 def _label(name: str) -> str:
     spaced = re.sub(r"([A-Za-z]{2})(\d)", r"\1 \2", name.replace("_", " "), count=1)
     return spaced[:1].upper() + spaced[1:]
+
+
+def with_volitys(game: Mapping[str, Any]) -> dict[str, Any]:
+    """A game's description for a page, which words the tokens of an objection or a message."""
+    ours = {f"volity.{name}": sentence for name, sentence in VOLITY.items()}
+    return {**game, "sentences": {**game.get("sentences", {}), **ours}}

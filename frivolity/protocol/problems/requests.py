@@ -24,8 +24,6 @@ CATALOGUE: Catalogue = {
     },
     Kind.CONFLICT: {
         "looked_away": "The tab has moved on.",
-        "refused": "The rules do not allow that.",
-        "fault": "{text}",
     },
     Kind.LIMITED: {
         "rate_request": "Too many requests. Wait a little, and try again.",

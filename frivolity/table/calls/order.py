@@ -3,6 +3,7 @@
 from frivolity.protocol import jids
 from frivolity.protocol.calls import rpc
 from frivolity.protocol.errors import Fault, Refusal
+from frivolity.protocol.problems.play import OBJECTIONS
 from frivolity.protocol.states import ALWAYS, State
 from frivolity.table import booking, bots
 from frivolity.table.effects import Expel
@@ -25,7 +26,7 @@ def remove_player(table: Table, caller: Participant, jid: str) -> None:
     table.reserved = {seat: each for seat, each in table.reserved.items() if each != account}
     for player in devices:
         if player.present:
-            table.effects.append(Expel(player.jid, table.access.objection(account)))
+            table.effects.append(Expel(player.jid, OBJECTIONS["removed_from_table"]))
         bots.unseat(table, player)
         table.players.pop(player.jid, None)
         table.subscribers.pop(player.jid, None)

@@ -4,12 +4,11 @@ import { Board } from "./board.js";
 import { h } from "./dom.js";
 import { button, field, icon, notice, select } from "./parts.js";
 import { setTitle } from "./router.js";
-import { explain, forfeited, label, outcome } from "./sentences.js";
+import { forfeited, label, outcome } from "./sentences.js";
 import { Refused, patiently, session, whenConnected } from "./session.js";
 import { swap } from "./swap.js";
 import { clocks } from "./table/clocks.js";
 
-const FORBIDDEN = 607;
 /** A browser allows a page only so many changes of its address in a second. */
 const UNTIL_NOTED = 200;
 
@@ -33,8 +32,8 @@ export function replayPage(main, { parts: [parlor, id], signal }) {
     } catch (error) {
       if (!(error instanceof Refused)) throw error;
       shownTo = undefined;
-      if (seat && error.params.code === FORBIDDEN) return open("");
-      if (!signal.aborted) swap(main, notice("No replay", explain(error)));
+      if (seat && error.code === "not_your_seat_to_replay") return open("");
+      if (!signal.aborted) swap(main, notice("No replay", error.message));
     }
   }
 }

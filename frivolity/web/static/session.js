@@ -28,7 +28,7 @@ export const session = { me: null, isConnected: false };
 export class Refused extends Error {
   constructor({ code, params = {}, detail, is_passing: isPassing, retry_after: retryAfter }) {
     super(detail);
-    Object.assign(this, { code, params, tokens: params.tokens, isPassing, retryAfter });
+    Object.assign(this, { code, params, isPassing, retryAfter });
   }
 }
 

@@ -1,7 +1,6 @@
 // Passing messages.
 
 import { h } from "./dom.js";
-import { explain } from "./sentences.js";
 import { Refused } from "./session.js";
 import { guardChanges } from "./tap-guard.js";
 
@@ -19,13 +18,13 @@ export function toast(words, action) {
 }
 
 /** Wait for a request, and say why if it is refused. The result is whether it succeeded. */
-export async function attempt(request, game) {
+export async function attempt(request) {
   try {
     await request;
     return true;
   } catch (error) {
     if (!(error instanceof Refused)) throw error;
-    toast(explain(error, game));
+    toast(error.message);
     return false;
   }
 }

@@ -1,6 +1,5 @@
 // The game on the workbench: its steps, the one that is shown, and who has been given to a bot.
 
-import { explain } from "/static/sentences.js";
 import { toast } from "/static/toast.js";
 import { ask } from "./server.js";
 
@@ -88,7 +87,7 @@ export class Model {
     /** @type {Answer} */
     const answer = await ask("position", line);
     if (answer.problem?.refusal) {
-      toast(explain(answer.problem.refusal, answer.game));
+      toast(answer.problem.refusal);
       return false;
     }
     Object.assign(this, { line, at: line.steps.length, finding: null });

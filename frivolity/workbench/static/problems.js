@@ -2,7 +2,6 @@
 
 import { h } from "/static/dom.js";
 import { button } from "/static/parts.js";
-import { explain } from "/static/sentences.js";
 import { stepText } from "./text.js";
 
 /**
@@ -32,8 +31,8 @@ export const drawFinding = ({ kind, text, advice }) => [
 
 /** @param {Model} model @param {Problem} problem */
 function drawRulesProblem(model, problem) {
-  const { reached, game } = model.answer ?? {};
-  const shown = problem.refusal ? { text: explain(problem.refusal, game) } : problem;
+  const { reached } = model.answer ?? {};
+  const shown = problem.refusal ? { text: problem.refusal } : problem;
   if (reached === undefined) {
     const reset = () => model.restart({ seats: [], options: {} });
     const isChosen = problem.refusal || !problem.file;

@@ -23,7 +23,7 @@
  *
  * @typedef {object} Problem
  * @property {string} text
- * @property {object} [refusal] In place of a bug
+ * @property {string} [refusal] In place of a bug
  * @property {string} [trace]
  * @property {string} [file]
  * @property {number} [line]

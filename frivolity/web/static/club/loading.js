@@ -2,7 +2,6 @@
 
 import { h } from "../dom.js";
 import { Panel } from "../parts.js";
-import { explain } from "../sentences.js";
 import { on, session, whenConnected } from "../session.js";
 import { rowOf } from "./layout.js";
 import { actionButton, muted, warning } from "./widgets.js";
@@ -33,7 +32,7 @@ export function liveBox(signal, topic, fetch, draw) {
     [askedAt, isStale] = [performance.now(), false];
     const [answer] = await Promise.allSettled([fetch()]);
     if (number < asked || signal.aborted || !session.isConnected) return;
-    const fault = answer.status === "rejected" && explain(answer.reason);
+    const fault = answer.status === "rejected" && answer.reason.message;
     if (answer.status === "fulfilled") [found, failures] = [answer.value, 0];
     else refreshAfter(Math.min(LEAST_GAP_MS * 2 ** ++failures, LONGEST_RETRY_MS));
     const words = found ? "This may be out of date." : "This could not be loaded.";

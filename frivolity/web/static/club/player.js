@@ -3,7 +3,7 @@
 import { h } from "../dom.js";
 import { button, card, notice, Panel } from "../parts.js";
 import { pathOf, setTitle } from "../router.js";
-import { count, explain } from "../sentences.js";
+import { count } from "../sentences.js";
 import { ask, on, patiently } from "../session.js";
 import { swap } from "../swap.js";
 import { gamesOf } from "./games.js";
@@ -35,7 +35,7 @@ export function playerPage(main, { parts: [who], signal }) {
         const columns = [ratings(signal, person), gamesOf(signal, person.account)];
         swap(box, heading(signal, person), columnsOf(columns));
       },
-      (error) => swap(box, notice("Player", explain(error))),
+      (error) => swap(box, notice("Player", error.message)),
     );
     return box;
   });

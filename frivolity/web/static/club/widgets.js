@@ -2,7 +2,6 @@
 
 import { h } from "../dom.js";
 import { button, dialog, field, form } from "../parts.js";
-import { explain } from "../sentences.js";
 import { attempt } from "../toast.js";
 
 /** @typedef {Record<string, string>} Fields */
@@ -21,7 +20,7 @@ export function actionForm(verb, submit, ...children) {
     if (send.ariaBusy) return;
     [send.ariaBusy, problem.textContent] = ["true", ""];
     await submit(fields).catch((error) => {
-      problem.textContent = explain(error);
+      problem.textContent = error.message;
     });
     send.ariaBusy = null;
   };

@@ -41,8 +41,8 @@ async function fillAndStart(table) {
     try {
       return await table.call("volity.ready");
     } catch (refusal) {
-      if (!/^game\.|^volity\.(bad_config|empty_seats)$/.test(refusal.tokens?.[0])) throw refusal;
-      if (refusal.tokens[0] !== reason) [reason, inVain] = [refusal.tokens[0], []];
+      if (!/^game\.|^volity\.(bad_config|empty_seats)$/.test(refusal.code)) throw refusal;
+      if (refusal.code !== reason) [reason, inVain] = [refusal.code, []];
       if (!spare.length || inVain.length >= MOST_IN_VAIN) {
         for (const jid of inVain) await dismissBot(table, jid);
         throw refusal;

@@ -5,12 +5,11 @@ import { markedName } from "../club/people.js";
 import { h } from "../dom.js";
 import { button, dialog, field, form } from "../parts.js";
 import { ask, session } from "../session.js";
-import { explain } from "../sentences.js";
 
 export async function askToInvite(table) {
   const result = h("p", { class: "muted", role: "status" });
   const report = (request, words) =>
-    request.then((answer) => (result.textContent = words ?? answer), (error) => (result.textContent = explain(error, table.rules)));
+    request.then((answer) => (result.textContent = words ?? answer), (error) => (result.textContent = error.message));
   const invite = (who, text = "") => report(ask("invite", { table: table.id, who, text }).then(howFar));
   const link = h("input", { readonly: true, value: location.href, "aria-label": "Link to this table", onfocus: () => link.select() });
   // The clipboard is there only over HTTPS and on loopback.

@@ -137,6 +137,6 @@ export class Table {
   }
 
   attempt(request) {
-    return attempt(request, this.rules);
+    return attempt(request);
   }
 }

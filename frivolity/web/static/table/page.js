@@ -7,7 +7,7 @@ import { h } from "../dom.js";
 import { Panel, button, icon, notice } from "../parts.js";
 import { setTitle } from "../router.js";
 import { rulesButton } from "../rules.js";
-import { explain, list } from "../sentences.js";
+import { list } from "../sentences.js";
 import { on, patiently, session, whenConnected } from "../session.js";
 import { swap } from "../swap.js";
 import { banner, result } from "./banner.js";
@@ -46,7 +46,7 @@ export function tablePage(main, { parts: [id], intent, signal }) {
     page?.wait();
     setTimeout(() => signal.aborted || enter(), LOOK_AGAIN_MS);
   });
-  on("delayed", (error) => page || swap(main, notice("One moment", `${explain(error)} Trying again…`)), signal);
+  on("delayed", (error) => page || swap(main, notice("One moment", `${error.message} Trying again…`)), signal);
   on("offline", () => page?.loseTouch(), signal);
 
   const enter = async () => {
@@ -62,7 +62,7 @@ export function tablePage(main, { parts: [id], intent, signal }) {
       const closed = error.code === "table_closed" && (await closedNotice(id));
       if (signal.aborted || !session.isConnected) return;
       page = null;
-      swap(main, closed || notice("No table here", explain(error)));
+      swap(main, closed || notice("No table here", error.message));
     }
   };
   whenConnected(enter, signal);
