@@ -113,7 +113,8 @@ def test_every_statement_runs_on_postgres_and_agrees_with_sqlite(connection, tmp
         on_postgres = tables.Store(connection)
         pairs = list(zip(methods(on_sqlite), methods(on_postgres), strict=True))
         # So that each also meets the rows which others would have deleted, or made only later.
-        adding = [x for x in pairs if not re.match("delete|drop|forget|erase", x[0].__name__)]
+        last = "delete|drop|forget|erase|anonymise|post"
+        adding = [each for each in pairs if not re.match(last, each[0].__name__)]
         removing = [each for each in pairs if each not in adding]
         turns = [(1, adding), (0, adding), *[(2, removing)] * 3, (1, pairs), (1, pairs[::-1])]
         for size, turn in turns:
@@ -121,7 +122,7 @@ def test_every_statement_runs_on_postgres_and_agrees_with_sqlite(connection, tmp
                 expected = outcome(on_sqlite, one, size)
                 if expected != "a duplicate":  # It would leave a gap in PostgreSQL's ids.
                     assert outcome(on_postgres, other, size) == expected, one
-    assert not unrun
+    assert not unrun, sorted(unrun)
 
 
 def test_text_sorts_by_code_point_and_a_nul_fails_nothing(connection):
