@@ -3,18 +3,19 @@
 from twisted.logger import Logger
 
 from frivolity.protocol.errors import Code, Fault
-from frivolity.site.people import People
 from frivolity.store.delivery import Delivery
 from frivolity.store.outbox import CORRECTIONS, Item
+from frivolity.store.tables import Store
+from frivolity.store.transactions import Transactions
 from frivolity.xmpp.entity import Entity
 
 log = Logger()
 
 
 class Corrections(Delivery):
-    def __init__(self, client: Entity, bookkeeper: str, people: People) -> None:
+    def __init__(self, client: Entity, bookkeeper: str, store: Transactions[Store]) -> None:
         handlers = dict.fromkeys(["void_game", "anonymise"], self._tell)
-        super().__init__(CORRECTIONS, people.store, client.network.clock, handlers)
+        super().__init__(CORRECTIONS, store, client.network.clock, handlers)
         self._client = client
         self._bookkeeper = bookkeeper
         self.is_wanted = lambda: bool(bookkeeper)

@@ -3,8 +3,6 @@
 Each function that takes the store is the work of one transaction.
 """
 
-import hashlib
-import secrets
 from collections.abc import Callable
 from contextlib import suppress
 
@@ -16,9 +14,6 @@ from frivolity.store.people import Kind, Person
 from frivolity.store.tables import Store
 
 DAY = 86400
-SESSION_SECONDS = 365 * DAY
-"""From when it was last used."""
-MOST_SESSIONS = 20
 RESET_SECONDS = 2 * DAY
 MOST_BLOCKED = 200
 
@@ -43,7 +38,7 @@ def require_free_name(store: Store, name: str) -> None:
 
 
 def require_invitation(store: Store, token: str, now: float) -> None:
-    if store.people.link(_hashed(token), now) != "":
+    if store.people.link(token, now) != "":
         raise Problem("invitation_needed")
 
 
@@ -76,27 +71,8 @@ def delete(store: Store, account: str) -> None:
     erase_member(store, account, names.DELETED)
 
 
-# Sessions. Only the hash of a token is stored, so a copy of the file signs nobody in.
-
-
 def start_session(store: Store, account: str, now: float) -> str:
-    token = secrets.token_urlsafe(32)
-    store.people.add_session(_hashed(token), account, now + SESSION_SECONDS, MOST_SESSIONS)
-    return token
-
-
-def find_session(store: Store, token: str, now: float) -> tuple[str, bool]:
-    """Its account, or nothing if it has ended, and whether it is time to extend it."""
-    account, expires = store.people.session(_hashed(token), now) or ("", 0)
-    return account, bool(account) and expires < now + SESSION_SECONDS - DAY
-
-
-def extend_session(store: Store, token: str, now: float) -> None:
-    store.people.extend_session(_hashed(token), now + SESSION_SECONDS)
-
-
-def end_session(store: Store, token: str) -> None:
-    store.people.end_session(_hashed(token))
+    return store.people.start_session(account, now)
 
 
 def set_password(store: Store, account: str, password_hash: str, now: float) -> str:
@@ -109,22 +85,22 @@ def set_password(store: Store, account: str, password_hash: str, now: float) -> 
 
 
 def invitation_path(store: Store, uses: int, expires: float) -> str:
-    return f"/join#{_add_link(store, '', uses, expires)}"
+    return f"/join#{store.people.add_link('', uses, expires)}"
 
 
 def reset_path(store: Store, account: str, now: float) -> str:
     """It takes the place of any earlier one. After a `#`, the token reaches no proxy's log."""
     store.people.drop_reset_links(account)
-    return f"/reset#{_add_link(store, account, 1, now + RESET_SECONDS)}"
+    return f"/reset#{store.people.add_link(account, 1, now + RESET_SECONDS)}"
 
 
 def use_invitation(store: Store, token: str, now: float) -> None:
     require_invitation(store, token, now)
-    store.people.use_link(_hashed(token), now)
+    store.people.use_link(token, now)
 
 
 def account_to_reset(store: Store, token: str, now: float) -> str:
-    if not (account := store.people.link(_hashed(token), now)):
+    if not (account := store.people.link(token, now)):
         raise Problem("link_expired")
     return account
 
@@ -150,13 +126,3 @@ def _name(store: Store, person: Person, name: str) -> None:
     require_free_name(store, name)
     store.people.keep(person._replace(name=name))
     store.people.set_name_keys(person.account, names.keys(name))
-
-
-def _add_link(store: Store, account: str, uses: int, expires: float) -> str:
-    token = secrets.token_urlsafe(24)
-    store.people.add_link(_hashed(token), account, uses, expires)
-    return token
-
-
-def _hashed(token: str) -> str:
-    return hashlib.sha256(token.encode(errors="replace")).hexdigest()

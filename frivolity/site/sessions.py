@@ -97,7 +97,7 @@ class Sessions:
         if visitor := self._visitors.logged_in.get(token := caller.token):
             self._visitors.dismiss(visitor)
         elif token:
-            await self._people.write(lambda store: members.end_session(store, token))
+            await self._people.write(lambda store: store.people.end_session(token))
         return Session()
 
     @operation(Who.MEMBER, Rate.REQUEST)

@@ -21,7 +21,6 @@ from frivolity.site.limits import Limits
 from frivolity.site.lobby import Lobby
 from frivolity.site.moderation import Moderation, TableLink
 from frivolity.site.my_games import MyGames
-from frivolity.site.name_eraser import NameEraser
 from frivolity.site.notices import Notices
 from frivolity.site.operations import Operations
 from frivolity.site.pairing import Pairing
@@ -87,18 +86,9 @@ class Site(MultiService):
             Admin(people, visitors, parlors),
             *(lobby, tables, history, challenges, self._pairing, self._moderation),
         )
-        corrections = Corrections(client, bookkeeper, people)
-        eraser = NameEraser(people, store, visitors.needs.sessions, clock)
-        for child in (
-            client,
-            history,
-            directory,
-            visitors,
-            lobby,
-            self._pairing,
-            corrections,
-            eraser,
-        ):
+        corrections = Corrections(client, bookkeeper, store)
+        people.on_delete.append(self._erase_name)
+        for child in (client, history, directory, visitors, lobby, self._pairing, corrections):
             child.setServiceParent(self)
 
     def startService(self) -> None:
@@ -114,6 +104,11 @@ class Site(MultiService):
         self._pairing.withdraw(connection)
         self.visitors.disconnect(connection)
         self.people.topics.changed("people", connection.account)
+
+    def _erase_name(self, account: str, table_ids: set[str], reword: Callable[[str], str]) -> None:
+        for session in self.visitors.needs.sessions():
+            if session.id in table_ids or account in session.named:
+                session.erase_name(account, reword)
 
     def _tables_of(self, account: str) -> list[TableLink]:
         visitors = self.visitors.by_account.get(account, ())

@@ -111,10 +111,10 @@ class Visitors(Service):
         if not (token and self._config.component):
             return ""
         people, now = self._people, self._people.now
-        account, is_old = await people.read(lambda store: members.find_session(store, token, now))
+        account, is_old = await people.read(lambda store: store.people.find_session(token, now))
         if is_old:
             # Nobody need wait: if this is lost, the next visit does it.
-            extension = people.write(lambda store: members.extend_session(store, token, now))
+            extension = people.write(lambda store: store.people.extend_session(token, now))
             background.start("session extension", extension, StoreError)
         return account
 

@@ -1,5 +1,7 @@
 """The club's people, their sessions, their one-time links and their blocks."""
 
+import hashlib
+import secrets
 from collections.abc import Callable
 from enum import StrEnum
 from typing import NamedTuple
@@ -9,6 +11,11 @@ from frivolity.store.sql import Connection, upsert
 
 PEOPLE = "people"
 """The signal that `changed_after` has something new."""
+
+_DAY = 86400
+SESSION_SECONDS = 365 * _DAY
+"""From when it was last used."""
+MOST_SESSIONS = 20
 
 _DETAILS = "kind, name, joined, is_moderator, muted_until, banned_until"
 
@@ -93,42 +100,46 @@ class People:
         self.drop_reset_links(account)
         self._mark_changed(account)
 
-    # Sessions.
+    # Sessions and links. Only a token's hash is stored, so a copy of the file signs nobody in.
 
-    def add_session(self, token_hash: str, account: str, expires: float, most: int) -> None:
-        """Beyond `most` for the account, those that expire first are ended."""
-        self._run("INSERT INTO sessions VALUES (?, ?, ?)", (token_hash, account, expires))
+    def start_session(self, account: str, now: float) -> str:
+        """Returns its token. Beyond `MOST_SESSIONS`, those that expire first are ended."""
+        token, expires = secrets.token_urlsafe(32), now + SESSION_SECONDS
+        self._run("INSERT INTO sessions VALUES (?, ?, ?)", (_hashed(token), account, expires))
         kept = "SELECT token_hash FROM sessions WHERE account = ? ORDER BY expires DESC LIMIT ?"
         query = f"DELETE FROM sessions WHERE account = ? AND token_hash NOT IN ({kept})"
-        self._run(query, (account, account, most))
+        self._run(query, (account, account, MOST_SESSIONS))
+        return token
 
-    def session(self, token_hash: str, now: float) -> tuple[str, float] | None:
-        """Its account, and when it expires."""
+    def find_session(self, token: str, now: float) -> tuple[str, bool]:
+        """Its account, or nothing if it has ended, and whether it is time to extend it."""
         query = "SELECT account, expires FROM sessions WHERE token_hash = ? AND expires > ?"
-        found: tuple[str, float] | None = self._run(query, (token_hash, now)).fetchone()
-        return found
+        row = self._run(query, (_hashed(token), now)).fetchone()
+        return (row[0], row[1] < now + SESSION_SECONDS - _DAY) if row else ("", False)
 
-    def extend_session(self, token_hash: str, expires: float) -> None:
-        self._run("UPDATE sessions SET expires = ? WHERE token_hash = ?", (expires, token_hash))
+    def extend_session(self, token: str, now: float) -> None:
+        query = "UPDATE sessions SET expires = ? WHERE token_hash = ?"
+        self._run(query, (now + SESSION_SECONDS, _hashed(token)))
 
-    def end_session(self, token_hash: str) -> None:
+    def end_session(self, token: str) -> None:
         query = "DELETE FROM sessions WHERE token_hash = ? RETURNING account"
-        for (account,) in self._run(query, (token_hash,)).fetchall():
+        for (account,) in self._run(query, (_hashed(token),)).fetchall():
             self._mark_changed(account)
 
-    # Links.
+    def add_link(self, account: str, uses: int, expires: float) -> str:
+        """Returns its token."""
+        token = secrets.token_urlsafe(24)
+        self._run("INSERT INTO links VALUES (?, ?, ?, ?)", (_hashed(token), account, uses, expires))
+        return token
 
-    def add_link(self, token_hash: str, account: str, uses: int, expires: float) -> None:
-        self._run("INSERT INTO links VALUES (?, ?, ?, ?)", (token_hash, account, uses, expires))
-
-    def link(self, token_hash: str, now: float) -> str | None:
+    def link(self, token: str, now: float) -> str | None:
         """The account of one that can still be used."""
         query = "SELECT account FROM links WHERE token_hash = ? AND uses > 0 AND expires > ?"
-        row = self._run(query, (token_hash, now)).fetchone()
+        row = self._run(query, (_hashed(token), now)).fetchone()
         return str(row[0]) if row else None
 
-    def use_link(self, token_hash: str, now: float) -> None:
-        self._run("UPDATE links SET uses = uses - 1 WHERE token_hash = ?", (token_hash,))
+    def use_link(self, token: str, now: float) -> None:
+        self._run("UPDATE links SET uses = uses - 1 WHERE token_hash = ?", (_hashed(token),))
         self._run("DELETE FROM links WHERE uses < 1 OR expires <= ?", (now,))
 
     def drop_reset_links(self, account: str) -> None:
@@ -157,3 +168,7 @@ class People:
             Person(account, Kind(kind), name, joined, bool(is_moderator), muted, banned)
             for account, kind, name, joined, is_moderator, muted, banned in rows
         ]
+
+
+def _hashed(token: str) -> str:
+    return hashlib.sha256(token.encode(errors="replace")).hexdigest()

@@ -125,7 +125,7 @@ def test_a_guest_becomes_a_member_at_the_same_address(club, store, reactor):
     assert club.is_guest(BOB)
     assert not club.is_guest("bob@example.org")
     assert reactor.run(club.find(" aNN")).account == ANN
-    assert members.find_session(store, club.token, club.now)[0] == ANN
+    assert store.people.find_session(club.token, club.now)[0] == ANN
 
 
 @pytest.mark.sqlite
@@ -174,7 +174,7 @@ def test_a_new_password_ends_the_other_sessions(club, store, reactor):
     with pytest.raises(Problem, match="wrong"):
         reactor.run(club.change_password(ANN, "wrong password", "caf\u00e9 au lait"))
     token = reactor.run(club.change_password(ANN, PASSWORD, "caf\u00e9 au lait"))
-    assert [members.find_session(store, each, 0)[0] for each in (club.token, token)] == ["", ANN]
+    assert [store.people.find_session(each, 0)[0] for each in (club.token, token)] == ["", ANN]
     with pytest.raises(Problem, match="wrong"):
         reactor.run(club.sign_in(ANN, PASSWORD))
     assert reactor.run(club.sign_in(ANN, "cafe\u0301 au lait"))
@@ -195,7 +195,7 @@ def test_only_the_latest_reset_link_works_and_only_once(club, store, operator, r
     old, new = (operator.reset(club.person(ANN)).partition("#")[2] for _ in range(2))
     invitation = operator.invite(1, 1).partition("#")[2]
     reactor.run(club.reset_password(new, "another password"))
-    assert members.find_session(store, club.token, club.now)[0] == ""
+    assert store.people.find_session(club.token, club.now)[0] == ""
     for token in (old, new, invitation):
         with pytest.raises(Problem, match="expired or been used"):
             reactor.run(club.reset_password(token, PASSWORD))
@@ -226,7 +226,7 @@ def test_a_deleted_member_leaves_no_name_and_cannot_return(club, store, operator
     reactor.run(club.join(BOB, "Ann", PASSWORD, None))
     assert club.person(ANN)[1:3] == (Kind.DELETED, "")
     assert not club.is_guest(ANN)
-    assert not members.find_session(store, club.token, club.now)[0]
+    assert not store.people.find_session(club.token, club.now)[0]
     assert not store.people.blocked_by(ANN)
     assert store.outbox.waiting("corrections") == [("corrections", "anonymise", ANN, "")]
     with pytest.raises(Problem):

@@ -103,7 +103,7 @@ def test_deleting_a_member_is_one_transaction_that_leaves_nothing_in_any_part(tm
         (report,) = store.moderation.open_reports(9)
         assert report.lines[1].text == "Stop it, Deleted member!"
         assert store.records.ratings.is_anonymous(ANN)
-        assert not members.find_session(store, token, 0)[0]
+        assert not store.people.find_session(token, 0)[0]
 
 
 def test_an_upgrade_clears_what_an_earlier_release_left_in_free_pages(tmp_path):

@@ -137,7 +137,7 @@ def test_the_sleeping_game_its_notices_and_the_undelivered_record_still_wait(sto
 def test_members_keep_their_passwords_sessions_and_standing(club, folder):
     ann, bjorn, cy, di = (members.find(club, name, bool) for name in ("Ann", "Björn", "Cy", "Di"))
     assert PasswordHasher().verify(club.people.password_hash(ann.account), ANNS_PASSWORD)
-    assert members.find_session(club, ANNS_SESSION, ann.joined)[0] == ann.account
+    assert club.people.find_session(ANNS_SESSION, ann.joined)[0] == ann.account
     assert bjorn.is_moderator and di.muted_until > di.joined and cy is None
     with closing(Store.open(folder)) as store:
         assert {"Zoë", "李明"} <= set(store.guests.all().values())
