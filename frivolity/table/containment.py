@@ -25,7 +25,7 @@ def contained(guard: Guard, action: Callable[[], T], *, may_refuse: bool = False
             except (Refusal, Fault) as error:
                 if not may_refuse:
                     raise
-                sendable(error.args)
+                sendable(error.args if isinstance(error, Refusal) else [error.code, error.text])
                 refusal = error
     except KeyboardInterrupt:
         raise

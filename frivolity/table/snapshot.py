@@ -87,7 +87,7 @@ def restore(
         private=snapshot.get("private", False),
         admitted=snapshot.get("admitted", []),
         removed=snapshot.get("removed", []),
-        has_private_chat=snapshot.get("private_chat", snapshot.get("private", False)),
+        has_private_chat=bool(snapshot.get("private_chat", snapshot.get("private"))),
     )
     table.kept_open = snapshot.get("kept_open", False)
     table.reserved = snapshot.get("reserved", {})
