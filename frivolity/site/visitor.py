@@ -112,7 +112,7 @@ class Visitor(Player):
         return session
 
     def invited(self, fields: dict[str, str]) -> None:
-        Deferred.fromCoroutine(self._pass_on(fields))
+        background.start("invitation", self._pass_on(fields))
 
     async def _pass_on(self, fields: dict[str, str]) -> None:
         """Only a referee of this host is believed."""
@@ -186,7 +186,9 @@ class AccountVisitor(Visitor):
             self._watch.set(LOGIN_WATCH_SECONDS, self._watch_login)
 
     def _check_after(self, seconds: float) -> None:
-        self._next_check.set(seconds, lambda: Deferred.fromCoroutine(self._check_password()))
+        self._next_check.set(
+            seconds, lambda: background.start("login check", self._check_password())
+        )
 
     async def _check_password(self) -> None:
         """By logging in once more: a server leaves a stream open when its password changes."""

@@ -109,3 +109,22 @@ async def test_a_program_plays_by_polling_and_may_send_a_move_again(website):
     assert stale.value.kind is Kind.CONFLICT
     await ask("say", words="Well played")
     await until(lambda: "Well played" in str(x.latest("line")))
+
+
+@ensureDeferred
+async def test_a_refusal_or_a_fault_is_a_problem_with_its_own_code(website):
+    x, o = await (await website()).playing()
+
+    async def problem(tab, operation, **request):
+        found = (await tab.ask(operation, **request))["problem"]
+        return found["code"], found["detail"]
+
+    await x.move("mark", 4)
+    await until(lambda: o.latest("table")["moves"]["expected"])
+    after = o.latest("table")["number"]
+    taken = await problem(o, "move", move=["mark", 4], after=after)
+    assert taken == ("game.already_marked", "That is taken.")
+    assert await problem(o, "call", method="frivolity.set_private", args=[True]) == (
+        "creator_only",
+        "Only whoever opened the table can do that.",
+    )
