@@ -63,8 +63,15 @@ class Testbed(ExitStack):
         self._database = {"database": {"url": url}}
 
     def set_up(
-        self, source: Config | None, game: str, mode: Mode, has_site: bool, has_clocks: bool
+        self,
+        source: Config | None,
+        game: str,
+        mode: Mode,
+        has_site: bool,
+        has_clocks: bool,
+        is_listed: bool = False,
     ) -> Config:
+        """A parlor that `is_listed` is on the front page, with a bookkeeper for its results."""
         if source and not source.embedded:
             # Its host must not be running, since we log in as it does.
             self.enter_context(lock_folder(source.state_dir))
@@ -79,7 +86,9 @@ class Testbed(ExitStack):
             "limits": dict.fromkeys(limits, _NO_LIMIT),
             **self._logins(source, mode),
         }
-        settings["parlors"][0] |= {"game": game, "visible": False, "cleanup_timeout": _NO_LIMIT}
+        settings["parlors"][0] |= {"game": game, "visible": is_listed, "cleanup_timeout": _NO_LIMIT}
+        if is_listed:
+            settings["bookkeeper"] = {"jid": f"bench-books@{settings['component']['domain']}"}
         if has_clocks:
             settings["parlors"][0]["terms"] = _CLOCKS
         if has_site:
@@ -94,7 +103,7 @@ class Testbed(ExitStack):
         return self._server is not None
 
     def start_host(self) -> None:
-        self._host = self._run(
+        self._host = self.run(
             [*_TWISTD, "-n", "--pidfile=", "volity-parlor", "-c", str(self._path)]
         )
 
@@ -109,7 +118,7 @@ class Testbed(ExitStack):
     def log(self) -> str:
         return (self._home / "log").read_text(errors="replace")
 
-    def _run(self, command: list[str]) -> psutil.Popen:
+    def run(self, command: list[str]) -> psutil.Popen:
         log = self.enter_context((self._home / "log").open("ab"))
         process = psutil.Popen(
             [*_DIE_WITH_US, *command], stdout=log, stderr=subprocess.STDOUT, start_new_session=True
@@ -125,7 +134,7 @@ class Testbed(ExitStack):
         config = load_config(path)
         prosody.prepare(config)
         lua = ServerFolder(config.state_dir).config_file
-        self._server = self._run(["prosody", "-F", "--config", str(lua)])
+        self._server = self.run(["prosody", "-F", "--config", str(lua)])
         return config
 
     def _logins(self, source: Config, mode: Mode) -> dict[str, Any]:

@@ -9,11 +9,12 @@ from frivolity.bookkeeper.catalog import Catalog
 from frivolity.config.bookkeeper import BookkeeperSettings, providers
 from frivolity.config.parlor import ParlorSettings
 from frivolity.protocol import jids
+from frivolity.protocol.calls import rpc
 from frivolity.protocol.errors import Fault
 from frivolity.protocol.values import Value
 from frivolity.runtime.clock import date
 from frivolity.service.account import AccountService, Supervisor
-from frivolity.service.standing import Standing
+from frivolity.service.guests_and_bans import GuestsAndBans
 from frivolity.store.database import StoreError
 from frivolity.store.records import Records
 from frivolity.store.tables import Store
@@ -35,11 +36,11 @@ class BookkeeperBase(AccountService[BookkeeperSettings]):
         network: Network,
         supervisor: Supervisor,
         store: Transactions[Store],
-        standing: Standing,
+        guests_and_bans: GuestsAndBans,
     ) -> None:
         super().__init__(settings, network, supervisor)
         self._store = store
-        self._standing = standing
+        self._guests_and_bans = guests_and_bans
         self.catalog = Catalog(self, supervisor.accounts)
         self._register(settings)
         self.attentive_since = date(network.clock)
@@ -57,24 +58,30 @@ class BookkeeperBase(AccountService[BookkeeperSettings]):
         """Whether this is a trusted parlor, or one of its referees."""
         account = jids.bare(jid)
         is_ours = isinstance(self.supervisor.accounts.get(account), ParlorSettings)
-        return is_ours or account in self._parlors or account in self._standing.remote_parlors
+        return (
+            is_ours or account in self._parlors or account in self._guests_and_bans.remote_parlors
+        )
 
     def admit(self, sender: str, is_call: bool) -> None:
         """A parlor's account speaks for all its tables, so one caller's allowance would not do."""
-        if not (self.knows(sender) or sender == self._standing.site):
+        if not (self.knows(sender) or sender == self._guests_and_bans.site):
             super().admit(sender, is_call)
 
     def on_call(self, request: Request) -> None:
         """The site passes on what its moderators decide."""
-        if request.sender == self._standing.site:
+        if request.sender == self._guests_and_bans.site:
             serve(request, self)
         else:
             super().on_call(request)
 
+    @rpc("frivolity.standings_changed")
+    def standings_changed(self, caller: str) -> None:
+        self._guests_and_bans.hear_of_change(caller)
+
     def is_unrated(self, account: str) -> bool:
         """Whether it is a guest, or an account that bots play on."""
         is_service = account in self.supervisor.accounts or account in self._factories
-        return is_service or self.knows(account) or self._standing.is_guest(account)
+        return is_service or self.knows(account) or self._guests_and_bans.is_guest(account)
 
     async def read(self, work: Callable[[Records], T]) -> T:
         try:

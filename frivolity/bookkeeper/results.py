@@ -67,7 +67,7 @@ class Results(BookkeeperBase):
 
     def _parlors_hidden_from(self, caller: str) -> list[str]:
         """The site shows a hidden parlor's games only on that parlor's own page."""
-        if caller == self._standing.site:
+        if caller == self._guests_and_bans.site:
             return []
         ours = self.supervisor.accounts.items()
         unlisted = (jid for jid, it in ours if isinstance(it, ParlorSettings) and not it.visible)

@@ -8,6 +8,7 @@ from typing import Any
 
 from twisted.internet import task
 
+from frivolity.bench.idle_pages import IdlePagesRun
 from frivolity.bench.run import Plan, Run
 from frivolity.bench.sleeping import SleepingRun
 from frivolity.bench.tables import fewest_seats
@@ -35,6 +36,7 @@ def register(commands: Commands) -> None:
     add("--seconds", type=float, default=120, help="for opening, and for playing (default: 120)")
     add("--idle", type=float, default=5, metavar="SECONDS", help="time to idle (default: 5)")
     add("--sleeping", type=int, metavar="GAMES", help="instead, measure so many sleeping games")
+    add("--idle-pages", type=int, metavar="N", help="instead, measure so many open front pages")
     add("--mode", choices=["component", "client"], default="component", help="the parlor's link")
     add("-c", "--config", type=Path, metavar="FILE", help="use this file's server and logins")
     add(
@@ -54,9 +56,11 @@ def run(arguments: argparse.Namespace) -> None:
     if arguments.sleeping is not None:
         arguments.game = "chess"
         counts.append(arguments.sleeping)
+    if (pages := arguments.idle_pages) is not None:
+        counts.append(pages)
     if not all(0 < number <= 10**6 for number in counts):
         raise CommandError("counts and times must be more than 0, and at most a million")
-    if plan.watchers or plan.pace:
+    if plan.watchers or plan.pace or pages:
         arguments.via = "browser"
     has_site = arguments.via == "browser"
     if has_site and arguments.mode != "component":
@@ -77,15 +81,20 @@ def run(arguments: argparse.Namespace) -> None:
             fewest_seats(ruleset)
             if arguments.database_env:
                 bed.use_database(url_of(Database(url_env=arguments.database_env)))
-            config = bed.set_up(source, arguments.game, arguments.mode, has_site, arguments.clocks)
+            config = bed.set_up(
+                source, arguments.game, arguments.mode, has_site, arguments.clocks, bool(pages)
+            )
         except (UnusableGame, CannotStart) as error:
             raise CommandError(str(error)) from None
         if games := arguments.sleeping:
             task.react(lambda reactor: _report(SleepingRun(reactor, bed, config, games), arguments))
+        if pages:
+            idle = config, pages, plan.idle_seconds
+            task.react(lambda reactor: _report(IdlePagesRun(reactor, bed, *idle), arguments))
         task.react(lambda reactor: _report(Run(reactor, bed, config, plan), arguments))
 
 
-async def _report(bench: Run | SleepingRun, arguments: argparse.Namespace) -> None:
+async def _report(bench: Run | SleepingRun | IdlePagesRun, arguments: argparse.Namespace) -> None:
     figures: dict[str, Any] = {"game": arguments.game, "mode": arguments.mode, "via": arguments.via}
     try:
         figures |= await bench.measure()

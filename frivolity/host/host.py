@@ -30,8 +30,7 @@ from frivolity.runtime.preflight import CannotStart
 from frivolity.runtime.services import MultiService
 from frivolity.service import descriptors
 from frivolity.service.account import AccountService
-from frivolity.service.remote_standing import RemoteStanding
-from frivolity.service.standing import Standing
+from frivolity.service.guests_and_bans import GuestsAndBans, RemoteGuestsAndBans
 from frivolity.service.state import ServiceState
 from frivolity.site.people import People
 from frivolity.site.site import Site
@@ -94,16 +93,18 @@ class Host(MultiService):
         self._retention.parlors = config.service_accounts() if config.database else []
         url = config.web.site_url if config.web else config.site.url if config.site else ""
         self._channels = Channels(config.notices, url, self.store, reactor, config.is_site_address)
-        people, self._standing = None, Standing(config.is_site_address)
+        people, self._guests_and_bans = None, GuestsAndBans(config.is_site_address)
         if config.web:
             people = People(config, self.supervisor.accounts, self.store, reactor)
-            self._standing = Standing(
+            self._guests_and_bans = GuestsAndBans(
                 people.is_guest, people.is_banned, config.site_jid, config.remote_parlors
             )
         elif config.site:
-            remote = RemoteStanding(config, reactor, self.supervisor.by_account.values)
+            remote = RemoteGuestsAndBans(config, reactor, self.supervisor.by_account.values)
             remote.setServiceParent(self)
-            self._standing = Standing(remote.is_guest, remote.is_banned, config.site_jid)
+            self._guests_and_bans = GuestsAndBans(
+                remote.is_guest, remote.is_banned, config.site_jid, refresh=remote.wake
+            )
         for account in config.services().values():
             self.supervisor.add(account)
         for parlor in stores.parlors:
@@ -156,13 +157,13 @@ class Host(MultiService):
                 state,
                 self._commits,
                 self.workers,
-                self._standing,
+                self._guests_and_bans,
                 self._channels,
             )
         if isinstance(account, FactorySettings):
             return Factory(account, network, self.supervisor, state, self.workers)
         assert isinstance(account, BookkeeperSettings)
-        return Bookkeeper(account, network, self.supervisor, self.store, self._standing)
+        return Bookkeeper(account, network, self.supervisor, self.store, self._guests_and_bans)
 
     def _read_changes(self) -> Config:
         return read_changes(self.path, self.config)

@@ -36,7 +36,7 @@ from frivolity.runtime.clock import date
 from frivolity.service.account import Supervisor
 from frivolity.service.admin import ago
 from frivolity.service.game import GameService
-from frivolity.service.standing import Standing
+from frivolity.service.guests_and_bans import GuestsAndBans
 from frivolity.service.state import ServiceState
 from frivolity.store.database import StoreError
 from frivolity.store.tables import Store, TableFacts, TableRow, dump
@@ -63,22 +63,24 @@ class Parlor(GameService[ParlorSettings]):
         state: ServiceState,
         commits: CommitBatcher,
         workers: WorkerPool,
-        standing: Standing,
+        guests_and_bans: GuestsAndBans,
         channels: Channels,
     ) -> None:
         super().__init__(settings, network, supervisor, state)
-        self._standing = standing
-        self.allowance.is_banned = standing.is_banned
+        self._guests_and_bans = guests_and_bans
+        self.allowance.is_banned = guests_and_bans.is_banned
         account, clock = jids.bare(self.jid), network.clock
         self._commits = commits
         self._store = commits.store
         self._replays = Replays(account, commits.store, workers, clock)
         self.uptime = Uptime(clock, state.uptime, self._probe)
         self.outbox = Outbox(settings, commits.store, clock, self._sender_for)
-        self._publisher = Publisher(self, standing.site, partial(self.get_lobby, standing.site))
+        self._publisher = Publisher(
+            self, guests_and_bans.site, partial(self.get_lobby, guests_and_bans.site)
+        )
         self._shared = Shared(
             settings,
-            _policy(settings, standing),
+            _policy(settings, guests_and_bans),
             commits,
             self.outbox,
             workers,
@@ -112,7 +114,7 @@ class Parlor(GameService[ParlorSettings]):
     def reconfigure(self, settings: ParlorSettings) -> None:
         super().reconfigure(settings)
         self._shared.settings = self.outbox.settings = settings
-        self._shared.policy = _policy(settings, self._standing)
+        self._shared.policy = _policy(settings, self._guests_and_bans)
         for referee in self.referees.values():
             referee.table.policy = self._shared.policy
         self._publisher.review_offer()
@@ -208,6 +210,10 @@ class Parlor(GameService[ParlorSettings]):
             "tables": await self._lookup.open_tables(jids.bare(caller)),
         }
 
+    @rpc("frivolity.standings_changed")
+    def standings_changed(self, caller: str) -> None:
+        self._guests_and_bans.hear_of_change(caller)
+
     @rpc("frivolity.get_replay")
     async def get_replay(self, caller: str, game_id: str, seat: str = "", start: int = 0) -> Value:
         return await self._replays.get(jids.bare(caller), game_id, seat, start)
@@ -287,7 +293,7 @@ class Parlor(GameService[ParlorSettings]):
         return referee if referee and referee.link.is_up else self
 
 
-def _policy(settings: ParlorSettings, standing: Standing) -> Policy:
+def _policy(settings: ParlorSettings, guests_and_bans: GuestsAndBans) -> Policy:
     return Policy(
         parlor=settings.jid,
         visible=settings.visible,
@@ -301,7 +307,7 @@ def _policy(settings: ParlorSettings, standing: Standing) -> Policy:
         terms=settings.terms.parse(),
         bots_per_table=settings.limits.bots_per_table,
         invitations_per_table=settings.limits.invitations_per_table,
-        is_guest=standing.is_guest,
+        is_guest=guests_and_bans.is_guest,
         is_own_factory=settings.recommends,
         guard=partial(time_budget, settings.limits.move_seconds),
     )

@@ -3,6 +3,7 @@
 from itertools import chain, islice, zip_longest
 
 from twisted.internet.interfaces import IReactorTime
+from twisted.internet.task import deferLater
 
 from frivolity.protocol.listings import Offer, TableSummary
 from frivolity.protocol.messages import Event, Message, Page, Request, encode
@@ -17,6 +18,8 @@ from frivolity.site.parlors import Parlors
 from frivolity.site.people import People
 
 REST_SECONDS = 1
+TABS_AT_ONCE, PAUSE_SECONDS = 100, 0.005
+"""Writing to all tabs in one turn of the reactor would hold up every game."""
 NAMES_SHOWN = 4
 TABLES_SHOWN = 24
 
@@ -59,9 +62,11 @@ class Lobby(Loop):
         self.tabs: set[Connection] = set()
         self._parlors = parlors
         self._people = people
+        self._clock = clock
         self._messages: dict[bool, bytes] = {}
         """By whether they have names, which only those who can play here may see."""
         parlors.directory.on_offer.append(self.wake)
+        people.on_guest_named = self.wake
         people.on_change.append(lambda person: self.wake())
 
     @operation(Who.ANYONE, Rate.REQUEST)
@@ -95,12 +100,13 @@ class Lobby(Loop):
         return {names: encode(LobbyChanged(self._games(names))) for names in (False, True)}
 
     async def _push(self) -> None:
-        if self.tabs:
-            before, self._messages = self._messages, self._encode()
-            changed = {names: it for names, it in self._messages.items() if it != before[names]}
-            for tab in list(self.tabs) if changed else ():
-                if message := changed.get(bool(tab.account)):
-                    tab.write(message)
+        before, self._messages = self._messages, self._encode() if self.tabs else {}
+        changed = {names: it for names, it in self._messages.items() if it != before[names]}
+        for count, tab in enumerate(list(self.tabs) if changed else (), 1):
+            if tab in self.tabs and bool(tab.account) in changed:
+                tab.write(self._messages[bool(tab.account)])
+            if not count % TABS_AT_ONCE:
+                await deferLater(self._clock, PAUSE_SECONDS)
 
     def _game(self, offers: dict[str, Offer], names: int) -> OfferedGame:
         """The first parlor stands for all, and each has its turn in the list of tables."""

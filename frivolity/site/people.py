@@ -66,6 +66,7 @@ class People(MultiService):
         """Each is told when a person's sanctions, name or sessions have changed."""
         self.on_delete: list[Callable[[str, set[str], Callable[[str], str]], object]] = []
         """Each is given the account, its tables' ids, and what takes its name out of a text."""
+        self.on_guest_named: Callable[[], None] = lambda: None
         self.connections: dict[str, set[Connection]] = {}
         """By account, which is empty for those who are nobody."""
         self.store = store
@@ -199,6 +200,7 @@ class People(MultiService):
         for forgotten in await self.store.run(lambda store: store.guests.keep(account, name)):
             self._guest_names.pop(forgotten, None)
         self._guest_names[account] = name
+        self.on_guest_named()
 
     async def forget_guest(self, account: str) -> None:
         self._guest_names.pop(account, None)

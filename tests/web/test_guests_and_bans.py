@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 from twisted.internet.task import Clock
 
-from frivolity.service.remote_standing import POLL_SECONDS, RemoteStanding
+from frivolity.service.guests_and_bans import RemoteGuestsAndBans
 from frivolity.store.people import Kind, Person
 from frivolity.store.tables import Store
 
@@ -18,15 +18,20 @@ def test_the_copy_follows_a_site_that_has_gone_back_to_a_backup(tmp_path):
             "reached": reached,
         }
 
-    clock, site = Clock(), SimpleNamespace(site_jid="site", is_site_address=lambda jid: True)
+    clock = Clock()
+    site = SimpleNamespace(site_jid="site", is_site_address=lambda jid: True, state_dir=tmp_path)
     asker = SimpleNamespace(link=SimpleNamespace(is_up=True), ask=ask)
-    standing = RemoteStanding(site, clock, lambda: [asker])
-    standing.startService()
+    copy = RemoteGuestsAndBans(site, clock, lambda: [asker])
     for name, banned in (("latest", ["ann@site", "bob@site"]), ("backup", ["eve@site"])):
         (tmp_path / name).mkdir()
         with closing(Store.open(tmp_path / name)) as club:
             for account in banned:
                 club.people.keep(Person(account, Kind.MEMBER, banned_until=2**40))
-            clock.advance(POLL_SECONDS)
-    assert standing.is_banned("eve@site") and not standing.is_banned("ann@site")
-    assert standing.is_guest("ann@site")
+            copy.wake() if copy.running else copy.startService()
+            clock.advance(0)
+            assert not clock.getDelayedCalls()
+    assert copy.is_banned("eve@site") and not copy.is_banned("ann@site")
+    assert copy.is_guest("ann@site")
+
+    restarted = RemoteGuestsAndBans(site, clock, list)
+    assert restarted.is_banned("eve@site") and not restarted.is_banned("ann@site")
