@@ -14,11 +14,10 @@ from frivolity.protocol.problems.play import OBJECTIONS
 from frivolity.protocol.problems.refusals import with_volitys
 from frivolity.protocol.values import Value
 from frivolity.site import acts
-from frivolity.site.answers import PATIENCE
 from frivolity.site.connections import Connection
 from frivolity.site.limits import Limits, Rate
 from frivolity.site.operations import Caller, Who, operation
-from frivolity.site.parlors import Parlors
+from frivolity.site.parlors import PATIENCE, Parlors
 from frivolity.site.people import People
 from frivolity.site.table_session import MAX_LINE, NamedView, SharedSession, TableSession
 from frivolity.site.visitor import Visitor

@@ -152,10 +152,6 @@ class Store:
         query = "SELECT count(*) FROM tables WHERE parlor = ? AND creator = ?"
         return int(self._run(query, (parlor, creator)).fetchone()[0])
 
-    def awake_opened_by(self, parlor: str, creator: str) -> list[str]:
-        query = "SELECT id, asleep FROM tables WHERE parlor = ? AND creator = ?"
-        return [each for each, is_asleep in self._run(query, (parlor, creator)) if not is_asleep]
-
     # Tables that sleep.
 
     def put_to_sleep(self, table_id: str, due: float | None, is_seeking: bool = False) -> None:

@@ -31,3 +31,18 @@ def test_a_loop_runs_again_after_a_bug(background_failures):
     assert divisors == [1]
     loop.stopService()
     assert not clock.getDelayedCalls()
+
+
+def test_wakes_while_a_loop_rests_come_to_one_step():
+    clock, steps = Clock(), []
+
+    async def step():
+        steps.append(clock.seconds())
+
+    loop = background.Loop("test loop", clock, step, rest=1)
+    loop.startService()
+    loop.wake()
+    loop.wake()
+    clock.pump([1] * 5)
+    loop.wake()
+    assert steps == [0, 1, 5]

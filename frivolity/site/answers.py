@@ -1,1 +1,0 @@
-PATIENCE = 5
