@@ -12,7 +12,7 @@ from frivolity.parlor.replays import brief
 from frivolity.parlor.shared import Shared
 from frivolity.protocol import jids
 from frivolity.protocol.calls import rpc
-from frivolity.protocol.errors import Code, Fault, over_limit
+from frivolity.protocol.errors import Fault, over_limit
 from frivolity.protocol.listings import AccountGames, UnseenResult
 from frivolity.protocol.states import State
 from frivolity.protocol.values import Value
@@ -78,7 +78,7 @@ class Lookup:
                 return referee.room.jid
             if referee.running:
                 break
-        raise Fault(Code.INTERNAL, f"{self._shared.settings.muc} has given the table no room yet")
+        raise Fault.of("no_room_yet", muc=self._shared.settings.muc)
 
     @rpc("frivolity.get_games_of")
     async def get_games_of(self, caller: str, account: str, start: int = 0) -> Value:
@@ -156,8 +156,8 @@ class Lookup:
 
     def _not_found(self, table_id: str) -> Fault:
         if table_id in self._tables.unloadable:
-            return Fault(Code.INTERNAL, "the table is stored, but its game does not load")
-        return Fault(Code.ARGUMENT_VALUE, "there is no such table")
+            return Fault.of("table_does_not_load")
+        return Fault.of("no_such_table")
 
 
 def offer(ruleset: Ruleset, settings: ParlorSettings) -> dict[str, Value]:

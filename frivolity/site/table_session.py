@@ -2,7 +2,7 @@
 
 import secrets
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from weakref import WeakValueDictionary
 
 import msgspec
@@ -163,7 +163,7 @@ class TableSession(Stay):
     async def move(self, after: int, move: list[Value]) -> None:
         """A referee of this host is called without the link."""
         if call := self.player.network.local.referees.get(self.referee):
-            await call(self.player.jid, "frivolity.move", [after, move])
+            await self._with_sentences(call(self.player.jid, "frivolity.move", [after, move]))
         else:
             await self.ask("frivolity.move", after, move)
 
@@ -248,10 +248,13 @@ class TableSession(Stay):
         self.refresh()
 
     async def ask(self, method: str, *args: Value, timeout: float = CALL_TIMEOUT) -> Value:
+        return await self._with_sentences(super().ask(method, *args, timeout=timeout))
+
+    async def _with_sentences(self, answer: Awaitable[Value]) -> Value:
         try:
-            return await super().ask(method, *args, timeout=timeout)
+            return await answer
         except Refusal as refusal:
-            refusal.sentences = self.summary["ruleset"].get("sentences", {})
+            refusal.sentences = self.summary["ruleset"]["sentences"]
             raise
 
     def turned_away(self, error: Bounced) -> None:

@@ -98,9 +98,9 @@ async def test_only_its_opener_can_remove_someone_and_make_a_table_private(websi
     await pest.join(ann.table)
     calls = ("frivolity.remove_player", [pest.me["jid"]]), ("frivolity.set_private", [True])
     for method, args in calls:
-        assert (await pest.ask("call", method=method, args=args))["problem"]["params"][
+        assert (await pest.ask("call", method=method, args=args))["problem"][
             "code"
-        ] == 607
+        ] == "creator_only"
     for method, args in calls:
         await ann.ok("call", method=method, args=args)
     await until(lambda: pest.latest("closed"))

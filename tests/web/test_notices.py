@@ -391,7 +391,7 @@ async def test_a_refused_link_is_explained_and_logged_and_costs_nothing(site, lo
     for refusal, words in [("550 private", "spelling"), ("451 private", "again later")] * 2:
         site.mail.refusals.append(refusal)
         reply = await site.ann.ask("set_email", address="typo@example.org", password=PASSWORD)
-        assert words in reply["problem"]["detail"] and reply["problem"]["params"].get("code") != 600
+        assert words in reply["problem"]["detail"] and reply["problem"]["code"] != "no_answer"
         assert (
             "private" not in reply["problem"]["detail"] and "SMTP" not in reply["problem"]["detail"]
         )
