@@ -4,6 +4,7 @@ import { h } from "../dom.js";
 import { button, dialog } from "../parts.js";
 import { ask } from "../session.js";
 import { toast } from "../toast.js";
+import { rowOf } from "./layout.js";
 import { blockButton, me, pageOf } from "./people.js";
 import { actionButton, askFor, muted, textField } from "./widgets.js";
 
@@ -49,9 +50,7 @@ function showPerson(table, person, words) {
     name,
     muted(what, " ", h("a", { href: pageOf(person), target: "_blank" }, "Their page")),
     words && h("blockquote", {}, words),
-    h(
-      "div",
-      { class: "row" },
+    rowOf(
       words && button("Report this line", report),
       blockButton(person, close),
       mayRemove && actionButton("Remove from the table", remove),

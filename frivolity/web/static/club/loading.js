@@ -4,6 +4,7 @@ import { h } from "../dom.js";
 import { Panel } from "../parts.js";
 import { on, session, whenConnected } from "../session.js";
 import { rowOf } from "./layout.js";
+import { me } from "./people.js";
 import { actionButton, muted, warning } from "./widgets.js";
 
 /**
@@ -22,21 +23,26 @@ const LONGEST_RETRY_MS = 60_000;
  */
 export function liveBox(signal, topic, fetch, draw) {
   const panel = new Panel({ class: "stack" });
-  let [asked, askedAt, timer, failures, isStale] = [0, 0, 0, 0, false];
+  let [asked, shown, askedAt, timer, failures, isStale, whose] = [0, 0, 0, 0, 0, false, ""];
   /** @type {T | undefined} */
   let found;
   const refresh = async () => {
     clearTimeout(timer);
-    if (!(session.isConnected && session.me) || signal.aborted) return;
+    if (whose !== me()?.account) {
+      [whose, found] = [me()?.account, undefined];
+      panel.show(null, () => []);
+    }
+    if (!(session.isConnected && whose) || signal.aborted) return;
     const number = ++asked;
     [askedAt, isStale] = [performance.now(), false];
     const [answer] = await Promise.allSettled([fetch()]);
-    if (number < asked || signal.aborted || !session.isConnected) return;
+    if (number < shown || signal.aborted || !session.isConnected) return;
+    shown = number;
     const fault = answer.status === "rejected" && answer.reason.message;
     if (answer.status === "fulfilled") [found, failures] = [answer.value, 0];
     else refreshAfter(Math.min(LEAST_GAP_MS * 2 ** ++failures, LONGEST_RETRY_MS));
     const words = found ? "This may be out of date." : "This could not be loaded.";
-    panel.show([found, fault, session.me], () => [
+    panel.show([found, fault, me()], () => [
       fault && warning(words, " ", fault),
       found !== undefined && draw(found),
     ]);
