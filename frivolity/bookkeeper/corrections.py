@@ -62,8 +62,7 @@ class Corrections(Watchers):
     @rpc("admin.anonymise")
     async def anonymise(self, caller: str, player: str) -> str:
         def forget(records: Records) -> None:
-            records.ratings.anonymise(account_of(player))
-            records.forget_stances(account_of(player))
+            records.anonymise(account_of(player))
 
         await self.write(forget)
         self.tell_watchers()
