@@ -198,11 +198,13 @@ class Website:
         await caller.ok("call", method="volity.sit", args=[caller.me["jid"]])
         return caller
 
-    async def playing(self):
+    async def playing(self, terms=None):
         """Two tabs whose game has begun."""
         first, second = await self.seated(), await self.tab()
         await second.join(first.table)
         await second.ok("call", method="volity.sit", args=[second.me["jid"]])
+        if terms:
+            await first.ok("call", method="frivolity.set_terms", args=[terms])
         for tab in (first, second):
             await tab.ok("call", method="volity.ready", args=[])
         await until(lambda: all(t.latest("table")["state"] == "active" for t in (first, second)))

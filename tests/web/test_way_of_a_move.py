@@ -1,0 +1,46 @@
+"""How much of the code a move from a browser runs through."""
+
+import sys
+import threading
+from pathlib import Path
+
+import pytest
+from pytest_twisted import ensureDeferred
+
+import frivolity
+from tests.wire.guest import until
+
+ROOT = f"{Path(frivolity.__file__).parent}/"
+MOST_FILES = 80
+"""Outside the ruleset, from the socket to the answer. It may only go down."""
+
+
+@pytest.fixture
+def called():
+    """The files whose functions are called, in any thread that starts from now on."""
+    files = set()
+
+    def note(frame, event, arg):
+        files.add(frame.f_code.co_filename)
+
+    threading.setprofile(note)
+    yield files, note
+    threading.setprofile(None)
+    sys.setprofile(None)
+
+
+@ensureDeferred
+async def test_a_move_runs_through_a_bounded_number_of_files(called, website):
+    (files, note), traces = called, []
+    x, o = await (await website()).playing(terms={"bank": 600, "increment": 10})
+    sys.setprofile(note)
+    for tab, cell in [(x, 0), (o, 1), (x, 2), (o, 4)]:
+        await until(lambda tab=tab: tab.latest("table")["moves"]["expected"])
+        files.clear()
+        await tab.move("mark", cell)
+        traces.append({each.removeprefix(ROOT) for each in list(files) if each.startswith(ROOT)})
+    # The host's timers may go off during any one move.
+    ours = {each for each in set.intersection(*traces) if not each.startswith("games/")}
+    assert {"web/sockets.py", "table/match.py", "store/writer.py"} <= ours
+    assert "xmpp/codec.py" not in ours
+    assert len(ours) <= MOST_FILES, sorted(ours)
