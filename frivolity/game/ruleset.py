@@ -16,7 +16,7 @@ from frivolity.game.declarations import HOOKS, OUT_OF_TURN, Option, Revision
 from frivolity.game.errors import BadValue
 from frivolity.game.game import Game
 from frivolity.game.search import LEVELS, NO_SECRETS
-from frivolity.protocol.signature import Parameter, Signature, type_name
+from frivolity.protocol.calls import Parameter, Signature, type_name
 from frivolity.protocol.values import Value, sendable
 from frivolity.protocol.versions import Version
 

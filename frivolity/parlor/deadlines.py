@@ -4,8 +4,7 @@ from collections.abc import Awaitable, Callable
 
 from twisted.internet.interfaces import IReactorTime
 
-from frivolity.parlor.scheduler import TimeoutScheduler
-from frivolity.parlor.uptime import Uptime
+from frivolity.parlor.uptime import TimeoutScheduler, Uptime
 from frivolity.runtime import background
 from frivolity.store.database import StoreError
 from frivolity.store.tables import Store

@@ -14,15 +14,14 @@ from frivolity.parlor.commits import Write
 from frivolity.parlor.outgoing import Outgoing
 from frivolity.parlor.publisher import Published
 from frivolity.parlor.room_members import RoomMembers
-from frivolity.parlor.scheduler import EPSILON, TimeoutScheduler
 from frivolity.parlor.shared import Shared
 from frivolity.parlor.storage import Changes, StoredTable
-from frivolity.parlor.uptime import TOLERANCE
+from frivolity.parlor.uptime import EPSILON, TOLERANCE, TimeoutScheduler
 from frivolity.protocol.errors import Fault, internal_error, over_limit
 from frivolity.protocol.messages import encode
 from frivolity.runtime import background
+from frivolity.runtime.budget import cpu_seconds
 from frivolity.runtime.clock import date
-from frivolity.runtime.cpu import cpu_seconds
 from frivolity.runtime.pacing import Alarm
 from frivolity.table import effects, events, timers
 from frivolity.table.handling import handle
@@ -190,11 +189,12 @@ class Runner:
             with log.failuresHandled("A watcher could not be shown its view"):
                 show(shown.change)
             return 1
-        text, work = encode(shown.change).decode(), 0.0
-        for start in range(0, len(text), PART):
-            args = [text[start : start + PART], start + PART >= len(text)]
-            work += self.backlog.send(effects.Send([shown.watcher], "frivolity.view", args))
-        return work
+        text = encode(shown.change).decode()
+        parts = [text[start : start + PART] for start in range(0, len(text), PART)]
+        return sum(
+            self.backlog.send(effects.Send([shown.watcher], "frivolity.view", [it, n, len(parts)]))
+            for n, it in enumerate(parts)
+        )
 
     def _follow_access(self) -> None:
         if self._is_in_room:

@@ -6,9 +6,9 @@ from twisted.python.failure import Failure
 
 from frivolity.parlor import listing
 from frivolity.parlor.publisher import Published
-from frivolity.parlor.scheduler import EPSILON
 from frivolity.parlor.shared import Shared
 from frivolity.parlor.storage import StoredTable
+from frivolity.parlor.uptime import EPSILON
 from frivolity.runtime.clock import date
 from frivolity.store.tables import Store
 from frivolity.table import effects, events, timers

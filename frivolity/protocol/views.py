@@ -3,9 +3,10 @@
 from typing import Self
 
 import msgspec
+from msgspec.structs import replace
 
 from frivolity.protocol.messages import Message
-from frivolity.protocol.states import State
+from frivolity.protocol.states import IN_PLAY, State
 from frivolity.protocol.values import Value
 
 
@@ -91,6 +92,25 @@ class TableView(Message):
     def changed(self, members: dict[str, Value]) -> Self:
         return msgspec.convert(msgspec.structs.asdict(self) | members, type(self))
 
+    def aged(self, turn_age: float, timers_age: float) -> Self:
+        """As it is when its `turn` and its `timers` are so many seconds old."""
+        if self.state not in IN_PLAY:
+            return self
+        turn, timers = self.turn, self.timers
+        running = {seat: left for seat, left in self.clocks.items() if seat in turn.waiting}
+        spent = timers_age - timers.starts_in
+        return replace(
+            self,
+            clocks=self.clocks | _all_less(running, turn_age - turn.starts_in),
+            turn=replace(turn, starts_in=_less(turn.starts_in, turn_age)),
+            timers=Timers(
+                _all_less(timers.game, spent),
+                timers.departure and _less(timers.departure, spent),
+                _all_less(timers.absent, spent),
+                _less(timers.starts_in, timers_age),
+            ),
+        )
+
 
 class ViewChange(Message, omit_defaults=True):
     """What one event at a table has changed for a viewer."""
@@ -104,3 +124,11 @@ class ViewChange(Message, omit_defaults=True):
     """Whether `calls` replace all earlier ones."""
     messages: list[list[str]] = []
     """The tokens of each `volity.message`."""
+
+
+def _less(seconds: float, spent: float) -> float:
+    return round(max(seconds - max(spent, 0), 0), 3)
+
+
+def _all_less(times: dict[str, float], spent: float) -> dict[str, float]:
+    return {name: _less(seconds, spent) for name, seconds in times.items()}

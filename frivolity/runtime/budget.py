@@ -1,10 +1,30 @@
-"""An interrupt for rules and bots that run too long."""
+"""The processor time that rules and bots use: measuring it, and interrupting too much of it."""
 
 import functools
+import gc
 import resource
 import signal
+import threading
 import time
 from contextlib import AbstractContextManager
+
+
+class _Collections(threading.local):
+    seconds = 0.0
+
+    def note(self, phase: str, info: dict[str, int]) -> None:
+        if info["generation"] == 2:
+            self.seconds += time.thread_time() * (1 if phase == "stop" else -1)
+
+
+_collections = _Collections()
+gc.callbacks.append(_collections.note)
+
+
+def cpu_seconds() -> float:
+    """This thread's, less full garbage collections: their cost is that of all the tables."""
+    return time.thread_time() - _collections.seconds
+
 
 TICKS = 10
 """How often a budget is looked at while it lasts."""

@@ -14,7 +14,6 @@ from frivolity.protocol import jids
 from frivolity.protocol.errors import Fault, Refusal
 from frivolity.protocol.messages import encode
 from frivolity.protocol.problems import Problem
-from frivolity.protocol.states import IN_PLAY
 from frivolity.protocol.values import Value
 from frivolity.protocol.views import TableView, ViewChange
 from frivolity.runtime import background
@@ -33,6 +32,7 @@ SLOW_GRACE = 1
 REFEREE_PATIENCE = 10
 """After this long without its referee, a slow table is looked up again: it may have moved."""
 RECOUNT_SECONDS = 5
+MOST_PARTS = 200
 
 _NAMING = {"people", "holders", "reserved"}
 _SHUT_OUT = {
@@ -138,25 +138,9 @@ class TableSession(Stay):
 
     def named_view(self) -> NamedView:
         """What counts down is as of now."""
-        view, replace = self.view, msgspec.structs.replace
-        assert view
-        if view.state in IN_PLAY:
-            turn, timers = view.turn, view.timers
-            age, timers_age = (
-                self._clock.seconds() - self._heard_at[n] for n in ("turn", "timers")
-            )
-            running = {seat: view.clocks[seat] for seat in turn.waiting if seat in view.clocks}
-            spent = max(timers_age - timers.starts_in, 0)
-            timers = replace(
-                timers,
-                game={name: _less(left, spent) for name, left in timers.game.items()},
-                absent={seat: _less(left, spent) for seat, left in timers.absent.items()},
-                departure=timers.departure and _less(timers.departure, spent),
-                starts_in=_less(timers.starts_in, timers_age),
-            )
-            running = {k: _less(left, max(age - turn.starts_in, 0)) for k, left in running.items()}
-            turn = replace(turn, starts_in=_less(turn.starts_in, age))
-            view = replace(view, clocks=view.clocks | running, turn=turn, timers=timers)
+        assert self.view
+        now = self._clock.seconds()
+        view = self.view.aged(now - self._heard_at["turn"], now - self._heard_at["timers"])
         members = msgspec.structs.asdict(view) | self._names_now()
         return NamedView(**members, calls=self._calls, record=self._record)
 
@@ -189,9 +173,9 @@ class TableSession(Stay):
     def receive(self, method: str, args: Sequence[Value]) -> None:
         """From another host, a change comes as JSON, in parts."""
         match method, args:
-            case "frivolity.view", [str(part), bool(is_last)]:
-                self._parts.append(part)
-                if is_last:
+            case "frivolity.view", [str(part), int(index), int(count)] if count <= MOST_PARTS:
+                self._parts = [*self._parts[: min(index, count)], part]
+                if len(self._parts) == count == index + 1:
                     text, self._parts = "".join(self._parts), []
                     self.show(msgspec.json.decode(text, type=ViewChange))
 
@@ -433,7 +417,3 @@ class SharedSession(TableSession):
 
 def _is_heard(tab: Connection, line: Value) -> bool:
     return not line.get("account") or tab.hears(line["account"])
-
-
-def _less(seconds: float, spent: float) -> float:
-    return round(max(seconds - spent, 0), 3)

@@ -58,3 +58,12 @@ def needed_to_share(table: Table, player: Participant, seat: str) -> list[Partic
         return []
     people = [each for each in holders if not each.is_bot]
     return people or [each for each in table.players.people_with_seats() if each not in selves]
+
+
+def asking_to_share(table: Table) -> dict[str, str]:
+    """By JID, the seats that are asked for and still need someone's consent."""
+    return {
+        player.jid: seat
+        for player in table.players.values()
+        if (seat := player.asking_for) and needed_to_share(table, player, seat)
+    }

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from frivolity.protocol.calls import Parameter, Signature
 from frivolity.protocol.errors import Fault
-from frivolity.protocol.signature import Parameter, Signature
 from frivolity.protocol.values import Value
 
 HOUR, DAY = 3600, 86400

@@ -5,6 +5,7 @@ from dataclasses import replace
 from msgspec import structs
 
 from frivolity.game.context import Viewer
+from frivolity.protocol.states import State
 from frivolity.protocol.values import Value
 from frivolity.protocol.views import (
     Ending,
@@ -16,7 +17,7 @@ from frivolity.protocol.views import (
     Turn,
     ViewChange,
 )
-from frivolity.table import burst, subscriptions, turns
+from frivolity.table import burst, consent, subscriptions, turns
 from frivolity.table.calls import play
 from frivolity.table.effects import Append, Conclude, Save, Send, Show
 from frivolity.table.match import TABLE
@@ -63,6 +64,8 @@ def publish(table: Table) -> None:
                 place.since = place.number
         now["number"] = number = (place or views.places[PUBLIC]).number
         change.members = {name: members[name] for name in (members if change.is_whole else news)}
+        if "news" in change.members:
+            change.members["news"] = table.news_in_words()
         if change.is_whole or number != known.get("number"):
             change.members["number"] = number
         if jid in views.watchers and change != ViewChange({}):
@@ -140,8 +143,9 @@ def _public(table: Table) -> tuple[Members, dict[str, object]]:
     """The members that all share, and what to compare in place of those that count down."""
     anyone = Participant(PUBLIC)
     _follow_game(table)
-    extras, turn = play.get_table(table, anyone), turns.public(table)
+    turn, playing, is_setup = turns.public(table), table.playing, table.state is State.SETUP
     turn_stamp, timers_stamp = subscriptions.stamps(table, turn)
+    objection = subscriptions.ask(table, anyone, "objection") if is_setup else {}
     view = TableView(
         number=0,
         state=table.state,
@@ -158,16 +162,16 @@ def _public(table: Table) -> tuple[Members, dict[str, object]]:
             for each in table.players.values()
         ],
         required=list(table.outline.required),
-        reserved=extras["reserved"],
-        asking_to_share=extras["asking_to_share"],
-        asking_to_suspend=extras["asking_to_suspend"],
-        objection=subscriptions.ask(table, anyone, "objection").get("tokens", []),
+        reserved=dict(table.reserved),
+        asking_to_share=consent.asking_to_share(table),
+        asking_to_suspend=list(playing.asking_to_suspend) if playing else [],
+        objection=objection.get("tokens", []),
         terms=table.terms.dump(),
         options=dict(table.options),
         settings=table.settings.announced(),
         creator=table.access.creator,
         is_private=table.access.private,
-        news=extras["news"],
+        news=table.news,
     )
     members = structs.asdict(view)
     del members["number"]
@@ -175,7 +179,7 @@ def _public(table: Table) -> tuple[Members, dict[str, object]]:
 
 
 def _private(table: Table, player: Participant) -> Members:
-    moves = subscriptions.ask(table, player, "moves")
+    moves = player.seat and subscriptions.ask(table, player, "moves")
     return {
         "seat": player.seat,
         "view": subscriptions.ask(table, player, "view"),

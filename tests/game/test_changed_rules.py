@@ -11,7 +11,7 @@ import pytest
 
 from frivolity.game import Game, Log, Revision, hook, move
 from frivolity.game.ruleset import Ruleset
-from frivolity.table import digests, effects, positions
+from frivolity.table import effects, positions
 from frivolity.table.match import ReplayError
 from frivolity.table.replay import steps
 from frivolity.table.summary import can_sleep, seats_of
@@ -194,7 +194,7 @@ def test_a_long_game_costs_no_more_to_digest_or_to_store_for_each_move(monkeypat
     sizes = []
 
     def counted(value):
-        sizes.append((read := digests.digest(value)).size)
+        sizes.append((read := positions.digest(value)).size)
         return read
 
     monkeypatch.setattr(positions, "digest", counted)
@@ -212,7 +212,7 @@ def test_a_long_game_costs_no_more_to_digest_or_to_store_for_each_move(monkeypat
 SAMPLE = """
 import collections, dataclasses, enum
 from frivolity.game import Log
-from frivolity.table.digests import digest
+from frivolity.table.positions import digest
 
 @dataclasses.dataclass(frozen=True, slots=True)
 class Card:
@@ -248,7 +248,7 @@ def test_the_fields_of_an_object_can_be_renamed():
         def __init__(self):
             self.score = 3
 
-    one, other = (digests.digest(each()).code[digests.VALUE] for each in (Before, After))
+    one, other = (positions.digest(each()).code[positions.VALUE] for each in (Before, After))
     assert one == other
 
 

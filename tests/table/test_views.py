@@ -66,7 +66,7 @@ def test_in_a_simultaneous_turn_another_seats_move_makes_nothing_stale():
 def test_a_secret_move_changes_no_number_of_those_who_cannot_see_it():
     people = [f"p{n}@x/home" for n in range(9)]
     d = Watched(Werewolf, [*people, EVE])
-    d.table.options["werewolf"] = 2
+    d.table.options |= {"werewolf": 2, "seer": 1}
     d.start(*people, terms=LIVE)
     while True:
         mover = next(jid for jid in people if d.view(jid).moves.expected)
@@ -97,3 +97,9 @@ def test_calls_start_again_from_the_games_description_once_they_are_many(monkeyp
     for jid, cell in [(ANN, 0), (BOB, 3), (ANN, 1)]:
         d.call(jid, "game.mark", cell)
     assert [each.restarts_calls for each in d.changes(EVE)] == [False, True, False]
+
+
+def test_a_view_that_has_aged_shows_the_tables_own_clocks():
+    d = Watched().start(terms=LIVE)
+    d.wait(20)
+    assert d.view(EVE).aged(20, 20).clocks == d.get("turn")["clocks"] == {"x": 55, "o": 60}

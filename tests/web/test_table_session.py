@@ -3,6 +3,7 @@
 import pytest
 from pytest_twisted import ensureDeferred
 
+from frivolity.parlor import runner
 from frivolity.protocol.jids import bare
 from frivolity.protocol.problems import Kind, Problem
 from frivolity.site.operations import Caller
@@ -128,3 +129,17 @@ async def test_a_refusal_or_a_fault_is_a_problem_with_its_own_code(website):
         "creator_only",
         "Only whoever opened the table can do that.",
     )
+
+
+@ensureDeferred
+async def test_over_a_link_a_view_comes_in_parts_and_a_move_is_the_same(website, monkeypatch):
+    monkeypatch.setattr(runner, "PART", 100)
+    site = await website()
+    x, o = await site.playing()
+    local, referee = site.app.client.network.local, f"{site.parlor}/{x.table}"
+    del local.referees[referee]
+    show = local.watchers.pop(key := (referee, o.me["jid"]))
+    await x.move("mark", 4)
+    await until(lambda: o.latest("table")["moves"]["expected"])
+    assert o.latest("table")["view"] == x.latest("table")["view"]
+    local.watchers[key] = show

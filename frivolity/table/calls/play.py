@@ -153,11 +153,7 @@ def get_table(table: Table, caller: Participant) -> Value:
             {"jid": p.jid, "seat": p.seat, "ready": p.ready} for p in players if not p.present
         ],
         "reserved": dict(table.reserved),
-        "asking_to_share": {
-            player.jid: seat
-            for player in players
-            if (seat := player.asking_for) and consent.needed_to_share(table, player, seat)
-        },
+        "asking_to_share": consent.asking_to_share(table),
         "asking_to_suspend": list(playing.asking_to_suspend) if playing else [],
         "eliminated": list(table.eliminated),
         "forfeits": playing.listed_forfeits() if playing else [],
