@@ -7,6 +7,8 @@ import pytest
 import yaml
 from playwright.sync_api import expect
 
+from frivolity.protocol import jids
+from frivolity.store.seats import SeatRow
 from frivolity.store.tables import Store
 from tests.browser.site import Site
 from tests.browser.steps import (
@@ -246,3 +248,28 @@ def test_challenges_wait_in_the_lobby_to_be_accepted_or_declined(visitor, site):
     mine(rival).get_by_role("link", name="Accept").click()
     press(rival, "Ready")
     expect(mine(challenger).first).to_contain_text("Your turnWith Rita")
+
+
+def test_a_long_list_is_paged_and_one_that_is_incomplete_says_so(visitor, site):
+    page, parlor = visitor(), jids.bare(site.config.parlors[0].jid)
+    expect(region(page, "Open tables")).to_be_visible()
+    me = page.evaluate("import('/static/session.js').then((it) => it.session.me.account)")
+    with closing(Store.open(site.config.state_dir)) as store, store.transaction():
+        for n in range(30):
+            row = SeatRow(f"many{n}", me, parlor, "x", "active", False, n == 29, 9e4 + n, [me])
+            store.seats.replace(row.table_id, [row])
+    page.reload()
+    expect(mine(page)).to_have_count(25)
+    expect(mine(page).first).to_contain_text("Your turn")
+    expect(region(page, "Your games")).to_contain_text("You have 30 games")
+    region(page, "Your games").get_by_role("button", name="Next").click()
+    expect(mine(page)).to_have_count(5)
+
+    def lose_a_parlor(socket):
+        whole, part = '"is_complete":true,"results"', '"is_complete":false,"results"'
+        socket.connect_to_server().on_message(lambda text: socket.send(text.replace(whole, part)))
+
+    newcomer = visitor()
+    newcomer.route_web_socket("**/socket", lose_a_parlor)
+    newcomer.reload()
+    expect(region(newcomer, "Your games")).to_contain_text("some may be missing")
