@@ -1,13 +1,12 @@
 """A parlor: one ruleset's address, and the parent of its tables' referees."""
 
-import base64
-import secrets
 from collections.abc import Iterable
 from functools import partial
 from itertools import chain, islice
 from typing import Any
 from xml.etree.ElementTree import Element
 
+import msgspec
 from twisted.internet.defer import Deferred
 
 from frivolity.bots.worker_pool import WorkerPool
@@ -16,33 +15,33 @@ from frivolity.notices.calls import NoticeCalls
 from frivolity.notices.channels import Channels
 from frivolity.notices.sender import Sender
 from frivolity.parlor.commits import CommitBatcher
+from frivolity.parlor.creation import store_table
 from frivolity.parlor.listing import fewest_players
 from frivolity.parlor.lookup import Lookup, offer
 from frivolity.parlor.notice_reviews import NoticeReviews
 from frivolity.parlor.outbox import Outbox
 from frivolity.parlor.publisher import Publisher
+from frivolity.parlor.referee import Referee
 from frivolity.parlor.referees import Referees
 from frivolity.parlor.replays import Replays
 from frivolity.parlor.shared import Shared
-from frivolity.parlor.storage import StoredTable
 from frivolity.parlor.uptime import Uptime
 from frivolity.protocol import jids
-from frivolity.protocol.calls import declared_in, rpc
-from frivolity.protocol.errors import Fault, Refusal, over_limit
+from frivolity.protocol.calls import Parameter, Signature, declared_in, rpc
+from frivolity.protocol.errors import Fault, Refusal
+from frivolity.protocol.table_spec import Created, TableSpec
 from frivolity.protocol.values import Value, page
 from frivolity.runtime import background
 from frivolity.runtime.budget import time_budget
-from frivolity.runtime.clock import date
 from frivolity.service.account import Supervisor
 from frivolity.service.admin import ago
 from frivolity.service.game import GameService
 from frivolity.service.guests_and_bans import GuestsAndBans
 from frivolity.service.state import ServiceState
+from frivolity.store.bookings import KeyRow
 from frivolity.store.database import StoreError
-from frivolity.store.tables import Store, TableFacts, TableRow, dump
-from frivolity.table import snapshot
+from frivolity.table import events
 from frivolity.table.settings import Policy
-from frivolity.table.table import Table
 from frivolity.xmpp.disco import Item
 from frivolity.xmpp.entity import Entity
 from frivolity.xmpp.links import Network
@@ -50,6 +49,8 @@ from frivolity.xmpp.rpc import Request, serve
 
 SAVE_UPTIME_SECONDS = 10
 """A crash gives slow games back at most this much."""
+
+_ANSWER_SEAT = Signature(Parameter("table_id", str), Parameter("agreed", bool))
 
 
 class Parlor(GameService[ParlorSettings]):
@@ -141,6 +142,8 @@ class Parlor(GameService[ParlorSettings]):
             serve(request, self._lookup)
         elif request.method in declared_in(NoticeCalls):
             serve(request, self._notice_calls)
+        elif request.method == "frivolity.answer_seat":
+            background.start("answer to a seat", self._pass_on_answer(request))
         elif request.method.startswith("admin."):
             self._commits.when_all_stored(partial(super().on_call, request))
         else:
@@ -168,33 +171,17 @@ class Parlor(GameService[ParlorSettings]):
 
     @rpc("volity.new_table")
     async def new_table(self, caller: str) -> str:
-        limits, creator = self.settings.limits, jids.bare(caller)
-        if not self.is_online:
-            raise Refusal("volity.offline")
-        self._lookup.require_space()
-        table_id = base64.b32encode(secrets.token_bytes(10)).decode().lower()
-        room, opened = f"{table_id}@{self.settings.muc}", date(self.network.clock)
-        facts = TableFacts(table_id, jids.bare(self.jid), self.settings.game, room, creator, opened)
-        empty = dump(snapshot.take(Table("", self.ruleset, self._shared.policy, creator)))
+        return (await self._create(TableSpec(), caller)).room
 
-        def add(store: Store) -> StoredTable:
-            if store.tables_opened_by(facts.parlor, creator) >= limits.tables_per_player:
-                raise over_limit("tables_per_player", limits.tables_per_player)
-            store.add_table(facts, empty)
-            return StoredTable(store, TableRow(facts, empty, False, None))
-
+    @rpc("frivolity.create_table")
+    async def create_table(self, caller: str, struct: dict[str, Value]) -> Value:
+        if caller != self._publisher.site and jids.bare(caller) not in self.settings.admins:
+            raise Fault.of("site_and_admins_only")
         try:
-            with self._tables.place_held():
-                referee = self._tables.add(await self._store.run(add))
-        except StoreError as error:
-            raise Fault.of("rules_failed", error=str(error)) from None
-        has_room = referee.when_open()
-        referee.setServiceParent(self._tables)
-        await has_room
-        referee.expect_arrival()
-        self._tables_started += 1
-        self._last_new_table = self.network.clock.seconds()
-        return room
+            spec = msgspec.convert(struct, TableSpec)
+        except msgspec.ValidationError as error:
+            raise Fault.of("spec_malformed", why=str(error)) from None
+        return msgspec.to_builtins(await self._create(spec, caller))
 
     @rpc("frivolity.get_lobby")
     async def get_lobby(self, caller: str) -> Value:
@@ -255,6 +242,63 @@ class Parlor(GameService[ParlorSettings]):
         for referee in self.referees.values():
             referee.room.say(text)
         return f"announced at {len(self.referees)} table(s)"
+
+    async def _create(self, spec: TableSpec, caller: str) -> Created:
+        """A table with a key outlasts trouble with its room, since its maker can ask again."""
+        try:
+            known = await self._find_key(spec.key) if spec.key else None
+            made = known or await self._add_table(spec, caller)
+        except StoreError as error:
+            raise Fault.of("store_failed", error=str(error)) from None
+        if isinstance(made, KeyRow):
+            return await self._as_it_stands(made, spec.key)
+        has_room = None if spec.key else made.when_open()
+        made.setServiceParent(self._tables)
+        if has_room:
+            await has_room
+        elif not await made.wait_for_room():
+            raise Fault.of("no_room_yet", muc=self.settings.muc)
+        made.expect_arrival()
+        self._tables_started += 1
+        self._last_new_table = self.network.clock.seconds()
+        return Created(made.facts.id, made.room.jid)
+
+    async def _add_table(self, spec: TableSpec, caller: str) -> Referee | KeyRow:
+        if not self.is_online:
+            raise Refusal("volity.offline")
+        accounts = (spec.creator, *(each.account for each in spec.seats))
+        if any(self._guests_and_bans.is_banned(jids.normalize(each)) for each in accounts):
+            raise Fault.of("player_is_banned")
+        self._lookup.require_space()
+        with self._tables.place_held():
+            stored = await store_table(self._shared, spec, caller)
+            return stored if isinstance(stored, KeyRow) else self._tables.add(stored)
+
+    def _find_key(self, key: str) -> Deferred[KeyRow | None]:
+        return self._store.read(lambda store: store.bookings.find(jids.bare(self.jid), key))
+
+    async def _as_it_stands(self, row: KeyRow, key: str) -> Created:
+        if not row.is_closed:
+            try:
+                return Created(row.table_id, await self._lookup.open_table("", row.table_id))
+            except Fault:
+                row = await self._find_key(key) or row
+                if not row.is_closed:
+                    raise
+        return Created(row.table_id, missing=row.missing)
+
+    async def _pass_on_answer(self, request: Request) -> None:
+        """To the table's referee, which replies once it has stored the answer."""
+        try:
+            table_id, agreed = _ANSWER_SEAT.accept(request.args)
+            await self._lookup.open_table(request.sender, table_id)
+        except Fault as fault:
+            request.answer(fault)
+        except StoreError as error:
+            request.answer(Fault.of("store_failed", error=str(error)))
+        else:
+            called = events.Called(request.sender, request.method, [agreed])
+            self.referees[table_id].runner.happen(called, request)
 
     async def _stop(self) -> None:
         """The first commit lets the last moves be answered, and the second stops their clocks."""

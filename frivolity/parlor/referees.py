@@ -10,13 +10,14 @@ from twisted.internet.defer import Deferred, DeferredLock
 from twisted.internet.task import Cooperator, SchedulerStopped, deferLater
 from twisted.logger import Logger
 
-from frivolity.parlor import listing, sleep
+from frivolity.parlor import creation, listing, sleep
 from frivolity.parlor.deadlines import Deadlines
 from frivolity.parlor.referee import Referee
 from frivolity.parlor.shared import Shared
 from frivolity.parlor.storage import StoredTable
 from frivolity.protocol import jids
 from frivolity.runtime import background
+from frivolity.runtime.clock import date
 from frivolity.runtime.services import MultiService
 from frivolity.store.database import StoreError
 from frivolity.store.tables import Store, TableRow
@@ -98,7 +99,8 @@ class Referees(MultiService):
             referee = self.by_id[table_id]
             table, now = referee.table, self._shared.uptime.seconds()
             if table.closed:
-                await self._store.run(lambda store: store.delete_table(table_id))
+                when = date(self._network.clock)
+                await self._store.run(lambda it: creation.delete_table(it, table_id, table, when))
             else:
                 due, seeks = sleep.due(table, referee.runner.epoch, now), listing.is_seeking(table)
                 await self._store.run(lambda store: store.put_to_sleep(table_id, due, seeks))

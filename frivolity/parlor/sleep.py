@@ -4,7 +4,7 @@ from twisted.internet.interfaces import IReactorTime
 from twisted.logger import Logger
 from twisted.python.failure import Failure
 
-from frivolity.parlor import listing
+from frivolity.parlor import creation, listing
 from frivolity.parlor.publisher import Published
 from frivolity.parlor.shared import Shared
 from frivolity.parlor.storage import StoredTable
@@ -45,7 +45,7 @@ async def pass_deadline(stored: StoredTable, shared: Shared, clock: IReactorTime
     def write(store: Store) -> None:
         stored.write(store, changes)
         if table.closed:
-            store.delete_table(table_id)
+            creation.delete_table(store, table_id, table, changes.date)
         else:
             store.put_to_sleep(table_id, next_due, is_seeking)
 

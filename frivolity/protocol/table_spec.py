@@ -1,5 +1,6 @@
 """What `frivolity.create_table` is asked and answers. docs/terms.md explains each member."""
 
+from secrets import token_hex
 from typing import Annotated, Literal
 
 from msgspec import Meta, field
@@ -39,6 +40,11 @@ class TableSpec(Request, kw_only=True, omit_defaults=True):
     start_within: Annotated[int, Meta(ge=1, le=365 * 86400)] | None = None
     starts_at_once: bool = False
     origin: Origin | None = None
+
+    @staticmethod
+    def fresh(kind: str, **members: Value) -> "TableSpec":
+        """With a new key, and a new origin of that kind. Records are public, so the two differ."""
+        return TableSpec(key=token_hex(12), origin=Origin(kind, token_hex(8)), **members)
 
 
 class Created(Message):

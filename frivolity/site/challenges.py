@@ -1,18 +1,16 @@
 """Opening a table: for anyone, or for certain people, by a challenge or an invitation."""
 
-from collections.abc import Sequence
-from contextlib import suppress
-from functools import partial
+import secrets
+from hashlib import blake2s
 from itertools import islice
 
 from frivolity.protocol import jids
-from frivolity.protocol.errors import Refusal
-from frivolity.protocol.messages import Message, Page, Request
+from frivolity.protocol.messages import Event, Message, Page, Request
 from frivolity.protocol.problems import Problem
+from frivolity.protocol.table_spec import NamedSeat, TableSpec
 from frivolity.protocol.values import Value
 from frivolity.site.limits import Limits, Rate
 from frivolity.site.lobby import Lobby
-from frivolity.site.opened_tables import OpenedTables
 from frivolity.site.operations import Caller, Who, operation
 from frivolity.site.parlors import Parlors
 from frivolity.site.people import Named, People
@@ -46,6 +44,10 @@ class Invited(Message):
     """XMPP does not say whether a message to a bare address is read."""
 
 
+class Declined(Event, tag="declined"):
+    name: str
+
+
 class Challenges:
     def __init__(
         self,
@@ -63,16 +65,11 @@ class Challenges:
         self._tables = tables
         self._lobby = lobby
         self._limits = limits
-        self._opened = OpenedTables(tables_per_address)
+        self._most, self._salt = tables_per_address, secrets.token_bytes()
 
     @operation(Who.VISITOR, Rate.REQUEST)
     async def new_table(self, caller: Caller, request: AtParlor) -> str:
-        visitor, _ = self._visitors.of(caller), self._parlors.settings(request.parlor)
-        self._limits.spend(Rate.NEW_TABLE, caller.address)
-        await self._opened.make_room(caller.address, partial(self._parlors.is_open, visitor))
-        table_id, parlor = await self._parlors.new_table(visitor, request.parlor)
-        self._opened.add(caller.address, table_id, parlor)
-        return table_id
+        return await self.open_table(caller, request.parlor, TableSpec())
 
     @operation(Who.SPEAKER, Rate.CHAT)
     async def challenge(self, caller: Caller, request: Challenge) -> str:
@@ -83,7 +80,9 @@ class Challenges:
             raise Problem("challenged_is_away", {"name": people.name(account)})
         if request.terms.get("rated") and any(map(people.is_guest, (account, caller.account))):
             raise Problem("guest_unrated")
-        table = await self.open_table(caller, request.parlor, terms.dump(), [account])
+        seats = [NamedSeat(caller.account, agreed=True), NamedSeat(account)]
+        spec = TableSpec.fresh("challenge", seats=seats, has_open_seats=True, terms=terms.dump())
+        table = await self.open_table(caller, request.parlor, spec)
         game = await self._parlors.describe(request.parlor)
         for each in self._visitors.here(account):
             each.tell_invitation(caller.account, table, game["name"], terms=terms.dump())
@@ -91,8 +90,14 @@ class Challenges:
 
     @operation(Who.VISITOR, Rate.REQUEST)
     async def decline_challenge(self, caller: Caller, request: AtTable) -> None:
-        async with self._tables.at_table(self._visitors.of(caller), request.table) as session:
-            await session.ask("frivolity.decline_seat")
+        me = self._visitors.of(caller)
+        if not (table := await self._parlors.table(me, request.table)):
+            raise Problem("table_closed")
+        parlor = self._parlors.jid_of(jids.bare(table["referee"]))
+        await me.ask(parlor, "frivolity.answer_seat", request.table, False)
+        for account in {*map(jids.bare, table["people"])} - {caller.account}:
+            for each in self._visitors.here(account):
+                each.tell(Declined(self._people.marked_name(caller.account)))
 
     @operation(Who.VISITOR, Rate.REQUEST)
     def invitable(self, caller: Caller, request: Request) -> Page[Named]:
@@ -119,31 +124,13 @@ class Challenges:
             await table.ask("volity.invite_player", jid, request.text, timeout=90)
         return Invited(name, bool(jids.resource(addresses[0])))
 
-    async def open_table(
-        self, caller: Caller, parlor: str, terms: dict[str, Value], others: Sequence[str]
-    ) -> str:
-        """The caller is seated, and a seat is kept for each of the other accounts.
-
-        For a slow game they are ready too, so that it can start after they have left.
-        """
-        opener, table_id = self._visitors.of(caller), await self.new_table(caller, AtParlor(parlor))
-        async with self._tables.at_table(opener, table_id, parlor) as session:
-            seats = list(
-                dict.fromkeys(
-                    [
-                        *(await session.current_view(1)).required,
-                        *session.summary["ruleset"]["seats"],
-                    ]
-                )
-            )
-            await session.ask("volity.sit", opener.jid, seats[0])
-            await session.ask("frivolity.set_terms", terms)
-            for seat, account in zip(seats[1:], others, strict=False):
-                await session.ask("frivolity.reserve", seat, account)
-            if "per_move" in terms:
-                with suppress(Refusal):
-                    await session.ask("volity.ready")
-        return table_id
+    async def open_table(self, caller: Caller, parlor: str, spec: TableSpec) -> str:
+        """It counts against the caller's limits, and their address's, which no parlor learns."""
+        self._limits.spend(Rate.NEW_TABLE, caller.address)
+        spec.creator = caller.account
+        for key, share in caller.address.shares:
+            spec.quotas[blake2s(key.encode(), key=self._salt).hexdigest()] = share * self._most
+        return await self._parlors.new_table(parlor, spec)
 
     async def _addressee(self, caller: Caller, who: str) -> str:
         people, person = self._people, await self._people.find(who)

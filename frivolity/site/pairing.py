@@ -11,6 +11,7 @@ from frivolity.protocol.errors import Fault, Refusal
 from frivolity.protocol.messages import Event, Page, Request
 from frivolity.protocol.problems import Problem
 from frivolity.protocol.records import LadderRating
+from frivolity.protocol.table_spec import NamedSeat, TableSpec
 from frivolity.protocol.values import Value
 from frivolity.runtime import background
 from frivolity.runtime.pacing import Alarm
@@ -29,6 +30,8 @@ ROUND_SECONDS = 2
 """Those who come within this time are paired by rating, not by who was first."""
 MOST_IN_A_ROUND = 200
 UNRATED = 1500
+WAIT = 60
+"""Seconds in which those who are paired for a live game must come."""
 
 
 class Seeker(NamedTuple):
@@ -42,8 +45,6 @@ class Seek(AtParlor):
 
 
 class Paired(Event, tag="paired", omit_defaults=True):
-    """It comes empty while a table is being opened, and then with one of these."""
-
     table: str = ""
     problem: Problem | None = None
 
@@ -138,14 +139,11 @@ class Pairing(Service):
             self._next_round.set(ROUND_SECONDS, self._pair)
 
     async def _seat(self, seeks: list[_Waiting]) -> None:
-        first, others = seeks[0], [each.caller.account for each in seeks[1:]]
+        first, seats = seeks[0], [NamedSeat(each.caller.account, agreed=True) for each in seeks]
         terms = first.terms.dump() | ({"rated": True} if all(x.may_be_rated for x in seeks) else {})
-        for each in seeks:
-            each.caller.listener.send(Paired())
+        spec = TableSpec.fresh("pairing", seats=seats, terms=terms, options={}, start_within=WAIT)
         try:
-            news = Paired(
-                await self._challenges.open_table(first.caller, first.parlor, terms, others)
-            )
+            news = Paired(await self._challenges.open_table(first.caller, first.parlor, spec))
         except Problem as problem:
             news = Paired(problem=problem)
         except (Refusal, Fault) as error:

@@ -1,6 +1,5 @@
 """The site's parlors and their tables, as calls tell of them. A browser can name no others."""
 
-from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -14,6 +13,7 @@ from frivolity.protocol import jids
 from frivolity.protocol.errors import Code, Fault, Refusal
 from frivolity.protocol.listings import Offer, ReplayPage, Rules, TableDetails
 from frivolity.protocol.problems import Problem
+from frivolity.protocol.table_spec import Created, TableSpec
 from frivolity.protocol.values import INTS, Value
 from frivolity.site import game_files
 from frivolity.site.directory import Directory
@@ -26,6 +26,8 @@ TABLES_KEPT = 1000
 OPENING_PATIENCE = 120
 PATIENCE_WITH_A_CHOICE = 10
 """For a new table, while another parlor could still be asked."""
+MAY_BE_MADE = ("no_answer", "no_room_yet")
+"""After these faults, to ask another parlor could give the same people two games."""
 
 
 class Parlors:
@@ -106,31 +108,27 @@ class Parlors:
         offers = (each for each in self._offers.values() if each["game"] == game)
         return next(filter(None, map(self._folder_like, offers)), None)
 
-    async def new_table(self, asker: Entity, parlor: str) -> tuple[str, str]:
-        """The table's id, and which parlor of the group has it: the least loaded that will."""
+    async def new_table(self, parlor: str, spec: TableSpec) -> str:
+        """The id of a table at the least loaded parlor of the group that will make it."""
 
         def rank(parlor: str) -> tuple[bool, int]:
             offer = self._offers.get(parlor)
             return (not offer["online"], offer["load"]) if offer else (True, 0)
 
-        async def open_at(parlor: str, timeout: float) -> tuple[str, str]:
-            jid = self.settings(parlor).jid
-            if offer := self._offers.get(parlor):
+        ranked, refusals = sorted(self.group_of(parlor), key=rank), []
+        question = "frivolity.create_table", msgspec.to_builtins(spec)
+        for each in ranked:
+            jid = self.settings(each).jid
+            if offer := self._offers.get(each):
                 offer["load"] += 1
-            room = await ask_parlor(asker, str, jid, "volity.new_table", timeout=timeout)
-            return jids.local(room), parlor
-
-        *preferred, last = sorted(self.group_of(parlor), key=rank)
-        refusals = []
-        for each in preferred:
+            timeout = OPENING_PATIENCE if each == ranked[-1] else PATIENCE_WITH_A_CHOICE
             try:
-                return await open_at(each, PATIENCE_WITH_A_CHOICE)
+                return (await ask_parlor(self.client, Created, jid, *question, timeout=timeout)).id
             except (Refusal, Fault) as error:
                 refusals.append(error)
-        try:
-            return await open_at(last, OPENING_PATIENCE)
-        except (Refusal, Fault) as error:
-            raise [*refusals, error][0] from None
+                if spec.seats and isinstance(error, Fault) and error.problem.code in MAY_BE_MADE:
+                    raise
+        raise refusals[0]
 
     async def table(self, asker: Entity, table_id: str, parlor: str = "") -> TableDetails | None:
         """Its summary, or `None` once it has closed. The calls count against the asker's limits."""
@@ -180,12 +178,6 @@ class Parlors:
         outcomes = await DeferredList(list(map(Deferred.fromCoroutine, asked)), consumeErrors=True)
         answers = {jid: value for jid, (is_ok, value) in zip(heard, outcomes, strict=True) if is_ok}
         return answers, len(answers) == len(parlors)
-
-    async def is_open(self, asker: Entity, table_id: str, parlor: str) -> bool:
-        """True unless its parlor says otherwise."""
-        with suppress(Problem):
-            return bool(await self.table(asker, table_id, parlor))
-        return True
 
     def _folder_like(self, rules: Rules) -> Path | None:
         """Of the same ruleset, if it is installed here. Another host cannot name a module."""

@@ -100,9 +100,7 @@ def test_pairing_leads_to_a_rating_and_deletion_leaves_the_game(visitor, site):
         press(page, "Find an opponent")
         if page is ada:
             expect(page.get_by_role("dialog")).to_contain_text("Waiting for 1 other player")
-    expect(bo.get_by_role("button", name="Stand up")).to_be_visible()
-    expect(bo.get_by_label("Rated")).to_be_checked()
-    start(ada, bo)
+    expect(bo.get_by_role("button", name="Resign")).to_be_visible()
     play_out(ada, bo)
 
     rows = region(watcher, "Ladder").locator("tbody tr")
@@ -138,9 +136,10 @@ def test_a_challenge_by_name_is_declined_and_then_accepted(visitor, site):
         expect(region(cy, "Seats")).to_contain_text("Kept for Di")
         toast = di.locator(".toast", has_text=f"Cy challenges you to {GAME} (5 min + 5 s).")
         toast.get_by_text(answer).click()
-        expect(region(cy, "Seats")).not_to_contain_text("Kept for Di")
-    expect(di.get_by_role("button", name="Stand up")).to_be_visible()
-    start(cy, di)
+        if answer == "Decline":
+            expect(cy.locator(".toast")).to_contain_text("Di declined the challenge.")
+    press(di, "Ready")
+    expect(cy.get_by_role("button", name="Resign")).to_be_visible()
 
 
 def test_a_report_through_to_a_ban(visitor, site):

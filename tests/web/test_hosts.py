@@ -16,7 +16,7 @@ from frivolity.protocol import jids
 from frivolity.protocol.errors import Code, Fault
 from frivolity.xmpp.entity import Entity
 from tests.web.caller import Website
-from tests.web.test_meeting import LIVE, RATED, eventually, start, win
+from tests.web.test_meeting import LIVE, RATED, arrive, eventually, win
 from tests.wire.guest import until
 from tests.wire.two_hosts import prosody_for_two, remote_parlor, write_second_host
 from tests.wire.world import World
@@ -146,7 +146,7 @@ async def test_one_game_on_two_hosts_shares_its_tables_and_outlasts_either(hosts
     ann, bob = await site.tab(), await site.tab()
     for tab in (ann, bob):
         await tab.ok("seek", parlor=site.parlor, terms=LIVE)
-    await start(await until(lambda: bob.latest("paired").get("table")), ann, bob)
+    await arrive(await until(lambda: bob.latest("paired").get("table")), ann, bob)
     assert (await ann.ok("my_games"))["items"][0]["parlor"] == FAR
 
     await admin.ok("admin", jid=f"{site.parlor}/volity", method="admin.online", args=[True])

@@ -9,7 +9,7 @@ from twisted.internet.threads import deferToThread
 from frivolity.cli import main
 from frivolity.parlor.listing import fewest_players
 from frivolity.protocol import jids
-from frivolity.site import corrections, history, pairing
+from frivolity.site import history, pairing
 from frivolity.table.settings import Policy
 from tests.wire.guest import until
 from tests.wire.world import PASSWORD
@@ -22,7 +22,6 @@ RATED = {**LIVE, "rated": True}
 def no_waiting(monkeypatch):
     monkeypatch.setattr(pairing, "ROUND_SECONDS", 0.05)
     monkeypatch.setattr(history, "FRESH_SECONDS", -1)
-    monkeypatch.setattr(corrections, "RETRY_SECONDS", 0.05)
 
 
 async def eventually(tab, condition, operation, **request):
@@ -39,6 +38,13 @@ async def start(table, *tabs):
         await tab.ok("call", method="volity.sit", args=[tab.me["jid"]])
     for tab in tabs:
         await tab.ok("call", method="volity.ready", args=[])
+    await until(lambda: tabs[0].latest("table")["state"] == "active")
+
+
+async def arrive(table, *tabs):
+    """A paired game needs no more than that."""
+    for tab in tabs:
+        await tab.join(table)
     await until(lambda: tabs[0].latest("table")["state"] == "active")
 
 
@@ -76,7 +82,7 @@ async def test_pairing_keeps_the_seats_and_is_rated_only_without_a_guest(website
         assert "reserved" in await gone.error(
             "call", method="volity.sit", args=[gone.me["jid"], "o"]
         )
-        await start(table, first, second)
+        await arrive(table, first, second)
         assert first.latest("table")["terms"] == terms
     assert not gone.latest("paired")
 
@@ -98,7 +104,8 @@ async def test_challenges(website):
     await ann.join(table)
     await until(lambda: ann.latest("table")["reserved"] == {"o": bob.me["account"]})
     await bob.ok("decline_challenge", table=table)
-    await until(lambda: not ann.latest("table")["reserved"])
+    assert (await until(lambda: ann.latest("declined")))["name"] == "Bob"
+    await until(lambda: table not in site.host.supervisor.parlors[0].referees)
     await bob.ok("block", account=ann.me["account"], is_blocked=True)
     assert "cannot be asked" in await ann.error(
         "challenge", parlor=site.parlor, who="Bob", terms=LIVE
@@ -148,9 +155,9 @@ async def test_invitations_tell_the_truth(website):
     assert "not on the site" in await host.error("invite", who="Ann")
     assert "No member is called" in await host.error("invite", who="domainless")
     assert not (await host.ok("invite", who="unknown@localhost"))["has_arrived"]
-    assert (await host.ask("invite", who="unknown@localhost/desk"))["problem"]["params"]["tokens"][
-        0
-    ].endswith("failed")
+    assert (await host.ask("invite", who="unknown@localhost/desk"))["problem"]["code"].endswith(
+        "failed"
+    )
 
 
 @ensureDeferred
@@ -171,6 +178,7 @@ async def test_ratings_from_a_game_through_a_void_to_a_deletion(website):
         await eventually(ann, lambda page: len(page["items"]) == 2, "games_of", **bobs)
     )["items"]
     assert hidden["hidden"] and hidden["rated"] == "live" and public["has_replay"]
+    assert public["origin"]["kind"] == "challenge"
     for listed in await cy.items("games_of", **bobs), await cy.items("recent_games"):
         assert [each["id"] for each in listed] == [public["id"]]
     assert [each["rank"] for each in await cy.items("ladder", **ladder, search="b")] == [2]

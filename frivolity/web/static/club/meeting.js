@@ -13,9 +13,6 @@ import { muted } from "./widgets.js";
 /** @import { Person } from "./people.js" */
 /** @typedef {{parlor: string, name: string, seat_count: number, terms: Terms}} Game */
 
-/** The referee invites whoever has a seat kept for them, which a paired player needs no word of. */
-let isSeeking = false;
-
 /** @param {Game} game */
 export async function askToPair(game) {
   /** @type {Terms[]} */
@@ -41,23 +38,20 @@ function seek(game, terms) {
   const waiting = new AbortController();
   const cancel = button("Cancel", () => box.close());
   const box = dialog(game.name, muted(paceName(terms)), status, cancel);
-  isSeeking = true;
   box.addEventListener("close", () => {
-    isSeeking = false;
     waiting.abort();
     ask("stop_seeking").catch(console.warn);
   });
   whenConnected(async () => {
     const asked = ask("seek", { parlor: game.parlor, terms }).then((players) => {
-      status.textContent ||= `Waiting for ${count(players - 1, "other player")}…`;
+      status.textContent = `Waiting for ${count(players - 1, "other player")}…`;
     });
     if (!(await attempt(asked))) box.close();
   }, waiting.signal);
   /** @param {{table?: string, problem?: {detail: string}}} news */
   const paired = ({ table, problem }) => {
-    status.textContent = "Opening a table…";
-    if (table || problem) box.close();
-    if (table) go(pathOf("table", table), "sit");
+    box.close();
+    if (table) go(pathOf("table", table));
     if (problem) toast(problem.detail);
   };
   on("paired", paired, waiting.signal);
@@ -87,19 +81,14 @@ export async function askToChallenge(person) {
 }
 
 export function showInvitations() {
-  /** The toast for each table: a challenge is told by the referee, and then with its terms. */
-  const shown = new Map();
   /** @param {{table: string, game: string, from: string, message?: string, terms?: Terms}} it */
   const show = ({ table, game, from, message, terms }) => {
     const path = pathOf("table", table);
-    const earlier = shown.get(table);
-    if (isSeeking || location.pathname === path || (earlier?.isConnected && !terms)) return;
-    earlier?.closest(".toast").remove();
+    if (location.pathname === path) return;
     const verb = terms ? "Accept" : "Join";
     const link = h("a", { class: "button primary", href: path, "data-intent": "sit" }, verb);
     const pace = terms && `${paceName(terms)}${terms.rated ? ", rated" : ""}`;
     const decline = terms && button("Decline", () => attempt(ask("decline_challenge", { table })));
-    shown.set(table, link);
     toast(
       terms
         ? `${from} challenges you to ${game} (${pace}).`
@@ -108,4 +97,5 @@ export function showInvitations() {
     );
   };
   on("invitation", show);
+  on("declined", (/** @type {Person} */ { name }) => toast(`${name} declined the challenge.`));
 }

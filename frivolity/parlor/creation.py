@@ -1,0 +1,55 @@
+"""Putting a new table in the store: whole, in one transaction, and once for each key."""
+
+import base64
+import secrets
+
+from frivolity.game.ruleset import load_ruleset
+from frivolity.parlor.shared import Shared
+from frivolity.parlor.storage import StoredTable
+from frivolity.protocol import jids
+from frivolity.protocol.errors import Fault, over_limit
+from frivolity.protocol.problems import Problem
+from frivolity.protocol.table_spec import TableSpec
+from frivolity.runtime.clock import date
+from frivolity.store.bookings import KeyRow
+from frivolity.store.tables import Store, TableFacts, TableRow, dump
+from frivolity.table import booking, effects, snapshot
+from frivolity.table.table import Table
+
+
+async def store_table(shared: Shared, spec: TableSpec, caller: str) -> StoredTable | KeyRow:
+    """The new table, or else the one that has this key already."""
+    settings, now = shared.settings, date(shared.account.network.clock)
+    is_exempt = bool(spec.origin and spec.origin.exempt)
+    creator = jids.bare(jids.normalize(spec.creator) if spec.creator and not is_exempt else caller)
+    quotas = {} if is_exempt else spec.quotas
+    table_id = base64.b32encode(secrets.token_bytes(10)).decode().lower()
+    room = f"{table_id}@{settings.muc}"
+    facts = TableFacts(table_id, jids.bare(settings.jid), settings.game, room, creator, now)
+    table = Table(facts.referee, load_ruleset(settings.game), shared.policy, creator)
+    booking.arrange(table, spec)
+    row, epoch = TableRow(facts, dump(snapshot.take(table)), False, None), shared.uptime.seconds()
+
+    def write(store: Store) -> StoredTable | KeyRow:
+        if known := spec.key and store.bookings.find(facts.parlor, spec.key):
+            return known
+        most = settings.limits.tables_per_player
+        if not is_exempt and store.tables_opened_by(facts.parlor, creator) >= most:
+            raise over_limit("tables_per_player", most)
+        for name, most in quotas.items():
+            if store.bookings.open_under(name) >= most:
+                raise Fault.carrying(Problem("too_many_open_tables", {"most": most}))
+        store.add_table(facts, row.snapshot)
+        store.bookings.add(table_id, facts.parlor, spec.key, quotas)
+        stored = StoredTable(store, row)
+        if table.booking:  # The index of seats and the notices are part of a whole table.
+            stored.write(store, stored.changes(table, [effects.Save()], epoch, now, False))
+        return stored
+
+    return await shared.commits.store.run(write)
+
+
+def delete_table(store: Store, table_id: str, table: Table, now: float) -> None:
+    """Its key stays, with whoever kept its game from starting."""
+    store.bookings.note_closed(table_id, now, table.booking.missing if table.booking else [])
+    store.delete_table(table_id)
