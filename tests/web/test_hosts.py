@@ -89,8 +89,7 @@ async def test_a_rated_game_on_another_host_is_in_the_sites_books(hosts):
     for tab in (ann, bob):
         await tab.join(table)
         await tab.ok("call", method="volity.sit", args=[tab.me["jid"]])
-    for tab in (bob, ann):
-        await get_ready_once_known_as_a_member(tab)
+    await get_ready_once_known_as_a_member(bob)
     await until(lambda: ann.latest("table")["state"] == "active")
     (mine,) = (await ann.ok("my_games"))["items"]
     assert (mine["id"], mine["parlor"], mine["your_turn"]) == (table, FAR, True)

@@ -102,7 +102,7 @@ async def test_challenges(website):
     table = await ann.ok("challenge", parlor=site.parlor, who="bob", terms=RATED)
     await until(lambda: any(each.get("terms") == RATED for each in bob.messages))
     await ann.join(table)
-    await until(lambda: ann.latest("table")["reserved"] == {"o": bob.me["account"]})
+    assert ann.latest("table")["reserved"] == {"x": ann.me["account"], "o": bob.me["account"]}
     await bob.ok("decline_challenge", table=table)
     assert (await until(lambda: ann.latest("declined")))["name"] == "Bob"
     await until(lambda: table not in site.host.supervisor.parlors[0].referees)
