@@ -9,6 +9,7 @@ import itertools
 import json
 import statistics
 import sys
+from ipaddress import IPv4Address
 from pathlib import Path
 from time import perf_counter
 from typing import Any
@@ -31,6 +32,8 @@ LEAST_IDLE_SECONDS = 20
 """So that every page is pinged in it."""
 PLAY_SECONDS, PACE = 8, 0.1
 PATIENCE = 600
+FIRST_ADDRESS = IPv4Address("127.1.0.1")
+"""Each page has a loopback address of its own, as the site limits each address."""
 
 _ASKED_AGAIN = {"games": "my_games", "results": "recent_games"}
 
@@ -132,8 +135,11 @@ def _keep_pages_open(
     numbers = iter(range(int(count)))
 
     async def open_some() -> None:
-        for _ in numbers:
-            page = await TCP4ClientEndpoint(reactor, host, int(port)).connect(factory)
+        for number in numbers:
+            source = str(FIRST_ADDRESS + number), 0
+            page = await TCP4ClientEndpoint(reactor, host, int(port), bindAddress=source).connect(
+                factory
+            )
             await page.loaded
 
     async def open_all() -> None:
