@@ -108,8 +108,7 @@ function askToLeave(table, how) {
 
 /** @param {Game} game */
 function resultRow(game) {
-  const dismiss = () =>
-    ask("dismiss_result", { parlor: game.parlor, game_id: game.game_id });
+  const dismiss = () => ask("dismiss_result", { parlor: game.parlor, game_id: game.game_id });
   return h(
     "li",
     {},
