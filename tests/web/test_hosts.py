@@ -50,7 +50,7 @@ async def hosts(world):
         site.path.write_text(yaml.safe_dump(settings))
         books = settings["bookkeeper"]["jid"]
         path = write_second_host(world, site.url, parlors, bookkeeper=books, **keys)
-        site.second = await world.spawn_host(path)
+        site.second, site.second_path = await world.spawn_host(path), path
         site.first = await world.spawn_host(site.path)
         site.guest = await site.tab()
         await site.guest.ok("watch_lobby")
@@ -164,6 +164,22 @@ async def test_a_frozen_host_is_shown_closed_and_then_open_again(hosts):
     site.second.process.send_signal(signal.SIGCONT)
     await until(lambda: lobby(site)[0]["is_open"])
     assert [each["id"] for each in await tab.items("my_games")] == [tab.table]
+
+
+@ensureDeferred
+async def test_the_lobby_is_whole_again_after_either_host_restarts(hosts, world):
+    site = await hosts(REMOTE)
+    await world.table(REMOTE["jid"], "x")
+    site.first.kill()
+    site.first = await world.spawn_host(site.path)
+    await until(lambda: "Play at" in site.first.log.read_text())
+    site.guest = await site.tab()
+    await site.guest.ok("watch_lobby")
+    await until(lambda: lobby(site) and len(lobby(site)[0]["tables"]) == 1)
+    site.second.kill()
+    site.second = await world.spawn_host(site.second_path)
+    await world.table(REMOTE["jid"], "y")
+    await until(lambda: len(lobby(site)[0]["tables"]) == 2)
 
 
 @ensureDeferred
