@@ -118,14 +118,14 @@ class TableSession(Stay):
 
     def unwatch(self, tab: Connection) -> None:
         self.tabs.pop(tab, None)
-        self.keep_for(0)
+        self.keep_for(self._kept_until - self._clock.seconds())
 
     def keep_for(self, seconds: float) -> None:
         """With no tab, it waits a little in any case: this may be only a reload."""
         now, least = self._clock.seconds(), SLOW_GRACE if self.is_slow else self._grace_seconds
-        self._kept_until = max(self._kept_until, now + seconds)
+        self._kept_until = now + seconds
         if not self.tabs and self in self.crowd:
-            self._grace.set(max(self._kept_until - now, min(least, self._grace_seconds)), self.end)
+            self._grace.set(max(seconds, min(least, self._grace_seconds)), self.end)
 
     async def current_view(self, patience: float) -> TableView:
         """Raises `TimeoutError`, or the `Problem` for which the session has ended."""

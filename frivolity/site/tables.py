@@ -206,7 +206,9 @@ class Tables:
         if not (session := visitor.sessions().get(table_id)):
             if len(self._crowds.get(table_id, ())) >= MAX_OCCUPANTS:
                 raise Problem("room_full")
-            if not (summary := await self._parlors.open(visitor, table_id, parlor)):
+            with visitor.kept():
+                summary = await self._parlors.open(visitor, table_id, parlor)
+            if not summary:
                 raise Problem("table_closed")
             session = visitor.join(summary)
         session.watch(stand_in := Connection(lambda event: None, lambda: None))

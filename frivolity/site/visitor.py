@@ -1,8 +1,8 @@
 """The Volity player behind one browser, however many tabs it has open."""
 
 import secrets
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar
 from weakref import WeakValueDictionary
@@ -64,6 +64,7 @@ class Visitor(Player):
         self.tabs: set[Connection] = set()
         self.blocks: set[str] = set()
         self._needs = needs
+        self._requests = 0
         self._expiry = Alarm(network.clock)
 
     def startService(self) -> None:
@@ -77,6 +78,15 @@ class Visitor(Player):
     def tab_closed(self, tab: Connection) -> None:
         self.tabs.discard(tab)
         self._expire_if_idle()
+
+    @contextmanager
+    def kept(self) -> Iterator[None]:
+        """It does not expire while a request of its own is under way."""
+        self._requests += 1
+        try:
+            yield
+        finally:
+            self._requests -= 1
 
     def tell(self, event: Event) -> None:
         for tab in list(self.tabs):
@@ -137,7 +147,7 @@ class Visitor(Player):
 
     def _expire(self) -> None:
         """A program that polls has no tab, and stays for as long as it is at a table."""
-        if self.visits:
+        if self.visits or self._requests:
             self._expiry.set(1, self._expire)
         else:
             self._needs.dismiss(self)

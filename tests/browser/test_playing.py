@@ -215,7 +215,7 @@ def test_the_generic_view_searches_hundreds_of_moves(visitor):
     expect(board(page)).to_contain_text("<img src=x onerror=alert(1)>")
     page.get_by_label("Find a move").press_sequentially("437")
     press(page, "Pick 437")
-    expect(status(page)).to_have_text("The game is over.")
+    expect(status(page)).to_have_text("Not everyone had played, so the game does not count.")
 
 
 def test_the_generic_view_has_forms_for_unlisted_moves(visitor):

@@ -83,9 +83,9 @@ async def test_a_parlor_that_does_not_answer_is_shown_as_not_open(website):
 
 @ensureDeferred
 async def test_a_program_plays_by_polling_and_may_send_a_move_again(website):
-    site = await website()
+    site = await website(grace_seconds=0)
     x, o = await site.playing()
-    program = Caller((await site.tab()).me["account"])
+    program = Caller(site.app.visitors.guest_account("program"))
 
     def ask(operation, **fields):
         return site.app.operations.call(operation, program, {"table": x.table, **fields})

@@ -12,6 +12,7 @@ const UNANSWERED = ["offline", "unanswered", "table_out_of_reach", "no_answer", 
 export class Table {
   calls = [];
   people = [];
+  id;
   rules;
   game;
   terms;
