@@ -137,9 +137,9 @@ def _keep_pages_open(
     async def open_some() -> None:
         for number in numbers:
             source = str(FIRST_ADDRESS + number), 0
-            page = await TCP4ClientEndpoint(reactor, host, int(port), bindAddress=source).connect(
-                factory
-            )
+            page: Any = await TCP4ClientEndpoint(
+                reactor, host, int(port), bindAddress=source
+            ).connect(factory)
             await page.loaded
 
     async def open_all() -> None:

@@ -178,7 +178,7 @@ async def test_the_lobby_is_whole_again_after_either_host_restarts(hosts, world)
     await until(lambda: lobby(site) and len(lobby(site)[0]["tables"]) == 1)
     site.second.kill()
     site.second = await world.spawn_host(site.second_path)
-    await world.table(REMOTE["jid"], "y")
+    await world.table(REMOTE["jid"], "o")
     await until(lambda: len(lobby(site)[0]["tables"]) == 2)
 
 
