@@ -1,7 +1,9 @@
 """Parlors, a bookkeeper and a factory together, through a real server."""
 
 import json
+from contextlib import closing
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 import yaml
@@ -18,6 +20,9 @@ from frivolity.parlor import outbox
 from frivolity.protocol.errors import Code, Fault
 from frivolity.protocol.jids import bare, resource
 from frivolity.protocol.states import State
+from frivolity.store.database import StoreError
+from frivolity.store.records import Records
+from frivolity.store.tables import Store
 from tests.wire.guest import Guest, start_game, until
 from tests.wire.world import PASSWORD, free_ports
 
@@ -73,7 +78,8 @@ class Site:
         return self.host.supervisor.by_account[bare(self.keys["bookkeeper"]["jid"])]
 
     def records(self):
-        return list(self.books._store._store.records.search())
+        with closing(Store.read_only(self.host.config.state_dir)) as store:
+            return list(store.records.search())
 
     async def bring_back(self):
         await self.host.supervisor.restart(self.books.jid)
@@ -197,8 +203,8 @@ async def test_a_hanged_villager_may_leave_and_still_shares_the_win(world):
 
     # The four share what the wolf has lost.
     question = books["jid"], "frivolity.get_ladders", WEREWOLF
-    records = host.supervisor.by_account[bare(books["jid"])]._store._store.records
-    await until(records.ratings.ladders)
+    with closing(Store.read_only(host.config.state_dir)) as store:
+        await until(store.records.ratings.ladders)
     (ladder,) = await wolf.player.ask(*question)
     ratings = {each["players"][0]: each["rating"] for each in ladder["entries"]}
     assert ratings == {**dict.fromkeys(accounts(*villagers), 1524), bare(wolf.player.jid): 1405}
@@ -234,7 +240,7 @@ async def test_a_game_outlives_a_restart_of_the_bookkeeper(world):
     await start_game(x, o)
     await x_wins(x, o)
     assert len(await until(site.records)) == 1
-    assert not site.books._store._store.records.open_record(x.referee)
+    assert not site.books._store._reader.records.open_record(x.referee)
 
 
 @one_mode
@@ -264,7 +270,7 @@ async def test_a_player_who_began_during_an_outage_and_left_does_not_cost_the_re
     await x.ask("volity.suspend_game")
     spare = await substitute(world, o)
     await start_game(x, spare)
-    assert site.books._store._store.records.open_record(x.referee)
+    assert site.books._store._reader.records.open_record(x.referee)
     await x_wins(x, spare)
     (record,) = await until(site.records)
     assert record["seats"]["o"] == accounts(o, spare)
@@ -319,15 +325,15 @@ async def test_an_outage_that_the_bookkeeper_never_saw_costs_no_record(world, mo
 
 @one_mode
 @ensureDeferred
-async def test_a_record_waits_out_a_full_disk(world):
+async def test_a_record_waits_out_a_full_disk(world, monkeypatch):
     site = await Site.open(world)
     x, o = await world.table(site.parlor.jid, "x", "o")
     await start_game(x, o)
-    site.books._store._store.records._run("PRAGMA query_only = ON")
-    await x_wins(x, o)
-    await until(lambda: site.books._problem)
-    assert not site.records()
-    site.books._store._store.records._run("PRAGMA query_only = OFF")
+    with monkeypatch.context() as patch:  # The disk fills between the last move and the record.
+        patch.setattr(Records, "add", Mock(side_effect=StoreError("the disk is full")))
+        await x_wins(x, o)
+        await until(lambda: site.books._problem)
+        assert not site.records()
     assert len(await until(site.records)) == 1
 
 
