@@ -154,10 +154,9 @@ class Parlors:
             raise Problem("table_out_of_reach")
         return {**last, "is_mine": False}
 
-    async def open(self, asker: Entity, table_id: str, parlor: str = "") -> TableDetails | None:
+    async def open(self, asker: Entity, table_id: str) -> TableDetails | None:
         """Like `table`, but a slow table is woken, and its `room` is one that can be entered."""
-        parlor = parlor if parlor and self.group_of(parlor) == [parlor] else ""
-        if not ((table := await self.table(asker, table_id, parlor)) and table["slow"]):
+        if not ((table := await self.table(asker, table_id)) and table["slow"]):
             return table
         jid = self.jid_of(jids.bare(table["referee"]))
         try:

@@ -199,15 +199,13 @@ class Tables:
         return session
 
     @asynccontextmanager
-    async def at_table(
-        self, visitor: Visitor, table_id: str, parlor: str = ""
-    ) -> AsyncIterator[TableSession]:
+    async def at_table(self, visitor: Visitor, table_id: str) -> AsyncIterator[TableSession]:
         """Bring a visitor into a room, with its tabs that follow. It stays for the usual grace."""
         if not (session := visitor.sessions().get(table_id)):
             if len(self._crowds.get(table_id, ())) >= MAX_OCCUPANTS:
                 raise Problem("room_full")
             with visitor.kept():
-                summary = await self._parlors.open(visitor, table_id, parlor)
+                summary = await self._parlors.open(visitor, table_id)
             if not summary:
                 raise Problem("table_closed")
             session = visitor.join(summary)
