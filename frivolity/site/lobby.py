@@ -70,8 +70,12 @@ class Lobby(Loop):
         people.on_change.append(lambda person: self.wake())
 
     @operation(Who.ANYONE, Rate.REQUEST)
-    def watch_lobby(self, caller: Caller, request: Request) -> None:
+    async def watch_lobby(self, caller: Caller, request: Request) -> None:
         (tab := caller.listener).look_at(self.tabs.discard)
+        looks = tab.looks
+        await self._parlors.refresh()
+        if tab.looks != looks:
+            return
         if not self.tabs:
             self._messages = self._encode()
         self.tabs.add(tab)

@@ -1,5 +1,6 @@
 """The site's parlors and their tables, as calls tell of them. A browser can name no others."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -86,8 +87,12 @@ class Parlors:
         return self.description(parlor, offer)
 
     async def refresh(self) -> bool:
-        """Whether the offer of each of this host's parlors is known."""
-        return all(it in self._offers for it in self.running() if it not in self.directory.remote)
+        """Ask those of this host's parlors that have yet to publish. Says whether all are known."""
+        missing = self.running().keys() - self._offers.keys() - self.directory.remote.keys()
+        for parlor in missing - self.directory.silent:
+            with suppress(Problem):
+                await self.describe(parlor)
+        return missing <= self._offers.keys()
 
     def description(self, parlor: str, rules: Rules) -> dict[str, Value]:
         """All that a page needs to show the game of an offer or of a table."""

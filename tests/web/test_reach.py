@@ -76,9 +76,12 @@ async def test_the_lobby_is_bounded_and_leaves_out_hidden_tables(website, monkey
     await third.ok("rename", name="Thea")
     tab = await site.tab()
     await tab.ok("watch_lobby")
-    tables = tab.latest("lobby")["games"][0]["tables"]
-    assert [table["id"] for table in tables] == [third.table, second.table]
-    assert tables[0]["people"] == ["Thea (guest)"]
+
+    def listed():
+        return {it["id"]: it["people"] for it in tab.latest("lobby")["games"][0]["tables"]}
+
+    await until(lambda: list(listed()) == [third.table, second.table])
+    assert listed()[third.table] == ["Thea (guest)"]
 
 
 @ensureDeferred
