@@ -1,4 +1,4 @@
-"""What admins can change in the books: void a game, rebuild the ratings, anonymise a player."""
+"""What admins can correct: void a game, rebuild the ratings, anonymise a player."""
 
 from functools import cached_property
 from typing import Any

@@ -123,7 +123,7 @@ class Autopilot(Visit):
             if refusal.tokens[0] == "volity.referee_not_ready":
                 again = RETRY_SECONDS
         except Fault as fault:
-            if fault.is_passing:
+            if fault.is_temporary:
                 again = RETRY_SECONDS
         finally:
             if self._acting_on == news:

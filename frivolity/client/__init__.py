@@ -1,1 +1,1 @@
-"""A Volity player in Python, for bots, the command line and the browser's gateway."""
+"""A Volity player in Python, for bots, the command line and the site."""

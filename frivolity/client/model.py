@@ -22,7 +22,7 @@ _CLEAR_READINESS = {*_SETTINGS, *_STATE_AFTER, "receive_state", "player_sat", "p
 
 
 @dataclass
-class Play:
+class HeardGame:
     """One game. It outlasts its end, so that a client can go on showing the last position."""
 
     calls: list[Call] = field(default_factory=list)
@@ -38,7 +38,7 @@ class TableModel:
         self.ready: set[str] = set()
         self.required: list[str] = []
         self.settings: dict[str, Value] = {}
-        self.play: Play | None = None
+        self.play: HeardGame | None = None
         self.is_current = False
         """Whether we have had a whole burst, and have missed nothing since."""
         self.latest: defaultdict[str, Value] = defaultdict(dict)
@@ -88,7 +88,7 @@ class TableModel:
             case "game_has_started", _ if self.play and self.in_game:
                 self._calls = self.play.calls = []
             case "start_game" | "game_has_started", _:
-                self.play = Play()
+                self.play = HeardGame()
                 self._calls = self.play.calls
             case "end_game", _ if self.play:
                 self.play.over, self.settings["kill_game"] = True, False

@@ -158,7 +158,7 @@ class Visit(Stay, TableModel):
             if self.subscribes:
                 await self.ask("frivolity.subscribe")
         except Fault as fault:
-            if fault.is_passing:
+            if fault.is_temporary:
                 raise
             self.subscribes = False
         await self.ask("volity.send_state")

@@ -18,7 +18,7 @@ from frivolity.protocol.errors import Fault
 from frivolity.protocol.messages import Message
 from frivolity.runtime.clock import date
 from frivolity.runtime.pacing import Alarm
-from frivolity.service.limits import RateLimit
+from frivolity.runtime.rate_limit import RateLimit
 from frivolity.store.database import StoreError
 from frivolity.store.notices import Channel, Medium
 from frivolity.store.tables import Store

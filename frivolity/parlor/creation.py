@@ -4,7 +4,7 @@ import base64
 import secrets
 
 from frivolity.game.ruleset import load_ruleset
-from frivolity.parlor.shared import Shared
+from frivolity.parlor.context import ParlorContext
 from frivolity.parlor.storage import StoredTable
 from frivolity.protocol import jids
 from frivolity.protocol.errors import Fault, over_limit
@@ -17,18 +17,18 @@ from frivolity.table import booking, effects, snapshot
 from frivolity.table.table import Table
 
 
-async def store_table(shared: Shared, spec: TableSpec, caller: str) -> StoredTable | KeyRow:
+async def store_table(context: ParlorContext, spec: TableSpec, caller: str) -> StoredTable | KeyRow:
     """The new table, or else the one that has this key already."""
-    settings, now = shared.settings, date(shared.account.network.clock)
+    settings, now = context.settings, date(context.account.network.clock)
     is_exempt = bool(spec.origin and spec.origin.exempt)
     creator = jids.bare(jids.normalize(spec.creator) if spec.creator and not is_exempt else caller)
     quotas = {} if is_exempt else spec.quotas
     table_id = base64.b32encode(secrets.token_bytes(10)).decode().lower()
     room = f"{table_id}@{settings.muc}"
     facts = TableFacts(table_id, jids.bare(settings.jid), settings.game, room, creator, now)
-    table = Table(facts.referee, load_ruleset(settings.game), shared.policy, creator)
+    table = Table(facts.referee, load_ruleset(settings.game), context.policy, creator)
     booking.arrange(table, spec)
-    row, epoch = TableRow(facts, dump(snapshot.take(table)), False, None), shared.uptime.seconds()
+    row, epoch = TableRow(facts, dump(snapshot.take(table)), False, None), context.uptime.seconds()
 
     def write(store: Store) -> StoredTable | KeyRow:
         if known := spec.key and store.bookings.find(facts.parlor, spec.key):
@@ -46,7 +46,7 @@ async def store_table(shared: Shared, spec: TableSpec, caller: str) -> StoredTab
             stored.write(store, stored.changes(table, [effects.Save()], epoch, now, False))
         return stored
 
-    return await shared.commits.store.run(write)
+    return await context.commits.store.run(write)
 
 
 def delete_table(store: Store, table_id: str, table: Table, now: float) -> None:

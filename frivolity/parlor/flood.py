@@ -5,7 +5,7 @@ from xml.etree.ElementTree import Element
 
 from frivolity.protocol import jids
 from frivolity.runtime import background
-from frivolity.service.limits import RateLimit
+from frivolity.runtime.rate_limit import RateLimit
 from frivolity.xmpp import ownership
 from frivolity.xmpp.entity import Entity
 from frivolity.xmpp.errors import Unreachable

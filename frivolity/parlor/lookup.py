@@ -7,9 +7,9 @@ import msgspec
 from frivolity.config.parlor import ParlorSettings
 from frivolity.game.ruleset import Ruleset, load_ruleset
 from frivolity.parlor import listing, seat_index
+from frivolity.parlor.context import ParlorContext
 from frivolity.parlor.referees import Referees
 from frivolity.parlor.replays import brief
-from frivolity.parlor.shared import Shared
 from frivolity.protocol import jids
 from frivolity.protocol.calls import rpc
 from frivolity.protocol.errors import Fault, over_limit
@@ -29,11 +29,11 @@ GAMES_AT_ONCE = 100
 
 
 class Lookup:
-    def __init__(self, tables: Referees, shared: Shared) -> None:
+    def __init__(self, tables: Referees, context: ParlorContext) -> None:
         self._tables = tables
-        self._shared = shared
-        self._store = shared.commits.store
-        self._parlor = jids.bare(shared.settings.jid)
+        self._context = context
+        self._store = context.commits.store
+        self._parlor = jids.bare(context.settings.jid)
 
     async def open_tables(self, account: str) -> list[Value]:
         """The newest that are listed and have people, and then slow ones that seek players."""
@@ -43,7 +43,7 @@ class Lookup:
             if each.is_listed_in_lobby and (listed := each.runner.listed).is_in_use
         )
         shown = list(islice(awake, TABLES_SHOWN))
-        ruleset = self._shared.settings.game
+        ruleset = self._context.settings.game
 
         def seeking(store: Store) -> list[tuple[TableFacts, list[SeatRow]]]:
             found = store.seeking(self._parlor, TABLES_SHOWN)
@@ -57,14 +57,14 @@ class Lookup:
         account = jids.bare(caller)
         if referee := await self._tables.find(table_id):
             summary = listing.summary(referee.facts, referee.runner.listed, account)
-            return summary | offer(referee.table.ruleset, self._shared.settings)
+            return summary | offer(referee.table.ruleset, self._context.settings)
         row, seats = await self._store.read(
             lambda store: (self._tables.row(store, table_id), store.seats.at(table_id))
         )
         if not row or table_id in self._tables.unloadable:
             raise self._not_found(table_id)
         summary = listing.summary_asleep(row.facts, seats, account)
-        return summary | offer(load_ruleset(row.facts.ruleset), self._shared.settings)
+        return summary | offer(load_ruleset(row.facts.ruleset), self._context.settings)
 
     @rpc("frivolity.open_table")
     async def open_table(self, caller: str, table_id: str) -> str:
@@ -78,11 +78,11 @@ class Lookup:
                 return referee.room.jid
             if referee.running:
                 break
-        raise Fault.of("no_room_yet", muc=self._shared.settings.muc)
+        raise Fault.of("no_room_yet", muc=self._context.settings.muc)
 
     @rpc("frivolity.get_games_of")
     async def get_games_of(self, caller: str, account: str, start: int = 0) -> Value:
-        if caller != self._shared.publisher.site and account != jids.bare(caller):
+        if caller != self._context.publisher.site and account != jids.bare(caller):
             raise Fault.of("ask_only_about_yourself")
         return msgspec.to_builtins(await self._games_of(account, start))
 
@@ -117,7 +117,7 @@ class Lookup:
 
     def require_space(self) -> None:
         """For one more table in memory."""
-        limit = self._shared.settings.limits.tables_per_parlor
+        limit = self._context.settings.limits.tables_per_parlor
         if len(self._tables.by_id) + len(self._tables.to_load) + self._tables.arriving >= limit:
             raise over_limit("tables_per_parlor", limit)
         descriptors.require_spare()
@@ -138,16 +138,16 @@ class Lookup:
             stored = await self._store.read(lambda store: store.seats.of(account, parlor, most))
             rows = [row for row in stored if row.table_id not in live]
         for table_id, referee in live.items():
-            await self._shared.commits.flush(referee.runner)
+            await self._context.commits.flush(referee.runner)
             del states[table_id]
             for row in seat_index.rows_of(referee.facts, referee.table, referee.runner.epoch):
                 if row.account == account:
                     rows.append(row)
                     states[table_id] = row.state
-        now = self._shared.uptime.seconds(), date(self._shared.account.network.clock)
+        now = self._context.uptime.seconds(), date(self._context.account.network.clock)
         shown = sorted(rows, key=seat_index.urgency)[start : start + GAMES_AT_ONCE]
         return AccountGames(
-            load_ruleset(self._shared.settings.game).name,
+            load_ruleset(self._context.settings.game).name,
             [seat_index.held_seat(row, *now) for row in shown],
             [UnseenResult(table_id, brief(record)) for table_id, record in results],
             len(states),

@@ -4,7 +4,7 @@ from twisted.internet.interfaces import IReactorTime
 from twisted.logger import Logger
 
 from frivolity.notices.occasions import notices_of
-from frivolity.parlor.shared import Shared
+from frivolity.parlor.context import ParlorContext
 from frivolity.parlor.storage import StoredTable
 from frivolity.protocol import jids
 from frivolity.runtime.background import Loop
@@ -22,11 +22,11 @@ log = Logger()
 class NoticeReviews(Loop):
     """It reads each table from the store, one at a time, and wakes none."""
 
-    def __init__(self, shared: Shared, clock: IReactorTime) -> None:
+    def __init__(self, context: ParlorContext, clock: IReactorTime) -> None:
         super().__init__("notice reviews", clock, self._review_next, StoreError)
-        self._shared = shared
-        self._parlor = jids.bare(shared.settings.jid)
-        self._store = shared.commits.store
+        self._context = context
+        self._parlor = jids.bare(context.settings.jid)
+        self._store = context.commits.store
         self._clock = clock
         self._rested_at = 0.0
 
@@ -71,9 +71,9 @@ class NoticeReviews(Loop):
         return max(took, 0)
 
     def _notices_at(self, stored: StoredTable) -> list[Notice]:
-        uptime = self._shared.uptime.seconds()
+        uptime = self._context.uptime.seconds()
         try:
-            table = stored.restore(self._shared.policy)
+            table = stored.restore(self._context.policy)
             is_timed = table.terms.is_slow and stored.epoch is not None
             epoch = (stored.epoch or 0) if is_timed else uptime - table.now
             return notices_of(stored.facts.id, table, epoch, {}, stored.time_of(table, uptime))

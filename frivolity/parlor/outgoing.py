@@ -4,7 +4,7 @@ import secrets
 
 from twisted.logger import Logger
 
-from frivolity.parlor.shared import Shared
+from frivolity.parlor.context import ParlorContext
 from frivolity.protocol import jids
 from frivolity.protocol.errors import Fault, Refusal, over_limit
 from frivolity.protocol.values import Value
@@ -19,21 +19,21 @@ log = Logger()
 
 
 class Outgoing:
-    def __init__(self, referee: Entity, room: str, shared: Shared) -> None:
+    def __init__(self, referee: Entity, room: str, context: ParlorContext) -> None:
         self._referee = referee
         self._room = room
-        self._shared = shared
+        self._context = context
         self._bots_on_order = 0
 
     async def authorize(
         self, table: Table, question: effects.Authorize
     ) -> events.Allowed | events.Refused:
         """Only a bookkeeper that says no stops a game. One that is absent or broken does not."""
-        bookkeeper, seed = self._shared.settings.bookkeeper, secrets.token_hex(16)
+        bookkeeper, seed = self._context.settings.bookkeeper, secrets.token_hex(16)
         if not (bookkeeper and table.settings.record_games and question.players):
             return events.Allowed(seed)
         try:
-            verdict = await self._shared.account.call(
+            verdict = await self._context.account.call(
                 bookkeeper,
                 "volity.prepare_game",
                 self._referee.jid,
@@ -55,7 +55,7 @@ class Outgoing:
             "player": request.inviter,
             "table": self._room,
             "referee": self._referee.jid,
-            "parlor": self._shared.settings.jid,
+            "parlor": self._context.settings.jid,
             "ruleset": ruleset.uri,
             "name": ruleset.name,
             **({"message": request.text} if request.text else {}),
@@ -69,7 +69,7 @@ class Outgoing:
             raise Refusal("volity.relay_failed", request.invitee) from None
 
     async def ask_factory(self, request: effects.AskFactory) -> Value:
-        limit = self._shared.policy.bots_per_table
+        limit = self._context.policy.bots_per_table
         if self._bots_on_order >= limit:
             raise over_limit("bots_per_table", limit)
         self._bots_on_order += 1

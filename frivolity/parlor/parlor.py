@@ -15,6 +15,7 @@ from frivolity.notices.calls import NoticeCalls
 from frivolity.notices.channels import Channels
 from frivolity.notices.sender import Sender
 from frivolity.parlor.commits import CommitBatcher
+from frivolity.parlor.context import ParlorContext
 from frivolity.parlor.creation import store_table
 from frivolity.parlor.listing import fewest_players
 from frivolity.parlor.lookup import Lookup, offer
@@ -24,7 +25,6 @@ from frivolity.parlor.publisher import Publisher
 from frivolity.parlor.referee import Referee
 from frivolity.parlor.referees import Referees
 from frivolity.parlor.replays import Replays
-from frivolity.parlor.shared import Shared
 from frivolity.parlor.uptime import Uptime
 from frivolity.protocol import jids
 from frivolity.protocol.calls import Parameter, Signature, declared_in, rpc
@@ -79,7 +79,7 @@ class Parlor(GameService[ParlorSettings]):
         self._publisher = Publisher(
             self, guests_and_bans.site, partial(self.get_lobby, guests_and_bans.site)
         )
-        self._shared = Shared(
+        self._context = ParlorContext(
             settings,
             _policy(settings, guests_and_bans),
             commits,
@@ -91,8 +91,8 @@ class Parlor(GameService[ParlorSettings]):
             self._publisher,
             self._release,
         )
-        self._tables = Referees(network, self._shared)
-        self._lookup = Lookup(self._tables, self._shared)
+        self._tables = Referees(network, self._context)
+        self._lookup = Lookup(self._tables, self._context)
         self._saved_at = clock.seconds()
         self.referees = self._tables.by_id
         self._tables_started = 0
@@ -103,7 +103,7 @@ class Parlor(GameService[ParlorSettings]):
         if channels.is_offered:
             sender = Sender(self, lambda: self.settings, channels, self._store, self.uptime.seconds)
             sender.setServiceParent(self)
-            NoticeReviews(self._shared, clock).setServiceParent(self)
+            NoticeReviews(self._context, clock).setServiceParent(self)
 
     @property
     def is_busy(self) -> bool:
@@ -114,10 +114,10 @@ class Parlor(GameService[ParlorSettings]):
 
     def reconfigure(self, settings: ParlorSettings) -> None:
         super().reconfigure(settings)
-        self._shared.settings = self.outbox.settings = settings
-        self._shared.policy = _policy(settings, self._guests_and_bans)
+        self._context.settings = self.outbox.settings = settings
+        self._context.policy = _policy(settings, self._guests_and_bans)
         for referee in self.referees.values():
-            referee.table.policy = self._shared.policy
+            referee.table.policy = self._context.policy
         self._publisher.review_offer()
 
     def link_up(self) -> None:
@@ -193,7 +193,7 @@ class Parlor(GameService[ParlorSettings]):
             "online": self.is_online,
             "load": len(self.referees),
             "factories": [each.jid for each in settings.factories],
-            "fewest_players": fewest_players(settings.game, self._shared.policy.guard),
+            "fewest_players": fewest_players(settings.game, self._context.policy.guard),
             "tables": await self._lookup.open_tables(jids.bare(caller)),
         }
 
@@ -271,7 +271,7 @@ class Parlor(GameService[ParlorSettings]):
             raise Fault.of("player_is_banned")
         self._lookup.require_space()
         with self._tables.place_held():
-            stored = await store_table(self._shared, spec, caller)
+            stored = await store_table(self._context, spec, caller)
             return stored if isinstance(stored, KeyRow) else self._tables.add(stored)
 
     def _find_key(self, key: str) -> Deferred[KeyRow | None]:

@@ -11,11 +11,11 @@ from twisted.logger import Logger
 
 from frivolity.parlor import listing
 from frivolity.parlor.chat import Chat
+from frivolity.parlor.context import ParlorContext
 from frivolity.parlor.flood import FloodGuard
 from frivolity.parlor.phases import NEXT, Phase
 from frivolity.parlor.referee_admin import RefereeAdmin
 from frivolity.parlor.runner import Runner
-from frivolity.parlor.shared import Shared
 from frivolity.parlor.storage import StoredTable
 from frivolity.parlor.table_bots import TableBots
 from frivolity.protocol import jids
@@ -53,15 +53,15 @@ class Referee(Entity):
 
     role = "referee"
 
-    def __init__(self, stored: StoredTable, network: Network, shared: Shared) -> None:
+    def __init__(self, stored: StoredTable, network: Network, context: ParlorContext) -> None:
         facts = stored.facts
         super().__init__(facts.referee, network)
         self.facts = facts
         self.phase = Phase.JOINING
         self.room = Room(self, facts.room, "referee", self)
-        self.runner = Runner(stored, shared, self, self.room, self._follow_table, self._payer)
-        self.bots = TableBots(self, facts, shared)
-        self._shared = shared
+        self.runner = Runner(stored, context, self, self.room, self._follow_table, self._payer)
+        self.bots = TableBots(self, facts, context)
+        self._context = context
         self._floods = FloodGuard(self, self.room)
         self._waiters: list[Deferred[None]] = []
         self._last_call: float | None = None
@@ -144,17 +144,17 @@ class Referee(Entity):
 
     def admit(self, sender: str, is_call: bool) -> None:
         """A call's work is admitted in `on_call`, which can tell a move."""
-        self._shared.allowance.admit_sender(self._payer(sender), is_call)
+        self._context.allowance.admit_sender(self._payer(sender), is_call)
         if not is_call:
-            self._shared.allowance.admit_work(self._payer(sender))
+            self._context.allowance.admit_work(self._payer(sender))
         elif self.runner.backlog.is_muted(sender):
-            raise over_limit("unanswered_calls", self._shared.settings.limits.unanswered_calls)
+            raise over_limit("unanswered_calls", self._context.settings.limits.unanswered_calls)
 
     def charge(self, sender: str, work: float) -> None:
-        self._shared.allowance.charge(self._payer(sender), work)
+        self._context.allowance.charge(self._payer(sender), work)
 
     def on_discovery(self, answer: Callable[[], None]) -> None:
-        self._shared.commits.when_stored(self.runner, answer)
+        self._context.commits.when_stored(self.runner, answer)
 
     def _call_directly(self, sender: str, method: str, args: list[Value]) -> Deferred[Value]:
         """With the checks and limits of a call over the link. `args` must be `sendable`."""
@@ -167,7 +167,7 @@ class Referee(Entity):
     def on_call(self, request: Request) -> None:
         try:
             is_move = bool(self.table.playing) and request.method.startswith(_MOVES)
-            self._shared.allowance.admit_work(self._payer(request.sender), is_move)
+            self._context.allowance.admit_work(self._payer(request.sender), is_move)
         except Fault as fault:
             request.answer(fault)
         else:
@@ -176,12 +176,12 @@ class Referee(Entity):
     def _route(self, request: Request) -> None:
         sender = request.sender
         if request.method.startswith("admin."):
-            self._shared.commits.when_stored(self.runner, lambda: self._serve_admin(request))
+            self._context.commits.when_stored(self.runner, lambda: self._serve_admin(request))
         elif not self.is_ready:
             self.hurry()
             request.answer(Refusal("volity.referee_not_ready"))
         elif request.method in ("volity.get_info", "frivolity.get_access"):
-            self._shared.commits.when_stored(self.runner, lambda: serve(request, self))
+            self._context.commits.when_stored(self.runner, lambda: serve(request, self))
         elif request.method == "frivolity.get_chat" and sender in self.table.players:
             serve(request, self._chat)
         else:
@@ -282,8 +282,8 @@ class Referee(Entity):
 
     def _sleep_later(self) -> None:
         expecting = self._expecting_until - self.network.clock.seconds()
-        check = partial(self._shared.commits.when_stored, self.runner, self._sleep_if_idle)
-        self._alarm.set(max(self._shared.settings.sleep_after, expecting), check)
+        check = partial(self._context.commits.when_stored, self.runner, self._sleep_if_idle)
+        self._alarm.set(max(self._context.settings.sleep_after, expecting), check)
 
     def _sleep_if_idle(self) -> None:
         """Someone may have come, or been promised the room, during the last commit."""
@@ -297,26 +297,26 @@ class Referee(Entity):
 
     @cached_property
     def _chat(self) -> Chat:
-        return Chat(self.facts.id, self.room, self._shared.commits.store, self.network.clock)
+        return Chat(self.facts.id, self.room, self._context.commits.store, self.network.clock)
 
     def _payer(self, sender: str) -> str:
         """A parlor's bots share an account, as do its factories', so each table's count apart."""
         account = jids.bare(sender)
-        is_bot = sender in self.bots or self._shared.settings.recommends(account)
+        is_bot = sender in self.bots or self._context.settings.recommends(account)
         return self.jid if is_bot else account
 
     def _serve_admin(self, request: Request) -> None:
-        shared, clock = self._shared, self.network.clock
+        context, clock = self._context, self.network.clock
         admin = RefereeAdmin(
             self.runner,
             self.room,
-            shared.commits,
+            context.commits,
             clock,
             self.phase,
             self.facts.opened,
             self._last_call,
         )
-        serve_admin(request, shared.settings.admins, admin)
+        serve_admin(request, context.settings.admins, admin)
 
     def _enter(self, phase: Phase) -> None:
         assert phase in NEXT[self.phase], f"no way from {self.phase} to {phase}"
@@ -347,7 +347,7 @@ class Referee(Entity):
         self.runner.resume()
         if was_opening:
             self._opened.callback(None)
-        self._shared.commits.when_stored(self.runner, self._answer_waiters)
+        self._context.commits.when_stored(self.runner, self._answer_waiters)
 
     def _fail_to_open(self, why: str, was_refused: bool = False) -> None:
         if self.phase is not Phase.OPENING:
@@ -375,8 +375,8 @@ class Referee(Entity):
                 return
             if phase is Phase.CLOSING:
                 self._enter(Phase.CLOSED)
-            if self.running and not self._shared.outbox.is_sending_for(self.facts.id):
-                await self._shared.release(self.facts.id)
+            if self.running and not self._context.outbox.is_sending_for(self.facts.id):
+                await self._context.release(self.facts.id)
         if self.running:
             self._alarm.set(backoff(attempts), partial(self._give_up_room, attempts + 1))
 

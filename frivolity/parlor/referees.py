@@ -11,9 +11,9 @@ from twisted.internet.task import Cooperator, SchedulerStopped, deferLater
 from twisted.logger import Logger
 
 from frivolity.parlor import creation, listing, sleep
+from frivolity.parlor.context import ParlorContext
 from frivolity.parlor.deadlines import Deadlines
 from frivolity.parlor.referee import Referee
-from frivolity.parlor.shared import Shared
 from frivolity.parlor.storage import StoredTable
 from frivolity.protocol import jids
 from frivolity.runtime import background
@@ -34,7 +34,7 @@ class Referees(MultiService):
     Its coroutines raise `StoreError`.
     """
 
-    def __init__(self, network: Network, shared: Shared) -> None:
+    def __init__(self, network: Network, context: ParlorContext) -> None:
         super().__init__()
         self.by_id: dict[str, Referee] = {}
         """In the order in which they came."""
@@ -44,13 +44,13 @@ class Referees(MultiService):
         self.arriving = 0
         """How many are being created or woken."""
         self._network = network
-        self._shared = shared
-        self._parlor = jids.bare(shared.settings.jid)
-        self._store = shared.commits.store
+        self._context = context
+        self._parlor = jids.bare(context.settings.jid)
+        self._store = context.commits.store
         self._changing = DeferredLock()
         self._background = Cooperator(scheduler=partial(network.clock.callLater, 0))
         self._deadlines = Deadlines(
-            self._parlor, self._store, network.clock, shared.uptime, self._expire
+            self._parlor, self._store, network.clock, context.uptime, self._expire
         )
         self._deadlines.setServiceParent(self)
 
@@ -64,7 +64,7 @@ class Referees(MultiService):
 
     def add(self, stored: StoredTable) -> Referee:
         """It has yet to be started, with `setServiceParent`."""
-        referee = self.by_id[stored.facts.id] = Referee(stored, self._network, self._shared)
+        referee = self.by_id[stored.facts.id] = Referee(stored, self._network, self._context)
         return referee
 
     @contextmanager
@@ -94,10 +94,10 @@ class Referees(MultiService):
 
     async def release(self, table_id: str) -> None:
         """Delete a closed table, or else put it to sleep."""
-        await self._shared.commits.flush(self.by_id[table_id].runner)
+        await self._context.commits.flush(self.by_id[table_id].runner)
         async with self._changing:
             referee = self.by_id[table_id]
-            table, now = referee.table, self._shared.uptime.seconds()
+            table, now = referee.table, self._context.uptime.seconds()
             if table.closed:
                 when = date(self._network.clock)
                 await self._store.run(lambda it: creation.delete_table(it, table_id, table, when))
@@ -142,7 +142,7 @@ class Referees(MultiService):
 
     async def _wake(self, table_id: str) -> None:
         """It gets a new room, since the old may be someone else's, or barred by the server."""
-        room = f"{table_id}.{secrets.token_hex(4)}@{self._shared.settings.muc}"
+        room = f"{table_id}.{secrets.token_hex(4)}@{self._context.settings.muc}"
         if table_id not in self.by_id and (stored := await self._read(table_id, is_asleep=True)):
             await self._store.run(lambda store: store.wake(table_id, room))
             stored.facts = stored.facts._replace(room=room)
@@ -154,7 +154,7 @@ class Referees(MultiService):
             if not (stored and self.running):
                 return
             try:
-                is_done = await sleep.pass_deadline(stored, self._shared, self._network.clock)
+                is_done = await sleep.pass_deadline(stored, self._context, self._network.clock)
             except StoreError:
                 raise
             except Exception:

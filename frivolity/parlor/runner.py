@@ -11,10 +11,10 @@ from twisted.python.failure import Failure
 from frivolity.parlor import listing
 from frivolity.parlor.backlog import Backlog
 from frivolity.parlor.commits import Write
+from frivolity.parlor.context import ParlorContext
 from frivolity.parlor.outgoing import Outgoing
 from frivolity.parlor.publisher import Published
 from frivolity.parlor.room_members import RoomMembers
-from frivolity.parlor.shared import Shared
 from frivolity.parlor.storage import Changes, StoredTable
 from frivolity.parlor.uptime import EPSILON, TOLERANCE, TimeoutScheduler
 from frivolity.protocol.errors import Fault, internal_error, over_limit
@@ -50,26 +50,26 @@ class Runner:
     def __init__(
         self,
         stored: StoredTable,
-        shared: Shared,
+        context: ParlorContext,
         address: Entity,
         room: Room,
         on_commit: Callable[[], None],
         payer_of: Callable[[str], str],
     ) -> None:
         self._stored = stored
-        self._shared = shared
+        self._context = context
         self._address = address
         self._room = room
         self._on_commit = on_commit
         self._payer_of = payer_of
-        self._outgoing = Outgoing(address, room.jid, shared)
+        self._outgoing = Outgoing(address, room.jid, context)
         self._members = RoomMembers(address, room)
-        self._commits = shared.commits
+        self._commits = context.commits
         self._clock = address.network.clock
-        self.table = self._stored.restore(self._shared.policy)
+        self.table = self._stored.restore(self._context.policy)
         self._published = Published(self.table)
         self.scheduler = TimeoutScheduler(
-            self._clock, shared.uptime, self._on_deadline, self.table.now, stored.epoch or 0.0
+            self._clock, context.uptime, self._on_deadline, self.table.now, stored.epoch or 0.0
         )
         self.backlog = Backlog(address)
         self._turn: list[tuple[Request | None, list[effects.Effect]]] = []
@@ -99,7 +99,7 @@ class Runner:
     def resume(self) -> None:
         """The referee is in its room."""
         self._is_in_room = True
-        self._shared.publisher.review_offer()
+        self._context.publisher.review_offer()
         self._retry.cancel()
         present = self._room.occupants.items()
         occupants = {jid: occupant.role == "bot" for jid, occupant in present}
@@ -109,7 +109,7 @@ class Runner:
     def pause(self) -> None:
         """The referee is out of its room."""
         self._is_in_room = False
-        self._shared.publisher.review_offer()
+        self._context.publisher.review_offer()
         self._members.forget()
         self._authorization = None
         self._retry.cancel()
@@ -132,7 +132,7 @@ class Runner:
 
     def prepare(self) -> Write:
         turn = [effect for _, outcome in self._turn for effect in outcome]
-        has_bookkeeper = bool(self._shared.settings.bookkeeper)
+        has_bookkeeper = bool(self._context.settings.bookkeeper)
         changes = self._stored.changes(
             self.table, turn, self.epoch, date(self._clock), has_bookkeeper
         )
@@ -174,12 +174,12 @@ class Runner:
                     self._carry_out(effect, request)
             if request:
                 self._address.charge(request.sender, work - len(outcome))
-        limit = self._shared.settings.limits.unanswered_calls
+        limit = self._context.settings.limits.unanswered_calls
         for jid in self.backlog.mute_over(limit):
             reason = over_limit("unanswered_calls", limit).text
             log.warn("{jid!r} is sent no more for now: {reason}", jid=jid, reason=reason)
         self._on_commit()
-        self._shared.publisher.committed(
+        self._context.publisher.committed(
             self._published, self._stored.facts, self.table, self.epoch
         )
 
@@ -208,7 +208,7 @@ class Runner:
         return max(self.table.now, now)
 
     def _resume(self, occupants: dict[str, bool]) -> None:
-        uptime, was_asleep, self.was_asleep = self._shared.uptime.seconds(), self.was_asleep, False
+        uptime, was_asleep, self.was_asleep = self._context.uptime.seconds(), self.was_asleep, False
         self.scheduler.run(max(self._now(), self._stored.time_of(self.table, uptime)))
         self._apply(events.Rejoined(occupants, self._calls_were_lost, was_asleep))
 
@@ -226,7 +226,7 @@ class Runner:
         """Nobody loses a game by a deadline unless their move could have reached us."""
         if self.table.playing:
             self._is_probing = True
-            ping = self._address.ping(self._shared.settings.muc, TOLERANCE)
+            ping = self._address.ping(self._context.settings.muc, TOLERANCE)
             background.start("table probe", self._probe(ping))
         else:
             self._probed(is_alive=True)
@@ -268,7 +268,7 @@ class Runner:
             self.scheduler.wake_at(timers.next_deadline(self.table))
         if request:
             payer = self._payer_of(request.sender)
-            self._shared.allowance.charge_rules(payer, cpu_seconds() - began, len(outcome))
+            self._context.allowance.charge_rules(payer, cpu_seconds() - began, len(outcome))
 
     def _enlist(self, request: Request | None, outcome: list[effects.Effect]) -> None:
         if outcome:
@@ -278,7 +278,7 @@ class Runner:
     def _roll_back(self, fault: Fault) -> None:
         turn = self._take_turn()
         self._authorization = None
-        self.table = self._stored.restore(self._shared.policy)
+        self.table = self._stored.restore(self._context.policy)
         if self._is_in_room:
             self._retry.set(RETRY_SECONDS, self.resume)
         self.scheduler.pause(self.table.now)
@@ -299,7 +299,7 @@ class Runner:
                 pass
             case effects.Conclude():
                 if effect.recorded:
-                    self._shared.outbox.deliver(effect.game_id, self._stored.facts.id)
+                    self._context.outbox.deliver(effect.game_id, self._stored.facts.id)
             case effects.Authorize():
                 self._authorization = attempt = object()
                 background.start("game authorization", self._authorize(effect, attempt))

@@ -5,8 +5,8 @@ from twisted.logger import Logger
 from twisted.python.failure import Failure
 
 from frivolity.parlor import creation, listing
+from frivolity.parlor.context import ParlorContext
 from frivolity.parlor.publisher import Published
-from frivolity.parlor.shared import Shared
 from frivolity.parlor.storage import StoredTable
 from frivolity.parlor.uptime import EPSILON
 from frivolity.runtime.clock import date
@@ -30,15 +30,15 @@ def due(table: Table, epoch: float, uptime: float) -> float | None:
     return None if deadline is None else epoch + deadline
 
 
-async def pass_deadline(stored: StoredTable, shared: Shared, clock: IReactorTime) -> bool:
+async def pass_deadline(stored: StoredTable, context: ParlorContext, clock: IReactorTime) -> bool:
     """Says whether that could be done. If not, nothing is stored, and the table must wake."""
-    table, uptime = stored.restore(shared.policy), shared.uptime.confirmed
+    table, uptime = stored.restore(context.policy), context.uptime.confirmed
     now, table_id = stored.time_of(table, uptime + EPSILON), stored.facts.id
     before = Published(table)
     turn = [*handle(table, events.Ticked(), now), effects.Save()]
     if not (table.closed or can_sleep(table)):
         return False
-    epoch, has_bookkeeper = stored.epoch or 0.0, bool(shared.settings.bookkeeper)
+    epoch, has_bookkeeper = stored.epoch or 0.0, bool(context.settings.bookkeeper)
     changes = stored.changes(table, turn, epoch, date(clock), has_bookkeeper)
     next_due, is_seeking = due(table, epoch, uptime), listing.is_seeking(table)
 
@@ -49,11 +49,11 @@ async def pass_deadline(stored: StoredTable, shared: Shared, clock: IReactorTime
         else:
             store.put_to_sleep(table_id, next_due, is_seeking)
 
-    await shared.commits.store.run(write)
-    shared.publisher.committed(before, stored.facts, table, epoch)
+    await context.commits.store.run(write)
+    context.publisher.committed(before, stored.facts, table, epoch)
     for effect in turn:
         if isinstance(effect, effects.Conclude) and effect.recorded:
-            shared.outbox.deliver(effect.game_id, table_id)
+            context.outbox.deliver(effect.game_id, table_id)
         elif isinstance(effect, effects.Report):
             log.failure("The rules failed at {jid}", Failure(effect.error), jid=table.referee)
     return True

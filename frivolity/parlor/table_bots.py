@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from frivolity.bots.player import BotPlayer
-from frivolity.parlor.shared import Shared
+from frivolity.parlor.context import ParlorContext
 from frivolity.store.tables import TableFacts
 from frivolity.table.table import OwnBot
 from frivolity.xmpp.entity import Entity
@@ -12,12 +12,12 @@ from frivolity.xmpp.entity import Entity
 class TableBots(dict[str, BotPlayer]):
     """By JID. They are children of the referee's service."""
 
-    __slots__ = ("_facts", "_referee", "_shared")
+    __slots__ = ("_context", "_facts", "_referee")
 
-    def __init__(self, referee: Entity, facts: TableFacts, shared: Shared) -> None:
+    def __init__(self, referee: Entity, facts: TableFacts, context: ParlorContext) -> None:
         self._referee = referee
         self._facts = facts
-        self._shared = shared
+        self._context = context
 
     def match(self, wanted: Mapping[str, OwnBot], may_start: bool) -> None:
         if not (self or wanted):
@@ -30,11 +30,11 @@ class TableBots(dict[str, BotPlayer]):
             self._start(jid, wanted[jid].uri)
 
     def _start(self, jid: str, uri: str) -> None:
-        settings, facts = self._shared.settings, self._facts
+        settings, facts = self._context.settings, self._facts
         self[jid] = BotPlayer(
             jid,
             self._referee.network,
-            self._shared.workers,
+            self._context.workers,
             game=facts.ruleset,
             uri=uri,
             room=facts.room,

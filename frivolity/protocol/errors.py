@@ -61,7 +61,7 @@ class Fault(Exception):
         return self.problem.kind is Kind.LIMITED
 
     @property
-    def is_passing(self) -> bool:
+    def is_temporary(self) -> bool:
         """Whether the call is worth making again."""
         return self.is_limit or self.code in (Code.NETWORK, Code.INTERNAL)
 

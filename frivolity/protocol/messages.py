@@ -11,6 +11,9 @@ T = TypeVar("T")
 
 Cursor = Annotated[int, msgspec.Meta(ge=0)]
 
+SESSION_SECONDS = 365 * 24 * 3600
+"""How long a member's session lasts unused, in the store and in its cookie."""
+
 
 class Message(msgspec.Struct):
     """An answer, or a part of one. Members that it does not know are ignored."""

@@ -6,7 +6,7 @@ from twisted.internet.interfaces import IReactorTime
 
 from frivolity.config.basics import Account, Limits
 from frivolity.protocol.errors import Fault, over_limit
-from frivolity.service.limits import RateLimit
+from frivolity.runtime.rate_limit import RateLimit
 from frivolity.xmpp.rpc import work_of
 
 BURST_SECONDS = 2

@@ -10,7 +10,7 @@ from twisted.internet.interfaces import IReactorTime
 
 from frivolity.config.web import WebSettings
 from frivolity.protocol.problems import Problem
-from frivolity.service.limits import RateLimit
+from frivolity.runtime.rate_limit import RateLimit
 
 MEMBERS_SHARE = 10
 """One network's members together have this many times one's allowance, since anyone may join."""

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from enum import StrEnum
 from typing import NamedTuple
 
+from frivolity.protocol.messages import SESSION_SECONDS
 from frivolity.store.database import mark_erased
 from frivolity.store.sql import Connection, upsert
 
@@ -13,7 +14,6 @@ PEOPLE = "people"
 """The signal that `changed_after` has something new."""
 
 _DAY = 86400
-SESSION_SECONDS = 365 * _DAY
 """From when it was last used."""
 MOST_SESSIONS = 20
 

@@ -6,9 +6,9 @@ from frivolity.protocol.errors import Fault, Refusal
 from frivolity.protocol.states import IN_PLAY
 from frivolity.table import bots, lifecycle, turns
 from frivolity.table.containment import RulesetError
+from frivolity.table.current_game import Forfeit, Reason
 from frivolity.table.effects import Report
 from frivolity.table.match import TABLE, Entry, ReplayError
-from frivolity.table.playing import Forfeit, Reason
 from frivolity.table.table import Table
 
 MOST_LATE_MOVES = 10

@@ -11,9 +11,9 @@ from frivolity.protocol.values import Value
 from frivolity.table import burst, clock_options, turns
 from frivolity.table.clocks import Clocks
 from frivolity.table.containment import RulesetError
+from frivolity.table.current_game import CurrentGame
 from frivolity.table.effects import Append, Authorize, BotSettled, Conclude, Report, Send
 from frivolity.table.match import TABLE, Entry, Match, ReplayError, opening
-from frivolity.table.playing import Playing
 from frivolity.table.roster import Participant
 from frivolity.table.table import LastGame, Table
 
@@ -241,13 +241,13 @@ def _resume(table: Table) -> None:
     allow(table, seed="", confirmed=False)
 
 
-def _begin_game(table: Table, seats: Sequence[str]) -> Playing:
+def _begin_game(table: Table, seats: Sequence[str]) -> CurrentGame:
     table.games_started += 1
     table.invitations = 0
     table.reserved, table.last_seats = {}, {}
     clocks = Clocks.for_new_game(table.terms, seats, table.seats_of_own_bots())
     history: dict[str, list[str]] = {seat: [] for seat in seats}
-    return Playing(
+    return CurrentGame(
         latest_game_id(table),
         history,
         table.now,

@@ -12,9 +12,9 @@ from frivolity.protocol.values import Value
 from frivolity.table import after_change, bots, lifecycle
 from frivolity.table.access import Access
 from frivolity.table.clocks import Clocks
+from frivolity.table.current_game import CurrentGame, Forfeit
 from frivolity.table.effects import Report
 from frivolity.table.match import Entry, Match, ReplayError
-from frivolity.table.playing import Forfeit, Playing
 from frivolity.table.roster import Participant, Roster
 from frivolity.table.settings import Policy, Settings
 from frivolity.table.table import Booking, OwnBot, Place, Table
@@ -115,7 +115,7 @@ def restore(
     return table
 
 
-def _restore_game(table: Table, playing: Playing, journal: list[Entry]) -> None:
+def _restore_game(table: Table, playing: CurrentGame, journal: list[Entry]) -> None:
     if table.state in IN_PLAY and journal:
         table.now = max(table.now, playing.epoch + journal[-1].time)
     table.match = Match(table.ruleset, table.policy.guard)
@@ -199,7 +199,7 @@ def _load_player(stored: dict[str, Value]) -> Participant:
     )
 
 
-def _dump_playing(playing: Playing) -> dict[str, Value]:
+def _dump_playing(playing: CurrentGame) -> dict[str, Value]:
     return {
         "id": playing.id,
         "history": playing.history,
@@ -221,8 +221,8 @@ def _dump_playing(playing: Playing) -> dict[str, Value]:
     }
 
 
-def _load_playing(stored: dict[str, Value], own_bots: set[str]) -> Playing:
-    return Playing(
+def _load_playing(stored: dict[str, Value], own_bots: set[str]) -> CurrentGame:
+    return CurrentGame(
         id=stored["id"],
         history=stored["history"],
         epoch=stored["epoch"],

@@ -13,9 +13,9 @@ from frivolity.protocol.values import Value
 from frivolity.protocol.views import GameFacts
 from frivolity.table import wording
 from frivolity.table.access import Access
+from frivolity.table.current_game import CurrentGame
 from frivolity.table.effects import Effect, Say, Send
 from frivolity.table.match import Match
-from frivolity.table.playing import Playing
 from frivolity.table.roster import Participant, Roster
 from frivolity.table.settings import Policy, Settings
 from frivolity.table.setup import Outline, Setup
@@ -115,7 +115,7 @@ class Table:
         self.views = Views()
         self.bots: dict[str, OwnBot] = {}
         self.deadlines: dict[str, float] = {}
-        self.playing: Playing | None = None
+        self.playing: CurrentGame | None = None
         self.match: Match | None = None
         self.last_game: LastGame | None = None
         self.held_by: Fault | None = None

@@ -1,7 +1,7 @@
 """The referee's sentences. A table keeps kinds and their members, and these are made from them."""
 
 from frivolity.protocol.values import Value
-from frivolity.table.playing import Forfeit
+from frivolity.table.current_game import Forfeit
 from frivolity.table.terms import Terms
 
 _NEWS = {

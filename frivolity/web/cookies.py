@@ -9,7 +9,7 @@ from contextlib import suppress
 from itsdangerous import BadSignature, Signer
 
 from frivolity.config.web import WebSettings
-from frivolity.store.people import SESSION_SECONDS
+from frivolity.protocol.messages import SESSION_SECONDS
 
 GUEST_COOKIE_SECONDS = 365 * 86400
 

@@ -19,7 +19,7 @@ from frivolity.protocol.messages import encode
 from frivolity.protocol.problems import Problem
 from frivolity.runtime import background
 from frivolity.runtime.pacing import Alarm, TurnLimit
-from frivolity.service.limits import RateLimit
+from frivolity.runtime.rate_limit import RateLimit
 from frivolity.site.connections import Connection
 from frivolity.site.limits import Address, Rate
 from frivolity.site.operations import Caller

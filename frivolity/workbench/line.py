@@ -8,7 +8,7 @@ from frivolity.kit.check.script import Action, Script
 from frivolity.protocol.values import Value
 
 
-class Play(NamedTuple):
+class SeatMove(NamedTuple):
     seat: str
     move: Move
 
@@ -25,7 +25,7 @@ class Resign(NamedTuple):
     seat: str
 
 
-Step = Play | Wait | Resume | Resign
+Step = SeatMove | Wait | Resume | Resign
 
 
 class Setup(NamedTuple):
@@ -70,7 +70,7 @@ class Line:
         is_suspended = False
         for action, seat, detail in script.steps:
             if action in (Action.PLAY, Action.TRY):
-                line.steps.append(Play(seat, detail))
+                line.steps.append(SeatMove(seat, detail))
             elif action is Action.WAIT and not is_suspended:
                 line.steps.append(Wait(detail))
             elif action is Action.RESIGN:
@@ -85,7 +85,7 @@ class Line:
 
 def _dump_step(step: Step) -> dict[str, Value]:
     match step:
-        case Play(seat, move):
+        case SeatMove(seat, move):
             return {"seat": seat, "move": [move.name, *move.args]}
         case Wait(seconds):
             return {"wait": seconds}
@@ -97,7 +97,7 @@ def _dump_step(step: Step) -> dict[str, Value]:
 def _load_step(sent: Value) -> Step:
     match sent:
         case {"seat": str(seat), "move": [str(name), *args]}:
-            return Play(seat, Move(name, *args))
+            return SeatMove(seat, Move(name, *args))
         case {"wait": int(seconds) | float(seconds)} if 0 <= seconds < 1e9:
             return Wait(seconds)
         case {"resume": True}:

@@ -7,7 +7,7 @@ import textwrap
 from collections.abc import Iterator
 from pathlib import Path
 
-from frivolity.workbench.line import Play, Resign, Resume, Wait
+from frivolity.workbench.line import Resign, Resume, SeatMove, Wait
 from frivolity.workbench.table import WorkbenchTable
 
 _MOST_MOVES = 30
@@ -49,7 +49,7 @@ def _steps(table: WorkbenchTable) -> Iterator[str]:
     yield f"players = {{each.seat: each for each in table.start({', '.join(arguments)})}}"
     for step in table.steps:
         match step:
-            case Play(seat, move):
+            case SeatMove(seat, move):
                 yield f"players[{seat!r}].play({', '.join(map(repr, [move.name, *move.args]))})"
             case Wait(seconds):
                 yield f"table.advance({seconds!r})"

@@ -11,7 +11,7 @@ from frivolity.protocol.errors import Fault, Refusal
 from frivolity.protocol.values import Value
 from frivolity.runtime.budget import time_budget
 from frivolity.table.settings import Policy
-from frivolity.workbench.line import Play, Resign, Resume, Setup, Step, Wait
+from frivolity.workbench.line import Resign, Resume, SeatMove, Setup, Step, Wait
 
 MOVE_SECONDS = 5
 BOT_SECONDS = 30
@@ -52,7 +52,7 @@ class WorkbenchTable(PracticeTable):
         if self.records:
             raise Fault.of("game_is_over")
         match step:
-            case Play(seat, move):
+            case SeatMove(seat, move):
                 self.viewers[seat].play(move)
             case Wait(seconds):
                 self.advance(seconds)

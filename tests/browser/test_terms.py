@@ -20,7 +20,7 @@ from tests.browser.steps import (
     take_a_seat,
     unfold_settings,
 )
-from tests.browser.test_club import follow, join
+from tests.browser.test_members import follow, join
 
 USUAL = "10 min + 10 s"
 

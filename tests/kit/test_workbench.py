@@ -16,7 +16,7 @@ from frivolity.game.ruleset import load_ruleset
 from frivolity.kit import check_game
 from frivolity.workbench import server
 from frivolity.workbench import table as tables
-from frivolity.workbench.line import Line, Play, Resign, Resume, Setup, Wait
+from frivolity.workbench.line import Line, Resign, Resume, SeatMove, Setup, Wait
 from frivolity.workbench.saved_tests import save_test
 from frivolity.workbench.source import Source
 from frivolity.workbench.table import WorkbenchTable
@@ -162,7 +162,7 @@ def test_a_saved_position_passes_as_a_test(name, tmp_path):
         if step is None and table.in_play:
             seat = table.position()["waiting"][0]
             move = table.viewers[seat].legal_moves()[0]
-            step = Play(seat, move)
+            step = SeatMove(seat, move)
         if step:
             table.take(step)
         path = save_test(table, f"step {len(list(tmp_path.rglob('*.py')))}", tmp_path / "game")

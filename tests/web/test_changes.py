@@ -4,7 +4,7 @@ from pytest_twisted import ensureDeferred
 from twisted.internet.defer import Deferred, gatherResults
 
 from frivolity.site import history
-from tests.web.test_meeting import win
+from tests.web.test_challenges import win
 from tests.wire.guest import until
 
 

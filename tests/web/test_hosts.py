@@ -16,7 +16,7 @@ from frivolity.protocol import jids
 from frivolity.protocol.errors import Code, Fault
 from frivolity.xmpp.entity import Entity
 from tests.web.caller import Website
-from tests.web.test_meeting import LIVE, RATED, arrive, eventually, win
+from tests.web.test_challenges import LIVE, RATED, arrive, eventually, win
 from tests.wire.guest import until
 from tests.wire.two_hosts import prosody_for_two, remote_parlor, write_second_host
 from tests.wire.world import World

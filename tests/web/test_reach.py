@@ -1,4 +1,4 @@
-"""What a guest can make the gateway do, and whom it can reach."""
+"""What a guest can make the site do, and whom it can reach."""
 
 from pytest_twisted import ensureDeferred
 

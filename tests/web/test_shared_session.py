@@ -133,7 +133,7 @@ async def test_one_address_cannot_have_the_game_told_to_one_new_observer_after_a
     tab, other = await site.tab(), await site.tab()
     replies = [await tab.ask("watch_table", table=x.table) for _ in range(40)]
     assert all("ok" in each for each in replies[:30])
-    assert any(each.get("problem", {}).get("is_passing") for each in replies[30:])
+    assert any(each.get("problem", {}).get("is_temporary") for each in replies[30:])
 
     site.app.limits.buckets[Rate.OBSERVER, 1].forgive("127.0.0.1")
     await other.join(x.table)

@@ -59,7 +59,7 @@ async def test_a_shut_down_parlors_table_is_out_of_reach_and_not_closed(website)
 
     late = await site.tab()
     reply = await late.ask("watch_table", table=unseen)
-    assert (reply["problem"]["detail"], reply["problem"]["is_passing"]) == (
+    assert (reply["problem"]["detail"], reply["problem"]["is_temporary"]) == (
         "This table is out of reach for now.",
         True,
     )

@@ -5,7 +5,7 @@ from pytest_twisted import ensureDeferred
 
 from frivolity.protocol.errors import Fault
 from frivolity.site.operations import Who
-from tests.web.test_meeting import eventually, start
+from tests.web.test_challenges import eventually, start
 from tests.wire.guest import until
 from tests.wire.world import ADMIN, PASSWORD
 

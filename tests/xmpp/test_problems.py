@@ -33,7 +33,7 @@ def test_a_host_of_ours_gets_the_problem():
         "code": "limit_tables_per_player",
         "params": {"limit": "tables_per_player", "most": 5},
         "retry_after": 0,
-        "is_passing": True,
+        "is_temporary": True,
         "detail": "This host allows no more than 5 tables per player.",
     }
 

@@ -92,7 +92,7 @@ class Problem(Exception):
             "code": self.code,
             "params": self.params,
             "retry_after": self.retry_after,
-            "is_passing": self.retry_after is not None or self.kind is Kind.UNAVAILABLE,
+            "is_temporary": self.retry_after is not None or self.kind is Kind.UNAVAILABLE,
             "detail": str(self),
         }
 

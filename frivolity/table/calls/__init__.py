@@ -11,7 +11,7 @@ from frivolity.protocol.calls import Declaration, declared_in, find
 from frivolity.protocol.errors import Refusal
 from frivolity.protocol.states import AT_REST, IN_PLAY, State
 from frivolity.protocol.values import Value
-from frivolity.table.calls import configuration, guests, order, play, seating, stopping
+from frivolity.table.calls import configuration, creator, guests, play, seating, stopping
 from frivolity.table.roster import Participant
 from frivolity.table.table import Table
 
@@ -38,7 +38,7 @@ def answer_for(table: Table, player: Participant, method: str, args: Sequence[Va
 @functools.cache
 def _declarations(ruleset: Ruleset) -> dict[str, Declaration]:
     return {
-        **declared_in(seating, guests, configuration, play, stopping, order),
+        **declared_in(seating, guests, configuration, play, stopping, creator),
         **configuration.game_calls(ruleset),
         **play.game_calls(ruleset),
     }

@@ -131,7 +131,7 @@ async function signInAgain() {
   try {
     await signIn(credentials);
   } catch (error) {
-    if (/** @type {any} */ (error).isPassing === false) credentials = null;
+    if (/** @type {any} */ (error).isTemporary === false) credentials = null;
     else setTimeout(signInAgain, RETRY_MS);
   }
 }

@@ -26,9 +26,9 @@ export const session = { me: null, isConnected: false };
 
 /** A problem, as the site words it. */
 export class Refused extends Error {
-  constructor({ code, params = {}, detail, is_passing: isPassing, retry_after: retryAfter }) {
+  constructor({ code, params = {}, detail, is_temporary: isTemporary, retry_after: retryAfter }) {
     super(detail);
-    Object.assign(this, { code, params, isPassing, retryAfter });
+    Object.assign(this, { code, params, isTemporary, retryAfter });
   }
 }
 
@@ -91,7 +91,7 @@ export async function patiently(signal, ...request) {
     try {
       return await ask(...request);
     } catch (error) {
-      if (!error.isPassing) throw error;
+      if (!error.isTemporary) throw error;
       emit("delayed", error);
       await new Promise((resume) => setTimeout(resume, AFTER_A_LIMIT));
       if (signal.aborted) throw error;

@@ -217,7 +217,7 @@ async def test_a_download_has_games_that_are_no_longer_offered_or_else_fails(web
 
     keeper = site.host.supervisor.by_account[jids.bare(site.host.config.bookkeeper_jid)]
     keeper.allowance.charge(ann.me["account"], 1e9)
-    assert (await ann.ask("games_of", **own))["problem"]["is_passing"]
+    assert (await ann.ask("games_of", **own))["problem"]["is_temporary"]
 
 
 @ensureDeferred

@@ -22,7 +22,7 @@ class Forfeit(NamedTuple):
 
 
 @dataclass(slots=True)
-class Playing:
+class CurrentGame:
     id: str
     history: dict[str, list[str]]
     """For each game seat, in order, the bare JIDs that have held it."""

@@ -15,7 +15,7 @@ from frivolity.xmpp.entity import Entity
 
 
 @dataclass
-class Shared:
+class ParlorContext:
     """A reload replaces `settings` and `policy`."""
 
     settings: ParlorSettings
