@@ -1,6 +1,7 @@
 """Rules of the source that no linter has."""
 
 import ast
+import re
 from functools import cache
 from pathlib import Path
 
@@ -41,3 +42,14 @@ def test_no_fault_is_raised_with_words():
         and ast.unparse(node.args[0]).startswith("Code.")
     ]
     assert not worded, "use Fault.of, with a code of protocol/problems/faults.py"
+
+
+def test_the_site_imports_nothing_of_twisted_web():
+    imports = [
+        f"{path.name}: {ast.unparse(node)}"
+        for path in (Path(frivolity.__file__).parent / "site").rglob("*.py")
+        for node in ast.walk(ast.parse(path.read_text()))
+        if isinstance(node, ast.Import | ast.ImportFrom)
+    ]
+    assert imports
+    assert not [each for each in imports if re.search(r"twisted(\.| import .*\b)web\b", each)]
