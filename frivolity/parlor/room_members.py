@@ -60,7 +60,7 @@ class RoomMembers:
                 await self._apply(*applied)
             except Unreachable as error:
                 log.warn("{room} did not take its members: {why!r}", room=self._room.jid, why=error)
-                if self._room.is_inside and (not isinstance(error, Bounced) or error.is_temporary):
+                if self._room.is_inside and (not isinstance(error, Bounced) or error.says_wait):
                     self._room.come_back_later()
                 elif self._room.is_inside and applied[0]:
                     self._room.say(NOT_CLOSED)

@@ -16,11 +16,12 @@ class Unreachable(Fault):
 class Bounced(Unreachable):
     """An XMPP error came back."""
 
-    def __init__(self, condition: str, explanation: str = "", is_temporary: bool = False) -> None:
+    def __init__(self, condition: str, explanation: str = "", says_wait: bool = False) -> None:
         code = "bounced_with_text" if explanation else "bounced"
         super().__init__(Problem(code, {"condition": condition, "text": explanation}))
         self.condition = condition
-        self.is_temporary = is_temporary
+        self.says_wait = says_wait
+        """Whether the XMPP error is of the type `wait`."""
 
     @staticmethod
     def in_stanza(stanza: Element) -> "Bounced":

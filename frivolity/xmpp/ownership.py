@@ -139,7 +139,7 @@ async def destroy(owner: Entity, room: str, reason: str) -> None:
     try:
         await owner.query(room, "set", tag("query", order, xmlns=MUC_OWNER))
     except Bounced as error:
-        if error.is_temporary or error.condition in _SERVICE_IS_DOWN:
+        if error.says_wait or error.condition in _SERVICE_IS_DOWN:
             raise
 
 
