@@ -11,13 +11,14 @@ from frivolity.config.schema import ConfigError
 from frivolity.host.host import Host, read_changes
 from frivolity.host.monitoring import Health
 from frivolity.runtime import background
+from frivolity.runtime.listeners import Listeners
 from frivolity.runtime.pacing import Alarm
 from frivolity.runtime.services import Service
 from frivolity.store.database import StoreError
 from frivolity.store.postgres.ownership import Taken
 from frivolity.store.postgres.stores import PostgresStores
 from frivolity.store.postgres.worker import LEASE_SECONDS
-from frivolity.web.listeners import Listeners
+from frivolity.web.pages import HttpServer
 
 POLL_SECONDS = 0.25
 HEAD_START_SECONDS = 3
@@ -70,9 +71,8 @@ class Standby(Service):
         self._stores = PostgresStores(self._config.database.url, self._reactor, self._step_down)
         if web := self._config.web:
             unavailable = Health(lambda: self._health)
-            self._listeners.open(unavailable, web)
-            if web.monitor:
-                self._listeners.open(unavailable, web.monitor)
+            for at in (web, web.monitor) if web.monitor else (web,):
+                self._listeners.open(HttpServer(unavailable, self._reactor), at.host, at.port)
         self._alarm.set(0, self._tries.startService)
 
     async def _try(self) -> float | None:

@@ -118,7 +118,7 @@ class Moderator:
         if not 1 <= uses <= MAX_USES:
             raise Problem("invitation_uses", {"most": MAX_USES})
         self._log("invite", "", particulars(uses=uses, days=days))
-        return members.invitation_path(self.store, uses, self._until(days))
+        return f"/join#{self.store.people.add_link('', uses, self._until(days))}"
 
     # These would let one take over or destroy a membership, so they are the operator's alone.
 

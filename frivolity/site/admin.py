@@ -8,9 +8,7 @@ from frivolity.protocol.problems import Problem
 from frivolity.protocol.values import Value
 from frivolity.site.limits import Rate
 from frivolity.site.operations import Caller, Who, operation
-from frivolity.site.parlors import Parlors
-from frivolity.site.people import People
-from frivolity.site.visitors import Visitors
+from frivolity.site.visitors import Feature
 
 _READS = re.compile(r"admin\.(status|links|list_\w+|players|bots|seats?)")
 
@@ -21,12 +19,7 @@ class AdminCall(Request):
     args: list[Value]
 
 
-class Admin:
-    def __init__(self, people: People, visitors: Visitors, parlors: Parlors) -> None:
-        self._people = people
-        self._visitors = visitors
-        self._parlors = parlors
-
+class Admin(Feature):
     @operation(Who.OPERATOR, Rate.REQUEST)
     async def admin(self, caller: Caller, request: AdminCall) -> Value:
         jid, method = request.jid, request.method

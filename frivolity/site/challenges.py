@@ -1,6 +1,7 @@
 """Opening a table: for anyone, or for certain people, by a challenge or an invitation."""
 
 import secrets
+from dataclasses import dataclass, field
 from hashlib import blake2s
 from itertools import islice
 
@@ -9,15 +10,14 @@ from frivolity.protocol.messages import Event, Message, Page, Request
 from frivolity.protocol.problems import Problem
 from frivolity.protocol.table_spec import NamedSeat, TableSpec
 from frivolity.protocol.values import Value
-from frivolity.site.limits import Limits, Rate
+from frivolity.site.limits import Rate
 from frivolity.site.lobby import Lobby
 from frivolity.site.operations import Caller, Who, operation
-from frivolity.site.parlors import Parlors
-from frivolity.site.people import Named, People
+from frivolity.site.people import Named
 from frivolity.site.table_session import MAX_LINE
 from frivolity.site.tables import AtTable, Tables
 from frivolity.site.visitor import AccountVisitor
-from frivolity.site.visitors import Visitors
+from frivolity.site.visitors import Feature
 from frivolity.store.people import Kind
 from frivolity.table.terms import Terms
 
@@ -48,24 +48,12 @@ class Declined(Event, tag="declined"):
     name: str
 
 
-class Challenges:
-    def __init__(
-        self,
-        people: People,
-        visitors: Visitors,
-        parlors: Parlors,
-        tables: Tables,
-        lobby: Lobby,
-        limits: Limits,
-        tables_per_address: int,
-    ) -> None:
-        self._people = people
-        self._visitors = visitors
-        self._parlors = parlors
-        self._tables = tables
-        self._lobby = lobby
-        self._limits = limits
-        self._most, self._salt = tables_per_address, secrets.token_bytes()
+@dataclass(eq=False)
+class Challenges(Feature):
+    _tables: Tables
+    _lobby: Lobby
+    _tables_per_address: int
+    _salt: bytes = field(default_factory=secrets.token_bytes, repr=False)
 
     @operation(Who.VISITOR, Rate.REQUEST)
     async def new_table(self, caller: Caller, request: AtParlor) -> str:
@@ -129,7 +117,8 @@ class Challenges:
         self._limits.spend(Rate.NEW_TABLE, caller.address)
         spec.creator = caller.account
         for key, share in caller.address.shares:
-            spec.quotas[blake2s(key.encode(), key=self._salt).hexdigest()] = share * self._most
+            hidden = blake2s(key.encode(), key=self._salt).hexdigest()
+            spec.quotas[hidden] = share * self._tables_per_address
         return await self._parlors.new_table(parlor, spec)
 
     async def _addressee(self, caller: Caller, who: str) -> str:

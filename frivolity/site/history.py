@@ -1,25 +1,24 @@
 """Ladders, ratings, past games and replays, with names in place of addresses."""
 
-from collections.abc import Callable, Coroutine
-from typing import Any, TypeVar
+from dataclasses import dataclass
+from typing import TypeVar
 
 import msgspec
-from twisted.internet.defer import Deferred, gatherResults
-from twisted.python.failure import Failure
 
+from frivolity.client.questions import ask_bookkeeper, ask_for, ask_for_record
 from frivolity.protocol.errors import Code, Fault, Refusal
 from frivolity.protocol.listings import ReplayPage
 from frivolity.protocol.messages import Message, Page, Paged, Request
 from frivolity.protocol.records import Ladder, LadderRating, Pace, Record, Rung
 from frivolity.protocol.values import GAMES_IN_A_PAGE, Value
 from frivolity.runtime.background import Loop
+from frivolity.runtime.sharing import SharedAnswers
 from frivolity.site import names
-from frivolity.site.limits import Limits, Rate
+from frivolity.site.limits import Rate
 from frivolity.site.operations import Caller, Who, operation
-from frivolity.site.parlors import PATIENCE, Parlors, ask_for_record, ask_parlor
-from frivolity.site.people import Named, People
+from frivolity.site.people import Named
 from frivolity.site.site_client import SiteClient
-from frivolity.site.visitors import Visitors
+from frivolity.site.visitors import Feature
 from frivolity.xmpp.entity import Entity
 
 RECENT_SHOWN = 10
@@ -85,28 +84,18 @@ class ReplayQuery(Paged):
     seat: str = ""
 
 
-class History(Loop):
+@dataclass(eq=False)
+class History(Feature, Loop):
     """An answer is `None` where there is no bookkeeper, or it lacks our extensions."""
 
-    def __init__(
-        self,
-        bookkeeper: str,
-        people: People,
-        visitors: Visitors,
-        parlors: Parlors,
-        limits: Limits,
-        client: SiteClient,
-    ) -> None:
-        super().__init__("results watch", client.network.clock, self._watch, Fault, Refusal)
-        client.on_results = self._changed
-        self._bookkeeper = bookkeeper
-        self._people = people
-        self._visitors = visitors
-        self._parlors = parlors
-        self._limits = limits
-        self._client = client
-        self._answers: dict[object, Deferred[list[Any]]] = {}
-        self._answers_since = 0.0
+    _bookkeeper: str
+    _client: SiteClient
+
+    def __post_init__(self) -> None:
+        clock = self._client.network.clock
+        Loop.__init__(self, "results watch", clock, self._watch, Fault, Refusal)
+        self._client.on_results = self._changed
+        self._shared = SharedAnswers(clock, FRESH_SECONDS)
 
     @operation(Who.VISITOR, Rate.LOOKUP)
     async def ladder(self, caller: Caller, request: LadderQuery) -> Page[Rung[Named]] | None:
@@ -116,11 +105,13 @@ class History(Loop):
         question = Ladder, bookkeeper, "get_ladder", game["uri"], request.pace
         if search := request.search.strip():
             accounts = [each.account for each in await self._people.search(search, MOST_SEARCHED)]
-            found = await ask(me, *question, accounts)
+            found = await ask_bookkeeper(me, *question, accounts)
         elif request.after:
-            found = await ask(me, *question, request.after)
+            found = await ask_bookkeeper(me, *question, request.after)
         else:
-            found = await self._shared(question, lambda: ask(self._client, *question))
+            found = await self._shared.get(
+                question, lambda: ask_bookkeeper(self._client, *question)
+            )
         if not found:
             return None
         reached = found.entries[-1].rank if found.entries else 0
@@ -174,7 +165,7 @@ class History(Loop):
             bookkeeper = parlors.settings(parlor).bookkeeper
 
         async def look_up() -> tuple[Records | None, Records]:
-            found = await ask(self._client, Records, bookkeeper, "get_recent_games", uri)
+            found = await ask_bookkeeper(self._client, Records, bookkeeper, "get_recent_games", uri)
             if found is None:
                 return None, []
             group = parlors.group_of(parlor)
@@ -183,7 +174,7 @@ class History(Loop):
             return shown, await self._with_replays(self._client, shown)
 
         self._people.topics.watch(caller.connection, "results", uri)
-        shown, kept = await self._shared(parlor, look_up)
+        shown, kept = await self._shared.get(parlor, look_up)
         games = [self.past_game(caller, each, each in kept) for each in shown or ()]
         return None if shown is None else Page(games)
 
@@ -192,7 +183,7 @@ class History(Loop):
         game = await self._parlors.describe(request.parlor)
         jid, me = self._parlors.settings(request.parlor).jid, self._visitors.of(caller)
         question = "frivolity.get_replay", request.game_id, request.seat, request.after
-        page = await ask_parlor(me, ReplayPage, jid, *question, timeout=30)
+        page = await ask_for(me, ReplayPage, jid, *question, timeout=30)
         record = self.past_game(caller, page["record"])
         return Replay(record, game, page["steps"], page.get("total", 0))
 
@@ -241,16 +232,8 @@ class History(Loop):
 
     async def _ask(self, caller: Caller, kind: type[T], method: str, *args: Value) -> T | None:
         """As the caller, who alone is told of their hidden games."""
-        return await ask(self._visitors.of(caller), kind, self._bookkeeper, method, *args)
-
-    async def _shared(self, key: object, look_up: Callable[[], Coroutine[Any, Any, T]]) -> T:
-        """For what is the same for all. Those who ask while it is looked up wait for that."""
-        if (now := self._client.network.clock.seconds()) - self._answers_since > FRESH_SECONDS:
-            self._answers, self._answers_since = {}, now
-        if not (answer := self._answers.get(key)):
-            answer = self._answers[key] = Deferred.fromCoroutine(look_up()).addBoth(lambda x: [x])
-        outcome: T | Failure = (await gatherResults([answer]))[0][0]
-        return outcome.raiseException() if isinstance(outcome, Failure) else outcome
+        me = self._visitors.of(caller)
+        return await ask_bookkeeper(me, kind, self._bookkeeper, method, *args)
 
     async def _watch(self) -> float | None:
         """A bookkeeper that was not telling us of changes may have made any."""
@@ -265,21 +248,9 @@ class History(Loop):
         return RENEW_SECONDS
 
     def _changed(self, keys: list[str]) -> None:
-        self._answers = {}
+        self._shared.forget()
         self._people.topics.changed("results", *(keys and [ANY_GAME, *keys]))
         self._people.topics.changed("services")
-
-
-async def ask(asker: Entity, kind: type[T], bookkeeper: str, method: str, *args: Value) -> T | None:
-    if not bookkeeper:
-        return None
-    try:
-        answer = await asker.ask(bookkeeper, f"frivolity.{method}", *args, timeout=PATIENCE)
-    except Fault as fault:
-        if fault.code == Code.UNKNOWN_METHOD:
-            return None
-        raise
-    return msgspec.convert(answer, kind)
 
 
 def _extend(kind: type[T], message: Message, **more: object) -> T:

@@ -84,19 +84,10 @@ def set_password(store: Store, account: str, password_hash: str, now: float) -> 
 # One-time links.
 
 
-def invitation_path(store: Store, uses: int, expires: float) -> str:
-    return f"/join#{store.people.add_link('', uses, expires)}"
-
-
 def reset_path(store: Store, account: str, now: float) -> str:
     """It takes the place of any earlier one. After a `#`, the token reaches no proxy's log."""
     store.people.drop_reset_links(account)
     return f"/reset#{store.people.add_link(account, 1, now + RESET_SECONDS)}"
-
-
-def use_invitation(store: Store, token: str, now: float) -> None:
-    require_invitation(store, token, now)
-    store.people.use_link(token, now)
 
 
 def account_to_reset(store: Store, token: str, now: float) -> str:

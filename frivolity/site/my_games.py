@@ -1,10 +1,12 @@
 """Leading a player back to their games, or out of them."""
 
 from collections.abc import AsyncIterator
+from dataclasses import dataclass
 from typing import Literal
 
 import msgspec
 
+from frivolity.client.questions import ask_for
 from frivolity.protocol import jids
 from frivolity.protocol.errors import Code, Fault, Refusal
 from frivolity.protocol.listings import AccountGames, HeldSeat, TableChange
@@ -14,12 +16,11 @@ from frivolity.protocol.records import Record
 from frivolity.protocol.states import State
 from frivolity.protocol.values import Value
 from frivolity.site.history import History, PastGame
-from frivolity.site.limits import Limits, Rate
+from frivolity.site.limits import Rate
 from frivolity.site.operations import Caller, Who, operation
-from frivolity.site.parlors import Parlors, ask_parlor
-from frivolity.site.people import Named, People
+from frivolity.site.people import Named
 from frivolity.site.tables import AtTable, Tables
-from frivolity.site.visitors import Visitors
+from frivolity.site.visitors import Feature
 
 GAMES_SHOWN = 25
 RESULTS_SHOWN = 10
@@ -49,24 +50,14 @@ class OwnGames(Page[OwnGame], kw_only=True):
     """Of games that ended without the caller."""
 
 
-class MyGames:
-    def __init__(
-        self,
-        people: People,
-        visitors: Visitors,
-        parlors: Parlors,
-        tables: Tables,
-        history: History,
-        limits: Limits,
-    ) -> None:
-        self._people = people
-        self._visitors = visitors
-        self._parlors = parlors
-        self._tables = tables
-        self._history = history
-        self._limits = limits
-        parlors.directory.on_table_change.append(self._table_changed)
-        parlors.directory.on_gap.append(lambda parlor: people.topics.changed("games"))
+@dataclass(eq=False)
+class MyGames(Feature):
+    _tables: Tables
+    _history: History
+
+    def __post_init__(self) -> None:
+        self._parlors.directory.on_table_change.append(self._table_changed)
+        self._parlors.directory.on_gap.append(lambda parlor: self._people.topics.changed("games"))
 
     @operation(Who.VISITOR, Rate.LOOKUP)
     async def my_games(self, caller: Caller, request: Paged) -> OwnGames:
@@ -163,7 +154,7 @@ class MyGames:
                 yield seat
             if (start := start + len(page.tables)) >= page.total:
                 return
-            page = await ask_parlor(client, AccountGames, jid, _GAMES_OF, account, start)
+            page = await ask_for(client, AccountGames, jid, _GAMES_OF, account, start)
 
     def _table_changed(self, parlor: str, change: TableChange) -> None:
         for seat in change.seats:

@@ -1,5 +1,7 @@
 """Where a player's notices go, and the links that come by email."""
 
+from dataclasses import dataclass
+
 from twisted.internet.interfaces import IReactorTime
 from twisted.internet.task import deferLater
 from twisted.logger import Logger
@@ -9,10 +11,10 @@ from frivolity.notices.errors import Undelivered
 from frivolity.protocol.messages import Request
 from frivolity.runtime import background
 from frivolity.site import members
-from frivolity.site.limits import Limits, Rate
+from frivolity.site.limits import Rate
 from frivolity.site.operations import Caller, Who, operation
 from frivolity.site.passwords import Passwords
-from frivolity.site.people import People
+from frivolity.site.visitors import Feature
 from frivolity.store.database import StoreError
 from frivolity.store.notices import Channel
 from frivolity.store.people import Kind
@@ -47,20 +49,11 @@ class ConfirmEmail(MailLink):
     wants_notices: bool
 
 
-class Notices:
-    def __init__(
-        self,
-        people: People,
-        passwords: Passwords,
-        channels: Channels,
-        limits: Limits,
-        clock: IReactorTime,
-    ) -> None:
-        self._people = people
-        self._passwords = passwords
-        self._channels = channels
-        self._limits = limits
-        self._clock = clock
+@dataclass(eq=False)
+class Notices(Feature):
+    _passwords: Passwords
+    _channels: Channels
+    _clock: IReactorTime
 
     @operation(Who.MEMBER, Rate.LOOKUP)
     async def notices(self, caller: Caller, request: Request) -> Choices:

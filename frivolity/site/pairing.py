@@ -2,11 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field
 from itertools import islice
 from typing import NamedTuple
 
-from twisted.internet.interfaces import IReactorTime
-
+from frivolity.client.questions import ask_bookkeeper
 from frivolity.protocol.errors import Fault, Refusal
 from frivolity.protocol.messages import Event, Page, Request
 from frivolity.protocol.problems import Problem
@@ -16,14 +16,11 @@ from frivolity.protocol.values import Value
 from frivolity.runtime import background
 from frivolity.runtime.pacing import Alarm
 from frivolity.runtime.services import Service
-from frivolity.site import history
 from frivolity.site.challenges import MOST_LISTED, AtParlor, Challenges
 from frivolity.site.connections import Connection
 from frivolity.site.limits import Rate
 from frivolity.site.operations import Caller, Who, operation, problem_of
-from frivolity.site.parlors import Parlors
-from frivolity.site.people import People
-from frivolity.site.visitors import Visitors
+from frivolity.site.visitors import Feature
 from frivolity.table.terms import Terms
 
 ROUND_SECONDS = 2
@@ -58,22 +55,12 @@ class _Waiting(NamedTuple):
     may_be_rated: bool
 
 
-class Pairing(Service):
-    def __init__(
-        self,
-        people: People,
-        visitors: Visitors,
-        parlors: Parlors,
-        challenges: Challenges,
-        clock: IReactorTime,
-    ) -> None:
-        self._people = people
-        self._visitors = visitors
-        self._parlors = parlors
-        self._challenges = challenges
-        self._waiting: dict[str, _Waiting] = {}
-        """By account, longest waiting first."""
-        self._next_round = Alarm(clock)
+@dataclass(eq=False)
+class Pairing(Feature, Service):
+    _challenges: Challenges
+    _next_round: Alarm
+    _waiting: dict[str, _Waiting] = field(default_factory=dict)
+    """By account, longest waiting first."""
 
     def stopService(self) -> None:
         super().stopService()
@@ -90,7 +77,9 @@ class Pairing(Service):
             raise Problem("game_for_one")
         bookkeeper = self._parlors.settings(parlor).bookkeeper
         try:
-            ratings = await history.ask(visitor, list[LadderRating], bookkeeper, "get_ratings", me)
+            ratings = await ask_bookkeeper(
+                visitor, list[LadderRating], bookkeeper, "get_ratings", me
+            )
         except (Refusal, Fault):
             ratings = None  # A game with anyone is better than none.
         ladder = game["uri"], "slow" if terms.is_slow else "live"

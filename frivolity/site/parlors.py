@@ -8,21 +8,21 @@ import msgspec
 from twisted.internet.defer import Deferred, DeferredList
 
 from frivolity.client.player import Player
+from frivolity.client.questions import ask_for, ask_for_table
 from frivolity.config.parlor import ParlorSettings
 from frivolity.game.ruleset import UnusableGame, installed_games, load_ruleset
 from frivolity.protocol import jids
 from frivolity.protocol.errors import Code, Fault, Refusal
-from frivolity.protocol.listings import Offer, ReplayPage, Rules, TableDetails
+from frivolity.protocol.listings import Offer, Rules, TableDetails
 from frivolity.protocol.problems import Problem
 from frivolity.protocol.table_spec import Created, TableSpec
-from frivolity.protocol.values import INTS, Value
+from frivolity.protocol.values import Value
 from frivolity.site import game_files
 from frivolity.site.directory import Directory
 from frivolity.xmpp.entity import Entity
 
 T = TypeVar("T")
 
-PATIENCE = 5
 TABLES_KEPT = 1000
 OPENING_PATIENCE = 120
 PATIENCE_WITH_A_CHOICE = 10
@@ -80,7 +80,7 @@ class Parlors:
         settings, offer = self.settings(parlor), self._offers.get(parlor)
         if not offer or settings.game not in ("", offer["game"]):
             try:
-                asked = await ask_parlor(self.client, Offer, settings.jid, "frivolity.get_lobby")
+                asked = await ask_for(self.client, Offer, settings.jid, "frivolity.get_lobby")
             except (Refusal, Fault):
                 raise Problem("game_out_of_reach") from None
             self._offers[parlor] = offer = asked
@@ -128,7 +128,7 @@ class Parlors:
                 offer["load"] += 1
             timeout = OPENING_PATIENCE if each == ranked[-1] else PATIENCE_WITH_A_CHOICE
             try:
-                return (await ask_parlor(self.client, Created, jid, *question, timeout=timeout)).id
+                return (await ask_for(self.client, Created, jid, *question, timeout=timeout)).id
             except (Refusal, Fault) as error:
                 refusals.append(error)
                 if spec.seats and isinstance(error, Fault) and error.problem.code in MAY_BE_MADE:
@@ -141,7 +141,7 @@ class Parlors:
         parlor = jids.bare(last["referee"]) if last else parlor
         candidates = self._seen | self.running()
         asked = [
-            Deferred.fromCoroutine(_ask_for_table(asker, each.jid, table_id))
+            Deferred.fromCoroutine(ask_for_table(asker, each.jid, table_id))
             for jid, each in candidates.items()
             if parlor in ("", jid)
         ]
@@ -165,7 +165,7 @@ class Parlors:
             return table
         jid = self.jid_of(jids.bare(table["referee"]))
         try:
-            room = await ask_parlor(asker, str, jid, "frivolity.open_table", table_id, timeout=30)
+            room = await ask_for(asker, str, jid, "frivolity.open_table", table_id, timeout=30)
         except Fault as fault:
             if fault.code == Code.ARGUMENT_VALUE:
                 return None
@@ -178,7 +178,7 @@ class Parlors:
         """The answers of the running parlors, and whether every one has given one."""
         parlors = self.running()
         heard = {jid: it for jid, it in parlors.items() if jid not in self.directory.silent}
-        asked = (ask_parlor(asker, kind, each.jid, method, *args) for each in heard.values())
+        asked = (ask_for(asker, kind, each.jid, method, *args) for each in heard.values())
         outcomes = await DeferredList(list(map(Deferred.fromCoroutine, asked)), consumeErrors=True)
         answers = {jid: value for jid, (is_ok, value) in zip(heard, outcomes, strict=True) if is_ok}
         return answers, len(answers) == len(parlors)
@@ -192,29 +192,3 @@ class Parlors:
             return None
         is_same = ours and (ours.uri, ours.game.version) == (theirs["uri"], theirs["version"])
         return game_files.folder_of(game) if is_same else None
-
-
-async def ask_parlor(
-    asker: Entity, kind: type[T], jid: str, method: str, *args: Value, timeout: float = PATIENCE
-) -> T:
-    """Raises `Refusal` or `Fault`, the latter also for an answer that is not of that kind."""
-    try:
-        return msgspec.convert(await asker.ask(jid, method, *args, timeout=timeout), kind)
-    except msgspec.ValidationError:
-        raise Fault.of("unreadable_answer", parlor=jid, method=method) from None
-
-
-async def _ask_for_table(asker: Entity, parlor_jid: str, table_id: str) -> TableDetails:
-    table = await ask_parlor(asker, TableDetails, parlor_jid, "frivolity.get_table", table_id)
-    is_its_own = table["referee"] == f"{jids.bare(parlor_jid)}/{table_id}"
-    if not (is_its_own and table["id"] == table_id and jids.is_valid(table["room"])):
-        raise Fault.of("wrong_table", parlor=parlor_jid)
-    return table
-
-
-async def ask_for_record(asker: Entity, parlor_jid: str, game_id: str) -> Value:
-    """Of a game that the asker may replay. Raises `Fault`."""
-    question = "frivolity.get_replay", game_id, "", INTS[-1]
-    return msgspec.to_builtins(
-        (await ask_parlor(asker, ReplayPage, parlor_jid, *question))["record"]
-    )

@@ -14,7 +14,7 @@ from frivolity.config.bookkeeper import BookkeeperSettings
 from frivolity.config.host import Config
 from frivolity.config.parlor import FactorySettings, ParlorSettings
 from frivolity.protocol import jids
-from frivolity.protocol.messages import Event, Message
+from frivolity.protocol.messages import Message
 from frivolity.runtime import background
 from frivolity.runtime.clock import date
 from frivolity.runtime.services import MultiService
@@ -147,10 +147,6 @@ class People(MultiService):
         it, joined = self.named(jid), self.person(jid).joined
         is_here = it.account in self.connections
         return Profile(it.account, it.name, it.kind, joined, self.is_moderator(jid), is_here)
-
-    def tell(self, account: str, event: Event) -> None:
-        for connection in list(self.connections.get(account, ())):
-            connection.send(event)
 
     # What takes the store.
 

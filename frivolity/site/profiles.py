@@ -1,5 +1,7 @@
 """Finding people, a guest's name, blocks, and one's own data."""
 
+from dataclasses import dataclass
+
 from msgspec.structs import asdict
 
 from frivolity.notices.channels import Channels, Choices
@@ -10,7 +12,7 @@ from frivolity.site import members, names
 from frivolity.site.limits import Rate
 from frivolity.site.operations import Caller, Who, operation
 from frivolity.site.people import Named, People, Profile
-from frivolity.site.visitors import Visitors
+from frivolity.site.visitors import Feature
 from frivolity.store.people import Kind
 
 PAGE = 25
@@ -78,11 +80,9 @@ class Profiles:
         return self._people.profile(person.account)
 
 
-class OwnProfile:
-    def __init__(self, people: People, visitors: Visitors, channels: Channels) -> None:
-        self._people = people
-        self._visitors = visitors
-        self._channels = channels
+@dataclass(eq=False)
+class OwnProfile(Feature):
+    _channels: Channels
 
     @operation(Who.SPEAKER, Rate.REQUEST)
     async def rename(self, caller: Caller, request: Rename) -> None:

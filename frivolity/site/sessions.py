@@ -1,14 +1,15 @@
 """Joining, signing in and out, and all else that changes who a browser is."""
 
+from dataclasses import dataclass
+
 from frivolity.protocol import jids
 from frivolity.protocol.messages import Message, Request
 from frivolity.protocol.problems import Problem
 from frivolity.site import members, names
-from frivolity.site.limits import Address, Limits, Rate
+from frivolity.site.limits import Address, Rate
 from frivolity.site.operations import Caller, Who, operation
 from frivolity.site.passwords import Passwords
-from frivolity.site.people import People
-from frivolity.site.visitors import Visitors
+from frivolity.site.visitors import Feature
 from frivolity.store.people import Kind
 from frivolity.store.tables import Store
 
@@ -45,18 +46,9 @@ class ChangePassword(Request):
     new: str
 
 
-class Sessions:
-    def __init__(
-        self,
-        people: People,
-        passwords: Passwords,
-        visitors: Visitors,
-        limits: Limits,
-    ) -> None:
-        self._people = people
-        self._passwords = passwords
-        self._visitors = visitors
-        self._limits = limits
+@dataclass(eq=False)
+class Sessions(Feature):
+    _passwords: Passwords
 
     @operation(Who.ANYONE, Rate.JOIN)
     async def sign_up(self, caller: Caller, request: SignUp) -> Session:
@@ -71,7 +63,8 @@ class Sessions:
 
         def join(store: Store) -> str:
             if joining == "invitation":
-                members.use_invitation(store, request.invitation, now)
+                members.require_invitation(store, request.invitation, now)
+                store.people.use_link(request.invitation, now)
             return members.join(store, guest, name, hashed, now)
 
         token = await people.write(join)

@@ -10,11 +10,11 @@ from frivolity.config.basics import Account
 from frivolity.config.host import Config
 from frivolity.notices.channels import Channels
 from frivolity.runtime import background
+from frivolity.runtime.pacing import Alarm
 from frivolity.runtime.services import MultiService
 from frivolity.site.admin import Admin
 from frivolity.site.challenges import Challenges
 from frivolity.site.connections import Connection
-from frivolity.site.corrections import Corrections
 from frivolity.site.directory import Directory
 from frivolity.site.history import History
 from frivolity.site.limits import Limits
@@ -29,7 +29,7 @@ from frivolity.site.passwords import Passwords
 from frivolity.site.people import People
 from frivolity.site.profiles import OwnProfile, Profiles
 from frivolity.site.sessions import Sessions
-from frivolity.site.site_client import SiteClient
+from frivolity.site.site_client import Corrections, SiteClient
 from frivolity.site.tables import Tables
 from frivolity.site.visitors import Identity, Visitors
 from frivolity.store.tables import Store
@@ -68,22 +68,21 @@ class Site(MultiService):
         self.visitors = visitors = Visitors(config, people, parlors, network, network_of)
         passwords = Passwords(clock, people)
         lobby = Lobby(parlors, people, clock)
-        tables = Tables(people, visitors, parlors, limits, jid if config.component else "")
-        history = History(bookkeeper, people, visitors, parlors, limits, client)
-        challenges = Challenges(
-            people, visitors, parlors, tables, lobby, limits, settings.tables_per_address
-        )
-        self._pairing = Pairing(people, visitors, parlors, challenges, clock)
+        common = people, visitors, parlors, limits
+        tables = Tables(*common, bool(config.component))
+        history = History(*common, bookkeeper, client)
+        challenges = Challenges(*common, tables, lobby, settings.tables_per_address)
+        self._pairing = Pairing(*common, challenges, Alarm(clock))
         self._moderation = Moderation(people, settings.site_url, settings.guests, self._tables_of)
         self.operations = Operations(
             people,
             limits,
-            Sessions(people, passwords, visitors, limits),
+            Sessions(*common, passwords),
             Profiles(people),
-            OwnProfile(people, visitors, channels),
-            Notices(people, passwords, channels, limits, clock),
-            MyGames(people, visitors, parlors, tables, history, limits),
-            Admin(people, visitors, parlors),
+            OwnProfile(*common, channels),
+            Notices(*common, passwords, channels, clock),
+            MyGames(*common, tables, history),
+            Admin(*common),
             *(lobby, tables, history, challenges, self._pairing, self._moderation),
         )
         corrections = Corrections(client, bookkeeper, store)

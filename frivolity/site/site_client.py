@@ -4,21 +4,28 @@ from collections.abc import Callable, Collection
 from functools import partial
 
 import msgspec
+from twisted.logger import Logger
 
 from frivolity.client.player import Player
 from frivolity.protocol import jids
 from frivolity.protocol.calls import rpc
-from frivolity.protocol.errors import Fault, Refusal
+from frivolity.protocol.errors import Code, Fault, Refusal
 from frivolity.protocol.listings import HEARTBEAT_SECONDS, News
 from frivolity.protocol.values import Value
 from frivolity.runtime.background import Loop
 from frivolity.site.directory import Directory
 from frivolity.site.people import People
+from frivolity.store.delivery import Delivery
+from frivolity.store.outbox import CORRECTIONS, Item
 from frivolity.store.people import Kind
+from frivolity.store.tables import Store
+from frivolity.store.transactions import Transactions
 from frivolity.xmpp.links import Network
 
 CHANGES_AT_ONCE = 200
 REST_SECONDS = 0.1
+
+log = Logger()
 
 
 class SiteClient(Player):
@@ -78,3 +85,25 @@ class SiteClient(Player):
         except (Refusal, Fault):
             return HEARTBEAT_SECONDS
         return None
+
+
+class Corrections(Delivery):
+    """Tells the bookkeeper of voided games and deleted members, until it has taken each."""
+
+    def __init__(self, client: SiteClient, bookkeeper: str, store: Transactions[Store]) -> None:
+        handlers = dict.fromkeys(["void_game", "anonymise"], self._tell)
+        super().__init__(CORRECTIONS, store, client.network.clock, handlers)
+        self._client = client
+        self._bookkeeper = bookkeeper
+        self.is_wanted = lambda: bool(bookkeeper)
+
+    async def _tell(self, item: Item) -> None:
+        args = filter(None, (item.detail, item.subject))
+        try:
+            await self._client.ask(self._bookkeeper, f"admin.{item.kind}", *args)
+        except Fault as fault:
+            if fault.code == Code.FORBIDDEN:
+                advice = "To void games and anonymise members, list {site} under the admins of {to}"
+                log.error(advice, site=self._client.jid, to=self._bookkeeper)
+            if fault.code not in (Code.ARGUMENT_VALUE, Code.UNKNOWN_METHOD):
+                raise

@@ -2,14 +2,15 @@
 
 import secrets
 from collections import deque
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Callable
 from weakref import WeakValueDictionary
 
 import msgspec
 from twisted.internet.defer import Deferred
 
+from frivolity.client.following import Following
 from frivolity.client.player import Player
-from frivolity.client.visit import Stay
+from frivolity.client.questions import ask_for_record
 from frivolity.protocol import jids
 from frivolity.protocol.errors import Fault, Refusal
 from frivolity.protocol.messages import encode
@@ -20,9 +21,7 @@ from frivolity.runtime import background
 from frivolity.runtime.pacing import Alarm
 from frivolity.site.connections import Connection
 from frivolity.site.names import told_apart
-from frivolity.site.parlors import ask_for_record
 from frivolity.site.people import SHARED_PREFIX, Named, People
-from frivolity.xmpp.entity import CALL_TIMEOUT
 from frivolity.xmpp.errors import Bounced
 
 LINES_KEPT = 50
@@ -32,7 +31,6 @@ SLOW_GRACE = 1
 REFEREE_PATIENCE = 10
 """After this long without its referee, a slow table is looked up again: it may have moved."""
 RECOUNT_SECONDS = 5
-MOST_PARTS = 200
 
 _NAMING = {"people", "holders", "reserved"}
 _SHUT_OUT = {
@@ -54,7 +52,7 @@ class NamedView(TableView):
     record: dict[str, Value] | None
 
 
-class TableSession(Stay):
+class TableSession(Following):
     def __init__(
         self,
         player: Player,
@@ -66,12 +64,12 @@ class TableSession(Stay):
         grace: float,
     ) -> None:
         """`summary` is the parlor's answer to `frivolity.get_table`."""
-        super().__init__(player, summary["room"], people.name(player.jid), summary["referee"])
+        nick, sentences = people.name(player.jid), summary["ruleset"]["sentences"]
+        super().__init__(player, summary["room"], nick, summary["referee"], sentences)
         self.id: str = summary["id"]
         self.summary = summary
         self.crowd = crowds.setdefault(self.id, Crowd())
         self.parlor = jids.bare(parlor_jid)
-        self.view: TableView | None = None
         self.tabs: dict[Connection, bool] = {}
         """For each, whether it has the whole view."""
         self.lines: deque[Value] = deque(maxlen=LINES_KEPT)
@@ -86,7 +84,6 @@ class TableSession(Stay):
         self._record: Value = None
         self._names: dict[str, Value] = {}
         self._heard_at: dict[str, float] = {}
-        self._parts: list[str] = []
         self._trouble = self._why_closed = ""
         self._waiters: list[Deferred[None]] = []
         self._kept_until = 0.0
@@ -95,20 +92,11 @@ class TableSession(Stay):
         ]
 
     @property
-    def seat(self) -> str | None:
-        return self.view.seat if self.view else None
-
-    @property
     def is_slow(self) -> bool:
         return bool(self.view.terms.get("per_move") if self.view else self.summary["slow"])
 
-    @property
-    def is_reachable(self) -> bool:
-        return self.is_current and self.referee in self.room.occupants
-
     def begin(self) -> None:
         self.crowd.append(self)
-        self.player.network.local.watchers[self.referee, self.player.jid] = self.show
         super().begin()
 
     def watch(self, tab: Connection) -> None:
@@ -144,13 +132,6 @@ class TableSession(Stay):
         members = msgspec.structs.asdict(view) | self._names_now()
         return NamedView(**members, calls=self._calls, record=self._record)
 
-    async def move(self, after: int, move: list[Value]) -> None:
-        """A referee of this host is called without the link."""
-        if call := self.player.network.local.referees.get(self.referee):
-            await self._with_sentences(call(self.player.jid, "frivolity.move", [after, move]))
-        else:
-            await self.ask("frivolity.move", after, move)
-
     def erase_name(self, account: str, reword: Callable[[str], str]) -> None:
         for line in self.lines:
             if item := line.get("news"):
@@ -167,27 +148,9 @@ class TableSession(Stay):
 
     # From the referee and the room.
 
-    async def ask_for_state(self) -> None:
-        await self.ask("frivolity.watch")
-
-    def receive(self, method: str, args: Sequence[Value]) -> None:
-        """From another host, a change comes as JSON, in parts."""
-        match method, args:
-            case "frivolity.view", [str(part), int(index), int(count)] if count <= MOST_PARTS:
-                self._parts = [*self._parts[: min(index, count)], part]
-                if len(self._parts) == count == index + 1:
-                    text, self._parts = "".join(self._parts), []
-                    self.show(msgspec.json.decode(text, type=ViewChange))
-
     def show(self, change: ViewChange) -> None:
         before, members = self.view, change.members
-        if change.is_whole:
-            view = self.view = msgspec.convert(members, TableView)
-            self.is_current = True
-            self.state_is_coming()
-        elif before and self.is_current:
-            view = self.view = before.changed(members)
-        else:
+        if not (view := self.take(change)):
             return
         if "people" in members:
             view.people = [p for p in view.people if p.seat or not self._people.is_shared(p.jid)]
@@ -231,16 +194,6 @@ class TableSession(Stay):
             self._look_again.set(REFEREE_PATIENCE, self.end)
         self.refresh()
 
-    async def ask(self, method: str, *args: Value, timeout: float = CALL_TIMEOUT) -> Value:
-        return await self._with_sentences(super().ask(method, *args, timeout=timeout))
-
-    async def _with_sentences(self, answer: Awaitable[Value]) -> Value:
-        try:
-            return await answer
-        except Refusal as refusal:
-            refusal.sentences = self.summary["ruleset"]["sentences"]
-            raise
-
     def turned_away(self, error: Bounced) -> None:
         self._trouble = error.text
         self.refresh()
@@ -255,9 +208,9 @@ class TableSession(Stay):
             alarm.cancel()
         code = self._why_closed
         self._tell(list(self.tabs), "closed", why=code and str(Problem(code)))
-        self.tabs, self.is_current = {}, False
+        self.tabs = {}
         self.crowd.remove(self)
-        del self.player.network.local.watchers[self.referee, self.player.jid]
+        super().ended()
         while self._waiters:
             self._waiters.pop().errback(Problem(code or "table_closed"))
 

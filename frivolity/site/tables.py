@@ -3,9 +3,11 @@
 import re
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from dataclasses import dataclass
 
 from twisted.internet.defer import TimeoutError as TimedOut
 
+from frivolity.client.questions import PATIENCE
 from frivolity.protocol import jids
 from frivolity.protocol.errors import Fault, Refusal
 from frivolity.protocol.messages import Message, Page, Request
@@ -15,13 +17,11 @@ from frivolity.protocol.problems.refusals import with_volitys
 from frivolity.protocol.values import Value
 from frivolity.site import acts
 from frivolity.site.connections import Connection
-from frivolity.site.limits import Limits, Rate
+from frivolity.site.limits import Rate
 from frivolity.site.operations import Caller, Who, operation
-from frivolity.site.parlors import PATIENCE, Parlors
-from frivolity.site.people import People
 from frivolity.site.table_session import MAX_LINE, NamedView, SharedSession, TableSession
 from frivolity.site.visitor import Visitor
-from frivolity.site.visitors import Visitors
+from frivolity.site.visitors import Feature
 from frivolity.xmpp.ownership import MAX_OCCUPANTS
 
 POLL_SECONDS = 60
@@ -81,22 +81,13 @@ class Watched(Message):
     lines: list[Value]
 
 
-class Tables:
-    def __init__(
-        self,
-        people: People,
-        visitors: Visitors,
-        parlors: Parlors,
-        limits: Limits,
-        site_jid: str,
-    ) -> None:
-        """`site_jid` is empty without a component, and then no session is shared."""
-        self._people = people
-        self._visitors = visitors
-        self._parlors = parlors
-        self._limits = limits
-        self._site_jid = site_jid
-        self._crowds = visitors.needs.crowds
+@dataclass(eq=False)
+class Tables(Feature):
+    _can_share: bool
+    """A shared session needs an address on the component."""
+
+    def __post_init__(self) -> None:
+        self._crowds = self._visitors.needs.crowds
         self._watched: dict[Connection, TableSession] = {}
 
     @operation(Who.VISITOR, Rate.REQUEST)
@@ -237,7 +228,7 @@ class Tables:
         visitor, looks = self._visitors.of(caller), caller.listener.looks
         if not (table := await self._parlors.open(visitor, table_id)):
             raise Problem("table_closed")
-        follows = self._site_jid and await self._should_follow(visitor, table)
+        follows = self._can_share and await self._should_follow(visitor, table)
         if caller.listener.looks != looks:
             raise Problem("looked_away")
         if not follows:

@@ -3,34 +3,29 @@
 import secrets
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, ClassVar
 from weakref import WeakValueDictionary
 
 from twisted.internet.defer import Deferred
 
+from frivolity.client.login import Login
 from frivolity.client.player import Player
 from frivolity.protocol import jids
 from frivolity.protocol.messages import Event
 from frivolity.protocol.problems import Problem
 from frivolity.protocol.values import Value
 from frivolity.runtime import background
-from frivolity.runtime.pacing import Alarm, jittered
+from frivolity.runtime.pacing import Alarm
 from frivolity.site.connections import Connection
 from frivolity.site.parlors import Parlors
 from frivolity.site.people import People
 from frivolity.site.table_session import Crowd, TableSession
 from frivolity.store.database import StoreError
-from frivolity.xmpp.connection import NOT_YET
 from frivolity.xmpp.links import Network
-from frivolity.xmpp.login import REFUSED
 
 MOST_TABLES = 20
-LOGIN_WATCH_SECONDS = 0.05
-"""Less than a link's shortest back-off, so that a refused password is never tried twice."""
-PASSWORD_CHECK_SECONDS = 300
-PASSWORD_FRESH_SECONDS = 10
-"""A new tab has the password checked sooner, unless it has worked within this time."""
 
 
 @dataclass
@@ -153,80 +148,23 @@ class Visitor(Player):
             self._needs.dismiss(self)
 
 
-class AccountVisitor(Visitor):
-    """Someone with an XMPP account. The password lives in its link, and goes when that does."""
+class AccountVisitor(Visitor, Login):
+    """Someone with an XMPP account."""
 
     lingers = 3600
 
-    def __init__(self, jid: str, network: Network, needs: VisitorNeeds) -> None:
-        super().__init__(jid, network, needs)
-        self.token = secrets.token_urlsafe(32)
-        self.first_login: Deferred[None] = Deferred()
-        self._watch = Alarm(network.clock)
-        self._next_check = Alarm(network.clock)
-        self._checked = network.clock.seconds()
-
     def tab_opened(self, tab: Connection) -> None:
         super().tab_opened(tab)
-        if self.network.clock.seconds() - self._checked >= PASSWORD_FRESH_SECONDS:
-            self._check_after(0)
-
-    def startService(self) -> None:
-        super().startService()
-        self._watch_login()
-
-    def stopService(self) -> Deferred[Any]:
-        self._watch.cancel()
-        self._next_check.cancel()
-        if not self.first_login.called:
-            self.first_login.errback(_verdict(self.link.problem))
-        return super().stopService()
+        self.check_soon()
 
     def link_up(self) -> None:
-        super().link_up()
-        self._watch.cancel()
         if not self.first_login.called:
             self._expire_if_idle()
-            self._check_after(jittered(PASSWORD_CHECK_SECONDS))
-            self.first_login.callback(None)
+        super().link_up()
 
-    def link_down(self) -> None:
-        super().link_down()
-        if self.running:
-            self._watch.set(LOGIN_WATCH_SECONDS, self._watch_login)
+    def give_up(self) -> None:
+        self._needs.dismiss(self)
 
-    def _check_after(self, seconds: float) -> None:
-        self._next_check.set(
-            seconds, lambda: background.start("login check", self._check_password())
-        )
-
-    async def _check_password(self) -> None:
-        """By logging in once more: a server leaves a stream open when its password changes."""
-        self._checked = self.network.clock.seconds()
-        self._check_after(jittered(PASSWORD_CHECK_SECONDS))
-        needs = replace(self._needs, dismiss=lambda probe: probe.stopService())
-        probe = AccountVisitor(f"{self.jid}-{secrets.token_hex(2)}", self.network, needs)
-        probe.startService()
-        try:
-            await probe.first_login
-            await probe.stopService()
-        except Problem as problem:
-            if self.running and problem.code == "wrong_password":
-                self._needs.dismiss(self)
-
-    def _watch_login(self) -> None:
-        problem = self.link.problem
-        if _is_refusal(problem) or (problem != NOT_YET and not self.first_login.called):
-            self._needs.dismiss(self)
-        else:
-            self._watch.set(LOGIN_WATCH_SECONDS, self._watch_login)
-
-
-def _is_refusal(problem: str) -> bool:
-    return problem.startswith(REFUSED)
-
-
-def _verdict(problem: str) -> Problem:
-    if _is_refusal(problem):
-        return Problem("wrong_password")
-    return Problem("accounts_unreachable")
+    @cached_property
+    def token(self) -> str:
+        return secrets.token_urlsafe(32)

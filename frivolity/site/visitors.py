@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import msgspec
@@ -16,6 +17,7 @@ from frivolity.runtime import background
 from frivolity.runtime.services import Service
 from frivolity.site import members
 from frivolity.site.connections import Connection
+from frivolity.site.limits import Limits
 from frivolity.site.operations import Caller
 from frivolity.site.parlors import Parlors
 from frivolity.site.people import People, Profile
@@ -223,6 +225,16 @@ class Visitors(Service):
                 if await self.account_of(connection.token) != account:
                     connection.hang_up()
         self.introduce(account)
+
+
+@dataclass(eq=False)
+class Feature:
+    """What the operations that act as a visitor are handed. Each adds what else it needs."""
+
+    _people: People
+    _visitors: Visitors
+    _parlors: Parlors
+    _limits: Limits
 
 
 def _remove(groups: dict[str, set[Any]], key: str, member: object) -> None:

@@ -92,7 +92,7 @@ class _Request(server.Request):
             super().handleContentChunk(data)
 
 
-class Site(server.Site):
+class HttpServer(server.Site):
     requestFactory = _Request
     noisy = False
 

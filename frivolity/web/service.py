@@ -14,14 +14,14 @@ from twisted.web.resource import Resource
 from frivolity.config.host import Config
 from frivolity.config.web import Monitor, WebSettings
 from frivolity.runtime.background import Loop
+from frivolity.runtime.listeners import Listeners
 from frivolity.runtime.preflight import require_free_port
 from frivolity.runtime.services import Service
 from frivolity.site.site import Site
 from frivolity.web.cookies import Cookies
 from frivolity.web.forms import forms
-from frivolity.web.listeners import Listeners
 from frivolity.web.mail_links import MailLinks
-from frivolity.web.pages import NotFound, Pages
+from frivolity.web.pages import HttpServer, NotFound, Pages
 from frivolity.web.sockets import Sockets
 
 ANNOUNCE_WITHIN = 15
@@ -89,4 +89,4 @@ class Web(Service):
     ) -> None:
         for name, resource in routes.items():
             root.putChild(name, resource)
-        self._listeners.open(root, at)
+        self._listeners.open(HttpServer(root, self._reactor), at.host, at.port)

@@ -5,10 +5,10 @@ import json
 import pytest
 from pytest_twisted import ensureDeferred
 
+from frivolity.client import login as client_login
 from frivolity.client.visit import Visit
 from frivolity.config.loading import load_config
 from frivolity.config.schema import ConfigError
-from frivolity.site import visitor
 from frivolity.xmpp import login
 from tests.wire.guest import until
 from tests.wire.world import PASSWORD
@@ -162,7 +162,7 @@ async def test_a_nickname_passes_for_nobody(website, world):
 @ensureDeferred
 async def test_an_accounts_session_ends_with_its_password(website, world, monkeypatch, prompted_by):
     constant = "PASSWORD_CHECK_SECONDS" if prompted_by == "time" else "PASSWORD_FRESH_SECONDS"
-    monkeypatch.setattr(visitor, constant, 0.5 if prompted_by == "time" else 0)
+    monkeypatch.setattr(client_login, constant, 0.5 if prompted_by == "time" else 0)
     # The stream stays open, as on most servers: it is the password in hand that goes wrong.
     changes, as_client = {}, login.as_client
     monkeypatch.setattr(login, "as_client", lambda jid, **keys: as_client(jid, **keys | changes))

@@ -1,13 +1,10 @@
-"""The ports on which HTTP is served."""
+"""Listening ports that end their connections when they close."""
 
 from typing import Any
 
 from twisted.internet.defer import Deferred, gatherResults, maybeDeferred
+from twisted.internet.protocol import Factory
 from twisted.protocols.policies import WrappingFactory
-from twisted.web.resource import Resource
-
-from frivolity.config.web import Monitor, WebSettings
-from frivolity.web.pages import Site
 
 
 class Listeners:
@@ -15,11 +12,10 @@ class Listeners:
         self._reactor = reactor
         self._ports: list[Any] = []
 
-    def open(self, root: Resource, at: WebSettings | Monitor) -> None:
-        factory = WrappingFactory(Site(root, self._reactor))
+    def open(self, served: Factory[Any], host: str, port: int) -> None:
+        factory = WrappingFactory(served)
         factory.noisy = False
-        port = self._reactor.listenTCP(at.port, factory, backlog=512, interface=at.host)
-        self._ports.append(port)
+        self._ports.append(self._reactor.listenTCP(port, factory, backlog=512, interface=host))
 
     def close(self) -> Deferred[Any]:
         ports, self._ports = self._ports, []
