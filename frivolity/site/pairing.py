@@ -61,6 +61,8 @@ class Pairing(Feature, Service):
     _next_round: Alarm
     _waiting: dict[str, _Waiting] = field(default_factory=dict)
     """By account, longest waiting first."""
+    _latest: dict[Connection, Seek] = field(default_factory=dict)
+    """A seek that is withdrawn or replaced while its rating is looked up must not then wait."""
 
     def stopService(self) -> None:
         super().stopService()
@@ -70,6 +72,7 @@ class Pairing(Feature, Service):
     async def seek(self, caller: Caller, request: Seek) -> int:
         """Answers with how many players the table needs. `Paired` follows."""
         parlor, me, visitor = request.parlor, caller.account, self._visitors.of(caller)
+        self._latest[caller.listener] = request
         game = await self._parlors.describe(parlor)
         if not (terms := Terms.parse({**request.terms, "rated": False})):
             raise Problem("choose_a_pace")
@@ -85,7 +88,7 @@ class Pairing(Feature, Service):
         ladder = game["uri"], "slow" if terms.is_slow else "live"
         rating = next((x.rating for x in ratings or () if (x.ruleset, x.pace) == ladder), UNRATED)
         may_be_rated = bool(bookkeeper and game["lists_moves"]) and not self._people.is_guest(me)
-        if caller.listener in visitor.tabs:
+        if self._latest.get(caller.listener) is request:
             earlier = self._waiting.pop(me, None)
             if earlier and earlier.caller.listener is not caller.listener:
                 earlier.caller.listener.send(Paired(problem=Problem("seeking_elsewhere")))
@@ -105,6 +108,7 @@ class Pairing(Feature, Service):
         return Page([terms.dump() for terms in islice(pools, MOST_LISTED)])
 
     def withdraw(self, connection: Connection) -> None:
+        self._latest.pop(connection, None)
         waiting = self._waiting.get(connection.account)
         if waiting and waiting.caller.connection is connection:
             del self._waiting[connection.account]

@@ -35,7 +35,7 @@ class Addresses(NamedTuple):
 def listen(reactor: Any, source: Source, port: int, query: str = "") -> Addresses:
     """Raises `CannotListenError`."""
     root = _Root(source, Requests(source, reactor), query)
-    site = pages.Site(root, reactor)
+    site = pages.HttpServer(root, reactor)
     # A request holds a whole game, and a check takes longer than the site would wait.
     site.requestFactory, site.timeOut = server.Request, None  # type: ignore[assignment]
     origin = f"http://{HOST}:{reactor.listenTCP(port, site, interface=HOST).getHost().port}"

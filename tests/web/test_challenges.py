@@ -3,6 +3,7 @@
 import pytest
 from pytest_twisted import ensureDeferred
 from twisted.internet import reactor
+from twisted.internet.defer import Deferred
 from twisted.internet.task import deferLater
 from twisted.internet.threads import deferToThread
 
@@ -237,3 +238,22 @@ async def test_the_command_knows_members_names(website, capsys):
     assert [line.split()[-1] for line in ladder.splitlines()[2:]] == ["Ann", "Bob"]
     status, complaint = await run("records", "--player", "Nobody")
     assert status == 1 and "Nobody is called Nobody." in complaint
+
+
+@ensureDeferred
+async def test_a_seek_that_is_withdrawn_before_its_answer_does_not_wait(website, monkeypatch):
+    lookups = []
+
+    async def slow_lookup(*question):
+        lookups.append(answer := Deferred())
+        return await answer
+
+    monkeypatch.setattr(pairing, "ask_bookkeeper", slow_lookup)
+    site = await website()
+    tab = await site.tab()
+    seeking = Deferred.fromCoroutine(tab.ok("seek", parlor=site.parlor, terms=LIVE))
+    await until(lambda: lookups)
+    await tab.ok("stop_seeking")
+    lookups[0].callback(None)
+    await seeking
+    assert await tab.items("sought", parlor=site.parlor) == []
