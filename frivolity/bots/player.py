@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from frivolity.bots.autopilot import Autopilot
-from frivolity.bots.thinking import choose_move
+from frivolity.bots.move_choice import choose_move
 from frivolity.bots.worker_pool import WorkerPool
 from frivolity.client.player import Player
 from frivolity.game.ruleset import load_ruleset

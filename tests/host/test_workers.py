@@ -10,7 +10,7 @@ from twisted.internet.defer import CancelledError, Deferred
 from twisted.internet.task import Clock
 from twisted.internet.testing import StringTransport
 
-from frivolity.bots.thinking import choose_move
+from frivolity.bots.move_choice import choose_move
 from frivolity.bots.worker_pool import WorkerPool
 from frivolity.config.loading import load_config
 from frivolity.game.bot import Situation

@@ -6,7 +6,7 @@ import pytest
 from pytest_twisted import ensureDeferred
 
 from frivolity.bots.autopilot import Autopilot
-from frivolity.bots.thinking import choose_move
+from frivolity.bots.move_choice import choose_move
 from frivolity.factory import bot as factory_bot
 from frivolity.game.ruleset import load_ruleset
 from frivolity.parlor.referee import Referee
