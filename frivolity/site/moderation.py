@@ -1,6 +1,7 @@
 """The moderators' operations. They need only the store, so the command has them too."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from itertools import islice
 from typing import Literal, TypeVar
 
@@ -101,19 +102,13 @@ class Announce(Request):
     """Every page shows them, until they are replaced. With none, they are taken down."""
 
 
+@dataclass(eq=False)
 class Moderation:
-    def __init__(
-        self,
-        people: People,
-        site_url: str,
-        has_guests: bool = False,
-        tables_of: Callable[[str], list[TableLink]] = lambda account: [],
-    ) -> None:
-        self._people = people
-        self._site_url = site_url
-        self._has_guests = has_guests
-        self._tables_of = tables_of
-        self._announcement: Announcement | None = None
+    _people: People
+    _site_url: str
+    _has_guests: bool = False
+    _tables_of: Callable[[str], list[TableLink]] = lambda account: []
+    _announcement: Announcement | None = None
 
     @operation(Who.MODERATOR, Rate.REQUEST)
     async def reports(self, caller: Caller, request: Request) -> Page[OpenReport]:

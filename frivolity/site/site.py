@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 
 from twisted.internet.interfaces import IReactorTime
 
@@ -105,7 +106,7 @@ class Site(MultiService):
         self.people.topics.changed("people", connection.account)
 
     def _erase_name(self, account: str, table_ids: set[str], reword: Callable[[str], str]) -> None:
-        for session in self.visitors.needs.sessions():
+        for session in list(chain(*self.visitors.needs.by_table.values())):
             if session.id in table_ids or account in session.named:
                 session.erase_name(account, reword)
 

@@ -60,7 +60,7 @@ class TableSession(Following):
         parlor_jid: str,
         people: People,
         hears: Callable[[str], bool],
-        crowds: WeakValueDictionary[str, "Crowd"],
+        by_table: WeakValueDictionary[str, "TableSessions"],
         grace: float,
     ) -> None:
         """`summary` is the parlor's answer to `frivolity.get_table`."""
@@ -68,7 +68,7 @@ class TableSession(Following):
         super().__init__(player, summary["room"], nick, summary["referee"], sentences)
         self.id: str = summary["id"]
         self.summary = summary
-        self.crowd = crowds.setdefault(self.id, Crowd())
+        self.peers = by_table.setdefault(self.id, TableSessions())
         self.parlor = jids.bare(parlor_jid)
         self.tabs: dict[Connection, bool] = {}
         """For each, whether it has the whole view."""
@@ -96,7 +96,7 @@ class TableSession(Following):
         return bool(self.view.terms.get("per_move") if self.view else self.summary["slow"])
 
     def begin(self) -> None:
-        self.crowd.append(self)
+        self.peers.append(self)
         super().begin()
 
     def watch(self, tab: Connection) -> None:
@@ -112,7 +112,7 @@ class TableSession(Following):
         """With no tab, it waits a little in any case: this may be only a reload."""
         now, least = self._clock.seconds(), SLOW_GRACE if self.is_slow else self._grace_seconds
         self._kept_until = now + seconds
-        if not self.tabs and self in self.crowd:
+        if not self.tabs and self in self.peers:
             self._grace.set(max(seconds, min(least, self._grace_seconds)), self.end)
 
     async def current_view(self, patience: float) -> TableView:
@@ -209,7 +209,7 @@ class TableSession(Following):
         code = self._why_closed
         self._tell(list(self.tabs), "closed", why=code and str(Problem(code)))
         self.tabs = {}
-        self.crowd.remove(self)
+        self.peers.remove(self)
         super().ended()
         while self._waiters:
             self._waiters.pop().errback(Problem(code or "table_closed"))
@@ -289,7 +289,7 @@ class TableSession(Following):
         by = [view.game.ending.by] if view.game and view.game.ending else []
         names = {jid: self._named(jid) for jid in (*people, *holders, *view.reserved.values(), *by)}
         seats = {seat: " & ".join(names[it].name for it in at) for seat, at in view.holders.items()}
-        followers = sum(len(it.tabs) for it in self.crowd if isinstance(it, SharedSession))
+        followers = sum(len(it.tabs) for it in self.peers if isinstance(it, SharedSession))
         return {"names": names, "seats": told_apart(seats), "followers": followers}
 
     def _who(self, jid: str) -> dict[str, str]:
@@ -309,7 +309,7 @@ class TableSession(Following):
         return named
 
 
-class Crowd(list[TableSession]):
+class TableSessions(list[TableSession]):
     """The site's sessions at one table. Each is in the room, or on its way in."""
 
     def refresh(self, delay: float = 0) -> None:
@@ -331,22 +331,22 @@ class SharedSession(TableSession):
         summary: Value,
         parlor_jid: str,
         people: People,
-        crowds: WeakValueDictionary[str, Crowd],
+        by_table: WeakValueDictionary[str, TableSessions],
     ) -> TableSession:
         """A new account each time, so that it inherits no seat and no place at a private table."""
         jid = f"{SHARED_PREFIX}{secrets.token_hex(8)}@{jids.domain(site.jid)}/web"
         (player := Player(jid, site.network)).startService()
-        it = cls(player, summary, parlor_jid, people, lambda x: not people.is_muted(x), crowds, 0)
+        it = cls(player, summary, parlor_jid, people, lambda x: not people.is_muted(x), by_table, 0)
         it.begin()
         return it
 
     def watch(self, tab: Connection) -> None:
         super().watch(tab)
-        self.crowd.refresh(RECOUNT_SECONDS)
+        self.peers.refresh(RECOUNT_SECONDS)
 
     def unwatch(self, tab: Connection) -> None:
         self.tabs.pop(tab, None)
-        self.crowd.refresh(RECOUNT_SECONDS)
+        self.peers.refresh(RECOUNT_SECONDS)
         if not self.tabs:
             self.end()
 
@@ -360,7 +360,7 @@ class SharedSession(TableSession):
         for tab in [each for each in self.tabs if is_closed or each.account in removed]:
             self.unwatch(tab)
             tab.hang_up()
-        if self in self.crowd and not is_closed:
+        if self in self.peers and not is_closed:
             super().show(change)
 
     def ended(self) -> None:

@@ -87,7 +87,7 @@ class Tables(Feature):
     """A shared session needs an address on the component."""
 
     def __post_init__(self) -> None:
-        self._crowds = self._visitors.needs.crowds
+        self._by_table = self._visitors.needs.by_table
         self._watched: dict[Connection, TableSession] = {}
 
     @operation(Who.VISITOR, Rate.REQUEST)
@@ -193,7 +193,7 @@ class Tables(Feature):
     async def at_table(self, visitor: Visitor, table_id: str) -> AsyncIterator[TableSession]:
         """Bring a visitor into a room, with its tabs that follow. It stays for the usual grace."""
         if not (session := visitor.sessions().get(table_id)):
-            if len(self._crowds.get(table_id, ())) >= MAX_OCCUPANTS:
+            if len(self._by_table.get(table_id, ())) >= MAX_OCCUPANTS:
                 raise Problem("room_full")
             with visitor.kept():
                 summary = await self._parlors.open(visitor, table_id)
@@ -233,18 +233,18 @@ class Tables(Feature):
             raise Problem("looked_away")
         if not follows:
             return visitor.join(table)
-        for session in self._crowds.get(table_id, ()):
+        for session in self._by_table.get(table_id, ()):
             if isinstance(session, SharedSession):
                 return session
         # A new observer is sent the whole game, on an account that has paid for nothing.
         self._limits.spend(Rate.OBSERVER, caller.address)
         site, parlor = self._parlors.client, self._parlors.jid_of(jids.bare(table["referee"]))
-        return SharedSession.open(site, table, parlor, self._people, self._crowds)
+        return SharedSession.open(site, table, parlor, self._people, self._by_table)
 
     async def _should_follow(self, visitor: Visitor, table: Value) -> bool:
         room_for = len(table["ruleset"]["seats"]) + WATCHERS_IN_ROOM
         has_seat = table["is_mine"] or jids.bare(visitor.jid) in map(jids.bare, table["people"])
-        if has_seat or len(self._crowds.get(table["id"], ())) < room_for:
+        if has_seat or len(self._by_table.get(table["id"], ())) < room_for:
             return False
         try:
             access = await visitor.ask(table["referee"], "frivolity.get_access", timeout=PATIENCE)

@@ -21,7 +21,7 @@ from frivolity.runtime.pacing import Alarm
 from frivolity.site.connections import Connection
 from frivolity.site.parlors import Parlors
 from frivolity.site.people import People
-from frivolity.site.table_session import Crowd, TableSession
+from frivolity.site.table_session import TableSession, TableSessions
 from frivolity.store.database import StoreError
 from frivolity.xmpp.links import Network
 
@@ -34,11 +34,8 @@ class VisitorNeeds:
     parlors: Parlors
     grace_seconds: float
     dismiss: Callable[["Visitor"], object]
-    crowds: WeakValueDictionary[str, Crowd] = field(default_factory=WeakValueDictionary)
-    """By table, for as long as any session has one."""
-
-    def sessions(self) -> list[TableSession]:
-        return [each for crowd in self.crowds.values() for each in crowd]
+    by_table: WeakValueDictionary[str, TableSessions] = field(default_factory=WeakValueDictionary)
+    """Each lasts for as long as a session refers to it."""
 
 
 class Invitation(Event, tag="invitation", rename={"inviter": "from"}):
@@ -111,7 +108,7 @@ class Visitor(Player):
             background.start("guest name", renewal, StoreError)
         parlor_jid = needs.parlors.jid_of(jids.bare(table["referee"]))
         session = TableSession(
-            self, table, parlor_jid, people, self.hears, needs.crowds, needs.grace_seconds
+            self, table, parlor_jid, people, self.hears, needs.by_table, needs.grace_seconds
         )
         session.begin()
         return session

@@ -163,7 +163,7 @@ class Visitors(Service):
         for visitor in list(self.by_account.get(account, ())):
             visitor.tell(self._hello(visitor))
             for session in visitor.sessions().values():
-                session.crowd.refresh()
+                session.peers.refresh()
 
     async def log_in(self, account: str, password: str) -> str:
         """To an XMPP account. Returns the token of a session that lasts while its link does."""
