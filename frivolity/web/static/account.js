@@ -1,21 +1,17 @@
 // Who the visitor is: the links at the top of the page, a guest's name, and signing in and out.
 
-import { askForResetLink } from "./club/notices.js";
 import { me, pageOf } from "./club/people.js";
 import { askFor, muted, passwordField, textField, warning } from "./club/widgets.js";
 import { h } from "./dom.js";
-import { button } from "./parts.js";
+import { button, untilClosed } from "./parts.js";
+import { go } from "./router.js";
 import { count } from "./sentences.js";
 import { ask, connect, on, pause, Refused, session } from "./session.js";
 import { swap } from "./swap.js";
-
-/** @import { Fields } from "./club/widgets.js" */
+import { toast } from "./toast.js";
 
 const RETRY_MS = 3000;
 const MOST_SECONDS_HELD = 60;
-
-/** The latest `hello`. @type {any} */
-const hello = session;
 
 /**
  * An XMPP account's, in this tab's memory alone, to sign in again after the host has restarted.
@@ -44,7 +40,7 @@ function links() {
   const visitor = me();
   const isStranger = !visitor || visitor.is_guest;
   const quiet = { class: "quiet" };
-  if (hello.is_banned) return [];
+  if (session.is_banned) return [];
   return [
     visitor && link("Players", "/players"),
     visitor?.is_moderator && link("Admin", "/admin"),
@@ -58,8 +54,8 @@ function links() {
       h("a", { class: "name", href: pageOf(visitor), "data-key": "name" }, visitor.name),
       button("Sign out", askToSignOut, quiet),
     ],
-    hello.has_lapsed && hello.guests && button("Play as a guest", signOut, quiet),
-    isStranger && hello.joining === "open" && !hello.has_lapsed && link("Join", "/join"),
+    session.has_lapsed && session.guests && button("Play as a guest", signOut, quiet),
+    isStranger && session.joining === "open" && !session.has_lapsed && link("Join", "/join"),
     isStranger && button("Sign in", askToSignIn, quiet),
   ];
 }
@@ -79,7 +75,7 @@ export async function askToSignIn() {
     (games) =>
       `You have ${games} in progress as ${me().name}. Signing in leaves your seat there, and you may forfeit. Finish first, or sign out again to go back.`,
   );
-  const { domains } = hello;
+  const { domains } = session;
   const box = askFor(
     "Sign in",
     atStake ? "Leave the seat and sign in" : "Sign in",
@@ -95,9 +91,21 @@ export async function askToSignIn() {
       domains.length > 0 && `An XMPP account on ${domains.join(" or ")} works too. `,
       "If you have lost your password, ask whoever runs this site for a link to set a new one.",
     ),
-    hello.has_mail && button("Email me a link instead", askForResetLink, { class: "quiet" }),
+    session.has_mail && button("Email me a link instead", askForResetLink, { class: "quiet" }),
   );
-  on("connected", () => me()?.is_guest === false && box.close());
+  on("connected", () => me()?.is_guest === false && box.close(), untilClosed(box));
+}
+
+function askForResetLink() {
+  askFor(
+    "Forgotten password",
+    "Send the link",
+    async ({ address }) => {
+      await ask("forgot_password", { address });
+      toast("If a member has confirmed that address, a link is on its way to it.");
+    },
+    textField("Your email address", "address", { type: "email", autofocus: true }),
+  );
 }
 
 async function askToSignOut() {
@@ -127,7 +135,7 @@ async function signIn(given) {
 }
 
 async function signInAgain() {
-  if (!(hello.has_lapsed && session.isConnected && credentials)) return;
+  if (!(session.has_lapsed && session.isConnected && credentials)) return;
   try {
     await signIn(credentials);
   } catch (error) {
@@ -158,6 +166,13 @@ export async function submit(path, fields) {
   if (!response.ok) throw await problemIn(response);
   otherTabs.postMessage(path === "/sign-in");
   connect();
+}
+
+/** @type {(path: string, fields: Fields, words: string) => Promise<void>} */
+export async function goHomeAfter(path, fields, words) {
+  await submit(path, fields);
+  toast(words);
+  go("/");
 }
 
 /** A proxy may have answered in the site's place. @param {Response} response */

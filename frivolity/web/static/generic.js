@@ -1,8 +1,8 @@
 // The view of a game that has none: its position, its timers, its moves and what it has said.
 
 import { h } from "./dom.js";
-import { drawForms } from "./generic/forms.js";
-import { drawMoves } from "./generic/moves.js";
+import { drawStatus } from "./duel.js";
+import { drawForms, drawMoves } from "./generic/moves.js";
 import { drawPosition } from "./generic/position.js";
 import { spell } from "./generic/text.js";
 import { label } from "./sentences.js";
@@ -16,20 +16,14 @@ export function draw(table, game) {
   const { expected, optional, examples = [] } = table.moves;
   const listed = [...expected, ...optional].filter(([name]) => !examples.includes(name));
   const { element: position, offered } = drawPosition(table, game, listed);
+  const others = listed.filter((move) => !offered.has(move));
   return h(
     "div",
     { class: "generic stack" },
-    h(
-      "p",
-      { class: expected.length ? "status yours" : "status", role: "status" },
-      status(table, game),
-    ),
+    drawStatus(table, status(table, game)),
     drawTimers(table),
     position,
-    drawMoves(
-      table,
-      listed.filter((move) => !offered.has(move)),
-    ),
+    drawMoves(table, others),
     drawForms(table, game),
     drawCalls(table),
   );
@@ -55,12 +49,7 @@ function drawCalls({ calls, names }) {
   const draw = (/** @type {Call} */ [name, ...args]) =>
     h("li", {}, h("strong", {}, label(name)), " ", args.map((arg) => spell(arg, names)).join(", "));
   const attributes = { class: "calls", reversed: true, start: calls.length, tabindex: 0 };
-  return (
-    calls.length > 0 &&
-    h(
-      "ol",
-      { ...attributes, "aria-label": "What has happened, latest first" },
-      calls.slice(-MOST_CALLS).reverse().map(draw),
-    )
-  );
+  const name = { "aria-label": "What has happened, latest first" };
+  const items = calls.slice(-MOST_CALLS).reverse().map(draw);
+  return items.length > 0 && h("ol", { ...attributes, ...name }, items);
 }

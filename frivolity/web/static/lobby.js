@@ -2,7 +2,7 @@
 
 import { askToSignIn } from "./account.js";
 import { recentGames } from "./club/games.js";
-import { leaders } from "./club/ladder.js";
+import { leaders } from "./club/players.js";
 import { askToPair } from "./club/meeting.js";
 import { h } from "./dom.js";
 import { myGames } from "./my-games.js";

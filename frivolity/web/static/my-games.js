@@ -1,6 +1,7 @@
 // The visitor's own games, as the host knows them: those under way, and results not yet seen.
 
 import { outcomeOf, replayLink } from "./club/games.js";
+import { entry } from "./club/layout.js";
 import { pagedList } from "./club/loading.js";
 import { markedName } from "./club/people.js";
 import { actionButton, askFor, muted, when } from "./club/widgets.js";
@@ -10,14 +11,6 @@ import { button, card, tag } from "./parts.js";
 import { pathOf } from "./router.js";
 import { count, list } from "./sentences.js";
 import { ask } from "./session.js";
-
-/** @import { Game } from "./club/games.js" */
-/** @import { Person } from "./club/people.js" */
-/**
- * @typedef {{id: string, game: string, state: string, your_turn: boolean, challenged: boolean,
- *   seconds_left?: number, others: Person[]}} MyTable
- * @typedef {import("./club/loading.js").Page<MyTable> & {results: Game[]}} MyGames
- */
 
 /** For each way out of a table: the button, the dialog's button, and what follows. */
 const WAYS_OUT = {
@@ -59,20 +52,12 @@ function tableRow(table) {
   };
   const out = { class: "quiet", "data-key": `out ${id}` };
   const how = wayOut(table);
-  return h(
-    "li",
-    {},
-    h(
-      "div",
-      {},
-      h("strong", {}, table.game),
-      " ",
-      standing(table),
-      muted(
-        table.others.length ? `With ${opponents(table)}` : "Nobody else is seated",
-        "seconds_left" in table && [" · ", countdown(left), " left"],
-      ),
-    ),
+  const detail = muted(
+    table.others.length ? `With ${opponents(table)}` : "Nobody else is seated",
+    "seconds_left" in table && [" · ", countdown(left), " left"],
+  );
+  return entry(
+    [h("strong", {}, table.game), " ", turnTag(table), detail],
     buttons(
       h("a", link, challenged ? "Accept" : "Return"),
       challenged
@@ -86,7 +71,7 @@ function tableRow(table) {
 const buttons = (...each) => h("span", { class: "row" }, each);
 
 /** @param {MyTable} table */
-function standing({ state, challenged, your_turn: isWaitedFor }) {
+function turnTag({ state, challenged, your_turn: isWaitedFor }) {
   if (challenged) return tag("Challenge", "accent");
   if (state === "suspended") return tag("Suspended", "warn");
   if (state === "setup") return isWaitedFor ? tag("Waiting for you", "accent") : tag("Not begun");
@@ -106,20 +91,12 @@ function askToLeave(table, how) {
   askFor(`${verb} ${table.game}?`, confirmation, leave, h("p", {}, words));
 }
 
-/** @param {Game} game */
+/** @param {PastGame} game */
 function resultRow(game) {
   const dismiss = () => ask("dismiss_result", { parlor: game.parlor, game_id: game.game_id });
-  return h(
-    "li",
-    {},
-    h(
-      "div",
-      {},
-      h("strong", {}, game.game),
-      " ",
-      tag("Over"),
-      muted(`${outcomeOf(game)} ${when(game.end_time)}`),
-    ),
+  const detail = muted(`${outcomeOf(game)} ${when(game.end_time)}`);
+  return entry(
+    [h("strong", {}, game.game), " ", tag("Over"), detail],
     buttons(
       replayLink(game),
       actionButton("Dismiss", dismiss, { class: "quiet", "data-key": `seen ${game.game_id}` }),

@@ -29,6 +29,12 @@ export function select(choices, chosen, onchange, attributes) {
   return h("select", { ...attributes, onchange: ({ target }) => onchange(choices[target.selectedIndex][0]) }, options);
 }
 
+/** The change is undone unless `set` resolves to true. */
+export function checkbox(key, checked, set) {
+  const onchange = async ({ target }) => (await set(target.checked)) || (target.checked = !target.checked);
+  return h("input", { type: "checkbox", "data-key": key, checked, onchange });
+}
+
 export function form(attributes, onsubmit, ...children) {
   const submit = (event) => {
     event.preventDefault();
@@ -45,6 +51,22 @@ export function dialog(title, ...children) {
   document.body.append(box);
   box.showModal();
   return box;
+}
+
+export function untilClosed(box) {
+  const open = new AbortController();
+  box.addEventListener("close", () => open.abort());
+  return open.signal;
+}
+
+/** A dialog with a button for each item, by its `name`. */
+export function askToChoose(title, items, choose) {
+  const pick = (item) => {
+    box.close();
+    choose(item);
+  };
+  const box = dialog(title, h("div", { class: "stack" },
+    items.map((item, index) => button(item.name, () => pick(item), { autofocus: !index }))));
 }
 
 /**

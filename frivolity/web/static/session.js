@@ -21,7 +21,7 @@ let failures = 0;
 /** The last request that is waiting out a limit. */
 let held = null;
 
-/** The latest `hello`, and whether the socket that brought it is still open. */
+/** The latest `hello`, and whether the socket that brought it is still open. @type {Record<string, any>} */
 export const session = { me: null, isConnected: false };
 
 /** A problem, as the site words it. */

@@ -18,8 +18,6 @@ import { button, card, field, tag } from "../parts.js";
 import { pathOf } from "../router.js";
 import { ask } from "../session.js";
 
-/** @import { Person, Profile } from "../club/people.js" */
-/** @import { Page } from "../club/loading.js" */
 /**
  * @typedef {{person: Profile, muted: number | boolean, banned: number | boolean,
  *   tables: {id: string, game: string}[]}} Status

@@ -1,36 +1,29 @@
 // /admin: moderation for moderators, and the services too for an account under `admins`.
 
 import { headingOf } from "../club/layout.js";
-import { drawForVisitor, signInNotice } from "../club/page.js";
+import { page, signInNotice } from "../club/page.js";
 import { me } from "../club/people.js";
 import { askFor, muted, showLink, textField } from "../club/widgets.js";
 import { h } from "../dom.js";
 import { button } from "../parts.js";
-import { setTitle } from "../router.js";
 import { ask } from "../session.js";
 import { moderation } from "./moderation.js";
 import { services } from "./services.js";
 
-/** @import { Route } from "../club/page.js" */
-
-/** @param {HTMLElement} main @param {Route} route */
-export function adminPage(main, { signal }) {
-  setTitle("Admin");
-  drawForVisitor(main, signal, (signal) => {
-    if (!me()?.is_moderator) {
-      return signInNotice("For moderators", "Sign in as a moderator, or as one of the admins.");
-    }
-    return [
-      headingOf(
-        h("h1", {}, "Admin"),
-        button("Announce to everyone", askToAnnounce),
-        button("Invite members", askToInvite),
-      ),
-      moderation(signal),
-      Object.keys(me().administers).length > 0 && services(signal),
-    ];
-  });
-}
+export const adminPage = page("Admin", (signal) => {
+  if (!me()?.is_moderator) {
+    return signInNotice("For moderators", "Sign in as a moderator, or as one of the admins.");
+  }
+  return [
+    headingOf(
+      h("h1", {}, "Admin"),
+      button("Announce to everyone", askToAnnounce),
+      button("Invite members", askToInvite),
+    ),
+    moderation(signal),
+    Object.keys(me().administers).length > 0 && services(signal),
+  ];
+});
 
 function askToAnnounce() {
   askFor(

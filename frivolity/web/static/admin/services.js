@@ -5,7 +5,7 @@ import { listOf, liveBox, pagedList } from "../club/loading.js";
 import { me } from "../club/people.js";
 import { actionButton, askFor, muted, textField, warning } from "../club/widgets.js";
 import { h } from "../dom.js";
-import { button, card, dialog, tag } from "../parts.js";
+import { button, card, dialog, tag, untilClosed } from "../parts.js";
 import { pathOf } from "../router.js";
 import { label } from "../sentences.js";
 import { ask } from "../session.js";
@@ -100,14 +100,6 @@ function service(signal, jid) {
   return card(jid.split("/")[0], liveBox(signal, "services", () => call(jid, "status"), draw).box);
 }
 
-/** @type {(title: string, follow: (untilClosed: AbortSignal) => {box: Node}) => HTMLDialogElement} */
-function liveDialog(title, follow) {
-  const open = new AbortController();
-  const box = dialog(title, follow(open.signal).box);
-  box.addEventListener("close", () => open.abort());
-  return box;
-}
-
 /** @param {string} parlor */
 function showTables(parlor) {
   /** @param {string} referee */
@@ -130,7 +122,8 @@ function showTables(parlor) {
     return entry(link, tag(state), manage);
   };
   const draw = listOf(row, "There are none.");
-  const box = liveDialog("Tables", (signal) => pagedList(signal, "services", fetch, draw));
+  const box = dialog("Tables");
+  box.append(pagedList(untilClosed(box), "services", fetch, draw).box);
 }
 
 /** @param {string} referee */
@@ -158,7 +151,8 @@ function showTable(referee) {
     const actions = rowOf(announce, button("Close the table", askToClose));
     return [facts(status), h("h3", {}, "Seats"), facts(bySeat), actions];
   };
-  const box = liveDialog(referee, (signal) => liveBox(signal, "services", fetch, draw));
+  const box = dialog(referee);
+  box.append(liveBox(untilClosed(box), "services", fetch, draw).box);
 }
 
 /** @param {string} jid */

@@ -19,12 +19,11 @@ export function showAnnouncement(words, ondismiss) {
 }
 
 export function followAnnouncements() {
-  const isBanned = () => /** @type {any} */ (session).is_banned;
   /** @param {{id: number, words: string}} announcement */
   const show = ({ id, words }) => {
-    if (isBanned() || stored("announcement") === String(id)) return;
+    if (session.is_banned || stored("announcement") === String(id)) return;
     showAnnouncement(words, () => stored("announcement", String(id)));
   };
   on("announcement", show);
-  on("connected", () => isBanned() && showAnnouncement("You are banned from this site."));
+  on("connected", () => session.is_banned && showAnnouncement("You are banned from this site."));
 }

@@ -11,16 +11,7 @@ import { pagedList, rows } from "./loading.js";
 import { markedName, me, personLink } from "./people.js";
 import { askFor, muted, textField, when } from "./widgets.js";
 
-/** @import { Person } from "./people.js" */
-/** @import { Page } from "./loading.js" */
-/**
- * @typedef {{name: string, people: Person[], is_guest: boolean}} Team
- * @typedef {{id: string, parlor: string, game_id: string, game: string, end_time: string,
- *   seats: Record<string, Team>, winners: string[][], finished: boolean, has_replay: boolean,
- *   rated?: string, void?: boolean, hidden?: boolean}} Game
- */
-
-/** @type {(title: string) => (page: Page<Game>, pager: unknown) => HTMLElement} */
+/** @type {(title: string) => (page: Page<PastGame>, pager: unknown) => HTMLElement} */
 const listed = (title) => (page, pager) =>
   card(title, rows(page, row, "No game has been finished yet."), pager);
 
@@ -32,18 +23,18 @@ export const recentGames = (signal, parlor = "") =>
 export const gamesOf = (signal, account) =>
   pagedList(signal, "results", (after) => ask("games_of", { account, after }), listed("Games")).box;
 
-/** @param {Game} game */
+/** @param {PastGame} game */
 export const outcomeOf = (game) =>
   outcome(game, (/** @type {string} */ seat) => {
     const { name, is_guest: isGuest } = game.seats[seat];
     return markedName({ account: "", name, kind: isGuest ? "guest" : "" });
   });
 
-/** @param {Game} game */
+/** @param {PastGame} game */
 export const replayLink = (game) =>
   h("a", { class: "button", href: pathOf("replay", game.parlor, game.game_id) }, "Replay");
 
-/** @param {Game} game */
+/** @param {PastGame} game */
 function row(game) {
   const everyone = Object.values(game.seats).flatMap((team) => team.people);
   const people = [...new Map(everyone.map((each) => [each.account, each])).values()];
@@ -64,7 +55,7 @@ function row(game) {
   );
 }
 
-/** @param {Game} game */
+/** @param {PastGame} game */
 function askToVoid(game) {
   askFor(
     "Void this game",

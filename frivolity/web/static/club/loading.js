@@ -7,11 +7,6 @@ import { rowOf } from "./layout.js";
 import { me } from "./people.js";
 import { actionButton, muted, warning } from "./widgets.js";
 
-/**
- * @template T
- * @typedef {{items: T[], next: number | null, total?: number, is_complete: boolean}} Page
- */
-
 const LEAST_GAP_MS = 1000;
 const LONGEST_RETRY_MS = 60_000;
 
@@ -78,11 +73,15 @@ export function pagedList(signal, topic, fetch, draw) {
     return list.refresh();
   };
   /** @type {(page: Page<T>, at: number[]) => unknown} */
-  const pager = ({ next, is_complete: isComplete }, at) => {
+  const pager = ({ items: { length: size }, next, total = 0, is_complete: isComplete }, at) => {
+    // The last page can be found where the total is known and a cursor counts items.
+    const pages = next === at.length * size ? Math.ceil(total / size) : 0;
+    const last = () => turn(Array.from({ length: pages }, (_, n) => n * size));
     const buttons = [
       at.length > 2 && actionButton("First", () => turn([0])),
       at.length > 1 && actionButton("Previous", () => turn(at.slice(0, -1))),
       next ? actionButton("Next", () => turn([...at, next])) : null,
+      pages > at.length + 1 && actionButton("Last", last),
     ];
     return [
       !isComplete && warning("Part of this list could not be loaded, so some may be missing."),

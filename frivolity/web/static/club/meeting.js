@@ -1,7 +1,7 @@
 // Finding an opponent: pairing, challenges, and invitations that arrive.
 
 import { h } from "../dom.js";
-import { button, dialog } from "../parts.js";
+import { askToChoose, button, dialog, untilClosed } from "../parts.js";
 import { go, pathOf } from "../router.js";
 import { count, list } from "../sentences.js";
 import { ask, on, whenConnected } from "../session.js";
@@ -9,11 +9,7 @@ import { askForPace, paceName } from "../table/pace.js";
 import { attempt, toast } from "../toast.js";
 import { muted } from "./widgets.js";
 
-/** @import { Terms } from "../table/pace.js" */
-/** @import { Person } from "./people.js" */
-/** @typedef {{parlor: string, name: string, seat_count: number, terms: Terms}} Game */
-
-/** @param {Game} game */
+/** @param {Offer} game */
 export async function askToPair(game) {
   /** @type {Terms[]} */
   const sought = await ask("sought", { parlor: game.parlor }).then(
@@ -32,52 +28,43 @@ export async function askToPair(game) {
   });
 }
 
-/** @param {Game} game @param {Terms} terms */
+/** @param {Offer} game @param {Terms} terms */
 function seek(game, terms) {
   const status = h("p", { role: "status" });
-  const waiting = new AbortController();
   const cancel = button("Cancel", () => box.close());
   const box = dialog(game.name, muted(paceName(terms)), status, cancel);
-  box.addEventListener("close", () => {
-    waiting.abort();
-    ask("stop_seeking").catch(console.warn);
-  });
+  const waiting = untilClosed(box);
+  waiting.onabort = () => ask("stop_seeking").catch(console.warn);
   whenConnected(async () => {
     const asked = ask("seek", { parlor: game.parlor, terms }).then((players) => {
       status.textContent = `Waiting for ${count(players - 1, "other player")}…`;
     });
     if (!(await attempt(asked))) box.close();
-  }, waiting.signal);
+  }, waiting);
   /** @param {{table?: string, problem?: {detail: string}}} news */
   const paired = ({ table, problem }) => {
     box.close();
     if (table) go(pathOf("table", table));
     if (problem) toast(problem.detail);
   };
-  on("paired", paired, waiting.signal);
+  on("paired", paired, waiting);
 }
 
 /** @param {Person} person */
 export async function askToChallenge(person) {
-  /** @param {Game} game @param {Terms} terms */
-  const challenge = (game, terms) =>
-    attempt(
-      ask("challenge", { parlor: game.parlor, who: person.account, terms }).then((id) =>
-        go(pathOf("table", id)),
-      ),
-    );
-  /** @param {Game} game */
+  /** @param {Offer} game */
   const choose = (game) => {
-    box.close();
+    const challenge = async (/** @type {Terms} */ terms) =>
+      go(
+        pathOf(
+          "table",
+          await ask("challenge", { parlor: game.parlor, who: person.account, terms }),
+        ),
+      );
     const words = { title: `Challenge ${person.name} at ${game.name}`, verb: "Send the challenge" };
-    askForPace(game, (terms) => challenge(game, terms), words);
+    askForPace(game, (terms) => attempt(challenge(terms)), words);
   };
-  const choices = h("div", { class: "stack" });
-  const box = dialog(`Challenge ${person.name}`, choices);
-  /** @param {{items: Game[]}} page */
-  const offer = ({ items: games }) =>
-    choices.append(...games.map((game) => button(game.name, () => choose(game))));
-  await attempt(ask("games").then(offer));
+  askToChoose(`Challenge ${person.name}`, (await ask("games")).items, choose);
 }
 
 export function showInvitations() {

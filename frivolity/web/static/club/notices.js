@@ -1,9 +1,9 @@
-// Where a player's notices go, and asking by email for a new password.
+// Where a player's notices go.
 
 import { h } from "../dom.js";
-import { button, card } from "../parts.js";
+import { button, card, checkbox } from "../parts.js";
 import { ask } from "../session.js";
-import { attempt, toast } from "../toast.js";
+import { attempt } from "../toast.js";
 import { entry } from "./layout.js";
 import { liveBox } from "./loading.js";
 import { askFor, muted, passwordField, textField, warning } from "./widgets.js";
@@ -27,25 +27,10 @@ export function noticeSettings(signal) {
   return liveBox(signal, "notices", () => ask("notices"), draw).box;
 }
 
-export function askForResetLink() {
-  askFor(
-    "Forgotten password",
-    "Send the link",
-    async ({ address }) => {
-      await ask("forgot_password", { address });
-      toast("If a member has confirmed that address, a link is on its way to it.");
-    },
-    textField("Your email address", "address", { type: "email", autofocus: true }),
-  );
-}
-
 /** @type {(label: string, request: string, isOn: boolean) => HTMLElement} */
 function toggle(label, request, isOn) {
-  const onchange = async () => {
-    if (!(await attempt(ask(request, { is_on: box.checked })))) box.checked = isOn;
-  };
-  const box = h("input", { type: "checkbox", checked: isOn, "data-key": request, onchange });
-  return h("label", { class: "row" }, box, label);
+  const set = (/** @type {boolean} */ wanted) => attempt(ask(request, { is_on: wanted }));
+  return h("label", { class: "row" }, checkbox(request, isOn, set), label);
 }
 
 /** @type {(label: string, name: string, type: string, value: string) => HTMLElement} */

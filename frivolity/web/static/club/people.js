@@ -1,16 +1,12 @@
-// Showing who someone is, and blocking them.
+// Showing who someone is, and blocking, reporting or removing them.
 
 import { h } from "../dom.js";
-import { tag } from "../parts.js";
+import { button, checkbox, dialog, tag } from "../parts.js";
 import { pathOf } from "../router.js";
 import { ask, session } from "../session.js";
-import { actionButton } from "./widgets.js";
-
-/**
- * @typedef {{account: string, name: string, kind: string}} Person
- * `kind` is member, account, guest, bot or deleted.
- * @typedef {Person & {joined: number, is_moderator: boolean, is_here: boolean}} Profile
- */
+import { toast } from "../toast.js";
+import { rowOf } from "./layout.js";
+import { actionButton, askFor, muted, textField } from "./widgets.js";
 
 /** @returns {any} Whom the site greeted this tab as, if anyone. */
 export const me = () => session.me;
@@ -50,5 +46,66 @@ export function blockButton({ account, name }, then) {
       "data-key": `block ${account}`,
       "aria-label": `${verb} ${name}`,
     },
+  );
+}
+
+/**
+ * Their name, as a button that says who they are and offers to block, report or remove them.
+ * @param {any} table
+ * @param {Person} person
+ * @param {string} [words] The line of chat that the name stands before.
+ */
+export function personButton(table, person, words) {
+  const name = h("bdi", {}, person.name);
+  if (!person.account || person.kind === "bot" || person.account === me()?.account) return name;
+  const onclick = () => showPerson(table, person, words);
+  const attributes = { class: "link", "data-key": person.account, "aria-haspopup": "dialog" };
+  return h("button", { type: "button", onclick, ...attributes }, name);
+}
+
+/** For whoever opened the table. @param {any} table */
+export function privacyField(table) {
+  const set = (/** @type {boolean} */ isOn) => table.tell("frivolity.set_private", isOn);
+  const box = checkbox("private", table.isPrivate, set);
+  const words = "Private: only those here now, and those invited by name";
+  return table.creator === me().account && h("label", { class: "inline check" }, box, words);
+}
+
+/** @param {any} table @param {Person} person @param {string} [words] */
+function showPerson(table, person, words) {
+  const { account, name, kind } = person;
+  const close = () => box.close();
+  const report = () => {
+    close();
+    askToReport(table.id, person, words ?? "");
+  };
+  const there = table.people.find((/** @type {Person} */ each) => each.account === account);
+  const mayRemove = there && table.creator === me().account && !(table.isAfoot && there.seat);
+  const remove = () => table.call("frivolity.remove_player", there.jid).then(close);
+  const what = { guest: "A guest.", member: "A member." }[kind] ?? `The XMPP account ${account}.`;
+  const box = dialog(
+    name,
+    muted(what, " ", h("a", { href: pageOf(person), target: "_blank" }, "Their page")),
+    words && h("blockquote", {}, words),
+    rowOf(
+      words && button("Report this line", report),
+      blockButton(person, close),
+      mayRemove && actionButton("Remove from the table", remove),
+    ),
+  );
+}
+
+/** @param {string} table @param {Person} person @param {string} words */
+function askToReport(table, { account, name }, words) {
+  askFor(
+    `Report ${name}`,
+    "Send the report",
+    async ({ reason }) => {
+      await ask("report", { table, account, words, reason });
+      toast("The moderators have your report.");
+    },
+    h("blockquote", {}, words),
+    muted("The moderators will see this line, the chat around it, and your name."),
+    textField("What is wrong?", "reason", { required: false, maxlength: 500, autofocus: true }),
   );
 }

@@ -1,45 +1,37 @@
 // One player's page: who they are, their ratings and their games.
 
-import { h } from "../dom.js";
+import { h, svg } from "../dom.js";
 import { button, card, notice, Panel } from "../parts.js";
 import { pathOf, setTitle } from "../router.js";
 import { count } from "../sentences.js";
-import { ask, on, patiently } from "../session.js";
+import { ask, on, patiently, session } from "../session.js";
 import { swap } from "../swap.js";
 import { gamesOf } from "./games.js";
-import { ratingGraph } from "./graph.js";
-import { PACES, ratingText } from "./ladder.js";
 import { columnsOf, entry, rowOf } from "./layout.js";
 import { liveBox } from "./loading.js";
 import { askToChallenge } from "./meeting.js";
-import { drawForVisitor, joining, signInNotice } from "./page.js";
+import { page, signInNotice } from "./page.js";
 import { blockButton, isBlocked, me, personTags } from "./people.js";
-import { day, muted } from "./widgets.js";
+import { PACES, ratingText } from "./players.js";
+import { actionButton, day, muted } from "./widgets.js";
 
-/** @import { Rating } from "./ladder.js" */
-/** @import { Route } from "./page.js" */
-/** @import { Profile } from "./people.js" */
 /** @typedef {keyof typeof PACES} Pace */
 /** @typedef {Rating & {ruleset: string, pace: Pace, parlor: string, game: string}} Rated */
 
-/** @param {HTMLElement} main @param {Route} route */
-export function playerPage(main, { parts: [who], signal }) {
-  setTitle("Player");
-  drawForVisitor(main, signal, (signal) => {
-    if (!me()) return signInNotice("Player");
-    const box = h("div", { class: "stack" });
-    patiently(signal, "player", { who }).then(
-      (/** @type {Profile} */ person) => {
-        if (signal.aborted) return;
-        setTitle(person.name);
-        const columns = [ratings(signal, person), gamesOf(signal, person.account)];
-        swap(box, heading(signal, person), columnsOf(columns));
-      },
-      (error) => swap(box, notice("Player", error.message)),
-    );
-    return box;
-  });
-}
+export const playerPage = page("Player", (signal, [who]) => {
+  if (!me()) return signInNotice("Player");
+  const box = h("div", { class: "stack" });
+  patiently(signal, "player", { who }).then(
+    (/** @type {Profile} */ person) => {
+      if (signal.aborted) return;
+      setTitle(person.name);
+      const columns = [ratings(signal, person), gamesOf(signal, person.account)];
+      swap(box, heading(signal, person), columnsOf(columns));
+    },
+    (error) => swap(box, notice("Player", error.message)),
+  );
+  return box;
+});
 
 /** @param {AbortSignal} signal @param {Profile} person */
 function heading(signal, person) {
@@ -54,12 +46,12 @@ function heading(signal, person) {
     isMe
       ? [
           person.kind === "guest" &&
-            joining() === "open" &&
+            session.joining === "open" &&
             h("a", { class: "button primary", href: "/join" }, "Become a member"),
           h("a", { class: "button", href: "/settings" }, "Settings"),
         ]
       : [
-          button("Challenge", () => askToChallenge(person), { class: "primary" }),
+          actionButton("Challenge", () => askToChallenge(person), { class: "primary" }),
           blockButton(person),
         ];
   const title = [h("h1", {}, h("bdi", {}, person.name)), muted(about, " ", personTags(person))];
@@ -116,4 +108,46 @@ function ratings(signal, { account }) {
     ),
   );
   return box;
+}
+
+const [WIDTH, HEIGHT] = [100, 40];
+
+/** @param {number[][]} points The time, rating and deviation after each game, oldest first. */
+export function ratingGraph(points) {
+  const times = points.map(([time]) => time);
+  const [first, last] = [Math.min(...times), Math.max(...times)];
+  const low = Math.floor(Math.min(...points.map(([, r, d]) => r - d)) / 50) * 50;
+  const high = Math.ceil(Math.max(...points.map(([, r, d]) => r + d)) / 50) * 50;
+  /** @param {number} deviations */
+  const line = (deviations) => {
+    const heights = points.map(([, r, d]) => (HEIGHT * (high - r - deviations * d)) / (high - low));
+    if (first === last) return [`0,${heights.at(-1)}`, `${WIDTH},${heights.at(-1)}`];
+    return heights.map((y, n) => `${(WIDTH * (times[n] - first)) / (last - first)},${y}`);
+  };
+  const [began, now] = [points[0][1], points[points.length - 1][1]];
+  const picture = svg(
+    "svg",
+    {
+      viewBox: `0 0 ${WIDTH} ${HEIGHT}`,
+      preserveAspectRatio: "none",
+      role: "img",
+      "aria-label": `Rating over time: from ${began} on ${day(first)} to ${now} on ${day(last)}`,
+    },
+    svg("polygon", { points: [...line(1), ...line(-1).reverse()].join(" ") }),
+    svg("polyline", { points: line(0).join(" ") }),
+  );
+  /** @type {(axis: string, ...labels: unknown[]) => HTMLElement} */
+  const labels = (axis, ...labels) =>
+    h(
+      "div",
+      { class: axis, "aria-hidden": "true" },
+      labels.map((each) => h("span", {}, each)),
+    );
+  return h(
+    "div",
+    { class: "rating-graph" },
+    labels("y", high, (high + low) / 2, low),
+    picture,
+    labels("x", day(first), day(last)),
+  );
 }

@@ -1,44 +1,39 @@
-// /players: the ladders, and everyone who has a name here.
+// Each game's ladders, and /players: those, and everyone who has a name here.
 
 import { h } from "../dom.js";
 import { card, field, select, tag } from "../parts.js";
-import { pathOf, setTitle } from "../router.js";
+import { pathOf } from "../router.js";
 import { ask } from "../session.js";
-import { PACES, wholeLadder } from "./ladder.js";
 import { columnsOf, entry, headingOf, rowOf } from "./layout.js";
 import { listOf, liveBox, pagedList } from "./loading.js";
-import { drawForVisitor, signInNotice } from "./page.js";
+import { page, signInNotice } from "./page.js";
 import { me, personLink } from "./people.js";
-import { searchField } from "./widgets.js";
+import { muted, searchField } from "./widgets.js";
 
-/** @import { Route } from "./page.js" */
-/** @import { Profile } from "./people.js" */
-
-/** @param {HTMLElement} main @param {Route} route */
-export function playersPage(main, { parts: [parlor, pace], signal }) {
-  setTitle("Players");
-  drawForVisitor(main, signal, (signal) => {
-    if (!me()) return signInNotice("Players");
-    const ladder = ladders(signal, parlor, pace);
-    const draw = listOf(row, "Nobody has joined yet.", "No name begins so.");
-    const everyone = pagedList(signal, "people", findPlayers, draw);
-    const search = searchField("Find a player", (text) => {
-      ladder.search(text);
-      everyone.search(text);
-    });
-    return [
-      headingOf(h("h1", {}, "Players"), search),
-      columnsOf(card("Ladder", ladder.box), card("Members", everyone.box)),
-    ];
+export const playersPage = page("Players", (signal, [parlor, pace]) => {
+  if (!me()) return signInNotice("Players");
+  const ladder = ladders(signal, parlor, pace);
+  const draw = listOf(memberRow, "Nobody has joined yet.", "No name begins so.");
+  const everyone = pagedList(signal, "people", findPlayers, draw);
+  const search = searchField("Find a player", (text) => {
+    ladder.search(text);
+    everyone.search(text);
   });
-}
+  return [
+    headingOf(h("h1", {}, "Players"), search),
+    columnsOf(card("Ladder", ladder.box), card("Members", everyone.box)),
+  ];
+});
 
 /** @param {AbortSignal} signal @param {string} parlor @param {string} pace */
 function ladders(signal, parlor, pace) {
   const chosen = { parlor, pace: Object.hasOwn(PACES, pace) ? pace : "live" };
-  /** @type {ReturnType<typeof wholeLadder> | undefined} */
+  /** @type {ReturnType<typeof pagedList> | undefined} */
   let ladder;
   let wanted = "";
+  /** @type {(after: number, search: string) => Promise<Ladder>} */
+  const fetch = async (after, search) =>
+    (await ask("ladder", { ...chosen, after, search })) ?? { items: [], is_complete: true };
   /** @param {Partial<typeof chosen>} change */
   const choose = (change, text = wanted) => {
     Object.assign(chosen, change);
@@ -46,22 +41,19 @@ function ladders(signal, parlor, pace) {
     wanted = text;
     ladder?.search(text);
   };
-  /** @type {(title: string, key: "parlor" | "pace", options: string[][]) => HTMLElement} */
-  const menu = (title, key, options) =>
-    field(
-      title,
-      select(options, chosen[key], (/** @type {string} */ it) => choose({ [key]: it })),
-    );
+  /** @type {(key: "parlor" | "pace", options: string[][]) => HTMLElement} */
+  const menu = (key, options) =>
+    select(options, chosen[key], (/** @type {string} */ it) => choose({ [key]: it }));
   /** @returns {Promise<string[][]>} */
   const games = async () =>
-    (await ask("games")).items.map((/** @type {any} */ each) => [each.parlor, each.name]);
+    (await ask("games")).items.map((/** @type {Offer} */ each) => [each.parlor, each.name]);
   const { box } = liveBox(signal, null, games, (names) => {
     if (!names.length) return null;
     if (!names.some(([jid]) => jid === chosen.parlor)) chosen.parlor = names[0][0];
-    ladder ??= wholeLadder(signal, chosen);
+    ladder ??= pagedList(signal, "results", fetch, ladderPage);
     choose({});
-    const menus = [menu("Game", "parlor", names), menu("Pace", "pace", Object.entries(PACES))];
-    return [rowOf(menus), ladder.box];
+    const paces = field("Pace", menu("pace", Object.entries(PACES)));
+    return [rowOf(field("Game", menu("parlor", names)), paces), ladder.box];
   });
   return { box, search: (/** @type {string} */ text) => choose({}, text) };
 }
@@ -70,4 +62,58 @@ function ladders(signal, parlor, pace) {
 const findPlayers = (after, search) => ask("find_players", { search, after });
 
 /** @param {Profile} person */
-const row = (person) => entry(personLink(person), person.is_here && tag("here", "good"));
+const memberRow = (person) => entry(personLink(person), person.is_here && tag("here", "good"));
+
+export const PACES = { live: "Live", slow: "Slow", open: "No clock" };
+const LEADERS = 5;
+
+/** @param {Rating} rating */
+export const ratingText = ({ rating, provisional }) => `${rating}${provisional ? "?" : ""}`;
+
+/** The top of each ladder, for a game's page. @param {AbortSignal} signal @param {string} parlor */
+export function leaders(signal, parlor) {
+  const paces = Object.entries(PACES);
+  /** @param {Ladder} ladder @param {number} n */
+  const top = ({ total: size, items: entries }, n) =>
+    Boolean(size) && [
+      h("h3", {}, h("a", { href: pathOf("players", parlor, paces[n][0]) }, paces[n][1])),
+      rungs(entries.slice(0, LEADERS)),
+    ];
+  return liveBox(
+    signal,
+    "results",
+    () => Promise.all(paces.map(([pace]) => ask("ladder", { parlor, pace }))),
+    (ladders) =>
+      ladders.every(Boolean) &&
+      card("Ladder", ladders.some((each) => each.total) ? ladders.map(top) : nobody()),
+  ).box;
+}
+
+/** @type {(ladder: Ladder, pager: unknown) => unknown} */
+function ladderPage({ total, items }, pager) {
+  if (total === undefined) return muted("There are no ratings here.");
+  if (!items.length) return [total ? muted("Nobody of that name is on it.") : nobody(), pager];
+  const words = `${total} in all. A rating with ? is provisional, and is listed after the others.`;
+  return [rungs(items), pager, muted(words)];
+}
+
+const nobody = () =>
+  muted("Nobody has a rating yet. A game with a clock counts only if it is rated.");
+
+/** @param {Rung[]} entries */
+function rungs(entries) {
+  const titles = ["#", "Player", "Games", "Rating"];
+  /** @param {Rung} rung */
+  const row = (rung) =>
+    h(
+      "tr",
+      { class: rung.player.account === me().account && "mine" },
+      h("td", {}, rung.rank),
+      h("td", { class: "wide" }, personLink(rung.player)),
+      h("td", {}, rung.games),
+      h("td", { title: `± ${rung.deviation}` }, ratingText(rung)),
+    );
+  const head = titles.map((title) => h("th", {}, title));
+  const parts = [h("thead", {}, h("tr", {}, head)), h("tbody", {}, entries.map(row))];
+  return h("table", { class: "grid ladder" }, parts);
+}

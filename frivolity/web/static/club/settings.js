@@ -1,32 +1,24 @@
 // A visitor's own settings: password, blocks, notices, and downloading or deleting their data.
 
-import { seatWarning, submit } from "../account.js";
+import { goHomeAfter, seatWarning, submit } from "../account.js";
 import { h } from "../dom.js";
 import { button, card } from "../parts.js";
-import { go, setTitle } from "../router.js";
 import { ask, patiently } from "../session.js";
 import { toast } from "../toast.js";
 import { columnsOf, entry, rowOf, stackOf } from "./layout.js";
 import { listOf, pagedList } from "./loading.js";
 import { noticeSettings } from "./notices.js";
-import { drawForVisitor, signInNotice } from "./page.js";
+import { page, signInNotice } from "./page.js";
 import { blockButton, me, personLink } from "./people.js";
 import { actionButton, actionForm, askFor, passwordField, warning } from "./widgets.js";
 
-/** @import { Route } from "./page.js" */
-/** @import { Person } from "./people.js" */
-
-/** @param {HTMLElement} main @param {Route} route */
-export function settingsPage(main, { signal }) {
-  setTitle("Settings");
-  drawForVisitor(main, signal, (signal) => {
-    if (!me()) return signInNotice("Settings");
-    const isMember = me().kind === "member";
-    const left = stackOf(isMember && password(), blocks(signal));
-    const right = stackOf(!me().is_guest && noticeSettings(signal), data(signal, isMember));
-    return [h("h1", {}, "Settings"), columnsOf(left, right)];
-  });
-}
+export const settingsPage = page("Settings", (signal) => {
+  if (!me()) return signInNotice("Settings");
+  const isMember = me().kind === "member";
+  const left = stackOf(isMember && password(), blocks(signal));
+  const right = stackOf(!me().is_guest && noticeSettings(signal), data(signal, isMember));
+  return [h("h1", {}, "Settings"), columnsOf(left, right)];
+});
 
 function password() {
   const form = actionForm(
@@ -72,13 +64,13 @@ async function download(signal) {
   for (const [key, operation] of Object.entries(lists)) {
     all[key] = [];
     for (let after = 0; after !== null; ) {
-      const page = await patiently(signal, operation, {
+      const found = await patiently(signal, operation, {
         after,
         ...(key !== "tables" && { account }),
       });
-      if (page && !page.is_complete) all[`${key}_are_incomplete`] = true;
-      all[key].push(...(page?.items ?? []));
-      after = page?.next ?? null;
+      if (found && !found.is_complete) all[`${key}_are_incomplete`] = true;
+      all[key].push(...(found?.items ?? []));
+      after = found?.next ?? null;
     }
   }
   for (const each of all.ratings) {
@@ -93,11 +85,7 @@ async function askToDelete() {
   askFor(
     "Delete your membership",
     "Delete it for good",
-    async (fields) => {
-      await submit("/delete-membership", fields);
-      toast("Your membership is deleted.");
-      go("/");
-    },
+    (fields) => goHomeAfter("/delete-membership", fields, "Your membership is deleted."),
     warning(
       "This cannot be undone. Your name and your place on the ladders go. ",
       "Your opponents keep their games, against “Deleted member”.",

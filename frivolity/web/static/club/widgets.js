@@ -4,8 +4,6 @@ import { h } from "../dom.js";
 import { button, dialog, field, form } from "../parts.js";
 import { attempt } from "../toast.js";
 
-/** @typedef {Record<string, string>} Fields */
-
 /**
  * A form that cannot be sent again while it waits, and says why it was refused.
  * @param {string} verb

@@ -1,6 +1,7 @@
 // Seating bots.
 
 import { ask } from "../session.js";
+import { attempt } from "../toast.js";
 import { withRating } from "./pace.js";
 
 const MOST_IN_VAIN = 10;
@@ -21,7 +22,7 @@ export async function dismissBot(table, jid) {
 export async function startWithBots(table) {
   if (starting.has(table)) return;
   starting.add(table);
-  await table.attempt(fillAndStart(table));
+  await attempt(fillAndStart(table));
   starting.delete(table);
 }
 

@@ -1,11 +1,12 @@
 // The table's talk, and the referee's messages among it.
 
 import { showAnnouncement } from "../club/announcement.js";
-import { personButton } from "../club/at-table.js";
+import { personButton } from "../club/people.js";
 import { h } from "../dom.js";
 import { card, form, tag } from "../parts.js";
 import { translate } from "../sentences.js";
 import { ask } from "../session.js";
+import { attempt } from "../toast.js";
 import { news } from "./news.js";
 
 const MOST_LINES = 200;
@@ -23,7 +24,7 @@ export class Chat {
     const input = h("input", { name: "words", required: true, maxlength: 1000, autocomplete: "off", placeholder: "Say something", "aria-label": "Message" });
     const send = async ({ words }) => {
       input.value = "";
-      if (!(await table.attempt(ask("say", { table: table.id, words })))) input.value ||= words;
+      if (!(await attempt(ask("say", { table: table.id, words })))) input.value ||= words;
     };
     this.box = card("Chat", this.#log, form({ class: "inline" }, send, input, h("button", {}, "Send")));
   }

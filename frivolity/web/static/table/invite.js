@@ -1,7 +1,7 @@
 // Bringing people to the table.
 
-import { privacyField } from "../club/at-table.js";
-import { markedName } from "../club/people.js";
+import { markedName, privacyField } from "../club/people.js";
+import { warning } from "../club/widgets.js";
 import { h } from "../dom.js";
 import { button, dialog, field, form } from "../parts.js";
 import { ask, session } from "../session.js";
@@ -29,7 +29,10 @@ export async function askToInvite(table) {
     result,
     privacyField(table));
 
-  const { items: people } = await ask("invitable").catch(() => ({ items: [] }));
+  const { items: people } = await ask("invitable").catch((error) => {
+    lobby.append(warning("Who is in the lobby could not be loaded. ", error.message));
+    return { items: [] };
+  });
   if (!people.length) return;
   lobby.append(h("h3", {}, "In the lobby now"), h("ul", { class: "rows" }, people.map((each) =>
     h("li", {}, h("div", {}, markedName(each)), button("Invite", () => invite(each.account), { "aria-label": `Invite ${each.name}` })))));

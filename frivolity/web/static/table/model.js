@@ -20,6 +20,7 @@ export class Table {
   followers = 0;
   #members = {};
   #heard = {};
+  #movesInFlight = new Set();
   #lastMove = Promise.resolve();
 
   /** `rules` is the ruleset's declaration. `game` is the game being played, or the last one. */
@@ -87,11 +88,6 @@ export class Table {
     return this.isAfoot && Boolean(this.game.is_held);
   }
 
-  /** The seats of the game in progress, or of the last one. */
-  get gameSeats() {
-    return Object.keys(this.names);
-  }
-
   occupants(seat) {
     return this.people.filter((person) => person.seat === seat);
   }
@@ -116,7 +112,10 @@ export class Table {
   }
 
   /** It answers the view that follows the visitor's move before, and is sent until it is answered. */
-  move(move, signal) {
+  async move(move, signal) {
+    const key = JSON.stringify(move);
+    if (this.#movesInFlight.has(key)) return false; // A double click makes one move.
+    this.#movesInFlight.add(key);
     const send = async (after, wasSent) => {
       const isSent = wasSent || session.isConnected;
       try {
@@ -129,15 +128,11 @@ export class Table {
     };
     const made = this.#lastMove.then(() => send(this.number, false));
     this.#lastMove = made.catch(() => {});
-    return this.attempt(made);
+    return attempt(made.finally(() => this.#movesInFlight.delete(key)));
   }
 
   /** Shows why if it is refused, and resolves to whether it succeeded. */
   tell(method, ...args) {
-    return this.attempt(this.call(method, ...args));
-  }
-
-  attempt(request) {
-    return attempt(request);
+    return attempt(this.call(method, ...args));
   }
 }

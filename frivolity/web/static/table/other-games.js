@@ -7,10 +7,7 @@ import { notice, Panel } from "../parts.js";
 import { pathOf } from "../router.js";
 import { ask } from "../session.js";
 
-/** @import { Game } from "../club/games.js" */
-/** @import { MyGames } from "../my-games.js" */
-
-/** `undefined` if it is not known. @type {(id: string) => Promise<Game | null | undefined>} */
+/** `undefined` if it is not known. @type {(id: string) => Promise<PastGame | null | undefined>} */
 const lastGame = (id) => ask("last_game", { table: id }).catch(() => undefined);
 
 /** For a table that has closed. @param {string} id */
@@ -40,7 +37,7 @@ export class OtherGames {
     if (occasion === this.#occasion) return;
     this.#occasion = occasion;
     if (table.game?.over && table.isSlow) this.#dismissOnceSeen(table, table.game.id);
-    /** @type {[Game | null | undefined, MyGames | null]} */
+    /** @type {[PastGame | null | undefined, MyGames | null]} */
     const [last, mine] = await Promise.all([
       hasMissedEnd ? lastGame(table.id) : null,
       isFree ? ask("my_games").catch(() => null) : null,

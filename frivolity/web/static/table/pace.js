@@ -2,11 +2,10 @@
 
 import { me } from "../club/people.js";
 import { h } from "../dom.js";
-import { dialog, field, form, select } from "../parts.js";
+import { checkbox, dialog, field, form, select } from "../parts.js";
 import { count } from "../sentences.js";
 
 /** @import { Table } from "./model.js" */
-/** @typedef {{bank?: number, increment?: number, per_move?: number, rated?: boolean}} Terms */
 
 const [MINUTE, HOUR, DAY] = [60, 3600, 86400];
 const USUAL = { bank: 10 * MINUTE, increment: 10 };
@@ -36,7 +35,7 @@ export function paceName({ bank, increment, per_move: perMove }) {
 }
 
 /**
- * @param {{name: string, seat_count: number, terms: Terms}} game `terms` are its parlor's default
+ * @param {Offer} game
  * @param {(terms: Terms) => void} open
  * @param {{title?: string, verb?: string, note?: Node, usual?: Terms, isAmongStrangers?: boolean}} [purpose]
  * Among strangers there is always a clock, and no choice of whether the game is rated.
@@ -93,25 +92,21 @@ export function paceFields(table, hasOwnClock) {
   const { terms } = table;
   const paces = pacesWith(terms);
   const chosen = paces.findIndex((pace) => paceName(pace) === paceName(terms));
-  /** @param {Terms} wanted */
-  const set = async (wanted) => {
-    if (await table.tell("frivolity.set_terms", wanted)) return;
-    [menu.selectedIndex, rated.checked] = [chosen, Boolean(terms.rated)];
-  };
+  const set = (/** @type {Terms} */ wanted) => table.tell("frivolity.set_terms", wanted);
   const menu = select(
     paces.map((pace, n) => [n, hasOwnClock && n === chosen ? "As set below" : paceName(pace)]),
     chosen,
-    (/** @type {number} */ n) => set(withRating(paces[n], terms.rated)),
+    async (/** @type {number} */ n) => {
+      if (!(await set(withRating(paces[n], terms.rated)))) menu.selectedIndex = chosen;
+    },
     { "data-key": "table pace" },
   );
-  const rated = h("input", {
-    type: "checkbox",
-    "data-key": "table rated",
-    checked: terms.rated,
-    onchange: () => set(withRating(terms, rated.checked)),
-  });
+  const rate = (/** @type {boolean} */ isOn) => set(withRating(terms, isOn));
   const mayBeRated = terms.rated || (hasClock(terms) && !me()?.is_guest);
-  return [field("Pace", menu), mayBeRated && field("Rated", rated)];
+  return [
+    field("Pace", menu),
+    mayBeRated && field("Rated", checkbox("table rated", terms.rated, rate)),
+  ];
 }
 
 /** @type {(terms: Terms, rated?: boolean) => Terms} */

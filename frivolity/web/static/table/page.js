@@ -1,7 +1,7 @@
 // The table's page: joining, and keeping its panels up to date.
 
-import { askToSignIn } from "../account.js";
 import { Board } from "../board.js";
+import { signInNotice } from "../club/page.js";
 import { countdown } from "../countdown.js";
 import { h } from "../dom.js";
 import { Panel, button, icon, notice } from "../parts.js";
@@ -9,6 +9,7 @@ import { setTitle } from "../router.js";
 import { rulesButton } from "../rules.js";
 import { list } from "../sentences.js";
 import { on, patiently, session, whenConnected } from "../session.js";
+import { attempt } from "../toast.js";
 import { swap } from "../swap.js";
 import { banner, result } from "./banner.js";
 import { startWithBots } from "./bots.js";
@@ -17,8 +18,8 @@ import { clocks } from "./clocks.js";
 import { askToInvite } from "./invite.js";
 import { Table } from "./model.js";
 import { OtherGames, closedNotice } from "./other-games.js";
-import { requests } from "./requests.js";
-import { askToResign } from "./resign.js";
+import { hasClock } from "./pace.js";
+import { askToResign, requests } from "./requests.js";
 import { seats } from "./seats.js";
 import { settings } from "./settings.js";
 import { chime } from "./sound.js";
@@ -29,9 +30,10 @@ const PHONE = matchMedia("(max-width: 520px)");
 export function tablePage(main, { parts: [id], intent, signal }) {
   let page;
   const hear = (event, listener) => on(event, (message) => message.table === id && listener(message), signal);
-  const giveUp = (...words) => {
+  const giveUp = (why) => {
     page = null;
-    swap(main, notice(...words));
+    setTitle("Table");
+    swap(main, why);
   };
 
   setTitle("Table");
@@ -42,15 +44,15 @@ export function tablePage(main, { parts: [id], intent, signal }) {
   hear("lines", ({ lines }) => page?.chat.restore(lines));
   // A slow table outlives its room, so only the parlor can say whether it has closed.
   hear("closed", ({ why }) => {
-    if (why) return giveUp(why, "You can open another.");
+    if (why) return giveUp(notice(why, "You can open another."));
     page?.wait();
     setTimeout(() => signal.aborted || enter(), LOOK_AGAIN_MS);
   });
   on("delayed", (error) => page || swap(main, notice("One moment", `${error.message} Trying again…`)), signal);
-  on("offline", () => page?.loseTouch(), signal);
+  on("offline", () => page?.wait(), signal);
 
   const enter = async () => {
-    if (!session.me) return giveUp("Sign in to join this table", "A seat in a game is kept for you.", button("Sign in", askToSignIn, { class: "primary" }));
+    if (!session.me) return giveUp(signInNotice("Sign in to join this table", "A seat in a game is kept for you."));
     try {
       const { game, room, lines } = await patiently(signal, "watch_table", { table: id });
       if (signal.aborted) return;
@@ -61,8 +63,7 @@ export function tablePage(main, { parts: [id], intent, signal }) {
     } catch (error) {
       const closed = error.code === "table_closed" && (await closedNotice(id));
       if (signal.aborted || !session.isConnected) return;
-      page = null;
-      swap(main, closed || notice("No table here", error.message));
+      giveUp(closed || notice("No table here", error.message));
     }
   };
   whenConnected(enter, signal);
@@ -76,9 +77,7 @@ class Page {
   #board;
   #onBoard;
   #gameId;
-  #movesInFlight = new Set();
   #isWaiting = true;
-  #isCutOff = false;
   #seatBeforeOutage;
   #wasMyTurn;
 
@@ -98,43 +97,38 @@ class Page {
     });
   }
 
+  /** What the page shows may be out of date, so it claims nobody's turn. */
   wait(trouble) {
     this.#isWaiting = true;
     this.#seatBeforeOutage ??= this.table.me.seat;
     this.#panels.banner.show(["waiting", trouble], () =>
       h("div", { class: "banner" }, h("p", {}, trouble ? `The table cannot be reached (${trouble}). Trying again…` : "Reaching the table…")));
-  }
-
-  /** What the page shows may be out of date, so it claims nobody's turn. */
-  loseTouch() {
-    this.wait();
-    this.#isCutOff = true;
     setTitle(this.table.rules.name);
     if (this.table.state) this.#drawBoard();
   }
 
   update(members) {
     const { table } = this;
-    this.#isCutOff = false;
+    const wasWaiting = this.#isWaiting;
+    this.#isWaiting = false;
     table.update(members);
     this.#draw();
     this.otherGames.follow(table);
     this.#drawBoard();
     if (table.isMyTurn && this.#wasMyTurn === false) chime();
     this.#wasMyTurn = table.isMyTurn;
-    if (this.#isWaiting) this.#arrive();
+    if (wasWaiting) this.#arrive();
   }
 
   /** Do what the visitor came for. Before a game a seat has no claim on it, so take it again. */
   #arrive() {
     const { table, intent } = this;
     const seat = this.#seatBeforeOutage;
-    this.#isWaiting = false;
     this.intent = this.#seatBeforeOutage = null;
     if (table.state !== "setup" || table.me.seat) return;
     if (intent === "bots") startWithBots(table);
     else if (intent === "sit") table.tell("volity.sit", table.me.jid);
-    else if (intent?.terms) table.attempt(this.#open(intent.terms));
+    else if (intent?.terms) attempt(this.#open(intent.terms));
     else if (seat && !table.occupants(seat).length) table.tell("frivolity.take_seat", seat);
   }
 
@@ -173,14 +167,14 @@ class Page {
   #drawBoard() {
     const { table } = this;
     const { game, calls, view } = table;
-    const moves = this.#isCutOff ? { expected: [], optional: [] } : table.moves;
+    const moves = this.#isWaiting ? { expected: [], optional: [] } : table.moves;
     this.#stage.hidden = !(game && this.#board) || table.isHeld;
     if (this.#stage.hidden) return;
     const isNew = this.#gameId !== game.id;
     if (isNew) this.#board.newGame();
     this.#gameId = game.id;
 
-    const facts = JSON.stringify([table.state, this.#isCutOff, game, table.names, calls, moves, view, Object.keys(table.timers.game)]);
+    const facts = JSON.stringify([table.state, this.#isWaiting, game, table.names, calls, moves, view, Object.keys(table.timers.game)]);
     if (facts === this.#onBoard) return;
     this.#onBoard = facts;
     this.#board.show({
@@ -191,29 +185,19 @@ class Page {
       final_view: game.over ? view : null,
       record: game.record || null,
       seat: game.seat,
-      seats: table.gameSeats,
+      seats: Object.keys(table.names),
       names: table.names,
       options: game.options,
       over: game.over,
       is_slow: table.isSlow,
-      has_clocks: Boolean(table.terms.bank || table.terms.per_move),
-      status: game.over ? game.ending?.reason !== "finished" && game.ending && result(table) : this.#isCutOff ? "The connection is lost." : !table.isInPlay && "The game is suspended.",
-      can_move: table.isInPlay && !this.#isCutOff && Boolean(game.seat),
-      play: (name, ...args) => this.#move(name, args),
+      has_clocks: hasClock(table.terms),
+      status: game.over ? game.ending?.reason !== "finished" && game.ending && result(table) : this.#isWaiting ? "The connection is lost." : !table.isInPlay && "The game is suspended.",
+      can_move: table.isInPlay && !this.#isWaiting && Boolean(game.seat),
+      play: (...move) => table.move(move, this.signal),
       clock: (name) => (name in table.timers.game ? countdown(() => table.left(table.timers.game[name] ?? 0)) : null),
     });
     if (isNew && table.isInPlay && PHONE.matches) {
       this.#play.scrollIntoView({ block: this.#play.offsetHeight > innerHeight ? "start" : "nearest" });
     }
-  }
-
-  /** A double click makes one move. */
-  async #move(name, args) {
-    const move = JSON.stringify([name, args]);
-    if (this.#movesInFlight.has(move)) return false;
-    this.#movesInFlight.add(move);
-    const wasMade = await this.table.move([name, ...args], this.signal);
-    this.#movesInFlight.delete(move);
-    return wasMade;
   }
 }

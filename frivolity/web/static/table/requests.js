@@ -1,8 +1,11 @@
-// What another player is waiting for the visitor to agree to: sharing a seat, or a suspension.
+// What the visitor is asked to agree to: sharing a seat, a suspension, or their own resignation.
 
+import { rowOf } from "../club/layout.js";
 import { h } from "../dom.js";
-import { button } from "../parts.js";
+import { button, dialog } from "../parts.js";
 import { label, list } from "../sentences.js";
+import { ask } from "../session.js";
+import { attempt } from "../toast.js";
 
 /** @import { Table } from "./model.js" */
 
@@ -56,4 +59,22 @@ function sharing(table) {
 
 /** @type {(words: string, actions: HTMLElement[] | false) => HTMLElement} */
 const request = (words, actions) =>
-  h("div", { class: "banner request" }, h("p", {}, words), h("div", { class: "row" }, actions));
+  h("div", { class: "banner request" }, h("p", {}, words), rowOf(actions));
+
+/** @param {Table} table */
+export function askToResign(table) {
+  const { id } = table.game;
+  const resign = () => {
+    box.close();
+    if (table.isAfoot && table.game.id === id) attempt(ask("resign", { table: table.id }));
+  };
+  const actions = rowOf(
+    button("Yes, resign", resign, { class: "primary" }),
+    button("Keep playing", () => box.close(), { autofocus: true }),
+  );
+  const box = dialog(
+    "Resign?",
+    h("p", {}, "You give up this game, and cannot take that back."),
+    actions,
+  );
+}

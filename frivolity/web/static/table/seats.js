@@ -1,10 +1,11 @@
 // Who sits where, and who is watching.
 
-import { personButton } from "../club/at-table.js";
+import { personButton } from "../club/people.js";
 import { h } from "../dom.js";
-import { button, card, dialog, tag } from "../parts.js";
+import { askToChoose, button, card, tag } from "../parts.js";
 import { label } from "../sentences.js";
 import { ask } from "../session.js";
+import { attempt } from "../toast.js";
 import { dismissBot, seatBot } from "./bots.js";
 
 export function seats(table) {
@@ -17,7 +18,7 @@ export function seats(table) {
 
 /** Of the empty seats that the game can do without, one is enough to offer. */
 function shownSeats(table) {
-  if (table.isAfoot) return table.gameSeats;
+  if (table.isAfoot) return Object.keys(table.names);
   const matters = (seat) => table.required.includes(seat) || seat in table.reserved || table.occupants(seat).length > 0;
   const spare = table.rules.seats.find((seat) => !matters(seat));
   return table.rules.seats.filter((seat) => matters(seat) || seat === spare);
@@ -29,14 +30,14 @@ function seatRow(table, seat) {
   const sit = () => table.tell("frivolity.take_seat", seat);
   const keptFor = table.reserved[seat];
   const isOut = table.isAfoot && table.game.eliminated?.includes(seat);
-  return h("li", { class: !occupants.length && "empty" },
+  return h("li", {},
     h("div", {},
       h("span", { class: "seat-name" }, label(seat), isOut && " · out"),
       occupants.map((each) => person(table, each)),
       !occupants.length && h("p", { class: "muted" }, table.isAfoot ? `${table.nameOf(seat)} (away)` : keptFor ? `Kept for ${keptFor}` : "Empty")),
     table.canReseat && !occupants.length && [
       action("Sit here", sit),
-      action("Add a bot", () => table.attempt(chooseBot(table, seat))),
+      action("Add a bot", () => attempt(chooseBot(table, seat))),
     ],
     table.state === "setup" && occupants.length > 0 && !table.me.seat && action("Share", sit));
 }
@@ -45,7 +46,7 @@ function person(table, { jid, account, name, kind, seat, ready, is_away: isAway 
   const isMe = jid === table.me.jid;
   const action = (text, onclick) =>
     button(text, onclick, { class: "quiet", "data-key": `${text} ${jid}`, "aria-label": !isMe && `${text} ${name}` });
-  const remove = () => table.attempt(seat ? dismissBot(table, jid) : table.call("volity.remove_bot", jid));
+  const remove = () => attempt(seat ? dismissBot(table, jid) : table.call("volity.remove_bot", jid));
   return h("div", { class: "person" },
     personButton(table, { account, name, kind }),
     isMe ? tag("you", "accent") : ["guest", "bot"].includes(kind) && tag(kind),
@@ -58,10 +59,5 @@ function person(table, { jid, account, name, kind, seat, ready, is_away: isAway 
 async function chooseBot(table, seat) {
   const { items: kinds } = await ask("bots", { table: table.id });
   if (kinds.length < 2) return seatBot(table, seat, kinds[0]);
-  const choose = (kind) => {
-    box.close();
-    table.attempt(seatBot(table, seat, kind));
-  };
-  const box = dialog("Choose a bot", h("div", { class: "stack" },
-    kinds.map((kind, index) => button(kind.name, () => choose(kind), { autofocus: !index }))));
+  askToChoose("Choose a bot", kinds, (kind) => attempt(seatBot(table, seat, kind)));
 }
