@@ -35,3 +35,14 @@ def test_a_fault_or_a_gap_never_reads_as_none(visitor):
     expect(box).not_to_contain_text("There are none.")
     press(box, "First")
     expect(box).to_have_text("Item 0Next")
+
+
+def test_a_list_of_known_length_has_a_last_page(visitor):
+    page = visitor()
+    page.evaluate(SHOW_A_LIST.replace("next: after + 1,", "next: after + 1, total: 3,"))
+    page.evaluate("window.isDown = false")
+    box = page.locator("#list")
+    press(box, "Last")
+    expect(box).to_contain_text("some may be missing")
+    press(box, "Previous")
+    expect(box).to_have_text("Item 1PreviousNext")

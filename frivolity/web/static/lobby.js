@@ -1,11 +1,10 @@
 // The front page, and each game's own.
 
 import { askToSignIn } from "./account.js";
-import { recentGames } from "./club/games.js";
+import { myGames, recentGames } from "./club/games.js";
 import { leaders } from "./club/players.js";
 import { askToPair } from "./club/meeting.js";
 import { h } from "./dom.js";
-import { myGames } from "./my-games.js";
 import { Panel, button, card, icon, notice, tag } from "./parts.js";
 import { go, pathOf, setTitle, siteName } from "./router.js";
 import { rulesButton } from "./rules.js";

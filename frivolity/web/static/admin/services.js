@@ -59,21 +59,15 @@ export function services(signal) {
   const jids = Object.keys(me().administers);
   /** @param {[string, string]} link */
   const row = ([jid, state]) => entry(jid, tag(state, state === "up" ? "good" : "bad"));
-  const links = liveBox(
-    signal,
-    "services",
-    async () => call(await anyOf(jids), "links"),
-    (found) => h("ul", { class: "rows" }, Object.entries(found).map(row)),
+  const fetch = async () => Object.entries(await call(await anyOf(jids), "links"));
+  const links = liveBox(signal, "services", fetch, (all) =>
+    h("ul", { class: "rows" }, all.map(row)),
   );
   const reload = async () => command(await anyOf(jids), "reload");
+  const cards = jids.map((jid) => service(signal, jid));
   return [
     headingOf(h("h2", {}, "Services"), actionButton("Reload the configuration", reload)),
-    h(
-      "div",
-      { class: "services" },
-      card("Links", links.box),
-      jids.map((jid) => service(signal, jid)),
-    ),
+    h("div", { class: "services" }, card("Links", links.box), cards),
   ];
 }
 

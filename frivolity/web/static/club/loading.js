@@ -94,7 +94,7 @@ export function pagedList(signal, topic, fetch, draw) {
     async () => ({ cursors, search, page: await fetch(cursors[cursors.length - 1], search) }),
     ({ cursors, search, page }) => page && draw(page, pager(page, cursors), search),
   );
-  return { ...list, search: (/** @type {string} */ text) => turn([0], text) };
+  return { ...list, search: (text = search) => turn([0], text) };
 }
 
 /**

@@ -39,14 +39,9 @@ export const isBlocked = (account) => Boolean(me()?.blocks.includes(account));
 /** @param {Person} person @param {() => unknown} [then] */
 export function blockButton({ account, name }, then) {
   const verb = isBlocked(account) ? "Unblock" : "Block";
-  return actionButton(
-    verb,
-    () => ask("block", { account, is_blocked: verb === "Block" }).then(then),
-    {
-      "data-key": `block ${account}`,
-      "aria-label": `${verb} ${name}`,
-    },
-  );
+  const toggle = () => ask("block", { account, is_blocked: verb === "Block" }).then(then);
+  const attributes = { "data-key": `block ${account}`, "aria-label": `${verb} ${name}` };
+  return actionButton(verb, toggle, attributes);
 }
 
 /**

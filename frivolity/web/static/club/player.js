@@ -113,7 +113,7 @@ function ratings(signal, { account }) {
 const [WIDTH, HEIGHT] = [100, 40];
 
 /** @param {number[][]} points The time, rating and deviation after each game, oldest first. */
-export function ratingGraph(points) {
+function ratingGraph(points) {
   const times = points.map(([time]) => time);
   const [first, last] = [Math.min(...times), Math.max(...times)];
   const low = Math.floor(Math.min(...points.map(([, r, d]) => r - d)) / 50) * 50;
@@ -136,18 +136,9 @@ export function ratingGraph(points) {
     svg("polygon", { points: [...line(1), ...line(-1).reverse()].join(" ") }),
     svg("polyline", { points: line(0).join(" ") }),
   );
-  /** @type {(axis: string, ...labels: unknown[]) => HTMLElement} */
-  const labels = (axis, ...labels) =>
-    h(
-      "div",
-      { class: axis, "aria-hidden": "true" },
-      labels.map((each) => h("span", {}, each)),
-    );
-  return h(
-    "div",
-    { class: "rating-graph" },
-    labels("y", high, (high + low) / 2, low),
-    picture,
-    labels("x", day(first), day(last)),
-  );
+  /** @type {(name: string, ...labels: unknown[]) => HTMLElement} */
+  const axis = (name, ...labels) =>
+    h("div", { class: name, "aria-hidden": "true" }, ...labels.map((each) => h("span", {}, each)));
+  const [y, x] = [axis("y", high, (high + low) / 2, low), axis("x", day(first), day(last))];
+  return h("div", { class: "rating-graph" }, y, picture, x);
 }

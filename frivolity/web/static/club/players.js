@@ -27,19 +27,16 @@ export const playersPage = page("Players", (signal, [parlor, pace]) => {
 
 /** @param {AbortSignal} signal @param {string} parlor @param {string} pace */
 function ladders(signal, parlor, pace) {
-  const chosen = { parlor, pace: Object.hasOwn(PACES, pace) ? pace : "live" };
-  /** @type {ReturnType<typeof pagedList> | undefined} */
-  let ladder;
-  let wanted = "";
-  /** @type {(after: number, search: string) => Promise<Ladder>} */
+  const chosen = { parlor: "", pace: Object.hasOwn(PACES, pace) ? pace : "live" };
+  /** @type {(after: number, search: string) => Promise<Ladder | null>} */
   const fetch = async (after, search) =>
-    (await ask("ladder", { ...chosen, after, search })) ?? { items: [], is_complete: true };
+    chosen.parlor ? ((await ask("ladder", { ...chosen, after, search })) ?? UNRATED) : null;
+  const ladder = pagedList(signal, "results", fetch, ladderPage);
   /** @param {Partial<typeof chosen>} change */
-  const choose = (change, text = wanted) => {
+  const choose = (change) => {
     Object.assign(chosen, change);
     history.replaceState(null, "", pathOf("players", chosen.parlor, chosen.pace));
-    wanted = text;
-    ladder?.search(text);
+    ladder.search();
   };
   /** @type {(key: "parlor" | "pace", options: string[][]) => HTMLElement} */
   const menu = (key, options) =>
@@ -49,13 +46,11 @@ function ladders(signal, parlor, pace) {
     (await ask("games")).items.map((/** @type {Offer} */ each) => [each.parlor, each.name]);
   const { box } = liveBox(signal, null, games, (names) => {
     if (!names.length) return null;
-    if (!names.some(([jid]) => jid === chosen.parlor)) chosen.parlor = names[0][0];
-    ladder ??= pagedList(signal, "results", fetch, ladderPage);
-    choose({});
+    choose({ parlor: (names.find(([jid]) => jid === (chosen.parlor || parlor)) ?? names[0])[0] });
     const paces = field("Pace", menu("pace", Object.entries(PACES)));
     return [rowOf(field("Game", menu("parlor", names)), paces), ladder.box];
   });
-  return { box, search: (/** @type {string} */ text) => choose({}, text) };
+  return { box, search: ladder.search };
 }
 
 /** @type {(after: number, search: string) => Promise<any>} */
@@ -66,6 +61,7 @@ const memberRow = (person) => entry(personLink(person), person.is_here && tag("h
 
 export const PACES = { live: "Live", slow: "Slow", open: "No clock" };
 const LEADERS = 5;
+const UNRATED = { items: [], next: null, is_complete: true };
 
 /** @param {Rating} rating */
 export const ratingText = ({ rating, provisional }) => `${rating}${provisional ? "?" : ""}`;
@@ -79,14 +75,11 @@ export function leaders(signal, parlor) {
       h("h3", {}, h("a", { href: pathOf("players", parlor, paces[n][0]) }, paces[n][1])),
       rungs(entries.slice(0, LEADERS)),
     ];
-  return liveBox(
-    signal,
-    "results",
-    () => Promise.all(paces.map(([pace]) => ask("ladder", { parlor, pace }))),
-    (ladders) =>
-      ladders.every(Boolean) &&
-      card("Ladder", ladders.some((each) => each.total) ? ladders.map(top) : nobody()),
-  ).box;
+  const fetch = () => Promise.all(paces.map(([pace]) => ask("ladder", { parlor, pace })));
+  /** @param {Ladder[]} all */
+  const draw = (all) =>
+    all.every(Boolean) && card("Ladder", all.some((each) => each.total) ? all.map(top) : nobody());
+  return liveBox(signal, "results", fetch, draw).box;
 }
 
 /** @type {(ladder: Ladder, pager: unknown) => unknown} */

@@ -70,12 +70,10 @@ function drawForm(table, name, parameters) {
   const [, ...example] = [...expected, ...optional].find(([each]) => each === name) ?? [];
   const keys = parameters.map((each) => `${name}.${each.name}`);
   const submit = async (/** @type {Record<string, string>} */ typed) => {
+    const texts = keys.map((key) => typed[key]);
     let args;
     try {
-      args = parseAll(
-        parameters,
-        keys.map((key) => typed[key]),
-      );
+      args = parseAll(parameters, texts);
     } catch (error) {
       return toast(/** @type {Error} */ (error).message);
     }

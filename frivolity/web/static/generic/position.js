@@ -17,116 +17,96 @@ const isRecord = (/** @type {unknown} */ value) => !isScalar(value) && !Array.is
 /** `offered` are those of the moves that can be made by clicking a cell or a card.
  * @param {Table} table @param {Declaration} game @param {Call[]} moves */
 export function drawPosition(table, game, moves) {
-  const layout = new Layout(table, game, moves);
-  const hasView = Object.keys(table.view ?? {}).length > 0;
-  return { element: hasView && layout.entries(table.view), offered: layout.offered };
-}
-
-class Layout {
   /** @type {Set<Call>} */
-  offered = new Set();
-  #table;
-  #game;
-  #moves;
-
-  /** @param {Table} table @param {Declaration} game @param {Call[]} moves */
-  constructor(table, game, moves) {
-    this.#table = table;
-    this.#game = game;
-    this.#moves = moves;
-  }
+  const offered = new Set();
+  const hasView = Object.keys(table.view ?? {}).length > 0;
+  return { element: hasView && drawEntries(table.view), offered };
 
   /** @param {Record<string, any>} record */
-  entries(record) {
+  function drawEntries(record) {
     const draw = (/** @type {[string, any]} */ [key, value]) =>
       h(
         "div",
         { class: isScalar(value) ? "fact" : "part" },
-        h("dt", {}, this.#heading(key)),
-        h("dd", {}, this.#value(value, key)),
+        h("dt", {}, heading(key)),
+        h("dd", {}, drawValue(value, key)),
       );
     return h("dl", { class: "position" }, Object.entries(record).map(draw));
   }
 
   /** @param {any} value @param {string} key @returns {Node | string} */
-  #value(value, key) {
-    if (isScalar(value)) return value === "" ? "–" : spell(value, this.#table.names);
+  function drawValue(value, key) {
+    if (isScalar(value)) return value === "" ? "–" : spell(value, table.names);
     const members = Object.values(value);
     if (!members.length) return "–";
-    if (members.every(isRecord)) return this.#records(value);
-    if (!Array.isArray(value)) return this.entries(value);
+    if (members.every(isRecord)) return drawRecords(value);
+    if (!Array.isArray(value)) return drawEntries(value);
     const rows = rowsOf(value, BOARD.test(key));
-    if (rows) return this.#grid(rows, BOARD.test(key));
+    if (rows) return drawGrid(rows, BOARD.test(key));
     const item = (/** @type {any} */ each) => {
-      const move =
-        HAND.test(key) && this.#moveWith((args) => args.length === 1 && args[0] === each);
-      const shown = move ? this.#button(String(each), move) : this.#value(each, "");
+      const move = HAND.test(key) && moveWith((args) => args.length === 1 && args[0] === each);
+      const shown = move ? offer(String(each), move) : drawValue(each, "");
       return h("li", { class: move && "playable" }, shown);
     };
     return h("ul", { class: "items" }, value.map(item));
   }
 
   /** @param {Record<string, any>} records A list of them, or a dict */
-  #records(records) {
+  function drawRecords(records) {
     const columns = [...new Set(Object.values(records).flatMap(Object.keys))];
     const isKeyed = !Array.isArray(records);
-    const titles = columns.map((key) => h("th", { scope: "col" }, this.#heading(key)));
+    const titles = columns.map((key) => h("th", { scope: "col" }, heading(key)));
     const rows = Object.entries(records).map(([name, record]) =>
       h(
         "tr",
         {},
-        isKeyed && h("th", { scope: "row" }, this.#heading(name)),
-        columns.map((key) => h("td", {}, this.#value(record[key] ?? "", key))),
+        isKeyed && h("th", { scope: "row" }, heading(name)),
+        columns.map((key) => h("td", {}, drawValue(record[key] ?? "", key))),
       ),
     );
     return h("table", { class: "grid" }, h("tr", {}, isKeyed && h("td", {}), titles), rows);
   }
 
   /** @param {any[][]} rows @param {boolean} isBoard */
-  #grid(rows, isBoard) {
+  function drawGrid(rows, isBoard) {
     const width = rows[0].length;
     const cell = (/** @type {any} */ value, /** @type {number} */ y, /** @type {number} */ x) => {
       /** @type {Record<string, number>} */
       const place = { row: y, y, column: x, col: x, x, cell: y * width + x, square: y * width + x };
       const move =
         isBoard &&
-        this.#moveWith((args, names) => args.every((arg, index) => arg === place[names[index]]));
-      const seat = this.#table.seats.indexOf(value);
+        moveWith((args, names) => args.every((arg, index) => arg === place[names[index]]));
+      const seat = table.seats.indexOf(value);
       // In a cell a seat is a coloured piece, with as much of its name as tells it apart.
-      const text = seat < 0 ? spell(value) : initials(value, this.#table.seats);
+      const text = seat < 0 ? spell(value) : initials(value, table.seats);
       const shown = BLANKS.includes(value) ? "" : text;
       const style = { "--hue": seat >= 0 && (265 + seat * 137) % 360 };
       const attributes = { class: seat >= 0 && "piece", title: seat >= 0 && value, style };
-      return h("td", attributes, move ? this.#button(shown, move, `${y} ${x}`) : shown);
+      return h("td", attributes, move ? offer(shown, move, `${y} ${x}`) : shown);
     };
-    const draw = (/** @type {any[]} */ row, /** @type {number} */ y) =>
-      h(
-        "tr",
-        {},
-        row.map((value, x) => cell(value, y, x)),
-      );
-    return h("table", { class: "cells", style: { "--columns": width } }, rows.map(draw));
+    const cells = rows.map((row, y) => row.map((value, x) => cell(value, y, x)));
+    const lines = cells.map((row) => h("tr", {}, row));
+    return h("table", { class: "cells", style: { "--columns": width } }, lines);
   }
 
   /** The only move with such arguments, if there is just one.
    * @param {(args: any[], names: string[]) => boolean} fits */
-  #moveWith(fits) {
-    const namesIn = (/** @type {string} */ move) =>
-      this.#game.moves[move]?.map((p) => p.name) ?? [];
-    const found = this.#moves.filter(([name, ...args]) => args.length && fits(args, namesIn(name)));
+  function moveWith(fits) {
+    const namesIn = (/** @type {string} */ move) => game.moves[move]?.map((p) => p.name) ?? [];
+    const found = moves.filter(([name, ...args]) => args.length && fits(args, namesIn(name)));
     return found.length === 1 && found[0];
   }
 
   /** @param {string} text @param {Call} move */
-  #button(text, move, key = moveText(move)) {
-    this.offered.add(move);
+  function offer(text, move, key = moveText(move)) {
+    offered.add(move);
     const attributes = { "aria-label": moveText(move), "data-key": key };
-    return button(text, () => this.#table.play(...move), attributes);
+    return button(text, () => table.play(...move), attributes);
   }
 
   /** @param {string} key */
-  #heading(key) {
-    return this.#table.seats.includes(key) ? spell(key, this.#table.names) : label(key);
+  function heading(key) {
+    return table.seats.includes(key) ? spell(key, table.names) : label(key);
   }
 }
 

@@ -1,8 +1,7 @@
 // What a table's page says of other games: the last one played here, and the next that waits.
 
-import { outcomeOf, replayLink } from "../club/games.js";
+import { opponents, outcomeOf, replayLink } from "../club/games.js";
 import { h } from "../dom.js";
-import { opponents } from "../my-games.js";
 import { notice, Panel } from "../parts.js";
 import { pathOf } from "../router.js";
 import { ask } from "../session.js";
@@ -18,34 +17,29 @@ export async function closedNotice(id) {
   return notice("This table has closed", words, game && replayLink(game));
 }
 
-export class OtherGames {
-  #panel = new Panel({ class: "stack other-games" });
-  box = this.#panel.box;
-  #occasion = "";
-  #signal;
-
-  /** @param {AbortSignal} signal */
-  constructor(signal) {
-    this.#signal = signal;
-  }
+/** @param {AbortSignal} signal @param {any} table */
+export function otherGames(signal, table) {
+  const panel = new Panel({ class: "stack other-games" });
+  let latest = "";
+  return { box: panel.box, follow };
 
   /** Call it at each update. It asks the host only when the turn or the game has changed. */
-  async follow(/** @type {any} */ table) {
+  async function follow() {
     const isFree = table.isSlow && !table.isMyTurn && Boolean(table.me.seat || table.game?.seat);
     const hasMissedEnd = !table.game && table.state === "setup";
     const occasion = JSON.stringify([isFree, hasMissedEnd, table.game?.over]);
-    if (occasion === this.#occasion) return;
-    this.#occasion = occasion;
-    if (table.game?.over && table.isSlow) this.#dismissOnceSeen(table, table.game.id);
+    if (occasion === latest) return;
+    latest = occasion;
+    if (table.game?.over && table.isSlow) dismissOnceSeen(table.game.id);
     /** @type {[PastGame | null | undefined, MyGames | null]} */
     const [last, mine] = await Promise.all([
       hasMissedEnd ? lastGame(table.id) : null,
       isFree ? ask("my_games").catch(() => null) : null,
     ]);
-    if (occasion !== this.#occasion) return;
-    if (last) this.#dismissOnceSeen(table, last.game_id);
+    if (occasion !== latest) return;
+    if (last) dismissOnceSeen(last.game_id);
     const next = mine?.items.find((each) => each.your_turn && each.id !== table.id);
-    this.#panel.show([last, next?.id], () => [
+    panel.show([last, next?.id], () => [
       last && row(`The last game here is over. ${outcomeOf(last)}`, replayLink(last)),
       next &&
         row(
@@ -56,14 +50,14 @@ export class OtherGames {
   }
 
   /** An open tab is no sign that anyone has seen a result, but a touch or a key is. */
-  #dismissOnceSeen(/** @type {any} */ table, /** @type {string} */ gameId) {
+  function dismissOnceSeen(/** @type {string} */ gameId) {
     const seen = new AbortController();
     const dismiss = () => {
       seen.abort();
       ask("dismiss_result", { parlor: table.rules.parlor, game_id: gameId }).catch(console.warn);
     };
-    const signal = AbortSignal.any([seen.signal, this.#signal]);
-    for (const name of ["pointerdown", "keydown"]) addEventListener(name, dismiss, { signal });
+    const options = { signal: AbortSignal.any([seen.signal, signal]) };
+    for (const name of ["pointerdown", "keydown"]) addEventListener(name, dismiss, options);
   }
 }
 

@@ -17,7 +17,7 @@ import { Chat } from "./chat.js";
 import { clocks } from "./clocks.js";
 import { askToInvite } from "./invite.js";
 import { Table } from "./model.js";
-import { OtherGames, closedNotice } from "./other-games.js";
+import { closedNotice, otherGames } from "./other-games.js";
 import { hasClock } from "./pace.js";
 import { askToResign, requests } from "./requests.js";
 import { seats } from "./seats.js";
@@ -82,7 +82,7 @@ class Page {
   #wasMyTurn;
 
   constructor(main, table, intent, signal) {
-    Object.assign(this, { table, intent, signal, chat: new Chat(table), otherGames: new OtherGames(signal) });
+    Object.assign(this, { table, intent, signal, chat: new Chat(table), otherGames: otherGames(signal, table) });
     const panels = this.#panels;
     this.#play.append(panels.banner.box, panels.requests.box, panels.clocks.box, this.#stage, this.otherGames.box);
     this.#side.append(this.chat.box, panels.settings.box);
@@ -113,7 +113,7 @@ class Page {
     this.#isWaiting = false;
     table.update(members);
     this.#draw();
-    this.otherGames.follow(table);
+    this.otherGames.follow();
     this.#drawBoard();
     if (table.isMyTurn && this.#wasMyTurn === false) chime();
     this.#wasMyTurn = table.isMyTurn;

@@ -1,7 +1,6 @@
 // A sound for the visitor's turn, if they have switched it on.
 
-import { h } from "../dom.js";
-import { field } from "../parts.js";
+import { checkbox, field } from "../parts.js";
 import { stored } from "../stored.js";
 
 const KEY = "turn sound";
@@ -12,13 +11,13 @@ let audio;
 let isOn = stored(KEY) === "on";
 
 export function soundSwitch() {
-  const onchange = () => {
-    isOn = box.checked;
+  const set = (/** @type {boolean} */ wanted) => {
+    isOn = wanted;
     chime();
     stored(KEY, isOn ? "on" : "off");
+    return true;
   };
-  const box = h("input", { type: "checkbox", "data-key": KEY, checked: isOn, onchange });
-  return field("Sound when it is my turn", box);
+  return field("Sound when it is my turn", checkbox(KEY, isOn, set));
 }
 
 export function chime() {
