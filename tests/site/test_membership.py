@@ -73,7 +73,7 @@ class Club(People):
         self.passwords = passwords.Passwords(reactor, self)
         visitors = Visitors(config, self, None, None, None)
         self.resume_session = visitors.account_of
-        self.sessions = Sessions(self, self.passwords, visitors, Limits(reactor, config.web))
+        self.sessions = Sessions(self, visitors, None, Limits(reactor, config.web), self.passwords)
 
     async def join(self, account, name, password, invitation):
         self.config.web.club.joining = "open" if invitation is None else "invitation"

@@ -23,8 +23,8 @@ async def test_a_recorded_game_is_told_of_and_looked_up_once_for_all(website, mo
     pages = [await site.tab() for _ in range(5)]
     for page in pages:
         assert await page.items("recent_games") == []
-    lookups, ask = [], history.ask
-    monkeypatch.setattr(history, "ask", lambda *args: lookups.append(args) or ask(*args))
+    lookups, ask = [], history.ask_bookkeeper
+    monkeypatch.setattr(history, "ask_bookkeeper", lambda *args: lookups.append(args) or ask(*args))
 
     await win(site, ann, bob)
     for page in pages:
