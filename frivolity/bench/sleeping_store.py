@@ -9,7 +9,7 @@ from tqdm import tqdm
 from frivolity.config.parlor import ParlorSettings
 from frivolity.game.ruleset import load_ruleset
 from frivolity.parlor import sleep
-from frivolity.parlor.storage import StoredTable
+from frivolity.parlor.commits import StoredTable
 from frivolity.protocol import jids
 from frivolity.protocol.values import Value
 from frivolity.store.copies import FIRST, SECOND, TABLES_PER_PLAYER, Copier, Original

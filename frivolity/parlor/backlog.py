@@ -14,30 +14,27 @@ PIECE, PAUSE = 25, 0.025
 class Backlog:
     """Sends a table's calls: slowly to a player who is behind, and not to one who is far behind."""
 
-    __slots__ = ("_address", "_alarm", "_counts", "_muted", "_queues")
+    __slots__ = ("_address", "_alarm", "_queues", "muted", "unanswered")
 
     def __init__(self, address: Entity) -> None:
         self._address = address
         self._alarm = Alarm(address.network.clock)
-        self._counts: dict[str, int] = {}
-        self._muted: dict[str, bool] = {}
+        self.unanswered: dict[str, int] = {}
+        self.muted: dict[str, bool] = {}
         """For each, whether a call has been withheld yet."""
         self._queues: dict[str, deque[Send]] = {}
-
-    def is_muted(self, jid: str) -> bool:
-        return jid in self._muted
 
     def send(self, call: Send) -> float:
         """Returns the work that it makes."""
         now, later = [], 0
         for jid in call.recipients:
-            if jid in self._muted:
-                self._muted[jid] = True
+            if jid in self.muted:
+                self.muted[jid] = True
                 continue
             if jid not in self._queues and self._address.link.is_local(jid):
                 now.append(jid)  # It hears within the turn, so it cannot fall behind.
                 continue
-            count = self._counts[jid] = self._counts.get(jid, 0) + 1
+            count = self.unanswered[jid] = self.unanswered.get(jid, 0) + 1
             if count > AT_ONCE or jid in self._queues:
                 self._queues.setdefault(jid, deque()).append(call)
                 later += 1
@@ -49,26 +46,26 @@ class Backlog:
 
     def mute_over(self, limit: int) -> list[str]:
         """Done between turns, so that a burst of any length goes out whole."""
-        behind = [jid for jid, n in self._counts.items() if n >= limit and jid not in self._muted]
-        self._muted |= dict.fromkeys(behind, False)
+        behind = [jid for jid, n in self.unanswered.items() if n >= limit and jid not in self.muted]
+        self.muted |= dict.fromkeys(behind, False)
         return behind
 
     def answered(self, jid: str) -> bool:
         """Count an answer. True if the player has now caught up, but has missed calls."""
-        if self._counts.get(jid, 0) > 1:
-            self._counts[jid] -= 1
+        if self.unanswered.get(jid, 0) > 1:
+            self.unanswered[jid] -= 1
             return False
-        self._counts.pop(jid, None)
-        return self._muted.pop(jid, False)
+        self.unanswered.pop(jid, None)
+        return self.muted.pop(jid, False)
 
     def forget(self, jid: str) -> None:
-        self._counts.pop(jid, None)
-        self._muted.pop(jid, None)
+        self.unanswered.pop(jid, None)
+        self.muted.pop(jid, None)
         self._queues.pop(jid, None)
 
     def clear(self) -> None:
         self._alarm.cancel()
-        self._counts, self._muted, self._queues = {}, {}, {}
+        self.unanswered, self.muted, self._queues = {}, {}, {}
 
     def _send_piece(self) -> None:
         for jid, queue in list(self._queues.items()):

@@ -4,8 +4,8 @@ import base64
 import secrets
 
 from frivolity.game.ruleset import load_ruleset
+from frivolity.parlor.commits import StoredTable
 from frivolity.parlor.context import ParlorContext
-from frivolity.parlor.storage import StoredTable
 from frivolity.protocol import jids
 from frivolity.protocol.errors import Fault, over_limit
 from frivolity.protocol.problems import Problem

@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable
 
 from twisted.internet.interfaces import IReactorTime
 
-from frivolity.parlor.uptime import TimeoutScheduler, Uptime
+from frivolity.parlor.runner import TimeoutScheduler, Uptime
 from frivolity.runtime import background
 from frivolity.store.database import StoreError
 from frivolity.store.tables import Store

@@ -6,7 +6,7 @@ import msgspec
 
 from frivolity.config.parlor import ParlorSettings
 from frivolity.game.ruleset import Ruleset, load_ruleset
-from frivolity.parlor import listing, seat_index
+from frivolity.parlor import listing
 from frivolity.parlor.context import ParlorContext
 from frivolity.parlor.referees import Referees
 from frivolity.parlor.replays import brief
@@ -140,15 +140,15 @@ class Lookup:
         for table_id, referee in live.items():
             await self._context.commits.flush(referee.runner)
             del states[table_id]
-            for row in seat_index.rows_of(referee.facts, referee.table, referee.runner.epoch):
+            for row in listing.rows_of(referee.facts, referee.table, referee.runner.epoch):
                 if row.account == account:
                     rows.append(row)
                     states[table_id] = row.state
         now = self._context.uptime.seconds(), date(self._context.account.network.clock)
-        shown = sorted(rows, key=seat_index.urgency)[start : start + GAMES_AT_ONCE]
+        shown = sorted(rows, key=listing.urgency)[start : start + GAMES_AT_ONCE]
         return AccountGames(
             load_ruleset(self._context.settings.game).name,
-            [seat_index.held_seat(row, *now) for row in shown],
+            [listing.held_seat(row, *now) for row in shown],
             [UnseenResult(table_id, brief(record)) for table_id, record in results],
             len(states),
             sum(state != State.SETUP for state in states.values()),

@@ -4,8 +4,8 @@ from twisted.internet.interfaces import IReactorTime
 from twisted.logger import Logger
 
 from frivolity.notices.occasions import notices_of
+from frivolity.parlor.commits import StoredTable
 from frivolity.parlor.context import ParlorContext
-from frivolity.parlor.storage import StoredTable
 from frivolity.protocol import jids
 from frivolity.runtime.background import Loop
 from frivolity.store.database import StoreError

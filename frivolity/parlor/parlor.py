@@ -17,15 +17,14 @@ from frivolity.notices.sender import Sender
 from frivolity.parlor.commits import CommitBatcher
 from frivolity.parlor.context import ParlorContext
 from frivolity.parlor.creation import store_table
-from frivolity.parlor.listing import fewest_players
+from frivolity.parlor.listing import Publisher, fewest_players
 from frivolity.parlor.lookup import Lookup, offer
 from frivolity.parlor.notice_reviews import NoticeReviews
 from frivolity.parlor.outbox import Outbox
-from frivolity.parlor.publisher import Publisher
 from frivolity.parlor.referee import Referee
 from frivolity.parlor.referees import Referees
 from frivolity.parlor.replays import Replays
-from frivolity.parlor.uptime import Uptime
+from frivolity.parlor.runner import Uptime
 from frivolity.protocol import jids
 from frivolity.protocol.calls import Parameter, Signature, declared_in, rpc
 from frivolity.protocol.errors import Fault, Refusal

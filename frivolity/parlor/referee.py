@@ -11,12 +11,12 @@ from twisted.logger import Logger
 
 from frivolity.parlor import listing
 from frivolity.parlor.chat import Chat
+from frivolity.parlor.commits import StoredTable
 from frivolity.parlor.context import ParlorContext
 from frivolity.parlor.flood import FloodGuard
 from frivolity.parlor.phases import NEXT, Phase
 from frivolity.parlor.referee_admin import RefereeAdmin
 from frivolity.parlor.runner import Runner
-from frivolity.parlor.storage import StoredTable
 from frivolity.parlor.table_bots import TableBots
 from frivolity.protocol import jids
 from frivolity.protocol.calls import rpc
@@ -147,7 +147,7 @@ class Referee(Entity):
         self._context.allowance.admit_sender(self._payer(sender), is_call)
         if not is_call:
             self._context.allowance.admit_work(self._payer(sender))
-        elif self.runner.backlog.is_muted(sender):
+        elif sender in self.runner.backlog.muted:
             raise over_limit("unanswered_calls", self._context.settings.limits.unanswered_calls)
 
     def charge(self, sender: str, work: float) -> None:
@@ -269,13 +269,13 @@ class Referee(Entity):
         if not self.running:
             return
         table = self.table
-        if self.phase is not Phase.FALLING_ASLEEP:
+        if (self.bots or table.bots) and self.phase is not Phase.FALLING_ASLEEP:
             self.bots.match(table.bots, may_start=self.is_ready)
         if table.closed and self.phase not in (Phase.CLOSING, Phase.CLOSED):
             self._fail_to_open("the table was closed")
             self._enter(Phase.CLOSED if self.phase is Phase.UNOPENED else Phase.CLOSING)
             self._give_up_room()
-        elif self.is_ready and not can_sleep(table):
+        elif self.is_ready and not (table.terms.is_slow and can_sleep(table)):
             self._alarm.cancel()
         elif self.is_ready and not self._alarm.is_set:
             self._sleep_later()

@@ -11,10 +11,10 @@ from twisted.internet.task import Cooperator, SchedulerStopped, deferLater
 from twisted.logger import Logger
 
 from frivolity.parlor import creation, listing, sleep
+from frivolity.parlor.commits import StoredTable
 from frivolity.parlor.context import ParlorContext
 from frivolity.parlor.deadlines import Deadlines
 from frivolity.parlor.referee import Referee
-from frivolity.parlor.storage import StoredTable
 from frivolity.protocol import jids
 from frivolity.runtime import background
 from frivolity.runtime.clock import date

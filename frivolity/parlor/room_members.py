@@ -24,33 +24,25 @@ class RoomMembers:
     So putting a stranger out comes too late, and the room itself must refuse them.
     """
 
-    __slots__ = ("_owner", "_room", "_waiting", "_wanted")
+    __slots__ = ("_owner", "_room", "_wanted", "waiting")
 
     def __init__(self, owner: Entity, room: Room) -> None:
         self._owner = owner
         self._room = room
         self._wanted: tuple[bool, frozenset[str]] | None = None
-        self._waiting: list[Callable[[], object]] | None = None
-        """A list while the room is being changed."""
+        self.waiting: list[Callable[[], object]] | None = None
+        """While the room is being changed, what is to be done afterwards."""
 
     def forget(self) -> None:
         """The room may be a new one, or have missed a change."""
         self._wanted = None
 
     def follow(self, access: Access) -> None:
-        if not access.has_been_private:
-            return
         if (wanted := (access.private, access.guests())) != self._wanted:
             self._wanted = wanted
-            if self._waiting is None:
-                self._waiting = []
+            if self.waiting is None:
+                self.waiting = []
                 background.start("room members", self._catch_up())
-
-    def when_settled(self, action: Callable[[], object]) -> None:
-        if self._waiting is None:
-            action()
-        else:
-            self._waiting.append(action)
 
     async def _catch_up(self) -> None:
         applied = None
@@ -64,7 +56,7 @@ class RoomMembers:
                     self._room.come_back_later()
                 elif self._room.is_inside and applied[0]:
                     self._room.say(NOT_CLOSED)
-        waiting, self._waiting = self._waiting or [], None
+        waiting, self.waiting = self.waiting or [], None
         for action in waiting:
             action()
 

@@ -1,28 +1,28 @@
-"""Running one table: feeding it events, and carrying out its effects once they are stored."""
+"""Running a table: keeping its time, feeding it events, and carrying out what is stored."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Coroutine
 from contextlib import suppress
 from functools import partial
-from typing import assert_never
+from typing import Any, assert_never
 
+from twisted.internet.interfaces import IReactorTime
 from twisted.logger import Logger
 from twisted.python.failure import Failure
 
 from frivolity.parlor import listing
 from frivolity.parlor.backlog import Backlog
-from frivolity.parlor.commits import Write
+from frivolity.parlor.commits import Changes, StoredTable, Write
 from frivolity.parlor.context import ParlorContext
+from frivolity.parlor.listing import Published
 from frivolity.parlor.outgoing import Outgoing
-from frivolity.parlor.publisher import Published
 from frivolity.parlor.room_members import RoomMembers
-from frivolity.parlor.storage import Changes, StoredTable
-from frivolity.parlor.uptime import EPSILON, TOLERANCE, TimeoutScheduler
 from frivolity.protocol.errors import Fault, internal_error, over_limit
 from frivolity.protocol.messages import encode
 from frivolity.runtime import background
 from frivolity.runtime.budget import cpu_seconds
 from frivolity.runtime.clock import date
 from frivolity.runtime.pacing import Alarm
+from frivolity.runtime.services import Service
 from frivolity.table import effects, events, timers
 from frivolity.table.handling import handle
 from frivolity.xmpp import ownership
@@ -31,13 +31,144 @@ from frivolity.xmpp.errors import Unreachable
 from frivolity.xmpp.room import Room
 from frivolity.xmpp.rpc import Request
 
+log = Logger()
+
+
+# The time in which players could act, and each table's share of it.
+
+
+PROBE_INTERVAL = 1
+TOLERANCE = 3.0
+"""A longer silence is an outage, and none of it counts."""
+
+
+class Uptime(Service):
+    """A clock that runs only from one answer of the XMPP server to the next.
+
+    So it stands still whether the server, the network or this process has frozen. When a silence
+    turns out to be an outage, the clock goes back to where the silence began.
+    """
+
+    def __init__(
+        self, clock: IReactorTime, seconds: float, probe: Callable[[], Coroutine[Any, Any, bool]]
+    ) -> None:
+        self.tolerance = TOLERANCE
+        self._clock = clock
+        self._seconds = seconds
+        self._probe = probe
+        self._alarm = Alarm(clock)
+        self._answered: float | None = None
+
+    @property
+    def is_running(self) -> bool:
+        return self._silence() is not None
+
+    @property
+    def confirmed(self) -> float:
+        """The reading at the server's last answer, which no outage can take back."""
+        return self._seconds
+
+    def seconds(self) -> float:
+        return self._seconds + (self._silence() or 0)
+
+    def startService(self) -> None:
+        super().startService()
+        self.probe()
+
+    def stopService(self) -> None:
+        super().stopService()
+        self._alarm.cancel()
+        self.note(is_alive=False)
+
+    def probe(self) -> None:
+        self._alarm.cancel()
+        background.start("uptime probe", self._ask())
+
+    async def _ask(self) -> None:
+        is_alive = False
+        try:
+            is_alive = await self._probe()
+        finally:
+            self.note(is_alive)
+
+    def note(self, is_alive: bool) -> None:
+        self._seconds = self.seconds()
+        self._answered = self._clock.seconds() if is_alive and self.running else None
+        if self.running:
+            self._alarm.set(PROBE_INTERVAL, self.probe)
+
+    def _silence(self) -> float | None:
+        """The time since the last answer, or `None` in an outage."""
+        if self._answered is None:
+            return None
+        silence = self._clock.seconds() - self._answered
+        return silence if silence <= self.tolerance else None
+
+
+EPSILON = 0.001
+
+
+class TimeoutScheduler:
+    """A table's time is its parlor's uptime, less what passed while the table was paused."""
+
+    __slots__ = ("_alarm", "_paused_at", "_uptime", "_wake", "deadline", "epoch")
+
+    def __init__(
+        self,
+        clock: IReactorTime,
+        uptime: Uptime,
+        wake: Callable[[], None],
+        now: float,
+        epoch: float = 0.0,
+    ) -> None:
+        self._uptime = uptime
+        self._wake = wake
+        self._alarm = Alarm(clock)
+        self.deadline: float | None = None
+        self.epoch = epoch
+        self._paused_at: float | None = now
+
+    @property
+    def is_running(self) -> bool:
+        return self._paused_at is None
+
+    def now(self) -> float:
+        return self._uptime.seconds() - self.epoch if self._paused_at is None else self._paused_at
+
+    def run(self, now: float) -> None:
+        self.epoch, self._paused_at = self._uptime.seconds() - now, None
+        self._alarm.cancel()
+
+    def pause(self, now: float) -> None:
+        self._paused_at = now
+        self._alarm.cancel()
+
+    def has_reached(self, deadline: float) -> bool:
+        return self.is_running and deadline - self.now() < EPSILON
+
+    def wake_at(self, deadline: float | None) -> None:
+        if deadline is None or not self.is_running:
+            self._alarm.cancel()
+        elif deadline != self.deadline or not self._alarm.is_set:
+            least = 0 if self._uptime.is_running else PROBE_INTERVAL
+            self._alarm.set(max(deadline - self.now(), least), lambda: self._ring(deadline))
+        self.deadline = deadline
+
+    def _ring(self, deadline: float) -> None:
+        if self.has_reached(deadline):
+            self._wake()
+        else:
+            self.wake_at(deadline)
+
+
+# Events and effects.
+
+
 RETRY_SECONDS = 1
 PART = 30_000
 """So many characters of a view fit in a stanza, however they are escaped."""
 MOST_GIVEN_BACK = 60
 """To a table whose own link is found silent when a deadline comes."""
-
-log = Logger()
 
 
 class Runner:
@@ -167,21 +298,25 @@ class Runner:
             work = 0.0
             for effect in outcome:
                 if isinstance(effect, effects.Send):
-                    work += self.backlog.send(effect)
+                    work += self.backlog.send(effect) if effect.recipients else 0
                 elif isinstance(effect, effects.Show):
                     work += self._show(effect)
                 else:
                     self._carry_out(effect, request)
             if request:
                 self._address.charge(request.sender, work - len(outcome))
-        limit = self._context.settings.limits.unanswered_calls
-        for jid in self.backlog.mute_over(limit):
-            reason = over_limit("unanswered_calls", limit).text
-            log.warn("{jid!r} is sent no more for now: {reason}", jid=jid, reason=reason)
+        if self.backlog.unanswered:
+            self._mute_those_behind()
         self._on_commit()
         self._context.publisher.committed(
             self._published, self._stored.facts, self.table, self.epoch
         )
+
+    def _mute_those_behind(self) -> None:
+        limit = self._context.settings.limits.unanswered_calls
+        for jid in self.backlog.mute_over(limit):
+            reason = over_limit("unanswered_calls", limit).text
+            log.warn("{jid!r} is sent no more for now: {reason}", jid=jid, reason=reason)
 
     def _show(self, shown: effects.Show) -> float:
         """Returns the work that it makes."""
@@ -197,7 +332,7 @@ class Runner:
         )
 
     def _follow_access(self) -> None:
-        if self._is_in_room:
+        if self._is_in_room and self.table.access.has_been_private:
             self._members.follow(self.table.access)
 
     def _now(self) -> float:
@@ -291,7 +426,10 @@ class Runner:
             case effects.Reply() | effects.Invite() | effects.AskFactory():
                 assert request
                 # Whoever is told that the table is private, or is invited to it, must find it so.
-                self._members.when_settled(partial(self._reply, effect, request))
+                if self._members.waiting is None:
+                    self._reply(effect, request)
+                else:
+                    self._members.waiting.append(partial(self._reply, effect, request))
             case effects.AwaitBot(jid):
                 assert request
                 self._bot_requests[jid] = request

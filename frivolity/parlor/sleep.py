@@ -5,10 +5,10 @@ from twisted.logger import Logger
 from twisted.python.failure import Failure
 
 from frivolity.parlor import creation, listing
+from frivolity.parlor.commits import StoredTable
 from frivolity.parlor.context import ParlorContext
-from frivolity.parlor.publisher import Published
-from frivolity.parlor.storage import StoredTable
-from frivolity.parlor.uptime import EPSILON
+from frivolity.parlor.listing import Published
+from frivolity.parlor.runner import EPSILON
 from frivolity.runtime.clock import date
 from frivolity.store.tables import Store
 from frivolity.table import effects, events, timers

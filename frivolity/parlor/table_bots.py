@@ -20,8 +20,6 @@ class TableBots(dict[str, BotPlayer]):
         self._context = context
 
     def match(self, wanted: Mapping[str, OwnBot], may_start: bool) -> None:
-        if not (self or wanted):
-            return
         for jid in self.keys() - wanted.keys():
             bot = self.pop(jid)
             bot.visit.end()

@@ -130,10 +130,11 @@ class SqliteTransactions(Transactions[S]):
         if error:
             self._fail([result for result, _ in outcomes], error)
         else:
-            signals = self._take_signals()
+            signals = self._take_signals() if self._store.signals else None
             for result, outcome in outcomes:
                 result.callback(outcome)
-            self._tell(signals)
+            if signals:
+                self._tell(signals)
         self._schedule()
 
     def _fail(self, results: list[Deferred[Any]], error: BaseException) -> None:
