@@ -25,8 +25,7 @@ from frivolity.protocol.values import Value
 from frivolity.runtime.garbage import tune_collector
 from frivolity.runtime.preflight import CannotStart
 from frivolity.site import history
-from frivolity.site.limits import Address
-from frivolity.site.operations import Caller
+from frivolity.site.operations import Address, Caller
 from frivolity.store import synthetic
 
 GAMES_PER_MEMBER = 10

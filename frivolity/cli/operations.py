@@ -14,9 +14,8 @@ from frivolity.cli.stores import open_store, read_tables
 from frivolity.config.host import Config
 from frivolity.protocol import jids
 from frivolity.protocol.problems import Problem
-from frivolity.site.limits import Limits
 from frivolity.site.moderation import Moderation
-from frivolity.site.operations import Caller, Operations
+from frivolity.site.operations import Caller, Limits, Operations
 from frivolity.site.people import People
 from frivolity.site.profiles import Profiles
 from frivolity.store.tables import FILE, Store

@@ -23,7 +23,7 @@ from frivolity.runtime.pacing import Alarm
 from frivolity.runtime.services import Service
 from frivolity.web.origins import is_loopback
 from frivolity.web.responses import header, plain
-from frivolity.xmpp.stats import LATENCY_BOUNDS
+from frivolity.xmpp.rpc import LATENCY_BOUNDS
 
 LAG_INTERVAL = 0.5
 REFUSED = "Give web.metrics_token, or ask on loopback at a port that no proxy serves."

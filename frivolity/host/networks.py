@@ -11,7 +11,7 @@ from frivolity.xmpp.links import ClientNetwork, ComponentNetwork, Network
 from frivolity.xmpp.local import LocalDelivery
 from frivolity.xmpp.nodes import Nodes
 from frivolity.xmpp.parser import StreamLimits
-from frivolity.xmpp.stats import Stats
+from frivolity.xmpp.rpc import Stats
 
 
 class Networks:

@@ -6,8 +6,7 @@ from frivolity.protocol import jids
 from frivolity.protocol.messages import Request
 from frivolity.protocol.problems import Problem
 from frivolity.protocol.values import Value
-from frivolity.site.limits import Rate
-from frivolity.site.operations import Caller, Who, operation
+from frivolity.site.operations import Caller, Rate, Who, operation
 from frivolity.site.visitors import Feature
 
 _READS = re.compile(r"admin\.(status|links|list_\w+|players|bots|seats?)")

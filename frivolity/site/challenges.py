@@ -10,12 +10,11 @@ from frivolity.protocol.messages import Event, Message, Page, Request
 from frivolity.protocol.problems import Problem
 from frivolity.protocol.table_spec import NamedSeat, TableSpec
 from frivolity.protocol.values import Value
-from frivolity.site.limits import Rate
 from frivolity.site.lobby import Lobby
-from frivolity.site.operations import Caller, Who, operation
+from frivolity.site.operations import Caller, Rate, Who, operation
 from frivolity.site.people import Named
-from frivolity.site.table_session import MAX_LINE
-from frivolity.site.tables import AtTable, Tables
+from frivolity.site.table_session import MAX_LINE, AtTable
+from frivolity.site.tables import Tables
 from frivolity.site.visitor import AccountVisitor
 from frivolity.site.visitors import Feature
 from frivolity.store.people import Kind

@@ -14,8 +14,7 @@ from frivolity.protocol.values import GAMES_IN_A_PAGE, Value
 from frivolity.runtime.background import Loop
 from frivolity.runtime.sharing import SharedAnswers
 from frivolity.site import names
-from frivolity.site.limits import Rate
-from frivolity.site.operations import Caller, Who, operation
+from frivolity.site.operations import Caller, Rate, Who, operation
 from frivolity.site.people import Named
 from frivolity.site.site_client import SiteClient
 from frivolity.site.visitors import Feature

@@ -12,8 +12,7 @@ from frivolity.protocol.values import Value
 from frivolity.runtime.background import Loop
 from frivolity.site import game_files
 from frivolity.site.connections import Connection
-from frivolity.site.limits import Rate
-from frivolity.site.operations import Caller, Who, operation
+from frivolity.site.operations import Caller, Rate, Who, operation
 from frivolity.site.parlors import Parlors
 from frivolity.site.people import People
 

@@ -9,8 +9,7 @@ from frivolity.protocol.messages import Event, Message, Page, Paged, Request
 from frivolity.protocol.problems import Problem
 from frivolity.site.acts import FOR_EVER, Moderator
 from frivolity.site.connections import Connection
-from frivolity.site.limits import Rate
-from frivolity.site.operations import Caller, Who, operation
+from frivolity.site.operations import Caller, Rate, Who, operation
 from frivolity.site.people import Named, People, Profile
 from frivolity.store.people import Kind
 

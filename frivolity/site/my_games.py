@@ -16,10 +16,10 @@ from frivolity.protocol.records import Record
 from frivolity.protocol.states import State
 from frivolity.protocol.values import Value
 from frivolity.site.history import History, PastGame
-from frivolity.site.limits import Rate
-from frivolity.site.operations import Caller, Who, operation
+from frivolity.site.operations import Caller, Rate, Who, operation
 from frivolity.site.people import Named
-from frivolity.site.tables import AtTable, Tables
+from frivolity.site.table_session import AtTable
+from frivolity.site.tables import Tables
 from frivolity.site.visitors import Feature
 
 GAMES_SHOWN = 25

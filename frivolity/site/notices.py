@@ -11,8 +11,7 @@ from frivolity.notices.errors import Undelivered
 from frivolity.protocol.messages import Request
 from frivolity.runtime import background
 from frivolity.site import members
-from frivolity.site.limits import Rate
-from frivolity.site.operations import Caller, Who, operation
+from frivolity.site.operations import Caller, Rate, Who, operation
 from frivolity.site.passwords import Passwords
 from frivolity.site.visitors import Feature
 from frivolity.store.database import StoreError

@@ -18,8 +18,7 @@ from frivolity.runtime.pacing import Alarm
 from frivolity.runtime.services import Service
 from frivolity.site.challenges import MOST_LISTED, AtParlor, Challenges
 from frivolity.site.connections import Connection
-from frivolity.site.limits import Rate
-from frivolity.site.operations import Caller, Who, operation, problem_of
+from frivolity.site.operations import Caller, Rate, Who, operation, problem_of
 from frivolity.site.visitors import Feature
 from frivolity.table.terms import Terms
 

@@ -69,6 +69,8 @@ class People(MultiService):
         self.on_guest_named: Callable[[], None] = lambda: None
         self.connections: dict[str, set[Connection]] = {}
         """By account, which is empty for those who are nobody."""
+        self.with_bans: set[str] = set()
+        """The accounts that have had a ban. No other need be looked up."""
         self.store = store
         self._clock = clock
         self.topics = Topics(clock)
@@ -164,6 +166,7 @@ class People(MultiService):
             return
         self._seen, before = reached, [self.person(each.account) for each in changed]
         self._people.update((person.account, person) for person in changed)
+        self.with_bans.update(person.account for person in changed if person.banned_until)
         self.topics.changed("people")
         self.topics.changed("moderation")
         for old, person in zip(before, changed, strict=True):

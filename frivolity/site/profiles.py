@@ -9,8 +9,7 @@ from frivolity.protocol import jids
 from frivolity.protocol.messages import Message, Page, Paged, Request
 from frivolity.protocol.problems import Problem
 from frivolity.site import members, names
-from frivolity.site.limits import Rate
-from frivolity.site.operations import Caller, Who, operation
+from frivolity.site.operations import Caller, Rate, Who, operation
 from frivolity.site.people import Named, People, Profile
 from frivolity.site.visitors import Feature
 from frivolity.store.people import Kind

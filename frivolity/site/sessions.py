@@ -6,8 +6,7 @@ from frivolity.protocol import jids
 from frivolity.protocol.messages import Message, Request
 from frivolity.protocol.problems import Problem
 from frivolity.site import members, names
-from frivolity.site.limits import Address, Rate
-from frivolity.site.operations import Caller, Who, operation
+from frivolity.site.operations import Address, Caller, Rate, Who, operation
 from frivolity.site.passwords import Passwords
 from frivolity.site.visitors import Feature
 from frivolity.store.people import Kind

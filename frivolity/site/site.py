@@ -18,12 +18,11 @@ from frivolity.site.challenges import Challenges
 from frivolity.site.connections import Connection
 from frivolity.site.directory import Directory
 from frivolity.site.history import History
-from frivolity.site.limits import Limits
 from frivolity.site.lobby import Lobby
 from frivolity.site.moderation import Moderation, TableLink
 from frivolity.site.my_games import MyGames
 from frivolity.site.notices import Notices
-from frivolity.site.operations import Operations
+from frivolity.site.operations import Limits, Operations
 from frivolity.site.pairing import Pairing
 from frivolity.site.parlors import Parlors
 from frivolity.site.passwords import Passwords
@@ -84,7 +83,7 @@ class Site(MultiService):
             Notices(*common, passwords, channels, clock),
             MyGames(*common, tables, history),
             Admin(*common),
-            *(lobby, tables, history, challenges, self._pairing, self._moderation),
+            *(lobby, tables, tables.moves, history, challenges, self._pairing, self._moderation),
         )
         corrections = Corrections(client, bookkeeper, store)
         people.on_delete.append(self._erase_name)

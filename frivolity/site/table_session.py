@@ -1,19 +1,20 @@
-"""A player's stay at one table: it adds names to the table's view, and passes that on to tabs."""
+"""A player's stay at one table: it makes their moves, and shows tabs the view with names added."""
 
 import secrets
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass
 from weakref import WeakValueDictionary
 
 import msgspec
 from twisted.internet.defer import Deferred
 
-from frivolity.client.following import Following
 from frivolity.client.player import Player
 from frivolity.client.questions import ask_for_record
+from frivolity.client.visit import Stay
 from frivolity.protocol import jids
 from frivolity.protocol.errors import Fault, Refusal
-from frivolity.protocol.messages import encode
+from frivolity.protocol.messages import Request, encode
 from frivolity.protocol.problems import Problem
 from frivolity.protocol.values import Value
 from frivolity.protocol.views import TableView, ViewChange
@@ -21,11 +22,14 @@ from frivolity.runtime import background
 from frivolity.runtime.pacing import Alarm
 from frivolity.site.connections import Connection
 from frivolity.site.names import told_apart
+from frivolity.site.operations import Caller, Rate, Who, operation
 from frivolity.site.people import SHARED_PREFIX, Named, People
+from frivolity.xmpp.entity import CALL_TIMEOUT
 from frivolity.xmpp.errors import Bounced
 
 LINES_KEPT = 50
 MAX_LINE = 1000
+MOST_PARTS = 200
 SLOW_GRACE = 1
 """Leaving a slow table costs no seat, and lets the table sleep."""
 REFEREE_PATIENCE = 10
@@ -40,6 +44,15 @@ _SHUT_OUT = {
 }
 
 
+class AtTable(Request):
+    table: str
+
+
+class Move(AtTable):
+    move: list[Value]
+    after: int
+
+
 class NamedView(TableView):
     seats: dict[str, str]
     """The names of `holders`. No two are the same."""
@@ -52,7 +65,7 @@ class NamedView(TableView):
     record: dict[str, Value] | None
 
 
-class TableSession(Following):
+class TableSession(Stay):
     def __init__(
         self,
         player: Player,
@@ -64,8 +77,8 @@ class TableSession(Following):
         grace: float,
     ) -> None:
         """`summary` is the parlor's answer to `frivolity.get_table`."""
-        nick, sentences = people.name(player.jid), summary["ruleset"]["sentences"]
-        super().__init__(player, summary["room"], nick, summary["referee"], sentences)
+        super().__init__(player, summary["room"], people.name(player.jid), summary["referee"])
+        self.view: TableView | None = None
         self.id: str = summary["id"]
         self.summary = summary
         self.peers = by_table.setdefault(self.id, TableSessions())
@@ -82,6 +95,7 @@ class TableSession(Following):
         self._grace_seconds = grace
         self._calls: list[list[Value]] | None = None
         self._record: Value = None
+        self._parts: list[str] = []
         self._names: dict[str, Value] = {}
         self._heard_at: dict[str, float] = {}
         self._trouble = self._why_closed = ""
@@ -95,8 +109,17 @@ class TableSession(Following):
     def is_slow(self) -> bool:
         return bool(self.view.terms.get("per_move") if self.view else self.summary["slow"])
 
+    @property
+    def seat(self) -> str | None:
+        return self.view.seat if self.view else None
+
+    @property
+    def is_reachable(self) -> bool:
+        return self.is_current and self.referee in self.room.occupants
+
     def begin(self) -> None:
         self.peers.append(self)
+        self.player.network.local.watchers[self.referee, self.player.jid] = self.show
         super().begin()
 
     def watch(self, tab: Connection) -> None:
@@ -146,12 +169,49 @@ class TableSession(Following):
     def lines_for(self, tab: Connection) -> list[Value]:
         return [line for line in self.lines if _is_heard(tab, line)]
 
+    # To the referee.
+
+    async def move(self, after: int, move: list[Value]) -> None:
+        """A referee of this host is called without the link."""
+        if call := self.player.network.local.referees.get(self.referee):
+            await self._with_sentences(call(self.player.jid, "frivolity.move", [after, move]))
+        else:
+            await self.ask("frivolity.move", after, move)
+
+    async def ask_for_state(self) -> None:
+        await self.ask("frivolity.watch")
+
+    async def ask(self, method: str, *args: Value, timeout: float = CALL_TIMEOUT) -> Value:
+        return await self._with_sentences(super().ask(method, *args, timeout=timeout))
+
+    async def _with_sentences(self, answer: Awaitable[Value]) -> Value:
+        try:
+            return await answer
+        except Refusal as refusal:
+            refusal.sentences = self.summary["ruleset"]["sentences"]
+            raise
+
     # From the referee and the room.
+
+    def receive(self, method: str, args: Sequence[Value]) -> None:
+        """From another host, a change comes as JSON, in parts."""
+        match method, args:
+            case "frivolity.view", [str(part), int(index), int(count)] if count <= MOST_PARTS:
+                self._parts = [*self._parts[: min(index, count)], part]
+                if len(self._parts) == count == index + 1:
+                    text, self._parts = "".join(self._parts), []
+                    self.show(msgspec.json.decode(text, type=ViewChange))
 
     def show(self, change: ViewChange) -> None:
         before, members = self.view, change.members
-        if not (view := self.take(change)):
-            return
+        if change.is_whole:
+            view = self.view = msgspec.convert(members, TableView)
+            self.is_current = True
+            self.state_is_coming()
+        elif before and self.is_current:
+            view = self.view = before.changed(members)
+        else:
+            return  # It must wait for a whole view.
         if "people" in members:
             view.people = [p for p in view.people if p.seat or not self._people.is_shared(p.jid)]
         self._heard_at |= dict.fromkeys(members.keys() & {"turn", "timers"}, self._clock.seconds())
@@ -210,7 +270,8 @@ class TableSession(Following):
         self._tell(list(self.tabs), "closed", why=code and str(Problem(code)))
         self.tabs = {}
         self.peers.remove(self)
-        super().ended()
+        self.is_current = False
+        del self.player.network.local.watchers[self.referee, self.player.jid]
         while self._waiters:
             self._waiters.pop().errback(Problem(code or "table_closed"))
 
@@ -366,6 +427,20 @@ class SharedSession(TableSession):
     def ended(self) -> None:
         super().ended()
         self.player.stopService()
+
+
+@dataclass(eq=False)
+class Moves:
+    _watched: dict[Connection, TableSession]
+    _own_session: Callable[[Caller, str], Awaitable[TableSession]]
+
+    @operation(Who.VISITOR, Rate.REQUEST)
+    async def move(self, caller: Caller, request: Move) -> None:
+        """A tab that watches the table from inside its room has the session already."""
+        it = self._watched.get(caller.connection) if caller.connection else None
+        if not (type(it) is TableSession and it.id == request.table and it.is_reachable):
+            it = await self._own_session(caller, request.table)
+        await it.move(request.after, request.move)
 
 
 def _is_heard(tab: Connection, line: Value) -> bool:

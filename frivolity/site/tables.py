@@ -10,16 +10,22 @@ from twisted.internet.defer import TimeoutError as TimedOut
 from frivolity.client.questions import PATIENCE
 from frivolity.protocol import jids
 from frivolity.protocol.errors import Fault, Refusal
-from frivolity.protocol.messages import Message, Page, Request
+from frivolity.protocol.messages import Message, Page
 from frivolity.protocol.problems import Problem
 from frivolity.protocol.problems.play import OBJECTIONS
 from frivolity.protocol.problems.refusals import with_volitys
 from frivolity.protocol.values import Value
 from frivolity.site import acts
 from frivolity.site.connections import Connection
-from frivolity.site.limits import Rate
-from frivolity.site.operations import Caller, Who, operation
-from frivolity.site.table_session import MAX_LINE, NamedView, SharedSession, TableSession
+from frivolity.site.operations import Caller, Rate, Who, operation
+from frivolity.site.table_session import (
+    MAX_LINE,
+    AtTable,
+    Moves,
+    NamedView,
+    SharedSession,
+    TableSession,
+)
 from frivolity.site.visitor import Visitor
 from frivolity.site.visitors import Feature
 from frivolity.xmpp.ownership import MAX_OCCUPANTS
@@ -38,15 +44,6 @@ _TABLE_CALL = re.compile(
     r"|remove_player|set_private)"
 )
 """Calls that go no further than the table. `add_bot` and `invite_player` do, so they are apart."""
-
-
-class AtTable(Request):
-    table: str
-
-
-class Move(AtTable):
-    move: list[Value]
-    after: int
 
 
 class TableCall(AtTable):
@@ -89,6 +86,7 @@ class Tables(Feature):
     def __post_init__(self) -> None:
         self._by_table = self._visitors.needs.by_table
         self._watched: dict[Connection, TableSession] = {}
+        self.moves = Moves(self._watched, self.own_session)
 
     @operation(Who.VISITOR, Rate.REQUEST)
     async def watch_table(self, caller: Caller, request: AtTable) -> Watched:
@@ -104,10 +102,6 @@ class Tables(Feature):
     @operation(Who.VISITOR, Rate.REQUEST)
     async def table(self, caller: Caller, request: AtTable) -> NamedView:
         return (await self.own_session(caller, request.table)).named_view()
-
-    @operation(Who.VISITOR, Rate.REQUEST)
-    async def move(self, caller: Caller, request: Move) -> None:
-        await (await self.own_session(caller, request.table)).move(request.after, request.move)
 
     @operation(Who.VISITOR, Rate.REQUEST)
     async def resign(self, caller: Caller, request: AtTable) -> None:

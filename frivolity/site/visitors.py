@@ -17,8 +17,7 @@ from frivolity.runtime import background
 from frivolity.runtime.services import Service
 from frivolity.site import members
 from frivolity.site.connections import Connection
-from frivolity.site.limits import Limits
-from frivolity.site.operations import Caller
+from frivolity.site.operations import Caller, Limits
 from frivolity.site.parlors import Parlors
 from frivolity.site.people import People, Profile
 from frivolity.site.visitor import AccountVisitor, Visitor, VisitorNeeds

@@ -12,8 +12,7 @@ from twisted.web import http
 from twisted.web.resource import Resource
 
 from frivolity.protocol.problems import Problem
-from frivolity.site.limits import Address
-from frivolity.site.operations import Caller
+from frivolity.site.operations import Address, Caller
 from frivolity.site.sessions import Session
 from frivolity.site.site import Site
 from frivolity.web import origins

@@ -21,8 +21,7 @@ from frivolity.runtime import background
 from frivolity.runtime.pacing import Alarm, TurnLimit
 from frivolity.runtime.rate_limit import RateLimit
 from frivolity.site.connections import Connection
-from frivolity.site.limits import Address, Rate
-from frivolity.site.operations import Caller
+from frivolity.site.operations import Address, Caller, Rate
 from frivolity.site.sessions import Session
 from frivolity.site.site import Site
 from frivolity.web import origins

@@ -12,7 +12,7 @@ from frivolity.runtime.heartbeat import Heartbeat
 from frivolity.runtime.pacing import Alarm, Gate, backoff, jittered
 from frivolity.runtime.services import Service
 from frivolity.xmpp.login import Login
-from frivolity.xmpp.stats import Stats
+from frivolity.xmpp.rpc import Stats
 from frivolity.xmpp.stream import Stream
 
 NOT_YET = "not connected yet"

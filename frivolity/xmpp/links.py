@@ -21,7 +21,7 @@ from frivolity.xmpp.markup import PING, bounce, caps, child, tag
 from frivolity.xmpp.nodes import Nodes
 from frivolity.xmpp.parser import StreamLimits
 from frivolity.xmpp.room_checks import RoomChecks
-from frivolity.xmpp.stats import Stats
+from frivolity.xmpp.rpc import Stats
 
 LOGINS_AT_ONCE = 16
 JOINS_AT_ONCE = 16

@@ -9,9 +9,8 @@ from frivolity.config.loading import load_config
 from frivolity.protocol.problems import Problem
 from frivolity.site import acts, members, passwords
 from frivolity.site.acts import Moderator
-from frivolity.site.limits import Limits
 from frivolity.site.members import DAY
-from frivolity.site.operations import Caller
+from frivolity.site.operations import Caller, Limits
 from frivolity.site.people import People
 from frivolity.site.sessions import ChangePassword, ResetPassword, Sessions, SignUp
 from frivolity.site.visitors import Visitors

@@ -13,8 +13,7 @@ import frivolity
 from frivolity.config.web import WebSettings
 from frivolity.protocol.messages import Page, Request
 from frivolity.protocol.problems import CATALOGUE
-from frivolity.site.limits import Address, Limits, Rate
-from frivolity.site.operations import Caller, Operations, Who, operation
+from frivolity.site.operations import Address, Caller, Limits, Operations, Rate, Who, operation
 
 
 class Count(Request):

@@ -7,7 +7,7 @@ import pytest
 from pytest_twisted import ensureDeferred
 from twisted.internet.defer import Deferred, gatherResults
 
-from frivolity.site.limits import Rate
+from frivolity.site.operations import Rate
 from tests.wire.guest import Guest, until
 from tests.wire.world import PASSWORD
 

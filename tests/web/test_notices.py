@@ -22,7 +22,7 @@ from frivolity.notices import channels, sender, webhooks
 from frivolity.notices.errors import Undelivered
 from frivolity.notices.mail import Mailer
 from frivolity.protocol import jids
-from frivolity.site.limits import Rate
+from frivolity.site.operations import Rate
 from tests.web.caller import Website
 from tests.web.mail import HookServer, MailServer, link_in
 from tests.wire.guest import Guest, until

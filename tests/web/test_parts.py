@@ -10,7 +10,7 @@ from frivolity.config.schema import ConfigError
 from frivolity.config.web import WebSettings
 from frivolity.protocol.problems import Problem
 from frivolity.site import names
-from frivolity.site.limits import Address, Limits, Rate
+from frivolity.site.operations import Address, Limits, Rate
 from frivolity.store.guests import GuestNames
 from frivolity.store.stores import FileStores
 from frivolity.store.tables import Store

@@ -6,7 +6,7 @@ from pytest_twisted import ensureDeferred
 
 from frivolity.protocol.jids import bare
 from frivolity.site import table_session, tables
-from frivolity.site.limits import Rate
+from frivolity.site.operations import Rate
 from frivolity.site.people import SHARED_PREFIX
 from frivolity.xmpp import ownership
 from tests.wire.guest import until

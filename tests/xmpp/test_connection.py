@@ -10,7 +10,7 @@ from frivolity.xmpp.links import ComponentNetwork
 from frivolity.xmpp.local import LocalDelivery
 from frivolity.xmpp.nodes import Nodes
 from frivolity.xmpp.parser import StreamLimits
-from frivolity.xmpp.stats import Stats
+from frivolity.xmpp.rpc import Stats
 from frivolity.xmpp.stream import Stream
 from tests.host.rig import Wire
 
