@@ -301,8 +301,8 @@ class Referee(Entity):
 
     def _payer(self, sender: str) -> str:
         """A parlor's bots share an account, as do its factories', so each table's count apart."""
-        account = jids.bare(sender)
-        is_bot = sender in self.bots or self._context.settings.recommends(account)
+        account, settings = jids.bare(sender), self._context.settings
+        is_bot = sender in self.bots or (settings.factories and settings.recommends(account))
         return self.jid if is_bot else account
 
     def _serve_admin(self, request: Request) -> None:
