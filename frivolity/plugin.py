@@ -12,9 +12,9 @@ from frivolity.config.loading import load_config
 from frivolity.config.schema import ConfigError
 from frivolity.host.embedded import prosody
 from frivolity.host.host import Host
-from frivolity.runtime.clock import make_monotonic
 from frivolity.runtime.garbage import tune_collector
 from frivolity.runtime.preflight import CannotStart
+from frivolity.runtime.scheduling import make_monotonic
 from frivolity.runtime.services import MultiService, Service
 from frivolity.store.database import StoreError, lock_folder
 from frivolity.store.tables import Store

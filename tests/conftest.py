@@ -3,7 +3,7 @@ import gc
 import pytest
 from twisted.logger import eventAsText, globalLogPublisher
 
-from frivolity.runtime import background
+from frivolity.runtime import scheduling
 
 pytest_plugins = ["tests.wire.fixtures", "tests.postgres.fixtures"]
 
@@ -23,7 +23,7 @@ def background_failures():
     failures = []
 
     def observe(event):
-        if event.get("log_namespace") == background.__name__:
+        if event.get("log_namespace") == scheduling.__name__:
             failures.append(eventAsText(event))
 
     globalLogPublisher.addObserver(observe)

@@ -19,9 +19,8 @@ from frivolity.config.loading import load_config
 from frivolity.game.ruleset import load_ruleset
 from frivolity.host.embedded import prosody
 from frivolity.host.host import Host
-from frivolity.protocol.messages import encode
 from frivolity.protocol.problems import Problem
-from frivolity.protocol.values import Value
+from frivolity.protocol.values import Value, encode
 from frivolity.runtime.garbage import tune_collector
 from frivolity.runtime.preflight import CannotStart
 from frivolity.site import history

@@ -10,8 +10,8 @@ from twisted.internet.defer import Deferred
 
 from frivolity.bots.autopilot import Autopilot
 from frivolity.client.player import Player
-from frivolity.game.bot import RandomBot, Situation, decide
-from frivolity.game.calls import Move
+from frivolity.game.bot import RandomBot, decide
+from frivolity.game.game import Move, Situation
 from frivolity.game.ruleset import Ruleset, UnusableGame
 from frivolity.kit import PracticeTable
 from frivolity.protocol import jids

@@ -12,7 +12,7 @@ from frivolity.protocol import jids
 from frivolity.protocol.calls import rpc
 from frivolity.protocol.errors import Fault
 from frivolity.protocol.values import Value
-from frivolity.runtime.clock import date
+from frivolity.runtime.scheduling import date
 from frivolity.service.account import AccountService, Supervisor
 from frivolity.service.guests_and_bans import GuestsAndBans
 from frivolity.store.database import StoreError

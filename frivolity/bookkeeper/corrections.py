@@ -11,7 +11,7 @@ from frivolity.bookkeeper.watchers import Watchers
 from frivolity.protocol.calls import rpc
 from frivolity.protocol.errors import Fault
 from frivolity.protocol.values import Value
-from frivolity.runtime import background
+from frivolity.runtime import scheduling
 from frivolity.store.records import Records
 
 PAUSE_SECONDS = 0.005
@@ -21,8 +21,8 @@ class Corrections(Watchers):
     _has_rebuilt = False
 
     @cached_property
-    def _rebuilder(self) -> background.Loop:
-        return background.Loop("rating rebuild", self.network.clock, self._rebuild_some, Fault)
+    def _rebuilder(self) -> scheduling.Loop:
+        return scheduling.Loop("rating rebuild", self.network.clock, self._rebuild_some, Fault)
 
     def startService(self) -> None:
         super().startService()

@@ -11,7 +11,7 @@ from frivolity.protocol.calls import rpc
 from frivolity.protocol.errors import Fault, Refusal
 from frivolity.protocol.values import Value
 from frivolity.protocol.versions import Version, VersionSpec
-from frivolity.runtime import background
+from frivolity.runtime import scheduling
 from frivolity.xmpp.disco import Field, Info, Item
 
 T = TypeVar("T")
@@ -30,7 +30,7 @@ class Finder(BookkeeperBase):
                 await self._read_reputations()
             answer()
 
-        background.start("catalog refresh", refresh())
+        scheduling.start("catalog refresh", refresh())
 
     def info(self, node: str | None) -> Info | None:
         if node is None:

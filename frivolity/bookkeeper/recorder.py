@@ -16,7 +16,7 @@ from frivolity.protocol.calls import rpc
 from frivolity.protocol.errors import OK, Fault
 from frivolity.protocol.states import State
 from frivolity.protocol.values import Value
-from frivolity.runtime.clock import date
+from frivolity.runtime.scheduling import date
 from frivolity.store.records import OpenRecord, Record, Records, base_uri, players_in, timestamp
 from frivolity.xmpp.rpc import Bare
 

@@ -12,15 +12,15 @@ from twisted.logger import Logger
 from frivolity.bots.time_control import Allotment, allot
 from frivolity.client.player import Player
 from frivolity.client.visit import Visit
-from frivolity.game.bot import Bot, RandomBot, Situation, decide, has_a_say
-from frivolity.game.calls import Move, moves_in
+from frivolity.game.bot import RandomBot, decide, has_a_say
+from frivolity.game.game import Bot, Move, Situation, moves_in
 from frivolity.game.ruleset import Ruleset
 from frivolity.game.search import SearchBot
 from frivolity.protocol.errors import Code, Fault, Refusal
 from frivolity.protocol.states import AT_REST, IN_PLAY, State
 from frivolity.protocol.values import Value
-from frivolity.runtime import background
-from frivolity.runtime.pacing import Alarm, jittered
+from frivolity.runtime import scheduling
+from frivolity.runtime.scheduling import Alarm, jittered
 from frivolity.table.simulation import Simulation
 
 Think = Callable[[Situation], Awaitable[Move | None]]
@@ -107,7 +107,7 @@ class Autopilot(Visit):
 
     def _act_in(self, seconds: float) -> None:
         if self.room.is_inside:
-            self._next.set(jittered(seconds), lambda: background.start("bot action", self._act()))
+            self._next.set(jittered(seconds), lambda: scheduling.start("bot action", self._act()))
 
     async def _act(self) -> None:
         if not (self._can_act and self.seat):

@@ -7,9 +7,8 @@ from random import Random
 from twisted.logger import Logger
 
 from frivolity.bots.worker_pool import JobFailed, WorkerPool
-from frivolity.game.bot import RandomBot, Situation, decide
-from frivolity.game.calls import Move
-from frivolity.game.context import checked
+from frivolity.game.bot import RandomBot, decide
+from frivolity.game.game import Move, Situation, checked
 from frivolity.game.ruleset import load_ruleset
 
 log = Logger()

@@ -18,7 +18,7 @@ from twisted.protocols.basic import Int32StringReceiver
 from twisted.python.failure import Failure
 
 from frivolity.bots import worker
-from frivolity.runtime.pacing import Alarm
+from frivolity.runtime.scheduling import Alarm
 from frivolity.runtime.services import Service
 
 GRACE_SECONDS = 20

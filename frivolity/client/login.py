@@ -8,8 +8,8 @@ from twisted.internet.defer import TimeoutError as TimedOut
 
 from frivolity.client.player import Player
 from frivolity.protocol.problems import Problem
-from frivolity.runtime import background
-from frivolity.runtime.pacing import Alarm, jittered
+from frivolity.runtime import scheduling
+from frivolity.runtime.scheduling import Alarm, jittered
 from frivolity.xmpp.connection import NOT_YET
 from frivolity.xmpp.links import Network
 from frivolity.xmpp.login import REFUSED
@@ -65,7 +65,7 @@ class Login(Player):
 
     def _check_after(self, seconds: float) -> None:
         self._next_check.set(
-            seconds, lambda: background.start("login check", self._check_password())
+            seconds, lambda: scheduling.start("login check", self._check_password())
         )
 
     async def _check_password(self) -> None:

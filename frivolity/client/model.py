@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from frivolity.game.calls import Call
+from frivolity.game.game import Call
 from frivolity.protocol.states import State
 from frivolity.protocol.values import Value
 

@@ -7,8 +7,8 @@ from frivolity.client.player import Player
 from frivolity.protocol.errors import Fault, Refusal
 from frivolity.protocol.problems import Problem
 from frivolity.protocol.values import Value
-from frivolity.runtime import background
-from frivolity.runtime.pacing import Alarm, backoff
+from frivolity.runtime import scheduling
+from frivolity.runtime.scheduling import Alarm, backoff
 from frivolity.xmpp.errors import Bounced, Expelled, Unreachable
 from frivolity.xmpp.room import Admission, Room
 
@@ -88,7 +88,7 @@ class Stay:
         self._alarm.cancel()
         self.is_current = False
         self._fetch = fetch
-        background.start("state fetch", fetch())
+        scheduling.start("state fetch", fetch())
 
     def state_is_coming(self) -> None:
         self._alarm.cancel()

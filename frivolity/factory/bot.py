@@ -10,7 +10,7 @@ from frivolity.bots.player import BotPlayer
 from frivolity.protocol.calls import rpc
 from frivolity.protocol.errors import Fault
 from frivolity.protocol.values import Value
-from frivolity.runtime.pacing import Alarm
+from frivolity.runtime.scheduling import Alarm
 from frivolity.xmpp.errors import Bounced
 from frivolity.xmpp.room import Admission
 from frivolity.xmpp.rpc import Bare

@@ -1,12 +1,10 @@
 """Everything that a ruleset is written with. These names are public; the modules are not."""
 
-from frivolity.game.bot import Bot, RandomBot
-from frivolity.game.calls import Call, Move
+from frivolity.game.bot import RandomBot
 from frivolity.game.declarations import Option, Revision, hook, move, query, setting
 from frivolity.game.errors import BadValue, NotYourTurn
-from frivolity.game.game import Game
+from frivolity.game.game import Bot, Call, Game, Log, Move
 from frivolity.game.interruptions import random_bot
-from frivolity.game.log import Log
 from frivolity.game.search import SearchBot, no_secrets
 from frivolity.game.timing import CLOCKS, ClockOption, continue_turn, end_turn, terms_of
 from frivolity.protocol.errors import Refusal, Token

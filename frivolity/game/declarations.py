@@ -3,9 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Generic, Self, TypeVar, cast, overload
 
-from frivolity.game.calls import KIND
-from frivolity.game.context import FIRST_REVISION
-from frivolity.game.game import Game, context_of
+from frivolity.game.game import FIRST_REVISION, KIND, Game, context_of
 
 T = TypeVar("T", bool, int, str)
 Handler = TypeVar("Handler", bound=Callable[..., object])

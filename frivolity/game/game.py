@@ -1,14 +1,210 @@
-"""The base class of every ruleset."""
+"""The classes that a ruleset builds on: `Game`, its calls, context and log, and `Bot`."""
 
+import copyreg
+import io
 import math
-from collections.abc import Iterable, Mapping, Sequence
+import pickle
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from random import Random
-from typing import ClassVar, cast
+from typing import ClassVar, Generic, NamedTuple, Protocol, TypeVar, cast, overload
 
-from frivolity.game.bot import Bot
-from frivolity.game.calls import Call, Move
-from frivolity.game.context import Context, Result, Told, checked
 from frivolity.protocol.values import Value, sendable
+
+# What a game says to its players, and what they say to it.
+
+
+KIND = "call_kind"
+"""The attribute in which a decorator says what a method is."""
+
+
+@dataclass(init=False, slots=True)
+class Call:
+    """`Call("mark", "x", 4)` reaches players as `game.mark("x", 4)`."""
+
+    name: str
+    args: tuple[Value, ...]
+
+    def __init__(self, name: str, *args: Value) -> None:
+        self.name = name
+        self.args = args
+
+    def __repr__(self) -> str:
+        return f"{self.name}({', '.join(map(repr, self.args))})"
+
+
+@dataclass(init=False, repr=False, slots=True)
+class Move(Call):
+    """A call that a seat may make.
+
+    An `optional` move is allowed, but the game is not waiting for it: resigning, or changing a
+    choice already made. It does not make it that seat's turn, and the random bot leaves it alone.
+    An `example` stands for all the moves of its name, whose arguments are too many to list.
+    """
+
+    optional: bool = field(compare=False)
+    example: bool = field(compare=False)
+
+    def __init__(
+        self, name: str, *args: Value, optional: bool = False, example: bool = False
+    ) -> None:
+        Call.__init__(self, name, *args)
+        self.optional = optional
+        self.example = example
+
+
+def moves_in(listing: Mapping[str, Value]) -> list[Move]:
+    """The moves in a reply to `frivolity.get_moves`."""
+    return [
+        Move(*move, optional=kind == "optional", example=move[0] in listing.get("examples", ()))
+        for kind in ("expected", "optional")
+        for move in listing[kind]
+    ]
+
+
+# The table's side of a game: what the game is handed, and what it has asked for.
+
+
+Viewer = str | None
+"""A seat, or `None` for an observer."""
+
+FIRST_REVISION = 1
+
+
+class Told(NamedTuple):
+    call: Call
+    audience: tuple[Viewer, ...] | None
+    """`None` is everyone."""
+
+    def reaches(self, viewer: Viewer) -> bool:
+        return self.audience is None or viewer in self.audience
+
+
+class Result(NamedTuple):
+    places: list[list[str]]
+    extras: dict[str, Value]
+    """The record's `notes` and `history`, where the game gave them."""
+
+
+@dataclass(slots=True, repr=False)
+class Context:
+    options: dict[str, Value]
+    players: tuple[str, ...]
+    seed: str = ""
+    revision: int = FIRST_REVISION
+    terms: dict[str, Value] = field(default_factory=dict)
+    step_seed: str = ""
+    ends_turn: bool | None = None
+    """Whether the step ends the mover's turn, if the game has said."""
+    now: float = 0.0
+    suspended: bool = False
+    viewing: bool = False
+    """Whether the game's `view` is running, which may read neither the clock nor chance."""
+    random: Random | None = None
+    told: list[Told] = field(default_factory=list)
+    eliminated: tuple[str, ...] = ()
+    timers: dict[str, float] = field(default_factory=dict)
+    result: Result | None = None
+
+    def seats_in(self, seats: str | Iterable[str]) -> tuple[str, ...]:
+        """One seat or several, which must be in the game."""
+        named = (seats,) if isinstance(seats, str) else tuple(seats)
+        for seat in named:
+            if seat not in self.players:
+                raise ValueError(f"{seat!r} is not a seat in this game")
+        return named
+
+
+def checked(call: Call) -> Call:
+    """A copy of the call that is sure to reach the players."""
+    return Call(call.name, *checked_args(call))
+
+
+def checked_args(call: Call) -> list[Value]:
+    if not (call.name.isascii() and call.name.isidentifier()):
+        raise ValueError(f"{call.name!r} cannot name a call")
+    args: list[Value] = sendable(call.args)
+    return args
+
+
+# Programs that take a seat.
+
+
+class Position(Protocol):
+    """A copy of a game that has no secrets, in which a bot can try moves."""
+
+    drew_chance: bool
+    """Whether chance has had a say since the fork."""
+
+    def fork(self, random: Random) -> "Position":
+        """A copy to play on, whose chance comes from `random`."""
+
+    def next_turn(self) -> tuple[str, list[Move]]:
+        """A seat that must move, and its moves. Time passes if need be. No moves at the end."""
+
+    def make(self, seat: str, move: Move) -> None: ...
+
+    def scores(self) -> Mapping[str, float]:
+        """For each seat, the share of the others that it beat. A tie counts half."""
+
+
+@dataclass(frozen=True)
+class Situation:
+    """All that a seat knows."""
+
+    seat: str
+    heard: Sequence[Call]
+    moves: Sequence[Move]
+    refused: Sequence[Move] = ()
+    view: dict[str, Value] | None = None
+    position: Callable[[], Position] | None = None
+    seconds: float = math.inf
+    """How long the bot should think at most, given its clock and the others that wait to."""
+
+
+class Bot:
+    """Makes one decision.
+
+    A bot is made anew for each move, in a process of its own: `start` is called, then `on_NAME`
+    for every `game.NAME` call that its seat has heard, then `choose`. So it can know nothing that
+    a player in that seat could not.
+    """
+
+    name: ClassVar[str]
+    uri: ClassVar[str] = ""
+    """By default, the ruleset's URI followed by `/bots/` and the name in lower case."""
+    view: dict[str, Value]
+    """What the seat sees, if the game has a `view`."""
+
+    def __init__(self, situation: Situation, random: Random) -> None:
+        self.seat = situation.seat
+        self.random = random
+        self.__deadline = time.monotonic() + situation.seconds
+        self.optional_moves = [move for move in situation.moves if move.optional]
+        self.refused = situation.refused
+        """The moves already tried in this position."""
+        if situation.view is not None:
+            self.view = situation.view
+
+    def is_out_of_time(self) -> bool:
+        """Whether a search should stop, and make do with the best move that it has."""
+        return time.monotonic() >= self.__deadline
+
+    def start(self) -> None:
+        """Create the attributes that the `on_` methods fill."""
+
+    def choose(self, moves: Sequence[Move]) -> Move | None:
+        """Pick a move, or `None` to wait.
+
+        `moves` are those that the game is waiting for. It is empty only if the referee lists no
+        moves; then the bot is asked whenever it hears something, and must work out its turn.
+        """
+        raise NotImplementedError
+
+
+# The base class of every ruleset.
+
 
 SHORTEST_TIMER = 0.001
 """A game's time is kept to the millisecond, so anything shorter would never be in the future."""
@@ -161,3 +357,73 @@ class Game:
 def context_of(game: Game) -> Context:
     """The game's context. It is no member of `Game`, where any name may be a ruleset's own."""
     return cast(Context, game._Game__context)  # type: ignore[attr-defined]
+
+
+# Noticing changes to a game's state, at a cost that does not grow with its logs.
+
+
+T = TypeVar("T")
+
+
+class Log(Generic[T]):
+    """Keeps a copy of each item and gives out copies, so only `append` can change it.
+
+    The table must notice any change that a refused move makes. To do so it reads all of a list
+    before each move, but only a running hash of a log.
+    """
+
+    def __init__(self) -> None:
+        self._items: list[bytes] = []
+        self._hash = 0
+
+    def append(self, item: T) -> None:
+        self._items.append(pickle.dumps(item))
+        self._hash = hash((self._hash, self._items[-1]))
+
+    def __len__(self) -> int:
+        return len(self._items)
+
+    @overload
+    def __getitem__(self, index: int) -> T: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[T]: ...
+    def __getitem__(self, index: int | slice) -> T | list[T]:
+        if isinstance(index, slice):
+            return list(map(pickle.loads, self._items[index]))
+        return cast(T, pickle.loads(self._items[index]))
+
+    def __iter__(self) -> Iterator[T]:
+        return map(pickle.loads, self._items)
+
+    def __repr__(self) -> str:
+        return f"Log({list(self)})"
+
+
+def fingerprint(state: object) -> bytes:
+    """Bytes that change if the state does. Raises whatever pickling it would."""
+    _pickler(output := io.BytesIO()).dump(state)
+    return output.getvalue()
+
+
+def stamps(values: Iterable[object]) -> Iterator[int | None]:
+    """For each, a number that within one process changes if it does. `None` if pickling fails."""
+    pickler = _pickler(output := io.BytesIO())
+    for value in values:
+        if type(value) is str:
+            yield hash(value)
+            continue
+        output.seek(0)
+        output.truncate()
+        pickler.clear_memo()
+        try:
+            pickler.dump(value)
+        except Exception:
+            yield None
+        else:
+            yield hash(output.getvalue())
+
+
+def _pickler(output: io.BytesIO) -> pickle.Pickler:
+    pickler = pickle.Pickler(output)
+    pickler.dispatch_table = {**copyreg.dispatch_table, Log: lambda log: (int, (log._hash,))}
+    return pickler

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from frivolity.game.bot import Bot, RandomBot
-from frivolity.game.calls import Move
+from frivolity.game.bot import RandomBot
+from frivolity.game.game import Bot, Move
 
 
 def random_bot(**chances: float) -> type[Bot]:

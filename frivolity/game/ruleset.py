@@ -9,12 +9,10 @@ from importlib import metadata
 from typing import Any
 from urllib.parse import quote
 
-from frivolity.game.bot import Bot, RandomBot
-from frivolity.game.calls import KIND
-from frivolity.game.context import FIRST_REVISION
+from frivolity.game.bot import RandomBot
 from frivolity.game.declarations import HOOKS, OUT_OF_TURN, Option, Revision
 from frivolity.game.errors import BadValue
-from frivolity.game.game import Game
+from frivolity.game.game import FIRST_REVISION, KIND, Bot, Game
 from frivolity.game.search import LEVELS, NO_SECRETS
 from frivolity.protocol.calls import Parameter, Signature, type_name
 from frivolity.protocol.values import Value, sendable

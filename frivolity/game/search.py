@@ -6,9 +6,7 @@ from collections.abc import Mapping, Sequence
 from random import Random
 from typing import ClassVar, TypeVar
 
-from frivolity.game.bot import Bot, Position, Situation
-from frivolity.game.calls import Move
-from frivolity.game.game import Game
+from frivolity.game.game import Bot, Game, Move, Position, Situation
 
 EXPLORATION = 1.0
 LONGEST_PLAYOUT = 1000

@@ -18,8 +18,8 @@ from frivolity.config.web import WebSettings
 from frivolity.host.supervisor import ServiceSupervisor
 from frivolity.protocol import jids
 from frivolity.protocol.states import State
-from frivolity.runtime import background
-from frivolity.runtime.pacing import Alarm
+from frivolity.runtime import scheduling
+from frivolity.runtime.scheduling import Alarm
 from frivolity.runtime.services import Service
 from frivolity.web.origins import is_loopback
 from frivolity.web.responses import header, plain
@@ -45,11 +45,11 @@ class Health(Resource):
 
 class BackgroundWork(Collector):
     def collect(self) -> Iterator[CounterMetricFamily]:
-        for verb, counts in (("started", background.started), ("failed", background.failed)):
+        for verb, counts in (("started", scheduling.started), ("failed", scheduling.failed)):
             family = CounterMetricFamily(
                 f"frivolity_background_{verb}", f"Background work that {verb}", labels=["name"]
             )
-            for name in background.started:
+            for name in scheduling.started:
                 family.add_metric([name], counts[name])
             yield family
 

@@ -10,9 +10,9 @@ from frivolity.config.host import Config
 from frivolity.config.schema import ConfigError
 from frivolity.host.host import Host, read_changes
 from frivolity.host.monitoring import Health
-from frivolity.runtime import background
+from frivolity.runtime import scheduling
 from frivolity.runtime.listeners import Listeners
-from frivolity.runtime.pacing import Alarm
+from frivolity.runtime.scheduling import Alarm
 from frivolity.runtime.services import Service
 from frivolity.store.database import StoreError
 from frivolity.store.postgres.ownership import Taken
@@ -37,7 +37,7 @@ class Standby(Service):
         self._reactor = reactor
         self._listeners = Listeners(reactor)
         self._alarm = Alarm(reactor)
-        self._tries = background.Loop("standby", reactor, self._try)
+        self._tries = scheduling.Loop("standby", reactor, self._try)
         self._was_away = False
         self._why_waiting = ""
         self._health = STANDING_BY

@@ -8,8 +8,8 @@ from typing import NoReturn
 
 from frivolity.client.model import TableModel
 from frivolity.game import Bot, Call, Game, Move, RandomBot
-from frivolity.game.bot import Position, Situation, decide, has_a_say
-from frivolity.game.calls import moves_in
+from frivolity.game.bot import decide, has_a_say
+from frivolity.game.game import Position, Situation, moves_in
 from frivolity.game.ruleset import Ruleset
 from frivolity.protocol.states import AT_REST, IN_PLAY
 from frivolity.protocol.values import Value, sendable

@@ -16,9 +16,8 @@ from frivolity.notices.mail import Mailer
 from frivolity.notices.webhooks import Webhooks
 from frivolity.protocol.errors import Fault
 from frivolity.protocol.messages import Message
-from frivolity.runtime.clock import date
-from frivolity.runtime.pacing import Alarm
-from frivolity.runtime.rate_limit import RateLimit
+from frivolity.runtime.limits import RateLimit
+from frivolity.runtime.scheduling import Alarm, date
 from frivolity.store.database import StoreError
 from frivolity.store.notices import Channel, Medium
 from frivolity.store.tables import Store

@@ -14,9 +14,8 @@ from frivolity.notices.channels import Channels
 from frivolity.notices.errors import Undelivered
 from frivolity.notices.occasions import NEWS_LASTS
 from frivolity.protocol import jids
-from frivolity.runtime import background
-from frivolity.runtime.clock import date
-from frivolity.runtime.pacing import Alarm
+from frivolity.runtime import scheduling
+from frivolity.runtime.scheduling import Alarm, date
 from frivolity.runtime.services import Service
 from frivolity.store.database import StoreError
 from frivolity.store.notices import NOTICES, Channel, Medium, Notice, Queued
@@ -88,7 +87,7 @@ class Sender(Service):
             self._alarm.set(seconds, self._look)
 
     def _look(self) -> None:
-        background.start("notices", self._send_due(), StoreError).addCallback(self._looked)
+        scheduling.start("notices", self._send_due(), StoreError).addCallback(self._looked)
 
     def _looked(self, has_worked: bool) -> None:
         if not has_worked:

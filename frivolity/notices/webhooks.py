@@ -20,7 +20,7 @@ from twisted.web.http_headers import Headers
 from frivolity.config.web import origin
 from frivolity.notices.errors import Undelivered
 from frivolity.notices.wording import Message
-from frivolity.runtime.clock import date
+from frivolity.runtime.scheduling import date
 
 TIMEOUT = 10
 MAX_URL = 500

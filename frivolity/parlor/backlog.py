@@ -2,7 +2,7 @@
 
 from collections import deque
 
-from frivolity.runtime.pacing import Alarm
+from frivolity.runtime.scheduling import Alarm
 from frivolity.table.effects import Send
 from frivolity.xmpp.entity import Entity
 

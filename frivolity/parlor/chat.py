@@ -8,7 +8,7 @@ from twisted.python.failure import Failure
 from frivolity.protocol.calls import rpc
 from frivolity.protocol.errors import Refusal
 from frivolity.protocol.values import Value, page, w3c
-from frivolity.runtime.clock import date
+from frivolity.runtime.scheduling import date
 from frivolity.store.database import StoreError
 from frivolity.store.tables import Store
 from frivolity.store.transactions import Transactions

@@ -14,8 +14,8 @@ from frivolity.game.ruleset import load_ruleset
 from frivolity.notices.occasions import notices_of, unaware_of_end
 from frivolity.parlor import listing
 from frivolity.protocol.values import Value, w3c
-from frivolity.runtime import background
-from frivolity.runtime.pacing import Alarm
+from frivolity.runtime import scheduling
+from frivolity.runtime.scheduling import Alarm
 from frivolity.store.database import StoreError
 from frivolity.store.notices import Notice
 from frivolity.store.seats import SeatRow
@@ -240,7 +240,7 @@ class CommitBatcher:
             self._settle(unchanged, failed=())
             self._release(unchanged)
         if self._began is None and (self._enlisted or self._readers_of_all):
-            background.start("commit", self._commit())
+            scheduling.start("commit", self._commit())
 
     async def _commit(self) -> None:
         batch = self._take(list(self._enlisted))

@@ -9,7 +9,7 @@ from frivolity.config.parlor import ParlorSettings
 from frivolity.parlor.commits import CommitBatcher
 from frivolity.parlor.listing import Publisher
 from frivolity.parlor.outbox import Outbox
-from frivolity.service.allowance import Allowance
+from frivolity.runtime.limits import Allowance
 from frivolity.table.settings import Policy
 from frivolity.xmpp.entity import Entity
 

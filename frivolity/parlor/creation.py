@@ -10,7 +10,7 @@ from frivolity.protocol import jids
 from frivolity.protocol.errors import Fault, over_limit
 from frivolity.protocol.problems import Problem
 from frivolity.protocol.table_spec import TableSpec
-from frivolity.runtime.clock import date
+from frivolity.runtime.scheduling import date
 from frivolity.store.bookings import KeyRow
 from frivolity.store.tables import Store, TableFacts, TableRow, dump
 from frivolity.table import booking, effects, snapshot

@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable
 from twisted.internet.interfaces import IReactorTime
 
 from frivolity.parlor.runner import TimeoutScheduler, Uptime
-from frivolity.runtime import background
+from frivolity.runtime import scheduling
 from frivolity.store.database import StoreError
 from frivolity.store.tables import Store
 from frivolity.store.transactions import Transactions
@@ -13,7 +13,7 @@ from frivolity.store.transactions import Transactions
 LONGEST_REST = 1
 
 
-class Deadlines(background.Loop):
+class Deadlines(scheduling.Loop):
     """It takes one table at a time, and then rests as long, so that live games hardly notice."""
 
     def __init__(

@@ -4,8 +4,8 @@ from contextlib import suppress
 from xml.etree.ElementTree import Element
 
 from frivolity.protocol import jids
-from frivolity.runtime import background
-from frivolity.runtime.rate_limit import RateLimit
+from frivolity.runtime import scheduling
+from frivolity.runtime.limits import RateLimit
 from frivolity.xmpp import ownership
 from frivolity.xmpp.entity import Entity
 from frivolity.xmpp.errors import Unreachable
@@ -42,7 +42,7 @@ class FloodGuard:
         if self._offences.get(account):
             return
         if size >= CHARACTERS or not self._allowance.allows(account, size + OVERHEAD):
-            background.start("flood stop", self._stop(account))
+            scheduling.start("flood stop", self._stop(account))
 
     async def _stop(self, account: str) -> None:
         is_repeated = account in self._offences

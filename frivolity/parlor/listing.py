@@ -22,8 +22,7 @@ from frivolity.protocol.listings import (
 )
 from frivolity.protocol.states import State
 from frivolity.protocol.values import Value, w3c
-from frivolity.runtime.background import Loop
-from frivolity.runtime.pacing import backoff
+from frivolity.runtime.scheduling import Loop, backoff
 from frivolity.runtime.services import MultiService
 from frivolity.store.seats import SeatRow
 from frivolity.store.tables import TableFacts

@@ -16,7 +16,7 @@ from frivolity.protocol.errors import Fault, over_limit
 from frivolity.protocol.listings import AccountGames, UnseenResult
 from frivolity.protocol.states import State
 from frivolity.protocol.values import Value
-from frivolity.runtime.clock import date
+from frivolity.runtime.scheduling import date
 from frivolity.service import descriptors
 from frivolity.store.records import players_in
 from frivolity.store.seats import SeatRow

@@ -7,7 +7,7 @@ from frivolity.notices.occasions import notices_of
 from frivolity.parlor.commits import StoredTable
 from frivolity.parlor.context import ParlorContext
 from frivolity.protocol import jids
-from frivolity.runtime.background import Loop
+from frivolity.runtime.scheduling import Loop
 from frivolity.store.database import StoreError
 from frivolity.store.notices import REVIEWS, Notice
 from frivolity.store.tables import Store, TableRow

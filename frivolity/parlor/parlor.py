@@ -30,8 +30,8 @@ from frivolity.protocol.calls import Parameter, Signature, declared_in, rpc
 from frivolity.protocol.errors import Fault, Refusal
 from frivolity.protocol.table_spec import Created, TableSpec
 from frivolity.protocol.values import Value, page
-from frivolity.runtime import background
-from frivolity.runtime.budget import time_budget
+from frivolity.runtime import scheduling
+from frivolity.runtime.limits import time_budget
 from frivolity.service.account import Supervisor
 from frivolity.service.admin import ago
 from frivolity.service.game import GameService
@@ -134,7 +134,7 @@ class Parlor(GameService[ParlorSettings]):
             super().admit(sender, is_call)
 
     def on_call_for_absent(self, jid: str) -> None:
-        background.start("table loading", self._tables.find(jids.resource(jid)), StoreError)
+        scheduling.start("table loading", self._tables.find(jids.resource(jid)), StoreError)
 
     def on_call(self, request: Request) -> None:
         if request.method in declared_in(Lookup):
@@ -142,14 +142,14 @@ class Parlor(GameService[ParlorSettings]):
         elif request.method in declared_in(NoticeCalls):
             serve(request, self._notice_calls)
         elif request.method == "frivolity.answer_seat":
-            background.start("answer to a seat", self._pass_on_answer(request))
+            scheduling.start("answer to a seat", self._pass_on_answer(request))
         elif request.method.startswith("admin."):
             self._commits.when_all_stored(partial(super().on_call, request))
         else:
             super().on_call(request)
 
     def on_message(self, message: Element) -> None:
-        background.start("chat command", self._notice_calls.hear(message))
+        scheduling.start("chat command", self._notice_calls.hear(message))
 
     def items(self, node: str | None) -> Iterable[Item] | None:
         if node in ("open_tables", "open_games"):

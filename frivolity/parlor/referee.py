@@ -23,8 +23,8 @@ from frivolity.protocol.calls import rpc
 from frivolity.protocol.errors import Fault, Refusal, over_limit
 from frivolity.protocol.problems.play import OBJECTIONS
 from frivolity.protocol.values import Value, weight
-from frivolity.runtime import background
-from frivolity.runtime.pacing import Alarm, backoff
+from frivolity.runtime import scheduling
+from frivolity.runtime.scheduling import Alarm, backoff
 from frivolity.service.admin import serve_admin
 from frivolity.store.database import StoreError
 from frivolity.table import events, wording
@@ -229,7 +229,7 @@ class Referee(Entity):
             self.room.say(SQUATTED)
             self.room.come_back_later()
         elif admission.created or not admission.shows_jids:
-            background.start("room setup", self._configure_room())
+            scheduling.start("room setup", self._configure_room())
         else:
             self._take_charge()
 
@@ -362,7 +362,7 @@ class Referee(Entity):
     def _give_up_room(self, attempts: int = 0) -> None:
         self._alarm.cancel()
         self.room.lost()
-        background.start("table wind-up", self._wind_up(self.phase, attempts))
+        scheduling.start("table wind-up", self._wind_up(self.phase, attempts))
 
     async def _wind_up(self, phase: Phase, attempts: int) -> None:
         """The table is stored as awake until its room is gone, so no crash can orphan a room."""

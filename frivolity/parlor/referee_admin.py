@@ -10,7 +10,7 @@ from frivolity.parlor.runner import Runner
 from frivolity.protocol.calls import rpc
 from frivolity.protocol.errors import Fault
 from frivolity.protocol.values import Value
-from frivolity.runtime.clock import date
+from frivolity.runtime.scheduling import date
 from frivolity.service.admin import ago, since
 from frivolity.table import events
 from frivolity.xmpp.room import Room

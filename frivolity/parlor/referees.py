@@ -16,8 +16,8 @@ from frivolity.parlor.context import ParlorContext
 from frivolity.parlor.deadlines import Deadlines
 from frivolity.parlor.referee import Referee
 from frivolity.protocol import jids
-from frivolity.runtime import background
-from frivolity.runtime.clock import date
+from frivolity.runtime import scheduling
+from frivolity.runtime.scheduling import date
 from frivolity.runtime.services import MultiService
 from frivolity.store.database import StoreError
 from frivolity.store.tables import Store, TableRow
@@ -56,7 +56,7 @@ class Referees(MultiService):
 
     def startService(self) -> None:
         super().startService()
-        background.start("table loading", self._load_all())
+        scheduling.start("table loading", self._load_all())
 
     def stopService(self) -> Deferred[Any]:
         self._background.stop()

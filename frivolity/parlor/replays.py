@@ -10,7 +10,7 @@ from frivolity.bots.worker_pool import JobFailed, WorkerPool
 from frivolity.game.ruleset import UnusableGame, load_ruleset
 from frivolity.protocol.errors import Fault, over_limit
 from frivolity.protocol.values import INTS, Value, page
-from frivolity.runtime.rate_limit import RateLimit
+from frivolity.runtime.limits import RateLimit
 from frivolity.store.tables import Store
 from frivolity.store.transactions import Transactions
 from frivolity.table.match import ReplayError

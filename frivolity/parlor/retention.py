@@ -3,8 +3,7 @@
 from twisted.internet.interfaces import IReactorTime
 from twisted.logger import Logger
 
-from frivolity.runtime.clock import date
-from frivolity.runtime.pacing import Alarm
+from frivolity.runtime.scheduling import Alarm, date
 from frivolity.runtime.services import Service
 from frivolity.store.tables import Store
 from frivolity.store.transactions import Transactions

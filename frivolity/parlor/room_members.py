@@ -6,7 +6,7 @@ from typing import Literal
 
 from twisted.logger import Logger
 
-from frivolity.runtime import background
+from frivolity.runtime import scheduling
 from frivolity.table.access import Access
 from frivolity.xmpp import ownership
 from frivolity.xmpp.entity import Entity
@@ -42,7 +42,7 @@ class RoomMembers:
             self._wanted = wanted
             if self.waiting is None:
                 self.waiting = []
-                background.start("room members", self._catch_up())
+                scheduling.start("room members", self._catch_up())
 
     async def _catch_up(self) -> None:
         applied = None

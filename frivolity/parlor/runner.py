@@ -17,11 +17,10 @@ from frivolity.parlor.listing import Published
 from frivolity.parlor.outgoing import Outgoing
 from frivolity.parlor.room_members import RoomMembers
 from frivolity.protocol.errors import Fault, internal_error, over_limit
-from frivolity.protocol.messages import encode
-from frivolity.runtime import background
-from frivolity.runtime.budget import cpu_seconds
-from frivolity.runtime.clock import date
-from frivolity.runtime.pacing import Alarm
+from frivolity.protocol.values import encode
+from frivolity.runtime import scheduling
+from frivolity.runtime.limits import cpu_seconds
+from frivolity.runtime.scheduling import Alarm, date
 from frivolity.runtime.services import Service
 from frivolity.table import effects, events, timers
 from frivolity.table.handling import handle
@@ -82,7 +81,7 @@ class Uptime(Service):
 
     def probe(self) -> None:
         self._alarm.cancel()
-        background.start("uptime probe", self._ask())
+        scheduling.start("uptime probe", self._ask())
 
     async def _ask(self) -> None:
         is_alive = False
@@ -362,7 +361,7 @@ class Runner:
         if self.table.playing:
             self._is_probing = True
             ping = self._address.ping(self._context.settings.muc, TOLERANCE)
-            background.start("table probe", self._probe(ping))
+            scheduling.start("table probe", self._probe(ping))
         else:
             self._probed(is_alive=True)
 
@@ -440,14 +439,14 @@ class Runner:
                     self._context.outbox.deliver(effect.game_id, self._stored.facts.id)
             case effects.Authorize():
                 self._authorization = attempt = object()
-                background.start("game authorization", self._authorize(effect, attempt))
+                scheduling.start("game authorization", self._authorize(effect, attempt))
             case effects.BotSettled(jid, arrived):
                 if waiting := self._bot_requests.pop(jid, None):
                     waiting.answer(jid if arrived else Fault.of("bot_did_not_start"))
             case effects.Say(words):
                 self._room.say(words)
             case effects.Expel():
-                background.start("expulsion", self._expel(effect))
+                scheduling.start("expulsion", self._expel(effect))
             case effects.Report(error):
                 log.failure("The rules failed at {jid}", Failure(error), jid=self._address.jid)
             case _:

@@ -9,7 +9,7 @@ from frivolity.parlor.commits import StoredTable
 from frivolity.parlor.context import ParlorContext
 from frivolity.parlor.listing import Published
 from frivolity.parlor.runner import EPSILON
-from frivolity.runtime.clock import date
+from frivolity.runtime.scheduling import date
 from frivolity.store.tables import Store
 from frivolity.table import effects, events, timers
 from frivolity.table.handling import handle

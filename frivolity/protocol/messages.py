@@ -5,8 +5,6 @@ from typing import Annotated, Generic, TypeVar
 
 import msgspec
 
-from frivolity.protocol.problems import Problem
-
 T = TypeVar("T")
 
 Cursor = Annotated[int, msgspec.Meta(ge=0)]
@@ -46,8 +44,3 @@ class Page(Message, Generic[T]):
     def cut(items: Sequence[T], size: int, cursor: Callable[[T], int]) -> "Page[T]":
         """From up to one more than `size`. `cursor` gives the `next` from the page's last item."""
         return Page(list(items[:size]), cursor(items[size - 1]) if len(items) > size else None)
-
-
-def encode(message: object) -> bytes:
-    """As JSON, in which a `Problem` is put into words."""
-    return msgspec.json.encode(message, enc_hook=Problem.worded)

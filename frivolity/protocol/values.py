@@ -12,6 +12,8 @@ from typing import Any, Self, TypeAlias
 
 import msgspec
 
+from frivolity.protocol.problems import Problem
+
 Value: TypeAlias = Any
 """A bool, a 32-bit int, a finite float, a string, or lists and string-keyed dicts of these."""
 
@@ -81,6 +83,11 @@ class Arguments(list[Value]):
 
 def as_json(value: Value) -> bytes:
     return msgspec.json.encode(value, enc_hook=_plain)
+
+
+def encode(message: object) -> bytes:
+    """As JSON, in which a `Problem` is put into words."""
+    return msgspec.json.encode(message, enc_hook=Problem.worded)
 
 
 def weight(value: Value) -> int:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from twisted.internet.interfaces import IReactorTime
 
-from frivolity.runtime.pacing import Alarm
+from frivolity.runtime.scheduling import Alarm
 
 
 class Heartbeat:

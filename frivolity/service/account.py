@@ -3,15 +3,15 @@
 from collections.abc import Callable, Mapping
 from typing import Generic, Protocol, TypeVar
 
-from frivolity.config.basics import Account
+from frivolity.config.basics import Account, Limits
 from frivolity.config.host import Config
 from frivolity.config.schema import ConfigError
 from frivolity.protocol import jids
 from frivolity.protocol.calls import rpc
-from frivolity.protocol.errors import Fault
+from frivolity.protocol.errors import Fault, over_limit
 from frivolity.protocol.values import Value
+from frivolity.runtime.limits import Allowance
 from frivolity.service.admin import serve_admin, since
-from frivolity.service.allowance import Allowance
 from frivolity.xmpp.entity import Entity
 from frivolity.xmpp.links import Network
 from frivolity.xmpp.rpc import Request, serve
@@ -46,7 +46,12 @@ class AccountService(Entity, Generic[Settings]):
         self.settings = settings
         self.started = self.network.clock.seconds()
         self.is_draining = False
-        self.allowance = Allowance(network.clock, settings)
+        self.allowance = Allowance(network.clock, over_limit, lambda: Fault.of("banned_from_host"))
+        self._configure_allowance(settings)
+
+    def _configure_allowance(self, settings: Settings) -> None:
+        allowed = settings.limits.calls_per_second
+        self.allowance.configure(settings.admins, allowed, usual=Limits.calls_per_second)
 
     @property
     def is_busy(self) -> bool:
@@ -55,7 +60,7 @@ class AccountService(Entity, Generic[Settings]):
 
     def reconfigure(self, settings: Settings) -> None:
         """Take up a reloaded file, in which the way to log in has not changed."""
-        self.allowance.configure(settings)
+        self._configure_allowance(settings)
         self.settings = settings
         if self.is_draining:
             self.is_draining = False

@@ -7,7 +7,7 @@ from twisted.internet.interfaces import IReactorTime
 
 from frivolity.protocol import jids
 from frivolity.protocol.errors import Fault
-from frivolity.runtime.clock import date
+from frivolity.runtime.scheduling import date
 from frivolity.xmpp.rpc import Request, serve
 
 

@@ -11,7 +11,7 @@ from frivolity.game.ruleset import Ruleset, load_ruleset
 from frivolity.protocol.calls import rpc
 from frivolity.protocol.errors import Fault
 from frivolity.protocol.values import Value
-from frivolity.runtime import background
+from frivolity.runtime import scheduling
 from frivolity.service.account import AccountService, Supervisor
 from frivolity.service.state import ServiceState
 from frivolity.store.database import StoreError
@@ -94,7 +94,7 @@ class GameService(AccountService[GameSettings]):
 
     @rpc("admin.graceful_restart")
     def graceful_restart(self, caller: str) -> str:
-        self.soon(lambda: background.start("new login", self._log_in_again()))
+        self.soon(lambda: scheduling.start("new login", self._log_in_again()))
         return "logging in again"
 
     async def _go_online(self) -> None:

@@ -12,9 +12,8 @@ from frivolity.config.host import Config
 from frivolity.protocol import jids
 from frivolity.protocol.errors import Fault, Refusal
 from frivolity.protocol.messages import Message
-from frivolity.runtime.background import Loop
-from frivolity.runtime.clock import date
 from frivolity.runtime.files import write_private
+from frivolity.runtime.scheduling import Loop, date
 from frivolity.xmpp.entity import Entity
 
 BANS_FILE = "bans.json"

@@ -8,8 +8,9 @@ from weakref import WeakKeyDictionary
 
 from twisted.internet.interfaces import IReactorTime
 
-from frivolity.protocol.messages import Event, encode
-from frivolity.runtime.pacing import Alarm
+from frivolity.protocol.messages import Event
+from frivolity.protocol.values import encode
+from frivolity.runtime.scheduling import Alarm
 
 TELL_SECONDS, TOLD_AT_ONCE = 0.25, 10
 """For each topic. All who are told ask again, so this bounds what any rate of changes costs."""

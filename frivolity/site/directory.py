@@ -9,7 +9,7 @@ from twisted.logger import Logger
 from frivolity.config.basics import Account
 from frivolity.config.parlor import ParlorSettings, Recommendation
 from frivolity.protocol.listings import HEARTBEAT_SECONDS, News, Offer, TableChange
-from frivolity.runtime.pacing import Alarm
+from frivolity.runtime.scheduling import Alarm
 from frivolity.runtime.services import Service
 
 SILENCE_SECONDS = 2.5 * HEARTBEAT_SECONDS

@@ -11,7 +11,7 @@ from frivolity.protocol.listings import ReplayPage
 from frivolity.protocol.messages import Message, Page, Paged, Request
 from frivolity.protocol.records import Ladder, LadderRating, Pace, Record, Rung
 from frivolity.protocol.values import GAMES_IN_A_PAGE, Value
-from frivolity.runtime.background import Loop
+from frivolity.runtime.scheduling import Loop
 from frivolity.runtime.sharing import SharedAnswers
 from frivolity.site import names
 from frivolity.site.operations import Caller, Rate, Who, operation

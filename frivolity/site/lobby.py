@@ -6,10 +6,10 @@ from twisted.internet.interfaces import IReactorTime
 from twisted.internet.task import deferLater
 
 from frivolity.protocol.listings import Offer, TableSummary
-from frivolity.protocol.messages import Event, Message, Page, Request, encode
+from frivolity.protocol.messages import Event, Message, Page, Request
 from frivolity.protocol.problems import Problem
-from frivolity.protocol.values import Value
-from frivolity.runtime.background import Loop
+from frivolity.protocol.values import Value, encode
+from frivolity.runtime.scheduling import Loop
 from frivolity.site import game_files
 from frivolity.site.connections import Connection
 from frivolity.site.operations import Caller, Rate, Who, operation

@@ -9,7 +9,7 @@ from twisted.logger import Logger
 from frivolity.notices.channels import Channels, Choices
 from frivolity.notices.errors import Undelivered
 from frivolity.protocol.messages import Request
-from frivolity.runtime import background
+from frivolity.runtime import scheduling
 from frivolity.site import members
 from frivolity.site.operations import Caller, Rate, Who, operation
 from frivolity.site.passwords import Passwords
@@ -102,7 +102,7 @@ class Notices(Feature):
     @operation(Who.ANYONE, Rate.SIGN_IN)
     def forgot_password(self, caller: Caller, request: Email) -> None:
         """Neither the answer nor its timing shows whether anyone has that address."""
-        background.start("reset links", self._mail_links(request.address))
+        scheduling.start("reset links", self._mail_links(request.address))
 
     async def _mail_links(self, address: str) -> None:
         await deferLater(self._clock, 0)

@@ -17,7 +17,7 @@ from frivolity.protocol.errors import Fault, Refusal, Unavailable
 from frivolity.protocol.messages import Request
 from frivolity.protocol.problems import Problem
 from frivolity.protocol.values import Unencodable, sendable
-from frivolity.runtime.rate_limit import RateLimit
+from frivolity.runtime.limits import RateLimit
 from frivolity.site.connections import Connection
 from frivolity.site.people import People
 

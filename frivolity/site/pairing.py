@@ -13,8 +13,8 @@ from frivolity.protocol.problems import Problem
 from frivolity.protocol.records import LadderRating
 from frivolity.protocol.table_spec import NamedSeat, TableSpec
 from frivolity.protocol.values import Value
-from frivolity.runtime import background
-from frivolity.runtime.pacing import Alarm
+from frivolity.runtime import scheduling
+from frivolity.runtime.scheduling import Alarm
 from frivolity.runtime.services import Service
 from frivolity.site.challenges import MOST_LISTED, AtParlor, Challenges
 from frivolity.site.connections import Connection
@@ -126,7 +126,7 @@ class Pairing(Feature, Service):
             ]
             for group in groups(seekers, pool[0].players):
                 seeks = [self._waiting.pop(each.account) for each in group]
-                background.start("paired table", self._seat(seeks))
+                scheduling.start("paired table", self._seat(seeks))
         if self._waiting:
             self._next_round.set(ROUND_SECONDS, self._pair)
 

@@ -15,8 +15,8 @@ from frivolity.config.host import Config
 from frivolity.config.parlor import FactorySettings, ParlorSettings
 from frivolity.protocol import jids
 from frivolity.protocol.messages import Message
-from frivolity.runtime import background
-from frivolity.runtime.clock import date
+from frivolity.runtime import scheduling
+from frivolity.runtime.scheduling import date
 from frivolity.runtime.services import MultiService
 from frivolity.site import members, names
 from frivolity.site.connections import Connection, Topics
@@ -78,10 +78,10 @@ class People(MultiService):
         self._guest_names: dict[str, str] = {}
         self._seen = 0
         store.read(lambda it: it.guests.all()).addCallback(self._guest_names.update)
-        refreshing = background.Loop("people", clock, self.refresh, StoreError)
+        refreshing = scheduling.Loop("people", clock, self.refresh, StoreError)
         refreshing.setServiceParent(self)
         store.listen(PEOPLE, refreshing.wake)
-        background.Loop("old reports", clock, self._sweep, StoreError).setServiceParent(self)
+        scheduling.Loop("old reports", clock, self._sweep, StoreError).setServiceParent(self)
 
     @property
     def now(self) -> float:
@@ -171,7 +171,7 @@ class People(MultiService):
         self.topics.changed("moderation")
         for old, person in zip(before, changed, strict=True):
             if person.kind == Kind.DELETED and old.name and self.on_delete:
-                background.start("name erasure", self._erase_name(old), StoreError)
+                scheduling.start("name erasure", self._erase_name(old), StoreError)
             for listener in self.on_change:
                 listener(person)
 

@@ -10,8 +10,8 @@ from twisted.internet.interfaces import IReactorTime
 from frivolity.config.basics import Account
 from frivolity.config.host import Config
 from frivolity.notices.channels import Channels
-from frivolity.runtime import background
-from frivolity.runtime.pacing import Alarm
+from frivolity.runtime import scheduling
+from frivolity.runtime.scheduling import Alarm
 from frivolity.runtime.services import MultiService
 from frivolity.site.admin import Admin
 from frivolity.site.challenges import Challenges
@@ -92,7 +92,7 @@ class Site(MultiService):
 
     def startService(self) -> None:
         super().startService()
-        background.start("announcement", self._moderation.read_announcement())
+        scheduling.start("announcement", self._moderation.read_announcement())
 
     def connect(self, connection: Connection, who: Identity) -> None:
         self.visitors.connect(connection, who)

@@ -12,7 +12,7 @@ from frivolity.protocol.calls import rpc
 from frivolity.protocol.errors import Code, Fault, Refusal
 from frivolity.protocol.listings import HEARTBEAT_SECONDS, News
 from frivolity.protocol.values import Value
-from frivolity.runtime.background import Loop
+from frivolity.runtime.scheduling import Loop
 from frivolity.site.directory import Directory
 from frivolity.site.people import People
 from frivolity.store.delivery import Delivery

@@ -14,12 +14,12 @@ from frivolity.client.questions import ask_for_record
 from frivolity.client.visit import Stay
 from frivolity.protocol import jids
 from frivolity.protocol.errors import Fault, Refusal
-from frivolity.protocol.messages import Request, encode
+from frivolity.protocol.messages import Request
 from frivolity.protocol.problems import Problem
-from frivolity.protocol.values import Value
+from frivolity.protocol.values import Value, encode
 from frivolity.protocol.views import TableView, ViewChange
-from frivolity.runtime import background
-from frivolity.runtime.pacing import Alarm
+from frivolity.runtime import scheduling
+from frivolity.runtime.scheduling import Alarm
 from frivolity.site.connections import Connection
 from frivolity.site.names import told_apart
 from frivolity.site.operations import Caller, Rate, Who, operation
@@ -222,9 +222,9 @@ class TableSession(Stay):
         if self._calls is not None:
             self._calls += change.calls
             if "game" in members and view.game and view.game.ending and not self._record:
-                background.start("record", self._fetch_record(view.game.id), Refusal, Fault)
+                scheduling.start("record", self._fetch_record(view.game.id), Refusal, Fault)
         if not before:
-            background.start("stored chat", self._fetch_chat(), Refusal, Fault)
+            scheduling.start("stored chat", self._fetch_chat(), Refusal, Fault)
         self._log_news(before, view)
         for tokens in change.messages:
             self._log({"tokens": tokens})

@@ -16,8 +16,8 @@ from frivolity.protocol import jids
 from frivolity.protocol.messages import Event
 from frivolity.protocol.problems import Problem
 from frivolity.protocol.values import Value
-from frivolity.runtime import background
-from frivolity.runtime.pacing import Alarm
+from frivolity.runtime import scheduling
+from frivolity.runtime.scheduling import Alarm
 from frivolity.site.connections import Connection
 from frivolity.site.parlors import Parlors
 from frivolity.site.people import People
@@ -105,7 +105,7 @@ class Visitor(Player):
         if people.is_guest(self.jid):
             # Those who play keep their names longest. A full disk must keep nobody from a table.
             renewal = people.name_guest(jids.bare(self.jid), people.name(self.jid))
-            background.start("guest name", renewal, StoreError)
+            scheduling.start("guest name", renewal, StoreError)
         parlor_jid = needs.parlors.jid_of(jids.bare(table["referee"]))
         session = TableSession(
             self, table, parlor_jid, people, self.hears, needs.by_table, needs.grace_seconds
@@ -114,7 +114,7 @@ class Visitor(Player):
         return session
 
     def invited(self, fields: dict[str, str]) -> None:
-        background.start("invitation", self._pass_on(fields))
+        scheduling.start("invitation", self._pass_on(fields))
 
     async def _pass_on(self, fields: dict[str, str]) -> None:
         """Only a referee of this host is believed."""

@@ -13,7 +13,7 @@ from frivolity.config.host import Config
 from frivolity.protocol import jids
 from frivolity.protocol.messages import Event
 from frivolity.protocol.problems import Problem
-from frivolity.runtime import background
+from frivolity.runtime import scheduling
 from frivolity.runtime.services import Service
 from frivolity.site import members
 from frivolity.site.connections import Connection
@@ -116,7 +116,7 @@ class Visitors(Service):
         if is_old:
             # Nobody need wait: if this is lost, the next visit does it.
             extension = people.write(lambda store: store.people.extend_session(token, now))
-            background.start("session extension", extension, StoreError)
+            scheduling.start("session extension", extension, StoreError)
         return account
 
     async def identify(self, guest_id: str, token: str) -> Identity:
@@ -211,7 +211,7 @@ class Visitors(Service):
 
     def _person_changed(self, person: Person) -> None:
         if person.account in self.by_account:
-            background.start("visitor review", self._review(person))
+            scheduling.start("visitor review", self._review(person))
 
     async def _review(self, person: Person) -> None:
         """Act on a change in someone's sanctions or sessions, whoever made it."""

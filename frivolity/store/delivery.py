@@ -7,8 +7,8 @@ from twisted.internet.interfaces import IReactorTime
 from twisted.logger import Logger
 
 from frivolity.protocol.errors import Code, Fault, Refusal
-from frivolity.runtime import background
-from frivolity.runtime.pacing import Alarm, backoff
+from frivolity.runtime import scheduling
+from frivolity.runtime.scheduling import Alarm, backoff
 from frivolity.runtime.services import Service
 from frivolity.store.database import StoreError
 from frivolity.store.outbox import Item
@@ -56,7 +56,7 @@ class Delivery(Service):
     def send_now(self, item: Item) -> None:
         """Ahead of whatever waits. It must have been committed."""
         if self.is_wanted():
-            background.start("outbox", self._try(item))
+            scheduling.start("outbox", self._try(item))
 
     def look_again(self) -> None:
         """After a wait that grows with each failure."""
@@ -70,7 +70,7 @@ class Delivery(Service):
         self._was_woken = self._is_sweeping
         if self.running and not self._is_sweeping and self.is_wanted():
             self._alarm.cancel()
-            background.start("outbox", self._sweep())
+            scheduling.start("outbox", self._sweep())
 
     async def _sweep(self) -> None:
         self._is_sweeping = True

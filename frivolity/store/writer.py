@@ -13,7 +13,7 @@ from typing import Any
 from twisted.internet.defer import Deferred, execute, fail
 from twisted.python.failure import Failure
 
-from frivolity.runtime.pacing import Alarm
+from frivolity.runtime.scheduling import Alarm
 from frivolity.store.database import Database, StoreError, open_read_only, reported_as
 from frivolity.store.transactions import S, T, Transactions
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from frivolity.game.context import Result
+from frivolity.game.game import Result
 from frivolity.protocol.values import Value
 from frivolity.table.clocks import Clocks
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from hashlib import sha256
 
-from frivolity.game.context import Result, Told
+from frivolity.game.game import Result, Told
 from frivolity.protocol import jids
 from frivolity.protocol.errors import Fault, Refusal
 from frivolity.protocol.states import AT_REST, IN_PLAY, State

@@ -9,11 +9,19 @@ from hashlib import sha256
 from random import Random
 from typing import NamedTuple
 
-from frivolity.game.calls import Call, Move
-from frivolity.game.context import FIRST_REVISION, Context, Told, Viewer, checked, checked_args
 from frivolity.game.errors import NotYourTurn
-from frivolity.game.game import Game
-from frivolity.game.log import fingerprint
+from frivolity.game.game import (
+    FIRST_REVISION,
+    Call,
+    Context,
+    Game,
+    Move,
+    Told,
+    Viewer,
+    checked,
+    checked_args,
+    fingerprint,
+)
 from frivolity.game.ruleset import Ruleset
 from frivolity.protocol.errors import Fault, Refusal
 from frivolity.protocol.values import Value, sendable

@@ -20,9 +20,7 @@ from weakref import WeakKeyDictionary
 
 import msgspec
 
-from frivolity.game.context import Context
-from frivolity.game.game import Game, context_of
-from frivolity.game.log import Log, stamps
+from frivolity.game.game import Context, Game, Log, context_of, stamps
 from frivolity.protocol.values import Value
 
 _ATOMS = frozenset({str, int, bool, type(None)})

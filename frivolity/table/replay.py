@@ -6,8 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from frivolity.game.calls import Call
-from frivolity.game.context import Result, Viewer
+from frivolity.game.game import Call, Result, Viewer
 from frivolity.game.ruleset import Ruleset
 from frivolity.protocol.values import MAX_BYTES, Value, weight
 from frivolity.table import clock_options

@@ -4,9 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from frivolity.game.calls import Call
-from frivolity.game.context import Context, checked
-from frivolity.game.game import Game
+from frivolity.game.game import Call, Context, Game, checked
 from frivolity.game.ruleset import Ruleset
 from frivolity.protocol.values import Value, sendable
 from frivolity.table.containment import Guard, contained

@@ -4,8 +4,7 @@ import copy
 from collections.abc import Sequence
 from random import Random
 
-from frivolity.game.calls import Move
-from frivolity.game.game import Game, context_of
+from frivolity.game.game import Game, Move, context_of
 from frivolity.game.ruleset import Ruleset
 from frivolity.protocol.values import Value, sendable
 from frivolity.table.match import TABLE, Entry, Match

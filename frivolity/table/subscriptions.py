@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from frivolity.game.context import Viewer
+from frivolity.game.game import Viewer
 from frivolity.protocol.errors import Fault, Refusal
 from frivolity.protocol.values import Arguments, Unencodable, Value
 from frivolity.table import calls, outages, timers, turns

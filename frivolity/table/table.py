@@ -3,8 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from frivolity.game.calls import Call
-from frivolity.game.context import Viewer
+from frivolity.game.game import Call, Viewer
 from frivolity.game.ruleset import Ruleset
 from frivolity.protocol import jids
 from frivolity.protocol.errors import Fault

@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 
-from frivolity.game.calls import Move
-from frivolity.game.context import Told
+from frivolity.game.game import Move, Told
 from frivolity.protocol.states import IN_PLAY
 from frivolity.protocol.values import Value
 from frivolity.table import clock_options, outages

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from msgspec import structs
 
-from frivolity.game.context import Viewer
+from frivolity.game.game import Viewer
 from frivolity.protocol.states import State
 from frivolity.protocol.values import Value
 from frivolity.protocol.views import (

@@ -10,7 +10,7 @@ from twisted.web import server
 from frivolity.protocol.errors import Unavailable
 from frivolity.protocol.problems import Kind, Problem
 from frivolity.protocol.values import as_json
-from frivolity.runtime import background
+from frivolity.runtime import scheduling
 
 STATUS = {
     Kind.INVALID: HTTPStatus.BAD_REQUEST,
@@ -67,5 +67,5 @@ def respond_later(request: Any, making: Awaitable[bytes]) -> int:
                 request.write(refuse(request, Problem("internal_error")) if body is None else body)
                 request.finish()
 
-    background.start("HTTP response", respond())
+    scheduling.start("HTTP response", respond())
     return server.NOT_DONE_YET

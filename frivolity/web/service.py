@@ -13,9 +13,9 @@ from twisted.web.resource import Resource
 
 from frivolity.config.host import Config
 from frivolity.config.web import Monitor, WebSettings
-from frivolity.runtime.background import Loop
 from frivolity.runtime.listeners import Listeners
 from frivolity.runtime.preflight import require_free_port
+from frivolity.runtime.scheduling import Loop
 from frivolity.runtime.services import Service
 from frivolity.site.site import Site
 from frivolity.web.cookies import Cookies

@@ -15,11 +15,11 @@ from autobahn.websocket.types import ConnectionDeny, ConnectionRequest
 from twisted.internet.defer import Deferred
 from twisted.internet.interfaces import IReactorTime
 
-from frivolity.protocol.messages import encode
 from frivolity.protocol.problems import Problem
-from frivolity.runtime import background
-from frivolity.runtime.pacing import Alarm, TurnLimit
-from frivolity.runtime.rate_limit import RateLimit
+from frivolity.protocol.values import encode
+from frivolity.runtime import scheduling
+from frivolity.runtime.limits import RateLimit
+from frivolity.runtime.scheduling import Alarm, TurnLimit
 from frivolity.site.connections import Connection
 from frivolity.site.operations import Address, Caller, Rate
 from frivolity.site.sessions import Session
@@ -155,7 +155,7 @@ class Socket(WebSocketServerProtocol):
         else:
             self.factory.turns.run(
                 self.address.network,
-                lambda: background.start("page request", self._answer(number, name, fields)),
+                lambda: scheduling.start("page request", self._answer(number, name, fields)),
             )
 
     async def _answer(self, number: int, name: str, fields: object) -> None:

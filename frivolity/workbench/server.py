@@ -13,7 +13,7 @@ from twisted.internet.defer import Deferred
 from twisted.web import http, server, util
 
 from frivolity.config.web import WebSettings
-from frivolity.runtime import background
+from frivolity.runtime import scheduling
 from frivolity.web import files, origins, pages
 from frivolity.web.responses import header, plain
 from frivolity.workbench.requests import Requests
@@ -85,7 +85,7 @@ class _Root(pages.NotFound):
         name = request.path.decode(errors="replace").removeprefix("/")
         if name not in self._requests.handlers:
             return super().render_GET(request)
-        background.start("workbench request", self._answer(request, name, request.notifyFinish()))
+        scheduling.start("workbench request", self._answer(request, name, request.notifyFinish()))
         return server.NOT_DONE_YET
 
     async def _answer(self, request: Any, name: str, finished: Deferred[None]) -> None:

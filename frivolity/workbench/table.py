@@ -5,11 +5,11 @@ import pprint
 from typing import Any
 
 from frivolity.game import Call, Game, Move
-from frivolity.game.context import Context, Viewer
+from frivolity.game.game import Context, Viewer
 from frivolity.kit.practice import PracticePlayer, PracticeTable
 from frivolity.protocol.errors import Fault, Refusal
 from frivolity.protocol.values import Value
-from frivolity.runtime.budget import time_budget
+from frivolity.runtime.limits import time_budget
 from frivolity.table.settings import Policy
 from frivolity.workbench.line import Resign, Resume, SeatMove, Setup, Step, Wait
 

@@ -9,7 +9,7 @@ from twisted.logger import Logger
 
 from frivolity.protocol.errors import Fault
 from frivolity.runtime.heartbeat import Heartbeat
-from frivolity.runtime.pacing import Alarm, Gate, backoff, jittered
+from frivolity.runtime.scheduling import Alarm, Gate, backoff, jittered
 from frivolity.runtime.services import Service
 from frivolity.xmpp.login import Login
 from frivolity.xmpp.rpc import Stats

@@ -14,6 +14,7 @@ from frivolity.protocol.calls import rpc
 from frivolity.protocol.errors import Fault, over_limit
 from frivolity.protocol.problems import Problem
 from frivolity.protocol.values import Arguments, Unencodable, Value
+from frivolity.runtime.limits import work_of
 from frivolity.runtime.services import MultiService
 from frivolity.xmpp import codec, disco
 from frivolity.xmpp.disco import Info, Item
@@ -21,7 +22,7 @@ from frivolity.xmpp.errors import Bounced, Unreachable
 from frivolity.xmpp.links import Network
 from frivolity.xmpp.local import LocalAnswer, LocalCall, LocalMessage
 from frivolity.xmpp.markup import PING, VOLITY_CAPS, bounce, caps, child, tag, text
-from frivolity.xmpp.rpc import Request, serve, unwrap, work_of
+from frivolity.xmpp.rpc import Request, serve, unwrap
 
 CALL_TIMEOUT = 30
 MAX_STANZA = 250_000

@@ -12,7 +12,7 @@ from zope.interface import Attribute, implementer
 
 from frivolity.protocol import jids
 from frivolity.protocol.errors import Fault
-from frivolity.runtime.pacing import Gate
+from frivolity.runtime.scheduling import Gate
 from frivolity.runtime.services import Service
 from frivolity.xmpp import disco, login
 from frivolity.xmpp.connection import Connection, Permit

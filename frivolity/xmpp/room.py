@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element
 from twisted.python.failure import Failure
 
 from frivolity.protocol import jids
-from frivolity.runtime.pacing import Alarm, backoff, jittered
+from frivolity.runtime.scheduling import Alarm, backoff, jittered
 from frivolity.xmpp.entity import Entity
 from frivolity.xmpp.errors import Bounced, Expelled
 from frivolity.xmpp.markup import PING, caps, child, role_in, tag, text

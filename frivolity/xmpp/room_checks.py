@@ -5,7 +5,7 @@ from typing import Protocol
 
 from twisted.internet.interfaces import IReactorTime
 
-from frivolity.runtime.pacing import Alarm
+from frivolity.runtime.scheduling import Alarm
 
 ROUND_SECONDS = 1
 IN_A_SWEEP = 200

@@ -18,7 +18,8 @@ from frivolity.protocol.calls import declared_in, find
 from frivolity.protocol.errors import OK, Fault, Refusal, Unavailable, internal_error
 from frivolity.protocol.problems import Problem
 from frivolity.protocol.values import Unencodable, Value
-from frivolity.runtime import background
+from frivolity.runtime import scheduling
+from frivolity.runtime.limits import work_of
 
 LATENCY_BOUNDS = (0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1.0, 5.0)
 
@@ -124,7 +125,7 @@ class Request:
         except Exception as error:
             outcome = self._outcome_of(error)
         if inspect.isawaitable(outcome):
-            background.start("RPC answer", self._answer_later(outcome))
+            scheduling.start("RPC answer", self._answer_later(outcome))
         else:
             self.answer(outcome)
 
@@ -166,11 +167,6 @@ class DirectRequest(Request):
             self.answered.errback(outcome)
         else:
             self.answered.callback(outcome)
-
-
-def work_of(size: int = 0, seconds: float = 0) -> float:
-    """The cost of one stanza of this size, or of so much CPU time, in small stanzas."""
-    return bool(size) + size / 2048 + seconds / 0.0004
 
 
 def serve(request: Request, target: object) -> None:

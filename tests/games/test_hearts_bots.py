@@ -3,7 +3,8 @@ from random import Random
 import pytest
 
 from frivolity.game import Call, Move, RandomBot
-from frivolity.game.bot import Situation, decide
+from frivolity.game.bot import decide
+from frivolity.game.game import Situation
 from frivolity.games.hearts import Hearts
 from frivolity.games.hearts.bots import Crafty, Ducker, Sitter, Slick
 from frivolity.kit import PracticeTable

@@ -5,7 +5,8 @@ from random import Random
 import pytest
 
 from frivolity.game import Call, Refusal
-from frivolity.game.bot import Situation, decide
+from frivolity.game.bot import decide
+from frivolity.game.game import Situation
 from frivolity.game.ruleset import Ruleset
 from frivolity.games.tictactoe import TicTacToe
 from frivolity.kit import PracticeTable

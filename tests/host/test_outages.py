@@ -57,7 +57,7 @@ import time
 shift, real = [0], time.time
 time.time = lambda: real() + shift[0]
 from twisted.internet import reactor
-from frivolity.runtime.clock import date, make_monotonic
+from frivolity.runtime.scheduling import date, make_monotonic
 make_monotonic(reactor)
 def jump(seconds, then):
     reactor.callLater(0.01, then)

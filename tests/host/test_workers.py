@@ -13,7 +13,7 @@ from twisted.internet.testing import StringTransport
 from frivolity.bots.move_choice import choose_move
 from frivolity.bots.worker_pool import WorkerPool
 from frivolity.config.loading import load_config
-from frivolity.game.bot import Situation
+from frivolity.game.game import Situation
 from frivolity.host.environment import without_secrets
 
 

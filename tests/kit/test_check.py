@@ -7,7 +7,7 @@ import chess
 import pytest
 
 from frivolity.cli import main
-from frivolity.game.context import Context
+from frivolity.game.game import Context
 from frivolity.game.ruleset import installed_games, load_ruleset
 from frivolity.kit import UnusableGame, check_game
 from frivolity.kit.check import replicas, shrink

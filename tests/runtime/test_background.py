@@ -2,7 +2,7 @@
 
 from twisted.internet.task import Clock
 
-from frivolity.runtime import background
+from frivolity.runtime import scheduling
 
 
 async def fail(error):
@@ -10,12 +10,12 @@ async def fail(error):
 
 
 def test_a_bug_is_logged_and_an_expected_error_only_counted(background_failures):
-    before = background.failed["test work"]
-    background.start("test work", fail(OSError()), OSError)
+    before = scheduling.failed["test work"]
+    scheduling.start("test work", fail(OSError()), OSError)
     assert not background_failures
-    background.start("test work", fail(KeyError("lost")), OSError)
+    scheduling.start("test work", fail(KeyError("lost")), OSError)
     assert "KeyError: 'lost'" in background_failures.pop()
-    assert background.failed["test work"] == before + 2
+    assert scheduling.failed["test work"] == before + 2
 
 
 def test_a_loop_runs_again_after_a_bug(background_failures):
@@ -24,7 +24,7 @@ def test_a_loop_runs_again_after_a_bug(background_failures):
     async def step():
         return 100 / divisors.pop()
 
-    loop = background.Loop("test loop", clock, step)
+    loop = scheduling.Loop("test loop", clock, step)
     loop.startService()
     assert "ZeroDivisionError" in background_failures.pop()
     clock.advance(1)
@@ -39,7 +39,7 @@ def test_wakes_while_a_loop_rests_come_to_one_step():
     async def step():
         steps.append(clock.seconds())
 
-    loop = background.Loop("test loop", clock, step, rest=1)
+    loop = scheduling.Loop("test loop", clock, step, rest=1)
     loop.startService()
     loop.wake()
     loop.wake()

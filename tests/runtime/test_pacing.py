@@ -1,6 +1,6 @@
 from twisted.internet.task import Clock
 
-from frivolity.runtime.pacing import TurnLimit
+from frivolity.runtime.scheduling import TurnLimit
 
 
 def test_a_caller_past_the_limit_waits_behind_others_and_keeps_their_order():

@@ -9,7 +9,7 @@ from frivolity.client.visit import Visit
 from frivolity.protocol import jids
 from frivolity.protocol.errors import Fault, Refusal
 from frivolity.protocol.states import State
-from frivolity.runtime.pacing import Alarm
+from frivolity.runtime.scheduling import Alarm
 from tests.soak.audit import ACCEPTED, BURST, BURST_END, END, START
 
 RETRY_SECONDS = 0.5

@@ -12,7 +12,7 @@ from random import Random
 
 import pytest
 
-from frivolity.game.calls import moves_in
+from frivolity.game.game import moves_in
 from frivolity.game.ruleset import load_ruleset
 from frivolity.protocol import jids
 from frivolity.store.records import base_uri

@@ -5,7 +5,7 @@ from twisted.internet.testing import StringTransport
 from twisted.words.protocols.jabber.component import ConnectComponentAuthenticator
 from twisted.words.protocols.jabber.xmlstream import NS_STREAMS, Authenticator
 
-from frivolity.runtime.pacing import Gate
+from frivolity.runtime.scheduling import Gate
 from frivolity.xmpp.links import ComponentNetwork
 from frivolity.xmpp.local import LocalDelivery
 from frivolity.xmpp.nodes import Nodes

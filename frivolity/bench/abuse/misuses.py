@@ -16,14 +16,14 @@ from frivolity.bench.abuse.long_chess import long_game
 from frivolity.bench.browsers import Browser
 from frivolity.bots.autopilot import Autopilot
 from frivolity.client.player import Player
-from frivolity.game.bot import RandomBot, Situation, decide
-from frivolity.game.calls import Move
+from frivolity.game.bot import RandomBot, decide
+from frivolity.game.game import Move, Situation
 from frivolity.game.ruleset import load_ruleset
 from frivolity.protocol import jids
 from frivolity.protocol.errors import Fault, Refusal
 from frivolity.protocol.states import IN_PLAY
 from frivolity.protocol.values import INTS
-from frivolity.service.allowance import BURST_SECONDS
+from frivolity.runtime.limits import BURST_SECONDS
 from frivolity.xmpp.errors import Unreachable
 from frivolity.xmpp.markup import tag
 

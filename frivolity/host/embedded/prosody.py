@@ -11,8 +11,8 @@ from twisted.python.failure import Failure
 
 from frivolity.config.host import Config
 from frivolity.host.embedded.folder import LOOPBACK, ServerFolder
-from frivolity.runtime.pacing import Alarm, backoff
 from frivolity.runtime.preflight import CannotStart, require_free_port
+from frivolity.runtime.scheduling import Alarm, backoff
 from frivolity.runtime.services import Service
 
 STOP_TIMEOUT = 10

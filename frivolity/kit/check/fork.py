@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from frivolity.game import Call, Move
-from frivolity.game.context import Told, Viewer
+from frivolity.game.game import Told, Viewer
 from frivolity.kit.check.state_diff import Facts, facts_of
 from frivolity.protocol.errors import Fault, Refusal
 from frivolity.table.match import Entry, Match

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from random import Random
 from typing import Any
 
-from frivolity.game.context import Viewer
+from frivolity.game.game import Viewer
 from frivolity.table.containment import contained
 from frivolity.table.match import Match
 

@@ -9,11 +9,11 @@ from contextlib import contextmanager
 from types import FrameType
 from typing import Any
 
-from frivolity.game.context import Told
+from frivolity.game.game import Told
 from frivolity.game.ruleset import Ruleset
 from frivolity.kit.check.findings import Flaw, Kind
 from frivolity.protocol.errors import Fault, Refusal
-from frivolity.runtime.budget import time_budget
+from frivolity.runtime.limits import time_budget
 from frivolity.table.containment import RulesetError
 from frivolity.table.match import Entry, Match, ReplayError
 

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
 from frivolity.game import Call
-from frivolity.game.context import Told, Viewer
+from frivolity.game.game import Told, Viewer
 from frivolity.kit.check.findings import Flaw, Kind
 
 

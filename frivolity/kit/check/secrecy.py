@@ -12,7 +12,7 @@ from random import Random
 from typing import Any
 
 from frivolity.game import Move
-from frivolity.game.context import Viewer
+from frivolity.game.game import Viewer
 from frivolity.kit.check.findings import Flaw, Kind
 from frivolity.kit.check.fork import Fork, first_difference
 from frivolity.kit.check.generated_inputs import scalars, variants

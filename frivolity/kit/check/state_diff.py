@@ -6,7 +6,7 @@ from enum import Enum
 from types import BuiltinFunctionType, FunctionType, MethodType, ModuleType
 
 from frivolity.game import Game
-from frivolity.game.context import Context
+from frivolity.game.game import Context
 
 _ATOMS = (str, bytes, int, float, type(None), Enum, type, range, ModuleType)
 _CODE = (FunctionType, BuiltinFunctionType, MethodType)

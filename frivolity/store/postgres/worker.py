@@ -11,7 +11,7 @@ from twisted.internet.defer import Deferred, fail
 from twisted.logger import Logger
 from twisted.python.failure import Failure
 
-from frivolity.runtime.pacing import Alarm
+from frivolity.runtime.scheduling import Alarm
 from frivolity.store.database import StoreError
 from frivolity.store.postgres.connection import IDLE_SECONDS
 from frivolity.store.postgres.ownership import Lost, Ownership

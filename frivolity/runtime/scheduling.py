@@ -1,0 +1,222 @@
+"""When work runs: the clock, alarms and queues, and work in the background."""
+
+import random
+import time
+from collections import Counter
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+from twisted.internet.defer import CancelledError, Deferred
+from twisted.internet.interfaces import IDelayedCall, IReactorTime
+from twisted.logger import Logger
+
+from frivolity.runtime.services import Service
+
+# Intervals on a monotonic clock, and dates on the system's.
+
+
+_OFFSET = time.time() - time.monotonic()
+
+
+def make_monotonic(reactor: Any) -> None:
+    """Twisted's timers and `seconds()` otherwise follow the system's clock, which can be set."""
+    reactor.seconds = _monotonic
+
+
+def date(clock: IReactorTime) -> float:
+    """Unix time, for what is stored or shown. A test's clock is its own calendar."""
+    return time.time() if clock.seconds is _monotonic else clock.seconds()
+
+
+def _monotonic() -> float:
+    return _OFFSET + time.monotonic()
+
+
+# Spreading work over time, so that links, rooms and callers do not all act at once.
+
+
+class Alarm:
+    """One pending call at a time."""
+
+    __slots__ = ("_call", "_clock")
+
+    def __init__(self, clock: IReactorTime) -> None:
+        self._clock = clock
+        self._call: IDelayedCall | None = None
+
+    @property
+    def is_set(self) -> bool:
+        return self._call is not None and self._call.active()
+
+    def set(self, seconds: float, action: Callable[[], object]) -> None:
+        self.cancel()
+        self._call = self._clock.callLater(seconds, action)
+
+    def cancel(self) -> None:
+        if self._call is not None and self._call.active():
+            self._call.cancel()
+        self._call = None
+
+
+def jittered(seconds: float) -> float:
+    return seconds * random.uniform(0.5, 1)
+
+
+def backoff(failures: int, longest: float = 15) -> float:
+    return jittered(min(0.25 * 2.0 ** min(failures, 20), longest))
+
+
+class Gate:
+    """Lets so many through at a time, in order. Leaving is safe whether or not one is inside."""
+
+    def __init__(self, width: int) -> None:
+        self._width = width
+        self._inside: set[object] = set()
+        self._waiting: dict[object, Callable[[], None]] = {}
+        self._admitting = False
+
+    def queue(self, who: object, proceed: Callable[[], None]) -> None:
+        self._inside.discard(who)
+        self._waiting[who] = proceed
+        self._admit()
+
+    def hurry(self, who: object) -> None:
+        """If they are waiting, let them through at once, as long as few others have been."""
+        if who in self._waiting and len(self._inside) < 2 * self._width:
+            self._inside.add(who)
+            self._waiting.pop(who)()
+
+    def leave(self, who: object) -> None:
+        self._waiting.pop(who, None)
+        self._inside.discard(who)
+        self._admit()
+
+    def _admit(self) -> None:
+        if self._admitting:
+            return
+        self._admitting = True
+        try:
+            while self._waiting and len(self._inside) < self._width:
+                who = next(iter(self._waiting))
+                self._inside.add(who)
+                self._waiting.pop(who)()
+        finally:
+            self._admitting = False
+
+
+class TurnLimit:
+    """Runs so many actions for one key in a turn of the reactor, and the rest later, in order."""
+
+    def __init__(self, clock: IReactorTime, per_turn: int) -> None:
+        self._clock = clock
+        self._per_turn = per_turn
+        self._asked: Counter[str] = Counter()
+        self._waiting: list[tuple[str, Callable[[], object]]] = []
+
+    def run(self, key: str, action: Callable[[], object]) -> None:
+        if not self._asked:
+            self._clock.callLater(0, self._next_turn)
+        self._asked[key] += 1
+        if self._asked[key] <= self._per_turn:
+            action()
+        else:
+            self._waiting.append((key, action))
+
+    def _next_turn(self) -> None:
+        waiting, self._waiting = self._waiting, []
+        self._asked.clear()
+        for key, action in waiting:
+            self.run(key, action)
+
+
+# Work that no caller waits for. It has a name, and none of it can fail in silence.
+
+
+LONGEST_BACKOFF = 60
+
+started: Counter[str] = Counter()
+failed: Counter[str] = Counter()
+"""By name, for the metrics. So a name says what kind of work it is, and never whose."""
+
+log = Logger()
+
+
+def start(name: str, work: Awaitable[object], *expected: type[Exception]) -> Deferred[bool]:
+    """Begin the work at once. The result says whether it succeeded, and is never a failure.
+
+    An `expected` error is counted, and any other is logged too.
+    """
+
+    async def run() -> bool:
+        started[name] += 1
+        try:
+            await work
+        except CancelledError:
+            return False
+        except Exception as error:
+            failed[name] += 1
+            if not isinstance(error, expected):
+                log.failure("Background work failed: {name}", name=name)
+            return False
+        return True
+
+    return Deferred.fromCoroutine(run())
+
+
+class Loop(Service):
+    """Runs a step when it starts and when it is woken, one at a time, and again if that fails."""
+
+    def __init__(
+        self,
+        name: str,
+        clock: IReactorTime,
+        step: Callable[[], Awaitable[float | None]],
+        *expected: type[Exception],
+        rest: float = 0,
+    ) -> None:
+        """`step` returns the seconds until it is due again, or `None` to wait for `wake`.
+
+        All wakes within `rest` seconds of a step's end come to one step, when those have passed.
+        """
+        self._rest = rest
+        self._resting = Alarm(clock)
+        self._name = name
+        self._step = step
+        self._expected = expected
+        self._alarm = Alarm(clock)
+        self._is_busy = self._was_woken = False
+        self._failures = 0
+
+    def startService(self) -> None:
+        super().startService()
+        self.wake()
+
+    def stopService(self) -> None:
+        super().stopService()
+        self._alarm.cancel()
+        self._resting.cancel()
+
+    def wake(self) -> None:
+        if self._is_busy or self._resting.is_set:
+            self._was_woken = True
+        else:
+            self._begin()
+
+    def _begin(self) -> None:
+        if self.running:
+            self._alarm.cancel()
+            self._resting.cancel()
+            start(self._name, self._run(), *self._expected)
+
+    async def _run(self) -> None:
+        self._is_busy, self._was_woken = True, False
+        wait: float | None = backoff(self._failures, LONGEST_BACKOFF)
+        self._failures += 1
+        try:
+            wait, self._failures = await self._step(), 0
+        finally:
+            self._is_busy = False
+            if self.running and (self._rest or self._was_woken):
+                self._resting.set(self._rest, lambda: self.wake() if self._was_woken else None)
+            if self.running and wait is not None:
+                self._alarm.set(wait, self._begin)
