@@ -331,7 +331,8 @@ class Runner:
         )
 
     def _follow_access(self) -> None:
-        if self._is_in_room and self.table.access.has_been_private:
+        """Only a table that has been private has admitted anyone."""
+        if self._is_in_room and self.table.access.admitted:
             self._members.follow(self.table.access)
 
     def _now(self) -> float:
