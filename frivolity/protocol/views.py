@@ -2,7 +2,6 @@
 
 from typing import Self
 
-import msgspec
 from msgspec.structs import replace
 
 from frivolity.protocol.messages import Message
@@ -88,9 +87,6 @@ class TableView(Message):
     creator: str
     is_private: bool
     news: list[dict[str, Value]]
-
-    def changed(self, members: dict[str, Value]) -> Self:
-        return msgspec.convert(msgspec.structs.asdict(self) | members, type(self))
 
     def aged(self, turn_age: float, timers_age: float) -> Self:
         """As it is when its `turn` and its `timers` are so many seconds old."""

@@ -209,7 +209,7 @@ class TableSession(Stay):
             self.is_current = True
             self.state_is_coming()
         elif before and self.is_current:
-            view = self.view = before.changed(members)
+            view = self.view = msgspec.convert(msgspec.structs.asdict(before) | members, TableView)
         else:
             return  # It must wait for a whole view.
         if "people" in members:
