@@ -2,7 +2,6 @@
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from frivolity.bots.worker_pool import WorkerPool
 from frivolity.config.parlor import ParlorSettings
@@ -10,11 +9,9 @@ from frivolity.parlor.commits import CommitBatcher
 from frivolity.parlor.listing import Publisher
 from frivolity.parlor.outbox import Outbox
 from frivolity.runtime.limits import Allowance
+from frivolity.runtime.scheduling import Uptime
 from frivolity.table.settings import Policy
 from frivolity.xmpp.entity import Entity
-
-if TYPE_CHECKING:
-    from frivolity.parlor.runner import Uptime
 
 
 @dataclass
@@ -29,7 +26,7 @@ class ParlorContext:
     account: Entity
     """The parlor's own address, from which the bookkeeper must be asked about a game."""
     allowance: Allowance
-    uptime: "Uptime"
+    uptime: Uptime
     publisher: Publisher
     release: Callable[[str], Awaitable[None]]
     """Drops a table, by its id, once its room is gone: it has closed, or is falling asleep."""

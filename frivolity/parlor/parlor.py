@@ -24,7 +24,6 @@ from frivolity.parlor.outbox import Outbox
 from frivolity.parlor.referee import Referee
 from frivolity.parlor.referees import Referees
 from frivolity.parlor.replays import Replays
-from frivolity.parlor.runner import Uptime
 from frivolity.protocol import jids
 from frivolity.protocol.calls import Parameter, Signature, declared_in, rpc
 from frivolity.protocol.errors import Fault, Refusal
@@ -32,6 +31,7 @@ from frivolity.protocol.table_spec import Created, TableSpec
 from frivolity.protocol.values import Value, page
 from frivolity.runtime import scheduling
 from frivolity.runtime.limits import time_budget
+from frivolity.runtime.scheduling import Uptime
 from frivolity.service.account import Supervisor
 from frivolity.service.admin import ago
 from frivolity.service.game import GameService

@@ -1,9 +1,9 @@
 """Running a table: keeping its time, feeding it events, and carrying out what is stored."""
 
-from collections.abc import Awaitable, Callable, Coroutine
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
-from typing import Any, assert_never
+from typing import assert_never
 
 from twisted.internet.interfaces import IReactorTime
 from twisted.logger import Logger
@@ -20,8 +20,7 @@ from frivolity.protocol.errors import Fault, internal_error, over_limit
 from frivolity.protocol.values import encode
 from frivolity.runtime import scheduling
 from frivolity.runtime.limits import cpu_seconds
-from frivolity.runtime.scheduling import Alarm, date
-from frivolity.runtime.services import Service
+from frivolity.runtime.scheduling import PROBE_INTERVAL, TOLERANCE, Alarm, Uptime, date
 from frivolity.table import effects, events, timers
 from frivolity.table.handling import handle
 from frivolity.xmpp import ownership
@@ -33,75 +32,7 @@ from frivolity.xmpp.rpc import Request
 log = Logger()
 
 
-# The time in which players could act, and each table's share of it.
-
-
-PROBE_INTERVAL = 1
-TOLERANCE = 3.0
-"""A longer silence is an outage, and none of it counts."""
-
-
-class Uptime(Service):
-    """A clock that runs only from one answer of the XMPP server to the next.
-
-    So it stands still whether the server, the network or this process has frozen. When a silence
-    turns out to be an outage, the clock goes back to where the silence began.
-    """
-
-    def __init__(
-        self, clock: IReactorTime, seconds: float, probe: Callable[[], Coroutine[Any, Any, bool]]
-    ) -> None:
-        self.tolerance = TOLERANCE
-        self._clock = clock
-        self._seconds = seconds
-        self._probe = probe
-        self._alarm = Alarm(clock)
-        self._answered: float | None = None
-
-    @property
-    def is_running(self) -> bool:
-        return self._silence() is not None
-
-    @property
-    def confirmed(self) -> float:
-        """The reading at the server's last answer, which no outage can take back."""
-        return self._seconds
-
-    def seconds(self) -> float:
-        return self._seconds + (self._silence() or 0)
-
-    def startService(self) -> None:
-        super().startService()
-        self.probe()
-
-    def stopService(self) -> None:
-        super().stopService()
-        self._alarm.cancel()
-        self.note(is_alive=False)
-
-    def probe(self) -> None:
-        self._alarm.cancel()
-        scheduling.start("uptime probe", self._ask())
-
-    async def _ask(self) -> None:
-        is_alive = False
-        try:
-            is_alive = await self._probe()
-        finally:
-            self.note(is_alive)
-
-    def note(self, is_alive: bool) -> None:
-        self._seconds = self.seconds()
-        self._answered = self._clock.seconds() if is_alive and self.running else None
-        if self.running:
-            self._alarm.set(PROBE_INTERVAL, self.probe)
-
-    def _silence(self) -> float | None:
-        """The time since the last answer, or `None` in an outage."""
-        if self._answered is None:
-            return None
-        silence = self._clock.seconds() - self._answered
-        return silence if silence <= self.tolerance else None
+# A table's time, with its one wake-up call.
 
 
 EPSILON = 0.001
