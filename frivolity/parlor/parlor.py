@@ -266,7 +266,8 @@ class Parlor(GameService[ParlorSettings]):
         if not self.is_online:
             raise Refusal("volity.offline")
         accounts = (spec.creator, *(each.account for each in spec.seats))
-        if any(self._guests_and_bans.is_banned(jids.normalize(each)) for each in accounts):
+        is_banned = self._guests_and_bans.is_banned
+        if any(is_banned(jids.bare(jids.normalize(each))) for each in accounts):
             raise Fault.of("player_is_banned")
         self._lookup.require_space()
         with self._tables.place_held():

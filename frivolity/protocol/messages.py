@@ -9,6 +9,8 @@ T = TypeVar("T")
 
 Cursor = Annotated[int, msgspec.Meta(ge=0)]
 
+MAX_LINE = 1000
+"""The most characters in a line of chat."""
 SESSION_SECONDS = 365 * 24 * 3600
 """How long a member's session lasts unused, in the store and in its cookie."""
 

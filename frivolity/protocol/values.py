@@ -4,6 +4,7 @@ An XMPP server closes the stream on a control character or an oversized stanza, 
 its own on an int that it cannot parse, so values are checked long before they reach a link.
 """
 
+import json
 import math
 import re
 from collections.abc import Iterable, Mapping, Sequence
@@ -88,6 +89,13 @@ def as_json(value: Value) -> bytes:
 def encode(message: object) -> bytes:
     """As JSON, in which a `Problem` is put into words."""
     return msgspec.json.encode(message, enc_hook=Problem.worded)
+
+
+def json_of(data: bytes) -> Any:
+    try:
+        return json.loads(data)
+    except (ValueError, RecursionError):
+        raise Problem("not_json") from None
 
 
 def weight(value: Value) -> int:

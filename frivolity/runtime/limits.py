@@ -11,6 +11,8 @@ from contextlib import AbstractContextManager
 
 from twisted.internet.interfaces import IReactorTime
 
+from frivolity.runtime.scheduling import date
+
 # Rate limits, for XMPP callers and for browsers.
 
 
@@ -50,7 +52,7 @@ class RateLimit:
         self._full_at[key] = max(self._full_at.get(key, now), now) + refill
 
 
-# How many calls each account may make on a service, and how much work it may cause.
+# Who may call on a service, how often, and how much work each account may cause.
 
 
 BURST_SECONDS = 2
@@ -66,6 +68,16 @@ RULES_SECONDS_PER_MOVE = 0.05
 def work_of(size: int = 0, seconds: float = 0) -> float:
     """The cost of one stanza of this size, or of so much CPU time, in small stanzas."""
     return bool(size) + size / 2048 + seconds / 0.0004
+
+
+class Bans:
+    def __init__(self, clock: IReactorTime) -> None:
+        self.until: dict[str, float] = {}
+        """A date, by bare JID."""
+        self._clock = clock
+
+    def has(self, account: str) -> bool:
+        return account in self.until and self.until[account] > date(self._clock)
 
 
 class Allowance:

@@ -13,7 +13,8 @@ from frivolity.protocol import jids
 from frivolity.protocol.errors import Fault, Refusal
 from frivolity.protocol.messages import Message
 from frivolity.runtime.files import write_private
-from frivolity.runtime.scheduling import Loop, date
+from frivolity.runtime.limits import Bans
+from frivolity.runtime.scheduling import Loop
 from frivolity.xmpp.entity import Entity
 
 BANS_FILE = "bans.json"
@@ -27,7 +28,8 @@ class GuestsAndBans(NamedTuple):
     """Each question takes a JID, and is answered from memory."""
 
     is_guest: Callable[[str], bool] = lambda jid: False
-    is_banned: Callable[[str], bool] = lambda jid: False
+    is_banned: Callable[[str], bool] = lambda account: False
+    """The JID must be bare."""
     site: str = ""
     """The full JID from which the site makes its own calls."""
     remote_parlors: Collection[str] = ()
@@ -58,22 +60,18 @@ class RemoteGuestsAndBans(Loop):
         self._site = config.site_jid
         self._is_site_address = config.is_site_address
         self._file = config.state_dir / BANS_FILE
-        self._clock = clock
         self._askers = askers
         self._members: set[str] = set()
         self._heard: dict[str, float] = {}
-        self._banned_until: dict[str, float] = {}
+        self.bans = Bans(clock)
         """As in the file, which is written once all that the site knows has been heard."""
         with suppress(FileNotFoundError, msgspec.DecodeError):
-            self._banned_until = msgspec.json.decode(self._file.read_bytes(), type=dict[str, float])
+            self.bans.until = msgspec.json.decode(self._file.read_bytes(), type=dict[str, float])
         self._reached = 0
         self._trouble = ""
 
     def is_guest(self, jid: str) -> bool:
         return self._is_site_address(jid) and jids.bare(jid) not in self._members
-
-    def is_banned(self, jid: str) -> bool:
-        return self._banned_until.get(jids.bare(jid), 0) > date(self._clock)
 
     async def _catch_up(self) -> float | None:
         """The site answers only the services that it lists, so each is tried."""
@@ -106,7 +104,7 @@ class RemoteGuestsAndBans(Loop):
         if changes.reached > self._reached:
             self._reached = changes.reached
             return 0
-        if self._heard != self._banned_until:
-            self._banned_until = dict(self._heard)
+        if self._heard != self.bans.until:
+            self.bans.until = dict(self._heard)
             write_private(self._file, msgspec.json.encode(self._heard))
         return None

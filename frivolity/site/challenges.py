@@ -6,14 +6,14 @@ from hashlib import blake2s
 from itertools import islice
 
 from frivolity.protocol import jids
-from frivolity.protocol.messages import Event, Message, Page, Request
+from frivolity.protocol.messages import MAX_LINE, Event, Message, Page, Request
 from frivolity.protocol.problems import Problem
 from frivolity.protocol.table_spec import NamedSeat, TableSpec
 from frivolity.protocol.values import Value
 from frivolity.site.lobby import Lobby
 from frivolity.site.operations import Caller, Rate, Who, operation
 from frivolity.site.people import Named
-from frivolity.site.table_session import MAX_LINE, AtTable
+from frivolity.site.table_session import AtTable
 from frivolity.site.tables import Tables
 from frivolity.site.visitor import AccountVisitor
 from frivolity.site.visitors import Feature

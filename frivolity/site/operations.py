@@ -29,9 +29,6 @@ Method = TypeVar("Method", bound=Callable[..., object])
 log = Logger()
 
 
-# How often.
-
-
 class Rate(Enum):
     """An allowance that operations share. A door counts every request under `REQUEST` too."""
 
@@ -127,9 +124,6 @@ def _spend(bucket: RateLimit, key: str, rate: Rate, cost: float = 1) -> None:
         raise Problem(f"rate_{rate.name.lower()}", retry_after=math.ceil(bucket.wait(key)))
 
 
-# Who may.
-
-
 class Who(Enum):
     ANYONE = auto()
     VISITOR = auto()
@@ -223,7 +217,7 @@ class Operations:
             return
         if who is not Who.ANYONE and not account:
             raise Problem("sign_in_first")
-        if who is not Who.ANYONE and account in people.with_bans and people.is_banned(account):
+        if who is not Who.ANYONE and people.bans.has(account):
             raise Problem("banned")
         if who is Who.SPEAKER and people.is_muted(account):
             raise Problem("muted")

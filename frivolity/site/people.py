@@ -16,6 +16,7 @@ from frivolity.config.parlor import FactorySettings, ParlorSettings
 from frivolity.protocol import jids
 from frivolity.protocol.messages import Message
 from frivolity.runtime import scheduling
+from frivolity.runtime.limits import Bans
 from frivolity.runtime.scheduling import date
 from frivolity.runtime.services import MultiService
 from frivolity.site import members, names
@@ -69,8 +70,7 @@ class People(MultiService):
         self.on_guest_named: Callable[[], None] = lambda: None
         self.connections: dict[str, set[Connection]] = {}
         """By account, which is empty for those who are nobody."""
-        self.with_bans: set[str] = set()
-        """The accounts that have had a ban. No other need be looked up."""
+        self.bans = Bans(clock)
         self.store = store
         self._clock = clock
         self.topics = Topics(clock)
@@ -101,7 +101,7 @@ class People(MultiService):
         return self.person(jid).kind == Kind.GUEST
 
     def is_banned(self, jid: str) -> bool:
-        return self.person(jid).banned_until > self.now
+        return self.bans.has(jids.bare(jid))
 
     def is_muted(self, jid: str) -> bool:
         return self.person(jid).muted_until > self.now or self.is_banned(jid)
@@ -166,7 +166,7 @@ class People(MultiService):
             return
         self._seen, before = reached, [self.person(each.account) for each in changed]
         self._people.update((person.account, person) for person in changed)
-        self.with_bans.update(person.account for person in changed if person.banned_until)
+        self.bans.until.update((person.account, person.banned_until) for person in changed)
         self.topics.changed("people")
         self.topics.changed("moderation")
         for old, person in zip(before, changed, strict=True):

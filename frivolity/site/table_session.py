@@ -14,7 +14,7 @@ from frivolity.client.questions import ask_for_record
 from frivolity.client.visit import Stay
 from frivolity.protocol import jids
 from frivolity.protocol.errors import Fault, Refusal
-from frivolity.protocol.messages import Request
+from frivolity.protocol.messages import MAX_LINE, Request
 from frivolity.protocol.problems import Problem
 from frivolity.protocol.values import Value, encode
 from frivolity.protocol.views import TableView, ViewChange
@@ -28,7 +28,6 @@ from frivolity.xmpp.entity import CALL_TIMEOUT
 from frivolity.xmpp.errors import Bounced
 
 LINES_KEPT = 50
-MAX_LINE = 1000
 MOST_PARTS = 200
 SLOW_GRACE = 1
 """Leaving a slow table costs no seat, and lets the table sleep."""

@@ -10,7 +10,7 @@ from twisted.internet.defer import TimeoutError as TimedOut
 from frivolity.client.questions import PATIENCE
 from frivolity.protocol import jids
 from frivolity.protocol.errors import Fault, Refusal
-from frivolity.protocol.messages import Message, Page
+from frivolity.protocol.messages import MAX_LINE, Message, Page
 from frivolity.protocol.problems import Problem
 from frivolity.protocol.problems.play import OBJECTIONS
 from frivolity.protocol.problems.refusals import with_volitys
@@ -18,14 +18,7 @@ from frivolity.protocol.values import Value
 from frivolity.site import acts
 from frivolity.site.connections import Connection
 from frivolity.site.operations import Caller, Rate, Who, operation
-from frivolity.site.table_session import (
-    MAX_LINE,
-    AtTable,
-    Moves,
-    NamedView,
-    SharedSession,
-    TableSession,
-)
+from frivolity.site.table_session import AtTable, Moves, NamedView, SharedSession, TableSession
 from frivolity.site.visitor import Visitor
 from frivolity.site.visitors import Feature
 from frivolity.xmpp.ownership import MAX_OCCUPANTS

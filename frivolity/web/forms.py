@@ -12,12 +12,13 @@ from twisted.web import http
 from twisted.web.resource import Resource
 
 from frivolity.protocol.problems import Problem
+from frivolity.protocol.values import json_of
 from frivolity.site.operations import Address, Caller
 from frivolity.site.sessions import Session
 from frivolity.site.site import Site
 from frivolity.web import origins
 from frivolity.web.cookies import Cookies
-from frivolity.web.responses import header, json_of, plain, respond_later
+from frivolity.web.responses import header, plain, respond_later
 
 AT_ONCE, MOST_WAITING = 2, 500
 """From one network, so that its forms hold up no other's."""

@@ -1,6 +1,5 @@
 """Reading a request, and answering one: now, later, or with a problem."""
 
-import json
 from collections.abc import Awaitable
 from http import HTTPStatus
 from typing import Any
@@ -27,13 +26,6 @@ STATUS = {
 def header(request: Any, name: str) -> str:
     values = request.requestHeaders.getRawHeaders(name.encode(), [])
     return b",".join(values).decode("latin-1")
-
-
-def json_of(data: bytes) -> Any:
-    try:
-        return json.loads(data)
-    except (ValueError, RecursionError):
-        raise Problem("not_json") from None
 
 
 def plain(request: Any, status: int, words: str) -> bytes:

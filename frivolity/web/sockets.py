@@ -16,7 +16,7 @@ from twisted.internet.defer import Deferred
 from twisted.internet.interfaces import IReactorTime
 
 from frivolity.protocol.problems import Problem
-from frivolity.protocol.values import encode
+from frivolity.protocol.values import encode, json_of
 from frivolity.runtime import scheduling
 from frivolity.runtime.limits import RateLimit
 from frivolity.runtime.scheduling import Alarm, TurnLimit
@@ -26,7 +26,6 @@ from frivolity.site.sessions import Session
 from frivolity.site.site import Site
 from frivolity.web import origins
 from frivolity.web.cookies import Cookies
-from frivolity.web.responses import json_of
 
 BEAT_SECONDS = 5
 """A script cannot see pings, so a page is sent `BEAT` this often, and can notice silence."""

@@ -30,8 +30,8 @@ def test_the_copy_follows_a_site_that_has_gone_back_to_a_backup(tmp_path):
             copy.wake() if copy.running else copy.startService()
             clock.advance(0)
             assert not clock.getDelayedCalls()
-    assert copy.is_banned("eve@site") and not copy.is_banned("ann@site")
+    assert copy.bans.has("eve@site") and not copy.bans.has("ann@site")
     assert copy.is_guest("ann@site")
 
     restarted = RemoteGuestsAndBans(site, clock, list)
-    assert restarted.is_banned("eve@site") and not restarted.is_banned("ann@site")
+    assert restarted.bans.has("eve@site") and not restarted.bans.has("ann@site")
