@@ -191,10 +191,10 @@ class Diary(Game):
 
 
 def test_a_long_game_costs_no_more_to_digest_or_to_store_for_each_move(monkeypatch):
-    sizes = []
+    sizes, digest = [], positions.digest
 
     def counted(value):
-        sizes.append((read := positions.digest(value)).size)
+        sizes.append((read := digest(value)).size)
         return read
 
     monkeypatch.setattr(positions, "digest", counted)
@@ -202,7 +202,7 @@ def test_a_long_game_costs_no_more_to_digest_or_to_store_for_each_move(monkeypat
     for _ in range(200):
         d.call(ANN, "game.write")
     assert not d.restored().hold
-    assert sum(sizes) < 2 * 200 * 1.5 * positions.BYTES_PER_STEP
+    assert 0 < sum(sizes) < 2 * 200 * 1.5 * positions.BYTES_PER_STEP
     assert max(map(len, d.journal[1:])) < 70
     for name in ("list", "log"):
         late = (f"[len(self.{name})]", f"[min(len(self.{name}), 100)]")
