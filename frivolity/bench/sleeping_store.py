@@ -16,9 +16,7 @@ from frivolity.store.copies import FIRST, SECOND, TABLES_PER_PLAYER, Copier, Ori
 from frivolity.store.tables import Store, TableFacts, TableRow, dump
 from frivolity.table import effects, events, snapshot
 from frivolity.table.handling import handle
-from frivolity.table.settings import Policy
-from frivolity.table.table import Table
-from frivolity.table.terms import Terms
+from frivolity.table.table import Policy, Table, Terms
 
 PER_MOVE = 86400
 """Also the uptime at which the first deadlines fall."""

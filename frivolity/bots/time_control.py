@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from frivolity.protocol.values import Value
-from frivolity.table.clocks import BOT_SHARE
-from frivolity.table.timers import STALL_TIMEOUT
+from frivolity.table.handling import STALL_TIMEOUT
+from frivolity.table.table import BOT_SHARE
 
 PAUSE_SHARE = 1 / 120
 PATIENCE_SHARE = 1 / 8

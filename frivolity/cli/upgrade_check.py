@@ -18,7 +18,7 @@ from frivolity.store.tables import Store, TableFacts
 from frivolity.table import snapshot
 from frivolity.table.effects import Report
 from frivolity.table.match import Entry, ReplayError
-from frivolity.table.settings import Policy
+from frivolity.table.table import Policy
 
 Journal = Sequence[Sequence[Value]]
 

@@ -12,7 +12,7 @@ from twisted.words.protocols.jabber.jid import JID, InvalidFormat
 from frivolity.config.schema import INHERITED, Section, between
 from frivolity.game.ruleset import UnusableGame, installed_games, load_ruleset
 from frivolity.protocol import jids
-from frivolity.table.settings import Policy
+from frivolity.table.table import Policy
 from frivolity.xmpp.parser import StreamLimits
 
 GUEST_PREFIX = "guest-"

@@ -9,8 +9,7 @@ from frivolity.config.schema import INHERITED, Section, between
 from frivolity.game.ruleset import load_ruleset
 from frivolity.protocol import jids
 from frivolity.protocol.errors import Fault
-from frivolity.table.settings import Policy, Reaction, is_language
-from frivolity.table.terms import Terms
+from frivolity.table.table import Policy, Reaction, Terms, is_language
 
 
 def _language(typed: str) -> str:

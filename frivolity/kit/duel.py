@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from frivolity.game import Bot, Game, RandomBot
 from frivolity.game.ruleset import Ruleset, UnusableGame
 from frivolity.kit.practice import PracticeTable
-from frivolity.table import timers
+from frivolity.table import turns
 
 MAX_MOVES = 5000
 
@@ -37,7 +37,7 @@ def outcomes(game: type[Game], bot: type[Bot], rival: type[Bot], seeds: range) -
             choices = ((each, each.consult(bot if each is own else rival)) for each in players)
             if choice := next(((each, move) for each, move in choices if move), None):
                 choice[0].play(choice[1])
-            elif (deadline := timers.next_deadline(table._table)) is not None:
+            elif (deadline := turns.next_deadline(table._table)) is not None:
                 table.advance(deadline - table._table.now)
         if table.in_play:
             yield "unfinished"

@@ -13,12 +13,10 @@ from frivolity.game.game import Position, Situation, moves_in
 from frivolity.game.ruleset import Ruleset
 from frivolity.protocol.states import AT_REST, IN_PLAY
 from frivolity.protocol.values import Value, sendable
-from frivolity.table import effects, events, snapshot, timers, turns
+from frivolity.table import effects, events, snapshot, turns
 from frivolity.table.handling import handle
-from frivolity.table.settings import Policy
 from frivolity.table.simulation import Simulation
-from frivolity.table.table import Table
-from frivolity.table.terms import Terms
+from frivolity.table.table import Policy, Table, Terms
 
 REFEREE = "parlor@practice/table"
 
@@ -177,7 +175,7 @@ class PracticeTable:
     def advance(self, seconds: float) -> None:
         """Let time pass. Each timer fires at its own moment."""
         end = self._table.now + seconds
-        while (deadline := timers.next_deadline(self._table)) is not None and deadline <= end:
+        while (deadline := turns.next_deadline(self._table)) is not None and deadline <= end:
             self._happen(events.Ticked(), deadline)
         self._happen(events.Ticked(), end)
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from frivolity.protocol import jids
 from frivolity.store.notices import Kind, Notice
 from frivolity.table import effects
-from frivolity.table.summary import seats_of, secret_deadline
+from frivolity.table.snapshot import seats_of, secret_deadline
 from frivolity.table.table import Table
 
 DAY = 86400

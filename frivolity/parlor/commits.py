@@ -23,8 +23,7 @@ from frivolity.store.tables import Store, TableRow, dump
 from frivolity.store.transactions import Transactions
 from frivolity.table import effects, snapshot
 from frivolity.table.match import Entry
-from frivolity.table.settings import Policy
-from frivolity.table.table import Table
+from frivolity.table.table import Policy, Table
 
 log = Logger()
 

@@ -10,7 +10,7 @@ from frivolity.parlor.listing import Publisher
 from frivolity.parlor.outbox import Outbox
 from frivolity.runtime.limits import Allowance
 from frivolity.runtime.scheduling import Uptime
-from frivolity.table.settings import Policy
+from frivolity.table.table import Policy
 from frivolity.xmpp.entity import Entity
 
 

@@ -26,9 +26,9 @@ from frivolity.runtime.scheduling import Loop, backoff
 from frivolity.runtime.services import MultiService
 from frivolity.store.seats import SeatRow
 from frivolity.store.tables import TableFacts
-from frivolity.table.containment import Guard, RulesetError
+from frivolity.table.match import Guard, RulesetError
 from frivolity.table.setup import Setup
-from frivolity.table.summary import SeatSummary, seats_of, secret_deadline
+from frivolity.table.snapshot import SeatSummary, seats_of, secret_deadline
 from frivolity.table.table import Table
 from frivolity.xmpp.disco import Field
 from frivolity.xmpp.entity import Entity

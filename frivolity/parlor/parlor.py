@@ -40,7 +40,7 @@ from frivolity.service.state import ServiceState
 from frivolity.store.bookings import KeyRow
 from frivolity.store.database import StoreError
 from frivolity.table import events
-from frivolity.table.settings import Policy
+from frivolity.table.table import Policy
 from frivolity.xmpp.disco import Item
 from frivolity.xmpp.entity import Entity
 from frivolity.xmpp.links import Network

@@ -28,7 +28,7 @@ from frivolity.runtime.scheduling import Alarm, backoff
 from frivolity.service.admin import serve_admin
 from frivolity.store.database import StoreError
 from frivolity.table import events, wording
-from frivolity.table.summary import can_sleep
+from frivolity.table.snapshot import can_sleep
 from frivolity.table.table import Table
 from frivolity.xmpp import ownership
 from frivolity.xmpp.disco import Info

@@ -21,7 +21,7 @@ from frivolity.protocol.values import encode
 from frivolity.runtime import scheduling
 from frivolity.runtime.limits import cpu_seconds
 from frivolity.runtime.scheduling import PROBE_INTERVAL, TOLERANCE, Alarm, Uptime, date
-from frivolity.table import effects, events, timers
+from frivolity.table import effects, events, turns
 from frivolity.table.handling import handle
 from frivolity.xmpp import ownership
 from frivolity.xmpp.entity import Entity
@@ -284,7 +284,7 @@ class Runner:
         self._give_back_time()
         if self.scheduler.is_running:
             self.scheduler.pause(self._now())
-            if timers.next_deadline(self.table) is not None:
+            if turns.next_deadline(self.table) is not None:
                 self.table.now = self._now()
                 self._enlist(None, [effects.Save()])
 
@@ -307,7 +307,7 @@ class Runner:
         if not is_alive:
             self._give_back_time()
         self._is_probing = False
-        deadline = timers.next_deadline(self.table)
+        deadline = turns.next_deadline(self.table)
         if is_alive and deadline is not None and self.scheduler.has_reached(deadline):
             self.table.now = max(self.table.now, deadline, self.scheduler.now())
             self._apply(events.Ticked())
@@ -331,7 +331,7 @@ class Runner:
         else:
             self._enlist(request, outcome)
             self._listed = before if self._turn else None
-            self.scheduler.wake_at(timers.next_deadline(self.table))
+            self.scheduler.wake_at(turns.next_deadline(self.table))
         if request:
             payer = self._payer_of(request.sender)
             self._context.allowance.charge_rules(payer, cpu_seconds() - began, len(outcome))

@@ -11,9 +11,9 @@ from frivolity.parlor.listing import Published
 from frivolity.parlor.runner import EPSILON
 from frivolity.runtime.scheduling import date
 from frivolity.store.tables import Store
-from frivolity.table import effects, events, timers
+from frivolity.table import effects, events, turns
 from frivolity.table.handling import handle
-from frivolity.table.summary import can_sleep
+from frivolity.table.snapshot import can_sleep
 from frivolity.table.table import Table
 
 REWAKE_SECONDS = 5
@@ -26,7 +26,7 @@ def due(table: Table, epoch: float, uptime: float) -> float | None:
     """When to look at it again, in the parlor's uptime."""
     if not can_sleep(table):
         return uptime + REWAKE_SECONDS
-    deadline = timers.next_deadline(table)
+    deadline = turns.next_deadline(table)
     return None if deadline is None else epoch + deadline
 
 

@@ -18,7 +18,7 @@ from frivolity.site.tables import Tables
 from frivolity.site.visitor import AccountVisitor
 from frivolity.site.visitors import Feature
 from frivolity.store.people import Kind
-from frivolity.table.terms import Terms
+from frivolity.table.table import Terms
 
 MOST_LISTED = 20
 

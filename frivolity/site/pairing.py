@@ -20,7 +20,7 @@ from frivolity.site.challenges import MOST_LISTED, AtParlor, Challenges
 from frivolity.site.connections import Connection
 from frivolity.site.operations import Caller, Rate, Who, operation, problem_of
 from frivolity.site.visitors import Feature
-from frivolity.table.terms import Terms
+from frivolity.table.table import Terms
 
 ROUND_SECONDS = 2
 """Those who come within this time are paired by rating, not by who was first."""

@@ -5,10 +5,9 @@ from collections.abc import Mapping
 from frivolity.protocol import jids
 from frivolity.protocol.problems.play import OBJECTIONS
 from frivolity.protocol.states import State
-from frivolity.table import bots, burst, consent, lifecycle, outages
+from frivolity.table import bots, burst, consent, lifecycle, turns
 from frivolity.table.effects import Expel
-from frivolity.table.roster import Participant
-from frivolity.table.table import Table
+from frivolity.table.table import Participant, Table
 
 
 def arrive(table: Table, jid: str, is_bot: bool) -> None:
@@ -81,9 +80,9 @@ def reconcile(table: Table, occupants: Mapping[str, bool], woke: bool) -> None:
     """Take the room's word for who is here. Our own bots are on their way, and get time."""
     table.changed = True
     if not woke:
-        outages.begin_wait(table)
+        turns.begin_wait(table)
     for jid in table.bots.keys() - occupants.keys():
-        bots.expect(table, jid, outages.BOT_RETURN)
+        bots.expect(table, jid, turns.BOT_RETURN)
     for player in table.players.values():
         player.listening &= player.jid in occupants
     if table.state is State.AUTHORIZING:

@@ -3,11 +3,9 @@
 from frivolity.protocol import jids
 from frivolity.protocol.errors import Fault, Refusal
 from frivolity.protocol.table_spec import NamedSeat, TableSpec
-from frivolity.table import clock_options, lifecycle
-from frivolity.table.roster import Participant
+from frivolity.table import lifecycle, turns
 from frivolity.table.setup import Setup
-from frivolity.table.table import Booking, Table
-from frivolity.table.terms import Terms
+from frivolity.table.table import Booking, Participant, Table, Terms
 
 
 def arrange(table: Table, spec: TableSpec) -> None:
@@ -149,7 +147,7 @@ def _configure(table: Table, spec: TableSpec) -> None:
     if has_own_clock and spec.terms is not None:
         raise Fault.of("spec_two_clocks")
     if has_own_clock:
-        table.terms = clock_options.terms_set_by(table.ruleset, table.options)
+        table.terms = turns.terms_set_by(table.ruleset, table.options)
     elif spec.terms is not None:
         table.terms = Terms.parse(spec.terms)
     if table.terms.rated and not table.ruleset.knows_turns:

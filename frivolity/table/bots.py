@@ -3,8 +3,7 @@
 from frivolity.protocol.states import IN_PLAY, State
 from frivolity.table import burst, lifecycle
 from frivolity.table.effects import BotSettled, Send
-from frivolity.table.roster import Participant
-from frivolity.table.table import OwnBot, Table
+from frivolity.table.table import OwnBot, Participant, Table
 
 ARRIVAL_TIMEOUT = 60
 

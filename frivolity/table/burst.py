@@ -4,11 +4,10 @@ from collections.abc import Iterator
 
 from frivolity.protocol.states import IN_PLAY
 from frivolity.protocol.values import Value
-from frivolity.table import clock_options, turns
-from frivolity.table.containment import RulesetError
+from frivolity.table import turns
 from frivolity.table.effects import Report, Send
-from frivolity.table.roster import Participant
-from frivolity.table.table import Table
+from frivolity.table.match import RulesetError
+from frivolity.table.table import Participant, Table
 
 
 def send(table: Table, player: Participant) -> None:
@@ -47,7 +46,7 @@ def _calls(table: Table, viewer: Participant) -> Iterator[tuple[Value, ...]]:
         table.match.context.suspended = table.state not in IN_PLAY
         clocks = turns.option_clocks(table)
         for call in table.match.describe(table.viewer(viewer), table.game_time):
-            yield f"game.{call.name}", *clock_options.fill(call.args, clocks)
+            yield f"game.{call.name}", *turns.fill(call.args, clocks)
     if table.hold:
         yield "volity.message", [f"literal.{table.hold}"]
     yield ("volity.state_sent",)

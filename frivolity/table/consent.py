@@ -2,8 +2,7 @@
 
 from frivolity.protocol import jids
 from frivolity.protocol.errors import Fault
-from frivolity.table.roster import Participant
-from frivolity.table.table import Table
+from frivolity.table.table import Participant, Table
 
 
 def is_out(table: Table, player: Participant) -> bool:

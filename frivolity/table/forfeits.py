@@ -5,11 +5,9 @@ from random import Random
 from frivolity.protocol.errors import Fault, Refusal
 from frivolity.protocol.states import IN_PLAY
 from frivolity.table import bots, lifecycle, turns
-from frivolity.table.containment import RulesetError
-from frivolity.table.current_game import Forfeit, Reason
 from frivolity.table.effects import Report
-from frivolity.table.match import TABLE, Entry, ReplayError
-from frivolity.table.table import Table
+from frivolity.table.match import TABLE, Entry, ReplayError, RulesetError
+from frivolity.table.table import Forfeit, Reason, Table
 
 MOST_LATE_MOVES = 10
 """Of one seat, once a secret turn's countdown has ended. That turn must end some time."""
@@ -40,7 +38,8 @@ def _move_for(table: Table, seat: str) -> bool:
     if not moves or late >= MOST_LATE_MOVES or seat in playing.yet_to_play:
         return False
     move = Random(f"late {match.step_seed(len(match.journal))}").choice(moves)
-    lifecycle.play(table, Entry(table.game_time, seat, move.name, move.args))
+    if turns.play(table, Entry(table.game_time, seat, move.name, move.args)):
+        lifecycle.finish(table)
     return True
 
 
@@ -73,7 +72,7 @@ def _journal(table: Table, seats: list[str], reason: Reason, tell_rules: bool) -
     if not table.match:
         return
     try:
-        lifecycle.step(table, Entry(table.game_time, TABLE, "forfeit", [seats, reason, tell_rules]))
+        turns.step(table, Entry(table.game_time, TABLE, "forfeit", [seats, reason, tell_rules]))
     except ReplayError as error:
         lifecycle.hold(table, error)
     except RulesetError as error:

@@ -1,46 +1,82 @@
-"""The one way into a table."""
+"""The one way into a table: an event, from the call to the views that it changes."""
 
+import sys
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache, partial
+from hashlib import sha256
 from typing import assert_never
 
+from msgspec import structs
+
+from frivolity.game.game import Viewer
+from frivolity.game.ruleset import Ruleset
+from frivolity.protocol.calls import Declaration, declared_in, find, rpc
 from frivolity.protocol.errors import Fault, Refusal, internal_error
-from frivolity.protocol.states import State
-from frivolity.table import (
-    after_change,
-    attendance,
-    burst,
-    calls,
-    events,
-    lifecycle,
-    outages,
-    subscriptions,
-    timers,
-    views,
+from frivolity.protocol.states import AT_REST, IN_PLAY, State
+from frivolity.protocol.values import Unencodable, Value, as_json, sendable
+from frivolity.protocol.views import (
+    Ending,
+    GameFacts,
+    Moves,
+    Person,
+    TableView,
+    Timers,
+    Turn,
+    ViewChange,
 )
-from frivolity.table.containment import RulesetError
-from frivolity.table.effects import DeferredReply, Effect, Reply, Report, Save
-from frivolity.table.match import ReplayError
-from frivolity.table.table import Table
+from frivolity.table import (
+    announcing,
+    attendance,
+    booking,
+    bots,
+    burst,
+    consent,
+    events,
+    forfeits,
+    lifecycle,
+    readiness,
+    subscriptions,
+    turns,
+)
+from frivolity.table.calls import configuration, creator, guests, play, seating, stopping
+from frivolity.table.effects import (
+    Append,
+    Conclude,
+    DeferredReply,
+    Effect,
+    Reply,
+    Report,
+    Save,
+    Send,
+    Show,
+)
+from frivolity.table.match import TABLE, Entry, ReplayError, RulesetError
+from frivolity.table.table import PUBLIC, Participant, Place, Table
+
+# An event
 
 
 def handle(table: Table, event: events.Event, now: float) -> list[Effect]:
     """Let an event happen at this time, after any timers that are due."""
-    outages.pass_time(table, now)
-    while (deadline := timers.next_deadline(table)) is not None and deadline <= now:
-        timers.expire(table, deadline)
-        after_change.settle(table)
+    turns.pass_time(table, now)
+    while (deadline := turns.next_deadline(table)) is not None and deadline <= now:
+        _expire(table, deadline)
+        settle(table)
 
     if not table.closed:
         _apply(table, event)
     elif isinstance(event, events.Called):
         table.effects.append(Reply(Refusal("volity.jid_not_present", event.caller)))
     if table.changed:
-        after_change.settle(table)
+        settle(table)
         table.effects.append(Save())
     if isinstance(event, events.Rejoined) and event.calls_were_lost and not table.closed:
         for player in table.players.listeners():
             burst.push(table, player)
-    views.publish(table)
-    subscriptions.publish(table)
+    _show_views(table)
+    if table.subscribers:
+        subscriptions.publish(table, ask)
 
     effects, table.effects, table.changed = table.effects, [], False
     return effects
@@ -50,12 +86,12 @@ def _apply(table: Table, event: events.Event) -> None:
     match event:
         case events.Called():
             _answer(table, event)
-            outages.heard_from(table, event.caller)
+            turns.heard_from(table, event.caller)
         case events.Arrived(jid, is_bot):
             attendance.arrive(table, jid, is_bot)
         case events.Departed(jid, by_accident):
             if not by_accident:
-                outages.heard_from(table, jid)
+                turns.heard_from(table, jid)
             attendance.depart(table, jid)
         case events.Renamed(jid):
             attendance.rename(table, jid)
@@ -86,7 +122,7 @@ def _answer(table: Table, call: events.Called) -> None:
     """The reply goes ahead of whatever the call caused."""
     place = len(table.effects)
     try:
-        outcome = calls.answer(table, call.caller, call.method, call.args)
+        outcome = answer(table, call.caller, call.method, call.args)
     except (Refusal, Fault) as error:
         outcome = error
     except RulesetError as error:
@@ -96,3 +132,449 @@ def _answer(table: Table, call: events.Called) -> None:
         outcome = internal_error()
         lifecycle.hold(table, error)
     table.effects.insert(place, outcome if isinstance(outcome, DeferredReply) else Reply(outcome))
+
+
+# Calls, and the checks that all of them pass
+
+
+def answer(table: Table, caller: str, method: str, args: Sequence[Value]) -> Value:
+    """Make the protocol's checks, in its order, and then the call."""
+    if method == "frivolity.answer_seat":
+        player = table.players.get(caller) or Participant(caller, present=False)
+    else:
+        player = table.players.require(caller)
+    return answer_for(table, player, method, args)
+
+
+def answer_for(table: Table, player: Participant, method: str, args: Sequence[Value]) -> Value:
+    """For one who need not be in the room."""
+    declared = find(_declarations(table.ruleset), method)
+    if table.state not in declared.states:
+        raise Refusal(_wrong_state(table.state))
+    if declared.seated and not player.seat:
+        raise Refusal("volity.not_seated")
+    return declared.handler(table, player, *declared.signature.accept(args))
+
+
+@cache
+def _declarations(ruleset: Ruleset) -> dict[str, Declaration]:
+    return {
+        **declared_in(seating, guests, configuration, play, stopping, creator),
+        **declared_in(turns, sys.modules[__name__]),
+        **configuration.game_calls(ruleset),
+        **game_calls(ruleset),
+    }
+
+
+def _wrong_state(state: State) -> str:
+    if state in AT_REST:
+        return "volity.game_not_in_progress"
+    return "volity.game_in_progress" if state in IN_PLAY else "volity.authorizing_in_progress"
+
+
+def ask(table: Table, player: Participant, name: str) -> Value:
+    """A member is empty where its call would be turned down."""
+    try:
+        return answer_for(table, player, f"frivolity.get_{name}", ())
+    except (Refusal, Fault):
+        return {}
+    except RulesetError as error:
+        table.effects.append(Report(error))
+        return {}
+
+
+# A game's moves and queries
+
+ANSWERS_KEPT = 20
+"""For each player. A move that is sent again after so many more is refused as stale."""
+
+
+@rpc("frivolity.move")
+def move_after(table: Table, caller: Participant, after: int, move: list[Value]) -> None:
+    """`after` is the number of the view that the move answers, so that it can be sent again."""
+    if not (move and isinstance(move[0], str)):
+        raise Fault.of("nameless_move")
+    (name, *args), place = move, table.views.places.get(caller.jid)
+    digest = sha256(as_json([after, move])).hexdigest()[:12]
+    if place and digest in place.answers:
+        return
+    declared = find(game_calls(table.ruleset), f"game.{name}")
+    if declared.seated and not (place or caller.seat):
+        raise Refusal("volity.not_seated")
+    if declared.seated and not (place and place.since <= after <= place.number):
+        raise Fault.of("stale_move")
+    if table.state not in IN_PLAY:
+        raise Refusal("volity.game_not_in_progress")
+    if declared.seated and not caller.seat:
+        raise Refusal("volity.not_seated")
+    declared.handler(table, caller, *declared.signature.accept(args))
+    if place and declared.seated:
+        place.answers = [*place.answers, digest][-ANSWERS_KEPT:]
+
+
+@cache
+def game_calls(ruleset: Ruleset) -> dict[str, Declaration]:
+    return {
+        f"game.{name}": Declaration(partial(handler, name), each.signature, IN_PLAY, seated)
+        for handler, declared, seated in [
+            (_move, ruleset.moves, True),
+            (_query, ruleset.queries, False),
+        ]
+        for name, each in declared.items()
+    }
+
+
+def _move(name: str, table: Table, caller: Participant, *args: Value) -> None:
+    assert caller.seat
+    if table.terms and (name, args) == ("resign", ()) and "seat_forfeited" in table.ruleset.hooks:
+        stopping.resign(table, caller)
+        return
+    try:
+        entry = Entry(table.game_time, caller.seat, name, sendable(args))
+    except Unencodable as error:
+        raise Fault.of("unsendable_move", what=str(error)) from None
+    if turns.play(table, entry):
+        lifecycle.finish(table)
+
+
+def _query(name: str, table: Table, caller: Participant, *args: Value) -> None:
+    assert table.match
+    seat = caller.seat
+    asking = [p.jid for p in table.players.listeners() if (p.seat == seat if seat else p is caller)]
+    for each in table.match.ask(seat, name, args, table.game_time):
+        table.effects.append(Send(asking, f"game.{each.name}", each.args))
+
+
+# What follows from any change, whatever caused it
+
+
+def settle(table: Table) -> None:
+    if table.closed:
+        return
+    if table.state is State.SUSPENDED:
+        lifecycle.review_hold(table)
+    if table.state in IN_PLAY and (state := _activity(table)) is not table.state:
+        table.enter(state)
+        table.broadcast("volity.game_activity", state.value)
+    if table.state is State.SUSPENDED:
+        readiness.review(table)
+    if table.state is State.SETUP:
+        booking.review(table)
+        announcing.review_outline(table)
+        # An earlier release stored such options with no terms.
+        table.terms = table.terms or turns.terms_set_by(table.ruleset, table.options)
+        people = [each for each in table.players.seated() if not each.is_bot]
+        if table.terms and not all(each.knows_terms for each in people):
+            announcing.state_terms(table, by="")
+        readiness.review(table)
+    if table.bots or (table.playing and table.playing.forfeits):
+        bots.review_stand_ins(table)
+    _review_timers(table)
+
+
+def _activity(table: Table) -> State:
+    if not (table.players.has_seated_human() or table.terms.is_slow):
+        return State.ABANDONED
+    return State.DISRUPTED if table.vacancies() else State.ACTIVE
+
+
+# The table's timers: when each one runs, and what happens when it is reached
+
+STALL_TIMEOUT = 180
+
+
+def _review_timers(table: Table) -> None:
+    """Start the timers whose condition has come to hold, and cancel those whose has not."""
+    if table.playing and table.state not in (State.DISRUPTED, State.ABANDONED):
+        table.playing.reacted = False
+    wanted = _for_the_game(table) | _for_an_empty_room(table)
+    for name in table.deadlines.keys() - wanted.keys() - table.bots.keys():
+        del table.deadlines[name]
+    for name, seconds in wanted.items():
+        table.deadlines.setdefault(name, table.now + seconds)
+
+
+def _expire(table: Table, deadline: float) -> None:
+    """Fire the first timer that has this deadline."""
+
+    def due(deadlines: dict[str, float]) -> list[str]:
+        return [name for name, time in deadlines.items() if time == deadline]
+
+    if names := due(turns.game_deadlines(table)):
+        lifecycle.expire_game_timer(table, names[0])
+    elif seats := due(turns.deadlines(table)):
+        forfeits.run_out_of_time(table, seats)
+    elif seats := due(turns.absences(table)):
+        forfeits.forfeit(table, seats, "absent")
+    else:
+        _expire_own(table, due(table.deadlines)[0])
+
+
+def _for_the_game(table: Table) -> dict[str, float]:
+    playing, timeout = table.playing, table.settings.timeout
+    if table.booking and not playing:
+        return {"start": table.booking.start_within}
+    if not (playing and table.match):
+        return {}
+    if table.state not in IN_PLAY:
+        return {"suspension": table.policy.suspended_timeout} if playing.suspension_agreed else {}
+    if playing.clocks:
+        wanted: dict[str, float] = {turns.ABSENT + seat: timeout for seat in table.vacancies()}
+        waits_for_timer = table.match.context.timers and not playing.clocks.waiting
+        if not (playing.clocks.deadlines() or waits_for_timer):
+            wanted["stall"] = max(table.terms.allowance, STALL_TIMEOUT)
+        return wanted
+    if table.state is not State.ACTIVE and not playing.reacted:
+        return {"departure": timeout}
+    return {"stall": STALL_TIMEOUT} if table.state is State.ABANDONED else {}
+
+
+def _for_an_empty_room(table: Table) -> dict[str, float]:
+    policy, wanted = table.policy, {}
+    will_resume = table.playing and table.playing.suspension_agreed
+    if not all(player.is_bot for player in table.players.present()):
+        return {}
+    if table.state is State.SETUP and not table.booking:
+        if table.players.people_with_seats():
+            wanted["cleanup"] = policy.suspended_timeout
+        elif table.reserved or (table.kept_open and not table.games_started):
+            wanted["cleanup"] = max(policy.new_table_timeout, policy.cleanup_timeout)
+        else:
+            return {"cleanup": policy.cleanup_timeout}
+    elif table.state is State.SUSPENDED and not (table.hold or will_resume):
+        wanted["expiry"] = policy.suspended_timeout
+    if table.state is not State.AUTHORIZING and bots.spares(table):
+        wanted["spare bots"] = policy.cleanup_timeout
+    return wanted
+
+
+def _expire_own(table: Table, name: str) -> None:
+    table.changed = True
+    if name in table.bots:
+        attendance.depart(table, name)
+        bots.give_up_on(table, name)
+        return
+    del table.deadlines[name]
+    if name == "departure":
+        _react(table)
+    elif name == "start":
+        booking.expire(table)
+    elif name == "stall":
+        lifecycle.end(table, "stalled")
+    elif name == "suspension":
+        lifecycle.resume_unasked(table)
+    elif name == "spare bots":
+        for player in bots.spares(table):
+            bots.send_away(table, player)
+    else:
+        lifecycle.close(table, "deserted")
+
+
+def _react(table: Table) -> None:
+    reaction = table.settings.timeout_reaction
+    if reaction == "throw":
+        lifecycle.end(table, "absent")
+    elif reaction == "bot" and table.ruleset.bots:
+        bots.call_stand_ins(table)
+    else:
+        lifecycle.suspend(table, "absent")
+
+
+# The numbered view: made once for each audience, and shown to watchers in place of calls
+
+MOST_CALLS = 500
+"""After so many, a watcher's calls start again from the game's description of itself."""
+
+Members = dict[str, Value]
+
+
+def _show_views(table: Table) -> None:
+    """End an event. A table that nobody has ever watched numbers nothing."""
+    views = table.views
+    if not (views.places and (table.changed or _has_told(table))):
+        return
+    heard = _take_calls(table)
+    movers = {each.entry.seat for each in table.effects if isinstance(each, Append)}
+    is_new_position = _begins_position(table, movers)
+    public, stamps = _public(table)
+    _review_places(table)
+    told = {jid if jid in views.places else PUBLIC for jid in heard if movers and heard[jid].calls}
+
+    made: dict[tuple[str | None, Viewer], Members] = {}
+    shown, views.shown, has_risen = views.shown, {}, False
+    for jid in dict.fromkeys([PUBLIC, *views.places, *views.watchers]):
+        player = table.players.get(jid)
+        if not (player or jid == PUBLIC):
+            continue
+        audience = (player.seat, table.viewer(player)) if player else (None, None)
+        if audience not in made:
+            made[audience] = public | _private(table, player or Participant(PUBLIC))
+        members, change = made[audience], heard.get(jid) or ViewChange({})
+        known, now = shown.get(jid, {}), members | stamps
+        views.shown[jid] = now
+        news = [name for name in now if name not in known or known[name] != now[name]]
+
+        place = views.places.get(jid)
+        has_moved = bool(audience[0]) and audience[0] in movers
+        if place and (news or has_moved or jid in told):
+            place.number, has_risen = max(place.number + 1, views.places[PUBLIC].number), True
+            if has_moved or is_new_position:
+                place.since = place.number
+        now["number"] = number = (place or views.places[PUBLIC]).number
+        change.members = {name: members[name] for name in (members if change.is_whole else news)}
+        if "news" in change.members:
+            change.members["news"] = table.news_in_words()
+        if change.is_whole or number != known.get("number"):
+            change.members["number"] = number
+        if jid in views.watchers and change != ViewChange({}):
+            # Ahead of the reply, so that whoever is answered already knows the new number.
+            table.effects.insert(0, Show(jid, change))
+    if has_risen and not table.changed:
+        table.effects.append(Save())
+
+
+def _has_told(table: Table) -> bool:
+    return any(isinstance(each, Send | Append) for each in table.effects)
+
+
+def _begins_position(table: Table, movers: set[str]) -> bool:
+    """A timer, a start, an end or a turn that comes to someone. Not one move among several."""
+    before, waiting = table.views.waiting, set(turns.current(table).waiting)
+    table.views.waiting = waiting
+    has_ended = any(isinstance(each, Conclude) for each in table.effects)
+    return has_ended or TABLE in movers or bool(movers and waiting - before - movers)
+
+
+def _review_places(table: Table) -> None:
+    """Whoever may see what others do not has a number of their own, which shows them nothing."""
+    views = table.views
+    holders = {jid for each in views.holders.values() for jid in each}
+    for jid in views.places.keys() - table.players.keys() - holders - {PUBLIC}:
+        del views.places[jid]
+    for player in table.players.values():
+        is_numbered = player.seat and (player.jid in views.watchers or not player.is_bot)
+        if is_numbered and player.jid not in views.places:
+            views.places[player.jid] = Place(number := views.places[PUBLIC].number, number)
+
+
+def _take_calls(table: Table) -> dict[str, ViewChange]:
+    """Take the watchers out of the event's calls, and keep what no member of the view has."""
+    watchers = table.views.watchers
+    sends = [each for each in table.effects if isinstance(each, Send)]
+    methods = {each.method for each in sends}
+    for jid, count in list(watchers.items()):
+        if not (jid in table.players and table.players[jid].listening):
+            del watchers[jid]
+            continue
+        # Only with a call that they hear anyway, or a fresh start could betray a secret move.
+        has_too_many = count >= MOST_CALLS and any(jid in each.recipients for each in sends)
+        if table.playing and (has_too_many or "volity.resume_game" in methods):
+            burst.push(table, table.players[jid])
+
+    heard = {jid: ViewChange({}) for jid in watchers}
+    in_game = set(watchers if table.playing or "volity.end_game" in methods else ())
+    for index, sent in enumerate(table.effects):
+        if not (isinstance(sent, Send) and (theirs := heard.keys() & sent.recipients)):
+            continue
+        others = [jid for jid in sent.recipients if jid not in theirs]
+        table.effects[index] = replace(sent, recipients=others)
+        for jid in theirs:
+            change = heard[jid]
+            match sent.method.split(".", 1):
+                case ["volity", "start_game" | "game_has_started"]:
+                    change.calls, change.restarts_calls = [], True
+                    in_game.add(jid)
+                case ["volity", "receive_state" | "end_game" as name]:
+                    change.is_whole |= name == "receive_state"
+                    in_game.discard(jid)
+                case ["volity", "message"]:
+                    change.messages.append(sent.args[0])
+                case ["game", name] if jid in in_game:
+                    if not (name == "view" and table.ruleset.sends_view):
+                        change.calls.append([name, *sent.args])
+    for jid, change in heard.items():
+        watchers[jid] = 0 if change.restarts_calls else watchers[jid] + len(change.calls)
+    return heard
+
+
+def _public(table: Table) -> tuple[Members, dict[str, object]]:
+    """The members that all share, and what to compare in place of those that count down."""
+    anyone = Participant(PUBLIC)
+    _follow_game(table)
+    turn, playing, is_setup = turns.public(table), table.playing, table.state is State.SETUP
+    turn_stamp, timers_stamp = turns.stamps(table, turn)
+    objection = ask(table, anyone, "objection") if is_setup else {}
+    is_anyone_asking = any(each.asking_for for each in table.players.values())
+    view = TableView(
+        number=0,
+        state=table.state,
+        seat=None,
+        view={},
+        moves=Moves([], []),
+        clocks=turn["clocks"],
+        turn=Turn(**{name: value for name, value in turn.items() if name != "clocks"}),
+        timers=Timers(**turns.get_timers(table, anyone)),
+        game=table.views.game,
+        holders=table.views.holders,
+        people=[
+            Person(each.jid, each.seat, each.ready, not each.present, each.is_bot)
+            for each in table.players.values()
+        ],
+        required=list(table.outline.required),
+        reserved=dict(table.reserved),
+        asking_to_share=consent.asking_to_share(table) if is_anyone_asking else {},
+        asking_to_suspend=list(playing.asking_to_suspend) if playing else [],
+        objection=objection.get("tokens", []),
+        terms=table.terms.dump(),
+        options=dict(table.options),
+        settings=table.settings.announced(),
+        creator=table.access.creator,
+        is_private=table.access.private,
+        news=table.news,
+    )
+    members = structs.asdict(view)
+    del members["number"]
+    return members, {"clocks": turn_stamp, "turn": turn_stamp, "timers": timers_stamp}
+
+
+def _private(table: Table, player: Participant) -> Members:
+    moves = player.seat and ask(table, player, "moves")
+    return {
+        "seat": player.seat,
+        "view": ask(table, player, "view"),
+        "moves": Moves(**moves) if moves else Moves([], []),
+    }
+
+
+def _follow_game(table: Table) -> None:
+    """Keep the game's facts and its seats' holders, which the table forgets when it ends."""
+    views, playing = table.views, table.playing
+    seated: dict[str, list[str]] = {}
+    for player in table.players.values():
+        if player.seat and (player.present or not playing):
+            seated.setdefault(player.seat, []).append(player.jid)
+    ended = next((each for each in table.effects if isinstance(each, Conclude)), None)
+    if game_id := playing.id if playing else ended and ended.game_id:
+        if not (views.game and views.game.id == game_id):
+            views.game, views.holders = GameFacts(game_id, dict(table.options), [], [], False), {}
+        history = playing.history if playing else ended.record["seats"] if ended else {}
+        away = {p.seat: [p.jid] for p in table.players.values() if p.seat}
+        views.holders = {
+            seat: seated.get(seat) or views.holders.get(seat) or away.get(seat) or accounts[-1:]
+            for seat, accounts in history.items()
+        }
+    if playing:
+        facts = list(table.eliminated), table.vacancies(), bool(table.hold)
+        views.game = GameFacts(playing.id, dict(table.options), *facts)
+    elif ended and views.game:
+        views.game = structs.replace(views.game, is_held=False, ending=_ending(table, ended))
+    elif not views.game:
+        views.holders = {seat: seated[seat] for seat in table.in_order(seated)}
+
+
+def _ending(table: Table, ended: Conclude) -> Ending:
+    latest = table.news[::-1]
+    item = next(each for each in latest if each["kind"] == "ended")
+    proposers = (each["by"] for each in latest if each.get("key") == "kill_game")
+    by = next(proposers, "") if item["reason"] == "killed" else item["by"]
+    return Ending(item["reason"], by, item["winners"], ended.record.get("forfeits", []))

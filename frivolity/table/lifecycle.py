@@ -3,22 +3,15 @@
 from collections.abc import Sequence
 from hashlib import sha256
 
-from frivolity.game.game import Result, Told
+from frivolity.game.game import Result
 from frivolity.protocol import jids
 from frivolity.protocol.errors import Fault, Refusal
 from frivolity.protocol.states import AT_REST, IN_PLAY, State
 from frivolity.protocol.values import Value
-from frivolity.table import burst, clock_options, turns
-from frivolity.table.clocks import Clocks
-from frivolity.table.containment import RulesetError
-from frivolity.table.current_game import CurrentGame
-from frivolity.table.effects import Append, Authorize, BotSettled, Conclude, Report, Send
-from frivolity.table.match import TABLE, Entry, Match, ReplayError, opening
-from frivolity.table.roster import Participant
-from frivolity.table.table import LastGame, Table
-
-MAX_UNATTENDED_STEPS = 3000
-"""Bots finish a game of Hearts in about 700, but with some options they would never finish."""
+from frivolity.table import burst, turns
+from frivolity.table.effects import Authorize, BotSettled, Conclude, Report
+from frivolity.table.match import TABLE, Entry, Match, ReplayError, RulesetError, opening
+from frivolity.table.table import Clocks, CurrentGame, LastGame, Participant, Table
 
 
 def all_are_ready(table: Table) -> None:
@@ -82,7 +75,7 @@ def allow(table: Table, seed: str, confirmed: bool) -> None:
     table.enter(State.ACTIVE)
     table.broadcast("volity.resume_game" if resuming else "volity.start_game")
     turns.advance(table, entry, told)
-    _publish(table, told)
+    turns.publish(table, told)
     for jid in leavers:
         table.broadcast("volity.player_stood", jid)
     table.players.clear_readiness()
@@ -112,39 +105,17 @@ def refuse(table: Table, refusal: Refusal | None) -> None:
         table.players.forget_the_absent()
 
 
-def play(table: Table, entry: Entry) -> None:
-    """A move or a timer."""
-    playing = table.playing
-    assert playing and table.match
-    declines = _declines_suspension(table, entry.seat)
-    step(table, entry)
-    if declines:
-        playing.asking_to_suspend, table.changed = [], True
-    unattended = 0 if table.players.has_seated_human() else playing.unattended + 1
-    table.changed |= unattended != playing.unattended
-    playing.unattended = unattended
-    if result := table.match.context.result:
-        end(table, "finished", result=result)
-    elif unattended >= MAX_UNATTENDED_STEPS:
-        end(table, "unattended")
-
-
-def step(table: Table, entry: Entry) -> None:
-    """Put an entry to the game, and tell everyone what came of it."""
-    assert table.playing and table.match
-    eliminated, listed = table.eliminated, turns.listed_moves(table, entry.seat)
-    waited_for = turns.current(table).waiting if table.playing.yet_to_play else ()
-    told = table.match.play(entry)
-    turns.advance(table, entry, told, listed)
-    turns.note_who_played(table, entry, listed, waited_for, eliminated)
-    _publish(table, told)
-    if table.deadlines.pop("stall", None) is not None or table.eliminated != eliminated:
-        table.changed = True
+def finish(table: Table) -> None:
+    """End a game that `turns.play` has found to be over."""
+    assert table.match
+    result = table.match.context.result
+    end(table, "finished" if result else "unattended", result=result)
 
 
 def expire_game_timer(table: Table, name: str) -> None:
     try:
-        play(table, Entry(table.game_time, TABLE, "timer", [name]))
+        if turns.play(table, Entry(table.game_time, TABLE, "timer", [name])):
+            finish(table)
     except (RulesetError, ReplayError) as error:
         # The timer would only fire again, so stop the clock and let the players decide.
         suspend(table, "rules_failed")
@@ -290,19 +261,6 @@ def _record(table: Table, reason: str, result: Result | None) -> dict[str, Value
     return record
 
 
-def _publish(table: Table, told: list[Told]) -> None:
-    assert table.playing and table.match
-    journal, listeners = table.match.journal, table.players.listeners()
-    entry, clocks = journal[-1], turns.option_clocks(table)
-    if table.terms:
-        entry = entry._replace(turn=turns.public(table) | ({"clocks": clocks} if clocks else {}))
-    table.effects.append(Append(table.playing.id, len(journal) - 1, entry))
-    for each in told:
-        recipients = [player.jid for player in listeners if each.reaches(player.seat)]
-        args = clock_options.fill(each.call.args, clocks)
-        table.effects.append(Send(recipients, f"game.{each.call.name}", args))
-
-
 def _begin_authorizing(table: Table) -> None:
     table.enter(State.AUTHORIZING)
     table.broadcast("volity.game_validation", State.AUTHORIZING.value)
@@ -311,15 +269,6 @@ def _begin_authorizing(table: Table) -> None:
 def _leavers(table: Table) -> list[str]:
     """Those who have left during `authorizing`, which nobody has been told yet."""
     return [p.jid for p in table.players.values() if table.is_being_verified(p) and not p.present]
-
-
-def _declines_suspension(table: Table, mover: str) -> bool:
-    """To play on is to say no, except where that would show who has a secret move."""
-    assert table.playing
-    asking = table.playing.asking_to_suspend
-    if not asking or mover in asking or turns.current(table).secret:
-        return False
-    return mover in table.players.seats_of_people() - table.out_of_game
 
 
 def _mishap(table: Table, error: RulesetError | ReplayError) -> None:

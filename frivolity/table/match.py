@@ -1,13 +1,28 @@
-"""One game and its journal, from which it can be rebuilt at any time."""
+"""One game and its journal, from which it can be rebuilt and checked at any time.
+
+An entry of a journal has a mark for each attribute of the game, and each key of its views, that
+the step changed. The position is the same if every attribute still has its value, under any name.
+If one has gone or has another form, the views decide.
+
+Marks are stored, so the text that `_Writer` makes of a value must never change.
+"""
 
 import copy
 import json
+import re
 import zlib
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import nullcontext
+from base64 import b64decode, b64encode
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
+from contextlib import AbstractContextManager, nullcontext
+from enum import Enum
+from functools import lru_cache
 from hashlib import sha256
 from random import Random
-from typing import NamedTuple
+from types import BuiltinFunctionType, FunctionType, MethodType, ModuleType
+from typing import Any, NamedTuple, TypeVar
+from weakref import WeakKeyDictionary
+
+import msgspec
 
 from frivolity.game.errors import NotYourTurn
 from frivolity.game.game import (
@@ -15,18 +30,350 @@ from frivolity.game.game import (
     Call,
     Context,
     Game,
+    Log,
     Move,
     Told,
     Viewer,
     checked,
     checked_args,
+    context_of,
     fingerprint,
+    stamps,
 )
 from frivolity.game.ruleset import Ruleset
 from frivolity.protocol.errors import Fault, Refusal
 from frivolity.protocol.values import Value, sendable
-from frivolity.table.containment import Guard, RulesetError, contained
-from frivolity.table.positions import Positions, Views
+
+# The boundary around a ruleset's code
+
+T = TypeVar("T")
+Guard = Callable[[], AbstractContextManager[object]]
+"""Makes the context in which a ruleset runs. The host's interrupts one that runs too long."""
+
+
+class RulesetError(Exception):
+    """A bug in a ruleset, which is this exception's cause."""
+
+
+def contained(guard: Guard, action: Callable[[], T], *, may_refuse: bool = False) -> T:
+    """Run a ruleset's code. What comes out is its result, its refusal, or a `RulesetError`."""
+    try:
+        with guard():
+            try:
+                return action()
+            except (Refusal, Fault) as error:
+                if not may_refuse:
+                    raise
+                sendable(error.args if isinstance(error, Refusal) else [error.code, error.text])
+                refusal = error
+    except KeyboardInterrupt:
+        raise
+    except BaseException as error:
+        raise RulesetError(type(error).__name__) from error
+    raise refusal
+
+
+# Marks: noticing that changed rules make another position of a stored step
+
+_ATOMS = frozenset({str, int, bool, type(None)})
+_NOT_STATE = (Game, Context, type, FunctionType, BuiltinFunctionType, MethodType, ModuleType)
+_NOT_BRACKETS = bytes(each for each in range(256) if each not in b"[]{},:")
+_KEY = re.compile(rb'"([^"]*)":')
+
+_logs: WeakKeyDictionary[Log[Any], tuple[int, int]] = WeakKeyDictionary()
+"""How many of a log's items have been read, and their checksum."""
+
+VALUE = slice(0, 3)
+"""The names of classes and fields, and the order of sets and dicts, are no part of it."""
+SHAPE = slice(3, 5)
+"""Nesting, lengths, keys and field names, and whether it holds a string or `None`."""
+CONTENTS = slice(5, 6)
+"""The same for the same items in another order."""
+
+
+class Digest(NamedTuple):
+    code: bytes
+    """`VALUE`, `SHAPE` and `CONTENTS`."""
+    has_text: bool
+    """Whether it holds a string, other than as a key."""
+    size: int
+
+
+def checksum(data: bytes, length: int = 3) -> bytes:
+    return zlib.crc32(data).to_bytes(4)[:length]
+
+
+def digest(value: object) -> Digest:
+    """Raises if the value holds itself, or what cannot be copied."""
+    writer = _Writer()
+    text = writer.write(value).encode()
+    keys = _KEY.findall(text) if b'":' in text else []
+    has_text = text.count(b'"') > 2 * len(keys)
+    names = sorted({*keys, *(name.encode() for name in writer.names)})
+    kinds = bytes([has_text, b"null" in text])
+    shape = checksum(b" ".join([text.translate(None, _NOT_BRACKETS), kinds, *names]), 2)
+    contents = zlib.adler32(text).to_bytes(4)[3:]
+    return Digest(checksum(text) + shape + contents, has_text, len(text))
+
+
+class _Writer:
+    """Writes JSON, in which an object is the list of its fields' values and a set is sorted."""
+
+    def __init__(self) -> None:
+        self.names: set[str] = set()
+
+    def write(self, value: object) -> str:
+        try:
+            return _json(value, self._simplify)
+        except TypeError:
+            return _json(_rekeyed(value), lambda each: _rekeyed(self._simplify(each)))
+
+    def _simplify(self, value: Any) -> object:
+        if isinstance(value, _NOT_STATE):
+            return None
+        if isinstance(value, Set):
+            return sorted(value, key=_text)
+        if isinstance(value, Mapping):
+            return dict(value)
+        if isinstance(value, bytes | bytearray):
+            return list(value)
+        if isinstance(value, Enum):
+            return value.value
+        if isinstance(value, Log):
+            return self._log_total(value)
+        reduced = value.__reduce_ex__(2)
+        return reduced if isinstance(reduced, str) else self._parts(*reduced[1:5])
+
+    def _parts(
+        self,
+        arguments: tuple[object, ...],
+        state: object = None,
+        items: Iterable[object] | None = None,
+        pairs: Iterable[tuple[object, object]] | None = None,
+    ) -> list[object]:
+        """From the parts that pickle would store. Slots come as a second dict of fields."""
+        parts = [each for each in arguments if not isinstance(each, type)]
+        for fields in state if isinstance(state, tuple) else (state,):
+            if isinstance(fields, dict):
+                self.names.update(map(ascii, fields))
+                parts += fields.values()
+            elif fields is not None:
+                parts.append(fields)
+        return [*parts, *(items or ()), *(pairs or ())]
+
+    def _log_total(self, log: Log[Any]) -> int:
+        """It counts as a name too, since the shape of the items is not kept."""
+        read, total = _logs.get(log, (0, 0))
+        for item in log[read:]:
+            total = zlib.crc32(_text(item).encode(), total)
+        _logs[log] = len(log), total
+        self.names.add(str(total))
+        return total
+
+
+def _json(value: object, simplify: Callable[[Any], object]) -> str:
+    return json.dumps(value, sort_keys=True, separators=(",", ":"), default=simplify)
+
+
+def _text(value: object) -> str:
+    if type(value) in _ATOMS or (type(value) is tuple and _ATOMS.issuperset(map(type, value))):
+        return ascii(value)
+    return _Writer().write(value)
+
+
+def _rekeyed(value: object) -> object:
+    """With strings for the keys of its dicts."""
+    if isinstance(value, dict):
+        return {_text(key): _rekeyed(each) for key, each in value.items()}
+    if isinstance(value, list | tuple) and not _ATOMS.issuperset(map(type, value)):
+        return list(map(_rekeyed, value))
+    return value
+
+
+Views = Sequence[Mapping[str, Value]]
+Marks = dict[bytes, bytes]
+"""From three bytes for a name to six for what it holds: a digest's code, or one of those below."""
+
+_GONE, _NOT_READ, _UNTRACKED = (number.to_bytes(6) for number in range(3))
+
+BYTES_PER_STEP = 4096
+"""An attribute whose text is N times as long is not read for N steps, which bounds the cost."""
+
+_digest_of_atom = lru_cache(1024, typed=True)(digest)
+_encode = msgspec.json.Encoder(order="sorted").encode
+
+
+class Positions:
+    """Follows one game from its start: it checks the marks of stored steps, and marks new ones."""
+
+    __slots__ = ("_agreed", "_digests", "_rests", "_stamps", "_state", "_untracked", "_views")
+
+    def __init__(self) -> None:
+        self._state: Marks = {}
+        self._views: Marks = {}
+        self._stamps: dict[bytes, int | None] = {}
+        self._digests: dict[bytes, Digest | None] = {}
+        """Of the attributes as they were when their stamps were taken, for those that were read."""
+        self._rests: dict[bytes, int] = {}
+        self._untracked: frozenset[bytes] = frozenset()
+        self._agreed: set[bytes] = set()
+        """The stored attributes that the replay has matched at some step."""
+
+    def check(self, marks: str, game: Game, drew_chance: bool, views: Callable[[], Views]) -> bool:
+        """Whether the game, after a stored step, is in the position that it was in then."""
+        self._add(marks)
+        if not self._state:
+            return True
+        stored = {key: code for key, code in self._state.items() if code > _UNTRACKED}
+        unread = self._state.keys() - stored.keys()
+        found = self._read(game, skipped=unread)
+        renamed = [each for key, each in found.items() if each and key not in stored]
+        lost = []
+        for key, code in stored.items():
+            namesake = found.get(key)
+            candidates = [namesake] if key in found else renamed
+            if (namesake and namesake.code == code) or any(
+                each and each.code[VALUE] == code[VALUE] for each in candidates
+            ):
+                self._agreed.add(key)
+            else:
+                lost.append(key)
+        if not (lost or unread):
+            return True
+
+        values = {code[VALUE] for code in stored.values()}
+        renamed = [each for each in renamed if each.code[VALUE] not in values]
+        may_lack_keys = True
+        for key in lost:
+            for each in filter(None, [found[key]] if key in found else renamed):
+                may_lack_keys &= key not in found and key not in self._agreed
+                is_evidence = key in found or not self._views
+                if is_evidence and self._is_altered(key, each, drew_chance):
+                    return False
+        shown = _view_marks(views()) if self._views else {}
+        return all(
+            shown.get(key, code if may_lack_keys else _GONE) == code
+            for key, code in self._views.items()
+        )
+
+    def end_replay(self, game: Game) -> None:
+        self._read(game, skipped=self._untracked)
+        self._agreed = set()
+
+    def begin_step(self, game: Game) -> None:
+        """What changes between steps, as a cache does, is not in a replay, and is left out."""
+        before, digests = self._stamps, self._digests
+        values = self._stamp(game, skipped=self._untracked)
+        changed = before.keys() - values.keys()
+        for key, value in values.items():
+            may_differ = self._stamps[key] is None or self._stamps[key] != before.get(key)
+            if may_differ and not (digests.get(key) and digests[key] == _digest_of(value)):
+                changed.add(key)
+        self._digests = digests
+        self._untracked |= changed
+
+    def mark_state(self, game: Game) -> str:
+        """The marks of a new step, to which those of `mark_views` are appended."""
+        state = dict.fromkeys(self._untracked, _UNTRACKED)
+        for key, value in self._stamp(game, skipped=self._untracked).items():
+            if key not in self._digests:
+                if self._rests.get(key):
+                    self._rests[key] -= 1
+                    state[key] = _NOT_READ
+                    continue
+                read = self._digests[key] = _digest_of(value)
+                if read and read.size >= BYTES_PER_STEP:
+                    self._rests[key] = read.size // BYTES_PER_STEP
+            if known := self._digests[key]:
+                state[key] = known.code
+            else:
+                state[key] = _UNTRACKED
+                self._untracked |= {key}
+        before, self._state = self._state, state
+        return _difference(before, state)
+
+    def mark_views(self, views: Views) -> str:
+        before, self._views = self._views, _view_marks(views)
+        return _difference(before, self._views)
+
+    def _is_altered(self, key: bytes, found: Digest, drew_chance: bool) -> bool:
+        """Whether another value is another position, whatever the views show.
+
+        A shuffled deck or a count can differ unseen. Other strings may be only another spelling,
+        or be in the order of a set.
+        """
+        code = self._state[key]
+        has_same_shape = found.code[SHAPE] == code[SHAPE]
+        if has_same_shape and (drew_chance or not found.has_text):
+            return True
+        if self._views or (has_same_shape and found.code[CONTENTS] == code[CONTENTS]):
+            return False
+        return has_same_shape or key in self._agreed
+
+    def _add(self, marks: str) -> None:
+        data = b64decode(marks)
+        for start in range(0, len(data), 9):
+            key, code = data[start : start + 3], data[start + 3 : start + 9]
+            known = self._views if key[0] & 1 else self._state
+            if code == _GONE:
+                known.pop(key, None)
+            else:
+                known[key] = code
+            if code == _UNTRACKED:
+                self._untracked |= {key}
+
+    def _read(self, game: Game, skipped: Set[bytes]) -> dict[bytes, Digest | None]:
+        for key, value in self._stamp(game, skipped).items():
+            if key not in self._digests:
+                self._digests[key] = _digest_of(value)
+        return self._digests
+
+    def _stamp(self, game: Game, skipped: Set[bytes]) -> dict[bytes, object]:
+        """Give the attributes, and keep the digests only of those that have not changed."""
+        context = context_of(game)
+        values = {
+            key: value
+            for name, value in vars(game).items()
+            if value is not context and (key := _key(name, False)) not in skipped
+        }
+        before, now = self._stamps, dict(zip(values, stamps(values.values()), strict=True))
+        self._stamps = now
+        self._digests = {
+            key: each
+            for key, each in self._digests.items()
+            if now.get(key) is not None and now[key] == before[key]
+        }
+        return values
+
+
+@lru_cache(4096)
+def _key(name: str, is_view: bool) -> bytes:
+    first, *rest = checksum(ascii(name).encode())
+    return bytes([first & ~1 | is_view, *rest])
+
+
+def _digest_of(value: object) -> Digest | None:
+    try:
+        return _digest_of_atom(value) if type(value) in (str, int, bool) else digest(value)
+    except Exception:
+        return None
+
+
+def _view_marks(views: Views) -> Marks:
+    names = {name: None for view in views for name in view}
+    return {
+        _key(name, True): checksum(_encode([view.get(name) for view in views]), 4) + b"\xff\xff"
+        for name in names
+    }
+
+
+def _difference(before: Marks, after: Marks) -> str:
+    changed = [key + code for key, code in after.items() if before.get(key) != code]
+    gone = [key + _GONE for key in before if key not in after]
+    return b64encode(b"".join(sorted(changed + gone))).decode()
+
+
+# The journal and the match
 
 TABLE = ""
 """Stands for the seat in the entries that are no moves: `start`, `resume`, `timer`, `forfeit`."""

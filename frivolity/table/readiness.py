@@ -4,10 +4,9 @@ from frivolity.protocol import jids
 from frivolity.protocol.errors import Fault, Refusal
 from frivolity.protocol.states import AT_REST
 from frivolity.table import consent, lifecycle
-from frivolity.table.containment import RulesetError
 from frivolity.table.effects import Report, Send
-from frivolity.table.roster import Participant
-from frivolity.table.table import Table
+from frivolity.table.match import RulesetError
+from frivolity.table.table import Participant, Table
 
 
 def declare(table: Table, player: Participant) -> None:

@@ -9,9 +9,8 @@ from typing import NamedTuple
 from frivolity.game.game import Call, Result, Viewer
 from frivolity.game.ruleset import Ruleset
 from frivolity.protocol.values import MAX_BYTES, Value, weight
-from frivolity.table import clock_options
-from frivolity.table.containment import RulesetError
-from frivolity.table.match import TABLE, Entry, Match, ReplayError
+from frivolity.table import turns
+from frivolity.table.match import TABLE, Entry, Match, ReplayError, RulesetError
 
 
 class Step(NamedTuple):
@@ -51,12 +50,12 @@ def steps(
     match, shown = Match(ruleset, tracks_positions=False), None
     for entry, told in match.replay(entries):
         own_move = Call(entry.name, *entry.args) if entry.seat == viewer else None
-        has_clocks = clock_options.terms_set_by(ruleset, match.context.options)
+        has_clocks = turns.terms_set_by(ruleset, match.context.options)
         clocks = entry.turn["clocks"] if entry.turn and has_clocks else {}
         heard = [each.call for each in told if each.reaches(viewer)]
-        calls = [Call(call.name, *clock_options.fill(call.args, clocks)) for call in heard]
+        calls = [Call(call.name, *turns.fill(call.args, clocks)) for call in heard]
         try:
-            view = clock_options.fill(match.view(viewer), clocks) if ruleset.has_view else None
+            view = turns.fill(match.view(viewer), clocks) if ruleset.has_view else None
         except RulesetError as error:
             raise ReplayError("the game's view fails") from error
         changed, shown = None if view == shown else view, view

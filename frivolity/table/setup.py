@@ -7,7 +7,7 @@ from typing import NamedTuple
 from frivolity.game.game import Call, Context, Game, checked
 from frivolity.game.ruleset import Ruleset
 from frivolity.protocol.values import Value, sendable
-from frivolity.table.containment import Guard, contained
+from frivolity.table.match import Guard, contained
 
 
 class Outline(NamedTuple):

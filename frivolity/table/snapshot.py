@@ -1,24 +1,36 @@
-"""A table as plain data. With its game's journal, this is all that is stored of it.
+"""What a host keeps of a table beside its game's journal: a snapshot, and a summary.
 
 Every key is written out here, so that renaming an attribute cannot change the format. A key
 that is read with a default is missing from what the first release stored.
 """
 
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from frivolity.game.ruleset import Ruleset
-from frivolity.protocol.states import IN_PLAY, State
+from frivolity.protocol import jids
+from frivolity.protocol.states import AT_REST, IN_PLAY, State
 from frivolity.protocol.values import Value
-from frivolity.table import after_change, bots, lifecycle
+from frivolity.table import announcing, bots, lifecycle, readiness, turns
 from frivolity.table.access import Access
-from frivolity.table.clocks import Clocks
-from frivolity.table.current_game import CurrentGame, Forfeit
 from frivolity.table.effects import Report
 from frivolity.table.match import Entry, Match, ReplayError
-from frivolity.table.roster import Participant, Roster
-from frivolity.table.settings import Policy, Settings
-from frivolity.table.table import Booking, OwnBot, Place, Table
-from frivolity.table.terms import Terms
+from frivolity.table.table import (
+    Booking,
+    Clocks,
+    CurrentGame,
+    Forfeit,
+    OwnBot,
+    Participant,
+    Place,
+    Policy,
+    Roster,
+    Settings,
+    Table,
+    Terms,
+)
+
+# The snapshot: the table as plain data
 
 
 def take(table: Table) -> dict[str, Value]:
@@ -108,7 +120,7 @@ def restore(
             table.playing.yet_to_play = [s for s in table.playing.history if s not in moved]
     else:
         _stand_from_lost_seats(table)
-    after_change.review_outline(table)
+    announcing.review_outline(table)
     # Nobody is there to hear any of this: they get a burst when the referee is back.
     table.effects = [effect for effect in table.effects if isinstance(effect, Report)]
     table.changed = False
@@ -279,3 +291,68 @@ def _load_settings(stored: dict[str, Value]) -> Settings:
         timeout_reaction=stored["timeout_reaction"],
         kill_game=stored["kill_game"],
     )
+
+
+# The summary: for lists, notices and putting the table to sleep
+
+
+class SeatSummary(NamedTuple):
+    """For that account's eyes alone: in a secret turn it has the truth."""
+
+    seat: str
+    challenged: bool = False
+    """Whether the seat is reserved for the account, which has not yet got ready in it."""
+    waited_for: bool = False
+    """For a move; for an answer to a challenge; or, in a slow game, to be ready as another is."""
+    deadline: float | None = None
+    """When its clock runs out, in the table's time."""
+
+
+def seats_of(table: Table) -> dict[str, SeatSummary]:
+    """By bare JID, each person who holds a seat or is offered one."""
+    if table.closed:
+        return {}
+    people, deadlines = table.players.people_with_seats(), turns.deadlines(table)
+    waiting = set(turns.current(table).waiting) if people else set()
+    if table.terms.is_slow and table.state in AT_REST and any(each.ready for each in people):
+        waiting = {each.seat for each in readiness.unready(table) if each.seat}
+    seats = {
+        jids.bare(each.jid): SeatSummary(seat, False, seat in waiting, deadlines.get(seat))
+        for each in people
+        if (seat := each.seat)
+    }
+    accepted = {each.seat for each in people if each.ready}
+    agreed = table.booking.agreed if table.booking else set()
+    for seat, account in table.reserved.items():
+        if seat in agreed:
+            seats.setdefault(account, SeatSummary(seat, waited_for=agreed >= set(table.reserved)))
+        elif seat not in accepted:
+            seats[account] = SeatSummary(seat, challenged=True, waited_for=True)
+    return seats
+
+
+def secret_deadline(table: Table) -> float | None:
+    """In a secret turn, when the countdown that everyone is shown ends, in the table's time."""
+    playing = table.playing
+    if not (playing and playing.clocks and turns.current(table).secret):
+        return None
+    return playing.epoch + playing.clocks.secret_since + table.terms.allowance
+
+
+def can_sleep(table: Table) -> bool:
+    """Whether nothing will happen until a person comes or `turns.next_deadline` is reached.
+
+    Anyone in the room but the parlor's own bots keeps a table awake, as they would lose the room.
+    So does a hold, since a sleeping table would not learn that its rules have been mended.
+    """
+    if not table.terms.is_slow or table.closed or table.state is State.AUTHORIZING:
+        return False
+    if table.hold or any(each.jid not in table.bots for each in table.players.present()):
+        return False
+    if table.bots.keys() & table.deadlines.keys():
+        return False
+    if table.state in AT_REST:
+        unready = readiness.unready(table)
+        only_bots_lag = unready and all(each.is_bot for each in unready)
+        return not (only_bots_lag and table.players.people_with_seats())
+    return table.players.occupied().isdisjoint(turns.current(table).waiting)

@@ -1,25 +1,13 @@
 """`frivolity.update`: what an event changed for a subscriber, so that it need not ask."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from frivolity.game.game import Viewer
-from frivolity.protocol.errors import Fault, Refusal
 from frivolity.protocol.values import Arguments, Unencodable, Value
-from frivolity.table import calls, outages, timers, turns
-from frivolity.table.containment import RulesetError
-from frivolity.table.effects import Append, Report, Send
-from frivolity.table.roster import Participant
-from frivolity.table.table import Table
-
-
-def stamps(table: Table, turn: dict[str, Value]) -> tuple[object, object]:
-    """For the turn and the timers. Compared as they tick, those would betray secret moves."""
-    stamp = turns.stamp(table, turn)
-    running = dict(table.match.context.timers) if table.match else {}
-    absences = table.deadlines.get("departure"), timers.absences(table)
-    deadlines = running, timers.game_deadlines(table), absences, outages.standstill_end(table)
-    return stamp, (deadlines, turns.option_clocks(table) and stamp)
-
+from frivolity.table import turns
+from frivolity.table.effects import Append, Send
+from frivolity.table.table import Participant, Table
 
 SETTLED = ("options", "game", "terms", "objection", "table")
 """These change only when the table's snapshot does."""
@@ -31,10 +19,8 @@ MEMBERS = (*PUBLIC, *PRIVATE)
 """Each is what `frivolity.get_NAME` gives."""
 
 
-def publish(table: Table) -> None:
+def publish(table: Table, ask: Callable[[Table, Participant, str], Value]) -> None:
     """End the event with an update for each subscriber that it told, or changed, anything."""
-    if not table.subscribers:
-        return
     told = {jid for each in table.effects if isinstance(each, Send) for jid in each.recipients}
     changed = table.changed or any(isinstance(each, Append) for each in table.effects)
     audiences: dict[tuple[str | None, Viewer], list[Participant]] = {}
@@ -51,7 +37,7 @@ def publish(table: Table) -> None:
         name: known[name] if known and name in SETTLED else ask(table, anyone, name)
         for name in PUBLIC
     }
-    ticking = dict(zip(("turn", "timers"), stamps(table, public["turn"]), strict=True))
+    ticking = dict(zip(("turn", "timers"), turns.stamps(table, public["turn"]), strict=True))
     for audience in audiences.values():
         values = public | {name: ask(table, audience[0], name) for name in PRIVATE}
         _update(table, audience, told, values, values | ticking)
@@ -76,17 +62,6 @@ def _update(
     for names, jids in recipients.items():
         for part in _in_parts({name: values[name] for name in names}):
             table.effects.append(Send(jids, "frivolity.update", part))
-
-
-def ask(table: Table, player: Participant, name: str) -> Value:
-    """A member is empty where its call would be turned down."""
-    try:
-        return calls.answer_for(table, player, f"frivolity.get_{name}", ())
-    except (Refusal, Fault):
-        return {}
-    except RulesetError as error:
-        table.effects.append(Report(error))
-        return {}
 
 
 def _in_parts(update: dict[str, Value]) -> list[list[Value]]:

@@ -1,23 +1,428 @@
 """All that a table knows. The modules beside this one are the rules that change it."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
 
-from frivolity.game.game import Call, Viewer
+from frivolity.game.game import Call, Result, Viewer
 from frivolity.game.ruleset import Ruleset
 from frivolity.protocol import jids
-from frivolity.protocol.errors import Fault
+from frivolity.protocol.calls import Parameter, Signature
+from frivolity.protocol.errors import Fault, Refusal
 from frivolity.protocol.states import IN_PLAY, NEXT, State
 from frivolity.protocol.values import Value
 from frivolity.protocol.views import GameFacts
 from frivolity.table import wording
 from frivolity.table.access import Access
-from frivolity.table.current_game import CurrentGame
 from frivolity.table.effects import Effect, Say, Send
-from frivolity.table.match import Match
-from frivolity.table.roster import Participant, Roster
-from frivolity.table.settings import Policy, Settings
+from frivolity.table.match import Guard, Match
 from frivolity.table.setup import Outline, Setup
+
+# Terms: the clock that players agree on before a game, and whether it is rated
+
+HOUR, DAY = 3600, 86400
+LIMITS = {"bank": (1, DAY), "increment": (0, HOUR), "per_move": (1, 30 * DAY)}
+
+
+@dataclass(frozen=True, slots=True)
+class Terms:
+    """False for an open table, which has none."""
+
+    bank: int = 0
+    increment: int = 0
+    per_move: int = 0
+    rated: bool = False
+
+    def __bool__(self) -> bool:
+        return bool(self.allowance)
+
+    @property
+    def is_slow(self) -> bool:
+        return bool(self.per_move)
+
+    @property
+    def allowance(self) -> int:
+        """The seconds on a clock that has not run yet."""
+        return self.bank or self.per_move
+
+    @staticmethod
+    def parse(struct: Mapping[str, Value]) -> "Terms":
+        """Raises a `Fault` that says what is wrong."""
+        given = {name: _member(name, value) for name, value in struct.items()}
+        terms = Terms(**given)
+        if terms.per_move and given.keys() & {"bank", "increment"}:
+            raise Fault.of("two_clocks")
+        if not terms and (terms.rated or "increment" in given):
+            raise Fault.of("clock_needed")
+        return terms
+
+    def dump(self) -> dict[str, Value]:
+        rated = {"rated": True} if self.rated else {}
+        if self.is_slow:
+            return {"per_move": self.per_move, **rated}
+        return {"bank": self.bank, "increment": self.increment, **rated} if self else {}
+
+
+def _member(name: str, value: Value) -> Value:
+    if name not in (*LIMITS, "rated"):
+        raise Fault.of("unknown_term")
+    (value,) = Signature(Parameter(name, int if name in LIMITS else bool)).accept([value])
+    if name in LIMITS:
+        least, most = LIMITS[name]
+        if not least <= value <= most:
+            raise Fault.of("seconds_range", name=name, least=least, most=most)
+    return value
+
+
+# What the operator decides for all tables, and what the players decide for theirs
+
+Reaction = Literal["throw", "suspend", "bot"]
+
+
+def is_language(code: str) -> bool:
+    return len(code) == 2 and code.isascii() and code.isalpha()
+
+
+@dataclass(frozen=True)
+class Policy:
+    parlor: str = ""
+    visible: bool = True
+    language: str = "en"
+    timeout: int = 180
+    timeout_reaction: Reaction = "suspend"
+    max_timeout: int = 86400
+    cleanup_timeout: float = 90
+    suspended_timeout: float = 604800
+    new_table_timeout: float = 43200
+    terms: Terms = field(default_factory=Terms)
+    bots_per_table: int = 30
+    invitations_per_table: int = 100
+    guard: Guard = nullcontext
+    is_guest: Callable[[str], bool] = lambda account: False
+    """Whether a bare JID is a guest's, who can play no rated game."""
+    is_own_factory: Callable[[str], bool] = lambda account: False
+    """Whether a bare JID is that of a factory that the parlor recommends."""
+
+
+@dataclass(slots=True)
+class Settings:
+    language: str = Policy.language
+    show_table: bool = True
+    record_games: bool = True
+    timeout: int = Policy.timeout
+    timeout_reaction: Reaction = Policy.timeout_reaction
+    kill_game: bool = False
+
+    def announced(self) -> dict[str, Value]:
+        """Each under the name of the call that announces it, in a burst's order."""
+        return {
+            "language": self.language,
+            "show_table": self.show_table,
+            "record_games": self.record_games,
+            "timeout": self.timeout,
+            "timeout_reaction": self.timeout_reaction,
+            "kill_game": self.kill_game,
+        }
+
+
+# Who is at the table, and where
+
+
+@dataclass(slots=True)
+class Participant:
+    jid: str
+    is_bot: bool = False
+    present: bool = True
+    """An absent player is remembered only for their claim to `seat`."""
+    listening: bool = False
+    """Whether they have called `send_state` since they arrived."""
+    seat: str | None = None
+    ready: bool = False
+    held: str | None = None
+    """During a suspension, the seat they had when play stopped."""
+    asking_for: str | None = None
+    """The seat that they have asked to share."""
+    knows_terms: bool = False
+    """Whether they were in the room when the referee stated the terms."""
+
+
+class Roster(dict[str, Participant]):
+    __slots__ = ()
+
+    def require(self, jid: str) -> Participant:
+        """The one at this address, who must be in the room."""
+        player = self.get(jid)
+        if not (player and player.present):
+            raise Refusal("volity.jid_not_present", jid)
+        return player
+
+    def present(self) -> list[Participant]:
+        return [player for player in self.values() if player.present]
+
+    def seated(self) -> list[Participant]:
+        return [player for player in self.values() if player.present and player.seat]
+
+    def occupied(self) -> set[str]:
+        return {player.seat for player in self.values() if player.present and player.seat}
+
+    def taken(self) -> set[str]:
+        """The seats that are occupied, or kept for someone who is away."""
+        return {player.seat for player in self.values() if player.seat}
+
+    def people_with_seats(self) -> list[Participant]:
+        """Present or not."""
+        return [player for player in self.values() if player.seat and not player.is_bot]
+
+    def seats_of_people(self) -> set[str]:
+        return {player.seat for player in self.people_with_seats() if player.seat}
+
+    def listeners(self) -> list[Participant]:
+        return [player for player in self.values() if player.listening]
+
+    def has_seated_human(self) -> bool:
+        return any(not player.is_bot for player in self.seated())
+
+    def clear_readiness(self) -> None:
+        for player in self.values():
+            player.ready = False
+
+    def forget_the_absent(self) -> None:
+        for jid in [player.jid for player in self.values() if not player.present]:
+            del self[jid]
+
+    def same_person(self, player: Participant) -> list[Participant]:
+        """The other resources of a human's account. Bots share an account, so they have none."""
+        account = jids.bare(player.jid)
+        return [
+            other
+            for other in self.values()
+            if other is not player
+            and not (player.is_bot or other.is_bot)
+            and jids.bare(other.jid) == account
+        ]
+
+
+# The seats' clocks in a game under terms. All their times are the game's
+
+NOTICE = 15
+"""Seconds in which to notice that a game has begun."""
+BOT_SHARE = 1 / 30
+"""The part of its clock that a bot may spend on one move."""
+MOST_CHARGED_TO_A_BOT = 2
+"""Seconds for one move: a pause and a search. Any more is a wait for the host's processors."""
+
+
+class Turn(NamedTuple):
+    waiting: Sequence[str] = ()
+    secret: bool = False
+
+
+class Action(NamedTuple):
+    """What the clocks need to know of a step of the game."""
+
+    seat: str
+    """Empty unless it was a move."""
+    is_public: bool
+    """Whether the game told the whole table anything."""
+    was_expected: bool = False
+    reopens_choice: bool = False
+    """Whether it was optional, and added to the moves expected of the seat, as withdrawing does."""
+    ends_turn: bool | None = None
+    """What the game said, if it did."""
+
+
+@dataclass(slots=True)
+class Clocks:
+    """A secret turn has clocks of its own, since the banks would show afterwards who had moved."""
+
+    left: dict[str, float]
+    """For each seat that has not forfeited, its seconds as of `since`."""
+    since: float
+    """When those of `waiting` began to run, or will."""
+    own_bots: set[str]
+    """The seats that only the parlor's bots hold. The host's delays are not theirs to pay for."""
+    waiting: list[str] = field(default_factory=list)
+    moved: list[str] = field(default_factory=list)
+    """The seats that have shown by a move of any kind that they know the game has begun."""
+    taken_back: list[str] = field(default_factory=list)
+    """The seats that have taken back a move, whose next move earns no time."""
+    banks: dict[str, float] | None = None
+    """In a secret turn, what `left` was before it."""
+    secret_since: float = 0.0
+    stopped: dict[str, float] = field(default_factory=dict)
+    """What the clocks of the seats that have forfeited last showed."""
+
+    @staticmethod
+    def for_new_game(terms: Terms, seats: Sequence[str], own_bots: set[str]) -> "Clocks":
+        since = max(NOTICE - terms.per_move, 0)
+        return Clocks(dict.fromkeys(seats, terms.allowance), since, own_bots)
+
+    @property
+    def is_secret(self) -> bool:
+        return self.banks is not None
+
+    def deadlines(self) -> dict[str, float]:
+        """When each running clock runs out. That of the parlor's bot never does."""
+        running = [seat for seat in self.waiting if seat in self.left and seat not in self.own_bots]
+        return {seat: round(self.since + self.left[seat], 3) for seat in running}
+
+    def shown(self, terms: Terms, time: float) -> dict[str, float]:
+        """What anyone may know. In a secret turn, no seat really has less than this."""
+        if self.is_secret:
+            return dict.fromkeys(self.left, _run(terms.allowance, self.secret_since, time))
+        return self._read(time)
+
+    def remove(self, terms: Terms, time: float, seat: str) -> None:
+        self.stopped[seat] = self.shown(terms, time)[seat]
+        del self.left[seat]
+        if self.banks is not None:
+            del self.banks[seat]
+
+    def advance(self, terms: Terms, time: float, turn: Turn, action: Action) -> None:
+        """The game has taken a step, and this is now the turn."""
+        self.left = self._read(time)
+        if action.seat and action.seat not in self.moved:
+            self.moved.append(action.seat)
+        all_have_noticed = self.left.keys() <= set(self.moved) and not self.is_secret
+        self.since = time if all_have_noticed else max(time, self.since)
+        # Otherwise a team could keep a secret turn going for ever by changing its mind.
+        if action.is_public or not self.is_secret:
+            self._give_time(terms, turn, action)
+        self.waiting = list(turn.waiting)
+        if turn.secret != self.is_secret:
+            self._switch_secrecy(terms)
+
+    def _give_time(self, terms: Terms, turn: Turn, action: Action) -> None:
+        mover = action.seat
+        if mover in self.waiting and self._ends_turn(turn, action):
+            if mover in self.taken_back:
+                self.taken_back.remove(mover)
+            elif mover in self.left:
+                self.left[mover] = terms.per_move or self.left[mover] + terms.increment
+        newly_waiting = (self.left.keys() - self.waiting).intersection(turn.waiting)
+        takes_back = action.reopens_choice or mover in newly_waiting
+        self.taken_back = [
+            seat
+            for seat in turn.waiting
+            if seat in self.taken_back or (seat == mover and takes_back)
+        ]
+        if terms.is_slow:
+            self.left |= dict.fromkeys(newly_waiting - {mover}, terms.per_move)
+
+    def _ends_turn(self, turn: Turn, action: Action) -> bool:
+        """Unless the game says, a turn lasts while its seat is waited for and no round begins."""
+        if action.ends_turn is not None:
+            return action.ends_turn
+        begins_round = turn.secret != self.is_secret or not set(turn.waiting) <= set(self.waiting)
+        is_solitaire = len(self.left) == 1
+        return action.seat not in turn.waiting or (
+            action.was_expected and (begins_round or is_solitaire)
+        )
+
+    def _switch_secrecy(self, terms: Terms) -> None:
+        fresh: dict[str, float] = dict.fromkeys(self.left, terms.allowance)
+        self.taken_back = []
+        if self.banks is None:
+            self.banks, self.left, self.secret_since = self.left, fresh, self.since
+        else:
+            self.left = fresh if terms.is_slow else self.banks
+            self.banks = None
+
+    def _read(self, time: float) -> dict[str, float]:
+        return self.left | {
+            seat: _run(seconds, self.since, min(time, self.since + self._most_charged(seat)))
+            for seat, seconds in self.left.items()
+            if seat in self.waiting
+        }
+
+    def _most_charged(self, seat: str) -> float:
+        seconds = self.left[seat]
+        return min(seconds * BOT_SHARE, MOST_CHARGED_TO_A_BOT) if seat in self.own_bots else seconds
+
+
+def _run(seconds: float, since: float, time: float) -> float:
+    return round(max(seconds - max(time - since, 0.0), 0.0), 3)
+
+
+# The game in progress, and the record that it ends in
+
+Reason = Literal["time", "resigned", "absent"]
+
+
+class Forfeit(NamedTuple):
+    seats: list[str]
+    """Those that forfeit at the same moment tie."""
+    reason: Reason
+
+
+@dataclass(slots=True)
+class CurrentGame:
+    id: str
+    history: dict[str, list[str]]
+    """For each game seat, in order, the bare JIDs that have held it."""
+    epoch: float
+    """The table's time minus the game's, which falls behind while play stands still."""
+    paused_at: float = 0.0
+    confirmed: bool = False
+    reacted: bool = False
+    """Whether bots have been called for everyone who is missing."""
+    hidden: bool = False
+    """Whether the table was private at the start. Making it so later hides no result."""
+    clocks: Clocks | None = None
+    yet_to_play: list[str] = field(default_factory=list)
+    """The seats that have taken no part so far. While there is one, the game does not count."""
+    forfeits: list[Forfeit] = field(default_factory=list)
+    asking_to_suspend: list[str] = field(default_factory=list)
+    suspension_agreed: bool = False
+    was_held: bool = False
+    """From a hold until the players have been told that it is over."""
+    stopped_by_hold: bool = False
+    """If so, nobody chose the suspension, and it ends by itself."""
+    unattended: int = 0
+    """How many steps in a row the game has taken with no person in any seat."""
+    returning: dict[str, float] = field(default_factory=dict)
+    """After an outage, the seats not yet heard from, and until when each is waited for."""
+    returning_checked: float = 0.0
+    """The time up to which the wait for them has been given back."""
+
+    @property
+    def forfeited(self) -> list[str]:
+        return [seat for forfeit in self.forfeits for seat in forfeit.seats]
+
+    def listed_forfeits(self) -> list[dict[str, str]]:
+        return [{"seat": s, "reason": each.reason} for each in self.forfeits for s in each.seats]
+
+    def is_aborted(self, result: Result | None) -> bool:
+        """Whether to end now is to abort. An open game that is merely cut short is only that."""
+        return bool(self.yet_to_play and (self.clocks or result or self.forfeits))
+
+    def outcome(self, result: Result | None, ending: str) -> dict[str, Value]:
+        """The members of a record that say how the game went.
+
+        With no result it was cut short and its seats tie, but whoever has forfeited still loses.
+        An aborted game is unfinished, and under terms its seats tie.
+        """
+        places = result.places if result else []
+        unplaced = [seat for seat in self.history if not any(seat in place for place in places)]
+        places = [*places, unplaced] if unplaced else places
+        losers = [each.seats for each in reversed(self.forfeits)]
+        aborted = self.is_aborted(result)
+        finished = bool(result or losers) and not aborted
+        if ending == "forfeit" and result and len(places) == 1:
+            del losers[0]  # The rules have called it a draw.
+        stayed = [[s for s in place if not any(s in each for each in losers)] for place in places]
+        outcome = {"winners": [*filter(None, stayed), *losers], "finished": finished}
+        if aborted and self.clocks:
+            outcome["winners"] = [list(self.history)]
+        if aborted or self.clocks:
+            outcome["aborted"] = aborted
+        if self.forfeits:
+            outcome["notes"] = " ".join(wording.forfeit(*each) for each in self.forfeits)
+        return outcome | (result.extras if result else {})
+
+
+# The table
 
 MAX_NEWS = 12
 PUBLIC = ""

@@ -1,16 +1,80 @@
-"""Whose turn it is: asking the game, keeping the clocks in step, and what everyone may know."""
+"""A game in play: its steps, whose turn it is, and how its time runs."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from frivolity.game.game import Move, Told
+from frivolity.game.ruleset import Ruleset
+from frivolity.game.timing import CLOCKS, ClockOption
+from frivolity.protocol.calls import rpc
+from frivolity.protocol.errors import Fault
 from frivolity.protocol.states import IN_PLAY
-from frivolity.protocol.values import Value
-from frivolity.table import clock_options, outages
-from frivolity.table.clocks import Action, Turn
-from frivolity.table.containment import RulesetError
-from frivolity.table.effects import Report
-from frivolity.table.match import TABLE, Entry
-from frivolity.table.table import Table
+from frivolity.protocol.values import Value, page
+from frivolity.table.effects import Append, Report, Send
+from frivolity.table.match import TABLE, Entry, RulesetError
+from frivolity.table.table import (
+    Action,
+    Participant,
+    Table,
+    Terms,
+    Turn,
+)
+
+# Taking a step
+
+MAX_UNATTENDED_STEPS = 3000
+"""Bots finish a game of Hearts in about 700, but with some options they would never finish."""
+
+
+def play(table: Table, entry: Entry) -> bool:
+    """A move or a timer. If it returns true the game is over, and needs `lifecycle.finish`."""
+    playing = table.playing
+    assert playing and table.match
+    declines = _declines_suspension(table, entry.seat)
+    step(table, entry)
+    if declines:
+        playing.asking_to_suspend, table.changed = [], True
+    unattended = 0 if table.players.has_seated_human() else playing.unattended + 1
+    table.changed |= unattended != playing.unattended
+    playing.unattended = unattended
+    return bool(table.match.context.result) or unattended >= MAX_UNATTENDED_STEPS
+
+
+def step(table: Table, entry: Entry) -> None:
+    """Put an entry to the game, and tell everyone what came of it."""
+    assert table.playing and table.match
+    eliminated, listed = table.eliminated, listed_moves(table, entry.seat)
+    waited_for = current(table).waiting if table.playing.yet_to_play else ()
+    told = table.match.play(entry)
+    advance(table, entry, told, listed)
+    note_who_played(table, entry, listed, waited_for, eliminated)
+    publish(table, told)
+    if table.deadlines.pop("stall", None) is not None or table.eliminated != eliminated:
+        table.changed = True
+
+
+def publish(table: Table, told: list[Told]) -> None:
+    assert table.playing and table.match
+    journal, listeners = table.match.journal, table.players.listeners()
+    entry, clocks = journal[-1], option_clocks(table)
+    if table.terms:
+        entry = entry._replace(turn=public(table) | ({"clocks": clocks} if clocks else {}))
+    table.effects.append(Append(table.playing.id, len(journal) - 1, entry))
+    for each in told:
+        recipients = [player.jid for player in listeners if each.reaches(player.seat)]
+        args = fill(each.call.args, clocks)
+        table.effects.append(Send(recipients, f"game.{each.call.name}", args))
+
+
+def _declines_suspension(table: Table, mover: str) -> bool:
+    """To play on is to say no, except where that would show who has a secret move."""
+    assert table.playing
+    asking = table.playing.asking_to_suspend
+    if not asking or mover in asking or current(table).secret:
+        return False
+    return mover in table.players.seats_of_people() - table.out_of_game
+
+
+# Whose turn it is, and keeping the clocks in step
 
 
 def current(table: Table) -> Turn:
@@ -42,7 +106,7 @@ def public(table: Table) -> dict[str, Value]:
         if playing.clocks.own_bots:
             shown["cannot_run_out"] = list(table.in_order(playing.clocks.own_bots))
         notice = max(playing.clocks.since - table.game_time, 0)
-        delay = round(notice + (outages.standstill_end(table) or table.now) - table.now, 3)
+        delay = round(notice + (standstill_end(table) or table.now) - table.now, 3)
         if delay and table.state in IN_PLAY:
             shown["starts_in"] = delay
     return shown
@@ -51,12 +115,12 @@ def public(table: Table) -> dict[str, Value]:
 def option_clocks(table: Table, *, at_last_step: bool = False) -> dict[str, float]:
     """What `CLOCKS` stands for. Empty unless the game's options have set the table's clock."""
     clocks = table.playing.clocks if table.playing else None
-    if not (clocks and clock_options.terms_set_by(table.ruleset, table.options)):
+    if not (clocks and terms_set_by(table.ruleset, table.options)):
         return {}
     return clocks.shown(table.terms, 0 if at_last_step else table.game_time) | clocks.stopped
 
 
-def stamp(table: Table, shown: dict[str, Value]) -> object:
+def _stamp(table: Table, shown: dict[str, Value]) -> object:
     """Changes when `shown` does, but not as it counts down, and not with a secret move."""
     playing = table.playing
     if not (playing and (clocks := playing.clocks) and table.state in IN_PLAY):
@@ -65,7 +129,7 @@ def stamp(table: Table, shown: dict[str, Value]) -> object:
         times = dict.fromkeys(clocks.left, clocks.secret_since)
     else:
         times = clocks.left | clocks.deadlines()
-    return shown["waiting"], times, playing.epoch, outages.standstill_end(table)
+    return shown["waiting"], times, playing.epoch, standstill_end(table)
 
 
 def listed_moves(table: Table, seat: str) -> list[Move]:
@@ -157,3 +221,167 @@ def _ask(table: Table) -> Turn:
         table.effects.append(Report(error))
         return Turn()
     return Turn([seat for seat in waiting if seat not in table.eliminated], secret)
+
+
+# A ruleset's options that set the clock, and `CLOCKS` to show it
+
+
+def terms_set_by(ruleset: Ruleset, options: Mapping[str, Value]) -> Terms:
+    """Those of an open table, unless the options give a bank."""
+    struct: dict[str, Value] = {
+        option.sets: options[key] * option.unit
+        for key, option in ruleset.options.items()
+        if isinstance(option, ClockOption)
+    }
+    return Terms.parse(struct) if struct.get("bank") else Terms()
+
+
+def fill(value: Value, clocks: Mapping[str, float]) -> Value:
+    """With no clocks to show, the value is left as it is."""
+    if not clocks:
+        return value
+    if isinstance(value, dict):
+        return dict(clocks) if value == CLOCKS else {k: fill(v, clocks) for k, v in value.items()}
+    return [fill(each, clocks) for each in value] if isinstance(value, list | tuple) else value
+
+
+# Deadlines
+
+ABSENT = "absent "
+"""Followed by a seat, the name of the deadline for someone to be back in it."""
+
+
+def next_deadline(table: Table) -> float | None:
+    if (end := standstill_end(table)) is not None:
+        return min([end, *(time for name, time in table.deadlines.items() if name in table.bots)])
+    game, clocks = game_deadlines(table), deadlines(table)
+    times = [*table.deadlines.values(), *game.values(), *clocks.values()]
+    return min(times) if times else None
+
+
+def game_deadlines(table: Table) -> dict[str, float]:
+    """The running game's timers, in the table's time."""
+    if not (table.playing and table.match and table.state in IN_PLAY):
+        return {}
+    return {name: table.playing.epoch + time for name, time in table.match.context.timers.items()}
+
+
+def absences(table: Table) -> dict[str, float]:
+    """When each empty seat forfeits."""
+    named = table.deadlines.items()
+    return {name.removeprefix(ABSENT): time for name, time in named if name.startswith(ABSENT)}
+
+
+# Giving time back after an outage, while the players find their way to the room
+
+PERSON_RETURN = 60
+BOT_RETURN = 900
+"""The parlor's bots log in a few at a time, so after a restart the last may be minutes away."""
+
+
+def begin_wait(table: Table) -> None:
+    """A seat that looks filled is waited for too, as its occupant may yet prove to be gone."""
+    if not (table.playing and table.state in IN_PLAY):
+        return
+    table.playing.returning_checked = table.now
+    for player in table.players.values():
+        is_awaited = player.present or not table.terms.is_slow
+        if is_awaited and player.seat and player.seat not in table.eliminated:
+            patience = BOT_RETURN if player.jid in table.bots else PERSON_RETURN
+            table.playing.returning[player.seat] = table.now + patience
+
+
+def heard_from(table: Table, jid: str) -> None:
+    player = table.players.get(jid)
+    if not (table.playing and player and player.listening and player.seat):
+        return
+    if table.playing.returning.pop(player.seat, None) is not None:
+        table.changed = True
+
+
+def standstill_end(table: Table) -> float | None:
+    """If the game's time is standing still, when it goes on at the latest."""
+    if not (table.playing and table.playing.returning and table.state in IN_PLAY):
+        return None
+    back = {player.seat for player in table.players.listeners()}
+    missing = (end for seat, end in table.playing.returning.items() if seat not in back)
+    return max(missing, default=None)
+
+
+def pass_time(table: Table, now: float) -> None:
+    """Move the table's time on, and postpone the game by as much of it as was a standstill."""
+    playing, table.now = table.playing, now
+    if not (playing and playing.returning and now > playing.returning_checked):
+        return
+    if (end := standstill_end(table)) is not None:
+        lost = min(now, end) - playing.returning_checked
+        playing.epoch += lost
+        for name in table.deadlines.keys() - table.bots.keys():
+            table.deadlines[name] += lost
+    playing.returning = {seat: end for seat, end in playing.returning.items() if end > now}
+    playing.returning_checked = now
+    table.changed = True
+
+
+# What a player may ask of the game in play
+
+
+@rpc("frivolity.get_turn")
+def get_turn(table: Table, caller: Participant) -> Value:
+    return public(table)
+
+
+@rpc("frivolity.get_moves", IN_PLAY, seated=True)
+def get_moves(table: Table, caller: Participant) -> Value:
+    assert table.match and caller.seat
+    if not table.ruleset.lists_moves:
+        raise Fault.of("moves_not_listed")
+    moves = sorted(table.match.legal_moves(caller.seat, table.game_time), key=lambda m: m.optional)
+    listed = page([move.name, *move.args] for move in moves)
+    expected = sum(not move.optional for move in moves)
+    examples = sorted({move.name for move in moves if move.example})
+    return {
+        "expected": listed[:expected],
+        "optional": listed[expected:],
+        "complete": len(listed) == len(moves),
+        **({"examples": examples} if examples else {}),
+    }
+
+
+@rpc("frivolity.get_view")
+def get_view(table: Table, caller: Participant) -> Value:
+    if not table.ruleset.has_view:
+        raise Fault.of("no_view")
+    last = table.last_game
+    match = last.match if last else table.match
+    clocks = last.clocks if last else option_clocks(table, at_last_step=True)
+    return fill(match.view(table.viewer(caller)), clocks) if match else {}
+
+
+@rpc("frivolity.get_timers")
+def get_timers(table: Table, caller: Participant) -> Value:
+    running = table.match.context.timers if table.match else {}
+    left: dict[str, Value] = {
+        "game": {name: round(time - table.game_time, 3) for name, time in running.items()}
+    }
+    if clocks := option_clocks(table):
+        turn = public(table)
+        left["game"] |= {seat: clocks[seat] for seat in turn["waiting"] if seat in clocks}
+        if "starts_in" in turn:
+            left["starts_in"] = turn["starts_in"]
+    if "departure" in table.deadlines:
+        left["departure"] = round(table.deadlines["departure"] - table.now, 3)
+    if absent := absences(table):
+        left["absent"] = {seat: round(time - table.now, 3) for seat, time in absent.items()}
+    if (end := standstill_end(table)) is not None:
+        left.setdefault("starts_in", round(end - table.now, 3))
+    return left
+
+
+def stamps(table: Table, turn: dict[str, Value]) -> tuple[object, object]:
+    """For the turn and the timers. Compared as they tick, those would betray secret moves."""
+    for_turn = _stamp(table, turn)
+    running = dict(table.match.context.timers) if table.match else {}
+    absent = table.deadlines.get("departure"), absences(table)
+    times = running, game_deadlines(table), absent, standstill_end(table)
+    return for_turn, (times, option_clocks(table) and for_turn)

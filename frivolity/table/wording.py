@@ -1,8 +1,6 @@
 """The referee's sentences. A table keeps kinds and their members, and these are made from them."""
 
 from frivolity.protocol.values import Value
-from frivolity.table.current_game import Forfeit
-from frivolity.table.terms import Terms
 
 _NEWS = {
     "mended": "The rules have been repaired, and the game can go on.",
@@ -11,6 +9,7 @@ _NEWS = {
     "suspension_asked": "{seat} asks to suspend the game. To agree, ask to suspend it too.",
     "suspension_declined": "{seat} wants to play on.",
 }
+_DEEDS = {"time": "ran out of time", "resigned": "resigned", "absent": "stayed away too long"}
 _ABORTED = "The game is aborted, as not every seat has played."
 _NO_CLOCK = "These rules do not say whose turn it is, so no clock will run."
 
@@ -32,10 +31,10 @@ def said(item: dict[str, Value], knows_turns: bool) -> str:
         case {"said": str(words)}:  # As 0.2 stored it.
             return words
         case {"kind": "terms", "terms": dumped}:
-            words = Terms(**dumped).in_words()
+            words = _terms(**dumped)
             return f"{words} {_NO_CLOCK}" if dumped and not knows_turns else words
         case {"kind": "forfeit", "seat": seat, "reason": reason}:
-            return Forfeit([seat], reason).in_words()
+            return forfeit([seat], reason)
         case {"kind": "ended", "reason": "aborted"}:
             return _ABORTED
     return _NEWS.get(item["kind"], "").format_map(item)
@@ -44,3 +43,28 @@ def said(item: dict[str, Value], knows_turns: bool) -> str:
 def closing(reason: str) -> str:
     """A table that 0.2 closed has its words for a reason."""
     return _CLOSINGS.get(reason, reason)
+
+
+def forfeit(seats: list[str], reason: str) -> str:
+    return f"{' and '.join(seats)} {_DEEDS[reason]}."
+
+
+def _terms(bank: int = 0, increment: int = 0, per_move: int = 0, rated: bool = False) -> str:
+    if not (bank or per_move):
+        return "This table is open: it has no terms."
+    if per_move:
+        clock = f"{_duration(per_move)} for each move"
+    else:
+        clock = f"{_duration(bank)} for each seat"
+        clock += f", plus {_duration(increment)} a move" if increment else ""
+    return (
+        f"Terms: {clock}; {'rated' if rated else 'unrated'}. A seat that runs out of time"
+        f"{'' if per_move else ' or stays away'} forfeits. "
+        "Suspending or killing the game takes everyone's consent."
+    )
+
+
+def _duration(seconds: int) -> str:
+    units = {86400: "day", 3600: "hour", 60: "minute", 1: "second"}
+    size = next(size for size in units if seconds % size == 0)
+    return f"{seconds // size} {units[size]}{'s' if seconds != size else ''}"

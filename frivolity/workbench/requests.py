@@ -7,7 +7,7 @@ from frivolity.game.ruleset import Ruleset
 from frivolity.protocol.values import Value
 from frivolity.runtime.limits import OutOfTime
 from frivolity.site import game_files
-from frivolity.table.containment import RulesetError
+from frivolity.table.match import RulesetError
 from frivolity.workbench import checking
 from frivolity.workbench.line import Line
 from frivolity.workbench.problems import problem

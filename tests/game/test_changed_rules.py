@@ -11,10 +11,10 @@ import pytest
 
 from frivolity.game import Game, Log, Revision, hook, move
 from frivolity.game.ruleset import Ruleset
-from frivolity.table import effects, positions
+from frivolity.table import effects, match
 from frivolity.table.match import ReplayError
 from frivolity.table.replay import steps
-from frivolity.table.summary import can_sleep, seats_of
+from frivolity.table.snapshot import can_sleep, seats_of
 from tests.table.driver import ANN, BOB, EVE, LIVE, SLOW, Driver
 
 
@@ -191,18 +191,18 @@ class Diary(Game):
 
 
 def test_a_long_game_costs_no_more_to_digest_or_to_store_for_each_move(monkeypatch):
-    sizes, digest = [], positions.digest
+    sizes, digest = [], match.digest
 
     def counted(value):
         sizes.append((read := digest(value)).size)
         return read
 
-    monkeypatch.setattr(positions, "digest", counted)
+    monkeypatch.setattr(match, "digest", counted)
     d = Driver(Diary).start()
     for _ in range(200):
         d.call(ANN, "game.write")
     assert not d.restored().hold
-    assert 0 < sum(sizes) < 2 * 200 * 1.5 * positions.BYTES_PER_STEP
+    assert 0 < sum(sizes) < 2 * 200 * 1.5 * match.BYTES_PER_STEP
     assert max(map(len, d.journal[1:])) < 70
     for name in ("list", "log"):
         late = (f"[len(self.{name})]", f"[min(len(self.{name}), 100)]")
@@ -212,7 +212,7 @@ def test_a_long_game_costs_no_more_to_digest_or_to_store_for_each_move(monkeypat
 SAMPLE = """
 import collections, dataclasses, enum
 from frivolity.game import Log
-from frivolity.table.positions import digest
+from frivolity.table.match import digest
 
 @dataclasses.dataclass(frozen=True, slots=True)
 class Card:
@@ -248,7 +248,7 @@ def test_the_fields_of_an_object_can_be_renamed():
         def __init__(self):
             self.score = 3
 
-    one, other = (positions.digest(each()).code[positions.VALUE] for each in (Before, After))
+    one, other = (match.digest(each()).code[match.VALUE] for each in (Before, After))
     assert one == other
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from frivolity.table.outages import PERSON_RETURN
+from frivolity.table.turns import PERSON_RETURN
 from tests.host.rig import ADMIN, ANN, BOB, PARLOR
 
 

@@ -5,10 +5,9 @@ import json
 from frivolity.game.ruleset import Ruleset
 from frivolity.games.tictactoe import TicTacToe
 from frivolity.protocol.errors import Fault, Refusal
-from frivolity.table import effects, events, snapshot, timers
+from frivolity.table import effects, events, snapshot, turns
 from frivolity.table.handling import handle
-from frivolity.table.settings import Policy
-from frivolity.table.table import Table
+from frivolity.table.table import Policy, Table
 
 REFEREE = "parlor@games/t1"
 ANN, BOB, EVE = "ann@x/home", "bob@x/home", "eve@x/home"
@@ -70,7 +69,7 @@ class Driver:
     def wait(self, seconds):
         """Each timer fires at its own moment."""
         end = self.now + seconds
-        while (deadline := timers.next_deadline(self.table)) is not None and deadline < end:
+        while (deadline := turns.next_deadline(self.table)) is not None and deadline < end:
             self.now = max(self.now, deadline)
             self.happen(events.Ticked())
         self.now = end

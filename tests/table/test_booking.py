@@ -10,7 +10,7 @@ from frivolity.protocol.errors import Code, Fault, Refusal
 from frivolity.protocol.states import State
 from frivolity.protocol.table_spec import TableSpec
 from frivolity.table import booking, effects, events
-from frivolity.table.summary import seats_of
+from frivolity.table.snapshot import seats_of
 from tests.table.driver import ANN, BOB, EVE, LIVE, SLOW, Driver
 
 ORIGIN = {"kind": "tournament", "id": "7"}

@@ -7,8 +7,7 @@ from frivolity.games.chess import Chess
 from frivolity.games.rps import RockPaperScissors
 from frivolity.games.werewolf import Werewolf
 from frivolity.table import effects, replay
-from frivolity.table.clocks import NOTICE
-from frivolity.table.terms import Terms
+from frivolity.table.table import NOTICE, Terms
 from tests.table.driver import ANN, BOB, EVE, LIVE, REFEREE, SLOW, Driver
 from tests.table.games import Namesake, Trio, Unlisted
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from frivolity.table import effects, events, lifecycle
+from frivolity.table import effects, events
 from tests.table.driver import ANN, BOB, EVE, REFEREE, Driver
 from tests.table.games import Trio
 
@@ -122,7 +122,7 @@ def test_an_abandoned_table_keeps_only_the_bots_that_its_seats_need():
 
 
 def test_bots_do_not_play_for_ever_with_no_person_there(monkeypatch):
-    monkeypatch.setattr(lifecycle, "MAX_UNATTENDED_STEPS", 30)
+    monkeypatch.setattr("frivolity.table.turns.MAX_UNATTENDED_STEPS", 30)
     d = Driver(Trio, people=(ANN,))
     d.start(ANN, *with_bots(d, 2), timeout=1, timeout_reaction="bot")
 

@@ -5,7 +5,7 @@ import pytest
 from frivolity.game import Option
 from frivolity.games.chess import Chess
 from frivolity.table import events
-from frivolity.table.outages import BOT_RETURN, PERSON_RETURN
+from frivolity.table.turns import BOT_RETURN, PERSON_RETURN
 from tests.table.driver import ANN, BOB, EVE, REFEREE, Driver
 from tests.table.test_clocks import opened
 

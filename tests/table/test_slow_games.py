@@ -1,9 +1,9 @@
 """Slow games, challenges, and what a host asks of a table that may sleep."""
 
 from frivolity.games.werewolf import Werewolf
-from frivolity.table import effects, events, timers
-from frivolity.table.outages import BOT_RETURN
-from frivolity.table.summary import SeatSummary, can_sleep, seats_of
+from frivolity.table import effects, events, turns
+from frivolity.table.snapshot import SeatSummary, can_sleep, seats_of
+from frivolity.table.turns import BOT_RETURN
 from tests.table.driver import ANN, BOB, EVE, REFEREE, SLOW, Driver
 from tests.table.test_clocks import VILLAGE, at_night, opened
 
@@ -130,7 +130,7 @@ def test_sleep_is_time_on_the_clock():
     for jid in (ANN, BOB, EVE):
         assert not can_sleep(d.table)
         d.leave(jid)
-    assert timers.next_deadline(d.table) == d.now + DAY
+    assert turns.next_deadline(d.table) == d.now + DAY
     sleep(d, DAY)
     assert d.record["forfeits"] == [{"seat": "x", "reason": "time"}]
 

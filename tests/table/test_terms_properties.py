@@ -8,7 +8,7 @@ import pytest
 from frivolity.game.ruleset import installed_games, load_ruleset
 from frivolity.protocol.states import IN_PLAY
 from frivolity.table import effects, events, replay, snapshot, turns
-from frivolity.table.outages import PERSON_RETURN
+from frivolity.table.turns import PERSON_RETURN
 from tests.table.driver import Driver
 
 WATCHER, STRANGER = "watcher@x/home", "stranger@x/home"

@@ -10,7 +10,7 @@ from frivolity.games.backgammon import Backgammon
 from frivolity.games.chess import Chess
 from frivolity.games.werewolf import Werewolf
 from frivolity.table import turns
-from frivolity.table.clocks import NOTICE
+from frivolity.table.table import NOTICE
 from tests.table.driver import ANN, BOB, Driver
 
 PEOPLE = [f"p{number}@x/home" for number in range(6)]

@@ -7,7 +7,7 @@ from frivolity.games.rps import RockPaperScissors
 from frivolity.games.werewolf import Werewolf
 from frivolity.protocol.errors import Code
 from frivolity.protocol.views import TableView
-from frivolity.table import effects, views
+from frivolity.table import effects
 from tests.table.driver import ANN, BOB, EVE, LIVE, Driver
 
 STALE = Code.WRONG_STATE
@@ -91,7 +91,7 @@ def test_a_watcher_gets_no_calls_but_its_view_and_keeps_the_last_game():
 
 
 def test_calls_start_again_from_the_games_description_once_they_are_many(monkeypatch):
-    monkeypatch.setattr(views, "MOST_CALLS", 2)
+    monkeypatch.setattr("frivolity.table.handling.MOST_CALLS", 2)
     d = Watched().start()
     d.effects.clear()
     for jid, cell in [(ANN, 0), (BOB, 3), (ANN, 1)]:

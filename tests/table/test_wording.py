@@ -3,13 +3,16 @@
 import json
 
 from frivolity.table import wording
-from frivolity.table.terms import Terms
+from frivolity.table.table import Terms
 
 
 def test_stored_news_gives_the_words_that_were_said():
     terms = Terms.parse({"bank": 300, "increment": 2, "rated": True})
     item = json.loads(json.dumps({"number": 1, "kind": "terms", "terms": terms.dump()}))
-    assert wording.said(item, knows_turns=True) == terms.in_words()
+    assert wording.said(item, knows_turns=True) == (
+        "Terms: 5 minutes for each seat, plus 2 seconds a move; rated. A seat that runs out of time"
+        " or stays away forfeits. Suspending or killing the game takes everyone's consent."
+    )
     assert wording.said(item, knows_turns=False).endswith("so no clock will run.")
     assert wording.said({"kind": "ended", "reason": "finished"}, knows_turns=True) == ""
 

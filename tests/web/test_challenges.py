@@ -11,7 +11,7 @@ from frivolity.cli import main
 from frivolity.parlor.listing import fewest_players
 from frivolity.protocol import jids
 from frivolity.site import history, pairing
-from frivolity.table.settings import Policy
+from frivolity.table.table import Policy
 from tests.wire.guest import until
 from tests.wire.world import PASSWORD
 

@@ -7,8 +7,7 @@ from random import Random
 from typing import Any
 
 from frivolity.game.game import Viewer
-from frivolity.table.containment import contained
-from frivolity.table.match import Match
+from frivolity.table.match import Match, contained
 
 Path = tuple[Any, ...]
 """The name of an attribute of the game, then keys, indexes or names of attributes within it."""

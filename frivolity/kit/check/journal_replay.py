@@ -14,8 +14,7 @@ from frivolity.game.ruleset import Ruleset
 from frivolity.kit.check.findings import Flaw, Kind
 from frivolity.protocol.errors import Fault, Refusal
 from frivolity.runtime.limits import time_budget
-from frivolity.table.containment import RulesetError
-from frivolity.table.match import Entry, Match, ReplayError
+from frivolity.table.match import Entry, Match, ReplayError, RulesetError
 
 _SLOWDOWN = 20
 """How many times longer a move may take while every call in it is watched."""

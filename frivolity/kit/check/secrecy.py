@@ -20,8 +20,7 @@ from frivolity.kit.check.hidden_state import HiddenState, Stock, secrets_in
 from frivolity.kit.check.state_diff import CALLS_TOLD, changed_facts
 from frivolity.protocol.errors import Fault, Refusal
 from frivolity.protocol.values import Value
-from frivolity.table.containment import RulesetError
-from frivolity.table.match import TABLE, Match, ReplayError
+from frivolity.table.match import TABLE, Match, ReplayError, RulesetError
 
 _SEATS = 2
 """How many seats, besides an observer, are looked at in one position."""

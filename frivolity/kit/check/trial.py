@@ -20,9 +20,8 @@ from frivolity.kit.practice import PracticePlayer, PracticeTable
 from frivolity.protocol.errors import Fault, Refusal
 from frivolity.protocol.values import sendable
 from frivolity.runtime.limits import OutOfTime, time_budget
-from frivolity.table.containment import RulesetError
-from frivolity.table.match import Entry, Match, ReplayError
-from frivolity.table.settings import Policy
+from frivolity.table.match import Entry, Match, ReplayError, RulesetError
+from frivolity.table.table import Policy
 
 BOT_SECONDS = 30
 

@@ -8,13 +8,10 @@ from frivolity.protocol.calls import Declaration, rpc
 from frivolity.protocol.errors import Fault, Refusal
 from frivolity.protocol.states import AT_REST, State
 from frivolity.protocol.values import Value
-from frivolity.table import booking, clock_options, consent
-from frivolity.table.after_change import adopt_outline, state_terms
-from frivolity.table.roster import Participant
-from frivolity.table.settings import Reaction, is_language
+from frivolity.table import booking, consent, turns
+from frivolity.table.announcing import adopt_outline, state_terms
 from frivolity.table.setup import Setup
-from frivolity.table.table import Table
-from frivolity.table.terms import Terms
+from frivolity.table.table import Participant, Reaction, Table, Terms, is_language
 
 
 @rpc("frivolity.get_objection")
@@ -66,7 +63,7 @@ def set_timeout_reaction(table: Table, caller: Participant, reaction: Reaction) 
 @rpc("frivolity.set_terms", {State.SETUP}, seated=True)
 def set_terms(table: Table, caller: Participant, struct: dict[str, Value]) -> None:
     terms, setup = Terms.parse(struct), table.setup()
-    if terms or clock_options.terms_set_by(table.ruleset, table.options):
+    if terms or turns.terms_set_by(table.ruleset, table.options):
         setup = replace(setup, options=setup.options | _clock_off(table))
     _adopt(table, caller, setup, terms)
 
@@ -114,7 +111,7 @@ def _configure(name: str, table: Table, caller: Participant, *args: Value) -> No
     off = _clock_off(table).items()
     # Those that are on decide the terms, and so does turning the last one off.
     was_or_is_on = not (off <= table.options.items() and off <= setup.options.items())
-    terms = clock_options.terms_set_by(table.ruleset, setup.options)
+    terms = turns.terms_set_by(table.ruleset, setup.options)
     _adopt(table, caller, setup, terms if was_or_is_on else table.terms)
 
 

@@ -7,8 +7,7 @@ from frivolity.protocol.problems.play import OBJECTIONS
 from frivolity.protocol.states import ALWAYS, State
 from frivolity.table import booking, bots
 from frivolity.table.effects import Expel
-from frivolity.table.roster import Participant
-from frivolity.table.table import Table
+from frivolity.table.table import Participant, Table
 
 
 @rpc("frivolity.remove_player")

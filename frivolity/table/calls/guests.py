@@ -6,8 +6,7 @@ from frivolity.protocol.errors import Fault, Refusal, over_limit
 from frivolity.protocol.states import State
 from frivolity.table import booking, bots
 from frivolity.table.effects import AskFactory, AwaitBot, Invite
-from frivolity.table.roster import Participant
-from frivolity.table.table import Table
+from frivolity.table.table import Participant, Table
 
 MAX_INVITATION_TEXT = 1000
 

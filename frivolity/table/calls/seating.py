@@ -6,9 +6,8 @@ from frivolity.protocol import jids
 from frivolity.protocol.calls import rpc
 from frivolity.protocol.errors import Fault, Refusal
 from frivolity.protocol.states import AT_REST, State
-from frivolity.table import after_change, booking, consent, readiness
-from frivolity.table.roster import Participant
-from frivolity.table.table import Table
+from frivolity.table import announcing, booking, consent, readiness
+from frivolity.table.table import Participant, Table
 
 
 @rpc("volity.sit", AT_REST)
@@ -80,7 +79,7 @@ def rematch(table: Table, caller: Participant) -> None:
     if table.last_seats:
         _rotate(table)
         table.note("rematch", by=caller.jid)
-        after_change.review_outline(table)
+        announcing.review_outline(table)
     with suppress(Refusal, Fault):
         readiness.declare(table, caller)
 

@@ -5,8 +5,7 @@ from frivolity.protocol.calls import rpc
 from frivolity.protocol.errors import Fault
 from frivolity.protocol.states import IN_PLAY, State
 from frivolity.table import consent, forfeits, lifecycle
-from frivolity.table.roster import Participant
-from frivolity.table.table import Table
+from frivolity.table.table import Participant, Table
 
 
 @rpc("frivolity.resign", IN_PLAY | {State.SUSPENDED}, seated=True)
