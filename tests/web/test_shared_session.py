@@ -80,6 +80,20 @@ async def test_a_follower_enters_to_sit_or_to_speak_while_there_is_room(site, mo
 
 
 @ensureDeferred
+async def test_a_move_is_the_callers_own_and_goes_to_the_table_that_it_names(site):
+    x, o = await site.playing()
+    move = {"move": ["mark", 4], "after": x.latest("table")["number"]}
+    stranger = await follower(site, x.table)
+    assert await stranger.error("move", **move)
+    assert site.visitors[stranger.me["jid"]].visits
+
+    elsewhere = await site.tab(x.cookie)
+    await elsewhere.join((await site.seated()).table)
+    await elsewhere.ok("move", table=x.table, **move)
+    await until(lambda: o.latest("table")["view"]["cells"][4] == "x")
+
+
+@ensureDeferred
 async def test_each_follower_has_their_own_blocks(site):
     x, o = await site.playing()
     touchy, easy = await follower(site, x.table), await follower(site, x.table)
