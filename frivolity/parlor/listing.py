@@ -10,7 +10,6 @@ import msgspec
 from twisted.logger import Logger
 
 from frivolity.game.ruleset import load_ruleset
-from frivolity.protocol import jids
 from frivolity.protocol.errors import Fault, Refusal, Unavailable
 from frivolity.protocol.listings import (
     HEARTBEAT_SECONDS,
@@ -157,14 +156,14 @@ def _names(facts: TableFacts) -> dict[str, Value]:
 
 def accounts_at(table: Table) -> list[str]:
     """Those of `rows_of`, found without running the rules."""
-    seated = (jids.bare(each.jid) for each in table.players.people_with_seats())
+    seated = (each.account for each in table.players.people_with_seats())
     return [] if table.closed else sorted({*seated, *table.reserved.values(), *_keepers(table)})
 
 
 def rows_of(facts: TableFacts, table: Table, epoch: float) -> list[SeatRow]:
     """`epoch` turns the table's time into the parlor's uptime."""
     seats = seats_of(table)
-    bots = [jids.bare(each.jid) for each in table.players.values() if each.is_bot and each.seat]
+    bots = [each.account for each in table.players.values() if each.is_bot and each.seat]
     first = min((each.deadline for each in seats.values() if each.deadline), default=None)
     first = secret_deadline(table) or first
     return [

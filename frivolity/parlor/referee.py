@@ -301,7 +301,8 @@ class Referee(Entity):
 
     def _payer(self, sender: str) -> str:
         """A parlor's bots share an account, as do its factories', so each table's count apart."""
-        account, settings = jids.bare(sender), self._context.settings
+        player, settings = self.table.players.get(sender), self._context.settings
+        account = player.account if player else jids.bare(sender)
         is_bot = sender in self.bots or (settings.factories and settings.recommends(account))
         return self.jid if is_bot else account
 

@@ -8,7 +8,6 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from frivolity.game.ruleset import Ruleset
-from frivolity.protocol import jids
 from frivolity.protocol.states import AT_REST, IN_PLAY, State
 from frivolity.protocol.values import Value
 from frivolity.table import announcing, bots, lifecycle, readiness, turns
@@ -317,7 +316,7 @@ def seats_of(table: Table) -> dict[str, SeatSummary]:
     if table.terms.is_slow and table.state in AT_REST and any(each.ready for each in people):
         waiting = {each.seat for each in readiness.unready(table) if each.seat}
     seats = {
-        jids.bare(each.jid): SeatSummary(seat, False, seat in waiting, deadlines.get(seat))
+        each.account: SeatSummary(seat, False, seat in waiting, deadlines.get(seat))
         for each in people
         if (seat := each.seat)
     }

@@ -145,6 +145,10 @@ class Participant:
     """The seat that they have asked to share."""
     knows_terms: bool = False
     """Whether they were in the room when the referee stated the terms."""
+    account: str = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.account = jids.bare(self.jid)
 
 
 class Roster(dict[str, Participant]):
@@ -193,13 +197,13 @@ class Roster(dict[str, Participant]):
 
     def same_person(self, player: Participant) -> list[Participant]:
         """The other resources of a human's account. Bots share an account, so they have none."""
-        account = jids.bare(player.jid)
+        account = player.account
         return [
             other
             for other in self.values()
             if other is not player
             and not (player.is_bot or other.is_bot)
-            and jids.bare(other.jid) == account
+            and other.account == account
         ]
 
 
@@ -561,13 +565,13 @@ class Table:
         return is_due or self.terms.is_slow
 
     def seats_reserved_for(self, player: Participant) -> list[str]:
-        return [seat for seat, account in self.reserved.items() if account == jids.bare(player.jid)]
+        return [seat for seat, account in self.reserved.items() if account == player.account]
 
     def seats_of_own_bots(self) -> set[str]:
         """The seats that only the parlor's bots hold, or those of its own factories."""
 
         def is_own(player: Participant) -> bool:
-            is_from_factory = player.is_bot and self.policy.is_own_factory(jids.bare(player.jid))
+            is_from_factory = player.is_bot and self.policy.is_own_factory(player.account)
             return is_from_factory or player.jid in self.bots
 
         return self.players.taken() - {p.seat for p in self.players.values() if not is_own(p)}
