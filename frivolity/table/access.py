@@ -24,10 +24,6 @@ class Access:
         """Whether the next line would be the first that is private."""
         return self.private and not self.has_private_chat
 
-    @property
-    def has_been_private(self) -> bool:
-        return bool(self.admitted)
-
     def guests(self) -> frozenset[str]:
         """All who may come while the table is private."""
         return frozenset({self.creator, *self.admitted}.difference(self.removed))
