@@ -387,6 +387,9 @@ MOST_CALLS = 500
 
 Members = dict[str, Value]
 
+_ANYONE = Participant(PUBLIC)
+"""For whom the public view is made. Only queries are asked in its name."""
+
 
 def _show_views(table: Table) -> None:
     """End an event. A table that nobody has ever watched numbers nothing."""
@@ -408,7 +411,7 @@ def _show_views(table: Table) -> None:
             continue
         audience = (player.seat, table.viewer(player)) if player else (None, None)
         if audience not in made:
-            made[audience] = public | _private(table, player or Participant(PUBLIC))
+            made[audience] = public | _private(table, player or _ANYONE)
         members, change = made[audience], heard.get(jid) or ViewChange({})
         known, now = shown.get(jid, {}), members | stamps
         views.shown[jid] = now
@@ -499,11 +502,10 @@ def _take_calls(table: Table) -> dict[str, ViewChange]:
 
 def _public(table: Table) -> tuple[Members, dict[str, object]]:
     """The members that all share, and what to compare in place of those that count down."""
-    anyone = Participant(PUBLIC)
     _follow_game(table)
     turn, playing, is_setup = turns.public(table), table.playing, table.state is State.SETUP
     turn_stamp, timers_stamp = turns.stamps(table, turn)
-    objection = ask(table, anyone, "objection") if is_setup else {}
+    objection = ask(table, _ANYONE, "objection") if is_setup else {}
     is_anyone_asking = any(each.asking_for for each in table.players.values())
     view = TableView(
         number=0,
@@ -513,7 +515,7 @@ def _public(table: Table) -> tuple[Members, dict[str, object]]:
         moves=Moves([], []),
         clocks=turn["clocks"],
         turn=Turn(**{name: value for name, value in turn.items() if name != "clocks"}),
-        timers=Timers(**turns.get_timers(table, anyone)),
+        timers=Timers(**turns.get_timers(table, _ANYONE)),
         game=table.views.game,
         holders=table.views.holders,
         people=[
