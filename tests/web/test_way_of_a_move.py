@@ -11,7 +11,7 @@ import frivolity
 from tests.wire.guest import until
 
 ROOT = f"{Path(frivolity.__file__).parent}/"
-MOST_FILES = 80
+MOST_FILES = 20
 """Outside the ruleset, from the socket to the answer. It may only go down."""
 
 
