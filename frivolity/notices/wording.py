@@ -9,6 +9,7 @@ from frivolity.store.notices import Kind, Notice
 MOST_ITEMS = 10
 
 SENTENCES: dict[Kind, str] = {
+    "start": "Your tournament game of {game} has begun.",
     "over": "Your game of {game} is over.",
     "turn": "It is your turn in {game}.",
     "secret_turn": "A new turn has begun in {game}, and you may have a move.",

@@ -13,11 +13,13 @@ from twisted.python.failure import Failure
 from frivolity.game.ruleset import load_ruleset
 from frivolity.notices.occasions import notices_of, unaware_of_end
 from frivolity.parlor import listing
+from frivolity.protocol.table_spec import TOURNAMENT
 from frivolity.protocol.values import Value, w3c
 from frivolity.runtime import scheduling
 from frivolity.runtime.scheduling import Alarm
 from frivolity.store.database import StoreError
 from frivolity.store.notices import Notice
+from frivolity.store.outbox import TOURNAMENT_RESULTS, Item
 from frivolity.store.seats import SeatRow
 from frivolity.store.tables import Store, TableRow, dump
 from frivolity.store.transactions import Transactions
@@ -143,6 +145,8 @@ class StoredTable:
         store.end_game(game.game_id, changes.date, game.recorded, record)
         if game.recorded and changes.has_bookkeeper:
             store.post(game.game_id)
+        if (origin := record.get("origin")) and origin["kind"] == TOURNAMENT:
+            store.outbox.post(Item(TOURNAMENT_RESULTS, "ended", game.game_id, origin["id"]))
 
 
 # One commit for all.

@@ -174,13 +174,28 @@ class Parlor(GameService[ParlorSettings]):
 
     @rpc("frivolity.create_table")
     async def create_table(self, caller: str, struct: dict[str, Value]) -> Value:
-        if caller != self._publisher.site and jids.bare(caller) not in self.settings.admins:
-            raise Fault.of("site_and_admins_only")
+        self._require_site_or_admin(caller)
         try:
             spec = msgspec.convert(struct, TableSpec)
         except msgspec.ValidationError as error:
             raise Fault.of("spec_malformed", why=str(error)) from None
         return msgspec.to_builtins(await self._create(spec, caller))
+
+    @rpc("frivolity.close_table")
+    async def close_table(self, caller: str, key: str) -> None:
+        """It ends any game there. A key with no open table is no fault."""
+        self._require_site_or_admin(caller)
+        try:
+            if not (row := await self._find_key(key)) or row.is_closed:
+                return
+            await self._lookup.open_table("", row.table_id)
+        except StoreError as error:
+            raise Fault.of("store_failed", error=str(error)) from None
+        runner = self.referees[row.table_id].runner
+        runner.happen(events.Closed("admin"))
+        await self._commits.flush(runner)
+        if not runner.table.closed:
+            raise Fault.of("not_stored")
 
     @rpc("frivolity.get_lobby")
     async def get_lobby(self, caller: str) -> Value:
@@ -241,6 +256,10 @@ class Parlor(GameService[ParlorSettings]):
         for referee in self.referees.values():
             referee.room.say(text)
         return f"announced at {len(self.referees)} table(s)"
+
+    def _require_site_or_admin(self, caller: str) -> None:
+        if caller != self._publisher.site and jids.bare(caller) not in self.settings.admins:
+            raise Fault.of("site_and_admins_only")
 
     async def _create(self, spec: TableSpec, caller: str) -> Created:
         """A table with a key outlasts trouble with its room, since its maker can ask again."""

@@ -8,6 +8,9 @@ from msgspec import Meta, field
 from frivolity.protocol.messages import Message, Request
 from frivolity.protocol.values import Value
 
+TOURNAMENT = "tournament"
+"""The kind of origin whose games' endings go into the outbox."""
+
 Name = Annotated[str, Meta(min_length=1, max_length=200)]
 
 

@@ -17,6 +17,7 @@ def erase_member(store: Store, account: str, stand_in: str) -> None:
             if (reworded := reword(words)) != words:
                 store.seats.reword(table_id, number, reworded)
         store.moderation.reword_about(account, reword)
+        store.tournaments.erase_chat(account, reword)
     people.keep(Person(account, Kind.DELETED))
     people.set_name_keys(account, None)
     people.set_password_hash(account, None)

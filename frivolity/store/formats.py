@@ -94,5 +94,41 @@ MIGRATIONS: list[Migration] = [
     ) WITHOUT ROWID;
     CREATE INDEX table_quotas_by_name ON table_quotas (name)
     """,
+        """
+    ALTER TABLE people ADD COLUMN is_organiser INTEGER NOT NULL DEFAULT 0;
+    CREATE TABLE tournaments (
+        id TEXT PRIMARY KEY,
+        organiser TEXT NOT NULL,
+        state TEXT NOT NULL,
+        time REAL NOT NULL,     -- Unix time
+        players INTEGER NOT NULL,
+        journal_length INTEGER NOT NULL,
+        plan TEXT NOT NULL      -- JSON
+    );
+    CREATE INDEX open_tournaments ON tournaments (time)
+        WHERE state NOT IN ('finished', 'cancelled');
+    CREATE TABLE tournament_journal (
+        tournament TEXT NOT NULL,
+        number INTEGER NOT NULL,
+        entry TEXT NOT NULL,    -- JSON
+        PRIMARY KEY (tournament, number)
+    );
+    CREATE TABLE tournament_places (
+        account TEXT NOT NULL,
+        tournament TEXT NOT NULL,
+        rank INTEGER NOT NULL,
+        points REAL NOT NULL,
+        PRIMARY KEY (account, tournament)
+    ) WITHOUT ROWID;
+    CREATE INDEX tournament_places_by_tournament ON tournament_places (tournament);
+    CREATE TABLE tournament_chat (
+        id INTEGER PRIMARY KEY,
+        tournament TEXT NOT NULL,
+        time REAL NOT NULL,
+        account TEXT NOT NULL,
+        words TEXT NOT NULL
+    );
+    CREATE INDEX tournament_chat_in_order ON tournament_chat (tournament, id)
+    """,
     ),
 ]

@@ -8,12 +8,12 @@ from frivolity.store.sql import Connection, upsert
 
 Medium = Literal["xmpp", "email", "webhook", "new_email"]
 """`new_email` is an address that has yet to be confirmed. It is never on."""
-Kind = Literal["turn", "secret_turn", "time", "challenge", "over", "webhook_off"]
+Kind = Literal["turn", "secret_turn", "time", "challenge", "start", "over", "webhook_off"]
 
 NOTICES, REVIEWS = "notices", "notice reviews"
 """The signals that one has been queued."""
 
-_EVENTS = ("over", "webhook_off")
+_EVENTS = ("start", "over", "webhook_off")
 """The kinds that no later commit of a table queues again."""
 _KEY = "table_id, account, kind, medium"
 _OTHERS = "occasion, hidden, due, expires, parlor, attempts"
@@ -133,7 +133,7 @@ class NoticeRows:
     # The outbox.
 
     def replace(self, parlor: str, table_id: str, notices: Sequence[Notice]) -> None:
-        """These are all that hold for the table now. Only news of a game's end outlasts them."""
+        """These are all that hold for the table now. News of its start and end outlasts them."""
         query = "SELECT account, kind, medium, occasion FROM notices WHERE table_id = ?"
         held = {row[:3]: row[3] for row in self._run(query, (table_id,)).fetchall()}
         for notice, medium in self._wanted(notices):
@@ -143,7 +143,8 @@ class NoticeRows:
             query = "UPDATE notices SET hidden = 1 WHERE table_id = ? AND hidden = 0"
             self._run(query, (table_id,))
         for key in held:
-            self._run(f"DELETE FROM notices WHERE {_SAME} AND kind <> 'over'", (table_id, *key))
+            if key[1] not in _EVENTS:
+                self._run(f"DELETE FROM notices WHERE {_SAME}", (table_id, *key))
 
     def add(self, parlor: str, notices: Sequence[Notice]) -> None:
         """Those that are neither queued nor remembered as sent."""

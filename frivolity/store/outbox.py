@@ -7,6 +7,10 @@ from frivolity.store.sql import Connection
 
 CORRECTIONS = "corrections"
 """The queue of what the site tells the bookkeeper. Each parlor's records have its bare JID."""
+TOURNAMENT_RESULTS = "tournament results"
+"""The queue of tournaments' games that have ended, each with the id of its origin."""
+TOURNAMENT_TABLES = "tournament tables"
+"""The queue of tables that a tournament wants closed."""
 
 _COLUMNS = "queue, kind, subject, detail"
 

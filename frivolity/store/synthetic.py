@@ -25,7 +25,7 @@ def fill(folder: Path, members: int, games: int, domain: str, parlor: str, rules
     with closing(open_file(folder)) as database:
         database.execute(
             f"{everyone} INSERT INTO people SELECT printf(:address, n), 'member', 'Player ' || n,"
-            " 1.7e9, 0, 0, 0, 'player ' || n, 'player' || n, NULL, n FROM numbers",
+            " 1.7e9, 0, 0, 0, 'player ' || n, 'player' || n, NULL, n, 0 FROM numbers",
             values,
         )
     statements = [

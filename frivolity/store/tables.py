@@ -25,6 +25,7 @@ from frivolity.store.records import Records
 from frivolity.store.seats import Seats
 from frivolity.store.separate_files import put_aside
 from frivolity.store.sql import Connection
+from frivolity.store.tournaments import Tournaments
 
 FILE = "tables.sqlite"
 
@@ -91,6 +92,7 @@ class Store:
         self.moderation = Moderation(database)
         self.guests = GuestNames(database)
         self.records = Records(database)
+        self.tournaments = Tournaments(database, self.signals.add)
 
     @staticmethod
     def open(folder: Path) -> "Store":
