@@ -1,11 +1,16 @@
 """Opening a table: for anyone, or for certain people, by a challenge or an invitation."""
 
 import secrets
+from contextlib import suppress
 from dataclasses import dataclass, field
 from hashlib import blake2s
 from itertools import islice
+from typing import Annotated, Literal
+
+from msgspec import Meta
 
 from frivolity.protocol import jids
+from frivolity.protocol.listings import TableDetails
 from frivolity.protocol.messages import MAX_LINE, Event, Message, Page, Request
 from frivolity.protocol.problems import Problem
 from frivolity.protocol.table_spec import NamedSeat, TableSpec
@@ -27,9 +32,14 @@ class AtParlor(Request):
     parlor: str
 
 
-class Challenge(AtParlor):
-    who: str
+class NewChallenge(AtParlor):
+    who: str | Annotated[list[str], Meta(min_length=1, max_length=100)]
+    """Each opponent's name or address."""
     terms: dict[str, Value]
+    seat: str = ""
+    """The challenger's. Seats that are not asked for are drawn by lot."""
+    options: dict[str, Value] = {}
+    visibility: Literal["listed", "hidden", "private"] = "listed"
 
 
 class Invite(AtTable):
@@ -59,32 +69,57 @@ class Challenges(Feature):
         return await self.open_table(caller, request.parlor, TableSpec())
 
     @operation(Who.SPEAKER, Rate.CHAT)
-    async def challenge(self, caller: Caller, request: Challenge) -> str:
-        """Answers with the id of a new table, at which a seat is kept for them."""
+    async def challenge(self, caller: Caller, request: NewChallenge) -> str:
+        """Answers with the id of a new table, at which a seat is kept for each of them."""
         people, terms = self._people, Terms.parse(request.terms)
-        account = await self._addressee(caller, request.who)
-        if not (self._visitors.here(account) or (terms.is_slow and people.person(account).joined)):
-            raise Problem("challenged_is_away", {"name": people.name(account)})
-        if request.terms.get("rated") and any(map(people.is_guest, (account, caller.account))):
-            raise Problem("guest_unrated")
-        seats = [NamedSeat(caller.account, agreed=True), NamedSeat(account)]
-        spec = TableSpec.fresh("challenge", seats=seats, has_open_seats=True, terms=terms.dump())
-        table = await self.open_table(caller, request.parlor, spec)
         game = await self._parlors.describe(request.parlor)
-        for each in self._visitors.here(account):
-            each.tell_invitation(caller.account, table, game["name"], terms=terms.dump())
+        names = [request.who] if isinstance(request.who, str) else request.who
+        if len(names) >= len(game["seats"]):
+            raise Problem("too_many_opponents", {"most": len(game["seats"]) - 1})
+        accounts = [await self._addressee(caller, each) for each in names]
+        for account in accounts:
+            if not (self._visitors.here(account) or people.person(account).joined):
+                raise Problem("challenged_is_away", {"name": people.name(account)})
+        if terms.rated and any(map(people.is_guest, (*accounts, caller.account))):
+            raise Problem("guest_unrated")
+        seats = [NamedSeat(caller.account, request.seat, True), *map(NamedSeat, accounts)]
+        fewest = self._parlors.offers()[request.parlor]["fewest_players"]
+        spec = TableSpec.fresh(
+            "challenge",
+            seats=secrets.SystemRandom().sample(seats, len(seats)),
+            has_open_seats=len(accounts) + 1 < fewest,
+            terms=terms.dump(),
+            options=request.options,
+            visibility=request.visibility,
+        )
+        table = await self.open_table(caller, request.parlor, spec)
+        for account in accounts:
+            for each in self._visitors.here(account):
+                each.tell_invitation(caller.account, table, game["name"], terms=terms.dump())
         return table
 
-    @operation(Who.VISITOR, Rate.REQUEST)
-    async def decline_challenge(self, caller: Caller, request: AtTable) -> None:
+    @operation(Who.VISITOR, Rate.LOOKUP)
+    async def accept_challenge(self, caller: Caller, request: AtTable) -> None:
+        """The last to accept starts the game, though none of its players has the table open."""
+        if (await self._answer(caller, request.table, agreed=True))["slow"]:
+            return
         me = self._visitors.of(caller)
-        if not (table := await self._parlors.table(me, request.table)):
-            raise Problem("table_closed")
-        parlor = self._parlors.jid_of(jids.bare(table["referee"]))
-        await me.ask(parlor, "frivolity.answer_seat", request.table, False)
+        async with self._tables.at_table(me, request.table) as session:
+            reserved = list(session.view.reserved.values()) if session.view else []
+        for account in filter(self._people.is_site_address, reserved):
+            with suppress(Problem):
+                await self._tables.own_session(Caller(account), request.table)
+
+    @operation(Who.VISITOR, Rate.LOOKUP)
+    async def decline_challenge(self, caller: Caller, request: AtTable) -> None:
+        table = await self._answer(caller, request.table, agreed=False)
         for account in {*map(jids.bare, table["people"])} - {caller.account}:
             for each in self._visitors.here(account):
                 each.tell(Declined(self._people.marked_name(caller.account)))
+
+    @operation(Who.VISITOR, Rate.LOOKUP)
+    async def withdraw_challenge(self, caller: Caller, request: AtTable) -> None:
+        await self._answer(caller, request.table, agreed=False)
 
     @operation(Who.VISITOR, Rate.REQUEST)
     def invitable(self, caller: Caller, request: Request) -> Page[Named]:
@@ -119,6 +154,15 @@ class Challenges(Feature):
             hidden = blake2s(key.encode(), key=self._salt).hexdigest()
             spec.quotas[hidden] = share * self._tables_per_address
         return await self._parlors.new_table(parlor, spec)
+
+    async def _answer(self, caller: Caller, table_id: str, agreed: bool) -> TableDetails:
+        me = self._visitors.of(caller)
+        with me.kept():
+            if not (table := await self._parlors.table(me, table_id)):
+                raise Problem("table_closed")
+            parlor = self._parlors.jid_of(jids.bare(table["referee"]))
+            await me.ask(parlor, "frivolity.answer_seat", table_id, agreed)
+        return table
 
     async def _addressee(self, caller: Caller, who: str) -> str:
         people, person = self._people, await self._people.find(who)

@@ -50,11 +50,10 @@ async def arrive(table, *tabs):
 
 
 async def win(site, winner, loser, is_hidden=False):
-    table = await winner.ok("challenge", parlor=site.parlor, who=loser.me["name"], terms=RATED)
-    if is_hidden:
-        await winner.join(table)
-        await winner.ok("call", method="volity.show_table", args=[False])
-    await start(table, winner, loser)
+    wishes = {"terms": RATED, "seat": "x", "visibility": "hidden" if is_hidden else "listed"}
+    table = await winner.ok("challenge", parlor=site.parlor, who=loser.me["name"], **wishes)
+    await loser.ok("accept_challenge", table=table)
+    await arrive(table, winner, loser)
     for tab, cell in zip([winner, loser] * 3, [0, 3, 1, 4, 2], strict=False):
         await tab.ok("call", method="game.mark", args=[cell])
 
@@ -94,13 +93,13 @@ async def test_challenges(website):
     ann, bob, away = [await site.joined(name) for name in ("Ann", "Bob", "Away")]
     away.sendClose()
     await eventually(ann, lambda profile: not profile["is_here"], "player", who="Away")
-    for who, reason in ("Away", "not on the site"), ("Nobody", "No member"), ("ann", "That is you"):
+    for who, reason in ("Nobody", "No member"), ("ann", "That is you"):
         assert reason in await ann.error("challenge", parlor=site.parlor, who=who, terms=LIVE)
     guest = await site.tab()
     assert "guest" in await guest.error("challenge", parlor=site.parlor, who="Bob", terms=RATED)
     assert await ann.ok("challenge", parlor=site.parlor, who="Away", terms={"per_move": 86400})
 
-    table = await ann.ok("challenge", parlor=site.parlor, who="bob", terms=RATED)
+    table = await ann.ok("challenge", parlor=site.parlor, who="bob", terms=RATED, seat="x")
     await until(lambda: any(each.get("terms") == RATED for each in bob.messages))
     await ann.join(table)
     assert ann.latest("table")["reserved"] == {"x": ann.me["account"], "o": bob.me["account"]}

@@ -85,7 +85,7 @@ async def get_ready_once_known_as_a_member(tab):
 async def test_a_rated_game_on_another_host_is_in_the_sites_books(hosts):
     site = await hosts(REMOTE)
     ann, bob = await site.joined("Ann"), await site.joined("Bob")
-    table = await ann.ok("challenge", parlor=FAR, who="Bob", terms=RATED)
+    table = await ann.ok("challenge", parlor=FAR, who="Bob", terms=RATED, seat="x")
     for tab in (ann, bob):
         await tab.join(table)
         await tab.ok("call", method="volity.sit", args=[tab.me["jid"]])

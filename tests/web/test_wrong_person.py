@@ -14,7 +14,8 @@ OTHER = "someone@localhost"
 MAY_CALL = {
     Who.ANYONE: "look_away watch_lobby games rules forgot_password confirm_email unsubscribe"
     " sign_up sign_in sign_out reset_password",
-    Who.VISITOR: "block blocked decline_challenge dismiss_result find_players games_at_stake"
+    Who.VISITOR: "accept_challenge withdraw_challenge"
+    " block blocked decline_challenge dismiss_result find_players games_at_stake"
     " games_of invitable ladder last_game leave_table my_data my_games new_table player"
     " rating_history ratings recent_games replay seek stop_seeking sought watch_table"
     " add_bot bots call move report resign table",
@@ -90,15 +91,15 @@ async def test_requests(website):
 async def test_a_member_cannot_end_or_read_the_games_of_others(website):
     site = await website(has_books=True)
     ann, bob, eve = [await site.joined(name) for name in ("Ann", "Bob", "Eve")]
-    table = await ann.ok("challenge", parlor=site.parlor, who="Bob", terms={"per_move": 86400})
-    await ann.join(table)
-    await ann.ok("call", method="volity.show_table", args=[False])
+    wishes = {"terms": {"per_move": 86400}, "seat": "x", "visibility": "hidden"}
+    table = await ann.ok("challenge", parlor=site.parlor, who="Bob", **wishes)
 
     async def try_to_end_it():
         for how in ("resign", "discard"):
             assert "ok" not in await eve.ask("leave_table", table=table, how=how)
         await eve.ask("leave_table", table=table, how="stand")
-        await eve.ask("decline_challenge", table=table)
+        for answer in ("accept", "decline", "withdraw"):
+            assert "ok" not in await eve.ask(f"{answer}_challenge", table=table)
         assert await eve.items("my_games") == []
         return [(x["state"], x["challenged"]) for x in await bob.items("my_games")]
 

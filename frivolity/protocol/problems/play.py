@@ -39,8 +39,9 @@ CATALOGUE: Catalogue = {
         "too_many_open_tables": "{most} tables that were opened from your address are still open.",
         "game_has_begun": "The game has begun.",
         "seeking_elsewhere": "You are looking in another tab.",
+        "too_many_opponents": "This game has seats for at most {most} besides you.",
         "challenged_is_away": (
-            "{name} is not on the site just now. A slow game can wait for a member."
+            "{name} is not on the site just now, and only a member can be challenged while away."
         ),
         "invited_is_away": "{name} is not on the site just now. Send them the link instead.",
         "invited_is_here": "{name} is at this table already.",
