@@ -3,11 +3,13 @@
 from itertools import islice
 
 import msgspec
+from twisted.internet.defer import Deferred
 
 from frivolity.config.parlor import ParlorSettings
 from frivolity.game.ruleset import Ruleset, load_ruleset
 from frivolity.parlor import listing
 from frivolity.parlor.context import ParlorContext
+from frivolity.parlor.referee import Referee
 from frivolity.parlor.referees import Referees
 from frivolity.parlor.replays import brief
 from frivolity.protocol import jids
@@ -137,10 +139,11 @@ class Lookup:
         if len(states) > len(live):
             stored = await self._store.read(lambda store: store.seats.of(account, parlor, most))
             rows = [row for row in stored if row.table_id not in live]
-        for table_id, referee in live.items():
-            await self._context.commits.flush(referee.runner)
+        # All are asked at once: one after another, each could wait for two more commits.
+        asked = {key: Deferred.fromCoroutine(self._rows_of(each)) for key, each in live.items()}
+        for table_id, seats in asked.items():
             del states[table_id]
-            for row in listing.rows_of(referee.facts, referee.table, referee.runner.epoch):
+            for row in await seats:
                 if row.account == account:
                     rows.append(row)
                     states[table_id] = row.state
@@ -153,6 +156,10 @@ class Lookup:
             len(states),
             sum(state != State.SETUP for state in states.values()),
         )
+
+    async def _rows_of(self, referee: Referee) -> list[SeatRow]:
+        await self._context.commits.flush(referee.runner)
+        return listing.rows_of(referee.facts, referee.table, referee.runner.epoch)
 
     def _not_found(self, table_id: str) -> Fault:
         if table_id in self._tables.unloadable:

@@ -80,8 +80,10 @@ def test_nothing_shows_a_change_that_is_not_on_the_disk_yet(rig):
     assert listed["state"] == info[0][1]["state"] == mine[0][1][0]["state"] == "suspended"
 
 
-def test_a_table_that_never_rests_starves_no_other_and_no_reader(rig):
-    r, (restless, other) = tables(rig, 2)
+@pytest.mark.parametrize("is_last", [False, True])
+def test_a_table_that_never_rests_starves_no_other_and_no_reader(rig, is_last):
+    r, referees = tables(rig, 2)
+    restless, other = sorted(referees, reverse=is_last)
     languages = iter(["de", "fr"] * 50)
 
     def change():

@@ -86,8 +86,20 @@ def send(net, *players, by=None, **members):
     return (by or net.referee).call(net.jid, "volity.record_game", game)
 
 
+def read(net, work):
+    return net.books._store.read(lambda store: work(store.records))
+
+
+def write(net, work):
+    return net.books._store.run(lambda store: work(store.records))
+
+
 def stored(net):
-    return list(net.books._store._store.records.search())
+    return read(net, lambda records: list(records.search()))
+
+
+def open_record(net, referee):
+    return read(net, lambda records: records.open_record(referee))
 
 
 async def fails(code, call):
@@ -121,7 +133,7 @@ async def test_a_long_resource_does_not_keep_a_player_out_of_the_record(world, n
 @ensureDeferred
 async def test_a_refused_game_leaves_the_open_record_as_it_was(net, monkeypatch):
     await prepare(net, True, net.ann, net.bob)
-    before = net.books._store._store.records.open_record(net.referee.jid)
+    before = await open_record(net, net.referee.jid)
     for consent, reason in [
         (Bare(False), "players_not_authorized"),
         (Fault(607, "who are you?"), "players_not_responding"),
@@ -131,7 +143,7 @@ async def test_a_refused_game_leaves_the_open_record_as_it_was(net, monkeypatch)
         net.cy.consent = consent
         for is_new in (True, False):
             assert await prepare(net, is_new, net.cy) == [reason, [net.cy.jid]]
-    assert net.books._store._store.records.open_record(net.referee.jid) == before
+    assert await open_record(net, net.referee.jid) == before
 
 
 @ensureDeferred
@@ -145,7 +157,7 @@ async def test_forged_and_malformed_records_are_refused(net):
     for caller, referee in [(ann, ann), (ann, net.referee), (net.parlor, ann)]:
         await fails(607, caller.call(net.jid, "volity.prepare_game", referee.jid, True, [bob.jid]))
     await fails(606, prepare(net, True))
-    assert not (stored(net) or bob.calls or await ask(net, "frivolity.get_ladders", GAME))
+    assert not (await stored(net) or bob.calls or await ask(net, "frivolity.get_ladders", GAME))
 
 
 @ensureDeferred
@@ -154,7 +166,7 @@ async def test_a_slow_games_record_is_not_checked_against_an_earlier_games_playe
     members = {"game_id": "1", "start_time": later, "end_time": later, "terms": {"per_move": 60}}
     await prepare(net, True, net.ann, net.bob)
     assert await send(net, net.ann, net.cy, **members) is True
-    assert len(stored(net)) == 1
+    assert len(await stored(net)) == 1
 
 
 @ensureDeferred
@@ -167,7 +179,7 @@ async def test_a_record_with_an_unverified_player_is_refused(net):
             [bare(net.cy.jid)],
         ]
         assert await prepare(net, False, net.ann) == ["game_record_missing"]
-    assert not stored(net)
+    assert not await stored(net)
 
     await prepare(net, True, net.ann)
     assert await send(net, net.ann, net.parlor) is True
@@ -180,7 +192,7 @@ async def test_a_late_record_is_known_by_its_time_or_by_its_referee(net):
     net.referee.state = "active"
     assert await send(net, net.ann, net.cy, game_id="2", end_time="2100-01-01T00:00:00Z") is True
     assert await prepare(net, False, net.ann, net.bob) is True
-    assert len(stored(net)) == 2
+    assert len(await stored(net)) == 2
 
 
 @ensureDeferred
@@ -189,7 +201,7 @@ async def test_a_game_id_counts_once_for_each_parlor(world, net):
     await reconfigure(world, net, hidden_parlors=[other.jid])
     for sender in (net.referee, net.referee, net.parlor, other):
         assert await send(net, net.ann, net.bob, by=sender, parlor=bare(sender.jid), game_id="1")
-    assert [each["parlor"] for each in stored(net)] == [bare(other.jid), bare(net.parlor.jid)]
+    assert [each["parlor"] for each in await stored(net)] == [bare(other.jid), bare(net.parlor.jid)]
     (ladder,) = await ask(net, "frivolity.get_ladders", GAME)
     assert [each["games"] for each in ladder["entries"]] == [2, 2]
     assert await ask(net, "frivolity.get_recent_games", RPS) == []
@@ -215,24 +227,29 @@ async def test_a_hidden_parlor_is_named_only_to_those_who_played_there(world, ne
 
 @ensureDeferred
 async def test_a_failing_disk_is_608_and_costs_no_record(net):
+    async def set_read_only(value):
+        writer = net.books._store
+        await until(lambda: not writer._commit)
+        writer._database.execute(f"PRAGMA query_only = {value}")
+
     await prepare(net, True, net.ann, net.bob)
-    net.books._store._store.records._run("PRAGMA query_only = ON")
+    await set_read_only("ON")
     await fails(608, prepare(net, False, net.ann, net.cy))
     await fails(608, send(net, net.ann, net.cy))
-    net.books._store._store.records._run("PRAGMA query_only = OFF")
+    await set_read_only("OFF")
     assert await send(net, net.ann, net.cy) is True
 
 
 @ensureDeferred
 async def test_stale_open_records_are_dropped_only_if_asked(world, net):
     await prepare(net, True, net.ann)
-    records, stale = net.books._store._store.records, f"{bare(net.parlor.jid)}/stale"
-    records.keep_open(stale, records.open_record(net.referee.jid), now=0)
+    kept, stale = await open_record(net, net.referee.jid), f"{bare(net.parlor.jid)}/stale"
+    await write(net, lambda records: records.keep_open(stale, kept, now=0))
     await prepare(net, False, net.ann)
-    assert records.open_record(stale)
+    assert await open_record(net, stale)
     await reconfigure(world, net, keep_open_records=86400)
     await prepare(net, False, net.ann)
-    assert records.open_record(net.referee.jid) and not records.open_record(stale)
+    assert await open_record(net, net.referee.jid) and not await open_record(net, stale)
 
 
 @ensureDeferred
