@@ -11,6 +11,7 @@ from unicodedata import ucd_3_2_0
 
 MAX_PART_BYTES = 1023
 MAX_NICKNAME = 64
+BOT_MEMBER_PREFIX = "guest-bot-"
 
 _LONGEST = 3 * MAX_PART_BYTES + 2
 _PART = r"[^\s\x00-\x1f\x7f\"&'/:<>@]{1,1023}"
@@ -39,6 +40,11 @@ def resource(jid: str) -> str:
 
 def local(jid: str) -> str:
     return bare(jid).rpartition("@")[0]
+
+
+def is_bot_member(jid: str) -> bool:
+    """Whether a site's member is a program. The address says so, so that every host can tell."""
+    return jid.startswith(BOT_MEMBER_PREFIX)
 
 
 def table_id(room: str) -> str:

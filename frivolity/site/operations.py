@@ -5,8 +5,8 @@ import math
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from enum import Enum, auto
-from typing import Any, NamedTuple, TypeVar, get_type_hints
+from enum import Enum, StrEnum, auto
+from typing import Any, NamedTuple, TypeVar, get_args, get_origin, get_type_hints
 
 import msgspec
 from twisted.internet.interfaces import IReactorTime
@@ -14,7 +14,7 @@ from twisted.logger import Logger
 
 from frivolity.config.web import WebSettings
 from frivolity.protocol.errors import Fault, Refusal, Unavailable
-from frivolity.protocol.messages import Request
+from frivolity.protocol.messages import Page, Request
 from frivolity.protocol.problems import Problem
 from frivolity.protocol.values import Unencodable, sendable
 from frivolity.runtime.limits import RateLimit
@@ -137,6 +137,18 @@ class Who(Enum):
     """An account under `admins`, or the command."""
 
 
+class Scope(StrEnum):
+    """What a token may be used for. It never gives more than its member may do."""
+
+    READ = "read"
+    PLAY = "play"
+    ORGANISE = "organise"
+    MODERATE = "moderate"
+
+
+_SCOPES = {Who.MODERATOR: Scope.MODERATE, Who.OPERATOR: Scope.MODERATE}
+
+
 @dataclass(frozen=True, slots=True)
 class Caller:
     """Who asks, as a door has found out."""
@@ -151,6 +163,8 @@ class Caller:
     has_been: Callable[[str], bool] = lambda account: False
     """Whether their browser has ever signed in as that account."""
     is_command: bool = False
+    scopes: frozenset[str] | None = None
+    """Of their API token, if they call with one."""
 
     @property
     def listener(self) -> Connection:
@@ -165,13 +179,22 @@ class Operation(NamedTuple):
     rate: Rate
     request: type[Request]
     result: Any
+    scope: Scope | None
+    """That a token needs. With none, no token will do."""
+    streams: Any
+    """The type of each line, if the answer is a stream."""
 
 
-def operation(who: Who, rate: Rate) -> Callable[[Method], Method]:
-    """Declare a feature's `name(caller, request)`. Its annotations are its types at every door."""
+def operation(
+    who: Who, rate: Rate, *, reads: bool = False, by_token: bool = True, streams: Any = None
+) -> Callable[[Method], Method]:
+    """Declare a feature's `name(caller, request)`. Its annotations are its types at every door.
+
+    One that `reads` changes nothing, which goes without saying for a `Page` or a stream.
+    """
 
     def declare(method: Method) -> Method:
-        method.__dict__["operation"] = who, rate
+        method.__dict__["operation"] = who, rate, reads, by_token, streams
         return method
 
     return declare
@@ -186,10 +209,7 @@ class Operations:
             for name, method in vars(type(feature)).items():
                 if hasattr(method, "operation"):
                     assert name not in self.by_name, f"two operations are called {name}"
-                    types, (who, rate) = get_type_hints(method), method.operation
-                    self.by_name[name] = Operation(
-                        getattr(feature, name), who, rate, types["request"], types["return"]
-                    )
+                    self.by_name[name] = _declared(getattr(feature, name))
 
     async def call(self, name: str, caller: Caller, fields: object) -> Any:
         """`fields` are the request's, as JSON gives them. It raises nothing but `Problem`."""
@@ -215,6 +235,10 @@ class Operations:
         people, account, who = self._people, caller.account, declared.who
         if caller.is_command:
             return
+        if caller.scopes is not None and declared.scope not in caller.scopes:
+            if not declared.scope:
+                raise Problem("unknown_operation")
+            raise Problem("scope_needed", {"scope": declared.scope.value})
         if who is not Who.ANYONE and not account:
             raise Problem("sign_in_first")
         if who is not Who.ANYONE and people.bans.has(account):
@@ -231,6 +255,15 @@ class Operations:
             self._limits.spend_on_line(account)
         if declared.rate is not Rate.REQUEST:
             self._limits.spend(declared.rate, caller.address)
+
+
+def _declared(run: Any) -> Operation:
+    types, (who, rate, reads, by_token, streams) = get_type_hints(run), run.operation
+    result = types["return"]
+    kinds = (get_origin(each) or each for each in (result, *get_args(result)))
+    is_list = any(isinstance(each, type) and issubclass(each, Page) for each in kinds)
+    scope = _SCOPES.get(who) or (Scope.READ if reads or is_list or streams else Scope.PLAY)
+    return Operation(run, who, rate, types["request"], result, scope if by_token else None, streams)
 
 
 def problem_of(error: Refusal | Fault) -> Problem:

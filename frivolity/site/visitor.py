@@ -100,6 +100,11 @@ class Visitor(Player):
         if session := self.sessions().get(table["id"]):
             return session
         if len(self.visits) >= MOST_TABLES:
+            for each in self.sessions().values():
+                view = each.view
+                if view and view.game and view.game.ending and not (each.tabs or view.reserved):
+                    each.end()
+        if len(self.visits) >= MOST_TABLES:
             raise Problem("at_too_many_tables", {"most": MOST_TABLES})
         needs, people = self._needs, self._needs.people
         if people.is_guest(self.jid):

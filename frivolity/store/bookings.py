@@ -13,6 +13,17 @@ class KeyRow(NamedTuple):
     missing: list[str]
 
 
+def is_played_out(table_id: str) -> str:
+    """A condition on a column: the table was made for a game, which is over. No limit counts it."""
+    return (
+        f"(EXISTS (SELECT 1 FROM table_keys AS k WHERE k.table_id = {table_id})"
+        f" AND EXISTS (SELECT 1 FROM games AS g WHERE g.table_id = {table_id}"
+        " AND g.ended IS NOT NULL)"
+        f" AND NOT EXISTS (SELECT 1 FROM seats AS s WHERE s.table_id = {table_id}"
+        " AND (s.state <> 'setup' OR s.challenged = 1)))"
+    )
+
+
 class Bookings:
     def __init__(self, database: Connection) -> None:
         self._database = database
@@ -32,6 +43,7 @@ class Bookings:
 
     def open_under(self, quota: str) -> int:
         query = "SELECT count(*) FROM table_quotas WHERE name = ?"
+        query += f" AND NOT {is_played_out('table_quotas.table_id')}"
         return int(self._run(query, (quota,)).fetchone()[0])
 
     def note_closed(self, table_id: str, now: float, missing: Sequence[str]) -> None:

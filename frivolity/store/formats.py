@@ -130,5 +130,21 @@ MIGRATIONS: list[Migration] = [
     );
     CREATE INDEX tournament_chat_in_order ON tournament_chat (tournament, id)
     """,
+        """
+    CREATE TABLE tokens (
+        id TEXT PRIMARY KEY,
+        account TEXT NOT NULL,
+        label TEXT NOT NULL,
+        scopes TEXT NOT NULL,   -- with spaces between
+        made REAL NOT NULL,     -- Unix time
+        token_hash TEXT NOT NULL UNIQUE
+    ) WITHOUT ROWID;
+    CREATE INDEX tokens_by_account ON tokens (account);
+    CREATE TABLE bot_owners (   -- a bot member that is not here is the operator's
+        bot TEXT PRIMARY KEY,
+        owner TEXT NOT NULL
+    ) WITHOUT ROWID;
+    CREATE INDEX bot_owners_by_owner ON bot_owners (owner)
+    """,
     ),
 ]

@@ -83,7 +83,7 @@ class People:
         self._run(upsert("people", "account", _DETAILS), values)
         if kind == Kind.DELETED:
             mark_erased(self._database, "people")
-        self._mark_changed(account)
+        self.mark_changed(account)
 
     def set_name_keys(self, account: str, keys: NameKeys | None) -> None:
         query = "UPDATE people SET folded_name = ?, skeleton = ? WHERE account = ?"
@@ -93,19 +93,19 @@ class People:
         row = self._run("SELECT password_hash FROM people WHERE account = ?", (account,)).fetchone()
         return (row and row[0]) or ""
 
-    def set_password_hash(self, account: str, hashed: str | None) -> None:
+    def set_password_hash(self, account: str, password_hash: str | None) -> None:
         """This ends the member's sessions, and any link to reset the password."""
-        self._run("UPDATE people SET password_hash = ? WHERE account = ?", (hashed, account))
+        self._run("UPDATE people SET password_hash = ? WHERE account = ?", (password_hash, account))
         self._run("DELETE FROM sessions WHERE account = ?", (account,))
         self.drop_reset_links(account)
-        self._mark_changed(account)
+        self.mark_changed(account)
 
     # Sessions and links. Only a token's hash is stored, so a copy of the file signs nobody in.
 
     def start_session(self, account: str, now: float) -> str:
         """Returns its token. Beyond `MOST_SESSIONS`, those that expire first are ended."""
         token, expires = secrets.token_urlsafe(32), now + SESSION_SECONDS
-        self._run("INSERT INTO sessions VALUES (?, ?, ?)", (_hashed(token), account, expires))
+        self._run("INSERT INTO sessions VALUES (?, ?, ?)", (hashed(token), account, expires))
         kept = "SELECT token_hash FROM sessions WHERE account = ? ORDER BY expires DESC LIMIT ?"
         query = f"DELETE FROM sessions WHERE account = ? AND token_hash NOT IN ({kept})"
         self._run(query, (account, account, MOST_SESSIONS))
@@ -114,32 +114,32 @@ class People:
     def find_session(self, token: str, now: float) -> tuple[str, bool]:
         """Its account, or nothing if it has ended, and whether it is time to extend it."""
         query = "SELECT account, expires FROM sessions WHERE token_hash = ? AND expires > ?"
-        row = self._run(query, (_hashed(token), now)).fetchone()
+        row = self._run(query, (hashed(token), now)).fetchone()
         return (row[0], row[1] < now + SESSION_SECONDS - _DAY) if row else ("", False)
 
     def extend_session(self, token: str, now: float) -> None:
         query = "UPDATE sessions SET expires = ? WHERE token_hash = ?"
-        self._run(query, (now + SESSION_SECONDS, _hashed(token)))
+        self._run(query, (now + SESSION_SECONDS, hashed(token)))
 
     def end_session(self, token: str) -> None:
         query = "DELETE FROM sessions WHERE token_hash = ? RETURNING account"
-        for (account,) in self._run(query, (_hashed(token),)).fetchall():
-            self._mark_changed(account)
+        for (account,) in self._run(query, (hashed(token),)).fetchall():
+            self.mark_changed(account)
 
     def add_link(self, account: str, uses: int, expires: float) -> str:
         """Returns its token."""
         token = secrets.token_urlsafe(24)
-        self._run("INSERT INTO links VALUES (?, ?, ?, ?)", (_hashed(token), account, uses, expires))
+        self._run("INSERT INTO links VALUES (?, ?, ?, ?)", (hashed(token), account, uses, expires))
         return token
 
     def link(self, token: str, now: float) -> str | None:
         """The account of one that can still be used."""
         query = "SELECT account FROM links WHERE token_hash = ? AND uses > 0 AND expires > ?"
-        row = self._run(query, (_hashed(token), now)).fetchone()
+        row = self._run(query, (hashed(token), now)).fetchone()
         return str(row[0]) if row else None
 
     def use_link(self, token: str, now: float) -> None:
-        self._run("UPDATE links SET uses = uses - 1 WHERE token_hash = ?", (_hashed(token),))
+        self._run("UPDATE links SET uses = uses - 1 WHERE token_hash = ?", (hashed(token),))
         self._run("DELETE FROM links WHERE uses < 1 OR expires <= ?", (now,))
 
     def drop_reset_links(self, account: str) -> None:
@@ -157,7 +157,7 @@ class People:
     def unblock(self, blocker: str, blocked: str) -> None:
         self._run("DELETE FROM blocks WHERE blocker = ? AND blocked = ?", (blocker, blocked))
 
-    def _mark_changed(self, account: str) -> None:
+    def mark_changed(self, account: str) -> None:
         self._signal(PEOPLE)
         following = "SELECT coalesce(max(change), 0) + 1 FROM people"
         self._run(f"UPDATE people SET change = ({following}) WHERE account = ?", (account,))
@@ -170,5 +170,5 @@ class People:
         ]
 
 
-def _hashed(token: str) -> str:
+def hashed(token: str) -> str:
     return hashlib.sha256(token.encode(errors="replace")).hexdigest()

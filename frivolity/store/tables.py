@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from frivolity.store.bookings import Bookings
+from frivolity.store.bookings import Bookings, is_played_out
 from frivolity.store.database import (
     Database,
     Durability,
@@ -25,6 +25,7 @@ from frivolity.store.records import Records
 from frivolity.store.seats import Seats
 from frivolity.store.separate_files import put_aside
 from frivolity.store.sql import Connection
+from frivolity.store.tokens import Tokens
 from frivolity.store.tournaments import Tournaments
 
 FILE = "tables.sqlite"
@@ -89,6 +90,7 @@ class Store:
         self.notices = NoticeRows(database, self.signals.add)
         self.outbox = OutboxRows(database, self.signals.add)
         self.people = People(database, self.signals.add)
+        self.tokens = Tokens(database, self.people.mark_changed)
         self.moderation = Moderation(database)
         self.guests = GuestNames(database)
         self.records = Records(database)
@@ -151,7 +153,9 @@ class Store:
         return found[1:]
 
     def tables_opened_by(self, parlor: str, creator: str) -> int:
+        """Not those that were booked for a game which is over."""
         query = "SELECT count(*) FROM tables WHERE parlor = ? AND creator = ?"
+        query += f" AND NOT {is_played_out('tables.id')}"
         return int(self._run(query, (parlor, creator)).fetchone()[0])
 
     # Tables that sleep.

@@ -12,10 +12,13 @@ from twisted.web import http, server
 from twisted.web.resource import Resource
 
 from frivolity.config.web import WebSettings
+from frivolity.protocol.problems import Problem
 from frivolity.web import files, origins
-from frivolity.web.responses import header, plain
+from frivolity.web.responses import header, plain, refuse
 
-MAX_BODY = 4096
+MAX_BODY = 16_384
+MAX_DISCARDED = 16 << 20
+"""A sender who is cut off cannot read the refusal, so this much is read and thrown away."""
 IDLE_SECONDS = 30
 
 HEADERS = {
@@ -84,12 +87,22 @@ class _Request(server.Request):
 
     _received = 0
 
+    def gotLength(self, length: int | None) -> None:
+        super().gotLength(0)
+
     def handleContentChunk(self, data: bytes) -> None:
         self._received += len(data)
-        if self._received > MAX_BODY:
+        if self._received > MAX_DISCARDED:
             self.transport.abortConnection()  # type: ignore[union-attr]
-        else:
+        elif self._received <= MAX_BODY:
             super().handleContentChunk(data)
+
+    def render(self, resrc: Any) -> None:
+        if self._received > MAX_BODY:
+            self.write(refuse(self, Problem("body_too_large", {"most": MAX_BODY})))
+            self.finish()
+        else:
+            super().render(resrc)
 
 
 class HttpServer(server.Site):

@@ -11,11 +11,15 @@ from frivolity.protocol.problems import Kind, Problem
 from frivolity.protocol.values import as_json
 from frivolity.runtime import scheduling
 
+RETRY_SECONDS = 5
+"""After a limit that does not say when it will have room."""
 STATUS = {
     Kind.INVALID: HTTPStatus.BAD_REQUEST,
     Kind.UNIDENTIFIED: HTTPStatus.UNAUTHORIZED,
     Kind.FORBIDDEN: HTTPStatus.FORBIDDEN,
     Kind.NOT_FOUND: HTTPStatus.NOT_FOUND,
+    Kind.WRONG_METHOD: HTTPStatus.METHOD_NOT_ALLOWED,
+    Kind.TOO_LARGE: HTTPStatus.REQUEST_ENTITY_TOO_LARGE,
     Kind.CONFLICT: HTTPStatus.CONFLICT,
     Kind.LIMITED: HTTPStatus.TOO_MANY_REQUESTS,
     Kind.UNAVAILABLE: HTTPStatus.SERVICE_UNAVAILABLE,
@@ -38,8 +42,8 @@ def refuse(request: Any, problem: Problem) -> bytes:
     """As RFC 9457 has it."""
     request.setResponseCode(status := STATUS[problem.kind].value)
     request.setHeader("Content-Type", "application/problem+json")
-    if problem.retry_after:
-        request.setHeader("Retry-After", str(problem.retry_after))
+    if problem.retry_after or problem.kind is Kind.LIMITED:
+        request.setHeader("Retry-After", str(problem.retry_after or RETRY_SECONDS))
     return as_json({"status": status, **problem.worded()})
 
 

@@ -65,8 +65,10 @@ async def test_an_unknown_host_name_is_told_what_to_set(website):
 @ensureDeferred
 async def test_a_large_body_is_cut_off(website):
     site = await website()
+    refused = await site.fetch("/sign-in", b"x" * 20_000, origin=site.url)
+    assert (refused.code, refused.problem) == (413, "body_too_large")
     with pytest.raises(ConnectionError):
-        await site.fetch("/sign-in", b"x" * 10_000, origin=site.url)
+        await site.fetch("/sign-in", b"x" * (20 << 20), origin=site.url)
 
 
 @ensureDeferred

@@ -9,6 +9,8 @@ class Kind(Enum):
     UNIDENTIFIED = auto()
     FORBIDDEN = auto()
     NOT_FOUND = auto()
+    WRONG_METHOD = auto()
+    TOO_LARGE = auto()
     CONFLICT = auto()
     """It does not fit how things stand now."""
     LIMITED = auto()

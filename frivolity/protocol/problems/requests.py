@@ -12,6 +12,7 @@ CATALOGUE: Catalogue = {
     Kind.UNIDENTIFIED: {"sign_in_first": "Sign in first."},
     Kind.FORBIDDEN: {
         "banned": "You are banned from this site.",
+        "scope_needed": "That needs a token with the scope “{scope}”.",
         "muted": "A moderator has muted you.",
         "members_only": "Join or sign in first.",
         "moderators_only": "You are not a moderator here.",
@@ -22,6 +23,8 @@ CATALOGUE: Catalogue = {
         "unknown_operation": "There is no such request.",
         "unknown_method": "That cannot be done here.",
     },
+    Kind.WRONG_METHOD: {"wrong_method": "This path takes only these methods: {methods}."},
+    Kind.TOO_LARGE: {"body_too_large": "A request's body has {most} bytes at most."},
     Kind.CONFLICT: {
         "looked_away": "The tab has moved on.",
     },
