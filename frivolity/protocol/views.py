@@ -23,6 +23,8 @@ class Turn(Message, omit_defaults=True):
     secret: bool = False
     starts_in: float = 0
     cannot_run_out: list[str] = []
+    holidays: dict[str, float] = {}
+    """For how many seconds more each of these seats' clocks stands still."""
 
 
 class Timers(Message, omit_defaults=True):
@@ -32,6 +34,7 @@ class Timers(Message, omit_defaults=True):
     departure: float | None = None
     absent: dict[str, float] = {}
     starts_in: float = 0
+    suspension: float | None = None
 
 
 class Person(Message):
@@ -79,6 +82,11 @@ class TableView(Message):
     reserved: dict[str, str]
     asking_to_share: dict[str, str]
     asking_to_suspend: list[str]
+    asking_to_take_back: list[str]
+    """The seat that asked, and then those that have agreed."""
+    may_take_back: list[str]
+    has_secrets: bool
+    """False while the game looks like one of perfect information."""
     objection: list[str]
     """The tokens with which the rules would refuse to start."""
     terms: dict[str, Value]
@@ -90,15 +98,24 @@ class TableView(Message):
 
     def aged(self, turn_age: float, timers_age: float) -> Self:
         """As it is when its `turn` and its `timers` are so many seconds old."""
-        if self.state not in IN_PLAY:
-            return self
         turn, timers = self.turn, self.timers
-        running = {seat: left for seat, left in self.clocks.items() if seat in turn.waiting}
+        if self.state not in IN_PLAY:
+            left = timers.suspension and _less(timers.suspension, timers_age)
+            return replace(self, timers=replace(timers, suspension=left))
+        running = {
+            seat: _less(left, turn_age - max(turn.starts_in, turn.holidays.get(seat, 0)))
+            for seat, left in self.clocks.items()
+            if seat in turn.waiting
+        }
         spent = timers_age - timers.starts_in
         return replace(
             self,
-            clocks=self.clocks | _all_less(running, turn_age - turn.starts_in),
-            turn=replace(turn, starts_in=_less(turn.starts_in, turn_age)),
+            clocks=self.clocks | running,
+            turn=replace(
+                turn,
+                starts_in=_less(turn.starts_in, turn_age),
+                holidays=_all_less(turn.holidays, turn_age),
+            ),
             timers=Timers(
                 _all_less(timers.game, spent),
                 timers.departure and _less(timers.departure, spent),

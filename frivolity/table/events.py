@@ -72,6 +72,13 @@ class Refused:
 
 
 @dataclass(frozen=True, slots=True)
+class WentOnHoliday:
+    account: str
+    seconds: float
+    """From now. With 0, they are back."""
+
+
+@dataclass(frozen=True, slots=True)
 class Ticked:
     """Nothing has happened but the passing of time."""
 
@@ -91,6 +98,7 @@ Event = (
     | CaughtUp
     | Allowed
     | Refused
+    | WentOnHoliday
     | Ticked
     | Closed
 )

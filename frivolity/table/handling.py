@@ -39,7 +39,7 @@ from frivolity.table import (
     subscriptions,
     turns,
 )
-from frivolity.table.calls import configuration, creator, guests, play, seating, stopping
+from frivolity.table.calls import configuration, creator, guests, play, seating, stopping, takebacks
 from frivolity.table.effects import (
     Append,
     Conclude,
@@ -112,6 +112,9 @@ def _apply(table: Table, event: events.Event) -> None:
                 lifecycle.refuse(table, refusal)
         case events.Closed(reason):
             lifecycle.close(table, reason)
+        case events.WentOnHoliday(account, seconds):
+            table.holidays[account], table.changed = table.now + seconds, True
+            turns.keep_holidays(table)
         case events.Ticked():
             pass
         case _:
@@ -159,7 +162,7 @@ def answer_for(table: Table, player: Participant, method: str, args: Sequence[Va
 @cache
 def _declarations(ruleset: Ruleset) -> dict[str, Declaration]:
     return {
-        **declared_in(seating, guests, configuration, play, stopping, creator),
+        **declared_in(seating, guests, configuration, play, stopping, takebacks, creator),
         **declared_in(turns, sys.modules[__name__]),
         **configuration.game_calls(ruleset),
         **game_calls(ruleset),
@@ -526,6 +529,9 @@ def _public(table: Table) -> tuple[Members, dict[str, object]]:
         reserved=dict(table.reserved),
         asking_to_share=consent.asking_to_share(table) if is_anyone_asking else {},
         asking_to_suspend=list(playing.asking_to_suspend) if playing else [],
+        asking_to_take_back=table.asking_to_take_back,
+        may_take_back=turns.may_take_back(table),
+        has_secrets=bool(playing and playing.has_secrets),
         objection=objection.get("tokens", []),
         terms=table.terms.dump(),
         options=dict(table.options),

@@ -75,6 +75,7 @@ def allow(table: Table, seed: str, confirmed: bool) -> None:
     table.enter(State.ACTIVE)
     table.broadcast("volity.resume_game" if resuming else "volity.start_game")
     turns.advance(table, entry, told)
+    turns.keep_holidays(table)
     turns.publish(table, told)
     for jid in leavers:
         table.broadcast("volity.player_stood", jid)
@@ -124,7 +125,7 @@ def expire_game_timer(table: Table, name: str) -> None:
 
 def suspend(table: Table, reason: str, by: str = "") -> None:
     assert table.playing
-    table.playing.asking_to_suspend = []
+    table.playing.asking_to_suspend, table.playing.takeback = [], None
     table.playing.suspension_agreed = reason == "agreed"
     table.playing.paused_at = table.game_time
     table.enter(State.SUSPENDED)

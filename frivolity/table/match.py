@@ -378,6 +378,10 @@ def _difference(before: Marks, after: Marks) -> str:
 TABLE = ""
 """Stands for the seat in the entries that are no moves: `start`, `resume`, `timer`, `forfeit`."""
 
+TAKEBACK = "takeback"
+"""One more such entry. It undoes those from the number that it gives, but they stay in the
+journal, so that no step's seed is used twice."""
+
 HASHED = "hashed:"
 """Begins the seed of a game whose steps' seeds are hashes, and so can be shown without it."""
 
@@ -481,13 +485,28 @@ class Match:
                 raise ReplayError(f"step {number} of the game is no longer accepted") from error
             if not any(self._digest(told, each) == entry.digest for each in (False, True)):
                 raise ReplayError(f"step {number} of the game no longer has the same outcome")
-            drew_chance = self._last_random is not None
+            drew_chance = self.step_drew_chance
             if positions and not positions.check(entry.marks, self.game, drew_chance, self._views):
                 raise ReplayError(f"step {number} of the game now leads to another position")
             self.journal.append(entry)
             yield entry, told
         if positions and entries:
             positions.end_replay(self.game)
+
+    def standing_steps(self) -> list[int]:
+        """The numbers of the entries that make the position: all but takebacks and the undone."""
+        standing: list[int] = []
+        for number, entry in enumerate(self.journal):
+            if (entry.seat, entry.name) == (TABLE, TAKEBACK):
+                standing = [each for each in standing if each < entry.args[0]]
+            else:
+                standing.append(number)
+        return standing
+
+    @property
+    def step_drew_chance(self) -> bool:
+        """Of the latest step."""
+        return self._last_random is not None
 
     @property
     def hashes_seeds(self) -> bool:
@@ -583,13 +602,23 @@ class Match:
         return (move for move in self.game.legal_moves(seat) if move.name not in bound)
 
     def _perform(self, entry: Entry) -> list[Told]:
-        if not self.journal:
+        if (entry.seat, entry.name) != (TABLE, TAKEBACK):
+            return self.perform_as(len(self.journal), entry)
+        for number in self.standing_steps():
+            if number < entry.args[0]:
+                self.perform_as(number, self.journal[number])
+        self._last_random = None
+        return []
+
+    def perform_as(self, number: int, entry: Entry) -> list[Told]:
+        """Put an entry to the game as that step of it, with no check and no journal."""
+        if not number:
             options, players, *rest = entry.args
             self.context = Context(self.ruleset.with_defaults(options), tuple(players), *rest)
             if self.context.revision > self.ruleset.revision:
                 raise ReplayError(f"it began with revision {self.context.revision} of the rules")
         context = self.context
-        context.step_seed = self.step_seed(len(self.journal))
+        context.step_seed = self.step_seed(number)
         context.now, context.random = entry.time, None
         context.suspended, context.ends_turn = False, None
         already = len(context.told)

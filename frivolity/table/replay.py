@@ -48,7 +48,10 @@ def steps(
     if record and not _ends_as_recorded(checked.context.result, record):
         raise ReplayError("the game no longer ends as its record says")
     match, shown = Match(ruleset, tracks_positions=False), None
-    for entry, told in match.replay(entries):
+    standing = set(checked.standing_steps())
+    for number, (entry, told) in enumerate(match.replay(entries)):
+        if number not in standing:
+            continue
         own_move = Call(entry.name, *entry.args) if entry.seat == viewer else None
         has_clocks = turns.terms_set_by(ruleset, match.context.options)
         clocks = entry.turn["clocks"] if entry.turn and has_clocks else {}

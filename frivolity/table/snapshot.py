@@ -26,6 +26,7 @@ from frivolity.table.table import (
     Roster,
     Settings,
     Table,
+    Takeback,
     Terms,
 )
 
@@ -52,6 +53,7 @@ def take(table: Table) -> dict[str, Value]:
         "removed": table.access.removed,
         "private_chat": table.access.has_private_chat,
         "kept_open": table.kept_open,
+        "holidays": table.holidays,
         "reserved": table.reserved,
         "booking": table.booking and _dump_booking(table.booking),
         "last_seats": table.last_seats,
@@ -101,6 +103,7 @@ def restore(
         has_private_chat=bool(snapshot.get("private_chat", snapshot.get("private"))),
     )
     table.kept_open = snapshot.get("kept_open", False)
+    table.holidays = snapshot.get("holidays", {})
     table.reserved = snapshot.get("reserved", {})
     table.booking = _load_booking(snapshot["booking"]) if snapshot.get("booking") else None
     table.last_seats = snapshot.get("last_seats", {})
@@ -224,6 +227,11 @@ def _dump_playing(playing: CurrentGame) -> dict[str, Value]:
         "forfeits": [{"seats": each.seats, "reason": each.reason} for each in playing.forfeits],
         "asking_to_suspend": playing.asking_to_suspend,
         "suspension_agreed": playing.suspension_agreed,
+        "takeback": playing.takeback and [playing.takeback.step, playing.takeback.agreed],
+        "takebacks_made": playing.takebacks_made,
+        "fixed_steps": playing.fixed_steps,
+        "has_secrets": playing.has_secrets,
+        "offers": playing.offers,
         "was_held": playing.was_held,
         "stopped_by_hold": playing.stopped_by_hold,
         "unattended": playing.unattended,
@@ -246,6 +254,11 @@ def _load_playing(stored: dict[str, Value], own_bots: set[str]) -> CurrentGame:
         forfeits=[Forfeit(each["seats"], each["reason"]) for each in stored.get("forfeits", [])],
         asking_to_suspend=stored.get("asking_to_suspend", []),
         suspension_agreed=stored.get("suspension_agreed", False),
+        takeback=Takeback(*stored["takeback"]) if stored.get("takeback") else None,
+        takebacks_made=stored.get("takebacks_made", 0),
+        fixed_steps=stored.get("fixed_steps", 0),
+        has_secrets=stored.get("has_secrets", False),
+        offers=stored.get("offers", {}),
         was_held=stored.get("was_held", False),
         stopped_by_hold=stored.get("stopped_by_hold", False),
         unattended=stored.get("unattended", 0),
@@ -264,6 +277,7 @@ def _dump_clocks(clocks: Clocks) -> dict[str, Value]:
         "banks": clocks.banks,
         "secret_since": clocks.secret_since,
         "stopped": clocks.stopped,
+        "holidays": clocks.holidays,
     }
 
 
@@ -278,6 +292,7 @@ def _load_clocks(stored: dict[str, Value], own_bots: set[str]) -> Clocks:
         banks=stored["banks"],
         secret_since=stored["secret_since"],
         stopped=stored.get("stopped", {}),
+        holidays=stored.get("holidays", {}),
     )
 
 
@@ -304,19 +319,23 @@ class SeatSummary(NamedTuple):
     waited_for: bool = False
     """For a move; for an answer to a challenge; or, in a slow game, to be ready as another is."""
     deadline: float | None = None
-    """When its clock runs out, in the table's time."""
+    """When its clock runs out, or the wait for it to come back, in the table's time."""
+    asked: str = ""
+    """What it has yet to answer: `takeback`, `suspension` or the game's own `offer`."""
 
 
 def seats_of(table: Table) -> dict[str, SeatSummary]:
     """By bare JID, each person who holds a seat or is offered one."""
     if table.closed:
         return {}
-    people, deadlines = table.players.people_with_seats(), turns.deadlines(table)
+    people, deadlines = table.players.people_with_seats(), _nearest_deadlines(table)
     waiting = set(turns.current(table).waiting) if people else set()
     if table.terms.is_slow and table.state in AT_REST and any(each.ready for each in people):
         waiting = {each.seat for each in readiness.unready(table) if each.seat}
     seats = {
-        each.account: SeatSummary(seat, False, seat in waiting, deadlines.get(seat))
+        each.account: SeatSummary(
+            seat, False, seat in waiting, deadlines.get(seat), _asked(table, seat)
+        )
         for each in people
         if (seat := each.seat)
     }
@@ -328,6 +347,24 @@ def seats_of(table: Table) -> dict[str, SeatSummary]:
         elif seat not in accepted:
             seats[account] = SeatSummary(seat, challenged=True, waited_for=True)
     return seats
+
+
+def _nearest_deadlines(table: Table) -> dict[str, float]:
+    nearest = turns.deadlines(table)
+    if "departure" in table.deadlines:
+        nearest = dict.fromkeys(table.vacancies(), table.deadlines["departure"])
+    for seat, time in turns.absences(table).items():
+        nearest[seat] = min(time, nearest.get(seat, time))
+    return nearest
+
+
+def _asked(table: Table, seat: str) -> str:
+    playing = table.playing
+    if not (playing and table.state in IN_PLAY) or seat in table.out_of_game:
+        return ""
+    requests = {"takeback": table.asking_to_take_back, "suspension": playing.asking_to_suspend}
+    unanswered = (name for name, agreed in requests.items() if agreed and seat not in agreed)
+    return next(unanswered, "offer" if seat in playing.offers else "")
 
 
 def secret_deadline(table: Table) -> float | None:

@@ -23,6 +23,7 @@ from frivolity.table.setup import Outline, Setup
 
 HOUR, DAY = 3600, 86400
 LIMITS = {"bank": (1, DAY), "increment": (0, HOUR), "per_move": (1, 30 * DAY)}
+FLAGS = ("rated", "takebacks")
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +34,8 @@ class Terms:
     increment: int = 0
     per_move: int = 0
     rated: bool = False
+    takebacks: bool = False
+    """Whether a rated game allows them. Any other does."""
 
     def __bool__(self) -> bool:
         return bool(self.allowance)
@@ -53,19 +56,19 @@ class Terms:
         terms = Terms(**given)
         if terms.per_move and given.keys() & {"bank", "increment"}:
             raise Fault.of("two_clocks")
-        if not terms and (terms.rated or "increment" in given):
+        if not terms and (terms.rated or terms.takebacks or "increment" in given):
             raise Fault.of("clock_needed")
         return terms
 
     def dump(self) -> dict[str, Value]:
-        rated = {"rated": True} if self.rated else {}
+        flags = {name: True for name in FLAGS if getattr(self, name)}
         if self.is_slow:
-            return {"per_move": self.per_move, **rated}
-        return {"bank": self.bank, "increment": self.increment, **rated} if self else {}
+            return {"per_move": self.per_move, **flags}
+        return {"bank": self.bank, "increment": self.increment, **flags} if self else {}
 
 
 def _member(name: str, value: Value) -> Value:
-    if name not in (*LIMITS, "rated"):
+    if name not in (*LIMITS, *FLAGS):
         raise Fault.of("unknown_term")
     (value,) = Signature(Parameter(name, int if name in LIMITS else bool)).accept([value])
     if name in LIMITS:
@@ -256,6 +259,8 @@ class Clocks:
     secret_since: float = 0.0
     stopped: dict[str, float] = field(default_factory=dict)
     """What the clocks of the seats that have forfeited last showed."""
+    holidays: dict[str, float] = field(default_factory=dict)
+    """Until when these seats' clocks stand still."""
 
     @staticmethod
     def for_new_game(terms: Terms, seats: Sequence[str], own_bots: set[str]) -> "Clocks":
@@ -269,7 +274,12 @@ class Clocks:
     def deadlines(self) -> dict[str, float]:
         """When each running clock runs out. That of the parlor's bot never does."""
         running = [seat for seat in self.waiting if seat in self.left and seat not in self.own_bots]
-        return {seat: round(self.since + self.left[seat], 3) for seat in running}
+        return {seat: round(self._start(seat) + self.left[seat], 3) for seat in running}
+
+    def stand_still(self, seat: str, time: float, seconds: float) -> None:
+        """Stop a seat's clock for so long from now, in place of any earlier holiday."""
+        self.left[seat] = self._read(time)[seat]
+        self.holidays[seat] = time + seconds
 
     def shown(self, terms: Terms, time: float) -> dict[str, float]:
         """What anyone may know. In a secret turn, no seat really has less than this."""
@@ -335,14 +345,19 @@ class Clocks:
 
     def _read(self, time: float) -> dict[str, float]:
         return self.left | {
-            seat: _run(seconds, self.since, min(time, self.since + self._most_charged(seat)))
+            seat: _run(seconds, self._start(seat), min(time, self._last_charged(seat)))
             for seat, seconds in self.left.items()
             if seat in self.waiting
         }
 
-    def _most_charged(self, seat: str) -> float:
+    def _start(self, seat: str) -> float:
+        return max(self.since, self.holidays.get(seat, 0.0))
+
+    def _last_charged(self, seat: str) -> float:
         seconds = self.left[seat]
-        return min(seconds * BOT_SHARE, MOST_CHARGED_TO_A_BOT) if seat in self.own_bots else seconds
+        if seat in self.own_bots:
+            seconds = min(seconds * BOT_SHARE, MOST_CHARGED_TO_A_BOT)
+        return self._start(seat) + seconds
 
 
 def _run(seconds: float, since: float, time: float) -> float:
@@ -358,6 +373,20 @@ class Forfeit(NamedTuple):
     seats: list[str]
     """Those that forfeit at the same moment tie."""
     reason: Reason
+
+
+MOST_TAKEBACKS = 10
+"""In one game. Each is a replay of the game so far, whenever the game is rebuilt."""
+
+
+@dataclass(slots=True)
+class Takeback:
+    """A request for one. It lasts until the game's next step."""
+
+    step: int
+    """The first entry of the journal to be undone."""
+    agreed: list[str]
+    """The seat that asked comes first. Empty once it is declined."""
 
 
 @dataclass(slots=True)
@@ -379,6 +408,14 @@ class CurrentGame:
     forfeits: list[Forfeit] = field(default_factory=list)
     asking_to_suspend: list[str] = field(default_factory=list)
     suspension_agreed: bool = False
+    takeback: Takeback | None = None
+    takebacks_made: int = 0
+    fixed_steps: int = 0
+    """How many of the journal's entries chance, a timer or a forfeit has made final."""
+    has_secrets: bool = False
+    """Whether viewers have been told different things, or seats have chosen at the same time."""
+    offers: dict[str, list[str]] = field(default_factory=dict)
+    """In a slow game, the optional moves that another seat's offer has opened to each seat."""
     was_held: bool = False
     """From a hold until the players have been told that it is over."""
     stopped_by_hold: bool = False
@@ -509,6 +546,8 @@ class Table:
         self.terms = policy.terms
         self.access = Access(creator)
         self.kept_open = False
+        self.holidays: dict[str, float] = {}
+        """Until when each of these accounts is on holiday."""
         self.reserved: dict[str, str] = {}
         """In setup, the seats that are kept for an account."""
         self.booking: Booking | None = None
@@ -552,6 +591,14 @@ class Table:
     @property
     def out_of_game(self) -> set[str]:
         return {*self.eliminated, *self.playing.forfeited} if self.playing else set()
+
+    @property
+    def allows_takebacks(self) -> bool:
+        return self.terms.takebacks or not self.terms.rated
+
+    @property
+    def asking_to_take_back(self) -> list[str]:
+        return list(self.playing.takeback.agreed) if self.playing and self.playing.takeback else []
 
     @property
     def is_visible(self) -> bool:

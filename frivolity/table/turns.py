@@ -10,8 +10,9 @@ from frivolity.protocol.errors import Fault
 from frivolity.protocol.states import IN_PLAY
 from frivolity.protocol.values import Value, page
 from frivolity.table.effects import Append, Report, Send
-from frivolity.table.match import TABLE, Entry, RulesetError
+from frivolity.table.match import TABLE, TAKEBACK, Entry, RulesetError
 from frivolity.table.table import (
+    MOST_TAKEBACKS,
     Action,
     Participant,
     Table,
@@ -23,6 +24,7 @@ from frivolity.table.table import (
 
 MAX_UNATTENDED_STEPS = 3000
 """Bots finish a game of Hearts in about 700, but with some options they would never finish."""
+_UNDOABLE = ("resume", TAKEBACK)
 
 
 def play(table: Table, entry: Entry) -> bool:
@@ -44,8 +46,11 @@ def step(table: Table, entry: Entry) -> None:
     assert table.playing and table.match
     eliminated, listed = table.eliminated, listed_moves(table, entry.seat)
     waited_for = current(table).waiting if table.playing.yet_to_play else ()
+    optional = _optional_moves(table)
     told = table.match.play(entry)
     advance(table, entry, told, listed)
+    if optional:
+        _note_offers(table, entry, listed, optional, any(each.reaches(None) for each in told))
     note_who_played(table, entry, listed, waited_for, eliminated)
     publish(table, told)
     if table.deadlines.pop("stall", None) is not None or table.eliminated != eliminated:
@@ -58,11 +63,87 @@ def publish(table: Table, told: list[Told]) -> None:
     entry, clocks = journal[-1], option_clocks(table)
     if table.terms:
         entry = entry._replace(turn=public(table) | ({"clocks": clocks} if clocks else {}))
+    _note_what_was_shown(table, told)
     table.effects.append(Append(table.playing.id, len(journal) - 1, entry))
     for each in told:
         recipients = [player.jid for player in listeners if each.reaches(player.seat)]
         args = fill(each.call.args, clocks)
         table.effects.append(Send(recipients, f"game.{each.call.name}", args))
+
+
+def _note_what_was_shown(table: Table, told: list[Told]) -> None:
+    """Only a step that all can see changes these, so they betray no secret move."""
+    playing, match = table.playing, table.match
+    assert playing and match
+    entry, heard = match.journal[-1], [each.call for each in told if each.reaches(None)]
+    if not (heard or entry.seat == TABLE):
+        return
+    before = playing.takeback, playing.fixed_steps, playing.has_secrets
+    playing.takeback = None
+    if not playing.has_secrets:
+        if match.step_drew_chance or (entry.seat == TABLE and entry.name not in _UNDOABLE):
+            playing.fixed_steps = len(match.journal)
+        seen = ([it.call for it in told if it.reaches(seat)] for seat in match.context.players)
+        turn = current(table)
+        is_concealed = turn.secret or len(turn.waiting) > 1
+        playing.has_secrets = is_concealed or any(each != heard for each in seen)
+    table.changed |= before != (playing.takeback, playing.fixed_steps, playing.has_secrets)
+
+
+def may_take_back(table: Table) -> list[str]:
+    """The seats to which a takeback is worth offering. Asking for one makes the full check."""
+    playing, match = table.playing, table.match
+    if not (playing and match and table.allows_takebacks) or playing.has_secrets:
+        return []
+    if playing.takeback or playing.takebacks_made >= MOST_TAKEBACKS:
+        return []
+    seats, number = set(), len(match.journal) - 1
+    while number >= playing.fixed_steps and len(seats) < len(playing.history):
+        entry = match.journal[number]
+        if entry.seat != TABLE:
+            seats.add(entry.seat)
+        number = (entry.args[0] if (entry.seat, entry.name) == (TABLE, TAKEBACK) else number) - 1
+    return [seat for seat in playing.history if seat in seats]
+
+
+def _optional_moves(table: Table) -> dict[str, set[str]]:
+    """By seat, their names. Only a slow game's players need to be told of an offer."""
+    match = table.match
+    if not (match and table.terms.is_slow and table.ruleset.lists_moves) or match.context.result:
+        return {}
+    try:
+        return {
+            seat: {it.name for it in match.legal_moves(seat, table.game_time) if it.optional}
+            for seat in table.players.seats_of_people()
+        }
+    except RulesetError:
+        return {}  # Whoever next asks for the moves reports it.
+
+
+def _note_offers(
+    table: Table, entry: Entry, listed: Sequence[Move], before: dict[str, set[str]], is_public: bool
+) -> None:
+    """An offer is an optional move, made in public, that opens optional moves to another seat."""
+    playing, after = table.playing, _optional_moves(table)
+    assert playing
+    is_answer = entry.name in playing.offers.get(entry.seat, ())
+    playing.offers = {
+        seat: names for seat, names in playing.offers.items() if after.get(seat, set()) & set(names)
+    }
+    is_optional = entry.seat != TABLE and not (listed and _is_expected(table, entry, listed))
+    if is_optional and is_public and not (is_answer or current(table).secret):
+        for seat in after.keys() - {entry.seat}:
+            if opened := after[seat] - before[seat]:
+                playing.offers[seat] = sorted(opened)
+
+
+def keep_holidays(table: Table) -> None:
+    """Stop the clocks of those who are on holiday, and start those of any who are back early."""
+    clocks = table.playing.clocks if table.playing and table.terms.is_slow else None
+    for player in table.players.people_with_seats():
+        if clocks and player.seat in clocks.left and player.account in table.holidays:
+            left = max(table.holidays[player.account] - table.now, 0)
+            clocks.stand_still(player.seat, table.game_time, left)
 
 
 def _declines_suspension(table: Table, mover: str) -> bool:
@@ -105,6 +186,9 @@ def public(table: Table) -> dict[str, Value]:
         shown["clocks"] = playing.clocks.shown(table.terms, table.game_time)
         if playing.clocks.own_bots:
             shown["cannot_run_out"] = list(table.in_order(playing.clocks.own_bots))
+        away = {seat: end - table.game_time for seat, end in playing.clocks.holidays.items()}
+        if away := {seat: round(left, 3) for seat, left in away.items() if left > 0}:
+            shown["holidays"] = away
         notice = max(playing.clocks.since - table.game_time, 0)
         delay = round(notice + (standstill_end(table) or table.now) - table.now, 3)
         if delay and table.state in IN_PLAY:
@@ -129,7 +213,7 @@ def _stamp(table: Table, shown: dict[str, Value]) -> object:
         times = dict.fromkeys(clocks.left, clocks.secret_since)
     else:
         times = clocks.left | clocks.deadlines()
-    return shown["waiting"], times, playing.epoch, standstill_end(table)
+    return shown["waiting"], times, playing.epoch, standstill_end(table), dict(clocks.holidays)
 
 
 def listed_moves(table: Table, seat: str) -> list[Move]:
@@ -371,6 +455,8 @@ def get_timers(table: Table, caller: Participant) -> Value:
             left["starts_in"] = turn["starts_in"]
     if "departure" in table.deadlines:
         left["departure"] = round(table.deadlines["departure"] - table.now, 3)
+    if "suspension" in table.deadlines:
+        left["suspension"] = round(table.deadlines["suspension"] - table.now, 3)
     if absent := absences(table):
         left["absent"] = {seat: round(time - table.now, 3) for seat, time in absent.items()}
     if (end := standstill_end(table)) is not None:
@@ -382,6 +468,6 @@ def stamps(table: Table, turn: dict[str, Value]) -> tuple[object, object]:
     """For the turn and the timers. Compared as they tick, those would betray secret moves."""
     for_turn = _stamp(table, turn)
     running = dict(table.match.context.timers) if table.match else {}
-    absent = table.deadlines.get("departure"), absences(table)
+    absent = table.deadlines.get("departure"), table.deadlines.get("suspension"), absences(table)
     times = running, game_deadlines(table), absent, standstill_end(table)
     return for_turn, (times, option_clocks(table) and for_turn)

@@ -8,6 +8,9 @@ _NEWS = {
     "spoke_when_out": "The player of {seat}, who has just spoken, is out of the game.",
     "suspension_asked": "{seat} asks to suspend the game. To agree, ask to suspend it too.",
     "suspension_declined": "{seat} wants to play on.",
+    "takeback_asked": "{seat} asks to take back a move.",
+    "takeback_declined": "{seat} wants the move to stand.",
+    "taken_back": "The last move of {seat} is taken back.",
 }
 _DEEDS = {"time": "ran out of time", "resigned": "resigned", "absent": "stayed away too long"}
 _ABORTED = "The game is aborted, as not every seat has played."
@@ -49,7 +52,13 @@ def forfeit(seats: list[str], reason: str) -> str:
     return f"{' and '.join(seats)} {_DEEDS[reason]}."
 
 
-def _terms(bank: int = 0, increment: int = 0, per_move: int = 0, rated: bool = False) -> str:
+def _terms(
+    bank: int = 0,
+    increment: int = 0,
+    per_move: int = 0,
+    rated: bool = False,
+    takebacks: bool = False,
+) -> str:
     if not (bank or per_move):
         return "This table is open: it has no terms."
     if per_move:
@@ -61,6 +70,7 @@ def _terms(bank: int = 0, increment: int = 0, per_move: int = 0, rated: bool = F
         f"Terms: {clock}; {'rated' if rated else 'unrated'}. A seat that runs out of time"
         f"{'' if per_move else ' or stays away'} forfeits. "
         "Suspending or killing the game takes everyone's consent."
+        f"{' So does taking back a move.' if takebacks else ''}"
     )
 
 
