@@ -18,8 +18,9 @@ def by_score(players: Sequence[str], rows: Rows) -> list[str]:
 
 def next_for_bye(ranked: Sequence[str], rows: Rows) -> list[str]:
     """The lowest of those with the fewest byes. Missing a round never moves one up this list."""
+    lowest_first = ranked[::-1]
     return sorted(
-        ranked[::-1],
+        lowest_first,
         key=lambda it: (count(rows[it], "bye"), count(rows[it], "missed", "absent", "walkover")),
     )
 
