@@ -35,6 +35,8 @@ def checked(given: dict[str, Value]) -> Record:
         record["origin"] = {key: _text(f"origin.{key}", origin.get(key)) for key in ("kind", "id")}
     if "forfeits" in given:
         record["forfeits"] = _forfeits(given["forfeits"], seats)
+    if scores := _scores(given.get("scores"), seats):
+        record["scores"] = scores
     if not isinstance(given.get("notes", ""), str):
         raise Fault.of("record_notes")
     return record | {name: given[name] for name in ("notes", "history") if name in given}
@@ -72,6 +74,12 @@ def _terms(value: Value) -> dict[str, Value]:
     if not all(isinstance(seconds, int | float) for seconds in terms.values()):
         raise Fault.of("record_seconds")
     return terms | ({"rated": _flag("terms.rated", value["rated"])} if "rated" in value else {})
+
+
+def _scores(value: Value, seats: dict[str, list[str]]) -> dict[str, float]:
+    """Another parlor may mean something else by the name, which is no reason to lose its record."""
+    scores = value.items() if isinstance(value, dict) else ()
+    return {seat: score for seat, score in scores if seat in seats and type(score) in (int, float)}
 
 
 def _forfeits(value: Value, seats: dict[str, list[str]]) -> list[dict[str, str]]:

@@ -21,6 +21,7 @@ _MODULES = (
     "records",
     "replay",
     "game",
+    "bot",
     "bench",
     "bench_abuse",
     "bench_club",

@@ -84,7 +84,7 @@ class Told(NamedTuple):
 class Result(NamedTuple):
     places: list[list[str]]
     extras: dict[str, Value]
-    """The record's `notes` and `history`, where the game gave them."""
+    """The record's `notes`, `history` and `scores`, where the game gave them."""
 
 
 @dataclass(slots=True, repr=False)
@@ -343,6 +343,7 @@ class Game:
         teams: bool = False,
         notes: str = "",
         history: Value = None,
+        scores: Mapping[str, float] | None = None,
     ) -> None:
         """End the game. Each place, best first, is a seat, or several that tied or are a team."""
         ranking = [list(seats) for seats in map(self.__context.seats_in, places) if seats]
@@ -350,6 +351,12 @@ class Game:
         if len(set(ranked)) < len(ranked):
             raise ValueError("a seat can finish in one place only")
         extras = {"teams": bool(teams) or None, "notes": notes or None, "history": history}
+        if scores:
+            if not all(
+                type(scores[seat]) in (int, float) for seat in self.__context.seats_in(scores)
+            ):
+                raise ValueError("a score must be a number")
+            extras["scores"] = dict(scores)
         given = {key: value for key, value in extras.items() if value is not None}
         self.__context.result = Result(sendable(ranking), sendable(given))
 

@@ -1,7 +1,11 @@
 """Two bots against each other, to measure one."""
 
+import math
+import pkgutil
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from statistics import fmean, pvariance
+from typing import NamedTuple
 
 from frivolity.game import Bot, Game, RandomBot
 from frivolity.game.ruleset import Ruleset, UnusableGame
@@ -9,9 +13,20 @@ from frivolity.kit.practice import PracticeTable
 from frivolity.table import turns
 
 MAX_MOVES = 5000
+Z_95 = 1.96
+
+
+class Result(NamedTuple):
+    outcome: str
+    """`won`, `tied`, `lost` or `unfinished`."""
+    share: float
+    """Of the other seats, how many the bot beat. A tie counts half."""
 
 
 def bot_named(ruleset: Ruleset, name: str) -> type[Bot]:
+    """One of the game's own, or `module:Class`."""
+    if ":" in name:
+        return _imported(name)
     kinds: list[type[Bot]] = [RandomBot, *ruleset.bots.values()]
     bots = {bot.name.casefold(): bot for bot in kinds}
     if name.casefold() not in bots:
@@ -20,11 +35,22 @@ def bot_named(ruleset: Ruleset, name: str) -> type[Bot]:
     return bots[name.casefold()]
 
 
-def outcomes(game: type[Game], bot: type[Bot], rival: type[Bot], seeds: range) -> Iterator[str]:
-    """`won`, `tied`, `lost` or `unfinished`, for one game with each seed.
+def _imported(name: str) -> type[Bot]:
+    try:
+        found = pkgutil.resolve_name(name)
+    except Exception as error:
+        raise UnusableGame(f"the bot {name!r} does not load: {error}") from error
+    if not (isinstance(found, type) and issubclass(found, Bot)):
+        raise UnusableGame(f"{name!r} is not a subclass of frivolity.game.Bot")
+    return found
 
-    The bot takes each seat in turn, and its rival all the others.
-    """
+
+def outcomes(game: type[Game], bot: type[Bot], rival: type[Bot], seeds: range) -> Iterator[str]:
+    return (each.outcome for each in play(game, bot, rival, seeds))
+
+
+def play(game: type[Game], bot: type[Bot], rival: type[Bot], seeds: range) -> Iterator[Result]:
+    """One game with each seed. The bot takes each seat in turn, and its rival all the others."""
     for seed in seeds:
         table = PracticeTable(game, seed)
         if not table.ruleset.lists_moves:
@@ -39,12 +65,25 @@ def outcomes(game: type[Game], bot: type[Bot], rival: type[Bot], seeds: range) -
                 choice[0].play(choice[1])
             elif (deadline := turns.next_deadline(table._table)) is not None:
                 table.advance(deadline - table._table.now)
-        if table.in_play:
-            yield "unfinished"
-        elif own.seat in table.winners[0]:
-            yield "won" if len(table.winners[0]) == 1 else "tied"
-        else:
-            yield "lost"
+        yield Result("unfinished", 0.5) if table.in_play else _result(own.seat, table.winners)
+
+
+def _result(seat: str | None, places: Sequence[Sequence[str]]) -> Result:
+    rank = next(number for number, place in enumerate(places) if seat in place)
+    tied, beaten = len(places[rank]) - 1, sum(map(len, places[rank + 1 :]))
+    outcome = "lost" if rank else "tied" if tied else "won"
+    return Result(outcome, (beaten + tied / 2) / max(sum(map(len, places)) - 1, 1))
+
+
+def score(results: Sequence[Result]) -> tuple[float, float]:
+    """The mean share, and half its 95% interval.
+
+    The error is reckoned with two more wins and losses, after Agresti and Coull, so that a short
+    clean sweep does not seem certain.
+    """
+    shares = [each.share for each in results]
+    padded = [*shares, 0, 0, 1, 1]
+    return round(fmean(shares), 4), round(Z_95 * math.sqrt(pvariance(padded) / len(padded)), 4)
 
 
 def summary(results: Counter[str]) -> str:

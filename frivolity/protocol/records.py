@@ -28,6 +28,7 @@ class Record(Message, Generic[Holders], kw_only=True, omit_defaults=True):
     """The bookkeeper's."""
     terms: dict[str, int | float | bool] | None = None
     forfeits: list[Forfeit] | None = None
+    scores: dict[str, int | float] | None = None
     origin: dict[str, str] | None = None
     rated: str = ""
     """The pace of its ladder."""

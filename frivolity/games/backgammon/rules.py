@@ -203,7 +203,9 @@ class Backgammon(Game):
         self.ending = {"winner": seat, "reason": reason}
         self.tell("match_won", seat, reason)
         games = [each.args for each in self.results]
-        self.finish(seat, OPPONENT[seat], notes=self.sentences[reason], history=games)
+        self.finish(
+            seat, OPPONENT[seat], notes=self.sentences[reason], history=games, scores=self.score
+        )
 
     # What the players know
 

@@ -205,7 +205,7 @@ class Hearts(Game):
         ]
         self.winners, self.turn = places[0], ""
         self.tell("winners", self.winners)
-        self.finish(*places)
+        self.finish(*places, scores=self.totals)
 
     def tell_scores(self) -> None:
         for seat, total in self.totals.items():

@@ -51,10 +51,10 @@ class RockPaperScissors(Game):
         behind, ahead = sorted(self.seats, key=self.points.__getitem__)
         if self.points[ahead] - self.points[behind] > self.rounds_left:
             self.winners = [ahead]
-            self.finish(ahead, behind)
+            self.finish(ahead, behind, scores=self.points)
         elif not self.rounds_left:
             self.winners = list(self.seats)
-            self.finish(self.seats)
+            self.finish(self.seats, scores=self.points)
 
     def legal_moves(self, seat: str) -> list[Move]:
         return [Move("choose_hand", hand, optional=seat in self.hands) for hand in BEATS]
