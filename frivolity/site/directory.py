@@ -12,7 +12,7 @@ from frivolity.protocol.listings import HEARTBEAT_SECONDS, News, Offer, TableCha
 from frivolity.runtime.scheduling import Alarm
 from frivolity.runtime.services import Service
 
-SILENCE_SECONDS = 2.5 * HEARTBEAT_SECONDS
+SILENCE_SECONDS = 2 * HEARTBEAT_SECONDS + 1
 
 log = Logger()
 
@@ -71,9 +71,13 @@ class Directory(Service):
                 on_change(parlor, change)
         return parlor in self._in_step
 
-    def _expect(self, parlor: str) -> None:
-        alarm = self._alarms.setdefault(parlor, Alarm(self._clock))
-        alarm.set(SILENCE_SECONDS, partial(self._give_up, parlor))
+    def _expect(self, parlor: str, seconds: int = SILENCE_SECONDS) -> None:
+        """A second at a time, so that a stall of this host is not taken for a parlor's silence."""
+        if seconds:
+            alarm = self._alarms.setdefault(parlor, Alarm(self._clock))
+            alarm.set(1, partial(self._expect, parlor, seconds - 1))
+        else:
+            self._give_up(parlor)
 
     def _give_up(self, parlor: str) -> None:
         if parlor in self.remote and parlor not in self.silent:

@@ -1,6 +1,7 @@
 """What people do on the pages."""
 
 import re
+from contextlib import contextmanager
 
 from playwright.sync_api import expect
 
@@ -25,6 +26,23 @@ def status(page):
 
 def banner(page):
     return page.locator(".banner")
+
+
+@contextmanager
+def banner_shows(page, pattern):
+    """For words that soon go again: the page looks out for them, however late the test is."""
+    page.evaluate(
+        """(pattern) => {
+            window.hasShown = false;
+            new MutationObserver(() => {
+                const banners = [...document.querySelectorAll(".banner")];
+                window.hasShown ||= banners.some((it) => RegExp(pattern).test(it.textContent));
+            }).observe(document.body, { subtree: true, childList: true, characterData: true });
+        }""",
+        pattern,
+    )
+    yield
+    page.wait_for_function("() => window.hasShown")
 
 
 def play_a_bot(page, game):

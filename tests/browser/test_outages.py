@@ -1,13 +1,12 @@
 """Reloads, closed tabs and restarts."""
 
-import re
-
 import pytest
 from playwright.sync_api import expect
 
 from tests.browser.site import Site
 from tests.browser.steps import (
     banner,
+    banner_shows,
     board,
     cell,
     mark,
@@ -60,8 +59,8 @@ def test_a_bot_takes_over_from_a_closed_tab_until_its_player_returns(visitor, si
     expect(x.get_by_label("After that")).to_have_value("Seat a bot")
     start(x, o)
     mark(x, 4)
-    o.close()
-    expect(banner(x)).to_have_text(re.compile(r"Second has left.* in 0:0\d, a bot takes over"))
+    with banner_shows(x, r"Second has left.* in 0:0\d, a bot takes over"):
+        o.close()
     expect(board(x).get_by_role("button", name=": O")).to_have_count(1)
     expect(region(x, "Seats")).to_contain_text("Random bot")
     expect(x.get_by_role("log")).to_contain_text("took over from Second, who stayed away.")

@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 from tests.browser.steps import (
     banner,
+    banner_shows,
     call,
     mark,
     new_table,
@@ -101,8 +102,8 @@ def test_a_suspension_takes_consent_and_an_absence_forfeits(visitor):
     press(x, "Resume")
     press(o, "Resume")
     expect(status(x)).to_have_text("Your move.")
-    o.close()
-    expect(banner(x)).to_contain_text(re.compile(r"Second forfeits in 0:0\d"))
+    with banner_shows(x, r"Second forfeits in 0:0\d"):
+        o.close()
     expect(banner(x)).to_contain_text("Second stayed away too long. First won.")
 
 
