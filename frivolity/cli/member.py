@@ -7,8 +7,10 @@ from datetime import UTC, datetime
 from frivolity.cli.common import CommandError, Commands, add_config_option, printable
 from frivolity.cli.operations import Operator, has_members, operator
 from frivolity.config.loading import load_config
+from frivolity.protocol import jids
 from frivolity.protocol.values import Value
 from frivolity.site.moderation import Status
+from frivolity.site.operations import Scope
 
 _VERBS = {
     "ban": "keep someone off the site and its tables",
@@ -32,6 +34,24 @@ def register(commands: Commands) -> None:
     invite.add_argument("--uses", type=int, default=1, help="how many people (default: 1)")
     invite.add_argument("--days", type=float, default=14, help="for how long (default: 14)")
     invite.set_defaults(work=_invite)
+    add = actions.add_parser("add", help="add a member, and print a link that sets their password")
+    add.add_argument("name", metavar="NAME")
+    add.add_argument("--bot", action="store_true", help="a program plays as this member")
+    add.add_argument("--owner", default="", metavar="NAME", help="the member whose bot it is")
+    add.set_defaults(work=_add)
+    token = actions.add_parser("token", help="print a new API token, or list or revoke tokens")
+    token.add_argument("who", metavar="NAME")
+    token.add_argument(
+        "--scope",
+        action="append",
+        choices=[each.value for each in Scope],
+        help="may be repeated; every token can read (default: play)",
+    )
+    token.add_argument("--label", default="", help="to tell it from the member's others")
+    instead = token.add_mutually_exclusive_group()
+    instead.add_argument("--list", action="store_true", help="list their tokens instead")
+    instead.add_argument("--revoke", metavar="ID", help="end the token that has this id in --list")
+    token.set_defaults(work=_token)
     for name, purpose in _VERBS.items():
         parser = actions.add_parser(name, help=purpose)
         parser.add_argument("who", metavar="NAME", help="a member's name, or any address")
@@ -49,7 +69,7 @@ def _run(arguments: argparse.Namespace) -> None:
     config = load_config(arguments.config, secrets=False)
     if not config.web:
         raise CommandError(f"{arguments.config} has no `web:` section, and so no members")
-    if not has_members(config):
+    if not (has_members(config) or arguments.work is _add):
         raise CommandError(f"{config.state_dir} has no members yet: start the host once")
     with operator(config) as site:
         result = arguments.work(site, arguments)
@@ -57,7 +77,7 @@ def _run(arguments: argparse.Namespace) -> None:
         print(json.dumps(result, indent=2))
         return
     for each in result if isinstance(result, list) else [result]:
-        print(printable(each.get("link") or _line(each)))
+        print(printable(each.get("link") or each.get("token") or _line(each)))
 
 
 def _list(site: Operator, arguments: argparse.Namespace) -> Value:
@@ -66,6 +86,25 @@ def _list(site: Operator, arguments: argparse.Namespace) -> Value:
 
 def _invite(site: Operator, arguments: argparse.Namespace) -> Value:
     return {"link": site.call("invitation_link", uses=arguments.uses, days=arguments.days)}
+
+
+def _add(site: Operator, arguments: argparse.Namespace) -> Value:
+    added = site.call(
+        "add_member", name=arguments.name, is_bot=arguments.bot, owner=arguments.owner
+    )
+    return {"name": added.name, "link": added.link}
+
+
+def _token(site: Operator, arguments: argparse.Namespace) -> Value:
+    if arguments.revoke is not None:
+        site.call("revoke_token", who=arguments.who, id=arguments.revoke)
+    elif not arguments.list:
+        given = {"label": arguments.label, "scopes": arguments.scope or [Scope.PLAY.value]}
+        return {"token": site.call("make_token", who=arguments.who, **given).token}
+    return [
+        {"id": it.id, "label": it.label, "scopes": it.scopes, "made": _time(it.made)}
+        for it in site.call("tokens", who=arguments.who).items[0].tokens
+    ]
 
 
 def _act(site: Operator, arguments: argparse.Namespace) -> Value:
@@ -83,6 +122,7 @@ def _described(site: Operator, status: Status) -> dict[str, Value]:
         "name": person.name,
         "address": person.account,
         "kind": person.kind.value,
+        "bot": jids.is_bot_member(person.account),
         "joined": _time(person.joined) if person.joined else None,
         "moderator": person.is_moderator,
         "muted": until(status.muted),
@@ -91,7 +131,10 @@ def _described(site: Operator, status: Status) -> dict[str, Value]:
 
 
 def _line(person: Value) -> str:
-    marks = [person["kind"], *(["moderator"] if person["moderator"] else [])]
+    if "scopes" in person:
+        return f"{person['id']}  {person['made']}  {','.join(person['scopes'])}  {person['label']}"
+    marks = [person["kind"], *(["bot"] if person["bot"] else [])]
+    marks += ["moderator"] if person["moderator"] else []
     for sanction in ("muted", "banned"):
         if end := person[sanction]:
             marks.append(f"{sanction} {end if end == 'for ever' else f'until {end}'}")

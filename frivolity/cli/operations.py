@@ -18,6 +18,7 @@ from frivolity.site.moderation import Moderation
 from frivolity.site.operations import Caller, Limits, Operations
 from frivolity.site.people import People
 from frivolity.site.profiles import Profiles
+from frivolity.site.tokens import Tokens
 from frivolity.store.tables import FILE, Store
 from frivolity.store.transactions import Transactions
 
@@ -32,10 +33,12 @@ class Operator:
         accounts = {jids.bare(each.jid): each for each in config.services().values()}
         self.people = people = People(config, accounts, store, clock)
         features = Profiles(people), Moderation(people, config.web.site_url)
-        self._operations = Operations(people, Limits(clock, config.web), *features)
+        domain = config.component.domain if config.component else ""
+        tokens = Tokens(people, config.web.site_url, domain)
+        self._operations = Operations(people, Limits(clock, config.web), tokens, *features)
         _result_of(people.refresh())
 
-    def call(self, name: str, **request: object) -> Any:
+    def call(self, name: str, /, **request: object) -> Any:
         return _result_of(self._operations.call(name, Caller(is_command=True), request))
 
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
 from itertools import chain
+from typing import Any
 
 from twisted.internet.interfaces import IReactorTime
 
@@ -28,9 +29,12 @@ from frivolity.site.parlors import Parlors
 from frivolity.site.passwords import Passwords
 from frivolity.site.people import People
 from frivolity.site.profiles import OwnProfile, Profiles
+from frivolity.site.program_play import ProgramPlay
+from frivolity.site.programs import Program, Programs
 from frivolity.site.sessions import Sessions
 from frivolity.site.site_client import Corrections, SiteClient
 from frivolity.site.tables import Tables
+from frivolity.site.tokens import Tokens
 from frivolity.site.visitors import Identity, Visitors
 from frivolity.store.tables import Store
 from frivolity.store.transactions import Transactions
@@ -74,14 +78,18 @@ class Site(MultiService):
         challenges = Challenges(*common, tables, lobby, settings.tables_per_address)
         self._pairing = Pairing(*common, challenges, Alarm(clock))
         self._moderation = Moderation(people, settings.site_url, settings.guests, self._tables_of)
+        profile, my_games = OwnProfile(*common, channels), MyGames(*common, tables, history)
+        hooks = self.connect, self.disconnect
+        self.programs = Programs(*common, tables, clock, settings.sessions, *hooks)
+        self._play = ProgramPlay(*common, self.programs, tables, challenges, my_games, profile)
         self.operations = Operations(
             people,
             limits,
             Sessions(*common, passwords),
             Profiles(people),
-            OwnProfile(*common, channels),
             Notices(*common, passwords, channels, clock),
-            MyGames(*common, tables, history),
+            *(profile, my_games, self._play),
+            Tokens(people, settings.site_url, config.component.domain if config.component else ""),
             Admin(*common),
             *(lobby, tables, tables.moves, history, challenges, self._pairing, self._moderation),
         )
@@ -89,10 +97,23 @@ class Site(MultiService):
         people.on_delete.append(self._erase_name)
         for child in (client, history, directory, visitors, lobby, self._pairing, corrections):
             child.setServiceParent(self)
+        self.programs.setServiceParent(self)
 
     def startService(self) -> None:
         super().startService()
         scheduling.start("announcement", self._moderation.read_announcement())
+
+    async def call_as(
+        self,
+        program: Program,
+        network: str,
+        name: str,
+        fields: dict[str, Any],
+        connection: Connection | None = None,
+    ) -> Any:
+        """An operation, for a program that `programs.identify` has found."""
+        caller = self.programs.caller(program, network, connection)
+        return await self.operations.call(name, caller, await self._play.with_addresses(fields))
 
     def connect(self, connection: Connection, who: Identity) -> None:
         self.visitors.connect(connection, who)

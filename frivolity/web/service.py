@@ -18,6 +18,7 @@ from frivolity.runtime.preflight import require_free_port
 from frivolity.runtime.scheduling import Loop
 from frivolity.runtime.services import Service
 from frivolity.site.site import Site
+from frivolity.web.api import Api, NoRoute
 from frivolity.web.cookies import Cookies
 from frivolity.web.forms import forms
 from frivolity.web.mail_links import MailLinks
@@ -50,9 +51,12 @@ class Web(Service):
         self._settings = cookies.settings
         self._listeners = Listeners(reactor)
         self.sockets = Sockets(site, cookies, reactor)
+        api = NoRoute()
+        api.putChild(b"v1", Api(site, self._settings, reactor))
         self._routes = {
             b"socket": WebSocketResource(self.sockets),
             b"mail": MailLinks(site.operations, self._settings.club.name),
+            b"api": api,
             **forms(site, cookies),
             **routes,
         }
