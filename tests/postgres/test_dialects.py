@@ -101,6 +101,7 @@ def calls_that_run_sql():
 
 def test_every_statement_runs_on_postgres_and_agrees_with_sqlite(connection, tmp_path, monkeypatch):
     monkeypatch.setattr("secrets.token_urlsafe", lambda _: TEXT)
+    monkeypatch.setattr("secrets.token_hex", lambda _: TEXT)
     unrun, execute = set(calls_that_run_sql()), connection.execute
 
     def noting(*args):
