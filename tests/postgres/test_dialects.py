@@ -120,6 +120,9 @@ def test_every_statement_runs_on_postgres_and_agrees_with_sqlite(connection, tmp
         removing = [each for each in pairs if each not in adding]
         turns = [(1, adding), (0, adding), *[(2, removing)] * 3, (1, pairs), (1, pairs[::-1])]
         for size, turn in turns:
+            for store in (on_sqlite, on_postgres):
+                with store.transaction():
+                    store.tournaments.say(TEXT, 1.0, "someone else", TEXT)
             for one, other in turn:
                 expected = outcome(on_sqlite, one, size)
                 if expected != "a duplicate":  # It would leave a gap in PostgreSQL's ids.
