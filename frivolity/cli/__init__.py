@@ -20,6 +20,7 @@ _MODULES = (
     "upgrade_check",
     "records",
     "replay",
+    "export",
     "game",
     "bot",
     "bench",

@@ -12,8 +12,10 @@ from twisted.python.failure import Failure
 from frivolity.cli.common import CommandError, printable
 from frivolity.cli.stores import open_store, read_tables
 from frivolity.config.host import Config
+from frivolity.config.web import WebSettings
 from frivolity.protocol import jids
 from frivolity.protocol.problems import Problem
+from frivolity.site.exports import Exports
 from frivolity.site.moderation import Moderation
 from frivolity.site.operations import Caller, Limits, Operations
 from frivolity.site.people import People
@@ -27,15 +29,16 @@ class Operator:
     """It has the features that need only the store, so every call ends without a reactor."""
 
     def __init__(self, config: Config, store: Transactions[Store]) -> None:
-        assert config.web
+        web = config.web or WebSettings()
         clock = Clock()
         clock.advance(time())
         accounts = {jids.bare(each.jid): each for each in config.services().values()}
         self.people = people = People(config, accounts, store, clock)
-        features = Profiles(people), Moderation(people, config.web.site_url)
+        features = Profiles(people), Moderation(people, web.site_url)
         domain = config.component.domain if config.component else ""
-        tokens = Tokens(people, config.web.site_url, domain)
-        self._operations = Operations(people, Limits(clock, config.web), tokens, *features)
+        tokens = Tokens(people, web.site_url, domain)
+        exports = Exports(people, clock)
+        self._operations = Operations(people, Limits(clock, web), tokens, exports, *features)
         _result_of(people.refresh())
 
     def call(self, name: str, /, **request: object) -> Any:

@@ -18,6 +18,7 @@ from frivolity.site.admin import Admin
 from frivolity.site.challenges import Challenges
 from frivolity.site.connections import Connection
 from frivolity.site.directory import Directory
+from frivolity.site.exports import Exports
 from frivolity.site.history import History
 from frivolity.site.lobby import Lobby
 from frivolity.site.moderation import Moderation, TableLink
@@ -91,6 +92,7 @@ class Site(MultiService):
             *(profile, my_games, self._play),
             Tokens(people, settings.site_url, config.component.domain if config.component else ""),
             Admin(*common),
+            Exports(people, clock),
             *(lobby, tables, tables.moves, history, challenges, self._pairing, self._moderation),
         )
         corrections = Corrections(client, bookkeeper, store)

@@ -15,6 +15,7 @@ from frivolity.store.database import (
     read_database,
     transaction,
 )
+from frivolity.store.exports import Exports
 from frivolity.store.formats import MIGRATIONS
 from frivolity.store.guests import GuestNames
 from frivolity.store.moderation import Moderation
@@ -94,6 +95,7 @@ class Store:
         self.moderation = Moderation(database)
         self.guests = GuestNames(database)
         self.records = Records(database)
+        self.exports = Exports(database)
         self.tournaments = Tournaments(database, self.signals.add)
 
     @staticmethod

@@ -38,10 +38,10 @@ HEADERS = {
 
 
 class NotFound(Resource):
-    """A root that has nothing but its children."""
+    """A root that has nothing but its children. Each is named by its whole path."""
 
-    def getChild(self, path: bytes, request: Any) -> Resource:
-        return self
+    def getChildWithDefault(self, name: bytes, request: Any) -> Any:
+        return self.children.get(b"/".join(request.prepath), self)
 
     def render_GET(self, request: Any) -> bytes:
         return plain(request, http.NOT_FOUND, "There is no such page.")

@@ -20,6 +20,7 @@ from frivolity.runtime.services import Service
 from frivolity.site.site import Site
 from frivolity.web.api import Api, NoRoute
 from frivolity.web.cookies import Cookies
+from frivolity.web.exports import Download
 from frivolity.web.forms import forms
 from frivolity.web.mail_links import MailLinks
 from frivolity.web.pages import HttpServer, NotFound, Pages
@@ -57,6 +58,7 @@ class Web(Service):
             b"socket": WebSocketResource(self.sockets),
             b"mail": MailLinks(site.operations, self._settings.club.name),
             b"api": api,
+            b"export": Download(site, cookies, reactor),
             **forms(site, cookies),
             **routes,
         }

@@ -121,6 +121,11 @@ def test_pairing_leads_to_a_rating_and_deletion_leaves_the_game(visitor, site):
     press(ada, "Delete it for good")
     expect(ada.get_by_role("button", name="change your name")).to_be_visible()
     expect(region(watcher, "Games")).to_contain_text("Deleted member won.")
+    press(watcher, "Download games")
+    with watcher.expect_download() as download:
+        watcher.get_by_role("button", name="Download", exact=True).click()
+    rows = download.value.path().read_text().splitlines()[1:]
+    assert sorted(row.split(",")[8] for row in rows) == ["Bo", "Deleted member"]
     follow(region(watcher, "Games"), "Replay")
     expect(cell(watcher, 0)).to_be_visible()
 

@@ -5,22 +5,38 @@ import { pathOf } from "../router.js";
 import { count, list, outcome } from "../sentences.js";
 import { ask } from "../session.js";
 import { toast } from "../toast.js";
+import { downloadButton } from "./download.js";
 import { entry } from "./layout.js";
 import { pagedList, rows } from "./loading.js";
 import { markedName, me, personLink } from "./people.js";
 import { actionButton, askFor, muted, textField, when } from "./widgets.js";
 
-/** @type {(title: string) => (page: Page<PastGame>, pager: unknown) => HTMLElement} */
-const listed = (title) => (page, pager) =>
-  card(title, rows(page, row, "No game has been finished yet."), pager);
+/** @type {(title: string, shown: Fields) => (page: Page<PastGame>, pager: unknown) => HTMLElement} */
+const listed = (title, shown) => (page, pager) =>
+  card(
+    title,
+    rows(page, row, "No game has been finished yet."),
+    pager,
+    page?.items.length > 0 && downloadButton(shown),
+  );
 
 /** @param {AbortSignal} signal @param {string} [parlor] */
 export const recentGames = (signal, parlor = "") =>
-  pagedList(signal, "results", () => ask("recent_games", { parlor }), listed("Recent games")).box;
+  pagedList(
+    signal,
+    "results",
+    () => ask("recent_games", { parlor }),
+    listed("Recent games", { game: parlor }),
+  ).box;
 
 /** @param {AbortSignal} signal @param {string} account */
 export const gamesOf = (signal, account) =>
-  pagedList(signal, "results", (after) => ask("games_of", { account, after }), listed("Games")).box;
+  pagedList(
+    signal,
+    "results",
+    (after) => ask("games_of", { account, after }),
+    listed("Games", { player: account }),
+  ).box;
 
 /** @param {PastGame} game */
 export const outcomeOf = (game) =>

@@ -1,0 +1,115 @@
+"""A finished game as a line of JSON, as rows of CSV, or as PGN."""
+
+import csv
+import io
+import re
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+import msgspec
+
+from frivolity.protocol.messages import Message
+from frivolity.protocol.records import Forfeit
+from frivolity.protocol.values import Value
+
+COLUMNS = ("game_id", "game", "started", "ended", "finished", "rated", "void")
+SEAT_COLUMNS = ("seat", "name", "place", "score", "forfeit")
+
+
+class Played(Message):
+    time: float
+    """Seconds of play."""
+    seat: str
+    move: list[Value]
+
+
+class ExportedGame(Message, kw_only=True):
+    game_id: str
+    game: str
+    game_uri: str
+    table: str | None
+    """Only for those who played, since a table may be hidden."""
+    start_time: str
+    end_time: str
+    seats: dict[str, list[str]]
+    """The names of all who held each."""
+    terms: dict[str, Value]
+    origin: dict[str, str] | None
+    finished: bool
+    rated: bool
+    void: bool
+    winners: list[list[str]]
+    scores: dict[str, int | float]
+    forfeits: list[Forfeit]
+    notes: str
+    history: Value
+    moves: list[Played]
+    has_all_moves: bool
+
+
+class Format(NamedTuple):
+    content_type: str
+    write: Callable[[ExportedGame], str]
+    heading: str = ""
+    has_moves: bool = False
+
+
+def is_pgn(history: Value) -> bool:
+    return isinstance(history, str) and history.startswith("[Event ")
+
+
+def _json_line(game: ExportedGame) -> str:
+    return msgspec.json.encode(game).decode() + "\n"
+
+
+def _csv_rows(game: ExportedGame) -> str:
+    """One for each seat. Seats that tie share a place."""
+    marks = (int(each) for each in (game.finished, game.rated, game.void))
+    common = _text(game.game_id), _text(game.game), game.start_time, game.end_time, *marks
+    reasons = {each.seat: _text(each.reason) for each in game.forfeits}
+    rows: list[Iterable[object]] = []
+    for seats in game.winners:
+        place = len(rows) + 1 if game.finished else ""
+        for seat in seats:
+            name = _text(" & ".join(game.seats[seat]))
+            rows.append(
+                [*common, _text(seat), name, place, game.scores.get(seat), reasons.get(seat)]
+            )
+    return _csv(rows)
+
+
+def _text(words: str) -> str:
+    """A spreadsheet would take much that begins with no letter for a formula, number or date."""
+    return words if not words or words[0].isalpha() else f"'{words}"
+
+
+def _csv(rows: Iterable[Iterable[object]]) -> str:
+    csv.writer(text := io.StringIO()).writerows(rows)
+    return text.getvalue()
+
+
+def _pgn(game: ExportedGame) -> str:
+    """A referee writes it, but knows neither the names nor the date."""
+    if not is_pgn(game.history):
+        return ""
+    tags = {seat.title(): " & ".join(names) for seat, names in game.seats.items()}
+    tags["Date"] = (game.start_time or game.end_time)[:10].replace("-", ".")
+    tags["Event"] = "Rated game" if game.rated else "Casual game"
+
+    def filled(line: re.Match[str]) -> str:
+        return _tag(line[1], tags[line[1]]) if line[1] in tags else line[0]
+
+    heading, _, moves = re.sub(r"(?m)^\[(\w+) .*$", filled, game.history).partition("\n\n")
+    return f"{heading}\n{_tag('GameId', game.game_id)}\n\n{moves}\n\n"
+
+
+def _tag(name: str, value: str) -> str:
+    escaped = re.sub(r'["\\]', r"\\\g<0>", " ".join(value.split()))
+    return f'[{name} "{escaped}"]'
+
+
+FORMATS = {
+    "jsonl": Format("application/x-ndjson", _json_line, has_moves=True),
+    "csv": Format("text/csv; charset=utf-8", _csv_rows, _csv([COLUMNS + SEAT_COLUMNS])),
+    "pgn": Format("application/x-chess-pgn; charset=utf-8", _pgn),
+}
