@@ -39,6 +39,6 @@ def test_requests_over_the_limit_are_answered_later(visitor):
         let delays = 0;
         on("delayed", () => delays++);
         const answers = await Promise.all(Array.from({ length: 32 }, () => ask("games")));
-        return [delays, answers.map((games) => games[0].name)];
+        return [delays, answers.map((games) => games.items[0].name)];
     }""")
     assert delays and answers == ["Tic-tac-toe"] * 32
