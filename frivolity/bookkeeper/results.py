@@ -26,7 +26,8 @@ _IF_PRESENT = ("id", "terms", "forfeits", "aborted", "hidden", "teams", "rated",
 class Results(BookkeeperBase):
     @rpc("frivolity.get_ladders")
     async def get_ladders(self, caller: str, ruleset: str) -> list[Value]:
-        return await self.read(lambda records: page(ladders_of(records, ruleset, RUNGS)))
+        banned = self._guests_and_bans.banned()
+        return await self.read(lambda records: page(ladders_of(records, ruleset, RUNGS, banned)))
 
     @rpc("frivolity.get_ladder")
     async def get_ladder(
@@ -35,7 +36,8 @@ class Results(BookkeeperBase):
         """`which` is how many rungs to skip, or whose to give."""
         if not (which >= 0 if isinstance(which, int) else len(which) <= MAX_PLAYERS):
             raise Fault.of("ladder_query", most=MAX_PLAYERS)
-        found = await self.read(lambda records: ladder_page(records, ruleset, pace, which))
+        banned = self._guests_and_bans.banned()
+        found = await self.read(lambda records: ladder_page(records, ruleset, pace, which, banned))
         # Reaching a rank takes reading all those above it.
         depth = found["entries"][-1]["rank"] if found["entries"] else 0
         self.charge(caller, depth / RUNGS_PER_WORK)
@@ -65,6 +67,20 @@ class Results(BookkeeperBase):
             )
         )
 
+    @rpc("frivolity.is_void")
+    async def is_void(self, caller: str, parlor: str, game_id: str) -> bool:
+        found = await self.read(lambda records: records.find(account_of(parlor), game_id))
+        return bool(found and found.get("void"))
+
+    @rpc("admin.list_rated_games")
+    async def list_rated_games(self, caller: str, player: str = "", before: int = 0) -> list[Value]:
+        account = player and account_of(player)
+        return await self.read(
+            lambda records: _summaries(
+                records.search(player=account, only_rated=True, before=before, most=GAMES_IN_A_PAGE)
+            )
+        )
+
     def _parlors_hidden_from(self, caller: str) -> list[str]:
         """The site shows a hidden parlor's games only on that parlor's own page."""
         if caller == self._guests_and_bans.site:
@@ -74,7 +90,9 @@ class Results(BookkeeperBase):
         return [*unlisted, *self.settings.hidden_parlors]
 
 
-def ladders_of(records: Records, ruleset: str, most: int) -> list[dict[str, Value]]:
+def ladders_of(
+    records: Records, ruleset: str, most: int, banned: Collection[str] = ()
+) -> list[dict[str, Value]]:
     """The top of each of a ruleset's ladders, most played first."""
     ratings = records.ratings
     ladders = [each for each in ratings.ladders() if each.ruleset == ruleset and each.size]
@@ -84,7 +102,9 @@ def ladders_of(records: Records, ruleset: str, most: int) -> list[dict[str, Valu
             "pace": ladder.pace,
             "entries": [
                 {"players": [player], "rating": round(rating.rating, 0), "games": rating.games}
-                for _, player, rating in ratings.rungs(ladder, 0, most)
+                for _, player, rating in ratings.rungs(
+                    ladder, 0, most, ratings.listed(ladder, banned)
+                )
             ],
         }
         for ladder in sorted(ladders, key=lambda each: -each.games)
@@ -92,17 +112,18 @@ def ladders_of(records: Records, ruleset: str, most: int) -> list[dict[str, Valu
 
 
 def ladder_page(
-    records: Records, ruleset: str, pace: str, which: int | list[str]
+    records: Records, ruleset: str, pace: str, which: int | list[str], banned: Collection[str] = ()
 ) -> dict[str, Value]:
     ratings = records.ratings
     if not (ladder := ratings.shown(ruleset, pace)):
         return {"size": 0, "entries": []}
+    without = ratings.listed(ladder, banned)
     if isinstance(which, int):
-        rungs = ratings.rungs(ladder, which, RUNGS) if which < ladder.size else []
+        rungs = ratings.rungs(ladder, which, RUNGS, without) if which < ladder.size else []
     else:
-        rungs = ratings.rungs_of(ladder, [account_of(each) for each in which])
+        rungs = ratings.rungs_of(ladder, set(map(account_of, which)).difference(without), without)
     entries = ({"rank": x.rank, "player": x.player, **_shown(x.rating)} for x in rungs)
-    return {"size": ladder.size, "entries": page(entries)}
+    return {"size": ladder.size - len(without), "entries": page(entries)}
 
 
 def ratings_of(records: Records, player: str) -> list[Value]:

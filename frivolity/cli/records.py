@@ -30,7 +30,14 @@ def register(commands: Commands) -> None:
     )
     records.add_argument("--parlor", type=_account, metavar="JID", help="where it was played")
     records.add_argument("--since", type=_time, metavar="TIME", help="as 2026-01-31[T18:00], UTC")
+    records.add_argument("--rated", action="store_true", help="only what can count on a ladder")
     records.set_defaults(run=list_records)
+
+    void = commands.add_parser("void", help="make a game count for no rating")
+    void.add_argument("id", type=_count, metavar="ID", help="as `frivolity records` prints it")
+    void.add_argument("--reason", default="", help="for the moderators' log")
+    add_config_option(void)
+    void.set_defaults(run=void_game)
 
     ratings = commands.add_parser("ratings", help="show the bookkeeper's ladders")
     ratings.add_argument("ruleset", nargs="?", type=_ruleset, metavar="RULESET", help=GAME_HELP)
@@ -51,14 +58,31 @@ def list_records(arguments: argparse.Namespace) -> None:
             parlor=arguments.parlor or "",
             player=_player(site, arguments.player or ""),
             since=arguments.since,
+            only_rated=arguments.rated,
             most=arguments.limit,
         )
         if arguments.json:
             print(json.dumps(list(found), indent=2))
             return
         for record in found:
-            result = _result(site, record)
+            result = _result(site, record) + ("  (void)" if record.get("void") else "")
             _print(f"{record['id']}  {record['end_time']}  {record['game_uri']}  {result}")
+
+
+def void_game(arguments: argparse.Namespace) -> None:
+    config = load_config(arguments.config, secrets=False)
+    with closing(_open(config, arguments)) as store:
+        record = store.records.numbered(arguments.id)
+    if not record:
+        raise CommandError(f"no record has the id {arguments.id}")
+    if record.get("void"):
+        raise CommandError("that game is void already")
+    if not (config.web and record.get("game_id")):
+        raise CommandError("this takes a host with a `web:` section, and a record with a game_id")
+    with operator(config) as site:
+        game = {"parlor": record["parlor"], "game_id": record["game_id"]}
+        site.call("void_game", **game, reason=arguments.reason)
+    print("The bookkeeper will mark it void, and work the ratings out again.")
 
 
 def show_ladders(arguments: argparse.Namespace) -> None:
@@ -67,7 +91,8 @@ def show_ladders(arguments: argparse.Namespace) -> None:
         records = store.records
         rulesets = sorted({each.ruleset for each in records.ratings.ladders()})
         wanted = [base_uri(arguments.ruleset)] if arguments.ruleset else rulesets
-        ladders = [each for uri in wanted for each in ladders_of(records, uri, arguments.limit)]
+        most, banned = arguments.limit, site.people.bans.current() if site else []
+        ladders = [each for uri in wanted for each in ladders_of(records, uri, most, banned)]
         if records.ratings.ladders("building"):
             print("The bookkeeper has yet to finish rebuilding the ladders.", file=sys.stderr)
         accounts = (entry["players"][0] for ladder in ladders for entry in ladder["entries"])

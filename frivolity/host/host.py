@@ -97,13 +97,21 @@ class Host(MultiService):
         if config.web:
             people = People(config, self.supervisor.accounts, self.store, reactor)
             self._guests_and_bans = GuestsAndBans(
-                people.is_guest, people.bans.has, config.site_jid, config.remote_parlors
+                people.is_guest,
+                people.bans.has,
+                config.site_jid,
+                config.remote_parlors,
+                banned=people.bans.current,
             )
         elif config.site:
             remote = RemoteGuestsAndBans(config, reactor, self.supervisor.by_account.values)
             remote.setServiceParent(self)
             self._guests_and_bans = GuestsAndBans(
-                remote.is_guest, remote.bans.has, config.site_jid, refresh=remote.wake
+                remote.is_guest,
+                remote.bans.has,
+                config.site_jid,
+                refresh=remote.wake,
+                banned=remote.bans.current,
             )
         for account in config.services().values():
             self.supervisor.add(account)

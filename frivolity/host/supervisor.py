@@ -31,6 +31,7 @@ class ServiceSupervisor(MultiService):
         super().__init__()
         self.by_account: dict[str, AccountService[Any]] = {}
         self.accounts: dict[str, Account] = {}
+        self._configured: dict[str, Account] = {}
         self.read_changes = read_changes
         self._build = build
         self._on_reload = on_reload
@@ -45,7 +46,7 @@ class ServiceSupervisor(MultiService):
         return {each.jid: each.link.problem or "up" for each in self.by_account.values()}
 
     def add(self, account: Account) -> None:
-        self.accounts[jids.bare(account.jid)] = account
+        self.accounts[jids.bare(account.jid)] = self._configured[jids.bare(account.jid)] = account
         service = self.by_account[jids.bare(account.jid)] = self._build(account)
         service.setServiceParent(self)
 
@@ -54,6 +55,12 @@ class ServiceSupervisor(MultiService):
 
     def restart(self, jid: str) -> Deferred[None]:
         return self._changing.run(self._replace, self.accounts[jids.bare(jid)])
+
+    def stopped(self) -> list[Account]:
+        return [each for jid, each in self._configured.items() if jid not in self.accounts]
+
+    def start(self, jid: str) -> Deferred[None]:
+        return self._changing.run(self._start, jid)
 
     def retire(self, jid: str) -> Deferred[None]:
         return self._changing.run(self._retire, jids.bare(jid))
@@ -65,6 +72,7 @@ class ServiceSupervisor(MultiService):
         if not (self.running and await self._on_reload(config)):
             return
         wanted = {jids.bare(each.jid): each for each in config.services().values()}
+        self._configured = dict(wanted)
         for jid, service in list(self.by_account.items()):
             if jid not in wanted:
                 service.drain()
@@ -76,6 +84,11 @@ class ServiceSupervisor(MultiService):
         for account in wanted.values():
             self.add(account)
         log.info("Reloaded the configuration")
+
+    def _start(self, jid: str) -> None:
+        for account in self.stopped():
+            if self.running and account.jid == jid:
+                self.add(account)
 
     async def _replace(self, account: Account) -> None:
         if await self._remove(jids.bare(account.jid)):

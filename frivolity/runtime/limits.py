@@ -79,6 +79,10 @@ class Bans:
     def has(self, account: str) -> bool:
         return account in self.until and self.until[account] > date(self._clock)
 
+    def current(self) -> list[str]:
+        now = date(self._clock)
+        return [account for account, end in self.until.items() if end > now]
+
 
 class Allowance:
     """Admins have no limit, and a banned account has no allowance."""

@@ -36,6 +36,11 @@ class Supervisor(Protocol):
 
     def retire(self, jid: str) -> object: ...
 
+    def stopped(self) -> list[Account]:
+        """Those that the configuration lists, and that have been shut down."""
+
+    def start(self, jid: str) -> object: ...
+
 
 class AccountService(Entity, Generic[Settings]):
     is_listed = True
@@ -100,6 +105,17 @@ class AccountService(Entity, Generic[Settings]):
     def links(self, caller: str) -> dict[str, str]:
         """For the whole host, since an account that cannot log in cannot say so itself."""
         return self.supervisor.links()
+
+    @rpc("admin.list_stopped")
+    def list_stopped(self, caller: str) -> list[str]:
+        return [each.jid for each in self.supervisor.stopped() if jids.bare(caller) in each.admins]
+
+    @rpc("admin.start")
+    def start_stopped(self, caller: str, jid: str) -> str:
+        if jid not in self.list_stopped(caller):
+            raise Fault.of("bad_value", text="no service of yours with that address is stopped")
+        self.soon(lambda: self.supervisor.start(jid))
+        return "starting"
 
     @rpc("admin.reload")
     def reload(self, caller: str) -> str:

@@ -35,6 +35,7 @@ class GuestsAndBans(NamedTuple):
     remote_parlors: Collection[str] = ()
     """The accounts of the site's parlors on other hosts."""
     refresh: Callable[[], None] = lambda: None
+    banned: Callable[[], list[str]] = list
 
     def hear_of_change(self, caller: str) -> None:
         if caller != self.site:

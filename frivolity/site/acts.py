@@ -6,14 +6,12 @@ from dataclasses import dataclass
 from frivolity.protocol.acts import particulars
 from frivolity.protocol.problems import Problem
 from frivolity.site import members
-from frivolity.site.members import DAY
+from frivolity.site.members import DAY, FOR_EVER
 from frivolity.store.moderation import Act, Line, Report
 from frivolity.store.outbox import CORRECTIONS, Item
 from frivolity.store.people import Kind, Person
 from frivolity.store.tables import Store
 
-FOR_EVER = 1e11
-"""As a Unix time, in the sixth millennium."""
 MAX_TEXT = 500
 MAX_DAYS = 3650
 MAX_USES = 1000
@@ -35,19 +33,41 @@ def report(
 ) -> None:
     """`chat` is the account and the text of each line that the reporter was sent."""
     subject = chat[index][0]
-    if subject == reporter:
-        raise Problem("report_yourself")
     first = max(index - LINES_BEFORE, 0)
     context = enumerate(chat[first : index + LINES_AFTER + 1], first)
     lines = [Line(account, text, number == index) for number, (account, text) in context]
     earlier = store.moderation.open_reports_by(reporter)
     if any(lines[index - first] in each.lines for each in earlier):
         return
-    if len(earlier) >= MOST_OPEN_REPORTS:
+    _add(store, Report(now, reporter, subject, _short(reason), table_id, lines))
+
+
+def report_player(
+    store: Store,
+    reporter: str,
+    subject: str,
+    reason: str,
+    now: float,
+    table_id: str = "",
+    chat: Sequence[tuple[str, str]] = (),
+) -> None:
+    """From a seat, with the end of its table's chat, or from a profile."""
+    if not (reason := _short(reason)):
+        raise Problem("report_reason")
+    lines = [Line(account, text, False) for account, text in chat[-LINES_BEFORE - LINES_AFTER :]]
+    earlier = store.moderation.open_reports_by(reporter)
+    if not any((each.subject, each.reason) == (subject, reason) for each in earlier):
+        _add(store, Report(now, reporter, subject, reason, table_id, lines))
+
+
+def _add(store: Store, report: Report) -> None:
+    if report.subject == report.reporter:
+        raise Problem("report_yourself")
+    if len(store.moderation.open_reports_by(report.reporter)) >= MOST_OPEN_REPORTS:
         raise Problem("too_many_own_reports", {"most": MOST_OPEN_REPORTS})
     if store.moderation.count_open_reports() >= MOST_OPEN_REPORTS_IN_ALL:
         raise Problem("too_many_reports")
-    store.moderation.add_report(Report(now, reporter, subject, _short(reason), table_id, lines))
+    store.moderation.add_report(report)
 
 
 @dataclass(frozen=True)
@@ -82,7 +102,7 @@ class Moderator:
         self._sanction("mute", person._replace(muted_until=self._until(days)), days, reason)
 
     def unmute(self, target: Person) -> None:
-        person = self._subject(target)
+        person = self._subject(target, even_deleted=True)
         if person.muted_until <= self.now:
             raise Problem("not_muted")
         self._change("unmute", person._replace(muted_until=0))
@@ -95,7 +115,7 @@ class Moderator:
         self._sanction("ban", person._replace(banned_until=self._until(days)), days, reason)
 
     def unban(self, target: Person) -> None:
-        person = self._subject(target)
+        person = self._subject(target, even_deleted=True)
         if person.banned_until <= self.now:
             raise Problem("not_banned")
         self._change("unban", person._replace(banned_until=0))
@@ -151,11 +171,11 @@ class Moderator:
             raise Problem("not_a_member")
         return person
 
-    def _subject(self, target: Person) -> Person:
+    def _subject(self, target: Person, even_deleted: bool = False) -> Person:
         person = self.store.people.get(target.account) or target
         if person.account == self.account:
             raise Problem("moderate_yourself")
-        if person.kind == Kind.DELETED:
+        if person.kind == Kind.DELETED and not even_deleted:
             raise Problem("membership_deleted")
         if person.is_moderator:
             self._require_operator()

@@ -3,10 +3,11 @@
 import re
 
 from frivolity.protocol import jids
-from frivolity.protocol.messages import Request
+from frivolity.protocol.messages import Page, Request
 from frivolity.protocol.problems import Problem
 from frivolity.protocol.values import Value
 from frivolity.site.operations import Caller, Rate, Who, operation
+from frivolity.site.people import Named
 from frivolity.site.visitors import Feature
 
 _READS = re.compile(r"admin\.(status|links|list_\w+|players|bots|seats?)")
@@ -18,7 +19,16 @@ class AdminCall(Request):
     args: list[Value]
 
 
+class Addresses(Request):
+    jids: list[str]
+
+
 class Admin(Feature):
+    @operation(Who.OPERATOR, Rate.REQUEST)
+    def names_of(self, caller: Caller, request: Addresses) -> Page[Named]:
+        """In the order asked."""
+        return Page(list(map(self._people.named, request.jids)))
+
     @operation(Who.OPERATOR, Rate.REQUEST)
     async def admin(self, caller: Caller, request: AdminCall) -> Value:
         jid, method = request.jid, request.method

@@ -1,5 +1,6 @@
 """Ladders, ratings, past games and replays, with names in place of addresses."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -77,6 +78,11 @@ class OfParlor(Request):
     parlor: str = ""
 
 
+class RatedGamesQuery(Paged):
+    search: str = ""
+    """A player's whole name, or their address."""
+
+
 class ReplayQuery(Paged):
     parlor: str
     game_id: str
@@ -125,7 +131,8 @@ class History(Feature, Loop):
         self._people.topics.watch(caller.connection, "results", request.account)
         found = await self._ask(caller, list[LadderRating], "get_ratings", request.account)
         firsts = (next(iter(group.items())) for group in self._parlors.groups())
-        games = {it["ruleset"]["uri"]: (jid, it) for jid, it in firsts if it["visible"]}
+        offers = *self._parlors.last_offers().items(), *firsts
+        games = {it["ruleset"]["uri"]: (jid, it) for jid, it in offers if it["visible"]}
         listed = []
         for each in found or ():
             parlor, offer = games.get(each.ruleset, ("", None))
@@ -177,6 +184,24 @@ class History(Feature, Loop):
         games = [self.past_game(caller, each, each in kept) for each in shown or ()]
         return None if shown is None else Page(games)
 
+    @operation(Who.MODERATOR, Rate.LOOKUP)
+    async def rated_games(self, caller: Caller, request: RatedGamesQuery) -> Page[PastGame] | None:
+        """Those of hidden tables and parlors too."""
+        if not self._bookkeeper:
+            return None
+        self._people.topics.watch(caller.connection, "results", ANY_GAME)
+        person = await self._people.find(request.search) if request.search else None
+        if request.search and not person:
+            return Page([])
+        question = "admin.list_rated_games", person.account if person else "", request.after
+        found = await ask_for(self._client, Records, self._bookkeeper, *question)
+        following = int(found[-1].id) if found else None
+        if 0 < len(found) < GAMES_IN_A_PAGE:
+            rest = await ask_for(self._client, Records, self._bookkeeper, *question[:2], following)
+            following = following if rest else None
+        kept = await self._with_replays(self._visitors.of(caller), found)
+        return Page([self.past_game(caller, each, each in kept) for each in found], following)
+
     @operation(Who.VISITOR, Rate.REPLAY)
     async def replay(self, caller: Caller, request: ReplayQuery) -> Replay:
         game = await self._parlors.describe(request.parlor)
@@ -184,12 +209,14 @@ class History(Feature, Loop):
         question = "frivolity.get_replay", request.game_id, request.seat, request.after
         page = await ask_for(me, ReplayPage, jid, *question, timeout=30)
         record = self.past_game(caller, page["record"])
+        if not request.after:
+            record = msgspec.structs.replace(record, void=await self._is_void(record))
         return Replay(record, game, page["steps"], page.get("total", 0))
 
     def past_game(
         self, caller: Caller, record: Record[list[str]], has_replay: bool = True
     ) -> PastGame:
-        people, offer = self._people, self._parlors.offers().get(record.parlor)
+        people, offer = self._people, self._parlors.last_offers().get(record.parlor)
         distinct = names.told_apart(
             {seat: " & ".join(map(people.name, holders)) for seat, holders in record.seats.items()}
         )
@@ -205,8 +232,16 @@ class History(Feature, Loop):
         game = offer["ruleset"]["name"] if offer else record.game_uri.partition("?")[0]
         return _extend(PastGame, record, seats=seats, game=game, has_replay=has_replay)
 
+    async def _is_void(self, game: PastGame) -> bool:
+        """A replay is shown even while its bookkeeper is out of reach."""
+        bookkeeper = self._parlors.settings(game.parlor).bookkeeper
+        with suppress(Fault, Refusal):
+            question = "is_void", game.parlor, game.game_id
+            return bool(await ask_bookkeeper(self._client, bool, bookkeeper, *question))
+        return False
+
     def _public(self, records: Records) -> Records:
-        offers = self._parlors.offers()
+        offers = self._parlors.last_offers()
         return [it for it in records if it.parlor in offers and offers[it.parlor]["visible"]]
 
     async def _with_replays(self, asker: Entity, records: Records) -> Records:

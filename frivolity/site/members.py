@@ -3,11 +3,12 @@
 Each function that takes the store is the work of one transaction.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 
 from frivolity.protocol import jids
 from frivolity.protocol.problems import Problem
+from frivolity.protocol.values import w3c
 from frivolity.site import names
 from frivolity.store.erasure import erase_member
 from frivolity.store.people import Kind, Person
@@ -16,6 +17,10 @@ from frivolity.store.tables import Store
 DAY = 86400
 RESET_SECONDS = 2 * DAY
 MOST_BLOCKED = 200
+NAME_HELD_SECONDS = 30 * DAY
+"""After a deletion, so that nobody passes for the one who has just left."""
+FOR_EVER = 1e11
+"""As a Unix time, in the sixth millennium."""
 
 
 def stranger(account: str, is_site_address: Callable[[str], bool]) -> Person:
@@ -33,7 +38,8 @@ def find(store: Store, typed: str, is_site_address: Callable[[str], bool]) -> Pe
 
 
 def require_free_name(store: Store, name: str) -> None:
-    if store.people.resembling(names.keys(name)):
+    keys = names.keys(name)
+    if store.people.resembling(keys) or store.moderation.is_name_held(keys):
         raise Problem("name_taken")
 
 
@@ -64,10 +70,27 @@ def register_account(store: Store, account: str, now: float) -> None:
 
 def require_not_banned(person: Person, now: float) -> None:
     if person.banned_until > now:
-        raise Problem("banned")
+        raise ban_problem(person)
+
+
+def ban_problem(person: Person) -> Problem:
+    if person.banned_until == FOR_EVER:
+        return Problem("banned")
+    day, _, time = w3c(person.banned_until).partition("T")
+    return Problem("banned_until", {"day": day, "time": time[:5]})
+
+
+def inherit_mute(store: Store, account: str, earlier: Iterable[Person]) -> None:
+    """From whoever else the same browser has been."""
+    person = store.people.get(account)
+    until = max((each.muted_until for each in earlier), default=0)
+    if person and until > person.muted_until:
+        store.people.keep(person._replace(muted_until=until))
 
 
 def delete(store: Store, account: str) -> None:
+    if (person := store.people.get(account)) and person.name:
+        store.moderation.hold_name(names.keys(person.name))
     erase_member(store, account, names.DELETED)
 
 

@@ -7,8 +7,9 @@ from typing import Literal, TypeVar
 
 from frivolity.protocol.messages import Event, Message, Page, Paged, Request
 from frivolity.protocol.problems import Problem
-from frivolity.site.acts import FOR_EVER, Moderator
+from frivolity.site.acts import Moderator
 from frivolity.site.connections import Connection
+from frivolity.site.members import FOR_EVER
 from frivolity.site.operations import Caller, Rate, Who, operation
 from frivolity.site.people import Named, People, Profile
 from frivolity.store.people import Kind

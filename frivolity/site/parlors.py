@@ -59,6 +59,10 @@ class Parlors:
         """Those of the running parlors."""
         return {jid: self._offers[jid] for jid in self.running() if jid in self._offers}
 
+    def last_offers(self) -> dict[str, Offer]:
+        """Those of parlors that have been stopped too."""
+        return dict(self._offers)
+
     def groups(self) -> list[dict[str, Offer]]:
         """The offers that are shown as one game. A remote one joins the first that is like it."""
         groups: list[dict[str, Offer]] = []

@@ -211,6 +211,10 @@ class People(MultiService):
             listener(old.account, {line[0] for line in lines}, replacing(old.name, names.DELETED))
 
     async def _sweep(self) -> float:
-        oldest = self.now - KEEP_REPORTS
-        await self.store.run(lambda store: store.moderation.forget_closed_reports(oldest))
+        def sweep(store: Store) -> None:
+            store.moderation.forget_closed_reports(now - KEEP_REPORTS)
+            store.moderation.release_names(now, members.NAME_HELD_SECONDS)
+
+        now = self.now
+        await self.store.run(sweep)
         return SWEEP_SECONDS

@@ -8,7 +8,7 @@ from frivolity.notices.channels import Channels, Choices
 from frivolity.protocol import jids
 from frivolity.protocol.messages import Message, Page, Paged, Request
 from frivolity.protocol.problems import Problem
-from frivolity.site import members, names
+from frivolity.site import acts, members, names
 from frivolity.site.operations import Caller, Rate, Who, operation
 from frivolity.site.people import Named, People, Profile
 from frivolity.site.visitors import Feature
@@ -34,6 +34,11 @@ class Rename(Request):
 class Block(Request):
     account: str
     is_blocked: bool
+
+
+class ReportPlayer(Request):
+    account: str
+    reason: str
 
 
 class OwnReport(Message):
@@ -104,6 +109,15 @@ class OwnProfile(Feature):
             visitor.blocks = set(blocks)
         self._visitors.introduce(me)
         self._people.topics.changed("blocks", me)
+
+    @operation(Who.VISITOR, Rate.COMPLAINT)
+    async def report_player(self, caller: Caller, request: ReportPlayer) -> None:
+        if not (person := await self._people.find(request.account)):
+            raise Problem("no_such_player", {"name": request.account[:40]})
+        me, now = caller.account, self._people.now
+        await self._people.write(
+            lambda store: acts.report_player(store, me, person.account, request.reason, now)
+        )
 
     @operation(Who.VISITOR, Rate.LOOKUP)
     async def blocked(self, caller: Caller, request: Request) -> Page[Named]:

@@ -9,7 +9,7 @@ from frivolity.site import members, names
 from frivolity.site.operations import Address, Caller, Rate, Who, operation
 from frivolity.site.passwords import Passwords
 from frivolity.site.visitors import Feature
-from frivolity.store.people import Kind
+from frivolity.store.people import Kind, Person
 from frivolity.store.tables import Store
 
 
@@ -55,6 +55,9 @@ class Sessions(Feature):
             raise Problem("joining_closed")
         people, now = self._people, self._people.now
         name, guest = names.checked(request.name), people.person(caller.guest)
+        earlier = self._sanctioned_here(caller)
+        for person in earlier:
+            members.require_not_banned(person, now)
         if joining == "invitation":
             await people.read(lambda it: members.require_invitation(it, request.invitation, now))
         await people.read(lambda store: members.require_free_name(store, name))
@@ -64,7 +67,9 @@ class Sessions(Feature):
             if joining == "invitation":
                 members.require_invitation(store, request.invitation, now)
                 store.people.use_link(request.invitation, now)
-            return members.join(store, guest, name, hashed, now)
+            token = members.join(store, guest, name, hashed, now)
+            members.inherit_mute(store, guest.account, earlier)
+            return token
 
         token = await people.write(join)
         await people.forget_guest(guest.account)
@@ -121,6 +126,16 @@ class Sessions(Feature):
             caller.account, request.password, lambda it, account, _: members.delete(it, account)
         )
         return Session()
+
+    def _sanctioned_here(self, caller: Caller) -> list[Person]:
+        """The muted or banned whom this browser is signed in as, or last was."""
+        now = self._people.now
+        return [
+            it
+            for it in self._people.everyone()
+            if (it.muted_until > now or it.banned_until > now)
+            and (it.account == caller.account or caller.has_been(it.account))
+        ]
 
     def _xmpp_account(self, typed: str) -> str:
         """Its bare JID. A name alone is on the first of the domains."""

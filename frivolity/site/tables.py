@@ -51,6 +51,7 @@ class Say(AtTable):
 class Report(AtTable):
     account: str
     words: str
+    """The line that is reported. If empty it is the player, with the latest chat."""
     reason: str
 
 
@@ -128,11 +129,19 @@ class Tables(Feature):
         """The line and its context are what the site heard, so neither can be made up."""
         me, table, now = caller.account, await self._seen_by(caller, request), self._people.now
         chat = [(line["account"], line["words"]) for line in table.lines if line.get("account")]
-        found = [n for n, line in enumerate(chat) if line == (request.account, request.words)]
+        subject, reason = request.account, request.reason
+        if not request.words:
+            if not ("@" in subject and await self._people.find(subject)):
+                raise Problem("no_such_player", {"name": subject[:40]})
+            await self._people.write(
+                lambda store: acts.report_player(store, me, subject, reason, now, table.id, chat)
+            )
+            return
+        found = [n for n, line in enumerate(chat) if line == (subject, request.words)]
         if not found:
             raise Problem("line_too_old")
         await self._people.write(
-            lambda store: acts.report(store, me, table.id, chat, found[-1], request.reason, now)
+            lambda store: acts.report(store, me, table.id, chat, found[-1], reason, now)
         )
 
     @operation(Who.VISITOR, Rate.REQUEST)

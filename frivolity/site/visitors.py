@@ -43,6 +43,8 @@ class Hello(Event, tag="hello"):
     has_mail: bool
     has_lapsed: bool
     is_banned: bool
+    banned_until: float | None
+    """Unix time, if the ban has an end."""
 
 
 class Identity(NamedTuple):
@@ -137,7 +139,7 @@ class Visitors(Service):
             visitor.tab_opened(connection)
         self._people.connections.setdefault(connection.account, set()).add(connection)
         has_lapsed = bool(who.token and not (visitor or is_banned))
-        connection.send(self._hello(visitor, has_lapsed, is_banned))
+        connection.send(self._hello(visitor, has_lapsed, who.account if is_banned else ""))
 
     def disconnect(self, connection: Connection) -> None:
         _remove(self._people.connections, connection.account, connection)
@@ -198,16 +200,16 @@ class Visitors(Service):
         self.by_account.setdefault(jids.bare(visitor.jid), set()).add(visitor)
         visitor.startService()
 
-    def _hello(
-        self, it: Visitor | None, has_lapsed: bool = False, is_banned: bool = False
-    ) -> Hello:
+    def _hello(self, it: Visitor | None, has_lapsed: bool = False, banned: str = "") -> Hello:
         people, me = self._people, None
         if it:
             roles = people.is_guest(it.jid), people.administered_by(it.jid)
             profile = msgspec.structs.astuple(people.profile(it.jid))
             me = Me(*(*profile, it.jid, *roles, sorted(it.blocks)))
         offer = self._settings.guests, self.domains, self.joining, bool(self._config.notices.smtp)
-        return Hello(me, *offer, has_lapsed, is_banned)
+        until = people.person(banned).banned_until if banned else members.FOR_EVER
+        end = None if until == members.FOR_EVER else until
+        return Hello(me, *offer, has_lapsed, bool(banned), end)
 
     def _person_changed(self, person: Person) -> None:
         if person.account in self.by_account:

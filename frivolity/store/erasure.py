@@ -9,7 +9,7 @@ from frivolity.store.tables import Store
 
 
 def erase_member(store: Store, account: str, stand_in: str) -> None:
-    """The address stays known, so that its games show no name and nobody takes it over."""
+    """The address stays, with its sanctions: its games show no name, and nobody takes it over."""
     people = store.people
     if (person := people.get(account)) and person.name:
         reword = replacing(person.name, stand_in)
@@ -18,7 +18,8 @@ def erase_member(store: Store, account: str, stand_in: str) -> None:
                 store.seats.reword(table_id, number, reworded)
         store.moderation.reword_about(account, reword)
         store.tournaments.erase_chat(account, reword)
-    people.keep(Person(account, Kind.DELETED))
+    muted, banned = (person.muted_until, person.banned_until) if person else (0, 0)
+    people.keep(Person(account, Kind.DELETED, muted_until=muted, banned_until=banned))
     people.set_name_keys(account, None)
     people.set_password_hash(account, None)
     for blocked in people.blocked_by(account):

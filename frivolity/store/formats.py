@@ -122,7 +122,7 @@ MIGRATIONS: list[Migration] = [
     ) WITHOUT ROWID;
     CREATE INDEX tournament_places_by_tournament ON tournament_places (tournament);
     CREATE TABLE tournament_chat (
-        id INTEGER PRIMARY KEY,
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
         tournament TEXT NOT NULL,
         time REAL NOT NULL,
         account TEXT NOT NULL,
@@ -145,6 +145,12 @@ MIGRATIONS: list[Migration] = [
         owner TEXT NOT NULL
     ) WITHOUT ROWID;
     CREATE INDEX bot_owners_by_owner ON bot_owners (owner)
+    """,
+        """
+    CREATE TABLE held_names (   -- of members who were deleted lately
+        digest TEXT PRIMARY KEY,
+        since REAL              -- Unix time
+    ) WITHOUT ROWID
     """,
     ),
 ]

@@ -1,12 +1,13 @@
-"""Reports, and the log of moderators' acts."""
+"""Reports, the log of moderators' acts, and the names of members who have just been deleted."""
 
+import hashlib
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from frivolity.protocol import acts
 from frivolity.store.database import mark_erased
-from frivolity.store.sql import Connection
+from frivolity.store.sql import Connection, upsert
 
 _ACT = "time, moderator, act, subject, detail, id"
 _LAST_ID = 2**31 - 1
@@ -113,6 +114,21 @@ class Moderation:
             self._run("UPDATE acts SET detail = ? WHERE id = ?", (detail, act.id))
             mark_erased(self._database, "acts")
 
+    # A held name is stored only as digests of its keys.
+
+    def hold_name(self, keys: Iterable[str]) -> None:
+        for key in keys:
+            self._run(upsert("held_names", "digest", "since"), (_digest(key), None))
+
+    def is_name_held(self, keys: Iterable[str]) -> bool:
+        query = "SELECT 1 FROM held_names WHERE digest = ?"
+        return any(self._run(query, (_digest(key),)).fetchone() for key in keys)
+
+    def release_names(self, now: float, seconds: float) -> None:
+        """A hold counts from the first of these calls that finds it."""
+        self._run("UPDATE held_names SET since = ? WHERE since IS NULL", (now,))
+        self._run("DELETE FROM held_names WHERE since < ?", (now - seconds,))
+
     def _reports(self, clause: str, *values: object) -> list[Report]:
         query = "SELECT time, reporter, subject, reason, table_id, lines, id FROM reports"
         return [
@@ -121,3 +137,7 @@ class Moderation:
                 f"{query} WHERE {clause}", values
             )
         ]
+
+
+def _digest(key: str) -> str:
+    return hashlib.sha256(key.encode()).hexdigest()

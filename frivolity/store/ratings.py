@@ -132,20 +132,28 @@ class Ratings:
         query += " ORDER BY record_id DESC LIMIT ?"
         return self._run(query, (ladder.id, player, most)).fetchall()[::-1]
 
-    def rungs(self, ladder: Ladder, start: int, most: int) -> list[Rung]:
-        query = f"SELECT player {_LISTED} ORDER BY position, player LIMIT ? OFFSET ?"
-        players = [player for (player,) in self._run(query, (ladder.id, most, start))]
+    def listed(self, ladder: Ladder, players: Collection[str]) -> list[str]:
+        query = f"SELECT 1 {_LISTED} AND player = ?"
+        return [each for each in players if self._run(query, (ladder.id, each)).fetchone()]
+
+    def rungs(
+        self, ladder: Ladder, start: int, most: int, without: Collection[str] = ()
+    ) -> list[Rung]:
+        query = f"SELECT player {_LISTED}{_not(without)} ORDER BY position, player LIMIT ? OFFSET ?"
+        players = [player for (player,) in self._run(query, (ladder.id, *without, most, start))]
         return [self._rung(ladder, rank, each) for rank, each in enumerate(players, start + 1)]
 
-    def rungs_of(self, ladder: Ladder, players: Collection[str]) -> list[Rung]:
+    def rungs_of(
+        self, ladder: Ladder, players: Collection[str], without: Collection[str] = ()
+    ) -> list[Rung]:
         """Each rank is counted on from the one before, so the ladder is read at most once."""
         query = f"SELECT position, player {_LISTED} AND player = ?"
         found = sorted(row for each in set(players) for row in self._run(query, (ladder.id, each)))
-        between = "SELECT count(*) FROM pace_ratings WHERE ladder = ?"
+        between = f"SELECT count(*) FROM pace_ratings WHERE ladder = ?{_not(without)}"
         between += " AND (position, player) > (?, ?) AND (position, player) <= (?, ?)"
         rungs, rank, previous = [], 0, (-_PROVISIONAL_OFFSET, "")
         for row in found:
-            rank += self._run(between, (ladder.id, *previous, *row)).fetchone()[0]
+            rank += self._run(between, (ladder.id, *without, *previous, *row)).fetchone()[0]
             rungs.append(self._rung(ladder, rank, row[1]))
             previous = row
         return rungs
@@ -175,6 +183,11 @@ class Ratings:
     def _discard(self, ruleset: str, pace: str, state: str) -> None:
         query = "UPDATE pace_ladders SET state = 'discarded'"
         self._run(f"{query} WHERE state = ? AND ruleset = ? AND pace = ?", (state, ruleset, pace))
+
+
+def _not(players: Collection[str]) -> str:
+    """A condition, with a parameter for each."""
+    return f" AND player NOT IN ({', '.join('?' * len(players))})" if players else ""
 
 
 def _rating(rating: float, deviation: float, games: int, experience: float, met: str) -> Rating:

@@ -15,6 +15,7 @@ ALL = 2**31 - 1
 Record = dict[str, Any]
 """As `volity.record_game` takes it."""
 
+_WITH_TERMS = '%"terms":{"%'
 _dump = json.JSONEncoder(separators=(",", ":")).encode
 
 
@@ -98,6 +99,8 @@ class Records:
         since: float | None = None,
         most: int = ALL,
         only_public: bool = False,
+        only_rated: bool = False,
+        before: int = 0,
         hidden_parlors: Collection[str] = (),
     ) -> Iterator[Record]:
         """Newest first, each with its `id`. The ruleset is a base URI, or a full one."""
@@ -107,6 +110,11 @@ class Records:
             "parlor = ?": parlor,
             "id IN (SELECT record_id FROM participants WHERE player = ?)": player,
             "ended >= ?": since,
+            "(ended, id) < (SELECT ended, id FROM records WHERE id = ?)": before or None,
+            # Games without terms are on the open ladder.
+            "(rated_pace IS NOT NULL OR void = 1 OR record NOT LIKE ?)": _WITH_TERMS
+            if only_rated
+            else None,
         }
         given = {clause: value for clause, value in conditions.items() if value not in ("", None)}
         where = " AND ".join([*given, _public(hidden_parlors) if only_public else "TRUE"])
@@ -136,6 +144,9 @@ class Records:
     def find(self, parlor: str, game_id: str) -> Record | None:
         query = "records WHERE parlor = ? AND game_id = ?"
         return next(self._records(query, parlor, game_id), None)
+
+    def numbered(self, record_id: int) -> Record | None:
+        return next(self._records("records WHERE id = ?", record_id), None)
 
     def void(self, record: Record) -> None:
         self._run("UPDATE records SET void = 1, rated_pace = NULL WHERE id = ?", (record["id"],))

@@ -222,6 +222,11 @@ def test_joining_does_not_end_a_mute(club, operator, reactor):
 def test_a_deleted_member_leaves_no_name_and_cannot_return(club, store, operator, reactor):
     members.set_blocked(store, ANN, BOB, True)
     operator.remove(club.person(ANN))
+    for seconds in (3600, 29 * DAY):
+        reactor.advance(seconds)
+        with pytest.raises(Problem, match="taken"):
+            reactor.run(club.join(BOB, "ANN", PASSWORD, None))
+    reactor.advance(2 * DAY)
     reactor.run(club.join(BOB, "Ann", PASSWORD, None))
     assert club.person(ANN)[1:3] == (Kind.DELETED, "")
     assert not club.is_guest(ANN)

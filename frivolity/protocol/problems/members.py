@@ -16,6 +16,7 @@ CATALOGUE: Catalogue = {
         "account_characters": "That name has characters that an account's cannot.",
         "block_yourself": "You cannot block yourself.",
         "report_yourself": "You cannot report yourself.",
+        "report_reason": "Say what is wrong.",
         "moderate_yourself": "You cannot do that to yourself.",
         "invitation_uses": "An invitation is for 1 to {most} people.",
         "days_range": "Give up to {most} days, or 0 for no end.",
@@ -23,6 +24,7 @@ CATALOGUE: Catalogue = {
     },
     Kind.FORBIDDEN: {
         "wrong_password": "The name or the password is wrong.",
+        "banned_until": "You are banned from this site until {day} at {time} UTC.",
         "joining_closed": "This site takes no new members.",
         "invitation_needed": (
             "Joining needs an invitation link that has not expired or been used up."

@@ -83,6 +83,7 @@ function draw({ game, record, steps }, board, seat, changeSeat, signal) {
     h("div", { class: "heading" }, icon(game),
       h("div", {}, h("h1", {}, game.name), h("p", { class: "muted" }, ending)),
       mine.length > 0 && field("Seen by", select([["", "An observer"], ...mine.map((each) => [each, label(each)])], seat, changeSeat, { "data-key": "viewer" }))),
+    record.void && h("p", { class: "banner warn" }, "A moderator has made this game void. It counts for no rating."),
     h("div", { class: "card stepper" },
       jump("«", "First step", () => 1), jump("‹", "Previous step", () => slider.valueAsNumber - 1),
       jump("›", "Next step", () => slider.valueAsNumber + 1), jump("»", "Last step", () => last),

@@ -1,5 +1,6 @@
 // /admin: reports, acts on players and their log; and for an account under `admins`, the services.
 
+import { ratedGames } from "../club/games.js";
 import { columnsOf, entry, headingOf, rowOf, stackOf } from "../club/layout.js";
 import { listOf, pagedList, rows } from "../club/loading.js";
 import { page, signInNotice } from "../club/page.js";
@@ -96,7 +97,7 @@ function moderation(signal) {
   const log = pagedList(signal, topic, (after) => ask("moderation_log", { after }), acts);
   const finder = searchField("Find a player", people.search);
   return columnsOf(
-    card("Reports", reports.box),
+    stackOf(card("Reports", reports.box), ratedGames(signal)),
     stackOf(card("People", finder, people.box), card("Log", log.box)),
   );
 }
@@ -118,7 +119,7 @@ function reportRow({ id, time, reporter, subject, reason, lines }) {
     { class: "report" },
     h("p", {}, who, reason && `: ${reason}`),
     muted(when(time)),
-    h("blockquote", {}, lines.map(quoted)),
+    lines.length > 0 && h("blockquote", {}, lines.map(quoted)),
     rowOf(sanctions(subject), dismiss),
   );
 }
@@ -147,9 +148,10 @@ function statusRow(status) {
 
 /** @param {Status} status */
 function sanctions({ person, muted: isMuted, banned }) {
-  if (person.account === me().account || person.kind === "deleted") return [];
-  /** @type {(verb: string, text: string) => HTMLElement} */
+  if (person.account === me().account) return [];
+  /** @type {(verb: string, text: string) => HTMLElement | null} */
   const impose = (verb, text) => {
+    if (person.kind === "deleted") return null;
     const spans = Object.entries(SPANS).map(([span, value]) => h("option", { value }, span));
     const askHow = () =>
       askFor(
@@ -178,7 +180,7 @@ function operatorsActs(person) {
     showLink("Password link", link, `Give this to ${name} alone. It works once, for two days.`);
   };
   const remove = () => ask("moderate", { verb: "remove", who: account });
-  const caution = "This cannot be undone, and frees the name for anyone.";
+  const caution = "This cannot be undone. The name is free again in 30 days.";
   const askToRemove = () =>
     askFor(`Delete ${name}`, "Delete the membership", remove, warning(caution));
   return [

@@ -2,12 +2,12 @@
 
 import { entry, headingOf, rowOf } from "../club/layout.js";
 import { listOf, liveBox, pagedList } from "../club/loading.js";
-import { me } from "../club/people.js";
+import { markedName, me } from "../club/people.js";
 import { actionButton, askFor, muted, textField, warning } from "../club/widgets.js";
 import { h } from "../dom.js";
 import { button, card, dialog, tag, untilClosed } from "../parts.js";
 import { pathOf } from "../router.js";
-import { label } from "../sentences.js";
+import { label, list } from "../sentences.js";
 import { ask } from "../session.js";
 import { toast } from "../toast.js";
 
@@ -48,6 +48,9 @@ const call = (jid, name, ...args) => ask("admin", { jid, method: `admin.${name}`
 /** @type {(jid: string, name: string, ...args: unknown[]) => Promise<void>} */
 const command = async (jid, name, ...args) => toast(`${jid}: ${await call(jid, name, ...args)}`);
 
+/** @type {(jids: string[]) => Promise<string[]>} */
+const namesOf = async (jids) => (await ask("names_of", { jids })).items.map(markedName);
+
 /** Calls about the whole host can go to any service that answers. @param {string[]} jids */
 const anyOf = (jids) =>
   Promise.any(jids.slice(0, 3).map((jid) => call(jid, "status").then(() => jid))).catch(
@@ -59,9 +62,18 @@ export function services(signal) {
   const jids = Object.keys(me().administers);
   /** @param {[string, string]} link */
   const row = ([jid, state]) => entry(jid, tag(state, state === "up" ? "good" : "bad"));
-  const fetch = async () => Object.entries(await call(await anyOf(jids), "links"));
-  const links = liveBox(signal, "services", fetch, (all) =>
-    h("ul", { class: "rows" }, all.map(row)),
+  /** @param {string} jid */
+  const stoppedRow = (jid) => {
+    const start = async () => toast(`${jid}: ${await call(await anyOf(jids), "start", jid)}`);
+    const attributes = { "data-key": `start ${jid}`, "aria-label": `Start ${jid}` };
+    return entry(jid, tag("stopped", "bad"), actionButton("Start", start, attributes));
+  };
+  const fetch = async () => {
+    const jid = await anyOf(jids);
+    return Promise.all([call(jid, "links"), call(jid, "list_stopped")]);
+  };
+  const links = liveBox(signal, "services", fetch, ([all, stopped]) =>
+    h("ul", { class: "rows" }, stopped.map(stoppedRow), Object.entries(all).map(row)),
   );
   const reload = async () => command(await anyOf(jids), "reload");
   const cards = jids.map((jid) => service(signal, jid));
@@ -97,10 +109,13 @@ function service(signal, jid) {
 /** @param {string} parlor */
 function showTables(parlor) {
   /** @param {string} referee */
-  const withState = async (referee) => [
-    referee,
-    (await call(referee, "status").catch(() => null))?.state ?? "no answer",
-  ];
+  const withState = async (referee) => {
+    const [status, names] = await Promise.all([
+      call(referee, "status"),
+      call(referee, "players").then(namesOf),
+    ]).catch(() => [{ state: "no answer" }, []]);
+    return [referee, status.state, list(names) || "Nobody is there"];
+  };
   /** @param {number} start */
   const fetch = async (start) => {
     /** @type {string[]} */
@@ -109,9 +124,9 @@ function showTables(parlor) {
     return { items, next: referees.length > PAGE ? start + PAGE : null, is_complete: true };
   };
   /** @param {string[]} table */
-  const row = ([referee, state]) => {
+  const row = ([referee, state, names]) => {
     const id = referee.split("/")[1];
-    const link = h("a", { href: pathOf("table", id), onclick: () => box.close() }, id);
+    const link = h("a", { href: pathOf("table", id), onclick: () => box.close() }, names);
     const manage = button("Manage", () => showTable(referee), { "data-key": id });
     return entry(link, tag(state), manage);
   };
@@ -129,8 +144,9 @@ function showTable(referee) {
     /** @type {string[]} */
     const ids = seats.gameseats ?? seats.occupiedseats;
     const held = await Promise.all(ids.map((id) => call(referee, "seat", id)));
-    const bySeat = Object.fromEntries(held.map((seat) => [seat.id, seat.players]));
-    return { status: { ...status, players, bots }, bySeat };
+    const seated = await Promise.all(held.map((seat) => namesOf(seat.players)));
+    const bySeat = Object.fromEntries(held.map((seat, n) => [seat.id, seated[n]]));
+    return { status: { ...status, players: await namesOf(players), bots: bots.length }, bySeat };
   };
   const askToClose = () =>
     askFor(
@@ -145,7 +161,7 @@ function showTable(referee) {
     const actions = rowOf(announce, button("Close the table", askToClose));
     return [facts(status), h("h3", {}, "Seats"), facts(bySeat), actions];
   };
-  const box = dialog(referee);
+  const box = dialog("Table");
   box.append(liveBox(untilClosed(box), "services", fetch, draw).box);
 }
 

@@ -5,6 +5,7 @@ import { button } from "../parts.js";
 import { on, session } from "../session.js";
 import { stored } from "../stored.js";
 import { swap } from "../swap.js";
+import { when } from "./widgets.js";
 
 const bar = /** @type {HTMLElement} */ (document.getElementById("announcement"));
 
@@ -25,5 +26,10 @@ export function followAnnouncements() {
     showAnnouncement(words, () => stored("announcement", String(id)));
   };
   on("announcement", show);
-  on("connected", () => session.is_banned && showAnnouncement("You are banned from this site."));
+  on("connected", () => session.is_banned && showAnnouncement(banWords()));
 }
+
+export const banWords = () =>
+  session.banned_until
+    ? `You are banned from this site until ${when(session.banned_until)}.`
+    : "You are banned from this site. The ban has no end.";

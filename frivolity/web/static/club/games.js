@@ -7,9 +7,9 @@ import { ask } from "../session.js";
 import { toast } from "../toast.js";
 import { downloadButton } from "./download.js";
 import { entry } from "./layout.js";
-import { pagedList, rows } from "./loading.js";
+import { listOf, pagedList, rows } from "./loading.js";
 import { markedName, me, personLink } from "./people.js";
-import { actionButton, askFor, muted, textField, when } from "./widgets.js";
+import { actionButton, askFor, muted, searchField, textField, when } from "./widgets.js";
 
 /** @type {(title: string, shown: Fields) => (page: Page<PastGame>, pager: unknown) => HTMLElement} */
 const listed = (title, shown) => (page, pager) =>
@@ -37,6 +37,18 @@ export const gamesOf = (signal, account) =>
     (after) => ask("games_of", { account, after }),
     listed("Games", { player: account }),
   ).box;
+
+/** For moderators: those of hidden tables too. @param {AbortSignal} signal */
+export function ratedGames(signal) {
+  const draw = listOf(row, "No rated game has been finished yet.", "None has that player.");
+  const games = pagedList(
+    signal,
+    "results",
+    (after, search) => ask("rated_games", { after, search }),
+    draw,
+  );
+  return card("Rated games", searchField("A player's whole name", games.search), games.box);
+}
 
 /** @param {PastGame} game */
 export const outcomeOf = (game) =>

@@ -4,6 +4,7 @@ import { goHomeAfter, seatWarning } from "../account.js";
 import { h } from "../dom.js";
 import { notice } from "../parts.js";
 import { session } from "../session.js";
+import { banWords } from "./announcement.js";
 import { page } from "./page.js";
 import { me } from "./people.js";
 import { actionForm, muted, passwordField, textField } from "./widgets.js";
@@ -14,6 +15,7 @@ const sheet = (title, ...children) =>
 
 export const joinPage = page("Join", () => {
   const invitation = location.hash.slice(1);
+  if (session.is_banned) return notice("You cannot join", banWords());
   if (me() && !me().is_guest) return notice("You are signed in", `You play as ${me().name}.`);
   if (session.joining === "closed")
     return notice("Joining is closed", "This site takes no members.");

@@ -72,7 +72,7 @@ function showPerson(table, person, words) {
   const close = () => box.close();
   const report = () => {
     close();
-    askToReport(table.id, person, words ?? "");
+    askToReport(person, table.id, words);
   };
   const there = table.people.find((/** @type {Person} */ each) => each.account === account);
   const mayRemove = there && table.creator === me().account && !(table.isAfoot && there.seat);
@@ -83,24 +83,32 @@ function showPerson(table, person, words) {
     muted(what, " ", h("a", { href: pageOf(person), target: "_blank" }, "Their page")),
     words && h("blockquote", {}, words),
     rowOf(
-      words && button("Report this line", report),
+      button(words ? "Report this line" : "Report", report),
       blockButton(person, close),
       mayRemove && actionButton("Remove from the table", remove),
     ),
   );
 }
 
-/** @param {string} table @param {Person} person @param {string} words */
-function askToReport(table, { account, name }, words) {
+/** A line at a table, a player at a table, or a player anywhere.
+ * @param {Person} person @param {string} [table] @param {string} [words] */
+export function askToReport({ account, name }, table, words = "") {
+  const seen = words
+    ? "The moderators will see this line, the chat around it, and your name."
+    : table
+      ? "The moderators will see your reason, this table's latest chat, and your name."
+      : "The moderators will see your reason and your name.";
   askFor(
     `Report ${name}`,
     "Send the report",
     async ({ reason }) => {
-      await ask("report", { table, account, words, reason });
+      await (table
+        ? ask("report", { table, account, words, reason })
+        : ask("report_player", { account, reason }));
       toast("The moderators have your report.");
     },
-    h("blockquote", {}, words),
-    muted("The moderators will see this line, the chat around it, and your name."),
-    textField("What is wrong?", "reason", { required: false, maxlength: 500, autofocus: true }),
+    words && h("blockquote", {}, words),
+    muted(seen),
+    textField("What is wrong?", "reason", { required: !words, maxlength: 500, autofocus: true }),
   );
 }

@@ -11,7 +11,7 @@ import { columnsOf, entry, rowOf } from "./layout.js";
 import { liveBox } from "./loading.js";
 import { askToChallenge } from "./meeting.js";
 import { page, signInNotice } from "./page.js";
-import { blockButton, isBlocked, me, personTags } from "./people.js";
+import { askToReport, blockButton, isBlocked, me, personTags } from "./people.js";
 import { PACES, ratingText } from "./players.js";
 import { actionButton, day, muted } from "./widgets.js";
 
@@ -53,6 +53,7 @@ function heading(signal, person) {
       : [
           actionButton("Challenge", () => askToChallenge(person), { class: "primary" }),
           blockButton(person),
+          button("Report", () => askToReport(person)),
         ];
   const title = [h("h1", {}, h("bdi", {}, person.name)), muted(about, " ", personTags(person))];
   const draw = () =>
