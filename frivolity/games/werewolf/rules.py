@@ -1,8 +1,9 @@
 from collections.abc import Iterator
 from typing import Any
 
-from frivolity.game import Call, Move, Refusal, Token, hook, move
+from frivolity.game import Call, Move, RandomBot, Refusal, Token, hook, move
 from frivolity.games.werewolf.ballot import Agreement, Ballot, Vote
+from frivolity.games.werewolf.bots import Sleuth
 from frivolity.games.werewolf.village import (
     EVIL,
     KILLERS,
@@ -21,6 +22,7 @@ class Werewolf(Village):
 
     name = "Werewolf"
     uri = "http://volity.org/games/werewolf/"
+    bots = (Sleuth, RandomBot)
     sentences = {
         "invalid_role": "There is no such role.",
         "invalid_role_count": "A role's count must be from 0 to 24.",
