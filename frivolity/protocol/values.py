@@ -35,6 +35,9 @@ _ESCAPED = re.compile("[&<>'\"\r]")
 class Unencodable(ValueError):
     """A value that cannot be sent. The message never quotes it, since it may be a secret."""
 
+    within: object = None
+    """All that was to be sent, in which an author's tools can find the part at fault."""
+
 
 def is_text(text: str) -> bool:
     """Whether XML can carry this string."""
@@ -53,13 +56,17 @@ def copy_and_weigh(
 ) -> tuple[Value, int]:
     """The `sendable` copy and its `weight`."""
     scale = _Scale()
-    (copy,) = scale.copy([value], depth)
-    text = "".join(scale.strings)
-    if not is_text(text):
-        raise Unencodable("a string with a control character")
-    size = scale.bytes + _text_bytes(text)
-    if size > most:
-        raise Unencodable(f"a value of more than {most} bytes")
+    try:
+        (copy,) = scale.copy([value], depth)
+        text = "".join(scale.strings)
+        if not is_text(text):
+            raise Unencodable("a string with a control character")
+        size = scale.bytes + _text_bytes(text)
+        if size > most:
+            raise Unencodable(f"a value of more than {most} bytes")
+    except Unencodable as error:
+        error.within = value
+        raise
     return copy, size
 
 

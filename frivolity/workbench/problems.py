@@ -5,8 +5,9 @@ import traceback
 from collections.abc import Mapping
 
 from frivolity.kit.check.findings import own_frames, trace
+from frivolity.kit.check.unencodable import explain, hook_behind
 from frivolity.protocol.errors import Fault, Refusal
-from frivolity.protocol.values import Value
+from frivolity.protocol.values import Unencodable, Value
 
 _CONTEXT = 2
 
@@ -18,6 +19,10 @@ def problem(error: BaseException, sentences: Mapping[str, str] | None = None) ->
         return {"text": str(error), "refusal": str(error.problem)}
     described = {"text": traceback.format_exception_only(error)[-1].strip(), "trace": trace(error)}
     places = [(frame.filename, frame.lineno) for frame in own_frames(error)]
+    if isinstance(error, Unencodable):
+        described["text"] = explain(error)
+        if hook := hook_behind(error):
+            places.append((hook.co_filename, hook.co_firstlineno))
     if isinstance(error, SyntaxError) and error.filename:
         places.append((error.filename, error.lineno))
     for file, number in reversed(places):

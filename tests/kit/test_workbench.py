@@ -169,3 +169,17 @@ def test_a_saved_position_passes_as_a_test(name, tmp_path):
         assert "assert" in path.read_text()
         exec(path.read_text(), saved := {})
         saved[path.stem]()
+
+
+@pytest.mark.parametrize(("value", "kind"), [("None", "NoneType"), ("{1}", "set")])
+def test_a_view_that_cannot_be_sent_is_named_with_its_file_and_key(ask, folder, value, kind):
+    rules = folder / "lone.py"
+    hook = f"    @hook\n    def view(self, viewer):\n        return {{'hand': [1, {value}]}}\n"
+    rules.write_text(f"from frivolity.game import hook\n{LONE}\n{hook}")
+    try:
+        problem = json.loads(ask("/position", START)[1])["problem"]
+    finally:
+        rules.write_text(LONE)
+    assert problem["text"].startswith("view(), at line")
+    assert problem["text"].endswith(f"view['hand'][1] is a value of type {kind}.")
+    assert problem["file"] == str(rules) and "def view" in str(problem["source"])

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from frivolity.kit.check.script import Script
+from frivolity.kit.check.unencodable import explain
 from frivolity.protocol.values import Unencodable, Value
 from frivolity.runtime.limits import OutOfTime
 from frivolity.table.match import ReplayError
@@ -78,7 +79,8 @@ class Flaw(Exception):
         if isinstance(error, OutOfTime):
             return Flaw(Kind.LOOP, f"The rules ran too long and were stopped.\n{trace(error)}")
         if isinstance(error, Unencodable):
-            return Flaw.raised(Kind.UNENCODABLE, "The rules sent what no RPC can carry.", error)
+            text = f"The rules sent what no RPC can carry. {explain(error)}"
+            return Flaw.raised(Kind.UNENCODABLE, text, error)
         return Flaw.raised(Kind.EXCEPTION, "The rules raised an exception.", error)
 
     @staticmethod
