@@ -1,24 +1,38 @@
-"""`frivolity bot`: measure a bot offline."""
+"""`frivolity bot`: play with a bot at a site, or measure one offline."""
 
 import argparse
 import json
+import logging
+import os
 import sys
 from collections import Counter
 from pathlib import Path
 
 from tqdm import tqdm
 
-from frivolity.cli.common import CommandError, Commands
+from frivolity.cli.common import CommandError, Commands, printable
+from frivolity.client.api import ApiClient, Refused
+from frivolity.client.api_player import ApiPlayer
 from frivolity.game.game import Bot
 from frivolity.game.ruleset import Ruleset, UnusableGame, load_ruleset
 from frivolity.kit import duel
 
+TOKEN = "FRIVOLITY_TOKEN"
 BOT = "one of the game's bots, such as Random, or module:Class"
 
 
 def register(commands: Commands) -> None:
     bot = commands.add_parser("bot", help="run a bot at a site, or measure one")
     actions = bot.add_subparsers(required=True, metavar="ACTION")
+
+    run = actions.add_parser("run", help=f"accept challenges at a site, with the token in {TOKEN}")
+    run.add_argument("game", metavar="GAME", help="an installed game, as the site names it")
+    run.add_argument("bot", metavar="BOT", help=BOT)
+    run.add_argument("--site", required=True, metavar="URL", help="such as https://example.org")
+    most = "games at once, beyond which a challenge waits (default: %(default)s)"
+    run.add_argument("--games", type=_count, default=20, help=most)
+    run.add_argument("-v", "--verbose", action="store_true", help="print each move")
+    run.set_defaults(run=_run)
 
     match = actions.add_parser("match", help="play two bots offline, and give the first's score")
     match.add_argument("game", metavar="GAME", help="an installed game, or module:Class")
@@ -28,6 +42,22 @@ def register(commands: Commands) -> None:
     match.add_argument("--seed", type=int, default=0, help="of the first game (default: 0)")
     match.add_argument("--json", action="store_true", help="print the figures as JSON")
     match.set_defaults(run=_match)
+
+
+def _run(arguments: argparse.Namespace) -> None:
+    ruleset, (bot,) = _load(arguments.game, arguments.bot)
+    if not (token := os.environ.get(TOKEN, "").strip()):
+        raise CommandError(f"set {TOKEN} to the bot's token, which is made in the site's Settings")
+    try:
+        site = ApiClient(arguments.site, token)
+    except ValueError as error:
+        raise CommandError(str(error)) from None
+    level = logging.DEBUG if arguments.verbose else logging.INFO
+    logging.basicConfig(level=level, format="%(asctime)s %(message)s", datefmt="%X")
+    try:
+        ApiPlayer(site, arguments.game, ruleset, bot, arguments.games).run()
+    except Refused as refusal:
+        raise CommandError(printable(f"{arguments.site}: {refusal}")) from None
 
 
 def _match(arguments: argparse.Namespace) -> None:

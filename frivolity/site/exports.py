@@ -17,6 +17,7 @@ from frivolity.protocol.records import Forfeit
 from frivolity.site.export_formats import FORMATS, ExportedGame, Played, is_pgn
 from frivolity.site.operations import Caller, Rate, Who, operation
 from frivolity.site.people import People
+from frivolity.site.table_session import AtTable
 from frivolity.store.exports import Place, StoredGame
 from frivolity.store.records import players_in
 
@@ -63,9 +64,21 @@ class Exports:
         finally:
             self._clock.callLater(REST_SECONDS, self._turns.release)
 
-    async def _part(self, caller: Caller, request: ExportQuery) -> ExportPart:
+    @operation(Who.VISITOR, Rate.REPLAY, reads=True)
+    async def export_game(self, caller: Caller, request: AtTable) -> ExportedGame | None:
+        """The last game to have ended at a table, even once that has closed."""
+        game = await self._people.read(lambda store: store.exports.last_at(request.table))
+        parlors = self._parlors()
+        return (
+            self._named(caller, game, parlors) if game and _may_see(caller, game, parlors) else None
+        )
+
+    def _parlors(self) -> dict[str, ParlorSettings]:
         accounts = self._people.accounts.items()
-        parlors = {jid: it for jid, it in accounts if isinstance(it, ParlorSettings)}
+        return {jid: it for jid, it in accounts if isinstance(it, ParlorSettings)}
+
+    async def _part(self, caller: Caller, request: ExportQuery) -> ExportPart:
+        parlors = self._parlors()
         person = await self._people.find(request.player) if request.player else None
         if request.player and not person:
             raise Problem("invalid_request", {"why": "`player` is nobody's name"})
@@ -78,7 +91,7 @@ class Exports:
                 and request.game in ("", _name_of(game, parlors), record["parlor"])
                 and (not person or person.account in players_in(record))
                 and request.tournament in ("", _tournament_of(game))
-                and may_see(caller, game, parlors)
+                and _may_see(caller, game, parlors)
             )
 
         kind, place = FORMATS[request.format], _place(request.after)
@@ -125,7 +138,7 @@ class Exports:
         )
 
 
-def may_see(caller: Caller, game: StoredGame, parlors: Mapping[str, ParlorSettings]) -> bool:
+def _may_see(caller: Caller, game: StoredGame, parlors: Mapping[str, ParlorSettings]) -> bool:
     parlor = parlors.get(game.record["parlor"])
     is_public = parlor and parlor.visible and game.is_recorded and not game.record.get("hidden")
     return bool(is_public) or caller.is_command or caller.account in players_in(game.record)

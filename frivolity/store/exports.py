@@ -12,6 +12,10 @@ MOST_MOVES = 1500
 """A batch ends at either, so that no move waits long for one."""
 
 _MARKS = "records.rated_pace, records.void"
+_GAMES = (
+    f"SELECT games.ended, games.id, games.record, {_MARKS}, games.ruleset, table_id, recorded"
+    " FROM games LEFT JOIN records ON records.parlor = games.parlor AND records.game_id = games.id"
+)
 
 
 class Place(NamedTuple):
@@ -41,27 +45,29 @@ class Exports:
         self, place: Place, is_wanted: Callable[[StoredGame], bool], with_moves: bool
     ) -> tuple[list[StoredGame], Place | None]:
         """A batch, which may be empty, and where the next begins if there may be one."""
-        if not place.game_id and (rows := self._records_after(place.record)):
+        if not place.game_id and (rows := self.records_after(place.record)):
             games = (_game(*row[1:]) for row in rows if row[1])
             return list(filter(is_wanted, games)), Place(rows[-1][0])
         rows = self._run(
-            f"SELECT games.ended, games.id, games.record, {_MARKS}, games.ruleset, table_id,"
-            " recorded FROM games LEFT JOIN records"
-            " ON records.parlor = games.parlor AND records.game_id = games.id"
-            " WHERE games.ended >= ? AND (games.ended > ? OR games.id > ?)"
+            f"{_GAMES} WHERE games.ended >= ? AND (games.ended > ? OR games.id > ?)"
             " ORDER BY games.ended, games.id LIMIT ?",
             (place.ended, place.ended, place.game_id, MOST_GAMES),
         ).fetchall()
         batch, moves = [], 0
         for ended, game_id, *row in rows:
             if is_wanted(game := _game(*row)):
-                batch.append(game._replace(moves=self._moves(game_id)) if with_moves else game)
+                batch.append(game._replace(moves=self.moves(game_id)) if with_moves else game)
                 moves += len(batch[-1].moves or ())
             if moves >= MOST_MOVES or game_id == rows[-1][1]:
                 return batch, Place(0, ended, game_id)
         return [], None
 
-    def _records_after(self, number: int) -> list[Any]:
+    def last_at(self, table_id: str) -> StoredGame | None:
+        query = f"{_GAMES} WHERE table_id = ? AND games.ended IS NOT NULL ORDER BY games.ended DESC"
+        row = self._run(f"{query} LIMIT 1", (table_id,)).fetchone()
+        return _game(*row[2:])._replace(moves=self.moves(row[1])) if row else None
+
+    def records_after(self, number: int) -> list[Any]:
         """The record is null where the game itself is still stored."""
         return self._run(
             f"SELECT records.id, CASE WHEN games.id IS NULL THEN records.record END, {_MARKS}"
@@ -70,10 +76,10 @@ class Exports:
             (number, 5 * MOST_GAMES),
         ).fetchall()
 
-    def _moves(self, game_id: str) -> list[list[Any]]:
+    def moves(self, game_id: str) -> list[list[Any]]:
         rows = self._run("SELECT entry FROM journal WHERE game_id = ? ORDER BY number", (game_id,))
         entries = (msgspec.json.decode(entry) for (entry,) in rows)
-        return [entry[:4] for entry in entries if entry[1]]
+        return [entry[:4] for entry in entries if entry[1:2] != [""]]
 
 
 def _game(record: str, pace: str | None, void: int | None, *more: Any) -> StoredGame:

@@ -22,6 +22,7 @@ from frivolity.web.api import Api, NoRoute
 from frivolity.web.cookies import Cookies
 from frivolity.web.exports import Download
 from frivolity.web.forms import forms
+from frivolity.web.lichess import API_PATHS, Lichess
 from frivolity.web.mail_links import MailLinks
 from frivolity.web.pages import HttpServer, NotFound, Pages
 from frivolity.web.sockets import Sockets
@@ -54,10 +55,14 @@ class Web(Service):
         self.sockets = Sockets(site, cookies, reactor)
         api = NoRoute()
         api.putChild(b"v1", Api(site, self._settings, reactor))
+        lichess = Lichess(site, self._settings, reactor)
+        for name in API_PATHS:
+            api.putChild(name, lichess)
         self._routes = {
             b"socket": WebSocketResource(self.sockets),
             b"mail": MailLinks(site.operations, self._settings.club.name),
             b"api": api,
+            b"game/export": lichess,
             b"export": Download(site, cookies, reactor),
             **forms(site, cookies),
             **routes,
