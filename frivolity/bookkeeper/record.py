@@ -73,7 +73,8 @@ def _terms(value: Value) -> dict[str, Value]:
     terms = {name: value[name] for name in ("bank", "increment", "per_move") if name in value}
     if not all(isinstance(seconds, int | float) for seconds in terms.values()):
         raise Fault.of("record_seconds")
-    return terms | ({"rated": _flag("terms.rated", value["rated"])} if "rated" in value else {})
+    flags = (name for name in ("rated", "takebacks") if name in value)
+    return terms | {name: _flag(f"terms.{name}", value[name]) for name in flags}
 
 
 def _scores(value: Value, seats: dict[str, list[str]]) -> dict[str, float]:

@@ -4,13 +4,14 @@ from collections.abc import Collection, Iterable
 from typing import Literal
 
 from frivolity.bookkeeper.base import BookkeeperBase
+from frivolity.bookkeeper.rating import NEWCOMER
 from frivolity.bookkeeper.record import account_of
 from frivolity.config.parlor import ParlorSettings
 from frivolity.protocol.calls import rpc
 from frivolity.protocol.errors import Fault
 from frivolity.protocol.values import GAMES_IN_A_PAGE, Value, page
 from frivolity.store.ratings import Rating
-from frivolity.store.records import Record, Records
+from frivolity.store.records import Record, Records, base_uri, players_in
 
 RUNGS = 25
 RUNGS_PER_WORK = 1000
@@ -61,9 +62,10 @@ class Results(BookkeeperBase):
         hidden = self._parlors_hidden_from(caller)
         return await self.read(
             lambda records: _summaries(
+                records,
                 records.search(
                     ruleset=ruleset, most=GAMES_IN_A_PAGE, only_public=True, hidden_parlors=hidden
-                )
+                ),
             )
         )
 
@@ -77,9 +79,26 @@ class Results(BookkeeperBase):
         account = player and account_of(player)
         return await self.read(
             lambda records: _summaries(
-                records.search(player=account, only_rated=True, before=before, most=GAMES_IN_A_PAGE)
+                records,
+                records.search(
+                    player=account, only_rated=True, before=before, most=GAMES_IN_A_PAGE
+                ),
             )
         )
+
+    @rpc("frivolity.get_rating_changes")
+    async def get_rating_changes(self, caller: str, parlor: str, game_id: str) -> dict[str, Value]:
+        """Empty until the game has been rated. Those of a hidden game are for its players."""
+        is_hidden = parlor in self._parlors_hidden_from(caller)
+
+        def read(records: Records) -> dict[str, Value]:
+            if not (record := records.find(parlor, game_id)):
+                return {}
+            is_public = not (is_hidden or record.get("hidden"))
+            may_see = is_public or account_of(caller) in players_in(record)
+            return _rating_changes(records, record) if may_see else {}
+
+        return await self.read(read)
 
     def _parlors_hidden_from(self, caller: str) -> list[str]:
         """The site shows a hidden parlor's games only on that parlor's own page."""
@@ -148,7 +167,9 @@ def games_of(
 ) -> list[Value]:
     """A game at a hidden table or parlor is listed only to those who played in it."""
     account, viewer = _identified(records, player), account_of(viewer)
-    return _summaries(records.games_of(account, viewer, before, GAMES_IN_A_PAGE, hidden_parlors))
+    return _summaries(
+        records, records.games_of(account, viewer, before, GAMES_IN_A_PAGE, hidden_parlors)
+    )
 
 
 def _identified(records: Records, player: str) -> str:
@@ -166,9 +187,21 @@ def _shown(rating: Rating) -> dict[str, Value]:
     }
 
 
-def _summaries(records: Iterable[Record]) -> list[Value]:
+def _rating_changes(records: Records, record: Record) -> dict[str, Value]:
+    """By seat, its player's rating before the game and after it."""
+    ratings, changes, pace = records.ratings, {}, record.get("rated")
+    if pace and (ladder := ratings.shown(base_uri(record["game_uri"]), pace)):
+        for seat, (player, *_) in record["seats"].items():
+            found = ratings.change(ladder, player, int(record["id"]))
+            if found and not ratings.is_anonymous(player):
+                changes[seat] = [round(each) for each in (NEWCOMER.rating, *found)[-2:]]
+    return changes
+
+
+def _summaries(records: Records, found: Iterable[Record]) -> list[Value]:
     return page(
         {name: record.get(name, "") for name in _SUMMARY}
         | {name: record[name] for name in _IF_PRESENT if name in record}
-        for record in records
+        | ({"ratings": changes} if (changes := _rating_changes(records, record)) else {})
+        for record in found
     )

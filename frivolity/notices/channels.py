@@ -70,6 +70,8 @@ class Channels:
         """On a host with a club, whether a challenge from these people is kept from an account."""
         self.on_change: Callable[[], object] = lambda: None
         """Told when someone's choices, or the troubles with them, may have changed."""
+        self.senders: list[Any] = []
+        """The running `Sender` of each parlor, so that they can share a message."""
         self._links = RateLimit(reactor, LINKS_PER_HOUR, HOUR)
         self._store = store
         self._clock = reactor

@@ -68,6 +68,8 @@ def _awaited(table: Table) -> Iterator[tuple[str, Kind, str, float, float | None
     warning = min(per_move / 4, DAY)
     deadline = secret_deadline(table)
     for account, seat in seats_of(table).items():
+        if seat.asked and playing and per_move:
+            yield account, "offer", f"{playing.id} {seat.asked}", table.now, seat.deadline
         if seat.challenged:
             yield account, "challenge", "", table.now, None
         elif playing and deadline and per_move:

@@ -37,7 +37,9 @@ log = Logger()
 
 
 class Sender(Service):
-    """All that is due for one account goes in one message.
+    """Once one notice is due, all that hold for that account go in one message.
+
+    A mail or a webhook's post takes those of the host's other parlors too.
 
     The next try is stored before each, so a store that cannot be written sends nothing twice.
     """
@@ -65,12 +67,14 @@ class Sender(Service):
     def startService(self) -> None:
         super().startService()
         self._store.listen(NOTICES, self._wake)
+        self._channels.senders.append(self)
         self._look()
 
     def stopService(self) -> Deferred[Any]:
         """The answer to a chat message would come by the link, which is closing."""
         super().stopService()
         self._store.stop_listening(NOTICES, self._wake)
+        self._channels.senders = [each for each in self._channels.senders if each is not self]
         self._alarm.cancel()
         for (_, medium), sending in list(self._under_way.items()):
             if medium == "xmpp":
@@ -106,9 +110,15 @@ class Sender(Service):
         if following is not None:
             self._wake(max(following - due, GATHER_SECONDS))
         for each in found:
-            if self.running and each not in self._under_way and each[1] not in self._full_media():
-                sending = self._under_way[each] = _start(self._send_to(*each, due))
+            if any(each in peer._under_way for peer in self._peers(each[1])):
+                self._wake(FIRST_RETRY)
+            elif self.running and each not in self._under_way and each[1] not in self._full_media():
+                sending = self._under_way[each] = _start(self._send_to(*each))
                 sending.addBoth(self._finished, each)
+
+    def _peers(self, medium: Medium) -> list["Sender"]:
+        """A chat message comes from one parlor's address, so it has only that parlor's news."""
+        return [each for each in self._channels.senders if each is not self and medium != "xmpp"]
 
     def _full_media(self) -> list[Medium]:
         counts = Counter(medium for _, medium in self._under_way)
@@ -120,14 +130,43 @@ class Sender(Service):
         del self._under_way[recipient]
         return outcome
 
-    async def _send_to(self, account: str, medium: Medium, due: float) -> bool:
+    async def _send_to(self, account: str, medium: Medium) -> bool:
         """Says whether a message was delivered."""
+        channel, own = await self._claim(account, medium)
+        if not (channel and own and self._channels.messages.allows(f"{account} {medium}")):
+            return False
+        claims, error = {self: own}, None
+        for peer in self._peers(medium):
+            if theirs := (await peer._claim(account, medium))[1]:
+                claims[peer] = theirs
+        games = {it.notice: sender._game for sender, queued in claims.items() for it in queued}
+        parlors = {it.notice: sender._parlor.jid for sender in claims for it in claims[sender]}
+        try:
+            await self._deliver(channel, games, lambda it: self._link(it, parlors[it]))
+        except Undelivered as failure:
+            if self._troubles.get(medium) != str(error := failure):
+                log.warn("A notice by {medium} was not sent: {why}", medium=medium, why=str(error))
+            self._troubles[medium] = str(error)
+        else:
+            self._troubles.pop(medium, None)
+        for sender, queued in claims.items():
+            await sender._note(channel, queued, error)
+            if error:
+                sender._wake()
+        return not error
+
+    @property
+    def _game(self) -> str:
+        return load_ruleset(self._settings().game).name
+
+    async def _claim(self, account: str, medium: Medium) -> tuple[Channel | None, list[Queued]]:
+        """The notices that hold now, with their next try stored."""
         now, is_offered = self._uptime(), medium in self._channels.offered_to(account)
-        today = date(self._clock)
+        today, due = date(self._clock), now - self._channels.settings.delay
 
         def claim(store: Store) -> tuple[Channel | None, list[Queued]]:
             channel = store.notices.channels(account).get(medium)
-            queued = store.notices.queued(self._account, account, medium, due)
+            queued = store.notices.queued(self._account, account, medium, now)
             is_wanted = is_offered and channel and channel.is_on
             current = [each for each in queued if is_wanted and each.notice.expires > now]
             store.notices.settle(set(queued) - set(current))
@@ -141,19 +180,7 @@ class Sender(Service):
         if unwanted := [each for each in queued if await self._is_unwanted(each.notice)]:
             await self._store.run(lambda store: store.notices.settle(unwanted))
             queued = [each for each in queued if each not in unwanted]
-        if not (channel and queued and self._channels.messages.allows(f"{account} {medium}")):
-            return False
-        try:
-            await self._deliver(channel, [each.notice for each in queued])
-        except Undelivered as error:
-            if self._troubles.get(medium) != str(error):
-                log.warn("A notice by {medium} was not sent: {why}", medium=medium, why=str(error))
-            self._troubles[medium] = str(error)
-            await self._note(channel, queued, error)
-            return False
-        self._troubles.pop(medium, None)
-        await self._note(channel, queued, None)
-        return True
+        return channel, queued
 
     async def _note(self, tried: Channel, queued: list[Queued], error: Undelivered | None) -> None:
         """Store how it went, unless the player has chosen another address meanwhile."""
@@ -194,10 +221,11 @@ class Sender(Service):
 
         return await screens(notice.account, await self._store.read(challengers))
 
-    async def _deliver(self, channel: Channel, notices: list[Notice]) -> None:
-        channels, game = self._channels, load_ruleset(self._settings().game).name
-        message = wording.digest(notices, game, self._link)
-        message_id = wording.message_id(notices, channel.token or channel.address)
+    async def _deliver(
+        self, channel: Channel, notices: dict[Notice, str], link: Callable[[Notice], str]
+    ) -> None:
+        channels, message = self._channels, wording.digest(notices, link)
+        message_id = wording.message_id(list(notices), channel.token or channel.address)
         if channel.medium == "webhook":
             await channels.webhooks.post(channel.address, message, message_id)
         elif channel.medium == "email" and channels.mailer:
@@ -211,15 +239,15 @@ class Sender(Service):
                 self._parlor, channel.address, message.text, server, message_id
             )
 
-    def _link(self, notice: Notice) -> str:
+    def _link(self, notice: Notice, parlor: str) -> str:
         """A hidden table's id is all that keeps it private, and a webhook may post in public."""
         if notice.kind == "webhook_off":
             site = self._channels.site_url
-            return f"{site}/settings" if site else f"xmpp:{self._parlor.jid}"
+            return f"{site}/settings" if site else f"xmpp:{parlor}"
         if site := self._channels.site_url:
             return f"{site}/" if notice.is_hidden else f"{site}/table/{notice.table_id}"
         query = "" if notice.is_hidden else f"?open_table;id={notice.table_id}"
-        return f"xmpp:{self._parlor.jid}{query}"
+        return f"xmpp:{parlor}{query}"
 
 
 def _backoff(queued: list[Queued]) -> float:

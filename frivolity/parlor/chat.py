@@ -17,6 +17,15 @@ from frivolity.xmpp.room import Room, chat_in, room_of
 MAX_LINE = 1000
 
 
+def stored_lines(store: Store, table_id: str) -> list[Value]:
+    """As many of the latest as fit in an answer."""
+    newest = [
+        {"time": w3c(time), "jid": jid, "words": words, "after_news": after_news}
+        for time, jid, words, after_news in store.seats.chat(table_id)[::-1]
+    ]
+    return page(newest)[::-1]
+
+
 class Chat:
     def __init__(
         self, table_id: str, room: Room, store: Transactions[Store], clock: IReactorTime
@@ -27,14 +36,14 @@ class Chat:
         self._clock = clock
         self._unstored = 0
 
-    def keep(self, message: Element) -> str | None:
+    def keep(self, message: Element, after_news: int) -> str | None:
         """Returns who spoke. A line that cannot be stored has been heard all the same."""
         if room_of(message) != self._room.jid or not (said := chat_in(message)):
             return None
         nick, words = said
         speakers = (jid for jid, each in self._room.occupants.items() if each.nick == nick)
         if speaker := next(speakers, None):
-            line = self._table_id, date(self._clock), speaker, words[:MAX_LINE]
+            line = self._table_id, date(self._clock), speaker, words[:MAX_LINE], after_news
             self._unstored += 1
             self._store.run(lambda store: store.seats.add_line(*line)).addBoth(self._settled)
         return speaker
@@ -44,9 +53,7 @@ class Chat:
         if caller not in self._room.occupants:
             raise Refusal("volity.jid_not_present", caller)
         after_last_line = self._store.run if self._unstored else self._store.read
-        lines = await after_last_line(lambda store: store.seats.chat(self._table_id))
-        newest = [{"time": w3c(t), "jid": jid, "words": words} for t, jid, words in lines[::-1]]
-        return page(newest)[::-1]
+        return await after_last_line(lambda store: stored_lines(store, self._table_id))
 
     def _settled(self, failure: Failure | None) -> None:
         self._unstored -= 1

@@ -177,6 +177,7 @@ def rows_of(facts: TableFacts, table: Table, epoch: float) -> list[SeatRow]:
             each.waited_for,
             None if first is None else epoch + (each.deadline or first),
             [*seats, *bots],
+            each.asked,
         )
         for account, each in (dict.fromkeys(_keepers(table), SeatSummary("")) | seats).items()
     ]
@@ -191,6 +192,7 @@ def held_seat(row: SeatRow, uptime: float, date: float) -> HeldSeat:
     held = HeldSeat(
         row.table_id, row.seat, row.state, row.waited_for, row.challenged, "", row.players
     )
+    held.asked = row.asked or msgspec.UNSET
     if row.due is not None:
         left = max(row.due - uptime, 0)
         held.deadline, held.seconds_left = w3c(date + left), round(left)
@@ -228,7 +230,7 @@ class Published:
     def advance(self, facts: TableFacts, table: Table, epoch: float) -> TableChange | None:
         """An account whose own row is the same is left out, lest it learn of a secret move."""
         rows, game = rows_of(facts, table, epoch), _game_of(table)
-        marks = {row.account: hash((*row[:-1], *row.players)) for row in rows}
+        marks = {row.account: hash((*row[:8], row.asked, *row.players)) for row in rows}
         seats = [
             SeatChange(row.account, row.seat, row.state, row.waited_for, row.challenged)
             for row in rows

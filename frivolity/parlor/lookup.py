@@ -8,6 +8,7 @@ from twisted.internet.defer import Deferred
 from frivolity.config.parlor import ParlorSettings
 from frivolity.game.ruleset import Ruleset, load_ruleset
 from frivolity.parlor import listing
+from frivolity.parlor.chat import stored_lines
 from frivolity.parlor.context import ParlorContext
 from frivolity.parlor.referee import Referee
 from frivolity.parlor.referees import Referees
@@ -23,6 +24,7 @@ from frivolity.service import descriptors
 from frivolity.store.records import players_in
 from frivolity.store.seats import SeatRow
 from frivolity.store.tables import Store, TableFacts
+from frivolity.table import events
 
 TABLES_SHOWN = 12
 TABLES_SEARCHED = 500
@@ -116,6 +118,27 @@ class Lookup:
         is_public = game.recorded and not game.record.get("hidden")
         has_played = jids.bare(caller) in players_in(game.record)
         return brief(game.record) if is_public or has_played else {}
+
+    @rpc("frivolity.get_last_chat")
+    async def get_last_chat(self, caller: str, table_id: str) -> Value:
+        """Of a table that has closed, for those who played its last game."""
+
+        def read(store: Store) -> Value:
+            game = None if store.table(table_id) else store.last_game(table_id)
+            is_ours = game and game.parlor == self._parlor
+            has_played = game and is_ours and jids.bare(caller) in players_in(game.record)
+            return stored_lines(store, table_id) if has_played else []
+
+        return await self._store.read(read)
+
+    @rpc("frivolity.set_holiday")
+    async def set_holiday(self, caller: str, account: str, seconds: int) -> None:
+        """The site keeps the allowance."""
+        if caller != self._context.publisher.site:
+            raise Fault.of("holidays_are_the_sites")
+        event = events.WentOnHoliday(account, max(seconds, 0))
+        for table_id in await self._store.read(lambda it: it.seats.states(account, self._parlor)):
+            await self._tables.tell(table_id, event)
 
     def require_space(self) -> None:
         """For one more table in memory."""

@@ -216,7 +216,7 @@ class Referee(Entity):
         self.room.receive(presence)
 
     def on_message(self, message: Element) -> None:
-        speaker = self._chat.keep(message)
+        speaker = self._chat.keep(message, self.table.news[-1]["number"] if self.table.news else 0)
         if speaker and (self.table.out_of_game or self.table.access.awaits_private_chat):
             self._tell_table(events.Spoke(speaker))
 

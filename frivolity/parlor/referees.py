@@ -21,6 +21,7 @@ from frivolity.runtime.scheduling import date
 from frivolity.runtime.services import MultiService
 from frivolity.store.database import StoreError
 from frivolity.store.tables import Store, TableRow
+from frivolity.table import events
 from frivolity.xmpp.links import Network
 
 RETRY_SECONDS = 1
@@ -92,6 +93,19 @@ class Referees(MultiService):
                     await self._wake(table_id)
         return await self.find(table_id)
 
+    async def tell(self, table_id: str, event: events.Event) -> None:
+        """Let an event happen at a table, which is woken only if it has something to do."""
+        await self._load(table_id)
+        async with self._changing:
+            if table_id not in self.by_id and (stored := await self._read(table_id, True)):
+                if await sleep.happen(stored, event, self._context, self._network.clock):
+                    self._deadlines.review()
+                    return
+                await self._wake(table_id)
+            if referee := self.by_id.get(table_id):
+                referee.runner.happen(event)
+                await self._context.commits.flush(referee.runner)
+
     async def release(self, table_id: str) -> None:
         """Delete a closed table, or else put it to sleep."""
         await self._context.commits.flush(self.by_id[table_id].runner)
@@ -154,7 +168,9 @@ class Referees(MultiService):
             if not (stored and self.running):
                 return
             try:
-                is_done = await sleep.pass_deadline(stored, self._context, self._network.clock)
+                is_done = await sleep.happen(
+                    stored, events.Ticked(), self._context, self._network.clock
+                )
             except StoreError:
                 raise
             except Exception:

@@ -1,4 +1,4 @@
-"""A slow table that is out of memory: when it is next due, and passing a deadline with no room."""
+"""A slow table that is out of memory: when it is next due, and what happens to it with no room."""
 
 from twisted.internet.interfaces import IReactorTime
 from twisted.logger import Logger
@@ -30,12 +30,14 @@ def due(table: Table, epoch: float, uptime: float) -> float | None:
     return None if deadline is None else epoch + deadline
 
 
-async def pass_deadline(stored: StoredTable, context: ParlorContext, clock: IReactorTime) -> bool:
+async def happen(
+    stored: StoredTable, event: events.Event, context: ParlorContext, clock: IReactorTime
+) -> bool:
     """Says whether that could be done. If not, nothing is stored, and the table must wake."""
     table, uptime = stored.restore(context.policy), context.uptime.confirmed
     now, table_id = stored.time_of(table, uptime + EPSILON), stored.facts.id
     before = Published(table)
-    turn = [*handle(table, events.Ticked(), now), effects.Save()]
+    turn = [*handle(table, event, now), effects.Save()]
     if not (table.closed or can_sleep(table)):
         return False
     epoch, has_bookkeeper = stored.epoch or 0.0, bool(context.settings.bookkeeper)

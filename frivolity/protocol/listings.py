@@ -85,6 +85,8 @@ class HeldSeat(Message):
     deadline: str
     players: list[str]
     seconds_left: int | msgspec.UnsetType = msgspec.UNSET
+    asked: str | msgspec.UnsetType = msgspec.UNSET
+    """What waits for the account's answer: `takeback`, `suspension` or `offer`."""
 
 
 class UnseenResult(Message):

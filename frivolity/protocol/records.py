@@ -32,6 +32,8 @@ class Record(Message, Generic[Holders], kw_only=True, omit_defaults=True):
     origin: dict[str, str] | None = None
     rated: str = ""
     """The pace of its ladder."""
+    ratings: dict[str, tuple[int, int]] = {}
+    """From the bookkeeper: by seat, the rating before the game and after it."""
     aborted: bool = False
     hidden: bool = False
     teams: bool = False

@@ -19,7 +19,9 @@ from frivolity.site.challenges import Challenges
 from frivolity.site.connections import Connection
 from frivolity.site.directory import Directory
 from frivolity.site.exports import Exports
+from frivolity.site.finished_games import FinishedGames
 from frivolity.site.history import History
+from frivolity.site.holidays import Holidays
 from frivolity.site.lobby import Lobby
 from frivolity.site.moderation import Moderation, TableLink
 from frivolity.site.my_games import MyGames
@@ -88,6 +90,8 @@ class Site(MultiService):
             limits,
             Sessions(*common, passwords),
             Profiles(people),
+            Holidays(*common),
+            FinishedGames(*common),
             Notices(*common, passwords, channels, clock),
             *(profile, my_games, self._play),
             Tokens(people, settings.site_url, config.component.domain if config.component else ""),

@@ -2,7 +2,7 @@
 
 import secrets
 from collections import deque
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Collection, Sequence
 from dataclasses import dataclass
 from weakref import WeakValueDictionary
 
@@ -74,8 +74,12 @@ class TableSession(Stay):
         hears: Callable[[str], bool],
         by_table: WeakValueDictionary[str, "TableSessions"],
         grace: float,
+        site_tabs: Collection[Connection] = (),
     ) -> None:
-        """`summary` is the parlor's answer to `frivolity.get_table`."""
+        """`summary` is the parlor's answer to `frivolity.get_table`.
+
+        `site_tabs` are all that the player has open, on whatever page, and it follows them.
+        """
         super().__init__(player, summary["room"], people.name(player.jid), summary["referee"])
         self.view: TableView | None = None
         self.id: str = summary["id"]
@@ -92,6 +96,9 @@ class TableSession(Stay):
         self._people = people
         self._hears = hears
         self._grace_seconds = grace
+        self._site_tabs = site_tabs
+        self._told_elsewhere: dict[Connection, bool] = {}
+        """The tabs on other pages that know of the game, and whether as the player's move."""
         self._calls: list[list[Value]] | None = None
         self._record: Value = None
         self._parts: list[str] = []
@@ -116,6 +123,13 @@ class TableSession(Stay):
     def is_reachable(self) -> bool:
         return self.is_current and self.referee in self.room.occupants
 
+    @property
+    def is_on_the_clock(self) -> bool:
+        """Whether the player has a seat in a live game, whose clock bounds the others' wait."""
+        view = self.view
+        is_afoot = view and view.game and not view.game.ending
+        return bool(view and is_afoot and view.seat and "bank" in view.terms)
+
     def begin(self) -> None:
         self.peers.append(self)
         self.player.network.local.watchers[self.referee, self.player.jid] = self.show
@@ -128,14 +142,25 @@ class TableSession(Stay):
 
     def unwatch(self, tab: Connection) -> None:
         self.tabs.pop(tab, None)
+        self.review_stay()
+
+    def review_stay(self) -> None:
+        """The player's tabs have changed, here or elsewhere on the site."""
         self.keep_for(self._kept_until - self._clock.seconds())
+        if self.is_on_the_clock and self in self.peers:
+            self.refresh()
 
     def keep_for(self, seconds: float) -> None:
         """With no tab, it waits a little in any case: this may be only a reload."""
         now, least = self._clock.seconds(), SLOW_GRACE if self.is_slow else self._grace_seconds
         self._kept_until = now + seconds
         if not self.tabs and self in self.peers:
-            self._grace.set(max(seconds, min(least, self._grace_seconds)), self.end)
+            self._grace.set(max(seconds, min(least, self._grace_seconds)), self._leave)
+
+    def _leave(self) -> None:
+        """To be elsewhere on the site is no absence while one's clock has time."""
+        if not (self._site_tabs and self.is_on_the_clock):
+            self.end()
 
     async def current_view(self, patience: float) -> TableView:
         """Raises `TimeoutError`, or the `Problem` for which the session has ended."""
@@ -233,6 +258,8 @@ class TableSession(Stay):
         news = {name: getattr(view, name) for name in members if name != "news"}
         news |= self._new_names() if _NAMING & members.keys() else {}
         self._publish(news | ({"more_calls": change.calls} if change.calls else {}))
+        if not (self.tabs or self._grace.is_set or self.is_on_the_clock):
+            self.review_stay()
 
     def said(self, nick: str, words: str) -> None:
         speakers = (jid for jid, each in self.room.occupants.items() if each.nick == nick)
@@ -267,6 +294,7 @@ class TableSession(Stay):
             alarm.cancel()
         code = self._why_closed
         self._tell(list(self.tabs), "closed", why=code and str(Problem(code)))
+        self._tell(list(self._told_elsewhere), "elsewhere", is_playing=False)
         self.tabs = {}
         self.peers.remove(self)
         self.is_current = False
@@ -281,7 +309,19 @@ class TableSession(Stay):
         if not (delay and self._next_update.is_set):
             self._next_update.set(delay, lambda: self._publish(self._new_names()))
 
+    def _tell_elsewhere(self) -> None:
+        """With no tab at the table, the others show that the game goes on."""
+        before, view, self._told_elsewhere = self._told_elsewhere, self.view, {}
+        if view and self.is_on_the_clock and not self.tabs:
+            is_due = bool(view.moves.expected) or view.turn.waiting == [view.seat]
+            self._told_elsewhere = dict.fromkeys(self._site_tabs, is_due)
+            told = [tab for tab in self._told_elsewhere if before.get(tab) != is_due]
+            self._tell(told, "elsewhere", is_playing=True, game=self.summary["name"], is_due=is_due)
+        if gone := [tab for tab in before if tab not in self._told_elsewhere]:
+            self._tell(gone, "elsewhere", is_playing=False)
+
     def _publish(self, members: dict[str, Value]) -> None:
+        self._tell_elsewhere()
         if not self.is_reachable:
             self.tabs = dict.fromkeys(self.tabs, False)
             if self.referee not in self.room.occupants:
@@ -330,10 +370,22 @@ class TableSession(Stay):
     async def _fetch_chat(self) -> None:
         """The referee has stored whatever people have said since we came, too."""
         heard = (it for it in await self.ask("frivolity.get_chat") if self._hears(it["jid"]))
-        if chat := [{**self._who(each["jid"]), "words": each["words"]} for each in heard]:
-            others = [line for line in self.lines if not line.get("account")]
-            self.lines = deque([*chat, *others], LINES_KEPT)
-            self._send_lines()
+        if not (chat := deque(heard)):
+            return
+        lines: deque[Value] = deque(maxlen=LINES_KEPT)
+
+        def add_chat(before_news: float) -> None:
+            while chat and chat[0].get("after_news", 0) < before_news:
+                said = chat.popleft()
+                lines.append({**self._who(said["jid"]), "words": said["words"]})
+
+        for line in self.lines:
+            add_chat(line["news"]["number"] if "news" in line else 0)
+            if not line.get("account"):
+                lines.append(line)
+        add_chat(float("inf"))
+        self.lines = lines
+        self._send_lines()
 
     # Names.
 

@@ -34,7 +34,7 @@ _TABLE_CALL = re.compile(
     r"game\.\w{1,100}|volity\.(sit|stand|ready|unready|suspend_game|kill_game|show_table"
     r"|record_games|set_language|set_timeout|set_timeout_reaction|remove_bot)"
     r"|frivolity\.(set_terms|resign|decline_suspension|take_seat|answer_share|rematch|keep_open"
-    r"|get_history|remove_player|set_private)"
+    r"|take_back|decline_takeback|get_history|remove_player|set_private)"
 )
 """Calls that go no further than the table. `add_bot` and `invite_player` do, so they are apart."""
 

@@ -66,9 +66,11 @@ class Visitor(Player):
     def tab_opened(self, tab: Connection) -> None:
         self.tabs.add(tab)
         self._expiry.cancel()
+        self._review_live_games()
 
     def tab_closed(self, tab: Connection) -> None:
         self.tabs.discard(tab)
+        self._review_live_games()
         self._expire_if_idle()
 
     @contextmanager
@@ -113,7 +115,14 @@ class Visitor(Player):
             scheduling.start("guest name", renewal, StoreError)
         parlor_jid = needs.parlors.jid_of(jids.bare(table["referee"]))
         session = TableSession(
-            self, table, parlor_jid, people, self.hears, needs.by_table, needs.grace_seconds
+            self,
+            table,
+            parlor_jid,
+            people,
+            self.hears,
+            needs.by_table,
+            needs.grace_seconds,
+            self.tabs,
         )
         session.begin()
         return session
@@ -137,6 +146,11 @@ class Visitor(Player):
         for visit in list(self.visits.values()):
             visit.end()
         return super().stopService()
+
+    def _review_live_games(self) -> None:
+        for session in self.sessions().values():
+            if session.is_on_the_clock:
+                session.review_stay()
 
     def _expire_if_idle(self) -> None:
         if not self.tabs and self.running:

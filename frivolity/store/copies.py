@@ -42,7 +42,7 @@ class Copier:
             "tables": f"{_ID}, parlor, ruleset, room, {renamed('creator')}, opened, {snapshot},"
             " asleep, epoch + :later, due + :later, seeking",
             "seats": f"{_ID}, {renamed('account')}, parlor, seat, state, challenged, waited_for,"
-            f" due + :later, {renamed('players')}",
+            f" due + :later, {renamed('players')}, asked",
             "games": f"{_ID}, {_ID}, parlor, ruleset, started, ended, recorded, record",
             "journal": f"{_ID}, number, entry",
         }

@@ -27,6 +27,7 @@ def erase_member(store: Store, account: str, stand_in: str) -> None:
     for medium in store.notices.channels(account):
         store.notices.drop(account, medium)
     store.guests.erase(account)
+    store.holidays.erase(account)
     store.records.anonymise(account)
     # The bookkeeper may have another database.
     store.outbox.post(Item(CORRECTIONS, "anonymise", account))

@@ -152,5 +152,15 @@ MIGRATIONS: list[Migration] = [
         since REAL              -- Unix time
     ) WITHOUT ROWID
     """,
+        """
+    CREATE TABLE holidays (
+        account TEXT NOT NULL,
+        begins REAL NOT NULL,   -- Unix time
+        ends REAL NOT NULL,
+        PRIMARY KEY (account, begins)
+    ) WITHOUT ROWID;
+    ALTER TABLE seats ADD COLUMN asked TEXT NOT NULL DEFAULT '';
+    ALTER TABLE chat ADD COLUMN after_news INTEGER NOT NULL DEFAULT 0
+    """,
     ),
 ]

@@ -8,7 +8,7 @@ from frivolity.store.sql import Connection, upsert
 
 Medium = Literal["xmpp", "email", "webhook", "new_email"]
 """`new_email` is an address that has yet to be confirmed. It is never on."""
-Kind = Literal["turn", "secret_turn", "time", "challenge", "start", "over", "webhook_off"]
+Kind = Literal["turn", "secret_turn", "offer", "time", "challenge", "start", "over", "webhook_off"]
 
 NOTICES, REVIEWS = "notices", "notice reviews"
 """The signals that one has been queued."""

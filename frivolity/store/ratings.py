@@ -132,6 +132,13 @@ class Ratings:
         query += " ORDER BY record_id DESC LIMIT ?"
         return self._run(query, (ladder.id, player, most)).fetchall()[::-1]
 
+    def change(self, ladder: Ladder, player: str, record_id: int) -> list[float]:
+        """The rating before a game, unless that was the first, and after it, if it has counted."""
+        query = "SELECT record_id, rating FROM rating_history WHERE ladder = ? AND player = ?"
+        query += " AND record_id <= ? ORDER BY record_id DESC LIMIT 2"
+        rows = self._run(query, (ladder.id, player, record_id)).fetchall()
+        return [rating for _, rating in rows[::-1]] if rows and rows[0][0] == record_id else []
+
     def listed(self, ladder: Ladder, players: Collection[str]) -> list[str]:
         query = f"SELECT 1 {_LISTED} AND player = ?"
         return [each for each in players if self._run(query, (ladder.id, each)).fetchone()]

@@ -22,6 +22,8 @@ class SeatRow(NamedTuple):
     due: float | None
     """When the running clock ends, in the parlor's uptime."""
     players: list[str]
+    asked: str = ""
+    """What the account has yet to answer: `takeback`, `suspension` or `offer`."""
 
 
 class Seats:
@@ -32,10 +34,11 @@ class Seats:
     def replace(self, table_id: str, rows: Iterable[SeatRow]) -> None:
         self._run("DELETE FROM seats WHERE table_id = ?", (table_id,))
         values = [
-            (*row[:5], int(row.challenged), int(row.waited_for), row.due, json.dumps(row.players))
+            (*row[:5], int(row[5]), int(row[6]), row.due, json.dumps(row.players), row.asked)
             for row in rows
         ]
-        self._database.executemany("INSERT INTO seats VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", values)
+        query = "INSERT INTO seats VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+        self._database.executemany(query, values)
 
     def at(self, table_id: str) -> list[SeatRow]:
         return self._rows("table_id = ? AND seat <> ''", table_id)
@@ -65,17 +68,21 @@ class Seats:
     def delete_result(self, account: str, game_id: str) -> None:
         self._run("DELETE FROM results WHERE account = ? AND game_id = ?", (account, game_id))
 
-    def add_line(self, table_id: str, time: float, speaker: str, words: str) -> None:
-        """Only the last `CHAT_LINES` are kept."""
+    def add_line(
+        self, table_id: str, time: float, speaker: str, words: str, after_news: int = 0
+    ) -> None:
+        """Only the last `CHAT_LINES` are kept. `after_news` numbers the table's latest news."""
         query = "SELECT coalesce(max(number), 0) + 1 FROM chat WHERE table_id = ?"
         (number,) = self._run(query, (table_id,)).fetchone()
-        line = table_id, number, time, speaker, words
-        self._run("INSERT INTO chat VALUES (?, ?, ?, ?, ?)", line)
+        line = table_id, number, time, speaker, words, after_news
+        self._run("INSERT INTO chat VALUES (?, ?, ?, ?, ?, ?)", line)
         oldest = number - CHAT_LINES
         self._run("DELETE FROM chat WHERE table_id = ? AND number <= ?", (table_id, oldest))
 
-    def chat(self, table_id: str) -> list[tuple[float, str, str]]:
-        query = "SELECT time, speaker, words FROM chat WHERE table_id = ? ORDER BY number"
+    def chat(self, table_id: str) -> list[tuple[float, str, str, int]]:
+        query = (
+            "SELECT time, speaker, words, after_news FROM chat WHERE table_id = ? ORDER BY number"
+        )
         return self._run(query, (table_id,)).fetchall()
 
     def lines_near(self, account: str) -> list[tuple[str, int, str]]:
@@ -97,6 +104,8 @@ class Seats:
 
     def _rows(self, condition: str, *values: object) -> list[SeatRow]:
         return [
-            SeatRow._make((*row[:5], bool(row[5]), bool(row[6]), row[7], json.loads(row[8])))
+            SeatRow._make(
+                (*row[:5], bool(row[5]), bool(row[6]), row[7], json.loads(row[8]), row[9])
+            )
             for row in self._run(f"SELECT * FROM seats WHERE {condition}", values)
         ]

@@ -18,6 +18,7 @@ from frivolity.store.database import (
 from frivolity.store.exports import Exports
 from frivolity.store.formats import MIGRATIONS
 from frivolity.store.guests import GuestNames
+from frivolity.store.holidays import Holidays
 from frivolity.store.moderation import Moderation
 from frivolity.store.notices import NoticeRows
 from frivolity.store.outbox import OutboxRows
@@ -94,6 +95,7 @@ class Store:
         self.tokens = Tokens(database, self.people.mark_changed)
         self.moderation = Moderation(database)
         self.guests = GuestNames(database)
+        self.holidays = Holidays(database)
         self.records = Records(database)
         self.exports = Exports(database)
         self.tournaments = Tournaments(database, self.signals.add)
@@ -130,7 +132,7 @@ class Store:
     def delete_table(self, table_id: str) -> None:
         self._run("DELETE FROM tables WHERE id = ?", (table_id,))
         self._run("DELETE FROM seats WHERE table_id = ?", (table_id,))
-        self._run("DELETE FROM chat WHERE table_id = ?", (table_id,))
+        self._forget_chat(table_id)
 
     def table(self, table_id: str) -> TableRow | None:
         if not (row := self._run("SELECT * FROM tables WHERE id = ?", (table_id,)).fetchone()):
@@ -243,7 +245,10 @@ class Store:
         ).fetchall()
         self._database.executemany("DELETE FROM journal WHERE game_id = ?", old)
         self._database.executemany("DELETE FROM results WHERE game_id = ?", old)
-        self._database.executemany("DELETE FROM games WHERE id = ?", old)
+        for game in old:
+            query = "DELETE FROM games WHERE id = ? RETURNING table_id"
+            for (table_id,) in self._run(query, game).fetchall():
+                self._forget_chat(table_id)
         return max(len(old), self.bookings.forget(ended_before, most, parlors))
 
     def post(self, game_id: str) -> None:
@@ -257,6 +262,14 @@ class Store:
     def undelivered(self, parlor: str) -> list[tuple[str, str]]:
         """The id of each game, oldest first, with that of its table."""
         return [(each.subject, each.detail) for each in self.outbox.waiting(parlor)]
+
+    def _forget_chat(self, table_id: str) -> None:
+        """It lasts for as long as its table does, or any game that was played there."""
+        self._run(
+            "DELETE FROM chat WHERE table_id = ? AND NOT EXISTS (SELECT 1 FROM tables WHERE id = ?)"
+            " AND NOT EXISTS (SELECT 1 FROM games WHERE table_id = ? AND ended IS NOT NULL)",
+            (table_id,) * 3,
+        )
 
     def _finished(self, clause: str, argument: object) -> list[FinishedGame]:
         rows = self._run(

@@ -97,7 +97,8 @@ def may_take_back(table: Table) -> list[str]:
         return []
     if playing.takeback or playing.takebacks_made >= MOST_TAKEBACKS:
         return []
-    seats, number = set(), len(match.journal) - 1
+    seats: set[str] = set()
+    number = len(match.journal) - 1
     while number >= playing.fixed_steps and len(seats) < len(playing.history):
         entry = match.journal[number]
         if entry.seat != TABLE:

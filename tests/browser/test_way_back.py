@@ -137,7 +137,7 @@ def test_two_people_who_never_meet_find_their_way_back(visitor, site):
     expect(mine(o)).to_have_count(0)
     wait_for(o, lambda: not stored(site, link))
     o.goto(link)
-    expect(o.get_by_text("Its last game is over. Xena resigned. Otto (guest) won.")).to_be_visible()
+    expect(o.get_by_text("The game is over. Xena resigned. Otto (guest) won.")).to_be_visible()
     o.get_by_role("link", name="Replay").click()
     expect(cell(o, 4)).to_be_visible()
 

@@ -261,3 +261,15 @@ def test_a_host_that_is_not_configured_to_takes_no_opt_in(rig):
     r = rig("tictactoe")
     assert r.call(ANN, "frivolity.notify_by_xmpp", True, to=PARLOR).code == 607
     assert r.call(ANN, "frivolity.notify_by_webhook", "http://127.0.0.1/", to=PARLOR).code == 607
+
+
+def test_an_offer_and_a_request_to_suspend_reach_the_other_player(slow):
+    r = slow("chess").start_game()
+    asked = [("bob", "An offer or a request waits for your answer in Chess.")]
+    assert [name for name, _ in told(r)] == ["ann"]
+    r.call(ANN, "game.offer_draw")
+    assert gist(told(r)) == asked
+    r.call(BOB, "game.decline_draw")
+    assert told(r) == []
+    r.call(ANN, "volity.suspend_game")
+    assert gist(told(r)) == asked

@@ -38,8 +38,8 @@ def is_smtp_idle():
 class Site(Website):
     """Ann is a member, and each of her turns is a notice."""
 
-    def __init__(self, world, mail, hooks):
-        super().__init__(world, {})
+    def __init__(self, world, mail, hooks, also=""):
+        super().__init__(world, {}, also)
         self.mail, self.hooks = mail, hooks
         notices = {"delay": 0, "smtp": mail.settings, "webhook_hosts": [hooks.url]}
         settings = yaml.safe_load(self.path.read_text()) | {"notices": notices}
@@ -98,8 +98,8 @@ def site(world, monkeypatch):
     with MailServer() as mail, HookServer() as hooks:
         sites = []
 
-        async def start():
-            sites.append(site := Site(world, mail, hooks))
+        async def start(also=""):
+            sites.append(site := Site(world, mail, hooks, also))
             await site.start()
             site.ann = await site.joined("Ann")
             return site
@@ -488,3 +488,28 @@ async def test_retry_after_holds_back_later_notices_too_across_a_restart(site, i
     await site.make_it_her_turn()
     await site.until_rows(lambda rows: len(rows) == 2, waiting)
     assert len(site.hooks.posts) == 1
+
+
+@ensureDeferred
+async def test_turns_that_come_together_in_several_games_make_one_mail(site):
+    site = await site(also="fourinarow")
+    await site.confirm()
+    settings = site.host._channels.settings
+    settings.delay = 3600
+    links = []
+    for parlor in [*site.app.parlors.running(), site.parlor]:
+        site.parlor = parlor
+        links.append(await site.make_it_her_turn())
+    await site.host.store.run(
+        lambda store: store._run(
+            "UPDATE notices SET due = due - 3600 WHERE kind = 'turn' AND table_id = ?",
+            (site.ann.table,),
+        )
+    )
+    for each in site.host._channels.senders:
+        each._wake()
+    mail = await site.next_mail()
+    assert mail["Subject"] == "News of your games"
+    assert all(link in mail.get_content() for link in links)
+    await site.settle()
+    assert not site.mail.inbox

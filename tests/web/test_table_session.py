@@ -21,7 +21,7 @@ async def test_a_tab_gets_only_what_a_move_changed(website):
     update = o.latest("table")
     assert len(update["moves"]["expected"]) == 8 and "x" in str(update["view"])
     assert update["seats"] == {"x": x.me["name"], "o": o.me["name"]}
-    changed = {"number", "view", "moves", "turn", "clocks", "more_calls"}
+    changed = {"number", "view", "moves", "turn", "clocks", "may_take_back", "more_calls"}
     assert o.latest("change").keys() == {"event", "table", *changed}
 
     again = await site.tab(o.cookie)

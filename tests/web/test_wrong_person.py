@@ -19,10 +19,12 @@ MAY_CALL = {
     " games_of invitable ladder last_game leave_table my_data my_games new_table player"
     " rating_history ratings recent_games replay seek stop_seeking sought watch_table"
     " me accept my_tables follow_me follow_table block_by_name unblock_by_name"
+    " last_chat rating_changes"
     " export_game export_games add_bot bots call move report report_player resign table",
     Who.SPEAKER: "challenge_by_name challenge invite rename say",
     Who.MEMBER: "notices notify_by_email notify_by_webhook notify_by_xmpp set_email"
     " tokens make_token revoke_token add_bot_member delete_bot_member"
+    " holiday take_holiday end_holiday"
     " change_password delete_membership",
     Who.MODERATOR: "announce dismiss_report invitation_link moderate moderation_log reports"
     " statuses void_game rated_games",

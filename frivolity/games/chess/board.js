@@ -69,7 +69,7 @@ function drawSquare(input, square) {
     movable: input.begins(square) && `can ${verb}`,
     target: input.isTarget(square) && `${verb} here`,
     last: input.last.includes(square) && "last move",
-    premove: ui.premove?.includes(square) && "premove",
+    premove: input.premove.includes(square) && "premove",
     check: square === view.check && !ui.sent && "in check",
   };
   const occupant = piece ? `${colourOf(piece)} ${nameOf(piece)}` : "empty";

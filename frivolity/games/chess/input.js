@@ -11,22 +11,18 @@ export class MoveInput {
     const { view, ui, seat } = table;
     this.table = table;
     if (ui.sent?.fen !== view.fen || table.over) ui.sent = undefined;
-    if (!table.can_move || table.over) ui.premove = "";
+    /** In UCI. @type {string} */
+    this.premove = table.premove?.[1] ?? "";
 
     this.claims = argumentsOf(table.moves.optional, "claim_draw");
     this.isClaiming = ui.claimAt === view.fen && this.claims.length > 0;
     this.legal = this.isClaiming ? this.claims : argumentsOf(table.moves.expected, "move_piece");
-    if (ui.premove && this.legal.length && !ui.sent) {
-      if (this.legal.includes(ui.premove)) this.#send(ui.premove);
-      ui.premove = "";
-    }
 
     /** A move that is on its way to the referee is shown as made. */
     this.pieces = ui.sent ? after(piecesIn(view.fen), ui.sent.uci) : piecesIn(view.fen);
     this.last = ui.sent?.uci ?? view.last;
     this.isPremoving = Boolean(ui.sent) || view.turn !== seat;
-    const mayPremove = seat && table.can_move && !table.is_slow && !table.over;
-    const ahead = () => (mayPremove ? premoves(this.pieces, seat, view.fen) : []);
+    const ahead = () => (seat && table.can_premove ? premoves(this.pieces, seat, view.fen) : []);
     this.offered = this.isPremoving ? ahead() : this.legal;
     /** The start of a move, in UCI. */
     this.path = ui.path && this.begins(ui.path) ? ui.path : "";
@@ -56,7 +52,8 @@ export class MoveInput {
     const { ui } = this.table;
     const isWhole = path !== "" && this.offered.includes(path);
     ui.path = isWhole ? "" : path;
-    ui.premove = isWhole && this.isPremoving ? path : "";
+    if (isWhole && this.isPremoving) this.table.set_premove("move_piece", path);
+    else this.table.set_premove();
     if (isWhole) noteMove();
     if (isWhole && !this.isPremoving) this.#send(path);
     this.table.redraw();
@@ -67,7 +64,7 @@ export class MoveInput {
     const { ui, view, play, redraw } = this.table;
     ui.sent = { uci, fen: view.fen };
     if ((await play(this.isClaiming ? "claim_draw" : "move_piece", uci)) !== false) return;
-    Object.assign(ui, { sent: undefined, premove: "" });
+    ui.sent = undefined;
     redraw();
   }
 }

@@ -26,7 +26,6 @@ import { drawPiece, inColour } from "./pieces.js";
  *
  * @typedef {object} Ui
  * @property {string} path The start of a move
- * @property {string} premove
  * @property {{uci: string, fen: string}} sent A move that the referee has yet to answer
  * @property {string} dragged A square
  * @property {string} cursor The square that Tab reaches
@@ -35,6 +34,8 @@ import { drawPiece, inColour } from "./pieces.js";
  *
  * @typedef {import("/static/types.js").Table<View, Ui>} ChessTable
  */
+
+export const offersPremoves = true;
 
 /** @param {ChessTable} table */
 export function draw(table) {
@@ -52,7 +53,8 @@ export function draw(table) {
 
 /** @param {ChessTable} table */
 function status(table) {
-  const { view, names, seat, ui } = table;
+  const { view, names, seat } = table;
+  const premove = table.premove?.[1];
   const { turn, winner, reason, offer_by: offerer, declined_by: decliner } = view;
   const outlook = turnOrResult(table, { turn, winner, isDraw: Boolean(reason) });
   if (reason) return `${ending(table, reason)} ${outlook}`;
@@ -62,7 +64,7 @@ function status(table) {
     view.moves && mover !== seat && `${names[mover]} played ${view.moves.split(" ").at(-1)}.`,
     view.check && "Check!",
     outlook,
-    ui.premove && `Premove: ${ui.premove.slice(0, 2)} to ${ui.premove.slice(2, 4)}.`,
+    premove && `Premove: ${premove.slice(0, 2)} to ${premove.slice(2, 4)}.`,
     offerer && (offerer === seat ? "You offered a draw." : `${names[offerer]} offers a draw.`),
     decliner && decliner !== seat && `${names[decliner]} declined the draw.`,
   ];

@@ -93,6 +93,7 @@ FAULTS: dict[Code, dict[str, str]] = {
     },
     Code.FORBIDDEN: {
         "ask_only_about_yourself": "you can ask only about yourself",
+        "holidays_are_the_sites": "only the parlor's site can grant a holiday",
         "banned_from_host": "you are banned from this host",
         "booked_for_another_seat": "that player is booked for another seat",
         "booked_seat_is_theirs": "only that player can leave a seat that is booked for them",

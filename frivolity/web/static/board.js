@@ -3,6 +3,7 @@
 import { h } from "./dom.js";
 import * as generic from "./generic.js";
 import { Motion } from "./motion.js";
+import { Premove } from "./premove.js";
 import { translate } from "./sentences.js";
 import { swap } from "./swap.js";
 import { noteMove } from "./tap-guard.js";
@@ -17,6 +18,11 @@ export class Board {
   #view;
   #table;
   #ui = {};
+  #shown;
+  #premove = new Premove();
+  #unanswered = 0;
+  /** Told when `premoveState` may have changed. */
+  ondraw = () => {};
 
   static async of(game) {
     const board = new Board();
@@ -31,44 +37,93 @@ export class Board {
 
   newGame() {
     this.#ui = {};
+    this.#premove = new Premove();
+  }
+
+  /** For the page's own button. `null` if the view offers premoves itself. */
+  get premoveState() {
+    if (this.#view?.offersPremoves || !this.#table?.can_premove) return null;
+    const { move, isChoosing, guesses } = this.#premove;
+    return move || isChoosing ? "on" : guesses.length && !this.#table.moves.expected.length ? "off" : "unavailable";
+  }
+
+  choosePremove(isChoosing) {
+    this.#premove.set(null);
+    this.#premove.isChoosing = isChoosing;
+    this.#draw();
+  }
+
+  /** Until a move is answered, the listed moves may be those of the position before it. */
+  async #play(move) {
+    this.#unanswered++;
+    const isMade = await Promise.resolve(this.#shown.play?.(...move)).finally(() => this.#unanswered--);
+    if (this.#premove.move) {
+      if (isMade === false) this.#premove.set(null);
+      this.#followPremove();
+      this.#draw();
+    }
+    return isMade;
+  }
+
+  #followPremove() {
+    const { moves, can_premove: isAllowed } = this.#table;
+    if (this.#unanswered && this.#premove.move && isAllowed) return;
+    const due = this.#premove.follow(moves.expected, isAllowed);
+    if (due) this.#play(due);
   }
 
   show(table) {
+    this.#shown = table;
+    const board = this;
     this.#table = {
       moves: { expected: [], optional: [] },
       clock: () => null,
       ...table,
       play(...move) {
         noteMove();
-        return table.play?.(...move);
+        return board.#play(move);
       },
+      can_premove: Boolean(table.seat && table.can_move && !(table.over || table.is_slow || table.bars_premoves)),
+      get premove() {
+        return board.#premove.move;
+      },
+      set_premove: (...move) => this.#premove.set(move.length && this.#table.can_premove ? move : null),
       ui: this.#ui,
       sentence: (token) => translate([token.includes(".") ? token : `game.${token}`], this.#game),
       redraw: () => this.#draw(),
     };
+    this.#followPremove();
     this.#draw();
   }
 
   #draw() {
     const drawn = this.#drawn();
     // The rules know nothing of a suspension, or of an end that the table has made.
-    const status = this.#table.status && drawn.querySelector(".status");
+    const words = this.#table.status || (!this.#view?.offersPremoves && this.#premove.status);
+    const status = words && drawn.querySelector(".status");
     if (status) {
       status.classList.remove("yours");
-      status.textContent = this.#table.status;
+      status.textContent = words;
     }
     swap(this.box, drawn);
     announce(drawn.querySelector(".status")?.textContent ?? "");
+    this.ondraw();
   }
 
   /** A broken view must not cost anyone the game. */
   #drawn() {
+    const choose = (...move) => {
+      noteMove();
+      this.#premove.set(move);
+      this.#draw();
+    };
+    const table = this.#premove.isChoosing ? { ...this.#table, moves: { expected: this.#premove.guesses, optional: [] }, play: choose } : this.#table;
     try {
-      if (this.#view) return this.#view.draw(this.#table);
+      if (this.#view) return this.#view.draw(table);
     } catch (error) {
       reportError(error);
     }
-    return generic.draw(this.#table, this.#game);
+    return generic.draw(table, this.#game);
   }
 }
 

@@ -12,6 +12,7 @@ import { frontPage, gamePage } from "./lobby.js";
 import { replayPage } from "./replay.js";
 import { route } from "./router.js";
 import { connect, on } from "./session.js";
+import { followGamesElsewhere } from "./table/elsewhere.js";
 import { tablePage } from "./table/page.js";
 
 const offline = document.getElementById("offline");
@@ -24,6 +25,7 @@ on("connected", () => (offline.hidden = true));
 
 showInvitations();
 followAnnouncements();
+followGamesElsewhere();
 showAccount(document.getElementById("account"));
 route({
   "": frontPage, game: gamePage, table: tablePage, replay: replayPage, admin: adminPage,

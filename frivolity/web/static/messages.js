@@ -10,14 +10,16 @@
  * @typedef {{account: string, name: string, kind: string}} Person
  * `kind` is member, account, guest, bot or deleted.
  * @typedef {Person & {joined: number, is_moderator: boolean, is_here: boolean}} Profile
- * @typedef {{bank?: number, increment?: number, per_move?: number, rated?: boolean}} Terms
+ * @typedef {{bank?: number, increment?: number, per_move?: number, rated?: boolean,
+ *   takebacks?: boolean}} Terms
  * @typedef {{parlor: string, name: string, seat_count: number, terms: Terms}} Offer
- * @typedef {{name: string, people: Person[], is_guest: boolean}} Team
+ * @typedef {{name: string, people: Person[], is_guest: boolean, is_mine: boolean}} Team
  * @typedef {{id: string, parlor: string, game_id: string, game: string, end_time: string,
  *   seats: Record<string, Team>, winners: string[][], finished: boolean, has_replay: boolean,
+ *   terms?: Terms, ratings?: Record<string, number[]>,
  *   rated?: string, void?: boolean, hidden?: boolean}} PastGame
  * @typedef {{id: string, game: string, state: string, your_turn: boolean, challenged: boolean,
- *   seconds_left?: number, others: Person[]}} MyTable
+ *   seconds_left?: number, asked?: string, others: Person[]}} MyTable
  * @typedef {Page<MyTable> & {results: PastGame[]}} MyGames
  * @typedef {{rating: number, deviation: number, games: number, provisional: boolean}} Rating
  * @typedef {Rating & {rank: number, player: Person}} Rung

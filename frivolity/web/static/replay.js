@@ -20,11 +20,14 @@ export function replayPage(main, { parts: [parlor, id], signal }) {
   let shownTo;
   setTitle("Replay");
   main.append(h("p", { class: "muted", role: "status" }, "Fetching the game…"));
-  whenConnected(() => shownTo === identity() || open(inAddress("seat") ?? ""), signal);
+  whenConnected(() => shownTo === identity() || open(inAddress("seat")), signal);
 
+  /** With `null`, from the visitor's own seat if they had one. */
   async function open(seat) {
     try {
-      const replay = await fetchAll(parlor, id, seat, signal);
+      const replay = await fetchAll(parlor, id, seat ?? "", signal);
+      if (seat === null && ownSeat(replay.record)) return open(ownSeat(replay.record));
+      seat ??= "";
       const board = await Board.of(replay.game);
       if (signal.aborted) return;
       swap(main, draw(replay, board, seat, open, signal));
@@ -36,6 +39,21 @@ export function replayPage(main, { parts: [parlor, id], signal }) {
       if (!signal.aborted) swap(main, notice("No replay", error.message));
     }
   }
+}
+
+const ownSeat = (record) => Object.keys(record.seats).find((each) => record.seats[each].is_mine) ?? "";
+
+/** A finished game's last position, from the visitor's own seat; with its seats and the options that set no clock. */
+export async function finalBoard(past, signal) {
+  const seat = ownSeat(past);
+  const { game, record, steps } = await fetchAll(past.parlor, past.game_id, seat, signal);
+  const board = await Board.of(game);
+  const seats = game.seats.filter((each) => Object.hasOwn(record.seats, each));
+  const names = Object.fromEntries(seats.map((each) => [each, record.seats[each].name]));
+  const view = steps.findLast((each) => each.view)?.view ?? {};
+  board.show({ calls: steps.flatMap((each) => each.calls), view, final_view: view, record, has_clocks: Boolean(record.terms), seat: seat || null, seats, names, options: optionsIn(record.game_uri, game.options), over: true,
+    status: !(record.finished && !steps.at(-1)?.forfeits) && outcome(record, (each) => names[each]) });
+  return { box: board.box, seats, options: optionsIn(record.game_uri, game.options.filter((each) => !each.clock)) };
 }
 
 async function fetchAll(parlor, id, seat, signal) {
@@ -74,7 +92,7 @@ function draw({ game, record, steps }, board, seat, changeSeat, signal) {
     const gone = steps.slice(0, step).flatMap((each) => each.forfeits ?? []);
     swap(forfeits, gone.length > 0 && step < last && h("p", { class: "banner warn" }, gone.map((each) => forfeited(names[each.seat], each.reason)).join(" ")));
     clearTimeout(noting);
-    noting = setTimeout(() => history.replaceState(null, "", `?${new URLSearchParams({ step, ...(seat && { seat }) })}`), UNTIL_NOTED);
+    noting = setTimeout(() => history.replaceState(null, "", `?${new URLSearchParams({ step, ...((seat || mine.length) && { seat }) })}`), UNTIL_NOTED);
   }
 
   setTitle(`Replay of ${game.name}`);

@@ -50,6 +50,9 @@
  * @property {boolean} [is_slow] Whether the game's moves may take days
  * @property {Moves} moves What the viewer can do now
  * @property {(name: string, ...args: any[]) => unknown} play Makes a move
+ * @property {boolean} can_premove Whether a move may be chosen out of turn
+ * @property {Call | null} premove The move that is so chosen
+ * @property {(...move: Call | []) => void} set_premove Chooses it, or with no arguments drops it
  * @property {string[]} [timers] The names of the game's running timers
  * @property {(name: string) => HTMLElement | null} clock Counts down one of the game's timers
  * @property {(token: string) => string} sentence The game's text for a token

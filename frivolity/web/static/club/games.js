@@ -9,6 +9,7 @@ import { downloadButton } from "./download.js";
 import { entry } from "./layout.js";
 import { listOf, pagedList, rows } from "./loading.js";
 import { markedName, me, personLink } from "./people.js";
+import { changesOf, ratingChanges } from "./ratings.js";
 import { actionButton, askFor, muted, searchField, textField, when } from "./widgets.js";
 
 /** @type {(title: string, shown: Fields) => (page: Page<PastGame>, pager: unknown) => HTMLElement} */
@@ -76,6 +77,7 @@ function row(game) {
         people.map((each, n) => [n > 0 && ", ", personLink(each)]),
         ` · ${when(game.end_time)}`,
       ),
+      ratingChanges(game.ratings, (seat) => game.seats[seat].name),
     ],
     me().is_moderator && !game.void && button("Void", () => askToVoid(game), key),
     game.has_replay && replayLink(game),
@@ -96,6 +98,13 @@ function askToVoid(game) {
   );
 }
 
+/** @type {Record<string, string>} */
+const ASKED = {
+  offer: "Offer to answer",
+  suspension: "Asks to suspend",
+  takeback: "Asks to take back",
+};
+
 /** For each way out of a table: the button, the dialog's button, and what follows. */
 const WAYS_OUT = {
   stand: ["Leave", "Leave the table", "You give up your seat. If it is yours alone, it closes."],
@@ -105,12 +114,13 @@ const WAYS_OUT = {
 
 /** @param {AbortSignal} signal */
 export const myGames = (signal) =>
-  pagedList(signal, "games", (after) => ask("my_games", { after }), gamesCard).box;
+  pagedList(signal, "games", (after) => ask("my_games", { after }), gamesCard.bind(null, signal))
+    .box;
 
-/** @param {any} page @param {unknown} pager */
-function gamesCard(page, pager) {
+/** @param {AbortSignal} signal @param {any} page @param {unknown} pager */
+function gamesCard(signal, page, pager) {
   const { items, results, total = 0, is_complete: isComplete } = /** @type {MyGames} */ (page);
-  const rows = [...items.map(tableRow), ...results.map(resultRow)];
+  const rows = [...items.map(tableRow), ...results.map((each) => resultRow(signal, each))];
   if (isComplete && !total && !rows.length) return null;
   const extent = total > items.length && muted(`You have ${total} games, most urgent first.`);
   return card("Your games", extent, h("ul", { class: "rows" }, rows), pager);
@@ -141,7 +151,13 @@ function tableRow(table) {
     "seconds_left" in table && [" · ", countdown(left), " left"],
   );
   return entry(
-    [h("strong", {}, table.game), " ", turnTag(table), detail],
+    [
+      h("strong", {}, table.game),
+      " ",
+      turnTag(table),
+      table.asked && [" ", tag(ASKED[table.asked], "warn")],
+      detail,
+    ],
     buttons(
       h("a", link, challenged ? "Accept" : "Return"),
       challenged
@@ -175,12 +191,12 @@ function askToLeave(table, how) {
   askFor(`${verb} ${table.game}?`, confirmation, leave, h("p", {}, words));
 }
 
-/** @param {PastGame} game */
-function resultRow(game) {
+/** @param {AbortSignal} signal @param {PastGame} game */
+function resultRow(signal, game) {
   const dismiss = () => ask("dismiss_result", { parlor: game.parlor, game_id: game.game_id });
   const detail = muted(`${outcomeOf(game)} ${when(game.end_time)}`);
   return entry(
-    [h("strong", {}, game.game), " ", tag("Over"), detail],
+    [h("strong", {}, game.game), " ", tag("Over"), detail, changesOf(signal, game)],
     buttons(
       replayLink(game),
       actionButton("Dismiss", dismiss, { class: "quiet", "data-key": `seen ${game.game_id}` }),

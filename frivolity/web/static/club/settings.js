@@ -5,6 +5,7 @@ import { h } from "../dom.js";
 import { button, card, checkbox } from "../parts.js";
 import { ask, patiently } from "../session.js";
 import { attempt, toast } from "../toast.js";
+import { holidaySettings } from "./holiday.js";
 import { columnsOf, entry, rowOf, stackOf } from "./layout.js";
 import { listOf, liveBox, pagedList } from "./loading.js";
 import { page, signInNotice } from "./page.js";
@@ -22,7 +23,11 @@ import {
 export const settingsPage = page("Settings", (signal) => {
   if (!me()) return signInNotice("Settings");
   const isMember = me().kind === "member";
-  const left = stackOf(isMember && password(), blocks(signal));
+  const left = stackOf(
+    isMember && password(),
+    !me().is_guest && holidaySettings(signal),
+    blocks(signal),
+  );
   const right = stackOf(!me().is_guest && noticeSettings(signal), data(signal, isMember));
   return [h("h1", {}, "Settings"), columnsOf(left, right)];
 });

@@ -15,9 +15,9 @@ const AT_ZERO = {
   bot: "a bot takes over",
 };
 
-export function banner(table) {
+export function banner(table, ratingChanges) {
   const [tone, words, ...actions] = table.isHeld ? held(table) : { setup, suspended, authorizing, active }[table.state]?.(table) ?? troubled(table);
-  return words && h("div", { class: `banner ${tone}` }, h("p", {}, words), h("div", { class: "row" }, actions));
+  return words && h("div", { class: `banner ${tone}` }, h("p", {}, words), ratingChanges, h("div", { class: "row" }, actions));
 }
 
 /** Why the last game ended, and who won. */
@@ -53,13 +53,14 @@ function setup(table) {
 function suspended(table) {
   const { me, settings } = table;
   const vacant = table.game?.vacant ?? [];
+  const end = "suspension" in table.timers && [" Otherwise play goes on by itself in ", countdown(() => table.suspensionLeft), "."];
   if (settings.kill_game) {
-    return ["warn", ["The game ends unfinished if everyone agrees. ", waitingFor(table)],
-      table.isPlaying && [readiness(table, "Agree to end it"), button("Keep the game", () => table.tell("volity.kill_game", false))]];
+    return ["warn", ["The game ends unfinished if everyone agrees. ", waitingFor(table), end],
+      table.isPlaying && [canKill(table) && readiness(table, "Agree to end it"), button("Keep the game", () => table.tell("volity.kill_game", false))]];
   }
   const advice = vacant.length ? `It can resume when ${absent(table)} ${vacant.length > 1 ? "are" : "is"} back${table.canReseat ? ", or replaced" : ""}.`
     : me.ready ? waitingFor(table) : "It resumes when everyone is ready.";
-  return ["warn", [h("strong", {}, "The game is suspended. "), advice],
+  return ["warn", [h("strong", {}, "The game is suspended. "), advice, end],
     table.isPlaying && [!vacant.length && readiness(table, "Resume"), killButton(table)]];
 }
 
@@ -70,7 +71,10 @@ function held(table) {
     table.isPlaying && killButton(table)];
 }
 
-const killButton = (table) =>
+/** Under terms it takes the consent of the absent too. */
+const canKill = (table) => !(hasClock(table.terms) && table.game.vacant.length);
+
+const killButton = (table) => canKill(table) &&
   button("End the game", async () => (await table.tell("volity.kill_game", true)) && table.tell("volity.ready"));
 
 function troubled(table) {

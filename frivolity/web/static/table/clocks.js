@@ -5,7 +5,8 @@ import { h } from "../dom.js";
 
 /**
  * The referee's `get_turn`.
- * @typedef {{waiting: string[], clocks: Record<string, number>, starts_in?: number}} Turn
+ * @typedef {{waiting: string[], clocks: Record<string, number>, starts_in?: number,
+ *   holidays?: Record<string, number>}} Turn
  */
 
 /**
@@ -18,11 +19,20 @@ export function clocks(turn, names, mine, age = () => 0) {
   /** @param {string} seat */
   const clock = (seat) => {
     const isRunning = turn.waiting.includes(seat);
-    const spent = () => (isRunning ? Math.max(age() - (turn.starts_in ?? 0), 0) : 0);
+    const holiday = turn.holidays?.[seat] ?? 0;
+    const spent = () =>
+      isRunning ? Math.max(age() - Math.max(turn.starts_in ?? 0, holiday), 0) : 0;
     return h(
       "li",
       { class: isRunning && "running", "aria-current": isRunning && "true" },
       h("bdi", {}, names[seat], seat === mine && " (you)"),
+      holiday > 0 &&
+        h(
+          "span",
+          { class: "tag" },
+          "On holiday for ",
+          countdown(() => holiday - age()),
+        ),
       countdown(() => turn.clocks[seat] - spent()),
     );
   };

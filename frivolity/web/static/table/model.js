@@ -17,6 +17,9 @@ export class Table {
   game;
   terms;
   asking;
+  /** @type {string[]} */
+  mayTakeBack = [];
+  hasSecrets = false;
   followers = 0;
   #members = {};
   #heard = {};
@@ -38,7 +41,8 @@ export class Table {
     this.turn = { ...it.turn, clocks: it.clocks };
     this.isPrivate = it.is_private;
     this.objection = it.objection.length ? it.objection : undefined;
-    this.asking = { share: it.asking_to_share, suspend: it.asking_to_suspend };
+    this.asking = { share: it.asking_to_share, suspend: it.asking_to_suspend, takeBack: it.asking_to_take_back };
+    Object.assign(this, { mayTakeBack: it.may_take_back, hasSecrets: it.has_secrets });
     this.reserved = Object.fromEntries(Object.entries(it.reserved).map(([seat, account]) => [seat, names[account].name]));
     // Only in a slow game does someone who has left keep a seat.
     this.people = it.people.filter((each) => this.isSlow || !each.is_away).map((each) => ({ ...each, ...names[each.jid] }));
@@ -104,6 +108,11 @@ export class Table {
   /** For how many seconds of play `timers` or `turn` has been running since the referee sent it. */
   age(member) {
     return this.isInPlay ? (performance.now() - this.#heard[member]) / 1000 : 0;
+  }
+
+  /** What is left of an agreed suspension. */
+  get suspensionLeft() {
+    return (this.timers.suspension ?? 0) - (performance.now() - this.#heard.timers) / 1000;
   }
 
   /** Rejects if it is refused. */

@@ -48,6 +48,7 @@ const SENTENCES = {
     const pace = `${paceName(terms)}${terms.rated ? ", rated" : ""}`;
     // The referee repeats them for newcomers, who here have the settings to look at.
     if (!by) return "";
+    if (terms.takebacks) return `${by} set the pace to ${pace}, with takebacks.`;
     return hasClock(terms) ? `${by} set the pace to ${pace}.` : `${by} turned the clock off.`;
   },
   option: ({ by, key, value }, { rules }) => {
@@ -62,6 +63,9 @@ const SENTENCES = {
   gave_way: ({ name, by }) => `${by} is back, and took the seat from ${name}.`,
   suspension_asked: ({ by }) => `${by} asked to suspend the game.`,
   suspension_declined: ({ by }) => `${by} wants to play on.`,
+  takeback_asked: ({ by }) => `${by} asked to take back a move.`,
+  takeback_declined: ({ by }) => `${by} wants the move to stand.`,
+  taken_back: ({ who, seat }) => `${who || label(seat)} took back a move.`,
   suspended: ({ by, reason }) => SUSPENDED[reason] ?? `${by} suspended the game.`,
   resumed: () => "The suspension has run out, and play goes on.",
   mended: () => "The rules have been repaired, and the game can go on.",

@@ -1,20 +1,29 @@
 // What a table's page says of other games: the last one played here, and the next that waits.
 
-import { opponents, outcomeOf, replayLink } from "../club/games.js";
+import { opponents } from "../club/games.js";
 import { h } from "../dom.js";
 import { notice, Panel } from "../parts.js";
 import { pathOf } from "../router.js";
 import { ask } from "../session.js";
+import { finishedGame, lastWords } from "./finished.js";
 
 /** `undefined` if it is not known. @type {(id: string) => Promise<PastGame | null | undefined>} */
 const lastGame = (id) => ask("last_game", { table: id }).catch(() => undefined);
 
-/** For a table that has closed. @param {string} id */
-export async function closedNotice(id) {
+/** For a table that has closed. @param {AbortSignal} signal @param {string} id */
+export async function closedNotice(signal, id) {
   const game = await lastGame(id);
   const none = game === null ? "You can open another." : "Its last game could not be looked up.";
-  const words = game ? `Its last game is over. ${outcomeOf(game)}` : none;
-  return notice("This table has closed", words, game && replayLink(game));
+  if (!game) return notice("This table has closed", none);
+  const [it, chat] = await Promise.all([finishedGame(signal, game), lastWords(id)]);
+  dismissOnceSeen(signal, game.parlor, game.game_id);
+  const result = row(`The game is over. ${it.words}`, it.changes, it.buttons);
+  const play = h("div", { class: "stack" }, result, it.board);
+  return [
+    h("h1", {}, game.game),
+    h("h2", { class: "muted" }, "This table has closed"),
+    h("div", { class: "table-page" }, play, chat),
+  ];
 }
 
 /** @param {AbortSignal} signal @param {any} table */
@@ -30,17 +39,19 @@ export function otherGames(signal, table) {
     const occasion = JSON.stringify([isFree, hasMissedEnd, table.game?.over]);
     if (occasion === latest) return;
     latest = occasion;
-    if (table.game?.over && table.isSlow) dismissOnceSeen(table.game.id);
+    if (table.game?.over && table.isSlow)
+      dismissOnceSeen(signal, table.rules.parlor, table.game.id);
     /** @type {[PastGame | null | undefined, MyGames | null]} */
     const [last, mine] = await Promise.all([
       hasMissedEnd ? lastGame(table.id) : null,
       isFree ? ask("my_games").catch(() => null) : null,
     ]);
+    const it = last && (await finishedGame(signal, last));
     if (occasion !== latest) return;
-    if (last) dismissOnceSeen(last.game_id);
+    if (last) dismissOnceSeen(signal, last.parlor, last.game_id);
     const next = mine?.items.find((each) => each.your_turn && each.id !== table.id);
     panel.show([last, next?.id], () => [
-      last && row(`The last game here is over. ${outcomeOf(last)}`, replayLink(last)),
+      it && [row(`The last game here is over. ${it.words}`, it.changes, it.buttons), it.board],
       next &&
         row(
           `${next.game} with ${opponents(next)} is waiting for you.`,
@@ -48,18 +59,19 @@ export function otherGames(signal, table) {
         ),
     ]);
   }
-
-  /** An open tab is no sign that anyone has seen a result, but a touch or a key is. */
-  function dismissOnceSeen(/** @type {string} */ gameId) {
-    const seen = new AbortController();
-    const dismiss = () => {
-      seen.abort();
-      ask("dismiss_result", { parlor: table.rules.parlor, game_id: gameId }).catch(console.warn);
-    };
-    const options = { signal: AbortSignal.any([seen.signal, signal]) };
-    for (const name of ["pointerdown", "keydown"]) addEventListener(name, dismiss, options);
-  }
 }
 
-/** @type {(words: string, link: HTMLElement) => HTMLElement} */
-const row = (words, link) => h("div", { class: "banner" }, h("p", {}, words), link);
+/** An open tab is no sign that anyone has seen a result, but a touch or a key is.
+ * @param {AbortSignal} signal @param {string} parlor @param {string} gameId */
+function dismissOnceSeen(signal, parlor, gameId) {
+  const seen = new AbortController();
+  const dismiss = () => {
+    seen.abort();
+    ask("dismiss_result", { parlor, game_id: gameId }).catch(console.warn);
+  };
+  const options = { signal: AbortSignal.any([seen.signal, signal]) };
+  for (const name of ["pointerdown", "keydown"]) addEventListener(name, dismiss, options);
+}
+
+/** @type {(words: string, ...more: unknown[]) => HTMLElement} */
+const row = (words, ...more) => h("div", { class: "banner" }, h("p", {}, words), more);

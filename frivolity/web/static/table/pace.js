@@ -106,6 +106,13 @@ export function paceFields(table, hasOwnClock) {
   return [
     field("Pace", menu),
     mayBeRated && field("Rated", checkbox("table rated", terms.rated, rate)),
+    terms.rated &&
+      field(
+        "Allow takebacks",
+        checkbox("table takebacks", terms.takebacks, (/** @type {boolean} */ takebacks) =>
+          set({ ...terms, takebacks }),
+        ),
+      ),
   ];
 }
 

@@ -2,6 +2,7 @@
 
 import { Board } from "../board.js";
 import { signInNotice } from "../club/page.js";
+import { awaitedChanges } from "../club/ratings.js";
 import { countdown } from "../countdown.js";
 import { h } from "../dom.js";
 import { Panel, button, icon, notice } from "../parts.js";
@@ -15,6 +16,7 @@ import { banner, result } from "./banner.js";
 import { startWithBots } from "./bots.js";
 import { Chat } from "./chat.js";
 import { clocks } from "./clocks.js";
+import { warnOfAbsence } from "./elsewhere.js";
 import { askToInvite } from "./invite.js";
 import { Table } from "./model.js";
 import { closedNotice, otherGames } from "./other-games.js";
@@ -61,7 +63,7 @@ export function tablePage(main, { parts: [id], intent, signal }) {
       intent = null;
       page.chat.restore(lines);
     } catch (error) {
-      const closed = error.code === "table_closed" && (await closedNotice(id));
+      const closed = error.code === "table_closed" && (await closedNotice(signal, id));
       if (signal.aborted || !session.isConnected) return;
       giveUp(closed || notice("No table here", error.message));
     }
@@ -90,8 +92,10 @@ class Page {
       h("div", { class: "heading" }, icon(table.rules), h("div", {}, h("h1", {}, table.rules.name)), panels.actions.box),
       h("div", { class: "table-page" }, this.#play, this.#side));
     this.wait();
+    warnOfAbsence(signal, table);
     Board.of(table.rules).then((board) => {
       this.#board = board;
+      board.ondraw = () => this.#drawActions();
       this.#stage.append(board.box);
       if (table.state && !signal.aborted) this.#drawBoard();
     });
@@ -142,18 +146,12 @@ class Page {
     const { table } = this;
     const { state, people, required, game, me } = table;
     const panels = this.#panels;
-    const canSuspend = table.isInPlay && table.isPlaying && !table.asking.suspend.length;
-    const canResign = table.isPlaying && !table.isHeld;
     const waitedFor = table.isInPlay && !table.turn.secret ? table.turn.waiting.map((seat) => table.nameOf(seat)) : [];
     setTitle(table.isMyTurn ? "Your move" : waitedFor.length > 0 && `Waiting for ${list(waitedFor)}`, table.rules.name);
-    panels.actions.show([canSuspend, canResign], () => [
-      canResign && button("Resign", () => askToResign(table)),
-      canSuspend && button("Suspend", () => table.tell("volity.suspend_game")),
-      button("Invite", () => askToInvite(table)),
-      rulesButton(table.rules),
-    ]);
+    this.#drawActions();
     const { terms, turn, timers, objection } = table;
-    panels.banner.show([state, people, required, game, table.names, table.settings, terms, objection, "departure" in timers, Object.keys(timers.absent ?? {})], () => banner(table));
+    panels.banner.show([state, people, required, game, table.names, table.settings, terms, objection, "departure" in timers, "suspension" in timers, Object.keys(timers.absent ?? {})], () =>
+      banner(table, game?.record?.terms?.rated && game.record.finished && awaitedChanges(this.signal, table.rules.parlor, game.id, (seat) => table.nameOf(seat))));
     panels.requests.show([state, people, table.asking], () => requests(table));
     panels.clocks.show([turn, table.names, me.seat], () => table.isAfoot && clocks(turn, table.names, me.seat, () => table.age("turn")));
     panels.seats.show([state, people, required, game, table.names, terms, table.reserved, table.followers], () => seats(table));
@@ -162,6 +160,28 @@ class Page {
     // Until there is a board, the seats are the main thing.
     const [column, next] = game ? [this.#side, this.chat.box] : [this.#play, null];
     if (panels.seats.box.parentNode !== column) column.insertBefore(panels.seats.box, next);
+  }
+
+  #drawActions() {
+    const { table } = this;
+    const isMoving = table.isInPlay && table.isPlaying;
+    const canSuspend = isMoving && !table.asking.suspend.length;
+    const canResign = table.isPlaying && !table.isHeld;
+    const hasTakebacks = isMoving && !table.hasSecrets && (table.terms.takebacks || !table.terms.rated);
+    const canTakeBack = table.mayTakeBack.includes(table.me.seat);
+    const premove = table.terms.bank && this.#board?.premoveState;
+    const takeBack = () => {
+      this.#board?.choosePremove(false);
+      table.tell("frivolity.take_back");
+    };
+    this.#panels.actions.show([canSuspend, canResign, hasTakebacks, canTakeBack, premove], () => [
+      premove && button("Premove", () => this.#board.choosePremove(premove === "off"), { disabled: premove === "unavailable", "aria-pressed": String(premove === "on") }),
+      hasTakebacks && button("Take back", takeBack, { disabled: !canTakeBack }),
+      canResign && button("Resign", () => askToResign(table)),
+      canSuspend && button("Suspend", () => table.tell("volity.suspend_game")),
+      button("Invite", () => askToInvite(table)),
+      rulesButton(table.rules),
+    ]);
   }
 
   #drawBoard() {
@@ -174,7 +194,8 @@ class Page {
     if (isNew) this.#board.newGame();
     this.#gameId = game.id;
 
-    const facts = JSON.stringify([table.state, this.#isWaiting, game, table.names, calls, moves, view, Object.keys(table.timers.game)]);
+    const barsPremoves = table.hasSecrets || table.asking.takeBack.length > 0;
+    const facts = JSON.stringify([barsPremoves, table.state, this.#isWaiting, game, table.names, calls, moves, view, Object.keys(table.timers.game)]);
     if (facts === this.#onBoard) return;
     this.#onBoard = facts;
     this.#board.show({
@@ -190,6 +211,7 @@ class Page {
       options: game.options,
       over: game.over,
       is_slow: table.isSlow,
+      bars_premoves: barsPremoves,
       has_clocks: hasClock(table.terms),
       status: game.over ? game.ending?.reason !== "finished" && game.ending && result(table) : this.#isWaiting ? "The connection is lost." : !table.isInPlay && "The game is suspended.",
       can_move: table.isInPlay && !this.#isWaiting && Boolean(game.seat),

@@ -1,4 +1,4 @@
-// What the visitor is asked to agree to: sharing a seat, a suspension, or their own resignation.
+// What the visitor is asked to agree to: sharing a seat, a suspension, a takeback or resigning.
 
 import { rowOf } from "../club/layout.js";
 import { h } from "../dom.js";
@@ -10,7 +10,26 @@ import { attempt } from "../toast.js";
 /** @import { Table } from "./model.js" */
 
 /** @param {Table} table */
-export const requests = (table) => [suspension(table), sharing(table)];
+export const requests = (table) => [suspension(table), takeback(table), sharing(table)];
+
+/** @param {Table} table */
+function takeback(table) {
+  const seats = table.asking.takeBack;
+  if (!(seats.length && table.isInPlay)) return null;
+  const decline = () => table.tell("frivolity.decline_takeback");
+  if (seats.includes(table.me.seat)) {
+    return request("The move is taken back if everyone agrees.", [
+      button("Withdraw", decline, { "data-key": "withdraw takeback" }),
+    ]);
+  }
+  return request(
+    `${table.nameOf(seats[0])} would like to take back their last move.`,
+    table.isPlaying && [
+      button("Allow it", () => table.tell("frivolity.take_back")),
+      button("Let it stand", decline),
+    ],
+  );
+}
 
 /** @param {Table} table */
 function suspension(table) {

@@ -1,0 +1,53 @@
+// A live game goes on while its player is on another page: saying so, and warning before they go.
+
+import { h } from "../dom.js";
+import { pathOf } from "../router.js";
+import { on } from "../session.js";
+import { swap } from "../swap.js";
+import { toast } from "../toast.js";
+
+/** @import { Table } from "./model.js" */
+/** @typedef {{table: string, is_playing: boolean, game: string, is_due: boolean}} Elsewhere */
+
+/** By table. @type {Map<string, Elsewhere>} */
+const games = new Map();
+
+export function followGamesElsewhere() {
+  const bar = h("div", { id: "elsewhere", role: "status", hidden: true });
+  document.getElementById("main")?.before(bar);
+  const draw = () => {
+    bar.hidden = !games.size;
+    swap(bar, [...games.values()].map(row));
+  };
+  on("elsewhere", (/** @type {Elsewhere} */ it) => {
+    if (it.is_playing) games.set(it.table, it);
+    else games.delete(it.table);
+    draw();
+  });
+  on("offline", () => {
+    games.clear();
+    draw();
+  });
+  addEventListener("beforeunload", (event) => games.size && event.preventDefault());
+}
+
+/** @param {Elsewhere} it */
+function row({ table, game, is_due: isDue }) {
+  const words = isDue
+    ? `It is your move in ${game}, and your clock is running.`
+    : `Your game of ${game} goes on.`;
+  return h("p", {}, words, " ", h("a", { href: pathOf("table", table) }, "Back to the game"));
+}
+
+/** Leaving the site is absence in a live game, and so is leaving a table that has no clock.
+ * @param {AbortSignal} signal @param {Table} table */
+export function warnOfAbsence(signal, table) {
+  const isAtStake = () => table.isPlaying && table.isInPlay && !table.isSlow;
+  const warn = (/** @type {Event} */ event) =>
+    isAtStake() && table.terms.bank && event.preventDefault();
+  addEventListener("beforeunload", warn, { signal });
+  signal.addEventListener("abort", () => {
+    if (!isAtStake() || table.terms.bank) return;
+    toast("This game has no clock, so you count as absent until you return to its table.");
+  });
+}

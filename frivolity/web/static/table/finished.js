@@ -1,0 +1,58 @@
+// A game that ended while the visitor was away: its result, final board, last words and Rematch.
+
+import { outcomeOf, replayLink } from "../club/games.js";
+import { rowOf } from "../club/layout.js";
+import { markedName } from "../club/people.js";
+import { changesOf } from "../club/ratings.js";
+import { actionButton } from "../club/widgets.js";
+import { h } from "../dom.js";
+import { card } from "../parts.js";
+import { finalBoard } from "../replay.js";
+import { go, pathOf } from "../router.js";
+import { ask, Refused } from "../session.js";
+
+/** Each part is there if it can be had. @param {AbortSignal} signal @param {PastGame} game */
+export async function finishedGame(signal, game) {
+  const shown = await finalBoard(game, signal).catch(unlessRefused);
+  return {
+    changes: changesOf(signal, game),
+    buttons: rowOf(shown && rematch(game, shown), replayLink(game)),
+    board: shown && h("section", { class: "card", "aria-label": "Final position" }, shown.box),
+    words: outcomeOf(game),
+  };
+}
+
+/** Of a table that has closed. @param {string} table */
+export async function lastWords(table) {
+  /** @type {Page<{speaker: Person, words: string}> | null} */
+  const page = await ask("last_chat", { table }).catch(unlessRefused);
+  const lines = page?.items.map(({ speaker, words }) =>
+    h("p", {}, h("bdi", { class: "speaker" }, markedName(speaker)), " ", h("bdi", {}, words)),
+  );
+  const log = { class: "chat", role: "log", tabindex: 0, "aria-label": "Messages" };
+  return Boolean(lines?.length) && card("Chat", h("div", log, lines));
+}
+
+/** A challenge to the same people on the same terms, from the next seat.
+ * @param {PastGame} game @param {{seats: string[], options: object}} played */
+function rematch(game, { seats, options }) {
+  const mine = seats.findIndex((seat) => game.seats[seat].is_mine);
+  const others = seats.filter((_, n) => n !== mine).map((seat) => game.seats[seat].people[0]);
+  if (mine < 0 || !others.length || others.some((each) => each.kind === "bot")) return null;
+  const challenge = {
+    parlor: game.parlor,
+    who: others.map((each) => each.account),
+    terms: game.terms ?? {},
+    seat: seats[(mine + 1) % seats.length],
+    options,
+    visibility: game.hidden ? "hidden" : "listed",
+  };
+  const send = async () => go(pathOf("table", await ask("challenge", challenge)));
+  return actionButton("Rematch", send, { class: "primary" });
+}
+
+/** @param {Error} error */
+function unlessRefused(error) {
+  if (!(error instanceof Refused)) throw error;
+  return null;
+}
