@@ -1,0 +1,1 @@
+"""Running tournaments. Their pairings and standings come from `frivolity.tournament`."""
