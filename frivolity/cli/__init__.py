@@ -15,6 +15,7 @@ _MODULES = (
     "admin",
     "account",
     "member",
+    "tournament",
     "backup",
     "move_to_postgres",
     "upgrade_check",

@@ -19,6 +19,8 @@ _VERBS = {
     "unmute": "end a mute",
     "promote": "make someone a moderator",
     "demote": "take a moderator's powers",
+    "make-organiser": "let someone run tournaments",
+    "unmake-organiser": "take an organiser's powers",
     "reset": "print a one-time link to set a new password",
     "remove": "delete a membership",
 }
@@ -55,7 +57,7 @@ def register(commands: Commands) -> None:
     for name, purpose in _VERBS.items():
         parser = actions.add_parser(name, help=purpose)
         parser.add_argument("who", metavar="NAME", help="a member's name, or any address")
-        parser.set_defaults(work=_act, verb=name, days=0, reason="")
+        parser.set_defaults(work=_act, verb=name.replace("-", "_"), days=0, reason="")
         if name in ("ban", "mute"):
             parser.add_argument("--days", type=float, default=0, help="(default: with no end)")
             parser.add_argument("--reason", default="", help="for the log")
@@ -125,6 +127,7 @@ def _described(site: Operator, status: Status) -> dict[str, Value]:
         "bot": jids.is_bot_member(person.account),
         "joined": _time(person.joined) if person.joined else None,
         "moderator": person.is_moderator,
+        "organiser": person.is_organiser,
         "muted": until(status.muted),
         "banned": until(status.banned),
     }

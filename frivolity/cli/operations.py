@@ -5,7 +5,7 @@ from contextlib import closing, contextmanager
 from time import time
 from typing import Any
 
-from twisted.internet.defer import Deferred
+from twisted.internet.defer import Deferred, execute
 from twisted.internet.task import Clock
 from twisted.python.failure import Failure
 
@@ -21,6 +21,8 @@ from frivolity.site.operations import Caller, Limits, Operations
 from frivolity.site.people import People
 from frivolity.site.profiles import Profiles
 from frivolity.site.tokens import Tokens
+from frivolity.site.tournaments.features import tournament_features
+from frivolity.site.tournaments.journals import Journals
 from frivolity.store.tables import FILE, Store
 from frivolity.store.transactions import Transactions
 
@@ -37,8 +39,9 @@ class Operator:
         features = Profiles(people), Moderation(people, web.site_url)
         domain = config.component.domain if config.component else ""
         tokens = Tokens(people, web.site_url, domain)
-        exports = Exports(people, clock)
-        self._operations = Operations(people, Limits(clock, web), tokens, exports, *features)
+        exports, limits = Exports(people, clock), Limits(clock, web)
+        tournaments = tournament_features(people, Journals(people, execute), limits)
+        self._operations = Operations(people, limits, tokens, exports, *tournaments, *features)
         _result_of(people.refresh())
 
     def call(self, name: str, /, **request: object) -> Any:

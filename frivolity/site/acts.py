@@ -89,6 +89,8 @@ class Moderator:
             "unban": lambda: self.unban(target),
             "promote": lambda: self.appoint(target, True),
             "demote": lambda: self.appoint(target, False),
+            "make_organiser": lambda: self.let_organise(target, True),
+            "unmake_organiser": lambda: self.let_organise(target, False),
             "reset": lambda: self.reset(target),
             "remove": lambda: self.remove(target),
         }
@@ -160,6 +162,16 @@ class Moderator:
             raise Problem("moderator_already" if is_moderator else "not_a_moderator")
         act = "promote" if is_moderator else "demote"
         self._change(act, person._replace(is_moderator=is_moderator))
+
+    def let_organise(self, target: Person, is_organiser: bool) -> None:
+        self._require_operator()
+        person = self._subject(target)
+        if person.kind == Kind.GUEST:
+            raise Problem("guest_organiser")
+        if person.is_organiser == is_organiser:
+            raise Problem("organiser_already" if is_organiser else "not_an_organiser")
+        act = "make_organiser" if is_organiser else "unmake_organiser"
+        self._change(act, person._replace(is_organiser=is_organiser))
 
     def _require_operator(self) -> None:
         if not self.is_operator:

@@ -76,7 +76,7 @@ class FindPeople(Request):
 
 
 class Moderate(Request):
-    verb: Literal["mute", "unmute", "ban", "unban", "promote", "demote", "reset", "remove"]
+    verb: Literal["mute", "unmute", "ban", "unban", "promote", "demote", "make_organiser", "unmake_organiser", "reset", "remove"]
     who: str
     days: float = 0
     reason: str = ""
@@ -143,7 +143,7 @@ class Moderation:
     async def statuses(self, caller: Caller, request: FindPeople) -> Page[Status]:
         """Members by name, anyone by address, and guests who are here.
 
-        With no search: moderators, the muted and the banned.
+        With no search: moderators, organisers, the muted and the banned.
         """
         people, now = self._people, self._people.now
         people.topics.watch(caller.connection, "moderation")

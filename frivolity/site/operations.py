@@ -132,6 +132,7 @@ class Who(Enum):
     """A visitor who is not muted."""
     MEMBER = auto()
     """Or an XMPP account that has signed in."""
+    ORGANISER = auto()
     MODERATOR = auto()
     OPERATOR = auto()
     """An account under `admins`, or the command."""
@@ -146,7 +147,7 @@ class Scope(StrEnum):
     MODERATE = "moderate"
 
 
-_SCOPES = {Who.MODERATOR: Scope.MODERATE, Who.OPERATOR: Scope.MODERATE}
+_SCOPES = {Who.ORGANISER: Scope.ORGANISE, Who.MODERATOR: Scope.MODERATE, Who.OPERATOR: Scope.MODERATE}
 
 
 @dataclass(frozen=True, slots=True)
@@ -247,6 +248,8 @@ class Operations:
             raise Problem("muted")
         if who is Who.MEMBER and people.is_guest(account):
             raise Problem("members_only")
+        if who is Who.ORGANISER and not people.is_organiser(account):
+            raise Problem("organisers_only")
         if who is Who.MODERATOR and not people.is_moderator(account):
             raise Problem("moderators_only")
         if who is Who.OPERATOR and not people.administered_by(account):

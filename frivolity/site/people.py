@@ -47,6 +47,7 @@ class Profile(Named):
     joined: float
     is_moderator: bool
     is_here: bool
+    is_organiser: bool
 
 
 class People(MultiService):
@@ -109,6 +110,9 @@ class People(MultiService):
     def is_moderator(self, jid: str) -> bool:
         return self.person(jid).is_moderator or bool(self.administered_by(jid))
 
+    def is_organiser(self, jid: str) -> bool:
+        return self.person(jid).is_organiser or bool(self.administered_by(jid))
+
     def is_bot(self, jid: str) -> bool:
         """Whether it is on the account of a service, or of a factory that a parlor lists."""
         parlors = (each for each in self.accounts.values() if isinstance(each, ParlorSettings))
@@ -148,7 +152,7 @@ class People(MultiService):
     def profile(self, jid: str) -> Profile:
         it, joined = self.named(jid), self.person(jid).joined
         is_here = it.account in self.connections
-        return Profile(it.account, it.name, it.kind, joined, self.is_moderator(jid), is_here)
+        return Profile(it.account, it.name, it.kind, joined, self.is_moderator(jid), is_here, self.is_organiser(jid))
 
     # What takes the store.
 

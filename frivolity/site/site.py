@@ -7,6 +7,7 @@ from itertools import chain
 from typing import Any
 
 from twisted.internet.interfaces import IReactorTime
+from twisted.internet.threads import deferToThread
 
 from frivolity.config.basics import Account
 from frivolity.config.host import Config
@@ -38,6 +39,9 @@ from frivolity.site.sessions import Sessions
 from frivolity.site.site_client import Corrections, SiteClient
 from frivolity.site.tables import Tables
 from frivolity.site.tokens import Tokens
+from frivolity.site.tournaments.director import Directors
+from frivolity.site.tournaments.features import tournament_features
+from frivolity.site.tournaments.journals import Journals
 from frivolity.site.visitors import Identity, Visitors
 from frivolity.store.tables import Store
 from frivolity.store.transactions import Transactions
@@ -85,6 +89,7 @@ class Site(MultiService):
         hooks = self.connect, self.disconnect
         self.programs = Programs(*common, tables, clock, settings.sessions, *hooks)
         self._play = ProgramPlay(*common, self.programs, tables, challenges, my_games, profile)
+        journals = Journals(people, deferToThread)
         self.operations = Operations(
             people,
             limits,
@@ -97,6 +102,7 @@ class Site(MultiService):
             Tokens(people, settings.site_url, config.component.domain if config.component else ""),
             Admin(*common),
             Exports(people, clock),
+            *tournament_features(people, journals, limits),
             *(lobby, tables, tables.moves, history, challenges, self._pairing, self._moderation),
         )
         corrections = Corrections(client, bookkeeper, store)
@@ -104,6 +110,7 @@ class Site(MultiService):
         for child in (client, history, directory, visitors, lobby, self._pairing, corrections):
             child.setServiceParent(self)
         self.programs.setServiceParent(self)
+        Directors(people, journals, client, clock).setServiceParent(self)
 
     def startService(self) -> None:
         super().startService()

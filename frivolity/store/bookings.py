@@ -41,6 +41,12 @@ class Bookings:
         row = self._run(query, (parlor, key)).fetchone()
         return KeyRow(row[0], row[1] is not None, json.loads(row[2])) if row else None
 
+    def of_table(self, table_id: str) -> tuple[str, str, list[str]] | None:
+        """Its parlor, its key, and the seats that were missing."""
+        query = "SELECT parlor, spec_key, missing FROM table_keys WHERE table_id = ?"
+        row = self._run(query, (table_id,)).fetchone()
+        return (row[0], row[1], json.loads(row[2])) if row else None
+
     def open_under(self, quota: str) -> int:
         query = "SELECT count(*) FROM table_quotas WHERE name = ?"
         query += f" AND NOT {is_played_out('table_quotas.table_id')}"

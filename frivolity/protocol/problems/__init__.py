@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 
 import msgspec
 
-from frivolity.protocol.problems import api, formats, limits, members, play, requests
+from frivolity.protocol.problems import api, formats, limits, members, play, requests, tournaments
 from frivolity.protocol.problems.faults import FAULTS
 from frivolity.protocol.problems.kinds import Code, Kind
 from frivolity.protocol.problems.refusals import as_sentence, word
@@ -38,7 +38,7 @@ CATALOGUE: dict[str, tuple[Kind, str]] = {
     for code, (number, text) in ON_THE_WIRE.items()
 } | {
     code: (kind, sentence)
-    for feature in (api, formats, limits, requests, members, play)
+    for feature in (api, formats, limits, requests, members, play, tournaments)
     for kind, sentences in feature.CATALOGUE.items()
     for code, sentence in sentences.items()
 }

@@ -12,7 +12,6 @@ CATALOGUE: Catalogue = {
         "tournament_ratings_reversed": "The lowest rating cannot be above the highest.",
         "tournament_needs_ratings": "This host keeps no ratings, so they cannot decide who enters.",
         "tournament_cannot_enter": "{name} is a guest, banned or deleted, and so cannot enter.",
-        "tournament_no_pgn": "This event has no finished game that is written in PGN.",
         "guest_organiser": "A guest cannot be an organiser.",
     },
     Kind.FORBIDDEN: {

@@ -81,8 +81,8 @@ def require_open(progress: Progress) -> None:
 
 def ratings(store: Store, plan: Plan, accounts: Sequence[str]) -> list[int]:
     """In its game and at its pace, with 0 for those who have none."""
-    ladder = store.ratings.shown(plan.ruleset, "slow" if plan.is_slow else "live")
-    found = (ladder and store.ratings.of(ladder, each) for each in accounts)
+    ladder = store.records.ratings.shown(plan.ruleset, "slow" if plan.is_slow else "live")
+    found = (ladder and store.records.ratings.of(ladder, each) for each in accounts)
     return [round(each.rating) if each else 0 for each in found]
 
 

@@ -107,7 +107,7 @@ class SayInTournament(OfTournament):
 
 
 class ExportTournament(OfTournament):
-    format: Literal["trf", "csv", "pgn"]
+    format: Literal["trf", "csv"]
 
 
 class PlacesQuery(Paged):

@@ -33,8 +33,7 @@ def result_of(outcome: Outcome, settings: Settings, seats: dict[str, str]) -> Re
     record = outcome.record
     if record.get("finished"):
         places = [[seats[seat] for seat in place] for place in record["winners"]]
-        scores = {seats[seat]: score for seat, score in record.get("scores", {}).items()}
-        return Result(places, scores=scores)
+        return Result(places, scores={seats[seat]: it for seat, it in _scores(record).items()})
     forfeits = record.get("forfeits", [])
     absent = outcome.missing or [it["seat"] for it in forfeits if it["reason"] != "resigned"]
     if not (absent or forfeits):
@@ -43,3 +42,12 @@ def result_of(outcome: Outcome, settings: Settings, seats: dict[str, str]) -> Re
     stayed = [player for seat, player in seats.items() if seat not in (*absent, *resigned)]
     places = [stayed, *([seats[seat]] for seat in resigned)]
     return Result(list(filter(None, places)), [seats[seat] for seat in absent])
+
+
+def _scores(record: dict[str, Any]) -> dict[str, float]:
+    """With more as better. The places show which way the game counts; a full tie has none."""
+    scores, out = record.get("scores", {}), {it["seat"] for it in record.get("forfeits", [])}
+    ranked = [scores[it[0]] for it in record["winners"] if it[0] in scores.keys() - out]
+    if not ranked or ranked[0] == ranked[-1]:
+        return {}
+    return {seat: it if ranked[0] > ranked[-1] else -it for seat, it in scores.items()}
