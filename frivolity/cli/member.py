@@ -137,7 +137,7 @@ def _line(person: Value) -> str:
     if "scopes" in person:
         return f"{person['id']}  {person['made']}  {','.join(person['scopes'])}  {person['label']}"
     marks = [person["kind"], *(["bot"] if person["bot"] else [])]
-    marks += ["moderator"] if person["moderator"] else []
+    marks += [role for role in ("moderator", "organiser") if person[role]]
     for sanction in ("muted", "banned"):
         if end := person[sanction]:
             marks.append(f"{sanction} {end if end == 'for ever' else f'until {end}'}")

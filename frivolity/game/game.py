@@ -223,6 +223,7 @@ class Game:
     seats: ClassVar[Sequence[str]]
     version: ClassVar[str] = "1.0"
     website: ClassVar[str] = ""
+    has_winner: ClassVar[bool] = True
     bots: ClassVar[Sequence[type[Bot]]] = ()
     sentences: ClassVar[Mapping[str, str]] = {}
     """What to show for each of the game's tokens. `{0}` is a refusal's first argument."""

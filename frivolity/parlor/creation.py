@@ -9,9 +9,10 @@ from frivolity.parlor.context import ParlorContext
 from frivolity.protocol import jids
 from frivolity.protocol.errors import Fault, over_limit
 from frivolity.protocol.problems import Problem
-from frivolity.protocol.table_spec import TableSpec
+from frivolity.protocol.table_spec import TOURNAMENT, TableSpec
 from frivolity.runtime.scheduling import date
 from frivolity.store.bookings import KeyRow
+from frivolity.store.outbox import TOURNAMENT_RESULTS, Item
 from frivolity.store.tables import Store, TableFacts, TableRow, dump
 from frivolity.table import booking, effects, snapshot
 from frivolity.table.table import Table
@@ -53,3 +54,5 @@ def delete_table(store: Store, table_id: str, table: Table, now: float) -> None:
     """Its key stays, with whoever kept its game from starting."""
     store.bookings.note_closed(table_id, now, table.booking.missing if table.booking else [])
     store.delete_table(table_id)
+    if table.booking and table.booking.origin.get("kind") == TOURNAMENT:
+        store.outbox.post(Item(TOURNAMENT_RESULTS, "closed", table_id, table.booking.origin["id"]))

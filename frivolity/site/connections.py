@@ -16,7 +16,17 @@ TELL_SECONDS, TOLD_AT_ONCE = 0.25, 10
 """For each topic. All who are told ask again, so this bounds what any rate of changes costs."""
 MOST_KEYS = 64
 
-Topic = Literal["games", "results", "people", "moderation", "blocks", "notices", "services", "tournaments", "tournament_chat"]
+Topic = Literal[
+    "games",
+    "results",
+    "people",
+    "moderation",
+    "blocks",
+    "notices",
+    "services",
+    "tournaments",
+    "tournament_chat",
+]
 
 
 class Changed(Event, tag="changed"):

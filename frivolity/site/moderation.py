@@ -76,7 +76,18 @@ class FindPeople(Request):
 
 
 class Moderate(Request):
-    verb: Literal["mute", "unmute", "ban", "unban", "promote", "demote", "make_organiser", "unmake_organiser", "reset", "remove"]
+    verb: Literal[
+        "mute",
+        "unmute",
+        "ban",
+        "unban",
+        "promote",
+        "demote",
+        "make_organiser",
+        "unmake_organiser",
+        "reset",
+        "remove",
+    ]
     who: str
     days: float = 0
     reason: str = ""

@@ -147,7 +147,11 @@ class Scope(StrEnum):
     MODERATE = "moderate"
 
 
-_SCOPES = {Who.ORGANISER: Scope.ORGANISE, Who.MODERATOR: Scope.MODERATE, Who.OPERATOR: Scope.MODERATE}
+_SCOPES = {
+    Who.ORGANISER: Scope.ORGANISE,
+    Who.MODERATOR: Scope.MODERATE,
+    Who.OPERATOR: Scope.MODERATE,
+}
 
 
 @dataclass(frozen=True, slots=True)

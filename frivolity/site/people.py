@@ -152,7 +152,15 @@ class People(MultiService):
     def profile(self, jid: str) -> Profile:
         it, joined = self.named(jid), self.person(jid).joined
         is_here = it.account in self.connections
-        return Profile(it.account, it.name, it.kind, joined, self.is_moderator(jid), is_here, self.is_organiser(jid))
+        return Profile(
+            it.account,
+            it.name,
+            it.kind,
+            joined,
+            self.is_moderator(jid),
+            is_here,
+            self.is_organiser(jid),
+        )
 
     # What takes the store.
 

@@ -17,7 +17,7 @@ _DAY = 86400
 """From when it was last used."""
 MOST_SESSIONS = 20
 
-_DETAILS = "kind, name, joined, is_moderator, muted_until, banned_until"
+_DETAILS = "kind, name, joined, is_moderator, muted_until, banned_until, is_organiser"
 
 
 class Kind(StrEnum):
@@ -37,6 +37,7 @@ class Person(NamedTuple):
     is_moderator: bool = False
     muted_until: float = 0
     banned_until: float = 0
+    is_organiser: bool = False
 
 
 class NameKeys(NamedTuple):
@@ -65,8 +66,8 @@ class People:
         return self._where(clause, folded, f"{folded}\U0010ffff", most, start)
 
     def marked(self, now: float, most: int) -> list[Person]:
-        """Moderators, and then the muted and the banned, latest first."""
-        clause = "is_moderator = 1 OR muted_until > ? OR banned_until > ?"
+        """Moderators, and then organisers, the muted and the banned, latest first."""
+        clause = "is_moderator = 1 OR is_organiser = 1 OR muted_until > ? OR banned_until > ?"
         return self._where(
             f"{clause} ORDER BY is_moderator DESC, change DESC LIMIT ?", now, now, most
         )
@@ -78,9 +79,9 @@ class People:
         return self._where("change > ? AND change <= ?", change, latest), latest
 
     def keep(self, person: Person) -> None:
-        account, kind, name, joined, is_moderator, muted_until, banned_until = person
+        account, kind, name, joined, is_moderator, muted_until, banned_until, organises = person
         values = account, kind.value, name, joined, int(is_moderator), muted_until, banned_until
-        self._run(upsert("people", "account", _DETAILS), values)
+        self._run(upsert("people", "account", _DETAILS), (*values, int(organises)))
         if kind == Kind.DELETED:
             mark_erased(self._database, "people")
         self.mark_changed(account)
@@ -165,8 +166,17 @@ class People:
     def _where(self, clause: str, *values: object) -> list[Person]:
         rows = self._run(f"SELECT account, {_DETAILS} FROM people WHERE {clause}", values)
         return [
-            Person(account, Kind(kind), name, joined, bool(is_moderator), muted, banned)
-            for account, kind, name, joined, is_moderator, muted, banned in rows
+            Person(
+                account,
+                Kind(kind),
+                name,
+                joined,
+                bool(is_moderator),
+                muted,
+                banned,
+                bool(organises),
+            )
+            for account, kind, name, joined, is_moderator, muted, banned, organises in rows
         ]
 
 

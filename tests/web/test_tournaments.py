@@ -14,6 +14,7 @@ from frivolity.cli import main
 from frivolity.protocol.problems import Problem
 from frivolity.site.operations import Caller
 from frivolity.site.tournaments.results import Outcome, result_of
+from frivolity.store.notices import NoticeRows
 from frivolity.tournament.model import Result, Settings
 from tests.web.program import LIVE, Program, play_out
 from tests.wire.guest import until
@@ -69,7 +70,9 @@ async def play(players, board):
 
 async def command(site, *arguments):
     with redirect_stdout(StringIO()) as out, redirect_stderr(StringIO()) as errors:
-        status = await deferToThread(main, ["tournament", *arguments, "--json", "-c", str(site.path)])
+        status = await deferToThread(
+            main, ["tournament", *arguments, "--json", "-c", str(site.path)]
+        )
     return errors.getvalue() if status else json.loads(out.getvalue())
 
 
@@ -92,7 +95,9 @@ async def test_the_command_runs_a_swiss_beside_the_host(website):
     assert (await state(site, event, "finished")).method == "dutch"
     shown = await command(site, "show", event)
     assert shown["state"] == "finished"
-    assert [(it["table"], it["seats"]) for each in shown["rounds"] for it in each["games"]] == played
+    assert [
+        (it["table"], it["seats"]) for each in shown["rounds"] for it in each["games"]
+    ] == played
     assert sum(each["points"] for each in shown["standings"]) == 4
     first = (await call(site, "tournament", id=event)).podium[0].player
     (place,) = (await call(site, "tournament_places", account=first.account)).items
@@ -145,7 +150,8 @@ async def test_entry_rules_roles_and_chat(website):
         "ratings up to 1400": {"most_rating": 1400},
         "not this event's code": {"code": "sésame"},
     }.items():
-        assert words in await ann.error("join_tournament", id=(event := await made(**rules)))
+        event = await made(**rules)
+        assert words in await ann.error("join_tournament", id=event)
     assert "sésame" not in json.dumps(await ann.ok("tournament", id=event), ensure_ascii=False)
     assert (await bot.ask("POST", "/ops/join_tournament", id=event, code="sésame")).code == 403
     assert "have entered" in await ann.error("say_in_tournament", id=event, words="Hello")
@@ -185,16 +191,16 @@ async def test_an_organisers_acts_are_logged_and_the_standings_follow(website):
         await is_closed(site, board.table)
     acts = [each.act for each in (await call(site, "tournament_log", id=event)).items]
     assert acts[::-1] == ["entered", "started", "paused", "ended", "ended", "resumed", "cancelled"]
-    await eventually(lambda: site.app.people.read(lambda it: not it.outbox.waiting("tournament results")))
+    await eventually(
+        lambda: site.app.people.read(lambda it: not it.outbox.waiting("tournament results"))
+    )
 
 
 @ensureDeferred
 async def test_a_no_show_is_sent_a_notice_forfeits_unrated_and_is_withdrawn(website, monkeypatch):
-    from frivolity.store.notices import NoticeRows
-
     added = []
     monkeypatch.setattr(NoticeRows, "add", lambda rows, parlor, notices: added.extend(notices))
-    monkeypatch.setattr("frivolity.table.table.FIRST_MOVE_GRACE", 0)
+    monkeypatch.setattr("frivolity.table.table.NOTICE", 0)
     site = await website(has_books=True)
     ann, away = await site.joined("Ann"), await Program.add(site, "Away", is_bot=False)
     terms = {"bank": 2, "rated": True}

@@ -33,6 +33,7 @@ CATALOGUE: Catalogue = {
     },
     Kind.CONFLICT: {
         "too_many_tournaments": "You have {most} events that are not over yet.",
+        "tournament_game_cannot_wait": "A tournament game cannot be suspended.",
         "tournament_over": "This event is over.",
         "tournament_begun": "This event has begun already.",
         "tournament_not_running": "This event is not running.",

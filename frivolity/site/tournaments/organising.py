@@ -133,7 +133,9 @@ class Organising:
         result = Result(
             [await self._accounts(place) for place in request.places if place],
             await self._accounts(request.absent),
-            dict(zip(await self._accounts([*request.scores]), request.scores.values(), strict=True)),
+            dict(
+                zip(await self._accounts([*request.scores]), request.scores.values(), strict=True)
+            ),
         )
 
         async def decide() -> Change:

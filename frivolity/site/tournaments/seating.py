@@ -90,7 +90,11 @@ class Seating(Loop):
             starts_at_once=True,
             origin=Origin(TOURNAMENT, progress.id, exempt=True),
         )
-        question = _address(people, plan.parlor), "frivolity.create_table", msgspec.to_builtins(spec)
+        question = (
+            _address(people, plan.parlor),
+            "frivolity.create_table",
+            msgspec.to_builtins(spec),
+        )
         created = await ask_for(self._client, Created, *question, timeout=PATIENCE)
         return Seated(board, created.id, time=people.now)
 
@@ -106,7 +110,9 @@ class Seating(Loop):
                 if each.board not in progress.in_play and each.board not in progress.game_ids
             ]
             tables = (each for each in entries if isinstance(each, Seated))
-            seated[:] = [(who, it.table) for it in tables for who in progress.game(it.board).players]
+            seated[:] = [
+                (who, it.table) for it in tables for who in progress.game(it.board).players
+            ]
             away = [each for each in seated if each[0] not in people.connections]
 
             def also(store: Store) -> None:

@@ -3,7 +3,9 @@
 from frivolity.protocol import jids
 from frivolity.protocol.calls import rpc
 from frivolity.protocol.errors import Fault
+from frivolity.protocol.problems import Problem
 from frivolity.protocol.states import IN_PLAY, State
+from frivolity.protocol.table_spec import TOURNAMENT
 from frivolity.table import consent, forfeits, lifecycle
 from frivolity.table.table import Participant, Table
 
@@ -21,6 +23,8 @@ def resign(table: Table, caller: Participant) -> None:
 def suspend_game(table: Table, caller: Participant) -> None:
     assert table.playing and caller.seat
     consent.require_in_game(table, caller)
+    if table.booking and table.booking.origin.get("kind") == TOURNAMENT:
+        raise Fault.carrying(Problem("tournament_game_cannot_wait"))
     if not table.terms:
         lifecycle.suspend(table, "asked", caller.jid)
         return
