@@ -3,7 +3,7 @@
 import argparse
 import sys
 
-from frivolity.cli.common import Commands, add_config_option
+from frivolity.cli.common import CommandError, Commands, add_config_option
 from frivolity.cli.operations import operator
 from frivolity.config.loading import load_config
 from frivolity.site.export_formats import FORMATS
@@ -19,7 +19,7 @@ FILTERS = {
 
 def register(commands: Commands) -> None:
     parser = commands.add_parser("export", help="print finished games, hidden ones too")
-    parser.add_argument("--format", choices=FORMATS, default="jsonl")
+    parser.add_argument("--format", choices=[*FORMATS, "trf"], default="jsonl")
     for name, (value, words) in FILTERS.items():
         parser.add_argument(f"--{name}", metavar=value, help=words)
     add_config_option(parser)
@@ -29,6 +29,13 @@ def register(commands: Commands) -> None:
 def run(arguments: argparse.Namespace) -> None:
     query = {name: value for name in ("format", *FILTERS) if (value := getattr(arguments, name))}
     with operator(load_config(arguments.config, secrets=False), writes=False) as site:
+        if arguments.format == "trf":
+            if query.keys() != {"format", "tournament"}:
+                raise CommandError("a TRF file is of one whole tournament: give only --tournament")
+            print(
+                site.call("export_tournament", id=arguments.tournament, format="trf").text, end=""
+            )
+            return
         after = ""
         while after is not None:
             part = site.call("export_games", **query, after=after)

@@ -45,6 +45,9 @@ class ExportedGame(Message, kw_only=True):
     history: Value
     moves: list[Played]
     has_all_moves: bool
+    tournament: str | None = None
+    """The name of the one that it was part of."""
+    round: int | None = None
 
 
 class Format(NamedTuple):
@@ -94,7 +97,9 @@ def _pgn(game: ExportedGame) -> str:
         return ""
     tags = {seat.title(): " & ".join(names) for seat, names in game.seats.items()}
     tags["Date"] = (game.start_time or game.end_time)[:10].replace("-", ".")
-    tags["Event"] = "Rated game" if game.rated else "Casual game"
+    tags["Event"] = game.tournament or ("Rated game" if game.rated else "Casual game")
+    if game.round:
+        tags["Round"] = str(game.round)
 
     def filled(line: re.Match[str]) -> str:
         return _tag(line[1], tags[line[1]]) if line[1] in tags else line[0]

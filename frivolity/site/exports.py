@@ -18,6 +18,7 @@ from frivolity.site.export_formats import FORMATS, ExportedGame, Played, is_pgn
 from frivolity.site.operations import Caller, Rate, Who, operation
 from frivolity.site.people import People
 from frivolity.site.table_session import AtTable
+from frivolity.site.tournaments.files import round_of
 from frivolity.store.exports import Place, StoredGame
 from frivolity.store.records import players_in
 
@@ -98,7 +99,14 @@ class Exports:
         games, following = await self._people.read(
             lambda store: store.exports.after(place, is_wanted, kind.has_moves)
         )
-        text = "".join(kind.write(self._named(caller, each, parlors)) for each in games)
+        named = [self._named(caller, each, parlors) for each in games]
+        if any(map(_tournament_of, games)):
+            rounds = await self._people.read(
+                lambda store: [round_of(store, _tournament_of(it), it.table_id) for it in games]
+            )
+            for game, (name, number) in zip(named, rounds, strict=True):
+                game.tournament, game.round = name, number
+        text = "".join(map(kind.write, named))
         after = " ".join(map(str, following)) if following else None
         return ExportPart(text if request.after else kind.heading + text, after)
 

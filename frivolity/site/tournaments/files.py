@@ -9,8 +9,10 @@ from msgspec.structs import replace
 
 from frivolity.site.operations import Caller, Rate, Who, operation
 from frivolity.site.people import People
-from frivolity.site.tournaments.journals import Journals
+from frivolity.site.tournaments.journal import board_in
+from frivolity.site.tournaments.journals import Journals, read_plan
 from frivolity.site.tournaments.messages import ExportTournament, TournamentFile
+from frivolity.store.tables import Store
 from frivolity.tournament.model import Tournament
 from frivolity.tournament.standings import standings, tie_breaks_of
 from frivolity.tournament.trf import as_trf
@@ -36,6 +38,15 @@ class Files:
         }[request.format]
         text = await self._journals.compute(write)
         return TournamentFile(f"tournament-{progress.id}.{request.format}", media_type, text)
+
+
+def round_of(store: Store, tournament_id: str, table_id: str) -> tuple[str | None, int | None]:
+    """For a game's export: its tournament's name and its round, as far as they are still known."""
+    if not (stored := tournament_id and store.tournaments.plan(tournament_id)):
+        return None, None
+    plan, booked = read_plan(stored), store.bookings.of_table(table_id)
+    board = board_in(booked[1]) if booked and plan.settings.format != "arena" else None
+    return plan.name, board.round if board else None
 
 
 def _as_csv(tournament: Tournament) -> str:

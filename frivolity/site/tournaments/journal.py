@@ -172,11 +172,8 @@ class Progress:
         return f"tournament {self.id} {board.round} {board.number}"
 
     def board_with(self, key: str) -> Board | None:
-        numbers = key.split()[2:]
-        if len(numbers) != 2 or not all(map(str.isdecimal, numbers)):
-            return None
-        board = Board(*map(int, numbers))
-        return board if self.key(board) == key and self.has(board) else None
+        board = board_in(key)
+        return board if board and self.key(board) == key and self.has(board) else None
 
     def check(self, entry: Entry) -> None:
         """Raise the `Problem` that the format has with it, and change nothing."""
@@ -248,6 +245,11 @@ class Progress:
             self._unfinished[board.round] -= 1
             if not self._unfinished[board.round] and self.plan.settings.format != "arena":
                 self.break_ends = entry.time + self.plan.break_seconds
+
+
+def board_in(key: str) -> Board | None:
+    numbers = key.split()[2:]
+    return Board(*map(int, numbers)) if len(numbers) == 2 and "".join(numbers).isdecimal() else None
 
 
 def dump(entry: Entry | Plan) -> str:
