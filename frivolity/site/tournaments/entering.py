@@ -81,8 +81,10 @@ def require_open(progress: Progress) -> None:
 
 def ratings(store: Store, plan: Plan, accounts: Sequence[str]) -> list[int]:
     """In its game and at its pace, with 0 for those who have none."""
-    ladder = store.records.ratings.shown(plan.ruleset, "slow" if plan.is_slow else "live")
-    found = (ladder and store.records.ratings.of(ladder, each) for each in accounts)
+    kept, pace = store.records.ratings, "slow" if plan.is_slow else "live"
+    people, bots = kept.shown(plan.ruleset, pace), kept.shown(plan.ruleset, "bots")
+    ladders = ((bots if jids.is_bot_member(each) else people, each) for each in accounts)
+    found = (kept.of(ladder, each) if ladder else None for ladder, each in ladders)
     return [round(each.rating) if each else 0 for each in found]
 
 

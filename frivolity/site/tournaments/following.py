@@ -40,7 +40,8 @@ from frivolity.tournament import knockout
 from frivolity.tournament.scoring import points_of
 from frivolity.tournament.standings import Standing, tie_breaks_of
 
-T, U = TypeVar("T"), TypeVar("U")
+T = TypeVar("T")
+U = TypeVar("U")
 
 PAGE = 50
 MOST_ON_PODIUM = 10
@@ -94,7 +95,7 @@ class Following:
             row = ranking.by_player.get(entrant.id)
             boards = [it for it in progress.in_play if entrant.id in progress.game(it).players]
             shown = [self._board(progress, each) for each in boards]
-            me = messages.OwnEntry(entrant.is_withdrawn, row and self._row(row), shown)
+            me = messages.OwnEntry(entrant.is_withdrawn, self._row(row) if row else None, shown)
         has_podium = progress.state == "finished" and rounds
         podium = ranking.rows[:MOST_ON_PODIUM] if has_podium else []
         is_organiser = may_organise(people, caller, progress)

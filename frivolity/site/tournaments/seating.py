@@ -1,6 +1,7 @@
 """Making the tables of a tournament's stored games, telling their players, and closing tables."""
 
 from itertools import islice
+from typing import Any
 
 import msgspec
 from twisted.internet.defer import Deferred, DeferredList
@@ -64,7 +65,7 @@ class Seating(Loop):
             self._note_trouble("")
             return None
         asked = [Deferred.fromCoroutine(self._make(each)) for each in boards]
-        outcomes = await DeferredList(asked, consumeErrors=True)
+        outcomes: list[tuple[bool, Any]] = await DeferredList(asked, consumeErrors=True)
         if not self.running:
             return None
         await self._store([entry for is_made, entry in outcomes if is_made])
