@@ -12,20 +12,26 @@ from tests.wire.world import ADMIN, PASSWORD
 OTHER = "someone@localhost"
 
 MAY_CALL = {
-    Who.ANYONE: "look_away watch_lobby games rules forgot_password confirm_email unsubscribe"
+    Who.ANYONE: "tournaments"
+    " look_away watch_lobby games rules forgot_password confirm_email unsubscribe"
     " sign_up sign_in sign_out reset_password",
-    Who.VISITOR: "accept_challenge withdraw_challenge"
+    Who.VISITOR: "tournament tournament_standings tournament_boards tournament_bracket"
+    " tournament_log tournament_chat tournament_places export_tournament"
+    " accept_challenge withdraw_challenge"
     " block blocked decline_challenge dismiss_result find_players games_at_stake"
     " games_of invitable ladder last_game leave_table my_data my_games new_table player"
     " rating_history ratings recent_games replay seek stop_seeking sought watch_table"
     " me accept my_tables follow_me follow_table block_by_name unblock_by_name"
     " last_chat rating_changes"
     " export_game export_games add_bot bots call move report report_player resign table",
-    Who.SPEAKER: "challenge_by_name challenge invite rename say",
-    Who.MEMBER: "notices notify_by_email notify_by_webhook notify_by_xmpp set_email"
+    Who.SPEAKER: "say_in_tournament challenge_by_name challenge invite rename say",
+    Who.MEMBER: "join_tournament leave_tournament"
+    " notices notify_by_email notify_by_webhook notify_by_xmpp set_email"
     " tokens make_token revoke_token add_bot_member delete_bot_member"
     " holiday take_holiday end_holiday"
     " change_password delete_membership",
+    Who.ORGANISER: "create_tournament start_tournament pause_tournament resume_tournament"
+    " cancel_tournament add_entrant withdraw_entrant forbid_pairing set_result",
     Who.MODERATOR: "announce dismiss_report invitation_link moderate moderation_log reports"
     " statuses void_game rated_games",
     Who.OPERATOR: "add_member admin members names_of",
@@ -82,9 +88,10 @@ async def test_requests(website):
     await refused(players, AT_A_TABLE, "table_closed", AT_A_TABLE)
     await refused([member, account], ["rename"], "only_guests_rename", {"rename": {"name": "Al"}})
     await refused([guest], only(Who.MEMBER), "members_only")
+    await refused([*players, moderator], only(Who.ORGANISER), "organisers_only")
     await refused(players, only(Who.MODERATOR), "moderators_only")
     await refused([*players, moderator], only(Who.OPERATOR), "operator_only")
-    for verb in ("reset", "remove", "promote", "demote"):
+    for verb in ("reset", "remove", "promote", "demote", "make_organiser"):
         assert "Only the site's operator" in await moderator.error("moderate", verb=verb, who="Ann")
     for untouchable in (ADMIN, site.parlor):
         assert "configuration" in await moderator.error("moderate", verb="ban", who=untouchable)
