@@ -43,6 +43,9 @@ CONTROLS = {
     "Liar's Dice": ["[data-key=challenge]", "[data-key=bid]"],
 }
 
+SHORTER = {"Hearts": ("game_end_score", 1), "Backgammon": ("match_length", 2)}
+"""To the usual score, these would take minutes. Two points is the shortest match with a cube."""
+
 # Waiting in the page costs far less than asking it again and again. It gives `true` at the goal,
 # and otherwise what there is to press, once no shield would take the press.
 AWAIT_GOAL_OR_CONTROLS = """
@@ -110,22 +113,22 @@ def play_a_bot(firefox, site, game):
         }""",
         sandbox=None,
     )
-    if game == "Hearts":
-        start_one_deal_of_hearts(firefox)
+    if game in SHORTER:
+        start_with_option(firefox, game, *SHORTER[game])
     else:
         press_until(firefox, ".table-page", [f'[aria-label="{game}"] button.primary'])
 
 
-def start_one_deal_of_hearts(firefox):
-    """A game to the usual score would take minutes."""
-    press_until(firefox, "dialog", ['//*[@aria-label="Hearts"]//button[.="New table"]'])
+def start_with_option(firefox, game, option, value):
+    press_until(firefox, "dialog", [f'//*[@aria-label="{game}"]//button[.="New table"]'])
     no_clock = '//dialog//label[normalize-space()="No clock"]/input'
     matches(firefox, no_clock)[0].send_keys(" ")
     press_until(firefox, '//button[.="Stand up"]', ['//button[.="Open the table"]'])
     firefox.execute_script(
-        """const field = document.querySelector("[data-key=game_end_score]");
-        field.value = 1;
-        field.dispatchEvent(new Event("change"));"""
+        """const field = document.querySelector(`[data-key=${arguments[0]}]`);
+        field.value = arguments[1];
+        field.dispatchEvent(new Event("change"));""",
+        [option, value],
     )
     press_until(firefox, ".board-box .status", ['//button[.="Start with bots"]'])
 
