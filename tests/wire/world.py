@@ -97,9 +97,10 @@ class HostProcess:
         self.path = path
         self.log = path.with_suffix(".log")
         self.process = None
+        self.twistd = [BIN / "twistd"]
 
     def start(self):
-        command = [BIN / "twistd", "-n", "--pidfile=", "volity-parlor", "-c", self.path]
+        command = [*self.twistd, "-n", "--pidfile=", "volity-parlor", "-c", self.path]
         with self.log.open("ab") as log:
             self.process = subprocess.Popen(
                 [*DIES_WITH_US, *command], stdout=log, stderr=log, env=_environment()
