@@ -24,7 +24,7 @@ from frivolity.service import descriptors
 from frivolity.store.records import players_in
 from frivolity.store.seats import SeatRow
 from frivolity.store.tables import Store, TableFacts
-from frivolity.table import events
+from frivolity.table import events, turns
 
 TABLES_SHOWN = 12
 TABLES_SEARCHED = 500
@@ -172,9 +172,13 @@ class Lookup:
                     states[table_id] = row.state
         now = self._context.uptime.seconds(), date(self._context.account.network.clock)
         shown = sorted(rows, key=listing.urgency)[start : start + GAMES_AT_ONCE]
+        held = [listing.held_seat(row, *now) for row in shown]
+        for each in held:
+            if each.id in live and each.seat in turns.absences(live[each.id].table):
+                each.is_absent = True
         return AccountGames(
             load_ruleset(self._context.settings.game).name,
-            [listing.held_seat(row, *now) for row in shown],
+            held,
             [UnseenResult(table_id, brief(record)) for table_id, record in results],
             len(states),
             sum(state != State.SETUP for state in states.values()),

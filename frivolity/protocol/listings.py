@@ -87,6 +87,8 @@ class HeldSeat(Message):
     seconds_left: int | msgspec.UnsetType = msgspec.UNSET
     asked: str | msgspec.UnsetType = msgspec.UNSET
     """What waits for the account's answer: `takeback`, `suspension` or `offer`."""
+    is_absent: bool | msgspec.UnsetType = msgspec.UNSET
+    """True while the seat is on its way to a forfeit for absence."""
 
 
 class UnseenResult(Message):

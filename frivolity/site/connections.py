@@ -43,6 +43,8 @@ class Connection:
     """Of the session in which it was opened, if any."""
     hears: Callable[[str], bool] = lambda account: False
     """Whether it is shown that player's chat."""
+    is_program: bool = False
+    """If so, it stands for an API token, and is on no page."""
     looks: int = 0
     """How often it has looked away, so that a slow request can tell that it is out of date."""
     _leave: Callable[["Connection"], object] | None = None

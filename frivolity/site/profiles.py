@@ -60,6 +60,8 @@ class OwnData(Profile):
     reports: list[OwnReport]
     moderation: list[OwnAct]
     notices: Choices
+    holidays: list[tuple[float, float]]
+    """When each began and ended."""
 
 
 class Profiles:
@@ -136,4 +138,5 @@ class OwnProfile(Feature):
             reports=[OwnReport(it.time, it.subject, it.reason) for it in reports],
             moderation=[OwnAct(it.time, it.act, it.words) for it in acts if it.act != "dismiss"],
             notices=await self._channels.describe(me),
+            holidays=list(await people.read(lambda it: it.holidays.of(me, 0))),
         )

@@ -145,7 +145,7 @@ class Programs(Feature, Loop):
             raise Problem("token_unknown")
         program = Program(token, self._clock.seconds())
         # It is in no session, and so is not hung up on: it ends with its token.
-        program.connection = Connection(program.write, lambda: None, token.account)
+        program.connection = Connection(program.write, lambda: None, token.account, is_program=True)
         self._by_account.setdefault(token.account, {})[token.id] = program
         self._visitors.of(Caller(token.account)).blocks = blocks
         if program.plays:

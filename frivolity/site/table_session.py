@@ -159,8 +159,11 @@ class TableSession(Stay):
 
     def _leave(self) -> None:
         """To be elsewhere on the site is no absence while one's clock has time."""
-        if not (self._site_tabs and self.is_on_the_clock):
+        if not (self._pages() and self.is_on_the_clock):
             self.end()
+
+    def _pages(self) -> list[Connection]:
+        return [each for each in self._site_tabs if not each.is_program]
 
     async def current_view(self, patience: float) -> TableView:
         """Raises `TimeoutError`, or the `Problem` for which the session has ended."""
@@ -314,7 +317,7 @@ class TableSession(Stay):
         before, view, self._told_elsewhere = self._told_elsewhere, self.view, {}
         if view and self.is_on_the_clock and not self.tabs:
             is_due = bool(view.moves.expected) or view.turn.waiting == [view.seat]
-            self._told_elsewhere = dict.fromkeys(self._site_tabs, is_due)
+            self._told_elsewhere = dict.fromkeys(self._pages(), is_due)
             told = [tab for tab in self._told_elsewhere if before.get(tab) != is_due]
             self._tell(told, "elsewhere", is_playing=True, game=self.summary["name"], is_due=is_due)
         if gone := [tab for tab in before if tab not in self._told_elsewhere]:

@@ -72,15 +72,13 @@ def publish(table: Table, told: list[Told]) -> None:
 
 
 def _note_what_was_shown(table: Table, told: list[Told]) -> None:
-    """Only a step that all can see changes these, so they betray no secret move."""
+    """Any step ends a request for a takeback. Only one that all can see changes the rest."""
     playing, match = table.playing, table.match
     assert playing and match
     entry, heard = match.journal[-1], [each.call for each in told if each.reaches(None)]
-    if not (heard or entry.seat == TABLE):
-        return
     before = playing.takeback, playing.fixed_steps, playing.has_secrets
     playing.takeback = None
-    if not playing.has_secrets:
+    if (heard or entry.seat == TABLE) and not playing.has_secrets:
         if match.step_drew_chance or (entry.seat == TABLE and entry.name not in _UNDOABLE):
             playing.fixed_steps = len(match.journal)
         seen = ([it.call for it in told if it.reaches(seat)] for seat in match.context.players)

@@ -80,8 +80,10 @@ async def test_elsewhere_on_the_site_is_no_absence_but_leaving_the_site_is(websi
     assert o.latest("table")["state"] == "active"
     x.dropConnection()
     await until(lambda: o.latest("table")["state"] == "disrupted")
-    (game,) = await (await site.tab(x.cookie)).items("my_games")
-    assert game["seconds_left"] <= o.latest("table")["settings"]["timeout"]
+    (game,) = await (back := await site.tab(x.cookie)).items("my_games")
+    assert game["is_absent"] and game["seconds_left"] <= o.latest("table")["settings"]["timeout"]
+    await back.ok("table", table=x.table)
+    await until(lambda: back.latest("elsewhere") and o.latest("table")["state"] == "active")
 
 
 @ensureDeferred

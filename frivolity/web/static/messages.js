@@ -19,7 +19,7 @@
  *   terms?: Terms, ratings?: Record<string, number[]>,
  *   rated?: string, void?: boolean, hidden?: boolean}} PastGame
  * @typedef {{id: string, game: string, state: string, your_turn: boolean, challenged: boolean,
- *   seconds_left?: number, asked?: string, others: Person[]}} MyTable
+ *   seconds_left?: number, asked?: string, is_absent?: boolean, others: Person[]}} MyTable
  * @typedef {Page<MyTable> & {results: PastGame[]}} MyGames
  * @typedef {{rating: number, deviation: number, games: number, provisional: boolean}} Rating
  * @typedef {Rating & {rank: number, player: Person}} Rung

@@ -4,6 +4,7 @@ import { button, card, tag } from "../parts.js";
 import { pathOf } from "../router.js";
 import { count, list, outcome } from "../sentences.js";
 import { ask } from "../session.js";
+import { returnToRoom } from "../table/elsewhere.js";
 import { toast } from "../toast.js";
 import { downloadButton } from "./download.js";
 import { entry } from "./layout.js";
@@ -136,6 +137,7 @@ export function opponents({ others }) {
 /** @param {MyTable} table */
 function tableRow(table) {
   const { id, challenged } = table;
+  if (table.is_absent) returnToRoom(id);
   const end = performance.now() + 1000 * (table.seconds_left ?? 0);
   const left = () => (end - performance.now()) / 1000;
   const link = {

@@ -2,7 +2,7 @@
 
 import { h } from "../dom.js";
 import { pathOf } from "../router.js";
-import { on } from "../session.js";
+import { ask, on } from "../session.js";
 import { swap } from "../swap.js";
 import { toast } from "../toast.js";
 
@@ -24,12 +24,16 @@ export function followGamesElsewhere() {
     else games.delete(it.table);
     draw();
   });
-  on("offline", () => {
+  on("connected", () => {
+    for (const table of games.keys()) returnToRoom(table);
     games.clear();
     draw();
   });
   addEventListener("beforeunload", (event) => games.size && event.preventDefault());
 }
+
+/** To be on any page is to be there, for one who has come back to the site. @param {string} table */
+export const returnToRoom = (table) => ask("table", { table }).catch(console.warn);
 
 /** @param {Elsewhere} it */
 function row({ table, game, is_due: isDue }) {
