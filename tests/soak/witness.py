@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from twisted.internet import reactor
-from twisted.internet.defer import Deferred
+from twisted.internet.defer import Deferred, TimeoutError
 
 from frivolity.client.visit import Visit
 from frivolity.protocol import jids
@@ -13,6 +13,8 @@ from frivolity.runtime.scheduling import Alarm
 from tests.soak.audit import ACCEPTED, BURST, BURST_END, END, START
 
 RETRY_SECONDS = 0.5
+GIVE_UP_SECONDS, LATEST_ANSWER_SECONDS = 30, 600
+"""It tries again after the first. An answer that a freeze has held up is still testimony."""
 
 
 class Orders(NamedTuple):
@@ -78,7 +80,7 @@ class Witness(Visit):
                 await self._move()
             elif self.is_current and self.state is State.SETUP:
                 await self._prepare()
-        except (Refusal, Fault):
+        except (Refusal, Fault, TimeoutError):
             if not self._next.is_set:
                 self._act_in(RETRY_SECONDS)
 
@@ -87,11 +89,17 @@ class Witness(Visit):
         moves = (await self.ask("frivolity.get_moves"))["expected"]
         if moves and news == self._news:
             name, *args = self._random.choice(moves)
-            await self.ask(f"game.{name}", *args)
-            self._note(ACCEPTED, name, *args)
-            self.moves += 1
-            self.bursts_since_move = 0
-            self.last_progress = reactor.seconds()
+            waited = Deferred().addTimeout(GIVE_UP_SECONDS, reactor)
+            played = Deferred.fromCoroutine(self._play(name, args))
+            played.addBoth(lambda outcome: None if waited.called else waited.callback(outcome))
+            await waited
+
+    async def _play(self, name, args):
+        await self.ask(f"game.{name}", *args, timeout=LATEST_ANSWER_SECONDS)
+        self._note(ACCEPTED, name, *args)
+        self.moves += 1
+        self.bursts_since_move = 0
+        self.last_progress = reactor.seconds()
 
     async def _prepare(self):
         seat, games, options, bot_seat = self.orders
