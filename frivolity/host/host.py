@@ -102,6 +102,7 @@ class Host(MultiService):
                 config.site_jid,
                 config.remote_parlors,
                 banned=people.bans.current,
+                standings=people.standings,
             )
         elif config.site:
             remote = RemoteGuestsAndBans(config, reactor, self.supervisor.by_account.values)
@@ -112,6 +113,7 @@ class Host(MultiService):
                 config.site_jid,
                 refresh=remote.wake,
                 banned=remote.bans.current,
+                standings=remote.standings,
             )
         for account in config.services().values():
             self.supervisor.add(account)

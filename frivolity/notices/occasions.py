@@ -1,5 +1,6 @@
 """What a table has to tell whom. Being in its room counts for nothing: a tab may be forgotten."""
 
+import json
 from collections.abc import Iterator, Sequence
 
 from frivolity.protocol import jids
@@ -62,6 +63,9 @@ def _enders(table: Table, turn: Sequence[effects.Effect], game: effects.Conclude
 
 def _awaited(table: Table) -> Iterator[tuple[str, Kind, str, float, float | None]]:
     """In a secret turn, all who seem to be waited for are told the same, at the same time."""
+    terms = json.dumps(table.terms.dump())
+    for account in () if table.closed else filter(table.access.inviter_of, table.access.invited):
+        yield account, "challenge", terms, table.now, None
     if not (table.terms.is_slow or table.reserved):
         return
     per_move, playing = table.terms.per_move, table.playing
@@ -71,7 +75,8 @@ def _awaited(table: Table) -> Iterator[tuple[str, Kind, str, float, float | None
         if seat.asked and playing and per_move:
             yield account, "offer", f"{playing.id} {seat.asked}", table.now, seat.deadline
         if seat.challenged:
-            yield account, "challenge", "", table.now, None
+            if not table.access.inviter_of(account):
+                yield account, "challenge", terms, table.now, None
         elif playing and deadline and per_move:
             if seat.seat not in table.out_of_game:
                 occasion = f"{playing.id} {deadline - playing.epoch:.3f}"

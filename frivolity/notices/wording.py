@@ -1,10 +1,12 @@
 """The words of notices. They have a game's name and a link, and nothing that a player wrote."""
 
 import hmac
+import json
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from frivolity.store.notices import Kind, Notice
+from frivolity.table.wording import terms_in_words
 
 MOST_ITEMS = 10
 
@@ -41,7 +43,9 @@ def digest(notices: Mapping[Notice, str], link: Callable[[Notice], str]) -> Mess
     shown = sorted(latest.values(), key=lambda x: (x.kind != "webhook_off", x.expires))
     shown = shown[:MOST_ITEMS]
     sentences = [SENTENCES[each.kind].format(game=notices[each]) for each in shown]
-    lines = [f"{words} {link(each)}" for words, each in zip(sentences, shown, strict=True)]
+    lines = [
+        f"{words} {link(each)}{_terms(each)}" for words, each in zip(sentences, shown, strict=True)
+    ]
     if more := len(latest) - len(shown):
         lines.append(f"There is news of {more} more.")
     game, *others = set(notices.values())
@@ -49,3 +53,9 @@ def digest(notices: Mapping[Notice, str], link: Callable[[Notice], str]) -> Mess
     subject = sentences[0].rstrip(".") if len(latest) == 1 else subject
     items = [{"kind": each.kind, "game": notices[each], "link": link(each)} for each in shown]
     return Message(subject, "\n".join(lines), items)
+
+
+def _terms(notice: Notice) -> str:
+    """A challenge's are its occasion, unless 0.2 queued it."""
+    has_terms = notice.kind == "challenge" and notice.occasion
+    return f"\n{terms_in_words(**json.loads(notice.occasion))}" if has_terms else ""

@@ -13,6 +13,7 @@ from twisted.python.failure import Failure
 from frivolity.game.ruleset import load_ruleset
 from frivolity.notices.occasions import notices_of, unaware_of_end
 from frivolity.parlor import listing
+from frivolity.protocol.listings import Challenge
 from frivolity.protocol.table_spec import TOURNAMENT
 from frivolity.protocol.values import Value, w3c
 from frivolity.runtime import scheduling
@@ -46,12 +47,22 @@ class Changes(NamedTuple):
     epoch: float
     date: float
     has_bookkeeper: bool
+    challenges: list[Challenge] | None
 
 
 class StoredTable:
     """It keeps what was last committed, so that undoing a turn needs no store that works."""
 
-    __slots__ = ("_damage", "_has_notices", "_indexed", "_journal", "_snapshot", "epoch", "facts")
+    __slots__ = (
+        "_challenges",
+        "_damage",
+        "_has_notices",
+        "_indexed",
+        "_journal",
+        "_snapshot",
+        "epoch",
+        "facts",
+    )
 
     def __init__(self, store: Store, row: TableRow) -> None:
         self.facts, self._snapshot, self.epoch = row.facts, row.snapshot, row.epoch
@@ -65,6 +76,7 @@ class StoredTable:
         self._indexed: list[str] | None = None
         """The accounts that the index of seats has for this table, if we know."""
         self._has_notices = True
+        self._challenges: list[Challenge] = []
 
     def restore(self, policy: Policy) -> Table:
         """Raises if the table is damaged, or its ruleset is not installed."""
@@ -92,18 +104,22 @@ class StoredTable:
     ) -> Changes:
         """A live table's turn is looked up in memory, so its moves need not rewrite the index."""
         games = [each for each in turn if isinstance(each, effects.Append | effects.Conclude)]
-        saved = seats = notices = None
+        saved = seats = notices = challenges = None
         has_ended = any(isinstance(each, effects.Conclude) for each in games)
         unaware = unaware_of_end(table, turn) if has_ended else {}
         if any(isinstance(each, effects.Save) for each in turn):
             saved = dump(snapshot.take(table))
             if table.terms.is_slow or listing.accounts_at(table) != self._indexed:
                 seats = listing.rows_of(self.facts, table, epoch)
-            if table.terms.is_slow or table.reserved or unaware:
+            if table.terms.is_slow or table.reserved or table.access.invited or unaware:
                 notices = notices_of(self.facts.id, table, epoch, unaware)
             if not notices:
                 notices = [] if self._has_notices else None
-        return Changes(games, saved, seats, notices, unaware, epoch, date, has_bookkeeper)
+            if (current := listing.challenges_at(self.facts, table)) != self._challenges:
+                challenges = current
+        return Changes(
+            games, saved, seats, notices, unaware, epoch, date, has_bookkeeper, challenges
+        )
 
     def write(self, store: Store, changes: Changes) -> None:
         for effect in changes.games:
@@ -119,6 +135,10 @@ class StoredTable:
             store.seats.replace(self.facts.id, changes.seats)
         if changes.notices is not None:
             store.notices.replace(self.facts.parlor, self.facts.id, changes.notices)
+        if changes.challenges is not None:
+            store.challenges.keep(
+                self.facts.parlor, self.facts.id, changes.challenges, changes.date
+            )
         for account, game_id in changes.unaware.items():
             store.seats.add_result(account, game_id)
 
@@ -134,6 +154,8 @@ class StoredTable:
             self._indexed = sorted(row.account for row in changes.seats)
         if changes.notices is not None:
             self._has_notices = bool(changes.notices)
+        if changes.challenges is not None:
+            self._challenges = changes.challenges
 
     def _conclude(self, store: Store, game: effects.Conclude, changes: Changes) -> None:
         record: dict[str, Value] = {
@@ -143,6 +165,9 @@ class StoredTable:
             "end_time": w3c(changes.date),
         }
         store.end_game(game.game_id, changes.date, game.recorded, record)
+        for seat, holders in () if record.get("aborted") else record["seats"].items():
+            for account in set(holders[:1]) - {self.facts.parlor}:
+                store.challenges.note_seat(account, self.facts.parlor, seat, changes.date)
         if game.recorded and changes.has_bookkeeper:
             store.post(game.game_id)
         if (origin := record.get("origin")) and origin["kind"] == TOURNAMENT:

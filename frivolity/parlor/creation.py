@@ -28,7 +28,13 @@ async def store_table(context: ParlorContext, spec: TableSpec, caller: str) -> S
     room = f"{table_id}@{settings.muc}"
     facts = TableFacts(table_id, jids.bare(settings.jid), settings.game, room, creator, now)
     table = Table(facts.referee, load_ruleset(settings.game), context.policy, creator)
-    booking.arrange(table, spec)
+    accounts = [jids.normalize(each.account) for each in spec.seats]
+
+    def recent_seats(store: Store) -> booking.RecentSeats:
+        return {each: store.challenges.recent_seats(each, facts.parlor) for each in accounts}
+
+    recent = await context.commits.store.read(recent_seats) if spec.is_by_lot else {}
+    booking.arrange(table, spec, recent)
     row, epoch = TableRow(facts, dump(snapshot.take(table)), False, None), context.uptime.seconds()
 
     def write(store: Store) -> StoredTable | KeyRow:
@@ -53,6 +59,7 @@ async def store_table(context: ParlorContext, spec: TableSpec, caller: str) -> S
 def delete_table(store: Store, table_id: str, table: Table, now: float) -> None:
     """Its key stays, with whoever kept its game from starting."""
     store.bookings.note_closed(table_id, now, table.booking.missing if table.booking else [])
+    store.challenges.note_closed(table_id, now)
     store.delete_table(table_id)
     if table.booking and table.booking.origin.get("kind") == TOURNAMENT:
         store.outbox.post(Item(TOURNAMENT_RESULTS, "closed", table_id, table.booking.origin["id"]))

@@ -1,6 +1,7 @@
 """What a parlor says of its tables to those who are not at them."""
 
 import math
+from collections import deque
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import lru_cache
@@ -13,6 +14,7 @@ from frivolity.game.ruleset import load_ruleset
 from frivolity.protocol.errors import Fault, Refusal, Unavailable
 from frivolity.protocol.listings import (
     HEARTBEAT_SECONDS,
+    Challenge,
     HeldSeat,
     News,
     Offer,
@@ -25,10 +27,11 @@ from frivolity.runtime.scheduling import Loop, backoff
 from frivolity.runtime.services import MultiService
 from frivolity.store.seats import SeatRow
 from frivolity.store.tables import TableFacts
+from frivolity.table import booking
 from frivolity.table.match import Guard, RulesetError
 from frivolity.table.setup import Setup
 from frivolity.table.snapshot import SeatSummary, seats_of, secret_deadline
-from frivolity.table.table import Table
+from frivolity.table.table import Table, Terms
 from frivolity.xmpp.disco import Field
 from frivolity.xmpp.entity import Entity
 
@@ -92,6 +95,7 @@ class Listed(NamedTuple):
     free: int
     holders: list[str]
     """The accounts that have held a seat in this game."""
+    terms: Terms
 
 
 def listed(table: Table) -> Listed:
@@ -106,8 +110,9 @@ def listed(table: Table) -> Listed:
         table.state,
         people,
         len(seated) - len(people),
-        len(table.ruleset.seats) - len({each.seat for each in seated}),
+        len(table.ruleset.seats) - len({each.seat for each in seated} | table.reserved.keys()),
         [account for holders in history.values() for account in holders],
+        table.terms,
     )
 
 
@@ -199,6 +204,10 @@ def held_seat(row: SeatRow, uptime: float, date: float) -> HeldSeat:
     return held
 
 
+def challenges_at(facts: TableFacts, table: Table) -> list[Challenge]:
+    return booking.challenges(facts.id, table) if table.booking or table.access.invited else []
+
+
 def _keepers(table: Table) -> list[str]:
     """The creator, if the table is kept open for a first game."""
     is_kept = table.kept_open and not (table.games_started or table.closed)
@@ -221,9 +230,13 @@ PATIENCE = 5
 class Published:
     """Enough of what was last said of one table to tell what has changed since."""
 
-    __slots__ = ("_game", "_marks")
+    __slots__ = ("_challenges", "_game", "_marks")
 
     def __init__(self, table: Table) -> None:
+        has_any = table.booking or table.access.invited
+        self._challenges = (
+            {x.invitee: x.state for x in booking.challenges("", table)} if has_any else {}
+        )
         self._game = _game_of(table)
         self._marks = dict.fromkeys(accounts_at(table), 0)
 
@@ -241,6 +254,11 @@ class Published:
         self._game, self._marks = game, marks
         return TableChange(facts.id, seats, *games) if seats or games else None
 
+    def changed_challenges(self, facts: TableFacts, table: Table) -> list[Challenge]:
+        before, challenges = self._challenges, challenges_at(facts, table)
+        self._challenges = {each.invitee: each.state for each in challenges}
+        return [each for each in challenges if each.state != before.get(each.invitee)]
+
 
 class Publisher(MultiService):
     """One call is under way at a time, and what changes meanwhile is merged into the next."""
@@ -253,6 +271,7 @@ class Publisher(MultiService):
         self._clock = parlor.network.clock
         self._make_offer = offer
         self._waiting: dict[tuple[str, str, str], dict[str, SeatChange]] = {}
+        self._challenges: deque[Challenge] = deque(maxlen=MOST_WAITING)
         self._offer: Offer | None = None
         """As the site has it, if the site has missed nothing."""
         self._is_offer_stale = False
@@ -271,6 +290,9 @@ class Publisher(MultiService):
     def committed(self, before: Published, facts: TableFacts, table: Table, epoch: float) -> None:
         if self.site and (change := before.advance(facts, table, epoch)):
             self._add(change)
+        if self.site and (challenges := before.changed_challenges(facts, table)):
+            self._challenges += challenges
+            self._loop.wake()
         self.review_offer()
 
     def _add(self, change: TableChange) -> None:
@@ -283,6 +305,7 @@ class Publisher(MultiService):
 
     def _start_afresh(self) -> None:
         self._waiting, self._offer = {}, None
+        self._challenges.clear()
 
     async def _publish(self) -> float:
         news = await self._gather()
@@ -298,7 +321,7 @@ class Publisher(MultiService):
         self._failures = 0
         if not is_in_step:
             self._offer = None
-        if self._waiting or not self._offer:
+        if self._waiting or self._challenges or not self._offer:
             return 0 if is_in_step else REST_SECONDS
         if self._is_offer_stale:
             return max(self._offer_due - self._clock.seconds(), 0)
@@ -323,6 +346,9 @@ class Publisher(MultiService):
             seats = list(self._waiting.pop(key).values())
             news.tables.append(TableChange(table, seats, started, ended))
             room -= 1 + len(seats)
+        while self._challenges and room > 0:
+            news.challenges.append(self._challenges.popleft())
+            room -= 2 + len(news.challenges[-1].players)
         return news
 
 

@@ -1,5 +1,6 @@
 """The calls by which players find a parlor's tables, and their way back to their own."""
 
+import json
 from itertools import islice
 
 import msgspec
@@ -23,12 +24,13 @@ from frivolity.runtime.scheduling import date
 from frivolity.service import descriptors
 from frivolity.store.records import players_in
 from frivolity.store.seats import SeatRow
-from frivolity.store.tables import Store, TableFacts
+from frivolity.store.tables import Store
 from frivolity.table import events, turns
 
 TABLES_SHOWN = 12
 TABLES_SEARCHED = 500
 RESULTS_SHOWN = 20
+CHALLENGES_SHOWN = 20
 GAMES_AT_ONCE = 100
 
 
@@ -42,19 +44,22 @@ class Lookup:
     async def open_tables(self, account: str) -> list[Value]:
         """The newest that are listed and have people, and then slow ones that seek players."""
         awake = (
-            listing.summary(each.facts, listed, account)
+            listing.summary(each.facts, listed, account) | {"pace": listed.terms.dump()}
             for each in islice(reversed(self._tables.by_id.values()), TABLES_SEARCHED)
             if each.is_listed_in_lobby and (listed := each.runner.listed).is_in_use
         )
         shown = list(islice(awake, TABLES_SHOWN))
         ruleset = self._context.settings.game
 
-        def seeking(store: Store) -> list[tuple[TableFacts, list[SeatRow]]]:
-            found = store.seeking(self._parlor, TABLES_SHOWN)
-            return [(each, store.seats.at(each.id)) for each in found if each.ruleset == ruleset]
+        def seeking(store: Store) -> list[Value]:
+            return [
+                listing.summary_asleep(each, store.seats.at(each.id), account)
+                | {"pace": json.loads(row.snapshot).get("terms", {})}
+                for each in store.seeking(self._parlor, TABLES_SHOWN)
+                if each.ruleset == ruleset and (row := store.table(each.id))
+            ]
 
-        asleep = await self._store.read(seeking)
-        return shown + [listing.summary_asleep(*each, account) for each in asleep]
+        return shown + await self._store.read(seeking)
 
     @rpc("frivolity.get_table")
     async def get_table(self, caller: str, table_id: str) -> Value:
@@ -86,8 +91,7 @@ class Lookup:
 
     @rpc("frivolity.get_games_of")
     async def get_games_of(self, caller: str, account: str, start: int = 0) -> Value:
-        if caller != self._context.publisher.site and account != jids.bare(caller):
-            raise Fault.of("ask_only_about_yourself")
+        self._require_own(caller, account)
         return msgspec.to_builtins(await self._games_of(account, start))
 
     @rpc("frivolity.my_games")
@@ -109,6 +113,16 @@ class Lookup:
             store.notices.withdraw_result(jids.bare(caller), game_id)
 
         await self._store.run(dismiss)
+
+    @rpc("frivolity.get_challenge_of")
+    async def get_challenge_of(self, caller: str, account: str, table_id: str) -> Value:
+        self._require_own(caller, account)
+        found = await self._store.read(lambda it: it.challenges.at(table_id, account, self._parlor))
+        return msgspec.to_builtins(found)
+
+    @rpc("frivolity.dismiss_challenge")
+    async def dismiss_challenge(self, caller: str, table_id: str) -> None:
+        await self._store.run(lambda store: store.challenges.dismiss(table_id, jids.bare(caller)))
 
     @rpc("frivolity.get_last_game")
     async def get_last_game(self, caller: str, table_id: str) -> Value:
@@ -156,6 +170,9 @@ class Lookup:
             return store.seats.states(account, parlor), results
 
         states, results = await self._store.read(read)
+        challenges = await self._store.read(
+            lambda store: [] if start else store.challenges.of(account, parlor, CHALLENGES_SHOWN)
+        )
         awake = filter(None, map(self._tables.by_id.get, states))
         live = {each.facts.id: each for each in awake if not each.table.terms.is_slow}
         most, rows = start + GAMES_AT_ONCE + len(live), []
@@ -182,11 +199,16 @@ class Lookup:
             [UnseenResult(table_id, brief(record)) for table_id, record in results],
             len(states),
             sum(state != State.SETUP for state in states.values()),
+            challenges,
         )
 
     async def _rows_of(self, referee: Referee) -> list[SeatRow]:
         await self._context.commits.flush(referee.runner)
         return listing.rows_of(referee.facts, referee.table, referee.runner.epoch)
+
+    def _require_own(self, caller: str, account: str) -> None:
+        if caller != self._context.publisher.site and account != jids.bare(caller):
+            raise Fault.of("ask_only_about_yourself")
 
     def _not_found(self, table_id: str) -> Fault:
         if table_id in self._tables.unloadable:

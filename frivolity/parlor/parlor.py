@@ -24,6 +24,7 @@ from frivolity.parlor.outbox import Outbox
 from frivolity.parlor.referee import Referee
 from frivolity.parlor.referees import Referees
 from frivolity.parlor.replays import Replays
+from frivolity.parlor.standing_reviews import StandingReviews
 from frivolity.protocol import jids
 from frivolity.protocol.calls import Parameter, Signature, declared_in, rpc
 from frivolity.protocol.errors import Fault, Refusal
@@ -49,7 +50,10 @@ from frivolity.xmpp.rpc import Request, serve
 SAVE_UPTIME_SECONDS = 10
 """A crash gives slow games back at most this much."""
 
-_ANSWER_SEAT = Signature(Parameter("table_id", str), Parameter("agreed", bool))
+_PASSED_ON = {
+    "frivolity.answer_seat": Signature(Parameter("table_id", str), Parameter("agreed", bool)),
+    "frivolity.withdraw_invitation": Signature(Parameter("table_id", str), Parameter("jid", str)),
+}
 
 
 class Parlor(GameService[ParlorSettings]):
@@ -98,6 +102,7 @@ class Parlor(GameService[ParlorSettings]):
         self._last_new_table: float | None = None
         for child in (self.uptime, self.outbox, self._tables, self._publisher):
             child.setServiceParent(self)
+        StandingReviews(self._context, self._tables, self._lookup, clock).setServiceParent(self)
         self._notice_calls = NoticeCalls(self, channels)
         if channels.is_offered:
             sender = Sender(self, lambda: self.settings, channels, self._store, self.uptime.seconds)
@@ -141,7 +146,7 @@ class Parlor(GameService[ParlorSettings]):
             serve(request, self._lookup)
         elif request.method in declared_in(NoticeCalls):
             serve(request, self._notice_calls)
-        elif request.method == "frivolity.answer_seat":
+        elif request.method in _PASSED_ON:
             scheduling.start("answer to a seat", self._pass_on_answer(request))
         elif request.method.startswith("admin."):
             self._commits.when_all_stored(partial(super().on_call, request))
@@ -309,14 +314,14 @@ class Parlor(GameService[ParlorSettings]):
     async def _pass_on_answer(self, request: Request) -> None:
         """To the table's referee, which replies once it has stored the answer."""
         try:
-            table_id, agreed = _ANSWER_SEAT.accept(request.args)
+            table_id, *args = _PASSED_ON[request.method].accept(request.args)
             await self._lookup.open_table(request.sender, table_id)
         except Fault as fault:
             request.answer(fault)
         except StoreError as error:
             request.answer(Fault.of("store_failed", error=str(error)))
         else:
-            called = events.Called(request.sender, request.method, [agreed])
+            called = events.Called(request.sender, request.method, args)
             self.referees[table_id].runner.happen(called, request)
 
     async def _stop(self) -> None:
@@ -371,6 +376,7 @@ def _policy(settings: ParlorSettings, guests_and_bans: GuestsAndBans) -> Policy:
         bots_per_table=settings.limits.bots_per_table,
         invitations_per_table=settings.limits.invitations_per_table,
         is_guest=guests_and_bans.is_guest,
+        standings=guests_and_bans.standings,
         is_own_factory=settings.recommends,
         guard=partial(time_budget, settings.limits.move_seconds),
     )

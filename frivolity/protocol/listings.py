@@ -1,6 +1,6 @@
 """What a parlor says of its offer, its tables and each account's games, asked or unasked."""
 
-from typing import Annotated, NotRequired, TypedDict
+from typing import Annotated, Literal, NotRequired, TypedDict
 
 import msgspec
 
@@ -50,6 +50,8 @@ class TableSummary(TypedDict):
     bots: int
     free: int
     is_mine: bool
+    pace: NotRequired[dict[str, int | bool]]
+    """Its terms, in a lobby's list."""
 
 
 class TableDetails(TableSummary, Rules):
@@ -97,6 +99,37 @@ class UnseenResult(Message):
     record: dict[str, Value]
 
 
+ChallengeState = Literal["open", "accepted", "declined", "withdrawn", "expired", "void"]
+
+
+class Challenge(Message):
+    """An offer of a game to certain people."""
+
+    table: str
+    kind: str
+    """`challenge`, `rematch`, `pairing` or `invitation`."""
+    state: ChallengeState
+    maker: str
+    """Empty for a pairing."""
+    players: list[str]
+    """All whom it concerns, with its maker."""
+    awaited: list[str]
+    """Those who have yet to accept. Once it is over, any who declined, withdrew or did not come."""
+    terms: dict[str, int | bool]
+    options: dict[str, Value]
+    """Those that are not as usual."""
+
+    @property
+    def invitee(self) -> str:
+        """What tells a table's invitations from each other, and from its own challenge."""
+        return self.players[-1] if self.kind == "invitation" else ""
+
+    def is_news_to(self, account: str) -> bool:
+        if self.state in ("declined", "withdrawn"):
+            return account not in self.awaited
+        return self.state != "accepted"
+
+
 class AccountGames(Message):
     """A page of one account's games at one parlor, most urgent first."""
 
@@ -107,6 +140,8 @@ class AccountGames(Message):
     total: Annotated[int, msgspec.Meta(ge=0)]
     begun: int
     """At how many of all its tables a game is under way."""
+    challenges: list[Challenge] = []
+    """On the first page only: those that are open, and those whose end it has not dismissed."""
 
 
 class SeatChange(Message, omit_defaults=True):
@@ -136,3 +171,5 @@ class News(Message, omit_defaults=True):
     """Whether earlier news may have been lost. If so, it has the offer."""
     offer: Offer | None = None
     tables: list[TableChange] = []
+    challenges: list[Challenge] = []
+    """Those that have come to another state."""

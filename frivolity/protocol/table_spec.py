@@ -37,6 +37,8 @@ class TableSpec(Request, kw_only=True, omit_defaults=True):
     """Names to count the table under, each with how many open tables it may have."""
     visibility: Literal["listed", "hidden", "private"] = "listed"
     seats: list[NamedSeat] = field(default_factory=list)
+    is_by_lot: bool = False
+    """Whether the seats that are not named are drawn, and not given in order."""
     has_open_seats: bool = False
     terms: dict[str, Value] | None = None
     options: dict[str, Value] | None = None

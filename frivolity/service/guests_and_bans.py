@@ -12,9 +12,10 @@ from frivolity.config.host import Config
 from frivolity.protocol import jids
 from frivolity.protocol.errors import Fault, Refusal
 from frivolity.protocol.messages import Message
+from frivolity.protocol.standings import Standing, Standings
 from frivolity.runtime.files import write_private
 from frivolity.runtime.limits import Bans
-from frivolity.runtime.scheduling import Loop
+from frivolity.runtime.scheduling import Loop, date
 from frivolity.xmpp.entity import Entity
 
 BANS_FILE = "bans.json"
@@ -36,6 +37,7 @@ class GuestsAndBans(NamedTuple):
     """The accounts of the site's parlors on other hosts."""
     refresh: Callable[[], None] = lambda: None
     banned: Callable[[], list[str]] = list
+    standings: Standings = Standings()
 
     def hear_of_change(self, caller: str) -> None:
         if caller != self.site:
@@ -46,6 +48,7 @@ class GuestsAndBans(NamedTuple):
 class _Changes(Message):
     people: list[tuple[str, bool, float]]
     reached: int
+    standings: list[Standing]
 
 
 class RemoteGuestsAndBans(Loop):
@@ -68,6 +71,9 @@ class RemoteGuestsAndBans(Loop):
         """As in the file, which is written once all that the site knows has been heard."""
         with suppress(FileNotFoundError, msgspec.DecodeError):
             self.bans.until = msgspec.json.decode(self._file.read_bytes(), type=dict[str, float])
+        self.standings = Standings(lambda: date(clock))
+        for account, until in self.bans.until.items():
+            self.standings.put(Standing(account, until))
         self._reached = 0
         self._trouble = ""
 
@@ -96,16 +102,22 @@ class RemoteGuestsAndBans(Loop):
         if changes.reached < self._reached:
             # The site has gone back to a backup, so all is asked for again.
             self._members, self._heard, self._reached = set(), {}, 0
+            self.standings.by_account.clear()
             return 0
         for account, is_guest, banned_until in changes.people:
             (self._members.discard if is_guest else self._members.add)(account)
             self._heard.pop(account, None)
             if banned_until:
                 self._heard[account] = banned_until
+        for standing in changes.standings:
+            self.standings.put(standing)
         if changes.reached > self._reached:
             self._reached = changes.reached
             return 0
         if self._heard != self.bans.until:
+            for account in self.bans.until.keys() - self._heard.keys():
+                if known := self.standings.by_account.get(account):
+                    self.standings.put(msgspec.structs.replace(known, banned_until=0))
             self.bans.until = dict(self._heard)
             write_private(self._file, msgspec.json.encode(self._heard))
         return None

@@ -10,7 +10,7 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from frivolity.protocol import jids
-from frivolity.protocol.listings import TableDetails
+from frivolity.protocol.listings import Challenge, ChallengeState, TableDetails
 from frivolity.protocol.messages import MAX_LINE, Event, Message, Page, Request
 from frivolity.protocol.problems import Problem
 from frivolity.protocol.table_spec import NamedSeat, TableSpec
@@ -53,8 +53,31 @@ class Invited(Message):
     """XMPP does not say whether a message to a bare address is read."""
 
 
-class Declined(Event, tag="declined"):
-    name: str
+class Withdraw(AtTable):
+    who: str = ""
+    """The account whose invitation it is, unless it is the table's own challenge."""
+
+
+class DismissChallenge(AtTable):
+    parlor: str
+
+
+class ShownChallenge(Message):
+    table: str
+    parlor: str
+    game: str
+    kind: str
+    state: ChallengeState
+    maker: Named | None
+    players: list[Named]
+    awaited: list[Named]
+    terms: dict[str, int | bool]
+    options: dict[str, Value]
+    """By their labels."""
+
+
+class ChallengeChanged(Event, tag="challenge_changed"):
+    challenge: ShownChallenge
 
 
 @dataclass(eq=False)
@@ -63,6 +86,9 @@ class Challenges(Feature):
     _lobby: Lobby
     _tables_per_address: int
     _salt: bytes = field(default_factory=secrets.token_bytes, repr=False)
+
+    def __post_init__(self) -> None:
+        self._parlors.directory.on_challenge.append(self._tell)
 
     @operation(Who.VISITOR, Rate.REQUEST)
     async def new_table(self, caller: Caller, request: AtParlor) -> str:
@@ -86,40 +112,52 @@ class Challenges(Feature):
         fewest = self._parlors.offers()[request.parlor]["fewest_players"]
         spec = TableSpec.fresh(
             "challenge",
-            seats=secrets.SystemRandom().sample(seats, len(seats)),
+            seats=seats,
+            is_by_lot=True,
             has_open_seats=len(accounts) + 1 < fewest,
             terms=terms.dump(),
             options=request.options,
             visibility=request.visibility,
         )
         table = await self.open_table(caller, request.parlor, spec)
-        for account in accounts:
-            for each in self._visitors.here(account):
-                each.tell_invitation(caller.account, table, game["name"], terms=terms.dump())
+        if made := await self._find(caller, table):
+            self._tell(*made)
         return table
+
+    @operation(Who.VISITOR, Rate.LOOKUP)
+    async def challenge_at(self, caller: Caller, request: AtTable) -> ShownChallenge | None:
+        """The caller's challenge or invitation at a table, even once that has closed."""
+        found = await self._find(caller, request.table)
+        return self.shown(*found) if found else None
 
     @operation(Who.VISITOR, Rate.LOOKUP)
     async def accept_challenge(self, caller: Caller, request: AtTable) -> None:
         """The last to accept starts the game, though none of its players has the table open."""
-        if (await self._answer(caller, request.table, agreed=True))["slow"]:
-            return
-        me = self._visitors.of(caller)
-        async with self._tables.at_table(me, request.table) as session:
-            reserved = list(session.view.reserved.values()) if session.view else []
-        for account in filter(self._people.is_site_address, reserved):
-            with suppress(Problem):
-                await self._tables.own_session(Caller(account), request.table)
+        table = await self._answer(caller, request.table, "frivolity.answer_seat", True)
+        found = None if table["slow"] else await self._find(caller, request.table)
+        for account in found[1].players if found and not found[1].awaited else ():
+            goes_by_page = account == caller.account and caller.connection
+            if self._people.is_site_address(account) and not goes_by_page:
+                with suppress(Problem):
+                    await self._tables.own_session(Caller(account), request.table)
 
     @operation(Who.VISITOR, Rate.LOOKUP)
     async def decline_challenge(self, caller: Caller, request: AtTable) -> None:
-        table = await self._answer(caller, request.table, agreed=False)
-        for account in {*map(jids.bare, table["people"])} - {caller.account}:
-            for each in self._visitors.here(account):
-                each.tell(Declined(self._people.marked_name(caller.account)))
+        await self._answer(caller, request.table, "frivolity.answer_seat", False)
 
     @operation(Who.VISITOR, Rate.LOOKUP)
-    async def withdraw_challenge(self, caller: Caller, request: AtTable) -> None:
-        await self._answer(caller, request.table, agreed=False)
+    async def withdraw_challenge(self, caller: Caller, request: Withdraw) -> None:
+        if request.who:
+            await self._answer(caller, request.table, "frivolity.withdraw_invitation", request.who)
+        else:
+            await self._answer(caller, request.table, "frivolity.answer_seat", False)
+
+    @operation(Who.VISITOR, Rate.LOOKUP)
+    async def dismiss_challenge(self, caller: Caller, request: DismissChallenge) -> None:
+        """Take one that is over off the caller's list."""
+        people, jid = self._people, self._parlors.settings(request.parlor).jid
+        await self._visitors.of(caller).ask(jid, "frivolity.dismiss_challenge", request.table)
+        people.topics.changed("games", among=people.connections.get(caller.account, ()))
 
     @operation(Who.VISITOR, Rate.REQUEST)
     def invitable(self, caller: Caller, request: Request) -> Page[Named]:
@@ -139,6 +177,9 @@ class Challenges(Feature):
             raise Problem("invited_is_here", {"name": name})
         # A guest or member would be writing to strangers in the name of the operator's domain.
         has_account = isinstance(self._visitors.of(caller), AccountVisitor)
+        if not here and self._people.person(account).kind == Kind.MEMBER:
+            await table.ask("frivolity.keep_invitation", account)
+            return Invited(name, has_arrived=True)
         if not (here or (has_account and not self._people.is_site_address(account))):
             raise Problem("invited_is_away", {"name": name})
         addresses = [each.jid for each in here] or [who if "/" in who else account]
@@ -155,13 +196,49 @@ class Challenges(Feature):
             spec.quotas[hidden] = share * self._tables_per_address
         return await self._parlors.new_table(parlor, spec)
 
-    async def _answer(self, caller: Caller, table_id: str, agreed: bool) -> TableDetails:
+    def shown(self, parlor: str, it: Challenge) -> ShownChallenge:
+        named, offer = self._people.named, self._parlors.directory.offers.get(parlor)
+        declared = offer["ruleset"]["options"] if offer else []
+        labels = {each["key"]: each.get("label") for each in declared}
+        return ShownChallenge(
+            it.table,
+            parlor,
+            offer["ruleset"]["name"] if offer else "",
+            it.kind,
+            it.state,
+            named(it.maker) if it.maker else None,
+            [*map(named, it.players)],
+            [*map(named, it.awaited)],
+            it.terms,
+            {labels.get(key) or key: value for key, value in it.options.items()},
+        )
+
+    def is_wanted(self, challenge: Challenge, account: str) -> bool:
+        """Nothing is heard of the challenge of someone who is blocked, not even its end."""
+        standing = self._people.standings.by_account.get(account)
+        return not (standing and challenge.maker in standing.blocks)
+
+    def _tell(self, parlor: str, challenge: Challenge) -> None:
+        people, event = self._people, ChallengeChanged(self.shown(parlor, challenge))
+        for account in challenge.players:
+            people.topics.changed("games", among=people.connections.get(account, ()))
+            for each in self._visitors.here(account) if self.is_wanted(challenge, account) else ():
+                each.tell(event)
+
+    async def _find(self, caller: Caller, table_id: str) -> tuple[str, Challenge] | None:
+        question = "frivolity.get_challenge_of", caller.account, table_id
+        answers, _ = await self._parlors.ask_each(self._parlors.client, list[Challenge], *question)
+        return next(((parlor, each[0]) for parlor, each in answers.items() if each), None)
+
+    async def _answer(
+        self, caller: Caller, table_id: str, method: str, answer: Value
+    ) -> TableDetails:
         me = self._visitors.of(caller)
         with me.kept():
             if not (table := await self._parlors.table(me, table_id)):
                 raise Problem("table_closed")
             parlor = self._parlors.jid_of(jids.bare(table["referee"]))
-            await me.ask(parlor, "frivolity.answer_seat", table_id, agreed)
+            await me.ask(parlor, method, table_id, answer)
         return table
 
     async def _addressee(self, caller: Caller, who: str) -> str:
@@ -170,6 +247,6 @@ class Challenges(Feature):
             raise Problem("no_such_addressee", {"name": who[:40]})
         if (account := person.account) == caller.account:
             raise Problem("addressee_is_you")
-        if caller.account in await people.blocked_by(account) or people.is_banned(account):
+        if people.standings.obstacle([caller.account, account]):
             raise Problem("cannot_be_asked", {"name": people.name(account)})
         return account

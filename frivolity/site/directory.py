@@ -8,7 +8,7 @@ from twisted.logger import Logger
 
 from frivolity.config.basics import Account
 from frivolity.config.parlor import ParlorSettings, Recommendation
-from frivolity.protocol.listings import HEARTBEAT_SECONDS, News, Offer, TableChange
+from frivolity.protocol.listings import HEARTBEAT_SECONDS, Challenge, News, Offer, TableChange
 from frivolity.runtime.scheduling import Alarm
 from frivolity.runtime.services import Service
 
@@ -30,6 +30,8 @@ class Directory(Service):
         self.on_offer: list[Callable[[], object]] = []
         self.on_table_change: list[Callable[[str, TableChange], object]] = []
         """Told of each seat, challenge, start, turn and ending, with its parlor."""
+        self.on_challenge: list[Callable[[str, Challenge], object]] = []
+        """Told when a challenge or an invitation has come to another state, with its parlor."""
         self.on_gap: list[Callable[[str], object]] = []
         """Told when a parlor falls silent or is heard afresh: changes may have been missed."""
         self._own = own
@@ -69,6 +71,9 @@ class Directory(Service):
         for change in news.tables:
             for on_change in self.on_table_change:
                 on_change(parlor, change)
+        for challenge in news.challenges:
+            for on_challenge in self.on_challenge:
+                on_challenge(parlor, challenge)
         return parlor in self._in_step
 
     def _expect(self, parlor: str, seconds: int = SILENCE_SECONDS) -> None:

@@ -35,6 +35,7 @@ class OpenTable(Message):
     others: int
     bots: int
     free: int
+    terms: dict[str, int | bool]
 
 
 class OfferedGame(Message):
@@ -127,4 +128,13 @@ class Lobby(Loop):
     def _table(self, it: TableSummary, names: int) -> OpenTable:
         people = [self._people.marked_name(jid) for jid in it["people"][:names]]
         others = len(it["people"]) - len(people)
-        return OpenTable(it["id"], it["name"], it["state"], people, others, it["bots"], it["free"])
+        return OpenTable(
+            it["id"],
+            it["name"],
+            it["state"],
+            people,
+            others,
+            it["bots"],
+            it["free"],
+            it.get("pace", {}),
+        )

@@ -15,6 +15,7 @@ from frivolity.protocol.problems import Problem
 from frivolity.protocol.records import Record
 from frivolity.protocol.states import State
 from frivolity.protocol.values import Value
+from frivolity.site.challenges import Challenges, ShownChallenge
 from frivolity.site.history import History, PastGame
 from frivolity.site.operations import Caller, Rate, Who, operation
 from frivolity.site.people import Named
@@ -48,12 +49,15 @@ class OwnGame(HeldSeat, kw_only=True):
 class OwnGames(Page[OwnGame], kw_only=True):
     results: list[PastGame]
     """Of games that ended without the caller."""
+    challenges: list[ShownChallenge]
+    """Those that are open, and those whose end the caller has not dismissed."""
 
 
 @dataclass(eq=False)
 class MyGames(Feature):
     _tables: Tables
     _history: History
+    _challenges: Challenges
 
     def __post_init__(self) -> None:
         self._parlors.directory.on_table_change.append(self._table_changed)
@@ -96,7 +100,20 @@ class MyGames(Feature):
         results = [self._past_game(caller, each.record) for each in unseen if not request.after]
         results.sort(key=lambda each: each.end_time, reverse=True)
         following = end if len(found) > end else None
-        return OwnGames(games, following, total, is_complete, results=results[:RESULTS_SHOWN])
+        challenges = [
+            self._challenges.shown(parlor, each)
+            for parlor, answer in answers.items()
+            for each in answer.challenges
+            if not request.after and self._challenges.is_wanted(each, caller.account)
+        ]
+        return OwnGames(
+            games,
+            following,
+            total,
+            is_complete,
+            results=results[:RESULTS_SHOWN],
+            challenges=challenges,
+        )
 
     @operation(Who.VISITOR, Rate.LOOKUP)
     async def games_at_stake(self, caller: Caller, request: Request) -> int | None:

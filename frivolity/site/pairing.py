@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from frivolity.client.questions import ask_bookkeeper
 from frivolity.protocol.errors import Fault, Refusal
+from frivolity.protocol.listings import TableChange
 from frivolity.protocol.messages import Event, Page, Request
 from frivolity.protocol.problems import Problem
 from frivolity.protocol.records import LadderRating
@@ -19,6 +20,7 @@ from frivolity.runtime.services import Service
 from frivolity.site.challenges import MOST_LISTED, AtParlor, Challenges
 from frivolity.site.connections import Connection
 from frivolity.site.operations import Caller, Rate, Who, operation, problem_of
+from frivolity.site.parlors import MAY_BE_MADE
 from frivolity.site.visitors import Feature
 from frivolity.table.table import Terms
 
@@ -62,6 +64,9 @@ class Pairing(Feature, Service):
     """By account, longest waiting first."""
     _latest: dict[Connection, Seek] = field(default_factory=dict)
     """A seek that is withdrawn or replaced while its rating is looked up must not then wait."""
+
+    def __post_init__(self) -> None:
+        self._parlors.directory.on_table_change.append(self._table_changed)
 
     def stopService(self) -> None:
         super().stopService()
@@ -112,6 +117,20 @@ class Pairing(Feature, Service):
         if waiting and waiting.caller.connection is connection:
             del self._waiting[connection.account]
 
+    def _table_changed(self, parlor: str, change: TableChange) -> None:
+        players = (each.account for each in change.seats if change.started and each.seat)
+        if seeks := [self._waiting[each] for each in players if each in self._waiting]:
+            scheduling.start(
+                "end of seeks", self._end_if_live(seeks, parlor, change.table), Problem
+            )
+
+    async def _end_if_live(self, seeks: list[_Waiting], parlor: str, table_id: str) -> None:
+        table = await self._parlors.table(self._parlors.client, table_id, parlor)
+        for each in seeks if table and not table["slow"] else ():
+            if self._waiting.get(each.caller.account) is each:
+                self.withdraw(each.caller.listener)
+                each.caller.listener.send(Paired(problem=Problem("playing_elsewhere")))
+
     def _pools(self) -> dict[tuple[str, Terms], list[_Waiting]]:
         pools = defaultdict(list)
         for each in self._waiting.values():
@@ -131,15 +150,21 @@ class Pairing(Feature, Service):
             self._next_round.set(ROUND_SECONDS, self._pair)
 
     async def _seat(self, seeks: list[_Waiting]) -> None:
+        """The table counts against the first of them whose limits have room for it."""
         first, seats = seeks[0], [NamedSeat(each.caller.account, agreed=True) for each in seeks]
         terms = first.terms.dump() | ({"rated": True} if all(x.may_be_rated for x in seeks) else {})
-        spec = TableSpec.fresh("pairing", seats=seats, terms=terms, options={}, start_within=WAIT)
-        try:
-            news = Paired(await self._challenges.open_table(first.caller, first.parlor, spec))
-        except Problem as problem:
-            news = Paired(problem=problem)
-        except (Refusal, Fault) as error:
-            news = Paired(problem=problem_of(error))
+        spec = TableSpec.fresh(
+            "pairing", seats=seats, is_by_lot=True, terms=terms, options={}, start_within=WAIT
+        )
+        for payer in seeks:
+            try:
+                news = Paired(await self._challenges.open_table(payer.caller, first.parlor, spec))
+            except Problem as problem:
+                news = Paired(problem=problem)
+            except (Refusal, Fault) as error:
+                news = Paired(problem=problem_of(error))
+            if not news.problem or news.problem.code in MAY_BE_MADE:
+                break
         for each in seeks:
             each.caller.listener.send(news)
 

@@ -15,6 +15,7 @@ from frivolity.config.host import Config
 from frivolity.config.parlor import FactorySettings, ParlorSettings
 from frivolity.protocol import jids
 from frivolity.protocol.messages import Message
+from frivolity.protocol.standings import Standings
 from frivolity.runtime import scheduling
 from frivolity.runtime.limits import Bans
 from frivolity.runtime.scheduling import date
@@ -72,6 +73,7 @@ class People(MultiService):
         self.connections: dict[str, set[Connection]] = {}
         """By account, which is empty for those who are nobody."""
         self.bans = Bans(clock)
+        self.standings = Standings(lambda: self.now)
         self.store = store
         self._clock = clock
         self.topics = Topics(clock)
@@ -173,12 +175,19 @@ class People(MultiService):
 
     async def refresh(self) -> None:
         seen = self._seen
-        changed, reached = await self.read(lambda store: store.people.changed_after(seen))
+        changed, reached, standings = await self.read(
+            lambda it: (
+                *(found := it.people.changed_after(seen)),
+                it.people.standings(seen, found[1]),
+            )
+        )
         if reached == self._seen:
             return
         self._seen, before = reached, [self.person(each.account) for each in changed]
         self._people.update((person.account, person) for person in changed)
         self.bans.until.update((person.account, person.banned_until) for person in changed)
+        for standing in standings:
+            self.standings.put(standing)
         self.topics.changed("people")
         self.topics.changed("moderation")
         for old, person in zip(before, changed, strict=True):

@@ -85,7 +85,10 @@ class Site(MultiService):
         challenges = Challenges(*common, tables, lobby, settings.tables_per_address)
         self._pairing = Pairing(*common, challenges, Alarm(clock))
         self._moderation = Moderation(people, settings.site_url, settings.guests, self._tables_of)
-        profile, my_games = OwnProfile(*common, channels), MyGames(*common, tables, history)
+        profile, my_games = (
+            OwnProfile(*common, channels),
+            MyGames(*common, tables, history, challenges),
+        )
         hooks = self.connect, self.disconnect
         self.programs = Programs(*common, tables, clock, settings.sessions, *hooks)
         self._play = ProgramPlay(*common, self.programs, tables, challenges, my_games, profile)

@@ -22,7 +22,9 @@ from frivolity.store.tables import Store
 from frivolity.store.transactions import Transactions
 from frivolity.xmpp.links import Network
 
-CHANGES_AT_ONCE = 200
+CHANGES_AT_ONCE = 100
+BLOCKS_AT_ONCE = 200
+"""So many of both fit in a stanza."""
 REST_SECONDS = 0.1
 
 log = Logger()
@@ -72,11 +74,7 @@ class SiteClient(Player):
     async def get_standings(self, caller: str, after: int) -> Value:
         if jids.bare(caller) not in self._services:
             raise Fault.of("parlor_not_listed", parlor=jids.bare(caller))
-        changed, reached = await self._people.read(
-            lambda store: store.people.changed_after(after, CHANGES_AT_ONCE)
-        )
-        people = [[it.account, it.kind == Kind.GUEST, float(it.banned_until)] for it in changed]
-        return {"people": people, "reached": reached}
+        return await self._people.read(lambda store: _changes(store, after, CHANGES_AT_ONCE))
 
     async def _tell(self, service: str) -> float | None:
         """Until the service has heard."""
@@ -85,6 +83,15 @@ class SiteClient(Player):
         except (Refusal, Fault):
             return HEARTBEAT_SECONDS
         return None
+
+
+def _changes(store: Store, after: int, most: int) -> Value:
+    changed, reached = store.people.changed_after(after, most)
+    standings = store.people.standings(after, reached)
+    if most > 1 and sum(len(each.blocks) for each in standings) > BLOCKS_AT_ONCE:
+        return _changes(store, after, most // 2)
+    people = [[it.account, it.kind == Kind.GUEST, float(it.banned_until)] for it in changed]
+    return {"people": people, "reached": reached, "standings": msgspec.to_builtins(standings)}
 
 
 class Corrections(Delivery):

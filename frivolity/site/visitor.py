@@ -43,8 +43,6 @@ class Invitation(Event, tag="invitation", rename={"inviter": "from"}):
     table: str
     game: str
     message: str = ""
-    terms: dict[str, Value] | None = None
-    """If it is a challenge."""
 
 
 class Visitor(Player):
@@ -90,10 +88,10 @@ class Visitor(Player):
         """Whether that player's chat and invitations reach this visitor."""
         return jids.bare(jid) not in self.blocks and not self._needs.people.is_muted(jid)
 
-    def tell_invitation(self, inviter: str, table_id: str, game: str, **more: Value) -> None:
+    def tell_invitation(self, inviter: str, table_id: str, game: str, message: str) -> None:
         if self.hears(inviter):
             name = self._needs.people.marked_name(inviter)
-            self.tell(Invitation(name, table_id, game, **more))
+            self.tell(Invitation(name, table_id, game, message))
 
     def sessions(self) -> dict[str, TableSession]:
         return {each.id: each for each in self.visits.values() if isinstance(each, TableSession)}
@@ -137,7 +135,7 @@ class Visitor(Player):
             table = await self._needs.parlors.table(self, table_id, jids.bare(sender))
             if table and table["referee"] == sender and "player" in fields:
                 message = fields.get("message", "")[:1000]
-                self.tell_invitation(fields["player"], table_id, table["name"], message=message)
+                self.tell_invitation(fields["player"], table_id, table["name"], message)
 
     def stopService(self) -> Deferred[Any]:
         for tab in list(self.tabs):

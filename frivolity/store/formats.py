@@ -23,6 +23,18 @@ def _join_outboxes(database: Connection) -> None:
     database.execute("DROP TABLE bookkeeper_outbox")
 
 
+def _store_blockers(database: Connection) -> None:
+    """Blocks travel with their maker's row, which a guest did not have."""
+    query = "SELECT DISTINCT blocker FROM blocks WHERE blocker NOT IN (SELECT account FROM people)"
+    for (blocker,) in database.execute(query).fetchall():
+        database.execute(
+            "INSERT INTO people (account, kind, name, joined, is_moderator, muted_until,"
+            " banned_until, change) SELECT ?, 'guest', '', 0, 0, 0, 0,"
+            " coalesce(max(change), 0) + 1 FROM people",
+            (blocker,),
+        )
+
+
 MIGRATIONS: list[Migration] = [
     *released_formats.TABLES,
     (
@@ -94,6 +106,30 @@ MIGRATIONS: list[Migration] = [
     ) WITHOUT ROWID;
     CREATE INDEX table_quotas_by_name ON table_quotas (name)
     """,
+        """
+    CREATE TABLE challenges (   -- a row for each person concerned; they outlast their tables
+        table_id TEXT NOT NULL,
+        invitee TEXT NOT NULL,  -- empty for the table's own challenge
+        account TEXT NOT NULL,
+        parlor TEXT NOT NULL,
+        state TEXT NOT NULL,
+        changed REAL NOT NULL,  -- Unix time
+        is_seen INTEGER NOT NULL,
+        details TEXT NOT NULL,  -- JSON
+        PRIMARY KEY (table_id, invitee, account)
+    ) WITHOUT ROWID;
+    CREATE INDEX challenges_by_account ON challenges (account, parlor) WHERE is_seen = 0;
+    CREATE INDEX challenges_by_change ON challenges (changed);
+    CREATE TABLE recent_seats (
+        account TEXT NOT NULL,
+        parlor TEXT NOT NULL,
+        changed REAL NOT NULL,  -- Unix time
+        seats TEXT NOT NULL,    -- JSON, oldest first
+        PRIMARY KEY (account, parlor)
+    ) WITHOUT ROWID;
+    CREATE INDEX recent_seats_by_change ON recent_seats (changed)
+    """,
+        _store_blockers,
         """
     ALTER TABLE people ADD COLUMN is_organiser INTEGER NOT NULL DEFAULT 0;
     CREATE TABLE tournaments (

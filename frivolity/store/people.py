@@ -2,11 +2,13 @@
 
 import hashlib
 import secrets
+from collections import defaultdict
 from collections.abc import Callable
 from enum import StrEnum
 from typing import NamedTuple
 
 from frivolity.protocol.messages import SESSION_SECONDS
+from frivolity.protocol.standings import Standing
 from frivolity.store.database import mark_erased
 from frivolity.store.sql import Connection, upsert
 
@@ -25,7 +27,7 @@ class Kind(StrEnum):
     ACCOUNT = "account"
     """An XMPP account."""
     GUEST = "guest"
-    """Stored only once a moderator has dealt with them."""
+    """Stored only once a moderator has dealt with them, or they have blocked someone."""
     DELETED = "deleted"
 
 
@@ -154,9 +156,30 @@ class People:
 
     def block(self, blocker: str, blocked: str) -> None:
         self._run("INSERT INTO blocks VALUES (?, ?) ON CONFLICT DO NOTHING", (blocker, blocked))
+        self.keep(self.get(blocker) or Person(blocker, Kind.GUEST))
 
     def unblock(self, blocker: str, blocked: str) -> None:
         self._run("DELETE FROM blocks WHERE blocker = ? AND blocked = ?", (blocker, blocked))
+        self._mark_changed(blocker)
+
+    def standings(self, change: int, reached: int) -> list[Standing]:
+        """Of those whom `changed_after` gives."""
+        clause, blocks = "change > ? AND change <= ?", defaultdict(list)
+        query = (
+            f"SELECT blocker, blocked FROM people JOIN blocks ON blocker = account WHERE {clause}"
+        )
+        for blocker, blocked in self._run(f"{query} ORDER BY blocked", (change, reached)):
+            blocks[blocker].append(blocked)
+        return [
+            Standing(
+                it.account,
+                float(it.banned_until),
+                float(it.muted_until),
+                it.kind == Kind.DELETED,
+                blocks[it.account],
+            )
+            for it in self._where(clause, change, reached)
+        ]
 
     def mark_changed(self, account: str) -> None:
         self._signal(PEOPLE)

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from frivolity.store.bookings import Bookings, is_played_out
+from frivolity.store.challenges import Challenges
 from frivolity.store.database import (
     Database,
     Durability,
@@ -87,6 +88,7 @@ class Store:
         self._run = database.execute
         self.seats = Seats(database)
         self.bookings = Bookings(database)
+        self.challenges = Challenges(database)
         self.signals: set[str] = set()
         """What a write adds here is told after its commit: see `Transactions.listen`."""
         self.notices = NoticeRows(database, self.signals.add)
@@ -249,7 +251,10 @@ class Store:
             query = "DELETE FROM games WHERE id = ? RETURNING table_id"
             for (table_id,) in self._run(query, game).fetchall():
                 self._forget_chat(table_id)
-        return max(len(old), self.bookings.forget(ended_before, most, parlors))
+        return max(
+            len(old),
+            *(it.forget(ended_before, most, parlors) for it in (self.bookings, self.challenges)),
+        )
 
     def post(self, game_id: str) -> None:
         """Put its record in the outbox. That wakes nobody: its table sends it, after its news."""

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from frivolity.protocol.errors import over_limit
+from frivolity.protocol.listings import ChallengeState
 
 MAX_ACCOUNTS = 200
 
@@ -18,6 +19,8 @@ class Access:
     removed: list[str] = field(default_factory=list)
     has_private_chat: bool = False
     """Whether anyone has spoken while it was private. A server may keep that in the room."""
+    invited: dict[str, tuple[str, ChallengeState]] = field(default_factory=dict)
+    """Who asked each, and what has come of it."""
 
     @property
     def awaits_private_chat(self) -> bool:
@@ -42,6 +45,22 @@ class Access:
             _add(self.admitted, account, "admitted_per_table")
         if inviter == self.creator and account in self.removed:
             self.removed.remove(account)
+
+    def keep_invitation(self, inviter: str, account: str) -> None:
+        """The oldest that is over makes room."""
+        over = [each for each, (_, state) in self.invited.items() if state != "open"]
+        if over and len(self.invited) >= MAX_ACCOUNTS:
+            del self.invited[over[0]]
+        self.invited[account] = inviter, "open"
+
+    def inviter_of(self, account: str) -> str:
+        """If it has an open invitation."""
+        inviter, state = self.invited.get(account, ("", ""))
+        return inviter if state == "open" else ""
+
+    def end_invitation(self, account: str, state: ChallengeState) -> None:
+        if inviter := self.inviter_of(account):
+            self.invited[account] = inviter, state
 
     def remove(self, account: str) -> None:
         _add(self.removed, account, "removed_per_table")

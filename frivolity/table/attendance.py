@@ -18,6 +18,7 @@ def arrive(table: Table, jid: str, is_bot: bool) -> None:
         table.effects.append(Expel(jid, OBJECTIONS[objection]))
         return
     table.changed = True
+    table.access.end_invitation(jids.bare(jid), "accepted")
     if player:
         player.present = True
         _reseat(table, player)

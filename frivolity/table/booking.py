@@ -1,18 +1,39 @@
 """A game that was arranged for certain people: setting it up, and getting it started."""
 
+from collections.abc import Mapping, Sequence
+from random import SystemRandom
+
 from frivolity.protocol import jids
 from frivolity.protocol.errors import Fault, Refusal
+from frivolity.protocol.listings import Challenge, ChallengeState
 from frivolity.protocol.table_spec import NamedSeat, TableSpec
 from frivolity.table import lifecycle, turns
 from frivolity.table.setup import Setup
 from frivolity.table.table import Booking, Participant, Table, Terms
 
+OFFERS = ("challenge", "pairing", "rematch")
+"""The origins whose bookings are shown to their people as challenges."""
 
-def arrange(table: Table, spec: TableSpec) -> None:
-    """Make a new table what the spec asks for, or raise a `Fault` that says what is wrong."""
+_ENDINGS: dict[str, ChallengeState] = {
+    "": "open",
+    "declined": "declined",
+    "withdrawn": "withdrawn",
+    "discarded": "withdrawn",
+    "not_started": "expired",
+    "deserted": "expired",
+}
+
+RecentSeats = Mapping[str, Sequence[str]]
+
+
+def arrange(table: Table, spec: TableSpec, recent: RecentSeats | None = None) -> None:
+    """Make a new table what the spec asks for, or raise a `Fault` that says what is wrong.
+
+    `recent` has the seats of each account's last games, which a lot evens out.
+    """
     table.settings.show_table &= spec.visibility == "listed"
     if spec.seats:
-        _book(table, spec)
+        _book(table, spec, recent or {})
     elif spec != TableSpec(
         key=spec.key, creator=spec.creator, quotas=spec.quotas, visibility=spec.visibility
     ):
@@ -22,7 +43,7 @@ def arrange(table: Table, spec: TableSpec) -> None:
         table.access.admitted = sorted({table.access.creator, *table.reserved.values()})
 
 
-def book_rematch(table: Table) -> None:
+def book_rematch(table: Table, maker: str, seat_count: int) -> None:
     """For a slow game that some have left. Those who are here keep the seats that they have."""
     here = {p.seat: jids.bare(p.jid) for p in table.players.people_with_seats() if p.seat}
     table.reserved = here | table.reserved
@@ -30,12 +51,34 @@ def book_rematch(table: Table) -> None:
         dict(table.reserved),
         agreed=set(),
         origin={"kind": "rematch", "id": lifecycle.latest_game_id(table)},
-        has_open_seats=True,
+        has_open_seats=len(table.reserved) < seat_count,
         locks_terms=True,
-        locks_options=False,
+        locks_options=True,
         starts_at_once=False,
         start_within=table.policy.suspended_timeout,
+        maker=maker,
     )
+
+
+def challenges(table_id: str, table: Table) -> list[Challenge]:
+    """The table's own, if it is booked, and its invitations."""
+    booking, found = table.booking, []
+    usual, ending = table.ruleset.with_defaults({}), _ENDINGS.get(table.closed, "void")
+    game = table.terms.dump(), {key: it for key, it in table.options.items() if it != usual[key]}
+    if booking and (kind := booking.origin.get("kind", "")) in OFFERS:
+        seats = booking.missing if table.closed else booking.seats.keys() - booking.agreed
+        awaited = sorted(booking.seats[seat] for seat in seats)
+        if ending == "withdrawn":
+            awaited = [booking.maker]
+        people = booking.maker, [*booking.seats.values()], awaited
+        found.append(
+            Challenge(table_id, kind, "accepted" if table.playing else ending, *people, *game)
+        )
+    for account, (inviter, state) in table.access.invited.items():
+        state = ending if state == "open" else state
+        people = inviter, [inviter, account], [inviter if state == "withdrawn" else account]
+        found.append(Challenge(table_id, "invitation", state, *people, *game))
+    return found
 
 
 def review(table: Table) -> None:
@@ -99,7 +142,7 @@ def decline(table: Table, seat: str, by: str) -> None:
     assert table.booking
     table.note("seat_declined", seat=seat, jid=table.booking.seats[seat], by=by)
     table.booking.missing = [seat]
-    lifecycle.close(table, "declined")
+    lifecycle.close(table, "withdrawn" if jids.bare(by) == table.booking.maker else "declined")
 
 
 def expire(table: Table) -> None:
@@ -112,11 +155,18 @@ def expire(table: Table) -> None:
     lifecycle.close(table, "not_started")
 
 
-def _book(table: Table, spec: TableSpec) -> None:
+def _book(table: Table, spec: TableSpec, recent: RecentSeats) -> None:
     if not spec.key:
         raise Fault.of("spec_needs_key")
     _configure(table, spec)
     seats = _assign(table, spec.seats)
+    is_exempt = bool(spec.origin and spec.origin.exempt)
+    if obstacle := table.policy.standings.obstacle(seats.values(), heeds_blocks=not is_exempt):
+        raise Fault.of(obstacle)
+    agreed = {jids.normalize(each.account) for each in spec.seats if each.agreed}
+    if spec.is_by_lot:
+        asked_for = {each.seat for each in spec.seats}
+        seats |= _draw({seat: it for seat, it in seats.items() if seat not in asked_for}, recent)
     is_settled = not spec.has_open_seats and all(each.agreed for each in spec.seats)
     if spec.starts_at_once and not (table.terms and is_settled):
         raise Fault.of("spec_cannot_start_at_once")
@@ -127,14 +177,27 @@ def _book(table: Table, spec: TableSpec) -> None:
     table.reserved = dict(seats)
     table.booking = Booking(
         seats,
-        agreed={seat for seat, each in zip(seats, spec.seats, strict=True) if each.agreed},
+        agreed={seat for seat, account in seats.items() if account in agreed},
         origin={"kind": spec.origin.kind, "id": spec.origin.id} if spec.origin else {},
         has_open_seats=spec.has_open_seats,
         locks_terms=spec.terms is not None,
         locks_options=spec.options is not None,
         starts_at_once=spec.starts_at_once,
         start_within=spec.start_within or usual,
+        maker=table.access.creator if spec.origin and spec.origin.kind == "challenge" else "",
+        is_exempt=is_exempt,
     )
+
+
+def _draw(seats: dict[str, str], recent: RecentSeats) -> dict[str, str]:
+    """Each seat goes to whoever has had least of their share of it. The lot settles ties."""
+    left, drawn = SystemRandom().sample([*seats.values()], len(seats)), {}
+    for seat in seats:
+        had = {account: recent.get(account, ()) for account in left}
+        excess = {account: it.count(seat) * len(seats) - len(it) for account, it in had.items()}
+        drawn[seat] = min(excess, key=excess.__getitem__)
+        left.remove(drawn[seat])
+    return drawn
 
 
 def _configure(table: Table, spec: TableSpec) -> None:

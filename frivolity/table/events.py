@@ -79,6 +79,11 @@ class WentOnHoliday:
 
 
 @dataclass(frozen=True, slots=True)
+class StandingsChanged:
+    """One of the table's people has a new block or sanction, or has deleted their membership."""
+
+
+@dataclass(frozen=True, slots=True)
 class Ticked:
     """Nothing has happened but the passing of time."""
 
@@ -99,6 +104,7 @@ Event = (
     | Allowed
     | Refused
     | WentOnHoliday
+    | StandingsChanged
     | Ticked
     | Closed
 )

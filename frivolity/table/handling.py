@@ -36,6 +36,7 @@ from frivolity.table import (
     forfeits,
     lifecycle,
     readiness,
+    standings,
     subscriptions,
     turns,
 )
@@ -101,11 +102,16 @@ def _apply(table: Table, event: events.Event) -> None:
             attendance.mark_speaker(table, jid)
         case events.Rejoined(occupants, _, woke):
             attendance.reconcile(table, occupants, woke)
+            standings.review(table)
+        case events.StandingsChanged():
+            standings.review(table)
         case events.CaughtUp(jid):
             if player := table.players.get(jid):
                 burst.push(table, player)
         case events.Allowed(seed, confirmed):
-            if table.state is State.AUTHORIZING:
+            if table.state is State.AUTHORIZING and not table.playing and standings.obstacle(table):
+                lifecycle.refuse(table, None)
+            elif table.state is State.AUTHORIZING:
                 lifecycle.allow(table, seed, confirmed)
         case events.Refused(refusal):
             if table.state is State.AUTHORIZING:
@@ -142,7 +148,7 @@ def _answer(table: Table, call: events.Called) -> None:
 
 def answer(table: Table, caller: str, method: str, args: Sequence[Value]) -> Value:
     """Make the protocol's checks, in its order, and then the call."""
-    if method == "frivolity.answer_seat":
+    if method in ("frivolity.answer_seat", "frivolity.withdraw_invitation"):
         player = table.players.get(caller) or Participant(caller, present=False)
     else:
         player = table.players.require(caller)
@@ -252,6 +258,8 @@ def _query(name: str, table: Table, caller: Participant, *args: Value) -> None:
 
 
 def settle(table: Table) -> None:
+    if table.state is State.SETUP and not table.closed:
+        standings.review_setup(table)
     if table.closed:
         return
     if table.state is State.SUSPENDED:

@@ -157,6 +157,7 @@ def end(table: Table, reason: str, *, result: Result | None = None, by: str = ""
     if record.get("aborted") and reason in ("finished", "forfeit"):
         reason = "aborted"
     table.note("ended", reason=reason, by=by, game_id=playing.id, winners=record["winners"])
+    table.was_aborted, table.rematch_of = bool(record.get("aborted")), ""
     table.last_seats = dict.fromkeys(playing.history, "")
     for player in table.players.people_with_seats():
         if table.terms.is_slow and player.seat:
@@ -216,6 +217,8 @@ def _resume(table: Table) -> None:
 def _begin_game(table: Table, seats: Sequence[str]) -> CurrentGame:
     table.games_started += 1
     table.invitations = 0
+    for account in table.access.invited:
+        table.access.end_invitation(account, "expired")
     table.reserved, table.last_seats = {}, {}
     clocks = Clocks.for_new_game(table.terms, seats, table.seats_of_own_bots())
     history: dict[str, list[str]] = {seat: [] for seat in seats}
@@ -257,6 +260,8 @@ def _record(table: Table, reason: str, result: Result | None) -> dict[str, Value
         record["forfeits"] = playing.listed_forfeits()
     if table.booking and table.booking.origin:
         record["origin"] = table.booking.origin
+    elif table.rematch_of:
+        record["origin"] = {"kind": "rematch", "id": table.rematch_of}
     if playing.hidden or not table.settings.show_table:
         record["hidden"] = True
     return record

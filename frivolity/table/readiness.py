@@ -3,7 +3,7 @@
 from frivolity.protocol import jids
 from frivolity.protocol.errors import Fault, Refusal
 from frivolity.protocol.states import AT_REST
-from frivolity.table import consent, lifecycle
+from frivolity.table import consent, lifecycle, standings
 from frivolity.table.effects import Report, Send
 from frivolity.table.match import RulesetError
 from frivolity.table.table import Participant, Table
@@ -70,6 +70,7 @@ def _check_suspended(table: Table) -> None:
 
 
 def _check_setup(table: Table) -> None:
+    standings.require_none(table)
     _check_rated(table)
     table.setup().check()
     if not table.players.taken().issuperset([*table.outline.required, *table.reserved]):

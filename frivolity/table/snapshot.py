@@ -52,6 +52,9 @@ def take(table: Table) -> dict[str, Value]:
         "admitted": table.access.admitted,
         "removed": table.access.removed,
         "private_chat": table.access.has_private_chat,
+        "invited": {account: list(each) for account, each in table.access.invited.items()},
+        "was_aborted": table.was_aborted,
+        "rematch_of": table.rematch_of,
         "kept_open": table.kept_open,
         "holidays": table.holidays,
         "reserved": table.reserved,
@@ -101,7 +104,10 @@ def restore(
         admitted=snapshot.get("admitted", []),
         removed=snapshot.get("removed", []),
         has_private_chat=bool(snapshot.get("private_chat", snapshot.get("private"))),
+        invited={account: (by, it) for account, (by, it) in snapshot.get("invited", {}).items()},
     )
+    table.was_aborted = snapshot.get("was_aborted", False)
+    table.rematch_of = snapshot.get("rematch_of", "")
     table.kept_open = snapshot.get("kept_open", False)
     table.holidays = snapshot.get("holidays", {})
     table.reserved = snapshot.get("reserved", {})
@@ -168,6 +174,8 @@ def _dump_booking(booking: Booking) -> dict[str, Value]:
         "starts_at_once": booking.starts_at_once,
         "start_within": booking.start_within,
         "missing": booking.missing,
+        "maker": booking.maker,
+        "is_exempt": booking.is_exempt,
     }
 
 
@@ -181,6 +189,8 @@ def _load_booking(stored: dict[str, Value]) -> Booking:
         locks_options=stored["locks_options"],
         starts_at_once=stored["starts_at_once"],
         start_within=stored["start_within"],
+        maker=stored["maker"],
+        is_exempt=stored["is_exempt"],
         missing=stored["missing"],
     )
 

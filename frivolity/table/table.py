@@ -10,6 +10,7 @@ from frivolity.game.ruleset import Ruleset
 from frivolity.protocol import jids
 from frivolity.protocol.calls import Parameter, Signature
 from frivolity.protocol.errors import Fault, Refusal
+from frivolity.protocol.standings import Standings
 from frivolity.protocol.states import IN_PLAY, NEXT, State
 from frivolity.protocol.values import Value
 from frivolity.protocol.views import GameFacts
@@ -106,6 +107,7 @@ class Policy:
     """Whether a bare JID is a guest's, who can play no rated game."""
     is_own_factory: Callable[[str], bool] = lambda account: False
     """Whether a bare JID is that of a factory that the parlor recommends."""
+    standings: Standings = field(default_factory=Standings, compare=False)
 
 
 @dataclass(slots=True)
@@ -502,6 +504,9 @@ class Booking:
     start_within: float
     missing: list[str] = field(default_factory=list)
     """Once the table has closed with no game, the seats that declined or did not come."""
+    maker: str = ""
+    """The account that offers the game, if one does."""
+    is_exempt: bool = False
 
 
 @dataclass(slots=True)
@@ -553,6 +558,10 @@ class Table:
         self.booking: Booking | None = None
         self.last_seats: dict[str, str] = {}
         """Until a rematch, the last game's seats, each with any account to challenge to it."""
+        self.was_aborted = False
+        """Whether the last game was."""
+        self.rematch_of = ""
+        """From a rematch until its end, the id of the game before."""
         self.news: list[dict[str, Value]] = []
         self.options = ruleset.with_defaults({})
         self.outline = Outline((), ())

@@ -25,6 +25,8 @@ _CLOSINGS = {
     "room_destroyed": "Its room was destroyed.",
     "room_not_entered": "Its room could not be entered.",
     "room_not_set_up": "Its room could not be set up.",
+    "void": "The game can no longer be played.",
+    "withdrawn": "The challenge was withdrawn.",
 }
 
 
@@ -34,7 +36,7 @@ def said(item: dict[str, Value], knows_turns: bool) -> str:
         case {"said": str(words)}:  # As 0.2 stored it.
             return words
         case {"kind": "terms", "terms": dumped}:
-            words = _terms(**dumped)
+            words = terms_in_words(**dumped)
             return f"{words} {_NO_CLOCK}" if dumped and not knows_turns else words
         case {"kind": "forfeit", "seat": seat, "reason": reason}:
             return forfeit([seat], reason)
@@ -52,7 +54,7 @@ def forfeit(seats: list[str], reason: str) -> str:
     return f"{' and '.join(seats)} {_DEEDS[reason]}."
 
 
-def _terms(
+def terms_in_words(
     bank: int = 0,
     increment: int = 0,
     per_move: int = 0,

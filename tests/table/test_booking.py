@@ -157,6 +157,8 @@ def test_a_spec_that_cannot_work_is_refused_with_the_cause(wrong, cause):
 
 def test_a_slow_rematch_is_booked_for_the_player_who_has_left():
     d = Driver().start(terms=SLOW)
+    d.call(ANN, "game.mark", 0)
+    d.call(BOB, "game.mark", 1)
     d.leave(BOB)
     d.call(ANN, "frivolity.resign")
     first = d.record["game_id"]

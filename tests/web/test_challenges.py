@@ -33,6 +33,12 @@ async def eventually(tab, condition, operation, **request):
     raise AssertionError(answer)
 
 
+def news(tab, state):
+    """The latest challenge that the tab was told of, if it is in that state."""
+    challenge = tab.latest("challenge_changed").get("challenge", {})
+    return challenge if challenge.get("state") == state else {}
+
+
 async def start(table, *tabs):
     for tab in tabs:
         await tab.join(table)
@@ -100,11 +106,11 @@ async def test_challenges(website):
     assert await ann.ok("challenge", parlor=site.parlor, who="Away", terms={"per_move": 86400})
 
     table = await ann.ok("challenge", parlor=site.parlor, who="bob", terms=RATED, seat="x")
-    await until(lambda: any(each.get("terms") == RATED for each in bob.messages))
+    await until(lambda: news(bob, "open").get("terms") == RATED)
     await ann.join(table)
     assert ann.latest("table")["reserved"] == {"x": ann.me["account"], "o": bob.me["account"]}
     await bob.ok("decline_challenge", table=table)
-    assert (await until(lambda: ann.latest("declined")))["name"] == "Bob"
+    assert (await until(lambda: news(ann, "declined")))["awaited"][0]["name"] == "Bob"
     await until(lambda: table not in site.host.supervisor.parlors[0].referees)
     await bob.ok("block", account=ann.me["account"], is_blocked=True)
     assert "cannot be asked" in await ann.error(
@@ -152,7 +158,7 @@ async def test_invitations_tell_the_truth(website):
 
     member.sendClose()
     await eventually(host, lambda profile: not profile["is_here"], "player", who="Ann")
-    assert "not on the site" in await host.error("invite", who="Ann")
+    assert (await host.ok("invite", who="Ann"))["has_arrived"]
     assert "No member is called" in await host.error("invite", who="domainless")
     assert not (await host.ok("invite", who="unknown@localhost"))["has_arrived"]
     assert (await host.ask("invite", who="unknown@localhost/desk"))["problem"]["code"].endswith(

@@ -17,7 +17,7 @@ MAY_CALL = {
     " sign_up sign_in sign_out reset_password",
     Who.VISITOR: "tournament tournament_standings tournament_boards tournament_bracket"
     " tournament_log tournament_chat tournament_places export_tournament"
-    " accept_challenge withdraw_challenge"
+    " accept_challenge challenge_at dismiss_challenge withdraw_challenge"
     " block blocked decline_challenge dismiss_result find_players games_at_stake"
     " games_of invitable ladder last_game leave_table my_data my_games new_table player"
     " rating_history ratings recent_games replay seek stop_seeking sought watch_table"

@@ -22,6 +22,8 @@ def remove_player(table: Table, caller: Participant, jid: str) -> None:
     if booking.seat_of(table, account) or any(_is_playing(table, each) for each in devices):
         raise Fault.of("holds_a_seat")
     table.access.remove(account)
+    if account in table.reserved.values():
+        table.unready_aloud()
     table.reserved = {seat: each for seat, each in table.reserved.items() if each != account}
     for player in devices:
         if player.present:

@@ -4,7 +4,7 @@ from frivolity.protocol import jids
 from frivolity.protocol.calls import rpc
 from frivolity.protocol.errors import Fault, Refusal, over_limit
 from frivolity.protocol.states import State
-from frivolity.table import booking, bots
+from frivolity.table import booking, bots, standings
 from frivolity.table.effects import AskFactory, AwaitBot, Invite
 from frivolity.table.table import Participant, Table
 
@@ -48,8 +48,27 @@ def invite_player(table: Table, caller: Participant, jid: str, text: str = "") -
         raise Refusal("volity.jid_present", jid)
     if len(text) > MAX_INVITATION_TEXT:
         raise Fault.of("invitation_length", most=MAX_INVITATION_TEXT)
-    _invite(table, caller, invitee)
+    keep_invitation(table, caller, invitee)
     return Invite(caller.jid, invitee, text)
+
+
+@rpc("frivolity.keep_invitation")
+def keep_invitation(table: Table, caller: Participant, jid: str) -> None:
+    """It waits among their games. One that is unwanted is not kept, and its maker is not told."""
+    account = jids.bare(_address(jid))
+    _invite(table, caller, account)
+    has_place = account in (caller.account, *table.reserved.values())
+    if not has_place and standings.may_ask(table, caller.account, account):
+        table.access.keep_invitation(caller.account, account)
+
+
+@rpc("frivolity.withdraw_invitation")
+def withdraw_invitation(table: Table, caller: Participant, jid: str) -> None:
+    """The caller need not be in the room."""
+    if table.access.inviter_of(account := jids.bare(_address(jid))) != caller.account:
+        raise Fault.of("no_invitation")
+    table.access.end_invitation(account, "withdrawn")
+    table.changed = True
 
 
 @rpc("frivolity.reserve", {State.SETUP})
@@ -63,7 +82,10 @@ def reserve(table: Table, caller: Participant, seat: str, jid: str) -> None:
         return
     if table.booking and (seat in table.booking.seats or not table.booking.has_open_seats):
         raise Fault.of("seat_reserved")
+    was_kept = seat in table.reserved
     if account:
+        if not standings.may_join(table, account):
+            raise Fault.of("not_to_be_asked")
         seated = {jids.bare(each.jid) for each in table.players.people_with_seats()}
         if seat in table.players.taken():
             raise Fault.of("seat_taken")
@@ -74,7 +96,7 @@ def reserve(table: Table, caller: Participant, seat: str, jid: str) -> None:
     else:
         del table.reserved[seat]
     table.note("reserved", seat=seat, jid=account, by=caller.jid)
-    if not table.terms.is_slow:
+    if was_kept or not table.terms.is_slow:
         table.unready_aloud()
 
 
@@ -87,6 +109,7 @@ def decline_seat(table: Table, caller: Participant) -> None:
         account = table.reserved.pop(seat)
         for player in (caller, *table.players.same_person(caller)):
             bots.unseat(table, player)
+        table.unready_aloud()
         table.note("seat_declined", seat=seat, jid=account, by=caller.jid)
 
 
@@ -94,13 +117,17 @@ def decline_seat(table: Table, caller: Participant) -> None:
 def answer_seat(table: Table, caller: Participant, agreed: bool) -> None:
     """The caller need not be in the room. Agreeing again does nothing, even during the game."""
     booked = booking.seat_of(table, caller.jid)
+    is_kept = booked or table.seats_reserved_for(caller)
     if agreed and booked and table.booking:
         table.booking.agreed.add(booked)
         table.changed = True
-    elif not (booked or table.seats_reserved_for(caller)):
+    elif not (is_kept or table.access.inviter_of(caller.account)):
         raise Fault.of("no_seat_kept")
     elif agreed:
         raise Fault.of("accept_by_sitting")
+    elif not is_kept:
+        table.access.end_invitation(caller.account, "declined")
+        table.changed = True
     elif table.state is not State.SETUP:
         raise Refusal("volity.game_in_progress")
     else:

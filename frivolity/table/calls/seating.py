@@ -6,7 +6,7 @@ from frivolity.protocol import jids
 from frivolity.protocol.calls import rpc
 from frivolity.protocol.errors import Fault, Refusal
 from frivolity.protocol.states import AT_REST, State
-from frivolity.table import announcing, booking, consent, readiness
+from frivolity.table import announcing, booking, consent, lifecycle, readiness, standings
 from frivolity.table.table import Participant, Table
 
 
@@ -76,21 +76,29 @@ def rematch(table: Table, caller: Participant) -> None:
     """Only the first call after a game changes the seats, so that everyone can make it."""
     if not table.games_completed:
         raise Fault.of("no_game_yet")
+    standings.require_none(table)
     if table.last_seats:
-        _rotate(table)
+        table.rematch_of = lifecycle.latest_game_id(table)
+        _rotate(table, caller.account)
         table.note("rematch", by=caller.jid)
         announcing.review_outline(table)
     with suppress(Refusal, Fault):
         readiness.declare(table, caller)
 
 
-def _rotate(table: Table) -> None:
+def _rotate(table: Table, asker: str) -> None:
+    """An aborted game earns nobody another seat."""
     last, table.last_seats = table.last_seats, {}
     seats = table.in_order([*last, *table.players.taken(), *table.reserved])
-    after = dict(zip(seats, seats[1:] + seats[:1], strict=True))
+    after = dict(zip(seats, seats if table.was_aborted else seats[1:] + seats[:1], strict=True))
     busy = {*table.reserved.values(), *(jids.bare(p.jid) for p in table.players.values() if p.seat)}
     free = set(seats) - table.players.taken()
-    gone = {seat: who for seat, who in last.items() if who and who not in busy and seat in free}
+    gone: dict[str, str] = {}
+    for seat, who in last.items():
+        may_be_asked = standings.may_ask(table, asker, who) and standings.may_join(table, who)
+        is_apart = table.policy.standings.has_block(who, gone.values())
+        if who and who not in busy and seat in free and may_be_asked and not is_apart:
+            gone[seat] = who
     table.reserved = {after[seat]: account for seat, account in (gone | table.reserved).items()}
     table.players.clear_readiness()
     for player in table.players.values():
@@ -99,7 +107,7 @@ def _rotate(table: Table) -> None:
             if player.present:
                 table.broadcast("volity.player_sat", player.jid, player.seat)
     if gone and table.terms.is_slow:
-        booking.book_rematch(table)
+        booking.book_rematch(table, asker, len(seats))
 
 
 def _free_seat(table: Table, player: Participant) -> str:
@@ -124,6 +132,7 @@ def _check_seat(table: Table, player: Participant, seat: str) -> None:
     if seat != player.seat:
         consent.require_not_fixed(table)
         booking.check_seat(table, player, seat)
+        standings.check_seat(table, player)
         if table.reserved.get(seat) not in (None, jids.bare(player.jid)):
             raise Fault.of("seat_reserved")
 
@@ -140,8 +149,13 @@ def _move(table: Table, caller: Participant, player: Participant, seat: str | No
         booking.withdraw(table, player)
     own_affair = caller is player and consent.is_out(table, player)
     for offered in table.seats_reserved_for(player):
-        if seat not in (None, offered):
+        if seat and seat != offered:
+            # Those who are ready are so for a game with this player.
             del table.reserved[offered]
+            if seat in table.players.taken():
+                table.unready_aloud()
+            else:
+                table.reserved[seat] = player.account
     player.seat, player.ready, player.asking_for = seat, False, None
     table.announce_seat(player, unreadies=not own_affair)
 
