@@ -102,7 +102,7 @@ class Parlor(GameService[ParlorSettings]):
         self._last_new_table: float | None = None
         for child in (self.uptime, self.outbox, self._tables, self._publisher):
             child.setServiceParent(self)
-        StandingReviews(self._context, self._tables, self._lookup, clock).setServiceParent(self)
+        StandingReviews(self._context, self._tables, clock).setServiceParent(self)
         self._notice_calls = NoticeCalls(self, channels)
         if channels.is_offered:
             sender = Sender(self, lambda: self.settings, channels, self._store, self.uptime.seconds)

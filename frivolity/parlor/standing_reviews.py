@@ -3,10 +3,8 @@
 from twisted.internet.interfaces import IReactorTime
 
 from frivolity.parlor.context import ParlorContext
-from frivolity.parlor.lookup import Lookup
 from frivolity.parlor.referees import Referees
 from frivolity.protocol import jids
-from frivolity.protocol.errors import Code, Fault
 from frivolity.protocol.states import State
 from frivolity.runtime.scheduling import Loop
 from frivolity.store.database import StoreError
@@ -14,20 +12,16 @@ from frivolity.store.tables import Store
 from frivolity.table import events
 
 PAUSE_SECONDS = 0.001
-RETRY_SECONDS = 5
 MOST_TABLES = 10_000
 
 
 class StandingReviews(Loop):
     """At its start it looks at everyone with a standing, so a crash loses no change."""
 
-    def __init__(
-        self, context: ParlorContext, tables: Referees, lookup: Lookup, clock: IReactorTime
-    ) -> None:
+    def __init__(self, context: ParlorContext, tables: Referees, clock: IReactorTime) -> None:
         super().__init__("standing reviews", clock, self._review_next, StoreError)
         self._context = context
         self._tables = tables
-        self._lookup = lookup
         self._parlor = jids.bare(context.settings.jid)
         self._standings = context.policy.standings
         self._due: dict[str, None] = {}
@@ -51,14 +45,14 @@ class StandingReviews(Loop):
         if not self._due:
             return None
         account, _ = self._due.popitem()
-        is_done = False
         try:
             ids = await self._context.commits.store.read(lambda it: self._affected(it, account))
-            is_done = all([await self._tell(each) for each in ids])
-        finally:
-            if not is_done:
-                self._due = {account: None} | self._due
-        return PAUSE_SECONDS if is_done else RETRY_SECONDS
+            for table_id in ids:
+                await self._tables.tell(table_id, events.StandingsChanged())
+        except StoreError:
+            self._due[account] = None
+            raise
+        return PAUSE_SECONDS
 
     def _affected(self, store: Store, account: str) -> set[str]:
         """The index does not follow a live table's state, so all that are awake are told."""
@@ -75,14 +69,3 @@ class StandingReviews(Loop):
             if each.state == "open"
             and (standings.is_muted(each.maker) or standings.obstacle(each.players))
         }
-
-    async def _tell(self, table_id: str) -> bool:
-        """Says whether there is no need to try again."""
-        if not self.running:
-            return True
-        try:
-            await self._lookup.open_table("", table_id)
-        except Fault as fault:
-            return fault.code == Code.ARGUMENT_VALUE or table_id in self._tables.unloadable
-        self._tables.by_id[table_id].runner.happen(events.StandingsChanged())
-        return True

@@ -1,5 +1,6 @@
 """What a parlor says of its offer, its tables and each account's games, asked or unasked."""
 
+from collections.abc import Mapping
 from typing import Annotated, Literal, NotRequired, TypedDict
 
 import msgspec
@@ -115,8 +116,8 @@ class Challenge(Message):
     """All whom it concerns, with its maker."""
     awaited: list[str]
     """Those who have yet to accept. Once it is over, any who declined, withdrew or did not come."""
-    terms: dict[str, int | bool]
-    options: dict[str, Value]
+    terms: Mapping[str, int | bool]
+    options: Mapping[str, Value]
     """Those that are not as usual."""
 
     @property

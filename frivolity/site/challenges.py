@@ -209,7 +209,7 @@ class Challenges(Feature):
             named(it.maker) if it.maker else None,
             [*map(named, it.players)],
             [*map(named, it.awaited)],
-            it.terms,
+            dict(it.terms),
             {labels.get(key) or key: value for key, value in it.options.items()},
         )
 

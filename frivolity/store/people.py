@@ -160,7 +160,7 @@ class People:
 
     def unblock(self, blocker: str, blocked: str) -> None:
         self._run("DELETE FROM blocks WHERE blocker = ? AND blocked = ?", (blocker, blocked))
-        self._mark_changed(blocker)
+        self.mark_changed(blocker)
 
     def standings(self, change: int, reached: int) -> list[Standing]:
         """Of those whom `changed_after` gives."""

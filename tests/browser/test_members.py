@@ -142,8 +142,7 @@ def test_a_challenge_by_name_is_declined_and_then_accepted(visitor, site):
         toast = di.locator(".toast", has_text=f"Cy challenges you to {GAME} (5 min + 5 s).")
         toast.get_by_text(answer).click()
         if answer == "Decline":
-            expect(cy.locator(".toast")).to_contain_text("Di declined the challenge.")
-    press(di, "Ready")
+            expect(cy.get_by_text(f"Di declined the challenge to {GAME}.")).to_be_visible()
     expect(cy.get_by_role("button", name="Resign")).to_be_visible()
 
 

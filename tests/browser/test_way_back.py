@@ -237,17 +237,18 @@ def test_challenges_wait_in_the_lobby_to_be_accepted_or_declined(visitor, site):
     join(rival, "Rita")
     rival.goto("about:blank")
     script = 'async ([parlor, who, terms]) => (await import("/static/session.js"))'
-    script += '.ask("challenge", { parlor, who, terms })'
+    script += '.ask("challenge", { parlor, who, terms, seat: "x" })'
     for _ in range(2):
         table = challenger.evaluate(script, ["tictactoe@localhost", "Rita", {"per_move": 86400}])
         wait_for(challenger, lambda table=table: stored(site, table).is_asleep)
     rival.goto(site.url)
-    expect(mine(rival)).to_contain_text(["ChallengeWith Otto (guest)"] * 2)
+    expect(mine(rival)).to_contain_text(
+        ["Otto (guest) challenges you to Tic-tac-toe (1 day a move)."] * 2
+    )
     press(mine(rival).first, "Decline")
     expect(mine(rival)).to_have_count(1)
-    mine(rival).get_by_role("link", name="Accept").click()
-    press(rival, "Ready")
-    expect(mine(challenger).first).to_contain_text("Your turnWith Rita")
+    press(mine(rival), "Accept")
+    expect(mine(challenger)).to_contain_text(["Rita declined the challenge", "Your turnWith Rita"])
 
 
 def test_a_long_list_is_paged_and_one_that_is_incomplete_says_so(visitor, site):

@@ -112,8 +112,7 @@ async def test_the_other_host_knows_guests_and_bans(hosts, world):
     await site.seated(ann)
     await ann.ok("call", method="frivolity.set_terms", args=[RATED])
     await guest.join(ann.table)
-    await guest.ok("call", method="volity.sit", args=[guest.me["jid"]])
-    assert "guest" in str(await guest.ask("call", method="volity.ready", args=[]))
+    assert "no guest" in await guest.error("call", method="volity.sit", args=[guest.me["jid"]])
 
     pest, admin = await world.player("pest"), await site.member("admin")
     await pest.ask(REMOTE["jid"], "volity.new_table")

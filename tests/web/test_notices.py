@@ -5,6 +5,7 @@ import ssl
 import subprocess
 import threading
 import time
+from contextlib import nullcontext
 from email.utils import formatdate
 from urllib.parse import urlsplit
 
@@ -22,6 +23,7 @@ from frivolity.notices import channels, sender, webhooks
 from frivolity.notices.errors import Undelivered
 from frivolity.notices.mail import Mailer
 from frivolity.protocol import jids
+from frivolity.protocol.errors import Fault
 from frivolity.site.operations import Rate
 from tests.web.caller import Website
 from tests.web.mail import HookServer, MailServer, link_in
@@ -252,7 +254,8 @@ async def test_an_unwanted_xmpp_clients_challenge_is_not_told_or_listed(site, wo
         room = await player.ask(site.app.parlors.jid_of(site.parlor), "volity.new_table")
         guest = await Guest.join(player, room)
         await guest.ask("volity.sit", player.jid, "x")
-        await guest.ask("frivolity.reserve", "o", site.ann.me["account"])
+        with pytest.raises(Fault, match="cannot be asked") if player is pest else nullcontext():
+            await guest.ask("frivolity.reserve", "o", site.ann.me["account"])
         await site.settle("challenge")
     told = [each["link"] for _, body in site.hooks.posts for each in body["notices"]]
     assert told == [f"{site.url}/table/{jids.table_id(room)}"]

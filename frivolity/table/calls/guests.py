@@ -84,7 +84,9 @@ def reserve(table: Table, caller: Participant, seat: str, jid: str) -> None:
         raise Fault.of("seat_reserved")
     was_kept = seat in table.reserved
     if account:
-        if not standings.may_join(table, account):
+        if not (
+            standings.may_ask(table, caller.account, account) and standings.may_join(table, account)
+        ):
             raise Fault.of("not_to_be_asked")
         seated = {jids.bare(each.jid) for each in table.players.people_with_seats()}
         if seat in table.players.taken():

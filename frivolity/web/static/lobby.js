@@ -10,7 +10,7 @@ import { go, pathOf, setTitle, siteName } from "./router.js";
 import { rulesButton } from "./rules.js";
 import { count, list } from "./sentences.js";
 import { ask, on, patiently, session, whenConnected } from "./session.js";
-import { askForPace } from "./table/pace.js";
+import { askForPace, termsName } from "./table/pace.js";
 import { attempt } from "./toast.js";
 
 const STATES = {
@@ -84,7 +84,7 @@ async function openTable(game, intent, pressed) {
   pressed.disabled = false;
 }
 
-const canJoin = (table) => table.state === "setup" && table.free > 0;
+const canJoin = (table) => table.state === "setup" && table.free > 0 && !(table.terms.rated && session.me?.is_guest);
 
 function openTables(tables) {
   return card("Open tables", tables.length
@@ -98,7 +98,7 @@ function tableList(tables) {
     const who = list([...people, others && count(others, people.length ? "other" : "player"), bots && count(bots, "bot")].filter(Boolean));
     const joins = canJoin(table);
     return h("li", {},
-      h("div", {}, h("strong", {}, table.game), h("p", { class: "muted" }, who || "Nobody is seated")),
+      h("div", {}, h("strong", {}, table.game), h("p", { class: "muted" }, who || "Nobody is seated", ` · ${termsName(table.terms)}`)),
       tag(...(STATES[table.state] ?? ["Playing"])),
       h("a", { class: "button", href: pathOf("table", table.id), "data-key": table.id, "data-intent": joins && "sit" },
         joins ? "Join" : "Watch"));

@@ -3,8 +3,8 @@
 import { showAccount } from "./account.js";
 import { adminPage } from "./admin/page.js";
 import { followAnnouncements } from "./club/announcement.js";
+import { showChallenges } from "./club/challenges.js";
 import { joinPage, resetPage } from "./club/joining.js";
-import { showInvitations } from "./club/meeting.js";
 import { playerPage } from "./club/player.js";
 import { playersPage } from "./club/players.js";
 import { settingsPage } from "./club/settings.js";
@@ -23,7 +23,7 @@ on("offline", ({ reason, failures, wasSilent }) => {
 });
 on("connected", () => (offline.hidden = true));
 
-showInvitations();
+showChallenges();
 followAnnouncements();
 followGamesElsewhere();
 showAccount(document.getElementById("account"));

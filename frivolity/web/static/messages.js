@@ -20,7 +20,8 @@
  *   rated?: string, void?: boolean, hidden?: boolean}} PastGame
  * @typedef {{id: string, game: string, state: string, your_turn: boolean, challenged: boolean,
  *   seconds_left?: number, asked?: string, is_absent?: boolean, others: Person[]}} MyTable
- * @typedef {Page<MyTable> & {results: PastGame[]}} MyGames
+ * @typedef {Page<MyTable> & {results: PastGame[],
+ *   challenges: import("./club/challenges.js").Challenge[]}} MyGames
  * @typedef {{rating: number, deviation: number, games: number, provisional: boolean}} Rating
  * @typedef {Rating & {rank: number, player: Person}} Rung
  * @typedef {Page<Rung>} Ladder

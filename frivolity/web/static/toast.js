@@ -15,6 +15,7 @@ export function toast(words, action) {
   box.append(note);
   if (box.children.length > MOST) box.firstChild.remove();
   setTimeout(() => note.remove(), action ? 60_000 : 5000);
+  return note;
 }
 
 /** Wait for a request, and say why if it is refused. The result is whether it succeeded. */

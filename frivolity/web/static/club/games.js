@@ -6,6 +6,7 @@ import { count, list, outcome } from "../sentences.js";
 import { ask } from "../session.js";
 import { returnToRoom } from "../table/elsewhere.js";
 import { toast } from "../toast.js";
+import { challengeRow } from "./challenges.js";
 import { downloadButton } from "./download.js";
 import { entry } from "./layout.js";
 import { listOf, pagedList, rows } from "./loading.js";
@@ -120,9 +121,15 @@ export const myGames = (signal) =>
 
 /** @param {AbortSignal} signal @param {any} page @param {unknown} pager */
 function gamesCard(signal, page, pager) {
-  const { items, results, total = 0, is_complete: isComplete } = /** @type {MyGames} */ (page);
-  const rows = [...items.map(tableRow), ...results.map((each) => resultRow(signal, each))];
-  if (isComplete && !total && !rows.length) return null;
+  const { items, results, challenges, total = 0 } = /** @type {MyGames} */ (page);
+  const booked = challenges.filter((it) => it.state === "open" && it.kind !== "invitation");
+  const tables = items.filter(({ id }) => !booked.some((it) => it.table === id));
+  const rows = [
+    ...challenges.map(challengeRow),
+    ...tables.map(tableRow),
+    ...results.map((each) => resultRow(signal, each)),
+  ];
+  if (page.is_complete && !total && !rows.length) return null;
   const extent = total > items.length && muted(`You have ${total} games, most urgent first.`);
   return card("Your games", extent, h("ul", { class: "rows" }, rows), pager);
 }

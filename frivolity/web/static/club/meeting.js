@@ -1,7 +1,7 @@
-// Finding an opponent: pairing, challenges, and invitations that arrive.
+// Finding an opponent: by pairing, or by a challenge.
 
 import { h } from "../dom.js";
-import { askToChoose, button, dialog, untilClosed } from "../parts.js";
+import { askToChoose, button, dialog, field, untilClosed } from "../parts.js";
 import { go, pathOf } from "../router.js";
 import { count, list } from "../sentences.js";
 import { ask, on, whenConnected } from "../session.js";
@@ -28,8 +28,8 @@ export async function askToPair(game) {
   });
 }
 
-/** @param {Offer} game @param {Terms} terms */
-function seek(game, terms) {
+/** @param {{parlor: string, name: string}} game @param {Terms} terms */
+export function seek(game, terms) {
   const status = h("p", { role: "status" });
   const cancel = button("Cancel", () => box.close());
   const box = dialog(game.name, muted(paceName(terms)), status, cancel);
@@ -48,41 +48,34 @@ function seek(game, terms) {
     if (problem) toast(problem.detail);
   };
   on("paired", paired, waiting);
+  // The dialog would keep a toast from being pressed.
+  const toasts = /** @type {HTMLElement} */ (document.getElementById("toasts"));
+  const home = /** @type {HTMLElement} */ (toasts.parentElement);
+  box.append(toasts);
+  waiting.addEventListener("abort", () => home.append(toasts));
+  toasts.addEventListener("click", ({ target }) => isAcceptance(target) && box.close(), {
+    signal: waiting,
+  });
 }
+
+/** @param {EventTarget | null} pressed */
+const isAcceptance = (pressed) => pressed instanceof Element && pressed.matches(".primary");
 
 /** @param {Person} person */
 export async function askToChallenge(person) {
   /** @param {Offer} game */
   const choose = (game) => {
-    const challenge = async (/** @type {Terms} */ terms) =>
-      go(
-        pathOf(
-          "table",
-          await ask("challenge", { parlor: game.parlor, who: person.account, terms }),
-        ),
-      );
-    const words = { title: `Challenge ${person.name} at ${game.name}`, verb: "Send the challenge" };
-    askForPace(game, (terms) => attempt(challenge(terms)), words);
+    const more = h("input", { autocapitalize: "none" });
+    const challenge = async (/** @type {Terms} */ terms) => {
+      const others = /** @type {HTMLInputElement} */ (more).value.split(",");
+      const who = [person.account, ...others.map((each) => each.trim()).filter(Boolean)];
+      go(pathOf("table", await ask("challenge", { parlor: game.parlor, who, terms })));
+    };
+    askForPace(game, (terms) => attempt(challenge(terms)), {
+      title: `Challenge ${person.name} at ${game.name}`,
+      verb: "Send the challenge",
+      note: game.seat_count > 2 ? field("Also challenge (names, with commas)", more) : undefined,
+    });
   };
   askToChoose(`Challenge ${person.name}`, (await ask("games")).items, choose);
-}
-
-export function showInvitations() {
-  /** @param {{table: string, game: string, from: string, message?: string, terms?: Terms}} it */
-  const show = ({ table, game, from, message, terms }) => {
-    const path = pathOf("table", table);
-    if (location.pathname === path) return;
-    const verb = terms ? "Accept" : "Join";
-    const link = h("a", { class: "button primary", href: path, "data-intent": "sit" }, verb);
-    const pace = terms && `${paceName(terms)}${terms.rated ? ", rated" : ""}`;
-    const decline = terms && button("Decline", () => attempt(ask("decline_challenge", { table })));
-    toast(
-      terms
-        ? `${from} challenges you to ${game} (${pace}).`
-        : `${from} invites you to ${game}${message ? `: ${message}` : "."}`,
-      [link, decline],
-    );
-  };
-  on("invitation", show);
-  on("declined", (/** @type {Person} */ { name }) => toast(`${name} declined the challenge.`));
 }

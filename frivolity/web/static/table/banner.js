@@ -1,10 +1,12 @@
 // What is happening at the table, and what the visitor can do about it.
 
+import { seek } from "../club/meeting.js";
 import { countdown } from "../countdown.js";
 import { h } from "../dom.js";
 import { button } from "../parts.js";
 import { pathOf } from "../router.js";
 import { list, outcome, translate } from "../sentences.js";
+import { session } from "../session.js";
 import { startWithBots } from "./bots.js";
 import { ending } from "./news.js";
 import { hasClock } from "./pace.js";
@@ -32,14 +34,20 @@ const authorizing = () => ["", "Starting…"];
 
 function setup(table) {
   const { game, me, rules } = table;
-  const lacksPlayers = table.required.some((seat) => !table.occupants(seat).length);
+  const isFree = (seat) => !table.occupants(seat).length && !(seat in table.reserved);
+  const lacksPlayers = table.required.some(isFree);
+  const expected = Object.keys(table.reserved).filter((seat) => !table.occupants(seat).length && seat !== table.keptSeat);
+  // The challenge's own panel says all that there is to say.
+  if (table.keptSeat && table.isChallenge && !game && !lacksPlayers && !table.objection) return ["", null];
+  const isBarred = table.terms.rated && session.me?.is_guest;
   const mayNeedMore = lacksPlayers || (!table.required.length && (!game || table.objection));
-  const canSit = !me.seat && rules.seats.some((seat) => !table.occupants(seat).length);
+  const canSit = !me.seat && !isBarred && (Boolean(table.keptSeat) || rules.seats.some(isFree));
   const objection = table.objection && translate(table.objection, rules);
   const lacking = lacksPlayers ? "Waiting for players." : objection;
+  const awaited = expected.length > 0 && `Waiting for ${list(expected.map((seat) => table.reserved[seat]))}.`;
   const isRematch = Boolean(game?.seat);
-  const advice = !me.seat ? (canSit ? "Take a seat to play, or stay and watch." : "You are watching.")
-    : me.ready ? waitingFor(table) || lacking
+  const advice = !me.seat ? (canSit ? "Take a seat to play, or stay and watch." : isBarred ? "You are watching. Only members play rated games." : "You are watching.")
+    : me.ready ? waitingFor(table) || lacking || awaited
     : lacking ? lacking + (mayNeedMore ? ` Invite a friend${rules.has_bots ? ", or bring in bots" : ""}.` : "")
     : !game && "The game starts when everyone is ready.";
   return [game ? "done" : "", [game && h("strong", {}, result(table), " "), advice],
@@ -47,6 +55,7 @@ function setup(table) {
     // In a slow game one can be ready, and leave, before the others have come.
     me.seat && (!lacking || me.ready || table.isSlow) && (isRematch ? readiness(table, "Rematch", "frivolity.rematch") : readiness(table, "Ready")),
     me.seat && !me.ready && mayNeedMore && rules.has_bots && button("Start with bots", () => startWithBots(table), { class: lacking && "primary" }),
+    isRematch && game.ending?.reason === "aborted" && hasClock(table.terms) && button("Find another opponent", () => seek(rules, table.terms)),
     game?.record && h("a", { class: "button", href: pathOf("replay", rules.parlor, game.id) }, "Replay")];
 }
 

@@ -7,6 +7,7 @@ import { me } from "../club/people.js";
 import { h } from "../dom.js";
 import { button, notice, Panel } from "../parts.js";
 import { ask } from "../session.js";
+import { toast } from "../toast.js";
 
 /** @import { Challenge } from "../club/challenges.js" */
 
@@ -18,25 +19,31 @@ export async function endedChallenge(id) {
   const it = await challengeAt(id);
   if (!it || ["open", "accepted"].includes(it.state)) return null;
   ask("dismiss_challenge", { parlor: it.parlor, table: id }).catch(console.warn);
-  return notice("No game here", sentence(it), actions(it));
+  if (it.kind === "challenge" || it.kind === "pairing") {
+    return notice("No game here", sentence(it), actions(it));
+  }
+  toast(sentence(it)); // The table's last game keeps its page.
+  return null;
 }
 
 /** For a guest, who may be a member on a new device. */
 export const signInButton = () =>
   me()?.is_guest && button("Sign in to play", askToSignIn, { class: "primary" });
 
-/** @param {AbortSignal} signal @param {any} table */
-export function challengePanel(signal, table) {
+/** @param {AbortSignal} signal @param {any} table @param {() => void} redraw */
+export function challengePanel(signal, table, redraw) {
   const panel = new Panel({ class: "stack", role: "status" });
   let latest = "";
   let changes = 0;
   onChallenge((it) => {
-    if (it.table === table.id && table.state) follow(changes++);
+    if (it.table !== table.id || !table.state) return;
+    changes++;
+    follow();
   }, signal);
   return { box: panel.box, follow };
 
   /** Call it at each update. It asks the host only while a seat is kept for the visitor. */
-  async function follow(_ = 0) {
+  async function follow() {
     const isMine = table.state === "setup" && Boolean(table.keptSeat);
     const isKept = Object.keys(table.reserved).length > 0 || (table.isSlow && table.isAfoot);
     const mayBeTheirs = isKept && !table.me.seat && !table.keptSeat && me()?.is_guest;
@@ -45,6 +52,8 @@ export function challengePanel(signal, table) {
     latest = occasion;
     const it = isMine ? await challengeAt(table.id) : null;
     if (occasion !== latest) return;
+    table.isChallenge = it?.state === "open" && it.kind !== "invitation";
+    redraw();
     panel.show([it, mayBeTheirs], () => [
       it?.state === "open" && row(sentence(it), actions(it)),
       mayBeTheirs && row("You are here as a guest. Is one of these seats yours?", signInButton()),

@@ -44,6 +44,7 @@ export class Table {
     this.asking = { share: it.asking_to_share, suspend: it.asking_to_suspend, takeBack: it.asking_to_take_back };
     Object.assign(this, { mayTakeBack: it.may_take_back, hasSecrets: it.has_secrets });
     this.reserved = Object.fromEntries(Object.entries(it.reserved).map(([seat, account]) => [seat, names[account].name]));
+    this.keptSeat = Object.keys(it.reserved).find((seat) => it.reserved[seat] === session.me?.account);
     // Only in a slow game does someone who has left keep a seat.
     this.people = it.people.filter((each) => this.isSlow || !each.is_away).map((each) => ({ ...each, ...names[each.jid] }));
     const { game } = it;

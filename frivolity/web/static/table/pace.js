@@ -34,6 +34,12 @@ export function paceName({ bank, increment, per_move: perMove }) {
   return duration(bank) + (increment ? ` + ${increment} s` : "");
 }
 
+/** All that a player agrees to. @param {Terms} terms */
+export const termsName = (terms) =>
+  [paceName(terms), terms.rated && "rated", terms.takebacks && "takebacks"]
+    .filter(Boolean)
+    .join(", ");
+
 /**
  * @param {Offer} game
  * @param {(terms: Terms) => void} open

@@ -14,13 +14,14 @@ import { attempt } from "../toast.js";
 import { swap } from "../swap.js";
 import { banner, result } from "./banner.js";
 import { startWithBots } from "./bots.js";
+import { challengePanel, endedChallenge, signInButton } from "./challenge.js";
 import { Chat } from "./chat.js";
 import { clocks } from "./clocks.js";
 import { warnOfAbsence } from "./elsewhere.js";
 import { askToInvite } from "./invite.js";
 import { Table } from "./model.js";
 import { closedNotice, otherGames } from "./other-games.js";
-import { hasClock } from "./pace.js";
+import { hasClock, termsName } from "./pace.js";
 import { askToResign, requests } from "./requests.js";
 import { seats } from "./seats.js";
 import { settings } from "./settings.js";
@@ -46,7 +47,7 @@ export function tablePage(main, { parts: [id], intent, signal }) {
   hear("lines", ({ lines }) => page?.chat.restore(lines));
   // A slow table outlives its room, so only the parlor can say whether it has closed.
   hear("closed", ({ why }) => {
-    if (why) return giveUp(notice(why, "You can open another."));
+    if (why) return giveUp(notice(why, "You can open another.", signInButton()));
     page?.wait();
     setTimeout(() => signal.aborted || enter(), LOOK_AGAIN_MS);
   });
@@ -63,9 +64,9 @@ export function tablePage(main, { parts: [id], intent, signal }) {
       intent = null;
       page.chat.restore(lines);
     } catch (error) {
-      const closed = error.code === "table_closed" && (await closedNotice(signal, id));
+      const closed = error.code === "table_closed" && ((await endedChallenge(id)) || (await closedNotice(signal, id)));
       if (signal.aborted || !session.isConnected) return;
-      giveUp(closed || notice("No table here", error.message));
+      giveUp(closed || notice("No table here", error.message, signInButton()));
     }
   };
   whenConnected(enter, signal);
@@ -84,9 +85,9 @@ class Page {
   #wasMyTurn;
 
   constructor(main, table, intent, signal) {
-    Object.assign(this, { table, intent, signal, chat: new Chat(table), otherGames: otherGames(signal, table) });
+    Object.assign(this, { table, intent, signal, chat: new Chat(table), otherGames: otherGames(signal, table), challenge: challengePanel(signal, table, () => this.#isWaiting || this.#draw()) });
     const panels = this.#panels;
-    this.#play.append(panels.banner.box, panels.requests.box, panels.clocks.box, this.#stage, this.otherGames.box);
+    this.#play.append(this.challenge.box, panels.banner.box, panels.requests.box, panels.clocks.box, this.#stage, this.otherGames.box);
     this.#side.append(this.chat.box, panels.settings.box);
     swap(main,
       h("div", { class: "heading" }, icon(table.rules), h("div", {}, h("h1", {}, table.rules.name)), panels.actions.box),
@@ -118,6 +119,7 @@ class Page {
     table.update(members);
     this.#draw();
     this.otherGames.follow();
+    this.challenge.follow();
     this.#drawBoard();
     if (table.isMyTurn && this.#wasMyTurn === false) chime();
     this.#wasMyTurn = table.isMyTurn;
@@ -132,8 +134,16 @@ class Page {
     if (table.state !== "setup" || table.me.seat) return;
     if (intent === "bots") startWithBots(table);
     else if (intent === "sit") table.tell("volity.sit", table.me.jid);
+    else if (intent?.agreed) attempt(this.#accept(intent.agreed));
     else if (intent?.terms) attempt(this.#open(intent.terms));
     else if (seat && !table.occupants(seat).length) table.tell("frivolity.take_seat", seat);
+  }
+
+  /** An invitation's terms may have changed since they were shown. */
+  async #accept(terms) {
+    const { table } = this;
+    await table.call("volity.sit", table.me.jid);
+    if (termsName(terms) === termsName(table.terms)) await table.call("volity.ready").catch(console.warn);
   }
 
   async #open(terms) {
@@ -150,7 +160,7 @@ class Page {
     setTitle(table.isMyTurn ? "Your move" : waitedFor.length > 0 && `Waiting for ${list(waitedFor)}`, table.rules.name);
     this.#drawActions();
     const { terms, turn, timers, objection } = table;
-    panels.banner.show([state, people, required, game, table.names, table.settings, terms, objection, "departure" in timers, "suspension" in timers, Object.keys(timers.absent ?? {})], () =>
+    panels.banner.show([state, people, required, game, table.names, table.settings, terms, objection, table.reserved, table.isChallenge, "departure" in timers, "suspension" in timers, Object.keys(timers.absent ?? {})], () =>
       banner(table, game?.record?.terms?.rated && game.record.finished && awaitedChanges(this.signal, table.rules.parlor, game.id, (seat) => table.nameOf(seat))));
     panels.requests.show([state, people, table.asking], () => requests(table));
     panels.clocks.show([turn, table.names, me.seat], () => table.isAfoot && clocks(turn, table.names, me.seat, () => table.age("turn")));

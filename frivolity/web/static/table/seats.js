@@ -4,7 +4,7 @@ import { personButton } from "../club/people.js";
 import { h } from "../dom.js";
 import { askToChoose, button, card, tag } from "../parts.js";
 import { label } from "../sentences.js";
-import { ask } from "../session.js";
+import { ask, session } from "../session.js";
 import { attempt } from "../toast.js";
 import { dismissBot, seatBot } from "./bots.js";
 
@@ -35,11 +35,11 @@ function seatRow(table, seat) {
       h("span", { class: "seat-name" }, label(seat), isOut && " · out"),
       occupants.map((each) => person(table, each)),
       !occupants.length && h("p", { class: "muted" }, table.isAfoot ? `${table.nameOf(seat)} (away)` : keptFor ? `Kept for ${keptFor}` : "Empty")),
-    table.canReseat && !occupants.length && [
-      action("Sit here", sit),
-      action("Add a bot", () => attempt(chooseBot(table, seat))),
+    table.canReseat && !occupants.length && (!keptFor || seat === table.keptSeat) && [
+      !(table.terms.rated && session.me?.is_guest) && action("Sit here", sit),
+      !keptFor && action("Add a bot", () => attempt(chooseBot(table, seat))),
     ],
-    table.state === "setup" && occupants.length > 0 && !table.me.seat && action("Share", sit));
+    table.state === "setup" && occupants.length > 0 && !table.me.seat && !keptFor && !table.terms.rated && action("Share", sit));
 }
 
 function person(table, { jid, account, name, kind, seat, ready, is_away: isAway }) {
