@@ -57,5 +57,5 @@ def digest(notices: Mapping[Notice, str], link: Callable[[Notice], str]) -> Mess
 
 def _terms(notice: Notice) -> str:
     """A challenge's are its occasion, unless 0.2 queued it."""
-    has_terms = notice.kind == "challenge" and notice.occasion
-    return f"\n{terms_in_words(**json.loads(notice.occasion))}" if has_terms else ""
+    terms = json.loads(notice.occasion or "{}") if notice.kind == "challenge" else {}
+    return f"\n{terms_in_words(**terms)}" if terms else ""
