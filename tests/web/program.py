@@ -36,7 +36,9 @@ class Lines(Protocol):
 
     @property
     def events(self):
-        return [each["event"] for each in self.items]
+        """Those of games. The site's others may come between."""
+        kinds = ("challenge", "start", "turn", "end", "cancel")
+        return [each["event"] for each in self.items if each["event"] in kinds]
 
 
 class Program:
