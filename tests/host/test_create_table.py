@@ -12,7 +12,7 @@ from tests.host.rig import ADMIN, ANN, BOB, PARLOR
 pytestmark = pytest.mark.sqlite
 
 LIVE, SLOW = {"bank": 600, "increment": 0}, {"per_move": 86400}
-ORIGIN = {"kind": "tournament", "id": "7"}
+ORIGIN = {"kind": "league", "id": "7"}
 SEATS = [{"account": "ann@test", "agreed": True}, {"account": "bob@test"}]
 SPEC = {"key": "k", "creator": "ann@test", "seats": SEATS, "terms": LIVE, "origin": ORIGIN}
 OWNER = "query[@xmlns='http://jabber.org/protocol/muc#owner']"
