@@ -61,7 +61,7 @@ def test_a_live_game_from_its_pace_to_a_resignation_and_a_rematch(visitor):
     expect(status(o)).to_have_text("Your move.")
 
     x.goto(x.url.partition("/table")[0] + replay)
-    expect(clocks(x)).to_have_text(["First10:00", "Second10:00"])
+    expect(clocks(x)).to_have_text(["First (you)10:00", "Second10:00"])
     press(x, "Last step")
     expect(status(x)).to_have_text("Second resigned. First won.")
 
