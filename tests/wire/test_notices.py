@@ -5,6 +5,7 @@ from pytest_twisted import ensureDeferred
 from frivolity.client.player import Player
 from frivolity.notices.chat import send_chat
 from frivolity.protocol import jids
+from frivolity.table.wording import terms_in_words
 from frivolity.xmpp.markup import tag
 from tests.wire.guest import until
 from tests.wire.test_slow_games import SLOW, SlowGame
@@ -41,7 +42,8 @@ async def test_a_chat_client_opts_in_and_is_told_across_a_crash_and_after_being_
     game = SlowGame(parlor, [ann, bob])
     await game.challenge()
     link = f"xmpp:{parlor['jid']}?open_table;id={game.id}"
-    await until(lambda: (sender, f"You are challenged to Tic-tac-toe. {link}") in phone.inbox)
+    challenge = f"You are challenged to Tic-tac-toe. {link}\n{terms_in_words(per_move=86400)}"
+    await until(lambda: (sender, challenge) in phone.inbox)
     await phone.stopService()
     await game.accept()
     await game.take_turn()
