@@ -52,6 +52,15 @@ class OfferedGame(Message):
     tables: list[OpenTable]
 
 
+class OfGame(Request):
+    parlor: str
+
+
+class GameChoices(Message):
+    seats: list[str]
+    options: list[dict[str, Value]]
+
+
 class LobbyChanged(Event, tag="lobby"):
     games: list[OfferedGame]
 
@@ -84,6 +93,13 @@ class Lobby(Loop):
     @operation(Who.ANYONE, Rate.REQUEST)
     def look_away(self, caller: Caller, request: Request) -> None:
         caller.listener.look_at(None)
+
+    @operation(Who.ANYONE, Rate.REQUEST, reads=True)
+    def game_choices(self, caller: Caller, request: OfGame) -> GameChoices:
+        """The seats and options that a game declares."""
+        if not (offer := self._parlors.offers().get(request.parlor)):
+            raise Problem("game_not_offered")
+        return GameChoices(offer["ruleset"]["seats"], offer["ruleset"]["options"])
 
     @operation(Who.ANYONE, Rate.REQUEST)
     def games(self, caller: Caller, request: Request) -> Page[OfferedGame]:

@@ -66,6 +66,10 @@ class Pages(NotFound):
             case (
                 []
                 | ["admin" | "join" | "reset" | "settings" | "players"]
+                | ["tournaments"]
+                | ["tournaments", "new"]
+                | ["tournament", _]
+                | ["tournament", _, "projector"]
                 | ["table" | "game" | "player", _]
                 | ["replay" | "players", _, _]
             ):

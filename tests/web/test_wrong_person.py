@@ -14,7 +14,7 @@ OTHER = "someone@localhost"
 MAY_CALL = {
     Who.ANYONE: "tournaments"
     " look_away watch_lobby games rules forgot_password confirm_email unsubscribe"
-    " sign_up sign_in sign_out reset_password",
+    " game_choices sign_up sign_in sign_out reset_password",
     Who.VISITOR: "tournament tournament_standings tournament_boards tournament_bracket"
     " tournament_log tournament_chat tournament_places export_tournament"
     " accept_challenge challenge_at dismiss_challenge withdraw_challenge"

@@ -12,6 +12,7 @@ import { count, list } from "./sentences.js";
 import { ask, on, patiently, session, whenConnected } from "./session.js";
 import { askForPace, termsName } from "./table/pace.js";
 import { attempt } from "./toast.js";
+import { comingEvents } from "./tournament/lists.js";
 
 const STATES = {
   setup: ["Waiting", "good"],
@@ -27,7 +28,7 @@ export function frontPage(main, { signal }) {
   main.append(
     h("div", { class: "hero" }, h("h1", {}, siteName === "Frivolity" ? "Pull up a chair." : siteName),
       h("p", { class: "muted welcome" }, welcome || "Play a bot right now, or open a table and send a friend the link.")),
-    mine, games.box, h("div", { class: "columns" }, tables.box, recent));
+    mine, comingEvents(signal), games.box, h("div", { class: "columns" }, tables.box, recent));
 
   watchLobby(signal, (offered) => {
     games.show(offered.map(withoutTables), () => offered.map(gameCard));

@@ -14,6 +14,9 @@ import { route } from "./router.js";
 import { connect, on } from "./session.js";
 import { followGamesElsewhere } from "./table/elsewhere.js";
 import { tablePage } from "./table/page.js";
+import { tournamentsPage } from "./tournament/lists.js";
+import { tournamentPage } from "./tournament/page.js";
+import { followTournamentGames } from "./tournament/summons.js";
 
 const offline = document.getElementById("offline");
 on("offline", ({ reason, failures, wasSilent }) => {
@@ -25,10 +28,12 @@ on("connected", () => (offline.hidden = true));
 
 showChallenges();
 followAnnouncements();
+followTournamentGames();
 followGamesElsewhere();
 showAccount(document.getElementById("account"));
 route({
   "": frontPage, game: gamePage, table: tablePage, replay: replayPage, admin: adminPage,
   join: joinPage, reset: resetPage, settings: settingsPage, players: playersPage, player: playerPage,
+  tournaments: tournamentsPage, tournament: tournamentPage,
 });
 connect();

@@ -35,6 +35,7 @@ const authorizing = () => ["", "Starting…"];
 function setup(table) {
   const { game, me, rules } = table;
   const isFree = (seat) => !table.occupants(seat).length && !(seat in table.reserved);
+  if (game?.record?.origin?.kind === "tournament") return afterTournamentGame(table);
   const lacksPlayers = table.required.some(isFree);
   const expected = Object.keys(table.reserved).filter((seat) => !table.occupants(seat).length && seat !== table.keptSeat);
   // The challenge's own panel says all that there is to say.
@@ -57,6 +58,13 @@ function setup(table) {
     me.seat && !me.ready && mayNeedMore && rules.has_bots && button("Start with bots", () => startWithBots(table), { class: lacking && "primary" }),
     isRematch && game.ending?.reason === "aborted" && hasClock(table.terms) && button("Find another opponent", () => seek(rules, table.terms)),
     game?.record && h("a", { class: "button", href: pathOf("replay", rules.parlor, game.id) }, "Replay")];
+}
+
+function afterTournamentGame(table) {
+  const { game, rules } = table;
+  return ["done", h("strong", {}, result(table)),
+    h("a", { class: "button primary", href: pathOf("tournament", game.record.origin.id) }, "Back to the tournament"),
+    h("a", { class: "button", href: pathOf("replay", rules.parlor, game.id) }, "Replay")];
 }
 
 function suspended(table) {

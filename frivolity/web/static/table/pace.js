@@ -8,12 +8,12 @@ import { count } from "../sentences.js";
 /** @import { Table } from "./model.js" */
 
 const [MINUTE, HOUR, DAY] = [60, 3600, 86400];
-const USUAL = { bank: 10 * MINUTE, increment: 10 };
+export const USUAL = { bank: 10 * MINUTE, increment: 10 };
 /** For more seats than this, a game is mostly talk. */
 const SMALL_GAME = 6;
 const LEISURELY = { bank: 30 * MINUTE, increment: 30 };
 /** @type {Terms[]} */
-const PACES = [
+export const PACES = [
   { bank: 3 * MINUTE, increment: 2 },
   { bank: 5 * MINUTE, increment: 5 },
   USUAL,

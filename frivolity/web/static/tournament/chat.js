@@ -1,0 +1,35 @@
+// A tournament's talk.
+
+import { liveBox } from "../club/loading.js";
+import { personLink } from "../club/people.js";
+import { h } from "../dom.js";
+import { card, form } from "../parts.js";
+import { ask } from "../session.js";
+import { attempt } from "../toast.js";
+
+/** @typedef {{speaker: Person, words: string}} Line */
+
+/** @param {AbortSignal} signal @param {string} id */
+export function chatCard(signal, id) {
+  /** @param {Line} line */
+  const said = ({ speaker, words }) =>
+    h("p", {}, h("span", { class: "speaker" }, personLink(speaker)), " ", h("bdi", {}, words));
+  const fetch = () => ask("tournament_chat", { id });
+  const lines = liveBox(signal, "tournament_chat", fetch, ({ items }) => items.map(said));
+  const log = { class: "event-chat", tabindex: 0, role: "group", "aria-label": "Messages" };
+  const input = h("input", {
+    name: "words",
+    required: true,
+    maxlength: 1000,
+    autocomplete: "off",
+    placeholder: "Say something",
+    "aria-label": "Message",
+  });
+  /** @param {Fields} fields */
+  const send = async ({ words }) => {
+    input.value = "";
+    if (!(await attempt(ask("say_in_tournament", { id, words })))) input.value ||= words;
+  };
+  const sender = form({ class: "inline" }, send, input, h("button", {}, "Send"));
+  return card("Chat", h("div", log, lines.box), sender);
+}
