@@ -93,6 +93,9 @@ class Program:
 
 
 async def pair(site):
+    """Once the site has heard each parlor: until then, a stream may say a thing again."""
+    directory = site.app.parlors.directory
+    await until(lambda: directory.running_parlors().keys() <= directory._in_step)
     return await Program.add(site, "Ada"), await Program.add(site, "Babbage")
 
 
