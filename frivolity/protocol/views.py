@@ -85,6 +85,7 @@ class TableView(Message):
     asking_to_take_back: list[str]
     """The seat that asked, and then those that have agreed."""
     may_take_back: list[str]
+    has_chance: bool
     has_secrets: bool
     """False while the game looks like one of perfect information."""
     objection: list[str]

@@ -539,6 +539,7 @@ def _public(table: Table) -> tuple[Members, dict[str, object]]:
         asking_to_suspend=list(playing.asking_to_suspend) if playing else [],
         asking_to_take_back=table.asking_to_take_back,
         may_take_back=turns.may_take_back(table),
+        has_chance=bool(playing and playing.has_chance),
         has_secrets=bool(playing and playing.has_secrets),
         objection=objection.get("tokens", []),
         terms=table.terms.dump(),

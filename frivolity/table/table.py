@@ -414,6 +414,7 @@ class CurrentGame:
     takebacks_made: int = 0
     fixed_steps: int = 0
     """How many of the journal's entries chance, a timer or a forfeit has made final."""
+    has_chance: bool = False
     has_secrets: bool = False
     """Whether viewers have been told different things, or seats have chosen at the same time."""
     offers: dict[str, list[str]] = field(default_factory=dict)

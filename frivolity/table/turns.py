@@ -79,6 +79,7 @@ def _note_what_was_shown(table: Table, told: list[Told]) -> None:
     before = playing.takeback, playing.fixed_steps, playing.has_secrets
     playing.takeback = None
     if (heard or entry.seat == TABLE) and not playing.has_secrets:
+        playing.has_chance |= match.step_drew_chance
         if match.step_drew_chance or (entry.seat == TABLE and entry.name not in _UNDOABLE):
             playing.fixed_steps = len(match.journal)
         seen = ([it.call for it in told if it.reaches(seat)] for seat in match.context.players)

@@ -65,7 +65,7 @@ def test_two_browsers_finish_a_game_and_it_is_on_record(visitor, new_site):
     expect(cell(x, 0)).to_have_accessible_name("top left: X")
     expect(cell(x, 3)).to_have_accessible_name("left: empty")
     press(x, "Last step")
-    expect(status(x)).to_have_text("Xena wins.")
+    expect(status(x)).to_have_text("You win!")
 
     o.reload()
     expect(status(o)).to_have_text("Xena wins.")

@@ -156,6 +156,7 @@ def test_among_dice_only_until_the_next_roll():
         return jid
 
     before = table.get("view")
+    assert table.restored().playing.has_chance and not table.table.playing.has_secrets
     mover = step()
     take_back(table, mover, ({ANN, BOB} - {mover}).pop())
     assert table.get("view") == before

@@ -20,6 +20,7 @@ export class Table {
   /** @type {string[]} */
   mayTakeBack = [];
   hasSecrets = false;
+  hasChance = false;
   followers = 0;
   #members = {};
   #heard = {};
@@ -42,7 +43,7 @@ export class Table {
     this.isPrivate = it.is_private;
     this.objection = it.objection.length ? it.objection : undefined;
     this.asking = { share: it.asking_to_share, suspend: it.asking_to_suspend, takeBack: it.asking_to_take_back };
-    Object.assign(this, { mayTakeBack: it.may_take_back, hasSecrets: it.has_secrets });
+    Object.assign(this, { mayTakeBack: it.may_take_back, hasSecrets: it.has_secrets, hasChance: it.has_chance });
     this.reserved = Object.fromEntries(Object.entries(it.reserved).map(([seat, account]) => [seat, names[account].name]));
     this.keptSeat = Object.keys(it.reserved).find((seat) => it.reserved[seat] === session.me?.account);
     // Only in a slow game does someone who has left keep a seat.

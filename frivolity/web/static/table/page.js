@@ -179,7 +179,7 @@ class Page {
     const canResign = table.isPlaying && !table.isHeld;
     const hasTakebacks = isMoving && !table.hasSecrets && (table.terms.takebacks || !table.terms.rated);
     const canTakeBack = table.mayTakeBack.includes(table.me.seat);
-    const premove = table.terms.bank && this.#board?.premoveState;
+    const premove = table.terms.bank && !table.hasChance && this.#board?.premoveState;
     const takeBack = () => {
       this.#board?.choosePremove(false);
       table.tell("frivolity.take_back");
