@@ -3,6 +3,7 @@
 import json
 import random
 import sys
+from collections import Counter
 from contextlib import closing, suppress
 from http.client import HTTPException
 
@@ -22,19 +23,18 @@ OPTIONS = {"hearts": {"game_end_score": 1}}
 LONGEST_CHESS_GAME = 8
 
 
-async def take_turns(bot, game, chance):
-    """Returns the number of the last view at which it moved."""
-    number = 0
+async def take_turns(bot, game, chance, made):
+    """`made` counts the moves at each table."""
     for each in await answer(bot.ask("GET", "/me/games"), "items"):
         table = f"/tables/{each['table']}"
         view = json.loads((await bot.ask("GET", table)).text)
-        if moves := view.get("moves", {}).get("expected"):
-            number = view["number"]
-            if game == "chess" and number > LONGEST_CHESS_GAME:
-                await bot.ask("POST", f"{table}/resign")
-            else:
-                await bot.ask("POST", f"{table}/moves", move=chance.choice(moves), after=number)
-    return number
+        if not (moves := view.get("moves", {}).get("expected")):
+            continue
+        if game == "chess" and made[table] >= LONGEST_CHESS_GAME:
+            await bot.ask("POST", f"{table}/resign")
+        else:
+            move = {"move": chance.choice(moves), "after": view["number"]}
+            made[table] += (await bot.ask("POST", f"{table}/moves", **move)).code == 200
 
 
 async def answer(response, member):
@@ -55,7 +55,7 @@ async def run_through_kills(world, game, **plan):
         event = command.call("create_tournament", **plan, players=NAMES).id
         command.call("start_tournament", id=event)
     bots = [Program(site, *each) for each in zip(NAMES, tokens, strict=True)]
-    chance, starts, was_killed_in_play = random.Random(1), 0, False
+    chance, made, starts, was_killed_in_play = random.Random(1), Counter(), 0, False
     with operator(config, writes=False) as command:
         while command.call("tournament", id=event).state != "finished":
             if host.process.poll() is not None:
@@ -64,7 +64,8 @@ async def run_through_kills(world, game, **plan):
                 host.start()
             with suppress(OSError, HTTPException, ValueError):
                 for bot in bots:
-                    if await take_turns(bot, game, chance) > 2 and not was_killed_in_play:
+                    await take_turns(bot, game, chance, made)
+                    if made.total() > 2 and not was_killed_in_play:
                         was_killed_in_play = True
                         host.kill()
             await deferLater(reactor, 0.05)

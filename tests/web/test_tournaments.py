@@ -2,7 +2,7 @@
 
 import json
 from contextlib import redirect_stderr, redirect_stdout
-from io import StringIO
+from io import BytesIO, TextIOWrapper
 
 import pytest
 from pytest_twisted import ensureDeferred
@@ -68,12 +68,17 @@ async def play(players, board):
     await play_out(*(players[each.name] for each in board.seats.values()), f"/tables/{board.table}")
 
 
+async def printed(site, *arguments):
+    out = TextIOWrapper(BytesIO(), write_through=True)
+    with redirect_stdout(out), redirect_stderr(out):
+        await deferToThread(main, [*arguments, "-c", str(site.path)])
+    return out.buffer.getvalue().decode()
+
+
 async def command(site, *arguments):
-    with redirect_stdout(StringIO()) as out, redirect_stderr(StringIO()) as errors:
-        status = await deferToThread(
-            main, ["tournament", *arguments, "--json", "-c", str(site.path)]
-        )
-    return errors.getvalue() if status else json.loads(out.getvalue())
+    """Its JSON, or else its complaint."""
+    text = await printed(site, "tournament", *arguments, "--json")
+    return json.loads(text) if text.startswith("{") else text
 
 
 @ensureDeferred
@@ -98,12 +103,18 @@ async def test_the_command_runs_a_swiss_beside_the_host(website):
     assert [
         (it["table"], it["seats"]) for each in shown["rounds"] for it in each["games"]
     ] == played
+    assert "Round 2" in await printed(site, "tournament", "show", event)
     assert sum(each["points"] for each in shown["standings"]) == 4
     first = (await call(site, "tournament", id=event)).podium[0].player
     (place,) = (await call(site, "tournament_places", account=first.account)).items
     assert (place.rank, place.tournament.name) == (1, "Cup")
     for kind in ("trf", "csv"):
         assert first.name in (await call(site, "export_tournament", id=event, format=kind)).text
+    assert (await printed(site, "export", "--format", "trf", "--tournament", event)).startswith(
+        "012 Cup"
+    )
+    games = map(json.loads, (await printed(site, "export", "--tournament", event)).splitlines())
+    assert [(each["tournament"], each["round"]) for each in games] == [("Cup", 1), ("Cup", 2)]
 
 
 @ensureDeferred
