@@ -28,6 +28,8 @@ from frivolity.store.tables import Store
 
 TERMS = {"bank": 3600}
 BYSTANDERS = "Ada", "Bob"
+NAMED_AT_ONCE = 2000
+"""As many as fit in one request."""
 MOVE_SECONDS = 0.1
 ARENA_GAME_SECONDS = 180
 """How long an arena's games last on average, which sets the rate of results."""
@@ -94,7 +96,10 @@ class TournamentRun(Testbed):
                 self._tokens[name] = store.tokens.add(account, "", ["read", "play"], time.time())
         with self._operator(config) as site:
             plan = {"name": "Benchmark", "game": "chess", "format": kind, "terms": TERMS}
-            event: str = site.call("create_tournament", **plan, players=self._players).id
+            first, others = self._players[:NAMED_AT_ONCE], self._players[NAMED_AT_ONCE:]
+            event: str = site.call("create_tournament", **plan, players=first).id
+            for name in others:
+                site.call("add_entrant", id=event, who=name)
             site.call("start_tournament", id=event)
         return event
 
