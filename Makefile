@@ -12,7 +12,7 @@ BLACK_BOX := FRIVOLITY_TWISTD='$(CURDIR)/$(BIN)/twistd' '$(CURDIR)/build/conform
 # twistd finds the plugin of an editable install only in this mode.
 INSTALL := $(BIN)/pip install --quiet -c constraints.txt --config-settings editable_mode=compat -e
 
-.PHONY: run test test-browser test-postgres test-ejabberd test-cluster test-floors soak conformance load lint lint-js pins prosody
+.PHONY: run test test-browser test-postgres test-ejabberd test-cluster test-floors test-kills soak conformance load lint lint-js pins prosody
 
 run: $(VENV)/.run prosody
 	$(BIN)/twistd --nodaemon --pidfile= volity-parlor -c $(CONFIG)
@@ -53,6 +53,9 @@ test-floors: prosody
 	build/floors/bin/pytest tests/wire/test_links.py tests/web/test_accounts.py tests/web/test_sockets.py
 	build/floors/bin/pip install --quiet --upgrade pyOpenSSL
 	build/floors/bin/pytest tests/wire/test_links.py -k certificate
+
+test-kills: $(VENV)/.dev prosody
+	$(PYTEST) tests/web/every_tournament_killed.py
 
 soak: $(VENV)/.dev prosody
 	$(BIN)/python -m tests.soak $(SOAK)
