@@ -45,9 +45,9 @@ def play_a_turn(page, touch=False):
 def white_to_play(visitor):
     """`white_to_play(dice)` is a phone's page and its game, in the opening position."""
 
-    def arrange(dice, mine=OPENING, lost_roll=None):
+    def arrange(dice, mine=OPENING, lost_roll=None, **options):
         table = PracticeTable(Backgammon)
-        white, _ = table.start()
+        white, _ = table.start(**options)
         if lost_roll:
             table.game.report("rolled", "white", lost_roll)
             table.game.report("cannot_move", "white", lost_roll)
@@ -81,12 +81,43 @@ def test_a_turn_is_built_undone_and_confirmed(white_to_play):
     assert [game.checkers["white"][point] for point in (8, 6, 5)] == [2, 4, 2]
 
 
-def test_picking_another_checker_moves_nothing(white_to_play):
-    page, _ = white_to_play((5, 2))
-    for point in (13, 8, 6):
+def test_a_press_on_a_lit_point_moves_there_and_a_drag_can_take_both_dice(white_to_play):
+    page, game = white_to_play((6, 5))
+    for point in (8, 24, 13):
         place(page, point).locator(".stack").tap()
-        expect(place(page, point)).to_have_attribute("aria-pressed", "true")
-    expect(page.get_by_role("button", name="Undo")).to_be_disabled()
+    expect(place(page, 13)).to_have_accessible_name(re.compile("6 white"))
+    for _ in range(2):
+        press(page, "Undo")
+    for point in (13, 8):
+        place(page, point).locator(".stack").tap()
+    expect(place(page, 8)).to_have_accessible_name(re.compile("4 white"))
+    press(page, "Undo")
+    drag(place(page, 13).locator(".stack"), place(page, 2), touch=True)
+    press(page, "Confirm")
+    expect(status(page)).to_contain_text("to roll or double")
+    assert [game.checkers["white"][point] for point in (13, 2)] == [4, 1]
+
+
+def test_a_games_end_stays_on_the_board_until_the_player_goes_on(white_to_play):
+    page, _ = white_to_play((6, 5), mine=(14, 1, *[0] * 24), match_length=7)
+    place(page, OFF).tap()
+    press(page, "Confirm")
+    expect(status(page)).to_contain_text("You won 3 points.")
+    expect(place(page, OFF)).to_have_accessible_name(re.compile("15 off"))
+    press(page, "Next game")
+    expect(place(page, OFF)).to_have_accessible_name(re.compile(" 0 off"))
+
+
+def test_no_play_is_told_for_one_turn(visitor):
+    table = PracticeTable(Backgammon)
+    white, _ = table.start()
+    table.game.report("rolled", "white", (1, 5))
+    table.game.report("cannot_move", "white", (1, 5))
+    table.game.report("rolled", "black", (2, 1))
+    table.game.report("moved", "black", 24, 23, False, table.game.checkers)
+    table.game.play_roll("white", (5, 2))
+    show_practice_table(page := visitor(), "backgammon", white)
+    expect(status(page)).to_have_text("Your move: choose a checker.")
 
 
 def test_the_board_stays_under_the_finger_that_picks_a_checker(white_to_play):
@@ -203,7 +234,7 @@ def test_backgammon_cube_taken_and_then_dropped(visitor):
     play_the_roll(other)
     press(opener, "Double")
     press(other, "Drop")
-    expect(status(opener)).to_contain_text("You won 2 points.")
+    expect(status(opener)).to_contain_text("You won 2 points. The double was dropped.")
 
     call(other, "game.resign")
     expect(status(opener)).to_have_text(re.compile(r"(Ada|Bo) resigned\. You won the match\."))

@@ -33,7 +33,7 @@ CONTROLS = {
     "Four in a Row": ["button"],
     "Chess": ["[data-key=promote-q]", ".target", ".squares:not(.premoving) .movable"],
     "Backgammon": [
-        "[data-key=Drop], [data-key=Double], [data-key=Confirm]",
+        "[data-key=Drop], [data-key=Double], [data-key=next], [data-key=Confirm]",
         ".landing, .tray.target",
         ".movable .stack",
     ],

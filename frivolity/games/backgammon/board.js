@@ -111,7 +111,7 @@ export class Board {
 
   /**
    * Every place is a button, so that it keeps the focus; only those of use are tab stops.
-   * A press on one's own checkers picks, and never moves. A checker lands on the space beyond them.
+   * A press on a lit place moves there, whatever stands on it.
    * @param {number} place @param {string} label @param {{class: string, style?: object}} attributes
    * @param {unknown[]} children
    */
@@ -130,8 +130,8 @@ export class Board {
         "aria-pressed": place === from && "true",
         "aria-disabled": !use && "true",
         tabindex: use ? 0 : -1,
-        onclick(/** @type {Event} */ event) {
-          if (target && from && !ownStack(event)) turn.step(from, place);
+        onclick() {
+          if (target && from) turn.step(from, place);
           else turn.pick(place === from ? undefined : place);
         },
         onpointerdown: movable && this.pickUp.bind(this, place),
@@ -150,6 +150,7 @@ export class Board {
       const end = Number(key?.replace("place-", ""));
       ui.dragged = undefined;
       if (hasMoved && turn.isTarget(end, place)) turn.step(place, end);
+      else if (!hasMoved && key && turn.from && turn.isTarget(place)) turn.step(turn.from, place);
       else turn.pick(end === place && turn.from !== place ? place : undefined);
     });
     ui.dragged = place;

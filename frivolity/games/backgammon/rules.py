@@ -66,6 +66,7 @@ class Backgammon(Game):
         self.results: list[Call] = []
         self.story = Story()
         self.ending: dict[str, str] = {}
+        self.last_game: dict[str, object] = {}
         self.begin_game(crawford=False)
 
     def begin_game(self, crawford: bool) -> None:
@@ -187,6 +188,7 @@ class Backgammon(Game):
         if self.score[seat] >= self.match_length:
             self.win_match(seat, "points")
         else:
+            self.last_game = {"last_position": self.checkers}
             # The Crawford rule: one game without the cube, when someone first needs one point.
             needs_one = [each for each in self.seats if self.score[each] == self.match_length - 1]
             self.begin_game(crawford=needs_one == [seat])
@@ -241,6 +243,7 @@ class Backgammon(Game):
             "crawford": self.crawford,
             "rolls": self.story.rolls,
             "story": self.story.entries,
+            **self.last_game,
             **self.ending,
         }
 

@@ -30,6 +30,27 @@ export function after({ mine, theirs, dice }, { start, end, die }) {
   };
 }
 
+/**
+ * For each place that one checker can reach, its steps: the fewest, and then those that hit least.
+ * @param {Play} play @param {number} start
+ */
+export function routes(play, start) {
+  /** @type {Map<number, Step[]>} */
+  const found = new Map();
+  let ways = [{ play, at: start, steps: /** @type {Step[]} */ ([]) }];
+  while (ways.length) {
+    ways = ways
+      .flatMap(({ play, at, steps }) =>
+        legalSteps(play)
+          .filter((step) => step.start === at)
+          .map((step) => ({ play: after(play, step), at: step.end, steps: [...steps, step] })),
+      )
+      .sort((a, b) => a.play.theirs[BAR] - b.play.theirs[BAR]);
+    for (const { at, steps } of ways) if (!found.has(at)) found.set(at, steps);
+  }
+  return found;
+}
+
 /** @param {Play} play */
 const canGoOn = (play) => play.mine[OFF] === CHECKERS || openSteps(play).length > 0;
 

@@ -1,7 +1,7 @@
 // A turn in the making: its steps stay in this tab, and can be undone, until it is confirmed.
 
 import { noteMove } from "/static/tap-guard.js";
-import { after, legalSteps } from "./steps.js";
+import { after, legalSteps, routes } from "./steps.js";
 
 /** @import { BackgammonTable } from "./view.js" */
 
@@ -36,6 +36,7 @@ export class Turn {
     this.dice = play.dice;
     this.steps = this.isMine ? legalSteps(play) : [];
     this.starts = new Set(this.steps.map(({ start }) => start));
+    this.routes = new Map([...this.starts].map((start) => [start, routes(play, start)]));
     // When only one checker can move, it is picked up already.
     const [only] = this.starts.size === 1 ? this.starts : [];
     this.from = ui.from && this.starts.has(ui.from) ? ui.from : only;
@@ -45,7 +46,7 @@ export class Turn {
 
   /** @param {number} place @param {number | undefined} from */
   isTarget(place, from = this.from) {
-    return this.steps.some(({ start, end }) => start === from && end === place);
+    return from !== undefined && Boolean(this.routes.get(from)?.has(place));
   }
 
   /** @param {number | undefined} place */
@@ -56,7 +57,7 @@ export class Turn {
 
   /** @param {number} start @param {number} end */
   step(start, end) {
-    this.draft.steps.push({ start, end });
+    this.draft.steps.push(...(this.routes.get(start)?.get(end) ?? []));
     noteMove();
     this.pick(undefined);
   }

@@ -30,12 +30,14 @@ import { Turn } from "./turn.js";
  * @property {boolean} crawford
  * @property {number} rolls
  * @property {Entry[]} story
+ * @property {Record<string, number[]>} [last_position]
  * @property {string} [winner]
  * @property {string} [reason]
  *
  * @typedef {object} Ui
  * @property {number} from The place that is picked
  * @property {number} dragged
+ * @property {number} begun The latest game to which the player has gone on
  * @property {{roll: number, steps: Moved[], isSent: boolean}} draft
  *
  * @typedef {import("/static/types.js").Table<View, Ui>} BackgammonTable
@@ -47,18 +49,53 @@ const AWAITED = { roll: "roll or double", answer: "take or drop", move: "move" }
 
 /** @param {BackgammonTable} table */
 export function draw(table) {
-  const turn = new Turn(table);
+  const ended = endedGame(table);
+  const turn = new Turn(ended ?? table);
   const board = new Board(turn);
+  const middle = ended ? [drawNext(table)] : [drawThrow(turn), drawDecisions(turn), drawCube(turn)];
   return h(
     "div",
     { class: "backgammon" },
-    drawStatus(table, status(turn)),
+    drawStatus(table, ended ? result(ended) : status(turn)),
     drawPlayer(board, turn.far),
-    board.draw(drawThrow(turn), drawDecisions(turn), drawCube(turn)),
+    board.draw(...middle),
     drawPlayer(board, turn.near),
-    h("p", { class: "muted" }, terms(table)),
+    h("p", { class: "muted" }, terms(turn.table)),
     drawStory(table),
   );
+}
+
+/**
+ * The referee goes straight on to a match's next game. The last one stays on the board until the
+ * player goes on too, or for a watcher until a checker moves.
+ * @param {BackgammonTable} table @returns {BackgammonTable | undefined}
+ */
+function endedGame(table) {
+  const { view, ui } = table;
+  const at = view.story.findLastIndex(
+    ({ seat, steps, reason }) => reason || (steps?.length && seat === (table.seat ?? seat)),
+  );
+  if (table.over || ui.begun === view.game || !view.last_position || !view.story[at]?.reason) return;
+  const story = view.story.slice(0, at + 1);
+  const then = { position: view.last_position, game: view.game - 1, turn: story[at].seat, story };
+  const moves = { expected: [], optional: [] };
+  return { ...table, moves, view: { ...view, ...then, crawford: false } };
+}
+
+/** @param {BackgammonTable} table */
+function result(table) {
+  const won = table.view.story[table.view.story.length - 1];
+  return `${nameOrYou(table, won.seat)} ${deed(won)}. ${table.sentence(won.reason ?? "")}`;
+}
+
+/** @param {BackgammonTable} table */
+function drawNext(table) {
+  const onclick = () => {
+    table.ui.begun = table.view.game;
+    table.redraw();
+  };
+  const button = h("button", { class: "primary next", "data-key": "next", onclick }, "Next game");
+  return h("div", { class: "decision" }, table.seat && button);
 }
 
 /** @param {string} seat */
@@ -84,20 +121,13 @@ function status({ table, from, steps }) {
   return [...news(table).map((each) => `${each} `), h("span", {}, prompt)];
 }
 
-/** What is easy to miss, because the referee goes straight on: a game's end, or a lost turn.
+/** A lost turn is easy to miss, so it is told during the turn that follows it, and no longer.
  * @param {BackgammonTable} table */
 function news(table) {
   const { story, decision } = table.view;
-  const since = story.findLast(
-    ({ seat, steps, reason }) => reason || (steps?.length && seat === (table.seat ?? seat)),
-  );
-  if (since?.reason) return [`${nameOrYou(table, since.seat)} ${deed(since)}. New game.`];
-  return story
-    .slice(decision === "move" ? -3 : -2)
-    .filter(({ unplayed, steps }) => unplayed?.length && !steps?.length)
-    .map(
-      ({ seat, roll }) => `${nameOrYou(table, seat)} had no play for the last ${roll?.join("-")}.`,
-    );
+  const { seat, roll, steps, unplayed } = story.at(decision === "move" ? -2 : -1) ?? {};
+  if (!seat || !unplayed?.length || steps?.length) return [];
+  return [`${nameOrYou(table, seat)} had no play for the last ${roll?.join("-")}.`];
 }
 
 /** @param {BackgammonTable} table */
