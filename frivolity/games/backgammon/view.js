@@ -75,7 +75,8 @@ function endedGame(table) {
   const at = view.story.findLastIndex(
     ({ seat, steps, reason }) => reason || (steps?.length && seat === (table.seat ?? seat)),
   );
-  if (table.over || ui.begun === view.game || !view.last_position || !view.story[at]?.reason) return;
+  if (table.over || ui.begun === view.game || !view.last_position || !view.story[at]?.reason)
+    return;
   const story = view.story.slice(0, at + 1);
   const then = { position: view.last_position, game: view.game - 1, turn: story[at].seat, story };
   const moves = { expected: [], optional: [] };
