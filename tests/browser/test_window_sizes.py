@@ -53,4 +53,4 @@ def test_every_board_fits_both_windows_and_takes_a_drag_by_touch(visitor):
         if name in DRAGS:
             DRAGS[name](page)
         page.locator(".brand").click()
-    assert not faults
+    assert not faults, str(faults)
