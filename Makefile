@@ -60,6 +60,20 @@ test-kills: $(VENV)/.dev prosody
 soak: $(VENV)/.dev prosody
 	$(BIN)/python -m tests.soak $(SOAK)
 
+.PHONY: soak-bots bench-export test-lichess
+soak-bots: $(VENV)/.dev prosody
+	$(BIN)/python -m tests.programs.soak $(SOAK)
+
+bench-export: $(VENV)/.dev prosody
+	$(BIN)/python -m tests.programs.export
+
+# berserk is under the GPL. It is a client to test with, so it has an environment of its own.
+test-lichess: $(VENV)/.dev prosody
+	@scripts/need /usr/games/stockfish stockfish
+	$(PYTHON) -m venv build/berserk
+	build/berserk/bin/pip install --quiet 'berserk==0.14.*' chess
+	$(BIN)/python -m tests.programs.lichess build/berserk/bin/python
+
 # Optional: the black-box Volity suite and its load generator, if you have them at CONFORMANCE.
 conformance: build/conformance prosody
 	cd $(CONFORMANCE) && for mode in client component; do $(BLACK_BOX) -m pytest --mode $$mode || exit; done
