@@ -14,7 +14,7 @@ from frivolity.protocol.listings import Challenge, ChallengeState, TableDetails
 from frivolity.protocol.messages import MAX_LINE, Event, Message, Page, Request
 from frivolity.protocol.problems import Problem
 from frivolity.protocol.table_spec import NamedSeat, TableSpec
-from frivolity.protocol.values import Value
+from frivolity.protocol.values import INTS, Value
 from frivolity.site.lobby import Lobby
 from frivolity.site.operations import Caller, Rate, Who, operation
 from frivolity.site.people import Named
@@ -193,7 +193,7 @@ class Challenges(Feature):
         spec.creator = caller.account
         for key, share in caller.address.shares:
             hidden = blake2s(key.encode(), key=self._salt).hexdigest()
-            spec.quotas[hidden] = share * self._tables_per_address
+            spec.quotas[hidden] = min(share * self._tables_per_address, INTS[-1])
         return await self._parlors.new_table(parlor, spec)
 
     def shown(self, parlor: str, it: Challenge) -> ShownChallenge:

@@ -27,6 +27,8 @@ class Site:
         if default_limits:
             del settings["limits"]
             settings["web"] = {"port": settings["web"]["port"]}
+        else:
+            settings["web"]["tables_per_address"] = 1000
         self.path.write_text(json.dumps(settings))
         self.config = load_config(self.path)
         self.config.state_dir.mkdir(exist_ok=True)
