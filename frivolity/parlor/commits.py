@@ -74,7 +74,10 @@ class StoredTable:
         except (ValueError, LookupError, TypeError) as error:
             self._damage = error
         self._indexed: list[str] | None = None
-        """The accounts that the index of seats has for this table, if we know."""
+        """The accounts that the index of seats has for this table, if we know and none is challenged.
+
+        After a restart the index answers until the table is back, so it must hear of an acceptance.
+        """
         self._has_notices = True
         self._challenges: list[Challenge] = []
 
@@ -151,7 +154,8 @@ class StoredTable:
         if changes.snapshot is not None:
             self._snapshot, self.epoch = changes.snapshot, changes.epoch
         if changes.seats is not None:
-            self._indexed = sorted(row.account for row in changes.seats)
+            is_settled = not any(row.challenged for row in changes.seats)
+            self._indexed = sorted(row.account for row in changes.seats) if is_settled else None
         if changes.notices is not None:
             self._has_notices = bool(changes.notices)
         if changes.challenges is not None:

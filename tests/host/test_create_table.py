@@ -95,6 +95,7 @@ def test_a_host_that_is_killed_at_any_step_has_one_whole_table_or_none(rig, term
         made = create(r, **spec)
         assert parts(r) == (1,) * 5 and kept in ([], [made["id"]])
         assert ask(r, BOB, "answer_seat", made["id"], True) == "volity.ok"
+        assert not any(row.challenged for row in r.store.seats.of("bob@test", jids.bare(PARLOR), 9))
         for jid in (ANN, BOB):
             r.presence(jid, jid.partition("@")[0])
         assert r.call(ANN, "frivolity.get_terms") == ["volity.ok", terms]

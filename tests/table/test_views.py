@@ -45,6 +45,16 @@ def test_the_same_move_again_does_nothing_even_after_a_restart_or_the_end(terms)
     assert d.record["winners"] == [["x"], ["o"]]
 
 
+def test_a_games_last_move_can_be_sent_again_by_a_player_whom_a_restart_has_put_out():
+    d = Watched().start(terms=LIVE)
+    for jid, cell in [(ANN, 0), (BOB, 3), (ANN, 1), (BOB, 4), (ANN, 2)]:
+        after = d.view(jid).number
+        assert d.move(jid, "mark", cell) is None
+    d.restart(present=[])
+    d.join(ANN)
+    assert d.move(ANN, "mark", 2, after=after) is None
+
+
 def test_a_move_is_for_its_position_whatever_else_has_changed():
     d = Watched().start()
     early, seen = d.view(BOB).number, d.view(ANN).number
