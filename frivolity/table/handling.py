@@ -464,7 +464,9 @@ def _review_places(table: Table) -> None:
     views = table.views
     holders = {jid for each in views.holders.values() for jid in each}
     for jid in views.places.keys() - table.players.keys() - holders - {PUBLIC}:
-        del views.places[jid]
+        # A restart forgets who held the last game's seats, and one may yet repeat its last move.
+        if views.game or not views.places[jid].answers:
+            del views.places[jid]
     for player in table.players.values():
         is_numbered = player.seat and (player.jid in views.watchers or not player.is_bot)
         if is_numbered and player.jid not in views.places:
