@@ -74,7 +74,7 @@ class StoredTable:
         except (ValueError, LookupError, TypeError) as error:
             self._damage = error
         self._indexed: list[str] | None = None
-        """The accounts that the index of seats has for this table, if we know and none is challenged.
+        """The accounts that the index has for this table, if we know and none is challenged.
 
         After a restart the index answers until the table is back, so it must hear of an acceptance.
         """
