@@ -78,6 +78,8 @@ const ACTS = {
   unban: "ended the ban of",
   promote: "made a moderator of",
   demote: "took the moderator's powers from",
+  make_organiser: "made an organiser of",
+  unmake_organiser: "took the organiser's powers from",
   reset: "made a password link for",
   remove: "deleted the membership of",
   dismiss: "dismissed a report about",
@@ -90,7 +92,7 @@ const ACTS = {
 function moderation(signal) {
   const topic = "moderation";
   const reports = pagedList(signal, topic, () => ask("reports"), reportList);
-  const none = "Nobody is a moderator, muted or banned.";
+  const none = "Nobody is a moderator, an organiser, muted or banned.";
   const statusList = listOf(statusRow, none, "Nobody is called that.");
   const people = pagedList(signal, topic, (_, search) => ask("statuses", { search }), statusList);
   const acts = listOf(actRow, "Nothing has been done.");
@@ -187,6 +189,9 @@ function operatorsActs(person) {
     person.is_moderator
       ? direct("demote", "Demote", person)
       : direct("promote", "Make moderator", person),
+    person.is_organiser
+      ? direct("unmake_organiser", "No longer organiser", person)
+      : direct("make_organiser", "Make organiser", person),
     kind === "member" && [
       actionButton("Password link", reset, named("Password link", person)),
       button("Delete", askToRemove, named("Delete", person)),

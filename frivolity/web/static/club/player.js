@@ -6,8 +6,9 @@ import { pathOf, setTitle } from "../router.js";
 import { count } from "../sentences.js";
 import { ask, on, patiently, session } from "../session.js";
 import { swap } from "../swap.js";
+import { placesOf } from "../tournament/lists.js";
 import { gamesOf } from "./games.js";
-import { columnsOf, entry, rowOf } from "./layout.js";
+import { columnsOf, entry, rowOf, stackOf } from "./layout.js";
 import { liveBox } from "./loading.js";
 import { askToChallenge } from "./meeting.js";
 import { page, signInNotice } from "./page.js";
@@ -25,7 +26,10 @@ export const playerPage = page("Player", (signal, [who]) => {
     (/** @type {Profile} */ person) => {
       if (signal.aborted) return;
       setTitle(person.name);
-      const columns = [ratings(signal, person), gamesOf(signal, person.account)];
+      const columns = [
+        stackOf(ratings(signal, person), placesOf(signal, person.account)),
+        gamesOf(signal, person.account),
+      ];
       swap(box, heading(signal, person), columnsOf(columns));
     },
     (error) => swap(box, notice("Player", error.message)),
