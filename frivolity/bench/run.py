@@ -15,6 +15,7 @@ from twisted.internet.defer import Deferred, gatherResults, maybeDeferred
 from twisted.internet.error import ConnectError
 
 from frivolity.bench.browsers import BrowserTable
+from frivolity.bench.programs import ApiTable, NewBot
 from frivolity.bench.tables import BenchTable, Script, XmppTable, fewest_seats
 from frivolity.bench.testbed import Testbed
 from frivolity.client.player import Player
@@ -42,16 +43,19 @@ class Plan:
     idle_seconds: float
     watchers: int
     pace: float
+    new_bot: NewBot | None = None
+    """If given, the players are programs that use the API."""
 
 
 class Run:
     def __init__(self, reactor: Any, testbed: Testbed, config: Config, plan: Plan) -> None:
-        """The players are browsers if the host has a site."""
+        """The players are browsers or programs if the host has a site."""
         assert config.operator
         self._reactor = reactor
         self._testbed = testbed
         self._plan = plan
         self._site = config.web
+        self._terms = config.parlors[0].terms.parse().dump()
         ruleset = load_ruleset(config.parlors[0].game)
         self._script = Script(config.parlors[0].jid, ruleset, fewest_seats(ruleset))
         network, account = Networks(config, reactor).of(config.operator), config.operator.jid
@@ -149,7 +153,10 @@ class Run:
     async def _open(self, _: int) -> None:
         plan = self._plan
         table: BenchTable = XmppTable(self._script, self._players)
-        if self._site:
+        if self._site and plan.new_bot:
+            url = self._site.site_url
+            table = ApiTable(self._reactor, self._script, url, self._terms, plan.new_bot)
+        elif self._site:
             table = BrowserTable(self._reactor, self._script, self._site, plan.watchers, plan.pace)
         await self._within(plan.seconds + PATIENCE, table.open)
         self._tables.append(table)

@@ -3,7 +3,10 @@
 import argparse
 import json
 import tempfile
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
+from secrets import token_hex
 from typing import Any
 
 from twisted.internet import task
@@ -14,8 +17,10 @@ from frivolity.bench.sleeping import SleepingRun
 from frivolity.bench.tables import fewest_seats
 from frivolity.bench.testbed import Testbed
 from frivolity.cli.common import CommandError, Commands
+from frivolity.cli.operations import operator
 from frivolity.cli.stores import url_of
 from frivolity.config.database import Database
+from frivolity.config.host import Config
 from frivolity.config.loading import load_config
 from frivolity.game.ruleset import UnusableGame, load_ruleset
 from frivolity.runtime.preflight import CannotStart
@@ -26,7 +31,7 @@ def register(commands: Commands) -> None:
     parser = commands.add_parser("bench", help="measure a throw-away host under load")
     add = parser.add_argument
     add("--game", default="tictactoe", help="any ruleset with a bot (default: tictactoe)")
-    add("--via", choices=["xmpp", "browser"], default="xmpp", help="how the players connect")
+    add("--via", choices=["xmpp", "browser", "api"], default="xmpp", help="how players connect")
     add("--watchers", type=int, default=0, metavar="N", help="browsers that watch each table")
     add("--pace", type=float, default=0, metavar="SECONDS", help="all tables play, a move so often")
     add("--clocks", action="store_true", help="play with a clock")
@@ -61,8 +66,12 @@ def run(arguments: argparse.Namespace) -> None:
     if not all(0 < number <= 10**6 for number in counts):
         raise CommandError("counts and times must be more than 0, and at most a million")
     if plan.watchers or plan.pace or pages:
+        if arguments.via == "api":
+            raise CommandError(
+                "--watchers, --pace and --idle-pages measure browsers, not --via api"
+            )
         arguments.via = "browser"
-    has_site = arguments.via == "browser"
+    has_site = arguments.via != "xmpp"
     if has_site and arguments.mode != "component":
         raise CommandError("browsers play as guests, who need --mode component")
     if arguments.database_env and arguments.sleeping:
@@ -91,7 +100,15 @@ def run(arguments: argparse.Namespace) -> None:
         if pages:
             idle = config, pages, plan.idle_seconds
             task.react(lambda reactor: _report(IdlePagesRun(reactor, bed, *idle), arguments))
+        if arguments.via == "api":
+            plan = replace(plan, new_bot=partial(_new_bot, config))
         task.react(lambda reactor: _report(Run(reactor, bed, config, plan), arguments))
+
+
+def _new_bot(config: Config) -> tuple[str, str]:
+    with operator(config) as site:
+        name = site.call("add_member", name=f"Bench {token_hex(6)}", is_bot=True).name
+        return name, site.call("make_token", who=name).token
 
 
 async def _report(bench: Run | SleepingRun | IdlePagesRun, arguments: argparse.Namespace) -> None:

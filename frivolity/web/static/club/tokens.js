@@ -1,0 +1,101 @@
+// In Settings: a member's API tokens, and the bot members that they own.
+
+import { h } from "../dom.js";
+import { button, card, checkbox, dialog, tag } from "../parts.js";
+import { ask } from "../session.js";
+import { entry, rowOf } from "./layout.js";
+import { me, personLink } from "./people.js";
+import { actionButton, askFor, muted, textField, warning } from "./widgets.js";
+import { liveBox } from "./loading.js";
+
+/** @typedef {{id: string, label: string, scopes: string[], made: number}} Token */
+/** @typedef {Person & {tokens: Token[]}} Holder */
+
+const SCOPES = {
+  play: "Play, challenge and chat",
+  organise: "Run tournaments, if the member may",
+  moderate: "Moderate, if the member may",
+};
+
+/** @param {AbortSignal} signal */
+export function tokenSettings(signal) {
+  /** @param {{items: Holder[]}} page */
+  const draw = ({ items }) => items.map(holder);
+  return card(
+    "Programs",
+    h("p", {}, "With a token, a program can use this site as you, or as a bot of yours."),
+    liveBox(signal, "tokens", () => ask("tokens"), draw).box,
+    me().kind === "member" && rowOf(button("Add a bot", askForBot)),
+  );
+}
+
+/** @param {Holder} person */
+function holder(person) {
+  const isMine = person.account === me().account;
+  /** @param {Token} token */
+  const row = ({ id, label, scopes, made }) =>
+    entry(
+      [
+        h("bdi", {}, label || id),
+        scopes.map((scope) => tag(scope)),
+        muted(new Date(1000 * made).toLocaleDateString()),
+      ],
+      actionButton("Revoke", () => ask("revoke_token", { who: person.name, id }), {
+        "aria-label": `Revoke ${label || id}`,
+      }),
+    );
+  return h(
+    "section",
+    { "aria-label": `Tokens of ${person.name}` },
+    h("h3", {}, personLink(person)),
+    h("ul", { class: "rows" }, person.tokens.map(row)),
+    rowOf(
+      button("Make a token", () => askForToken(person)),
+      !isMine && button("Delete this bot", () => askToDelete(person)),
+    ),
+  );
+}
+
+/** @param {Person} person */
+function askForToken({ name }) {
+  const chosen = new Set(["play"]);
+  /** @param {string[]} scope */
+  const choice = ([scope, words]) => {
+    const set = (/** @type {boolean} */ isOn) => (isOn ? chosen.add(scope) : chosen.delete(scope));
+    return h("label", { class: "inline check" }, checkbox(scope, chosen.has(scope), set), words);
+  };
+  askFor(
+    `A token for ${name}`,
+    "Make the token",
+    async ({ label }) => show(await ask("make_token", { who: name, label, scopes: [...chosen] })),
+    textField("What is it for?", "label", { required: false, maxlength: 60, autofocus: true }),
+    muted("Every token can read. Choose what else this one can do."),
+    ...Object.entries(SCOPES).map(choice),
+  );
+}
+
+/** @param {{token: string}} made */
+const show = ({ token }) =>
+  dialog(
+    "Your new token",
+    textField("Token", "token", { value: token, readonly: true, autofocus: true }),
+    warning("Copy it now: it is not shown again. Keep it as secret as a password."),
+  );
+
+const askForBot = () =>
+  askFor(
+    "Add a bot",
+    "Add the bot",
+    ({ name }) => ask("add_bot_member", { name }),
+    textField("Its name", "name", { autofocus: true }),
+    muted("Everyone sees that it is a bot, and that it is yours."),
+  );
+
+/** @param {Person} bot */
+const askToDelete = ({ name }) =>
+  askFor(
+    `Delete ${name}`,
+    "Delete it for good",
+    () => ask("delete_bot_member", { name }),
+    warning("This cannot be undone. Its name, its tokens and its place on the ladders go."),
+  );
