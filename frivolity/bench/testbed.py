@@ -22,7 +22,7 @@ from frivolity.store.database import lock_folder
 
 Mode = Literal["component", "client"]
 
-_NO_LIMIT = 10**9
+_NO_LIMIT = 10**8
 _SITE_LIMITS = (
     "sessions",
     "sessions_per_address",

@@ -5,6 +5,9 @@ import json
 import pytest
 from pytest_twisted import ensureDeferred
 
+from frivolity.site import programs
+from frivolity.site.visitor import MOST_TABLES
+from frivolity.web import streams
 from tests.web.program import LIVE, Program, pair, play_out
 from tests.wire.guest import until
 
@@ -95,3 +98,109 @@ async def test_the_command_adds_a_bot_whose_token_ends_with_its_streams(website,
     assert (await ada.ask("GET", "/me")).problem == "token_unknown" and not other.is_closed
     stored = b"".join(each.read_bytes() for each in site.path.parent.rglob("tables.sqlite*"))
     assert listed["id"].encode() in stored and ada.token.encode() not in stored
+
+
+@ensureDeferred
+async def test_finished_games_count_against_no_limit(website):
+    site = await website(tables_per_address=1)
+    ada, babbage = await pair(site)
+    site.app.limits.spend_on_line = lambda account: None
+    table = await ada.start(babbage)
+    full = await ada.ask("POST", "/challenges", game="tictactoe", opponents=["Babbage"])
+    assert (full.code, full.problem) == (429, "too_many_open_tables") and full.headers["retry-after"]
+    for _ in range(MOST_TABLES + 1):
+        await ada.ok("POST", f"{table}/resign")
+        table = await ada.start(babbage)
+
+
+@ensureDeferred
+async def test_a_silent_program_keeps_its_seat_only_while_it_has_a_clock(website, monkeypatch):
+    site = await website(grace_seconds=0)
+    ada, babbage = await pair(site)
+    timed, untimed = await ada.start(babbage), await ada.start(babbage, terms={})
+    for table in (timed, untimed):
+        await site.app.programs.attend((await site.app.people.find("Ada")).account, table[8:])
+    (visitor,) = (it for it in site.visitors.values() if site.app.people.name(it.jid) == "Ada")
+    assert len(visitor.sessions()) == 2
+    monkeypatch.setattr(programs, "POLL_SECONDS", 0.0)
+    monkeypatch.setattr(visitor.sessions()[timed[8:]], "keep_for", (kept := []).append)
+    site.app.programs.wake()
+    await until(lambda: list(visitor.sessions()) == [timed[8:]])
+    assert kept and not visitor.tabs
+
+
+@ensureDeferred
+async def test_every_error_is_a_problem(website):
+    site = await website(messages_per_second=4)
+    ada, _ = await pair(site)
+    bearer = {"authorization": f"Bearer {ada.token}"}
+
+    async def refused(code, word, method, path, body=None):
+        response = await site.fetch(f"/api{path}", body, method=method, **bearer)
+        problem = json.loads(response.text)
+        assert response.headers["content-type"] == "application/problem+json"
+        assert response.code == code and problem["code"] and word in problem["detail"], problem
+        return response
+
+    await refused(404, "no such path", "GET", "/v1/nothing")
+    await refused(404, "no such path", "POST", "/v2/me")
+    await refused(404, "closed", "GET", "/v1/tables/nowhere/stream")
+    await refused(404, "Nemo", "PUT", "/v1/me/blocks/Nemo")
+    assert (await refused(405, "GET", "PATCH", "/v1/me")).headers["allow"] == "GET"
+    await refused(413, "16384", "POST", "/v1/challenges", b" " * 1_000_000)
+    await refused(400, "JSON", "POST", "/v1/challenges", b"{")
+    await refused(400, "object", "POST", "/v1/challenges", b"[]")
+    await refused(400, "after", "GET", "/v1/me/games?after=x")
+    for code, word, change in [
+        (400, "opponents", {"opponents": "Babbage"}),
+        (400, "bank", {"terms": {"bank": -1}}),
+        (400, "colour", {"colour": "red"}),
+        (404, "tictactoe", {"game": "go"}),
+    ]:
+        fields = {"game": "tictactoe", "opponents": ["Babbage"]} | change
+        await refused(code, word, "POST", "/v1/challenges", json.dumps(fields).encode())
+
+    while (response := await ada.ask("GET", "/me")).code == 200:
+        pass
+    assert (response.code, response.problem) == (429, "rate_request")
+    assert int(response.headers["retry-after"]) > 0
+    await (await Program.of(site, "Ada")).ok("GET", "/me")
+
+
+@ensureDeferred
+async def test_other_operations_take_games_and_people_by_name(website):
+    site = await website(has_books=True)
+    ada, babbage = await pair(site)
+    await ada.ok("PUT", "/me/blocks/babbage")
+    assert (await ada.ok("POST", "/ops/blocked"))["items"][0]["name"] == "Babbage"
+    fields = {"game": "tictactoe", "opponents": ["Ada"]}
+    assert (await babbage.ask("POST", "/challenges", **fields)).problem == "cannot_be_asked"
+    await ada.ok("DELETE", "/me/blocks/Babbage")
+    for each in (ada, babbage):
+        await each.ok("POST", "/ops/seek", parlor="tictactoe", terms=LIVE)
+    stream = await ada.stream("/me/stream")
+    await until(lambda: "start" in stream.events)
+    assert (await ada.ok("POST", "/ops/games_of", account="Babbage"))["items"] == []
+
+
+@ensureDeferred
+async def test_a_stream_has_a_heartbeat_and_a_token_only_so_many(website, monkeypatch):
+    monkeypatch.setattr(streams, "BEAT_SECONDS", 0.01)
+    monkeypatch.setattr(programs, "MOST_STREAMS", 1)
+    ada = await Program.add(await website(), "Ada")
+    stream = await ada.stream("/me/stream")
+    await until(lambda: stream.data.endswith(b"\n" * 4))
+    assert (await ada.ask("GET", "/me/stream")).problem == "too_many_streams"
+    stream.transport.abortConnection()
+    await until(lambda: not ada.site.app.programs._by_stream)
+    assert (await ada.stream("/me/stream")).status == 200
+
+
+@ensureDeferred
+async def test_a_slow_reader_is_dropped(website):
+    ada = await Program.add(site := await website(), "Ada")
+    (await ada.stream("/me/stream")).transport.pauseProducing()
+    (connection,) = site.app.programs._by_stream
+    for _ in range(10):
+        connection.write(b"1" * 60_000)
+    await until(lambda: not site.app.programs._by_stream)
