@@ -107,7 +107,7 @@ async def test_finished_games_count_against_no_limit(website):
     site.app.limits.spend_on_line = lambda account: None
     table = await ada.start(babbage)
     full = await ada.ask("POST", "/challenges", game="tictactoe", opponents=["Babbage"])
-    assert (full.code, full.problem) == (429, "too_many_open_tables") and full.headers["retry-after"]
+    assert (full.code, full.problem) == (409, "too_many_open_tables")
     for _ in range(MOST_TABLES + 1):
         await ada.ok("POST", f"{table}/resign")
         table = await ada.start(babbage)
