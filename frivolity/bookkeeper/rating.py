@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from openskill.models import PlackettLuce, PlackettLuceRating
 
+from frivolity.protocol import jids
 from frivolity.store.ratings import OPEN, Rating
 from frivolity.store.records import Record, base_uri, timestamp
 
@@ -32,7 +33,10 @@ class Side(NamedTuple):
 
 
 def pace_of(record: Record, is_unrated: Callable[[str], bool]) -> str:
-    """The pace for which a game counts, if any. Guests and bots count only in open games."""
+    """The pace for which a game counts, if any. Guests and bots count only in open games.
+
+    Bot members have a ladder of their own, whatever the clock, with the people who play them.
+    """
     if not _is_contest(record):
         return ""
     terms, seats = record.get("terms"), record["seats"]
@@ -45,6 +49,8 @@ def pace_of(record: Record, is_unrated: Callable[[str], bool]) -> str:
             return ""
     if not terms.get("rated") or len({history[0] for history in seats.values()}) < len(seats):
         return ""
+    if any(jids.is_bot_member(history[0]) for history in seats.values()):
+        return "bots"
     return "live" if "bank" in terms else "slow" if "per_move" in terms else ""
 
 

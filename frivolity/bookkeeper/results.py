@@ -18,7 +18,7 @@ RUNGS_PER_WORK = 1000
 MAX_PLAYERS = 100
 HISTORY_POINTS = 250
 
-Pace = Literal["live", "slow", "open"]
+Pace = Literal["live", "slow", "open", "bots"]
 
 _SUMMARY = ("game_id", "game_uri", "parlor", "seats", "winners", "finished", "end_time")
 _IF_PRESENT = ("id", "terms", "forfeits", "aborted", "hidden", "teams", "rated", "void", "origin")

@@ -4,7 +4,7 @@ from typing import Generic, Literal, TypeVar
 
 from frivolity.protocol.messages import Message
 
-Pace = Literal["live", "slow", "open"]
+Pace = Literal["live", "slow", "open", "bots"]
 Holders = TypeVar("Holders")
 
 

@@ -114,6 +114,7 @@ class Moderator:
         person = self._subject(target)
         if person.banned_until > self.now:
             raise Problem("banned_already")
+        self.store.tokens.revoke_all(person.account)
         self._sanction("ban", person._replace(banned_until=self._until(days)), days, reason)
 
     def unban(self, target: Person) -> None:

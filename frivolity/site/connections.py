@@ -24,6 +24,7 @@ Topic = Literal[
     "blocks",
     "notices",
     "services",
+    "tokens",
     "tournaments",
     "tournament_chat",
 ]

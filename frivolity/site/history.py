@@ -202,7 +202,7 @@ class History(Feature, Loop):
         kept = await self._with_replays(self._visitors.of(caller), found)
         return Page([self.past_game(caller, each, each in kept) for each in found], following)
 
-    @operation(Who.VISITOR, Rate.REPLAY)
+    @operation(Who.VISITOR, Rate.REPLAY, reads=True)
     async def replay(self, caller: Caller, request: ReplayQuery) -> Replay:
         game = await self._parlors.describe(request.parlor)
         jid, me = self._parlors.settings(request.parlor).jid, self._visitors.of(caller)

@@ -115,7 +115,7 @@ class MyGames(Feature):
             challenges=challenges,
         )
 
-    @operation(Who.VISITOR, Rate.LOOKUP)
+    @operation(Who.VISITOR, Rate.LOOKUP, reads=True)
     async def games_at_stake(self, caller: Caller, request: Request) -> int | None:
         """In how many running games the caller has a seat, or `None` if that cannot be told."""
         answers, is_complete = await self._first_pages(caller)
@@ -127,7 +127,7 @@ class MyGames(Feature):
         await self._visitors.of(caller).ask(jid, "frivolity.dismiss_result", request.game_id)
         self._changed_for(caller.account)
 
-    @operation(Who.VISITOR, Rate.LOOKUP)
+    @operation(Who.VISITOR, Rate.LOOKUP, reads=True)
     async def last_game(self, caller: Caller, request: AtTable) -> PastGame | None:
         """A table's last game, even once it has closed, if the caller may see it."""
         question = dict[str, Value], "frivolity.get_last_game", request.table

@@ -7,6 +7,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from frivolity.client.questions import ask_bookkeeper
+from frivolity.protocol import jids
 from frivolity.protocol.errors import Fault, Refusal
 from frivolity.protocol.listings import TableChange
 from frivolity.protocol.messages import Event, Page, Request
@@ -40,6 +41,8 @@ class Seeker(NamedTuple):
 
 class Seek(AtParlor):
     terms: dict[str, Value]
+    with_bots: bool = False
+    """Whether to wait among the bot members, as they always do."""
 
 
 class Paired(Event, tag="paired", omit_defaults=True):
@@ -54,6 +57,7 @@ class _Waiting(NamedTuple):
     players: int
     rating: float
     may_be_rated: bool
+    with_bots: bool
 
 
 @dataclass(eq=False)
@@ -89,14 +93,17 @@ class Pairing(Feature, Service):
             )
         except (Refusal, Fault):
             ratings = None  # A game with anyone is better than none.
-        ladder = game["uri"], "slow" if terms.is_slow else "live"
+        with_bots = request.with_bots or jids.is_bot_member(me)
+        ladder = game["uri"], "bots" if with_bots else "slow" if terms.is_slow else "live"
         rating = next((x.rating for x in ratings or () if (x.ruleset, x.pace) == ladder), UNRATED)
         may_be_rated = bool(bookkeeper and game["lists_moves"]) and not self._people.is_guest(me)
         if self._latest.get(caller.listener) is request:
             earlier = self._waiting.pop(me, None)
             if earlier and earlier.caller.listener is not caller.listener:
                 earlier.caller.listener.send(Paired(problem=Problem("seeking_elsewhere")))
-            self._waiting[me] = _Waiting(caller, parlor, terms, players, rating, may_be_rated)
+            self._waiting[me] = _Waiting(
+                caller, parlor, terms, players, rating, may_be_rated, with_bots
+            )
             if not self._next_round.is_set:
                 self._next_round.set(ROUND_SECONDS, self._pair)
         return players
@@ -108,7 +115,8 @@ class Pairing(Feature, Service):
     @operation(Who.VISITOR, Rate.REQUEST)
     def sought(self, caller: Caller, request: AtParlor) -> Page[dict[str, Value]]:
         """The terms that people are waiting for."""
-        pools = (terms for parlor, terms in self._pools() if parlor == request.parlor)
+        wanted = request.parlor, jids.is_bot_member(caller.account)
+        pools = (terms for parlor, terms, bots in self._pools() if (parlor, bots) == wanted)
         return Page([terms.dump() for terms in islice(pools, MOST_LISTED)])
 
     def withdraw(self, connection: Connection) -> None:
@@ -131,10 +139,10 @@ class Pairing(Feature, Service):
                 self.withdraw(each.caller.listener)
                 each.caller.listener.send(Paired(problem=Problem("playing_elsewhere")))
 
-    def _pools(self) -> dict[tuple[str, Terms], list[_Waiting]]:
+    def _pools(self) -> dict[tuple[str, Terms, bool], list[_Waiting]]:
         pools = defaultdict(list)
         for each in self._waiting.values():
-            pools[each.parlor, each.terms].append(each)
+            pools[each.parlor, each.terms, each.with_bots].append(each)
         return pools
 
     def _pair(self) -> None:

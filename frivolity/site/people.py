@@ -30,6 +30,7 @@ from frivolity.store.transactions import Transactions
 
 SWEEP_SECONDS = 3600
 KEEP_REPORTS = 90 * members.DAY
+BOT_MEMBER = "bot_member"
 SHARED_PREFIX = f"{GUEST_PREFIX}watchers-"
 
 T = TypeVar("T")
@@ -41,7 +42,7 @@ class Named(Message):
     account: str
     name: str
     kind: str
-    """`member`, `account`, `guest`, `bot` or `deleted`."""
+    """`member`, `bot_member`, `account`, `guest`, `bot` (one of the host's) or `deleted`."""
 
 
 class Profile(Named):
@@ -145,10 +146,14 @@ class People(MultiService):
 
     def marked_name(self, jid: str) -> str:
         """For running text, where there can be no tag. Guests' names need not be unique."""
+        if self.named(jid).kind == BOT_MEMBER:
+            return f"{self.name(jid)} (bot)"
         return f"{self.name(jid)} (guest)" if self.is_guest(jid) else self.name(jid)
 
     def named(self, jid: str) -> Named:
         kind = "bot" if self.is_bot(jid) else self.person(jid).kind.value
+        if kind == Kind.MEMBER and jids.is_bot_member(jid):
+            kind = BOT_MEMBER
         return Named(jids.bare(jid), self.name(jid), kind)
 
     def profile(self, jid: str) -> Profile:

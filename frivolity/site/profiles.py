@@ -78,7 +78,7 @@ class Profiles:
         self._people.topics.watch(caller.connection, "people", *(it.account for it in found))
         return Page.cut(profiles, PAGE, lambda _: request.after + PAGE)
 
-    @operation(Who.VISITOR, Rate.LOOKUP)
+    @operation(Who.VISITOR, Rate.LOOKUP, reads=True)
     async def player(self, caller: Caller, request: FindPlayer) -> Profile:
         person = await self._people.find(request.who)
         if not person or person.kind == Kind.DELETED:
@@ -126,7 +126,7 @@ class OwnProfile(Feature):
         self._people.topics.watch(caller.connection, "blocks", caller.account)
         return Page(list(map(self._people.named, await self._people.blocked_by(caller.account))))
 
-    @operation(Who.VISITOR, Rate.COMPLAINT)
+    @operation(Who.VISITOR, Rate.COMPLAINT, reads=True)
     async def my_data(self, caller: Caller, request: Request) -> OwnData:
         people, me = self._people, caller.account
         reports, acts = await people.read(

@@ -262,7 +262,8 @@ class ProgramPlay(Feature):
 
     async def _catch_up(self, follower: _Follower) -> None:
         """What is published meanwhile is newer than the answer, and has been passed on."""
-        caller, found, is_complete = follower.caller, {}, True
+        caller, is_complete = follower.caller, True
+        found: dict[str, OwnTable] = {}
         changed: set[str] = set()
         follower.asking.append(changed)
         after: int | None = 0

@@ -93,7 +93,7 @@ class Tables(Feature):
         game = self._parlors.description(session.parlor, session.summary)
         return Watched(with_volitys(game), session.room.jid, session.lines_for(tab))
 
-    @operation(Who.VISITOR, Rate.REQUEST)
+    @operation(Who.VISITOR, Rate.REQUEST, reads=True)
     async def table(self, caller: Caller, request: AtTable) -> NamedView:
         return (await self.own_session(caller, request.table)).named_view()
 

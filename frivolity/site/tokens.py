@@ -1,8 +1,9 @@
 """Making and revoking API tokens, and the members that are added for programs to play as."""
 
 import secrets
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, TypeVar
 
 from msgspec import Meta, field
 
@@ -15,6 +16,8 @@ from frivolity.site.operations import Caller, Rate, Scope, Who, operation
 from frivolity.site.people import Named, People
 from frivolity.store.people import Kind, Person
 from frivolity.store.tables import Store
+
+T = TypeVar("T")
 
 MOST_TOKENS = 20
 MOST_BOTS = 5
@@ -36,11 +39,11 @@ class RevokeToken(OfMember):
     id: str
 
 
-class NewBot(Request):
+class BotName(Request):
     name: str
 
 
-class NewMember(NewBot):
+class NewMember(BotName):
     is_bot: bool = False
     owner: str = ""
     """Of a bot, by name. By default it is the operator's."""
@@ -79,6 +82,7 @@ class Tokens:
     @operation(Who.MEMBER, Rate.LOOKUP)
     async def tokens(self, caller: Caller, request: OfMember) -> Page[Holder]:
         """A member's tokens, and then those of each of their bots. No secret is shown again."""
+        self._people.topics.watch(caller.connection, "tokens", caller.account)
         account = (await self._holder(caller, request)).account
         held = await self._people.read(
             lambda it: {x: it.tokens.of(x) for x in (account, *it.tokens.bots_of(account))}
@@ -104,7 +108,7 @@ class Tokens:
                 raise Problem("too_many_tokens", {"most": MOST_TOKENS})
             return store.tokens.add(account, request.label.strip(), scopes, now)
 
-        return MadeToken(await self._people.write(make))
+        return MadeToken(await self._write(caller, make))
 
     @operation(Who.MEMBER, Rate.LOOKUP, by_token=False)
     async def revoke_token(self, caller: Caller, request: RevokeToken) -> None:
@@ -116,10 +120,10 @@ class Tokens:
                 raise Problem("no_such_token")
             store.tokens.revoke(found[0])
 
-        await self._people.write(revoke)
+        await self._write(caller, revoke)
 
     @operation(Who.MEMBER, Rate.JOIN, by_token=False)
-    async def add_bot_member(self, caller: Caller, request: NewBot) -> Named:
+    async def add_bot_member(self, caller: Caller, request: BotName) -> Named:
         """A bot member that the caller owns."""
         if self._people.is_muted(caller.account):
             raise Problem("muted")
@@ -130,14 +134,14 @@ class Tokens:
                 raise Problem("too_many_bots", {"most": MOST_BOTS})
             return self._add(store, request.name, True, owner)
 
-        return self._people.named((await self._people.write(add)).account)
+        return self._people.named((await self._write(caller, add)).account)
 
     @operation(Who.MEMBER, Rate.LOOKUP, by_token=False)
-    async def delete_bot_member(self, caller: Caller, request: NewBot) -> None:
+    async def delete_bot_member(self, caller: Caller, request: BotName) -> None:
         bot = await self._holder(caller, OfMember(who=request.name))
         if bot.account == caller.account:
             raise Problem("not_your_bot")
-        await self._people.write(lambda store: members.delete(store, bot.account))
+        await self._write(caller, lambda store: members.delete(store, bot.account))
 
     @operation(Who.OPERATOR, Rate.LOOKUP)
     async def add_member(self, caller: Caller, request: NewMember) -> Added:
@@ -149,6 +153,18 @@ class Tokens:
             return Added(person.name, self._site_url + path)
 
         return await self._people.write(add)
+
+    @operation(Who.VISITOR, Rate.LOOKUP, reads=True)
+    async def bot_owner(self, caller: Caller, request: BotName) -> Named | None:
+        """None for a bot of the operator's."""
+        bot = (await self._member(request.name)).account
+        owner = await self._people.read(lambda store: store.tokens.owner_of(bot))
+        return self._people.named(owner) if owner else None
+
+    async def _write(self, caller: Caller, work: Callable[[Store], T]) -> T:
+        result = await self._people.write(work)
+        self._people.topics.changed("tokens", caller.account)
+        return result
 
     def _add(self, store: Store, name: str, is_bot: bool, owner: Person | None) -> Person:
         if not self._domain:

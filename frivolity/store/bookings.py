@@ -19,8 +19,8 @@ def is_played_out(table_id: str) -> str:
         f"(EXISTS (SELECT 1 FROM table_keys AS k WHERE k.table_id = {table_id})"
         f" AND EXISTS (SELECT 1 FROM games AS g WHERE g.table_id = {table_id}"
         " AND g.ended IS NOT NULL)"
-        f" AND NOT EXISTS (SELECT 1 FROM seats AS s WHERE s.table_id = {table_id}"
-        " AND (s.state <> 'setup' OR s.challenged = 1)))"
+        f" AND NOT EXISTS (SELECT 1 FROM games AS r WHERE r.table_id = {table_id}"
+        " AND r.ended IS NULL))"
     )
 
 

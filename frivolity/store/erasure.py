@@ -18,6 +18,10 @@ def erase_member(store: Store, account: str, stand_in: str) -> None:
                 store.seats.reword(table_id, number, reworded)
         store.moderation.reword_about(account, reword)
         store.tournaments.erase_chat(account, reword)
+    store.tokens.revoke_all(account)
+    store.tokens.drop_owner(account)
+    for bot in store.tokens.bots_of(account):
+        erase_member(store, bot, stand_in)
     muted, banned = (person.muted_until, person.banned_until) if person else (0, 0)
     people.keep(Person(account, Kind.DELETED, muted_until=muted, banned_until=banned))
     people.set_name_keys(account, None)

@@ -180,7 +180,8 @@ MIGRATIONS: list[Migration] = [
         bot TEXT PRIMARY KEY,
         owner TEXT NOT NULL
     ) WITHOUT ROWID;
-    CREATE INDEX bot_owners_by_owner ON bot_owners (owner)
+    CREATE INDEX bot_owners_by_owner ON bot_owners (owner);
+    CREATE INDEX running_games ON games (table_id) WHERE ended IS NULL
     """,
         """
     CREATE TABLE held_names (   -- of members who were deleted lately

@@ -1,13 +1,13 @@
 """Schemathesis finds no server error, and no answer outside the description: `make test-api`."""
 
 import subprocess
+import sys
 
 from pytest_twisted import ensureDeferred
 from twisted.internet.threads import deferToThread
 
 from frivolity.site.operations import Scope
 from tests.web.program import Program, pair, play_out
-from tests.wire.world import BIN
 
 CHECKS = (
     "not_a_server_error,status_code_conformance,content_type_conformance,"
@@ -44,7 +44,7 @@ async def test_schemathesis(website, tmp_path):
         SETTINGS.format(running=running[8:], finished=finished[8:])
     )
     command = [
-        *(BIN / "schemathesis", "run", f"{site.url}/api/v1/openapi.json"),
+        *(sys.executable, "-m", "schemathesis.cli", "run", f"{site.url}/api/v1/openapi.json"),
         *("--url", f"{site.url}/api/v1", "--header", f"Authorization: Bearer {fuzzer.token}"),
         *("--seed", "1", "--max-examples", "20", "--checks", CHECKS, "--no-color"),
         *("--phases", "coverage,fuzzing", "--exclude-path-regex", "/stream$"),

@@ -38,7 +38,8 @@ class Lines(Protocol):
     def events(self):
         """Those of games. The site's others may come between."""
         kinds = ("challenge", "start", "turn", "end", "cancel")
-        return [each["event"] for each in self.items if each["event"] in kinds]
+        told = [each["event"] for each in self.items if each["event"] in kinds]
+        return [x for n, x in enumerate(told) if told[n - 1 : n + 1] != ["turn", "turn"]]
 
 
 class Program:

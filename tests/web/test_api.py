@@ -9,6 +9,7 @@ from frivolity.site import programs
 from frivolity.site.visitor import MOST_TABLES
 from frivolity.web import streams
 from tests.web.program import LIVE, Program, pair, play_out
+from tests.web.test_challenges import eventually
 from tests.wire.guest import until
 
 
@@ -64,7 +65,8 @@ async def test_streams_begin_with_what_holds_and_follow_a_game(website):
         {"event": "challenge", "table": table.split("/")[2], "game": "tictactoe", "seat": "o"}
     ]
     await babbage.ok("POST", f"{table}/accept")
-    await until(lambda: hers.events == ["start", "turn"] and his.events == ["challenge", "start"])
+    await until(lambda: "turn" in hers.events and "start" in his.events)
+    assert (hers.events, his.events) == (["start", "turn"], ["challenge", "start"])
     assert (await ada.stream("/me/stream")).events == ["start", "turn"]
 
     views = await babbage.stream(f"{table}/stream")
@@ -176,10 +178,12 @@ async def test_other_operations_take_games_and_people_by_name(website):
     fields = {"game": "tictactoe", "opponents": ["Ada"]}
     assert (await babbage.ask("POST", "/challenges", **fields)).problem == "cannot_be_asked"
     await ada.ok("DELETE", "/me/blocks/Babbage")
-    for each in (ada, babbage):
+    ann = await Program.add(site, "Ann", is_bot=False)
+    for each in (ann, ada, babbage):
         await each.ok("POST", "/ops/seek", parlor="tictactoe", terms=LIVE)
     stream = await ada.stream("/me/stream")
     await until(lambda: "start" in stream.events)
+    assert (await ada.ok("GET", "/me/games"))["items"][0]["opponents"] == ["Babbage"]
     assert (await ada.ok("POST", "/ops/games_of", account="Babbage"))["items"] == []
 
 
@@ -204,3 +208,17 @@ async def test_a_slow_reader_is_dropped(website):
     for _ in range(10):
         connection.write(b"1" * 60_000)
     await until(lambda: not site.app.programs._by_stream)
+
+
+@ensureDeferred
+async def test_a_rated_game_with_a_bot_counts_only_on_the_bots_ladder(website):
+    site = await website(has_books=True)
+    ada, ann = await Program.add(site, "Ada"), await Program.add(site, "Ann", is_bot=False)
+    await play_out(ada, ann, await ada.start(ann, terms=LIVE | {"rated": True}))
+    tab = await site.tab()
+    ladder = await eventually(
+        tab, lambda it: it["items"], "ladder", parlor=site.parlor, pace="bots"
+    )
+    people = [(it["player"]["name"], it["player"]["kind"]) for it in ladder["items"]]
+    assert people == [("Ada", "bot_member"), ("Ann", "member")]
+    assert await tab.items("ladder", parlor=site.parlor, pace="live") == []

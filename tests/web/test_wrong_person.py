@@ -21,7 +21,7 @@ MAY_CALL = {
     " block blocked decline_challenge dismiss_result find_players games_at_stake"
     " games_of invitable ladder last_game leave_table my_data my_games new_table player"
     " rating_history ratings recent_games replay seek stop_seeking sought watch_table"
-    " me accept my_tables follow_me follow_table block_by_name unblock_by_name"
+    " me bot_owner accept my_tables follow_me follow_table block_by_name unblock_by_name"
     " last_chat rating_changes"
     " export_game export_games add_bot bots call move report report_player resign table",
     Who.SPEAKER: "say_in_tournament challenge_by_name challenge invite rename say",

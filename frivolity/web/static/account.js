@@ -28,7 +28,7 @@ otherTabs.onmessage = ({ data: isSignedIn }) => {
 /** @param {HTMLElement} box */
 export function showAccount(box) {
   on("hello", () => {
-    if (["member", "guest"].includes(me()?.kind)) credentials = null;
+    if (["member", "bot_member", "guest"].includes(me()?.kind)) credentials = null;
     swap(box, links());
   });
   on("connected", signInAgain);

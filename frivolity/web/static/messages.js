@@ -8,7 +8,7 @@
 /**
  * @typedef {Record<string, string>} Fields
  * @typedef {{account: string, name: string, kind: string}} Person
- * `kind` is member, account, guest, bot or deleted.
+ * `kind` is member, bot_member, account, guest, bot or deleted.
  * @typedef {Person & {joined: number, is_moderator: boolean, is_here: boolean,
  *   is_organiser: boolean}} Profile
  * @typedef {{bank?: number, increment?: number, per_move?: number, rated?: boolean,

@@ -176,7 +176,12 @@ function sanctions({ person, muted: isMuted, banned }) {
 function operatorsActs(person) {
   const { account, name, kind } = person;
   const isOperator = Object.keys(me().administers).length > 0;
-  if (!isOperator || account === me().account || !["member", "account"].includes(kind)) return [];
+  if (
+    !isOperator ||
+    account === me().account ||
+    !["member", "bot_member", "account"].includes(kind)
+  )
+    return [];
   const reset = async () => {
     const { link } = await ask("moderate", { verb: "reset", who: account });
     showLink("Password link", link, `Give this to ${name} alone. It works once, for two days.`);
@@ -192,7 +197,7 @@ function operatorsActs(person) {
     person.is_organiser
       ? direct("unmake_organiser", "No longer organiser", person)
       : direct("make_organiser", "Make organiser", person),
-    kind === "member" && [
+    kind !== "account" && [
       actionButton("Password link", reset, named("Password link", person)),
       button("Delete", askToRemove, named("Delete", person)),
     ],

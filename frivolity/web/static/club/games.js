@@ -56,8 +56,9 @@ export function ratedGames(signal) {
 /** @param {PastGame} game */
 export const outcomeOf = (game) =>
   outcome(game, (/** @type {string} */ seat) => {
-    const { name, is_guest: isGuest } = game.seats[seat];
-    return markedName({ account: "", name, kind: isGuest ? "guest" : "" });
+    const { name, people, is_guest: isGuest } = game.seats[seat];
+    const bot = people.find((each) => each.kind === "bot_member");
+    return markedName({ account: "", name, kind: isGuest ? "guest" : (bot?.kind ?? "") });
   });
 
 /** @param {PastGame} game */

@@ -20,8 +20,11 @@ export function personLink(person) {
   const name = h("bdi", {}, person.name);
   if (["bot", "deleted"].includes(person.kind)) return name;
   const link = h("a", { href: pageOf(person), "data-key": person.account }, name);
-  return h("span", {}, link, person.kind === "guest" && [" ", tag("guest")]);
+  return h("span", {}, link, markOf(person) && [" ", tag(markOf(person))]);
 }
+
+/** The word that always stands beside their name, if any. @param {{kind: string}} person */
+export const markOf = ({ kind }) => ({ guest: "guest", bot_member: "bot" })[kind];
 
 /** @param {Profile} person */
 export const personTags = ({ is_here: isHere, is_moderator: isModerator }) => [
@@ -31,7 +34,8 @@ export const personTags = ({ is_here: isHere, is_moderator: isModerator }) => [
 ];
 
 /** For running text. @param {Person} person */
-export const markedName = ({ name, kind }) => (kind === "guest" ? `${name} (guest)` : name);
+export const markedName = ({ name, kind }) =>
+  ({ guest: `${name} (guest)`, bot_member: `${name} (bot)` })[kind] ?? name;
 
 /** @param {string} account */
 export const isBlocked = (account) => Boolean(me()?.blocks.includes(account));
@@ -77,7 +81,9 @@ function showPerson(table, person, words) {
   const there = table.people.find((/** @type {Person} */ each) => each.account === account);
   const mayRemove = there && table.creator === me().account && !(table.isAfoot && there.seat);
   const remove = () => table.call("frivolity.remove_player", there.jid).then(close);
-  const what = { guest: "A guest.", member: "A member." }[kind] ?? `The XMPP account ${account}.`;
+  const what =
+    { guest: "A guest.", member: "A member.", bot_member: "A bot." }[kind] ??
+    `The XMPP account ${account}.`;
   const box = dialog(
     name,
     muted(what, " ", h("a", { href: pageOf(person), target: "_blank" }, "Their page")),

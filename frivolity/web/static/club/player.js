@@ -12,7 +12,7 @@ import { columnsOf, entry, rowOf, stackOf } from "./layout.js";
 import { liveBox } from "./loading.js";
 import { askToChallenge } from "./meeting.js";
 import { page, signInNotice } from "./page.js";
-import { askToReport, blockButton, isBlocked, me, personTags } from "./people.js";
+import { askToReport, blockButton, isBlocked, me, personLink, personTags } from "./people.js";
 import { PACES, ratingText } from "./players.js";
 import { actionButton, day, muted } from "./widgets.js";
 
@@ -37,12 +37,22 @@ export const playerPage = page("Player", (signal, [who]) => {
   return box;
 });
 
+/** @param {AbortSignal} signal @param {Profile} bot */
+function ownerOf(signal, { name }) {
+  const fetch = async () => ({ owner: await ask("bot_owner", { name }) });
+  /** @param {{owner: Person | null}} found */
+  const draw = ({ owner }) =>
+    owner ? muted("Owner: ", personLink(owner)) : muted("It belongs to the site's operator.");
+  return liveBox(signal, null, fetch, draw).box;
+}
+
 /** @param {AbortSignal} signal @param {Profile} person */
 function heading(signal, person) {
   const panel = new Panel({ class: "heading" });
   const isMe = person.account === me().account;
   const about = {
     member: `A member since ${day(person.joined)}`,
+    bot_member: `A bot, and a member since ${day(person.joined)}`,
     account: `The XMPP account ${person.account}`,
     guest: "A guest. Anyone can take a guest's name.",
   }[person.kind];
@@ -60,6 +70,7 @@ function heading(signal, person) {
           button("Report", () => askToReport(person)),
         ];
   const title = [h("h1", {}, h("bdi", {}, person.name)), muted(about, " ", personTags(person))];
+  if (person.kind === "bot_member") title.push(ownerOf(signal, person));
   const draw = () =>
     panel.show(isBlocked(person.account), () => [h("div", {}, title), rowOf(actions())]);
   on("hello", draw, signal);

@@ -59,7 +59,7 @@ const findPlayers = (after, search) => ask("find_players", { search, after });
 /** @param {Profile} person */
 const memberRow = (person) => entry(personLink(person), person.is_here && tag("here", "good"));
 
-export const PACES = { live: "Live", slow: "Slow", open: "No clock" };
+export const PACES = { live: "Live", slow: "Slow", open: "No clock", bots: "Bots" };
 const LEADERS = 5;
 const UNRATED = { items: [], next: null, is_complete: true };
 

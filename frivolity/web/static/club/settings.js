@@ -10,6 +10,7 @@ import { columnsOf, entry, rowOf, stackOf } from "./layout.js";
 import { listOf, liveBox, pagedList } from "./loading.js";
 import { page, signInNotice } from "./page.js";
 import { blockButton, me, personLink } from "./people.js";
+import { tokenSettings } from "./tokens.js";
 import {
   actionButton,
   actionForm,
@@ -22,11 +23,12 @@ import {
 
 export const settingsPage = page("Settings", (signal) => {
   if (!me()) return signInNotice("Settings");
-  const isMember = me().kind === "member";
+  const isMember = ["member", "bot_member"].includes(me().kind);
   const left = stackOf(
     isMember && password(),
     !me().is_guest && holidaySettings(signal),
     blocks(signal),
+    isMember && tokenSettings(signal),
   );
   const right = stackOf(!me().is_guest && noticeSettings(signal), data(signal, isMember));
   return [h("h1", {}, "Settings"), columnsOf(left, right)];

@@ -4,9 +4,9 @@ import { h } from "../dom.js";
 import { button, card, checkbox, dialog, tag } from "../parts.js";
 import { ask } from "../session.js";
 import { entry, rowOf } from "./layout.js";
+import { liveBox } from "./loading.js";
 import { me, personLink } from "./people.js";
 import { actionButton, askFor, muted, textField, warning } from "./widgets.js";
-import { liveBox } from "./loading.js";
 
 /** @typedef {{id: string, label: string, scopes: string[], made: number}} Token */
 /** @typedef {Person & {tokens: Token[]}} Holder */

@@ -1,7 +1,7 @@
 // The table's talk, and the referee's messages among it.
 
 import { showAnnouncement } from "../club/announcement.js";
-import { personButton } from "../club/people.js";
+import { markOf, personButton } from "../club/people.js";
 import { h } from "../dom.js";
 import { card, form, tag } from "../parts.js";
 import { translate } from "../sentences.js";
@@ -62,7 +62,7 @@ export class Chat {
 
   #draw({ account, name, kind, words, tokens, news: item, is_out: isOut }) {
     if (words && kind !== "referee") {
-      return h("p", {}, h("span", { class: "speaker" }, personButton(this.#table, { account, name, kind }, words)), " ", kind === "guest" && [tag(kind), " "], isOut && [tag("out", "warn"), " "], h("bdi", {}, words));
+      return h("p", {}, h("span", { class: "speaker" }, personButton(this.#table, { account, name, kind }, words)), " ", markOf({ kind }) && [tag(markOf({ kind })), " "], isOut && [tag("out", "warn"), " "], h("bdi", {}, words));
     }
     return h("p", { class: "official" }, words ?? (tokens ? translate(tokens, this.#table.rules) : news(item, this.#table)));
   }

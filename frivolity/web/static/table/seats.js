@@ -1,6 +1,6 @@
 // Who sits where, and who is watching.
 
-import { personButton } from "../club/people.js";
+import { markOf, personButton } from "../club/people.js";
 import { h } from "../dom.js";
 import { askToChoose, button, card, tag } from "../parts.js";
 import { label } from "../sentences.js";
@@ -49,7 +49,7 @@ function person(table, { jid, account, name, kind, seat, ready, is_away: isAway 
   const remove = () => attempt(seat ? dismissBot(table, jid) : table.call("volity.remove_bot", jid));
   return h("div", { class: "person" },
     personButton(table, { account, name, kind }),
-    isMe ? tag("you", "accent") : ["guest", "bot"].includes(kind) && tag(kind),
+    isMe ? tag("you", "accent") : ["guest", "bot", "bot_member"].includes(kind) && tag(markOf({ kind }) ?? kind),
     isAway && tag("away"),
     ready && tag("ready", "good"),
     table.canReseat && isMe && seat && action("Stand up", () => table.tell("volity.stand", jid)),
