@@ -8,9 +8,9 @@ import yaml
 from playwright.sync_api import expect
 
 from tests.browser.site import Site
-from tests.browser.steps import press, region, say
+from tests.browser.steps import cell, mark, press, region, say, sign_in
 from tests.browser.test_accessibility import check
-from tests.browser.test_members import follow, join, member_command, play_out
+from tests.browser.test_members import follow, join, member_command
 
 PHONE = {"viewport": {"width": 375, "height": 700}, "has_touch": True, "is_mobile": True}
 
@@ -19,7 +19,7 @@ PHONE = {"viewport": {"width": 375, "height": 700}, "has_touch": True, "is_mobil
 def site(tmp_path_factory):
     site = Site(tmp_path_factory.mktemp("events"), {"tictactoe": "tictactoe"})
     settings = yaml.safe_load(site.path.read_text())
-    settings["parlors"][0]["timeout"] = 15
+    settings["parlors"][0]["timeout"] = 25
     site.path.write_text(yaml.safe_dump(settings))
     with site:
         yield site
@@ -32,7 +32,12 @@ def standings(page):
 def test_an_organiser_runs_a_swiss_from_nothing_to_the_podium(visitor, site):
     olga, pia = join(visitor(), "Olga"), join(visitor(**PHONE), "Pia")
     member_command(site, "add", "Nemo")
-    member_command(site, "make-organiser", "Olga")
+    admin = visitor(f"{site.url}/admin")
+    sign_in(admin, "admin")
+    region(admin, "People").get_by_label("Find a player").fill("Olga")
+    press(admin, "Make organiser: Olga")
+    expect(region(admin, "Log")).to_contain_text("made an organiser of Olga")
+    admin.close()
     olga.goto(site.url)
     follow(olga, "Tournaments")
     follow(olga, "New tournament")
@@ -58,7 +63,9 @@ def test_an_organiser_runs_a_swiss_from_nothing_to_the_podium(visitor, site):
 
     for page in (olga, pia):
         expect(page).to_have_url(re.compile("/table/"))
-    play_out(olga, pia)
+    for page, place in ((olga, 0), (pia, 3), (olga, 1), (pia, 4)):
+        mark(page, place)
+    cell(olga, 2).click()  # She wins, and is taken to her next game at once.
     follow(pia, "Back to the tournament")
     expect(pia.get_by_text("This is round 2 of 2.")).to_be_visible()
     expect(region(pia, "Boards")).to_contain_text("Nemo")
@@ -66,7 +73,7 @@ def test_an_organiser_runs_a_swiss_from_nothing_to_the_podium(visitor, site):
 
     # Nemo never comes.
     expect(olga.get_by_text("Nemo forfeits in")).to_be_visible()
-    follow(olga, "Back to the tournament")
+    olga.get_by_role("link", name="Back to the tournament").click(timeout=90_000)
     for page in (olga, pia):
         expect(region(page, "Podium").get_by_role("link")).to_have_text(["Olga", "Pia", "Nemo"])
     expect(standings(pia)).to_have_text(["Olga", "2", "Pia", "1", "Nemo away", "1"])
@@ -82,6 +89,8 @@ def test_an_organiser_runs_a_swiss_from_nothing_to_the_podium(visitor, site):
         press(olga, "Export TRF")
     assert Path(download.value.path()).read_text().startswith("012 Thursday <b>Swiss")
 
+    follow(region(pia, "Podium"), "Pia")
+    expect(region(pia, "Tournaments")).to_contain_text("Place 1 of 3")
     olga.goto(f"{event}/projector")
     expect(region(olga, "Podium")).to_be_visible()
     expect(olga.get_by_role("button")).to_have_count(0)
