@@ -12,7 +12,7 @@ BLACK_BOX := FRIVOLITY_TWISTD='$(CURDIR)/$(BIN)/twistd' '$(CURDIR)/build/conform
 # twistd finds the plugin of an editable install only in this mode.
 INSTALL := $(BIN)/pip install --quiet -c constraints.txt --config-settings editable_mode=compat -e
 
-.PHONY: run test test-browser test-postgres test-ejabberd test-cluster test-floors test-kills soak conformance load lint lint-js pins prosody
+.PHONY: run test test-api test-browser test-postgres test-ejabberd test-cluster test-floors test-kills soak conformance load lint lint-js pins prosody
 
 run: $(VENV)/.run prosody
 	$(BIN)/twistd --nodaemon --pidfile= volity-parlor -c $(CONFIG)
@@ -35,6 +35,10 @@ test-postgres: $(VENV)/.dev prosody
 	@scripts/need nginx nginx
 	$(PYTEST) tests/postgres
 	$(PYTEST) --store postgres tests/host tests/bookkeeper tests/site
+
+test-api: $(VENV)/.dev prosody
+	$(BIN)/pip install --quiet -c constraints.txt 'schemathesis==4.32.5'
+	$(BIN)/pytest -s tests/web/fuzz_api.py
 
 test-ejabberd: $(VENV)/.dev
 	@scripts/need ejabberdctl ejabberd
