@@ -44,7 +44,7 @@ def arrange(table: Table, spec: TableSpec, recent: RecentSeats | None = None) ->
 
 
 def book_rematch(table: Table, maker: str, seat_count: int) -> None:
-    """For a slow game that some have left. Those who are here keep the seats that they have."""
+    """For a slow game. Those who are here keep the seats that they have."""
     here = {p.seat: jids.bare(p.jid) for p in table.players.people_with_seats() if p.seat}
     table.reserved = here | table.reserved
     table.booking = Booking(

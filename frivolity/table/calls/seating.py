@@ -106,7 +106,8 @@ def _rotate(table: Table, asker: str) -> None:
             player.seat = after[player.seat]
             if player.present:
                 table.broadcast("volity.player_sat", player.jid, player.seat)
-    if gone and table.terms.is_slow:
+    # In a slow game the asker stays ready, so nobody else may take the place of one who leaves.
+    if table.terms.is_slow and (gone or len(table.players.seats_of_people()) > 1):
         booking.book_rematch(table, asker, len(seats))
 
 

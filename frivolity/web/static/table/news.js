@@ -74,7 +74,7 @@ const SENTENCES = {
   reserved: ({ name, seat, by }) =>
     name ? `${by} kept ${label(seat)} for ${name}.` : `${by} freed ${label(seat)}.`,
   seat_declined: ({ name }) => `${name} declined the challenge.`,
-  rematch: ({ by }) => `${by} asked for a rematch, with the seats rotated.`,
+  rematch: ({ by }) => `${by} asked for a rematch.`,
   removed: ({ name, by }) => `${by} removed ${name} from the table.`,
   private: (item) => `${item.by} made the table ${item.private ? "private" : "public"}.`,
 };
