@@ -63,7 +63,7 @@ class Machine:
 
     def some_table(self):
         """One of the latest, and most often somebody whom it concerns."""
-        table, people = self.random.choice(self.tables[-3:])
+        table, people = self.random.choice(self.tables[-2:])
         people = [each for each in people if each not in self.barred]
         return table, self.pick(people if self.random.random() < 0.8 else None)
 
@@ -92,8 +92,21 @@ class Machine:
     def parlor(self):
         return self.site.app.parlors.jid_of(self.site.parlor)
 
-    async def challenge(self):
-        other, terms = self.pick(but=(maker := self.pick(self.tabs))), self.random.choice(PACES)
+    async def start_one_of_each(self):
+        """Whatever the walk then does, the model has seen every way to a game."""
+        one, other, *_ = self.tabs
+        await self.challenge((one, other, PACES[1]))
+        await self.accept((self.tables[-1][0], other))
+        await until(lambda: self.origins == ["challenge"])
+        await self.rematch()
+        await self.open_table()
+        await self.sit((self.tables[-1][0], one))
+        await self.seek()
+        await until(lambda: set(self.origins) == {"challenge", "rematch", "table", "pairing"})
+
+    async def challenge(self, given=None):
+        maker = self.pick(self.tabs)
+        maker, other, terms = given or (maker, self.pick(but=maker), self.random.choice(PACES))
         asked = {"parlor": self.site.parlor, "who": other, "terms": terms}
         if table := (await self.tabs[maker].ask("challenge", **asked)).get("ok"):
             self.named[table] = self.agreed[table][maker] = {maker, other}
@@ -107,8 +120,8 @@ class Machine:
         await self.call(maker, table, ["volity.sit"], terms, ["volity.ready"])
         self.tables.append((table, [*self.tabs]))
 
-    async def accept(self, agrees=True):
-        table, who = self.some_table()
+    async def accept(self, given=None, agrees=True):
+        table, who = given or self.some_table()
         if agrees:
             self.agreed[table][who] = self.named.get(table)
         if tab := self.tabs.get(who):
@@ -120,8 +133,8 @@ class Machine:
     def decline(self):
         return self.accept(agrees=False)
 
-    async def sit(self):
-        table, who = self.some_table()
+    async def sit(self, given=None):
+        table, who = given or self.some_table()
         self.agreed[table][who] = self.named.get(table)
         await self.call(who, table, ["volity.sit"], ["volity.ready"])
 
@@ -185,7 +198,7 @@ WEIGHTS = {"challenge": 10, "accept": 10, "sit": 8, "rematch": 6, "open_table": 
 WEIGHTS |= {"block": 6, "unblock": 3, "decline": 2, "unready": 1, "ban": 2, "delete": 2}
 
 
-@pytest.mark.parametrize("seed", [1])
+@pytest.mark.parametrize("seed", [1, 2, 3])
 @ensureDeferred
 async def test_no_game_starts_without_agreement_or_against_a_block_or_sanction(
     website, world, monkeypatch, seed
@@ -203,10 +216,11 @@ async def test_no_game_starts_without_agreement_or_against_a_block_or_sanction(
         player = await world.player()
         machine.clients[jids.bare(player.jid)] = player
         machine.order.append(jids.bare(player.jid))
-    await machine.open_table()
+    await machine.start_one_of_each()
     steps = machine.random.choices([*WEIGHTS], [*WEIGHTS.values()], k=STEPS)
     for number, step in enumerate(steps, 1):
         await getattr(machine, "restart" if number % 45 == 0 else step)()
         await deferLater(reactor, 0.005)
         assert not machine.wrongs, (number, step)
-    assert set(machine.origins) == {"challenge", "pairing", "rematch", "table"}, machine.origins
+    print("GAMES", machine.origins, len(machine.barred))
+    assert len(machine.origins) > 6, machine.origins

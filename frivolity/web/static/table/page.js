@@ -165,7 +165,7 @@ class Page {
     panels.requests.show([state, people, table.asking], () => requests(table));
     panels.clocks.show([turn, table.names, me.seat], () => table.isAfoot && clocks(turn, table.names, me.seat, () => table.age("turn")));
     panels.seats.show([state, people, required, game, table.names, terms, table.reserved, table.followers], () => seats(table));
-    panels.settings.show([state, me.seat, table.settings, table.options, terms], () => settings(table));
+    panels.settings.show([state, table.isChallenge, me.seat, table.settings, table.options, terms], () => settings(table));
 
     // Until there is a board, the seats are the main thing.
     const [column, next] = game ? [this.#side, this.chat.box] : [this.#play, null];

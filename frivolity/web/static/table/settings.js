@@ -22,14 +22,14 @@ export function settings(table) {
   const setting = (text, key, call, declared) =>
     field(text, control({ key: `table ${key}`, ...declared }, values[key], (value) => table.tell(`volity.${call}`, value)));
   const group = (title, isOpen, ...fields) =>
-    h("fieldset", { class: "settings", disabled: !(isOpen && me.seat) }, h("legend", { class: "visually-hidden" }, title), fields);
+    h("fieldset", { class: "settings", disabled: !(isOpen && me.seat) || table.isChallenge }, h("legend", { class: "visually-hidden" }, title), fields);
   // The pace is the one clock on offer, but another client may have set the game's own.
   const hasOwnClock = rules.options.some((each) => each.clock && table.options[each.key] !== each.default);
   const options = rules.options.filter((each) => hasOwnClock || !each.clock);
   const languages = [...new Set([...LANGUAGES, values.language])].map((code) => [code, languageName(code)]);
 
   return card("Settings",
-    table.isAtRest && !me.seat && h("p", { class: "muted" }, "Seated players can change these."),
+    table.isAtRest && !me.seat && !table.isChallenge && h("p", { class: "muted" }, "Seated players can change these."),
     group("Game", table.state === "setup", paceFields(table, hasOwnClock), options.map(option)),
     h("div", { class: "settings" }, soundSwitch()),
     h("details", { open: isUnfolded, ontoggle: ({ target }) => (isUnfolded = target.open) },
