@@ -222,5 +222,4 @@ async def test_no_game_starts_without_agreement_or_against_a_block_or_sanction(
         await getattr(machine, "restart" if number % 45 == 0 else step)()
         await deferLater(reactor, 0.005)
         assert not machine.wrongs, (number, step)
-    print("GAMES", machine.origins, len(machine.barred))
     assert len(machine.origins) > 6, machine.origins
