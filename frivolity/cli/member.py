@@ -3,8 +3,10 @@
 import argparse
 import json
 from datetime import UTC, datetime
+from pathlib import Path
 
 from frivolity.cli.common import CommandError, Commands, add_config_option, printable
+from frivolity.cli.member_import import import_members
 from frivolity.cli.operations import Operator, has_members, operator
 from frivolity.config.loading import load_config
 from frivolity.protocol import jids
@@ -41,6 +43,9 @@ def register(commands: Commands) -> None:
     add.add_argument("--bot", action="store_true", help="a program plays as this member")
     add.add_argument("--owner", default="", metavar="NAME", help="the member whose bot it is")
     add.set_defaults(work=_add)
+    listed = actions.add_parser("import", help="add the people in a CSV file, and print links")
+    listed.add_argument("file", type=Path, metavar="FILE", help="with `name`, and perhaps `email`")
+    listed.set_defaults(work=import_members)
     token = actions.add_parser("token", help="print a new API token, or list or revoke tokens")
     token.add_argument("who", metavar="NAME")
     token.add_argument(
@@ -71,10 +76,12 @@ def _run(arguments: argparse.Namespace) -> None:
     config = load_config(arguments.config, secrets=False)
     if not config.web:
         raise CommandError(f"{arguments.config} has no `web:` section, and so no members")
-    if not (has_members(config) or arguments.work is _add):
+    if not (has_members(config) or arguments.work in (_add, import_members)):
         raise CommandError(f"{config.state_dir} has no members yet: start the host once")
     with operator(config) as site:
         result = arguments.work(site, arguments)
+    if result is None:
+        return
     if arguments.json:
         print(json.dumps(result, indent=2))
         return

@@ -16,6 +16,7 @@ from frivolity.config.web import WebSettings
 from frivolity.protocol import jids
 from frivolity.protocol.problems import Problem
 from frivolity.site.exports import Exports
+from frivolity.site.member_imports import MemberImports
 from frivolity.site.moderation import Moderation
 from frivolity.site.operations import Caller, Limits, Operations
 from frivolity.site.people import People
@@ -36,7 +37,7 @@ class Operator:
         clock.advance(time())
         accounts = {jids.bare(each.jid): each for each in config.services().values()}
         self.people = people = People(config, accounts, store, clock)
-        features = Profiles(people), Moderation(people, web.site_url)
+        features = Profiles(people), Moderation(people, web.site_url), MemberImports(people, config)
         domain = config.component.domain if config.component else ""
         tokens = Tokens(people, web.site_url, domain)
         exports, limits = Exports(people, clock), Limits(clock, web)

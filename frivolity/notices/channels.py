@@ -259,6 +259,25 @@ class Channels:
             self._links.charge(f"reset {channel.address.lower()}", -1)
             raise
 
+    async def mail_welcome(self, new: Channel, name: str, club: str, path: str) -> None:
+        """To the address that came with an imported member. Raises `Undelivered`."""
+        answer = secrets.token_urlsafe(18)
+        asked = new._replace(challenge=_hashed(answer), asked=date(self._clock))
+
+        def ask(store: Store) -> None:
+            if store.notices.with_token("new_email", new.token):
+                store.notices.keep(asked)
+
+        words = (
+            f"{club} has made you a member, with the name {name}. First choose your password,"
+            f" within two weeks:\n\n{self.site_url}{path}\n\n"
+            "After that, to hear of your games or reset your password by mail, confirm this"
+            f" address within two days:\n\n{self.site_url}/mail/confirm/{new.token}/{answer}\n\n"
+            "If this is not meant for you, you need do nothing."
+        )
+        await self._store.run(ask)
+        await self._mail(new.address, "Choose your password", words)
+
     async def _write(self, work: Callable[[Store], T]) -> T:
         result = await self._store.run(work)
         self.on_change()

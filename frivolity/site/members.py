@@ -3,6 +3,7 @@
 Each function that takes the store is the work of one transaction.
 """
 
+import secrets
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 
@@ -56,6 +57,13 @@ def join(store: Store, guest: Person, name: str, password_hash: str, now: float)
     require_not_banned(person, now)
     _name(store, person._replace(kind=Kind.MEMBER, joined=now), name)
     return set_password(store, person.account, password_hash, now)
+
+
+def add(store: Store, prefix: str, domain: str, name: str, now: float) -> Person:
+    """A member at a new address, who has no password yet."""
+    person = Person(f"{prefix}{secrets.token_hex(10)}@{domain}", Kind.MEMBER, name, now)
+    _name(store, person, name)
+    return person
 
 
 def register_account(store: Store, account: str, now: float) -> None:

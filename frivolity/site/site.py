@@ -24,6 +24,7 @@ from frivolity.site.finished_games import FinishedGames
 from frivolity.site.history import History
 from frivolity.site.holidays import Holidays
 from frivolity.site.lobby import Lobby
+from frivolity.site.member_imports import MemberImports, Welcomes
 from frivolity.site.moderation import Moderation, TableLink
 from frivolity.site.my_games import MyGames
 from frivolity.site.notices import Notices
@@ -103,6 +104,7 @@ class Site(MultiService):
             Notices(*common, passwords, channels, clock),
             *(profile, my_games, self._play),
             Tokens(people, settings.site_url, config.component.domain if config.component else ""),
+            MemberImports(people, config),
             Admin(*common),
             Exports(people, clock),
             *tournament_features(people, journals, limits),
@@ -113,6 +115,7 @@ class Site(MultiService):
         for child in (client, history, directory, visitors, lobby, self._pairing, corrections):
             child.setServiceParent(self)
         self.programs.setServiceParent(self)
+        Welcomes(people, channels, settings.club.name, clock).setServiceParent(self)
         Directors(people, journals, client, clock).setServiceParent(self)
 
     def startService(self) -> None:

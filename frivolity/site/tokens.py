@@ -1,6 +1,5 @@
 """Making and revoking API tokens, and the members that are added for programs to play as."""
 
-import secrets
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Annotated, TypeVar
@@ -172,13 +171,9 @@ class Tokens:
         if owner and jids.is_bot_member(owner.account):
             raise Problem("bot_owns_bot")
         prefix = jids.BOT_MEMBER_PREFIX if is_bot else GUEST_PREFIX
-        account = f"{prefix}{secrets.token_hex(10)}@{self._domain}"
-        person = Person(account, Kind.MEMBER, names.checked(name), self._people.now)
-        members.require_free_name(store, person.name)
-        store.people.keep(person)
-        store.people.set_name_keys(account, names.keys(person.name))
+        person = members.add(store, prefix, self._domain, names.checked(name), self._people.now)
         if owner:
-            store.tokens.set_owner(account, owner.account)
+            store.tokens.set_owner(person.account, owner.account)
         return person
 
     async def _holder(self, caller: Caller, request: OfMember) -> Person:

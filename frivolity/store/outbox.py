@@ -11,6 +11,8 @@ TOURNAMENT_RESULTS = "tournament results"
 """The queue of tournaments' games that have ended, each with the id of its origin."""
 TOURNAMENT_TABLES = "tournament tables"
 """The queue of tables that a tournament wants closed."""
+WELCOMES = "welcomes"
+"""The queue of imported members who are to be mailed a link."""
 
 _COLUMNS = "queue, kind, subject, detail"
 
@@ -28,16 +30,17 @@ class OutboxRows:
         self._run = database.execute
         self._signal = signal
 
-    def post(self, item: Item) -> None:
+    def post(self, item: Item, wakes: bool = True) -> None:
         """Unless the same is waiting already."""
         query = f"INSERT INTO outbox ({_COLUMNS}) VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING"
         self._run(query, item)
-        self._signal(item.queue)
+        if wakes:
+            self._signal(item.queue)
 
-    def waiting(self, queue: str) -> list[Item]:
+    def waiting(self, queue: str, most: int = 2**31 - 1) -> list[Item]:
         """Oldest first."""
-        query = f"SELECT {_COLUMNS} FROM outbox WHERE queue = ? ORDER BY id"
-        return [Item(*row) for row in self._run(query, (queue,))]
+        query = f"SELECT {_COLUMNS} FROM outbox WHERE queue = ? ORDER BY id LIMIT ?"
+        return [Item(*row) for row in self._run(query, (queue, most))]
 
     def drop(self, item: Item) -> None:
         query = "DELETE FROM outbox WHERE queue = ? AND kind = ? AND subject = ? AND detail = ?"
