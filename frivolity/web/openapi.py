@@ -36,6 +36,7 @@ def describe(routes: Sequence[Route], operations: Mapping[str, Operation], title
         [ProblemDetails, *(each.request for each in declared), *results],
         ref_template="#/components/schemas/{name}",
     )
+    _spell_tuples_as_lists([schemas, components])
     paths: dict[str, Schema] = {}
     for index, (route, operation) in enumerate(zip(routes, declared, strict=True)):
         request = components[schemas[index]["$ref"].rpartition("/")[2]]
@@ -69,6 +70,16 @@ def describe(routes: Sequence[Route], operations: Mapping[str, Operation], title
             "securitySchemes": {"token": {"type": "http", "scheme": "bearer"}},
         },
     }
+
+
+def _spell_tuples_as_lists(schema: object) -> None:
+    """They keep their lengths. Schemathesis cannot check an answer against `prefixItems`."""
+    if isinstance(schema, dict):
+        if "prefixItems" in schema:
+            schema["items"] = {"anyOf": schema.pop("prefixItems")}
+        schema = list(schema.values())
+    for each in schema if isinstance(schema, list) else ():
+        _spell_tuples_as_lists(each)
 
 
 def _inputs(route: Route, request: Schema) -> Schema:

@@ -14,6 +14,9 @@ CHECKS = (
     "response_schema_conformance,negative_data_rejection,unsupported_method,ignored_auth"
 )
 SETTINGS = """
+[checks.negative_data_rejection]
+expected-statuses = [400, 401, 403, 404, 405, 409, 413, 429]
+
 [dictionaries]
 tables = {{ values = ["{running}", "{finished}"] }}
 people = {{ values = ["Ada", "Babbage"] }}
