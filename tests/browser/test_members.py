@@ -67,13 +67,14 @@ def test_joining_in_mid_game_and_going_on_from_a_second_device(visitor, site):
     x.keyboard.press("Escape")
 
     join(x, "Xena")
-    expect(x).to_have_title("Rook & Pawn")
-    expect(x.get_by_text("Thursdays at seven.")).to_be_visible()
-    x.goto(table)
+    expect(x).to_have_url(table)
     expect(region(o, "Seats")).to_contain_text("Xena")
     mark(o, 3)
+    expect(cell(x, 3)).to_have_accessible_name(re.compile(": O"))
 
     phone = visitor()
+    expect(phone).to_have_title("Rook & Pawn")
+    expect(phone.get_by_text("Thursdays at seven.")).to_be_visible()
     sign_in(phone, "xena")
     expect(phone.get_by_role("button", name="Sign out")).to_be_visible()
     site.stop()

@@ -168,11 +168,11 @@ export async function submit(path, fields) {
   connect();
 }
 
-/** @type {(path: string, fields: Fields, words: string) => Promise<void>} */
-export async function goHomeAfter(path, fields, words) {
+/** @type {(path: string, fields: Fields, words: string, page?: string) => Promise<void>} */
+export async function submitAndGo(path, fields, words, page = "/") {
   await submit(path, fields);
   toast(words);
-  go("/");
+  go(page);
 }
 
 /** A proxy may have answered in the site's place. @param {Response} response */

@@ -20,7 +20,8 @@ export function route(byFirstPart) {
 
 /** The intent is not in the address, so neither a reload nor a shared link repeats it. */
 export function go(path, intent) {
-  history.pushState(null, "", path);
+  const from = path === location.pathname ? history.state?.from : location.pathname;
+  history.pushState({ from }, "", path);
   show(intent);
   scrollTo(0, 0);
   main.focus({ preventScroll: true });

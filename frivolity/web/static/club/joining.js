@@ -1,6 +1,6 @@
 // The pages at which a guest joins, and at which a member sets a new password from a link.
 
-import { goHomeAfter, seatWarning } from "../account.js";
+import { seatWarning, submitAndGo } from "../account.js";
 import { h } from "../dom.js";
 import { notice } from "../parts.js";
 import { session } from "../session.js";
@@ -15,6 +15,8 @@ const sheet = (title, ...children) =>
 
 export const joinPage = page("Join", () => {
   const invitation = location.hash.slice(1);
+  const cameFrom = history.state?.from;
+  const origin = cameFrom === "/reset" ? "/" : cameFrom;
   if (session.is_banned) return notice("You cannot join", banWords());
   if (me() && !me().is_guest) return notice("You are signed in", `You play as ${me().name}.`);
   if (session.joining === "closed")
@@ -31,7 +33,12 @@ export const joinPage = page("Join", () => {
     actionForm(
       "Join",
       (fields) =>
-        goHomeAfter("/sign-up", { ...fields, invitation }, `Welcome, ${fields.name.trim()}.`),
+        submitAndGo(
+          "/sign-up",
+          { ...fields, invitation },
+          `Welcome, ${fields.name.trim()}.`,
+          origin,
+        ),
       textField("Name", "name", { value: me()?.name, maxlength: 24, autocomplete: "username" }),
       passwordField("Password, of 8 characters or more", "password", "new"),
     ),
@@ -42,7 +49,7 @@ export const resetPage = page("New password", () => {
   const token = location.hash.slice(1);
   /** @param {Fields} fields */
   const reset = ({ password }) =>
-    goHomeAfter(
+    submitAndGo(
       "/reset-password",
       { token, password },
       "Your password is set, and you are signed in.",

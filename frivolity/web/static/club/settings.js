@@ -1,6 +1,6 @@
 // A visitor's own settings: password, blocks, notices, and downloading or deleting their data.
 
-import { goHomeAfter, seatWarning, submit } from "../account.js";
+import { seatWarning, submit, submitAndGo } from "../account.js";
 import { h } from "../dom.js";
 import { button, card, checkbox } from "../parts.js";
 import { ask, patiently } from "../session.js";
@@ -99,7 +99,7 @@ async function askToDelete() {
   askFor(
     "Delete your membership",
     "Delete it for good",
-    (fields) => goHomeAfter("/delete-membership", fields, "Your membership is deleted."),
+    (fields) => submitAndGo("/delete-membership", fields, "Your membership is deleted."),
     warning(
       "This cannot be undone. Your name and your place on the ladders go. ",
       "Your opponents keep their games, against “Deleted member”.",
