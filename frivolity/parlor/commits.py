@@ -112,7 +112,7 @@ class StoredTable:
         unaware = unaware_of_end(table, turn) if has_ended else {}
         if any(isinstance(each, effects.Save) for each in turn):
             saved = dump(snapshot.take(table))
-            if table.terms.is_slow or listing.accounts_at(table) != self._indexed:
+            if table.terms.is_slow or has_ended or listing.accounts_at(table) != self._indexed:
                 seats = listing.rows_of(self.facts, table, epoch)
             if table.terms.is_slow or table.reserved or table.access.invited or unaware:
                 notices = notices_of(self.facts.id, table, epoch, unaware)

@@ -15,7 +15,9 @@ from frivolity.client.player import Player
 from frivolity.protocol import jids
 from frivolity.protocol.messages import Event
 from frivolity.protocol.problems import Problem
+from frivolity.protocol.states import State
 from frivolity.protocol.values import Value
+from frivolity.protocol.views import TableView
 from frivolity.runtime import scheduling
 from frivolity.runtime.scheduling import Alarm
 from frivolity.site.connections import Connection
@@ -101,8 +103,7 @@ class Visitor(Player):
             return session
         if len(self.visits) >= MOST_TABLES:
             for each in self.sessions().values():
-                view = each.view
-                if view and view.game and view.game.ending and not (each.tabs or view.reserved):
+                if each.view and not each.tabs and _is_after_a_game(each.view):
                     each.end()
         if len(self.visits) >= MOST_TABLES:
             raise Problem("at_too_many_tables", {"most": MOST_TABLES})
@@ -182,3 +183,9 @@ class AccountVisitor(Visitor, Login):
     @cached_property
     def token(self) -> str:
         return secrets.token_urlsafe(32)
+
+
+def _is_after_a_game(view: TableView) -> bool:
+    """By the news, since after a restart a view has no last game."""
+    has_ended = any(each["kind"] == "ended" for each in view.news)
+    return has_ended and view.state is State.SETUP and not view.reserved
