@@ -13,6 +13,7 @@ from frivolity.protocol.table_spec import TOURNAMENT, TableSpec
 from frivolity.runtime.scheduling import date
 from frivolity.store.bookings import KeyRow
 from frivolity.store.outbox import TOURNAMENT_RESULTS, Item
+from frivolity.store.records import players_in
 from frivolity.store.tables import Store, TableFacts, TableRow, dump
 from frivolity.table import booking, effects, snapshot
 from frivolity.table.table import Table
@@ -61,5 +62,9 @@ def delete_table(store: Store, table_id: str, table: Table, now: float) -> None:
     store.bookings.note_closed(table_id, now, table.booking.missing if table.booking else [])
     store.challenges.note_closed(table_id, now)
     store.delete_table(table_id)
+    # The last game's players can read a closed table's chat, which was not for the shut out.
+    game = store.last_game(table_id) if table.access.private or table.access.removed else None
+    if game and any(map(table.access.objection, players_in(game.record) - {game.parlor})):
+        store.seats.forget_chat(table_id)
     if table.booking and table.booking.origin.get("kind") == TOURNAMENT:
         store.outbox.post(Item(TOURNAMENT_RESULTS, "closed", table_id, table.booking.origin["id"]))

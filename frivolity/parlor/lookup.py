@@ -146,12 +146,13 @@ class Lookup:
         return await self._store.read(read)
 
     @rpc("frivolity.set_holiday")
-    async def set_holiday(self, caller: str, account: str, seconds: int) -> None:
-        """The site keeps the allowance."""
+    async def set_holiday(self, caller: str, account: str, seconds: int, only: str = "") -> None:
+        """The site keeps the allowance. `only` is the id of one of the account's tables."""
         if caller != self._context.publisher.site:
             raise Fault.of("holidays_are_the_sites")
         event = events.WentOnHoliday(account, max(seconds, 0))
-        for table_id in await self._store.read(lambda it: it.seats.states(account, self._parlor)):
+        ids = await self._store.read(lambda it: it.seats.states(account, self._parlor))
+        for table_id in ids.keys() & {only} if only else ids:
             await self._tables.tell(table_id, event)
 
     def require_space(self) -> None:

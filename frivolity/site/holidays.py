@@ -1,22 +1,28 @@
 """Holidays: a member stops their clocks in slow games, from a yearly allowance."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from math import ceil
 from typing import Annotated
+from weakref import WeakValueDictionary
 
 from msgspec import Meta
+from twisted.internet.defer import DeferredLock
 
+from frivolity.client.questions import ask_for
+from frivolity.protocol.errors import Fault, Refusal
+from frivolity.protocol.listings import TableChange
 from frivolity.protocol.messages import Message, Request
 from frivolity.protocol.problems import Problem
+from frivolity.runtime import scheduling
 from frivolity.site.operations import Caller, Rate, Who, operation
 from frivolity.site.visitors import Feature
+from frivolity.store.database import StoreError
 from frivolity.store.holidays import Holiday
 
 DAY = 86400
 DAYS_A_YEAR = 30
+_MISHAPS = Problem, Fault, Refusal, StoreError
 
 
 class NewHoliday(Request):
@@ -41,7 +47,12 @@ def days_left(taken: list[Holiday], now: float) -> int:
 class Holidays(Feature):
     """Days are charged before any clock stops, and given back only once all run again."""
 
-    _changing: set[str] = field(default_factory=set)
+    _locks: WeakValueDictionary[str, DeferredLock] = field(default_factory=WeakValueDictionary)
+    _may_be_away: set[str] = field(default_factory=set)
+
+    def __post_init__(self) -> None:
+        self._parlors.directory.on_table_change.append(self._table_changed)
+        self._parlors.directory.on_gap.append(self._gap)
 
     @operation(Who.MEMBER, Rate.LOOKUP, reads=True)
     async def holiday(self, caller: Caller, request: Request) -> Allowance:
@@ -50,19 +61,20 @@ class Holidays(Feature):
 
     @operation(Who.MEMBER, Rate.LOOKUP)
     async def take_holiday(self, caller: Caller, request: NewHoliday) -> None:
-        """During a holiday it adds no days, but brings that one to games that lack it."""
-        with self._one_at_a_time(account := caller.account):
+        """During a holiday it adds no days, but tells any parlor that missed that one."""
+        async with self._free_lock(account := caller.account):
             left, current = await self._read(account)
             if not current and request.days > left:
                 raise Problem("holiday_too_long", {"left": left})
             now = self._people.now
             holiday = current or Holiday(now, now + request.days * DAY)
             await self._people.store.run(lambda store: store.holidays.keep(account, holiday))
+            self._may_be_away.add(account)
             await self._tell_parlors(account, round(holiday.ends - now))
 
     @operation(Who.MEMBER, Rate.LOOKUP)
     async def end_holiday(self, caller: Caller, request: Request) -> None:
-        with self._one_at_a_time(account := caller.account):
+        async with self._free_lock(account := caller.account):
             if current := (await self._read(account))[1]:
                 await self._tell_parlors(account, 0)
                 ended = current._replace(ends=min(self._people.now, current.ends))
@@ -78,12 +90,35 @@ class Holidays(Feature):
         if not (await self._parlors.ask_each(self._parlors.client, object, *call))[1]:
             raise Problem("holiday_not_everywhere")
 
-    @contextmanager
-    def _one_at_a_time(self, account: str) -> Iterator[None]:
-        if account in self._changing:
+    def _table_changed(self, parlor: str, change: TableChange) -> None:
+        for each in change.seats if change.started else ():
+            if each.account in self._may_be_away:
+                work = self._cover(each.account, parlor, change.table)
+                scheduling.start("holiday in a new game", work, *_MISHAPS)
+
+    def _gap(self, parlor: str) -> None:
+        if parlor not in self._parlors.directory.silent:
+            scheduling.start("holidays in missed games", self._cover_all(parlor), *_MISHAPS)
+
+    async def _cover_all(self, parlor: str) -> None:
+        now = self._people.now
+        away = await self._people.read(lambda store: store.holidays.accounts_away(now))
+        self._may_be_away.update(away)
+        for account in away:
+            await self._cover(account, parlor, "")
+
+    async def _cover(self, account: str, parlor: str, table_id: str) -> None:
+        """Bring a holiday to a game that has begun during it; with no table, to all of them."""
+        async with self._locks.setdefault(account, DeferredLock()):
+            if not (current := (await self._read(account))[1]):
+                self._may_be_away.discard(account)
+                return
+            seconds, jid = round(current.ends - self._people.now), self._parlors.jid_of(parlor)
+            call = "frivolity.set_holiday", account, seconds, table_id
+            await ask_for(self._parlors.client, object, jid, *call)
+
+    def _free_lock(self, account: str) -> DeferredLock:
+        lock = self._locks.setdefault(account, DeferredLock())
+        if lock.locked:
             raise Problem("holiday_is_changing")
-        self._changing.add(account)
-        try:
-            yield
-        finally:
-            self._changing.remove(account)
+        return lock

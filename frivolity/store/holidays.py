@@ -19,6 +19,10 @@ class Holidays:
         query = "SELECT begins, ends FROM holidays WHERE account = ? AND ends > ? ORDER BY begins"
         return [Holiday(*row) for row in self._run(query, (account, ending_after))]
 
+    def accounts_away(self, now: float) -> list[str]:
+        query = "SELECT DISTINCT account FROM holidays WHERE ends > ? ORDER BY account"
+        return [account for (account,) in self._run(query, (now,))]
+
     def keep(self, account: str, holiday: Holiday) -> None:
         self._run(upsert("holidays", "account, begins", "ends"), (account, *holiday))
 

@@ -85,6 +85,9 @@ class Seats:
         )
         return self._run(query, (table_id,)).fetchall()
 
+    def forget_chat(self, table_id: str) -> None:
+        self._run("DELETE FROM chat WHERE table_id = ?", (table_id,))
+
     def lines_near(self, account: str) -> list[tuple[str, int, str]]:
         """The table, number and words of each line where that member has sat, played or spoken."""
         return self._run(

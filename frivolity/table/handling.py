@@ -119,8 +119,9 @@ def _apply(table: Table, event: events.Event) -> None:
         case events.Closed(reason):
             lifecycle.close(table, reason)
         case events.WentOnHoliday(account, seconds):
-            table.holidays[account], table.changed = table.now + seconds, True
-            turns.keep_holidays(table)
+            if table.allows_holidays:
+                table.holidays[account], table.changed = table.now + seconds, True
+                turns.keep_holidays(table)
         case events.Ticked():
             pass
         case _:

@@ -167,7 +167,7 @@ def end(table: Table, reason: str, *, result: Result | None = None, by: str = ""
         viewers = {player.jid: table.viewer(player) for player in table.players.values()}
         table.last_game = LastGame(table.match, viewers, turns.option_clocks(table))
     table.playing = table.match = table.booking = None
-    table.held_by = None
+    table.held_by, table.holidays = None, {}
     table.games_completed += 1
     table.settings.kill_game = False
     table.players.forget_the_absent()

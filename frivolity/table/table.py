@@ -12,6 +12,7 @@ from frivolity.protocol.calls import Parameter, Signature
 from frivolity.protocol.errors import Fault, Refusal
 from frivolity.protocol.standings import Standings
 from frivolity.protocol.states import IN_PLAY, NEXT, State
+from frivolity.protocol.table_spec import TOURNAMENT
 from frivolity.protocol.values import Value
 from frivolity.protocol.views import GameFacts
 from frivolity.table import wording
@@ -412,6 +413,8 @@ class CurrentGame:
     suspension_agreed: bool = False
     takeback: Takeback | None = None
     takebacks_made: int = 0
+    undoable: dict[str, int | str] = field(default_factory=dict, compare=False)
+    """Until the next step, what a seat's takeback would undo: an entry, or a problem's code."""
     fixed_steps: int = 0
     """How many of the journal's entries chance, a timer or a forfeit has made final."""
     has_chance: bool = False
@@ -553,7 +556,7 @@ class Table:
         self.access = Access(creator)
         self.kept_open = False
         self.holidays: dict[str, float] = {}
-        """Until when each of these accounts is on holiday."""
+        """Until when each of these accounts is on holiday from the game in progress."""
         self.reserved: dict[str, str] = {}
         """In setup, the seats that are kept for an account."""
         self.booking: Booking | None = None
@@ -601,6 +604,12 @@ class Table:
     @property
     def out_of_game(self) -> set[str]:
         return {*self.eliminated, *self.playing.forfeited} if self.playing else set()
+
+    @property
+    def allows_holidays(self) -> bool:
+        """A tournament's whole field would wait, and one who is losing could outwait the event."""
+        is_events = self.booking and self.booking.origin.get("kind") == TOURNAMENT
+        return bool(self.playing and self.terms.is_slow and not is_events)
 
     @property
     def allows_takebacks(self) -> bool:

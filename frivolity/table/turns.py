@@ -77,7 +77,7 @@ def _note_what_was_shown(table: Table, told: list[Told]) -> None:
     assert playing and match
     entry, heard = match.journal[-1], [each.call for each in told if each.reaches(None)]
     before = playing.takeback, playing.fixed_steps, playing.has_secrets
-    playing.takeback = None
+    playing.takeback, playing.undoable = None, {}
     if (heard or entry.seat == TABLE) and not playing.has_secrets:
         playing.has_chance |= match.step_drew_chance
         if match.step_drew_chance or (entry.seat == TABLE and entry.name not in _UNDOABLE):

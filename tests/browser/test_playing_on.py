@@ -10,8 +10,10 @@ from tests.browser.steps import (
     mark,
     new_table,
     pair,
+    play_a_bot,
     press,
     region,
+    resign,
     say,
     start,
     status,
@@ -20,6 +22,8 @@ from tests.browser.steps import (
 from tests.browser.test_members import join
 
 CHANGE = re.compile(r"1500 → 1\d{3} \(\+\d+\).*1500 → 1\d{3} \(−\d+\)")  # noqa: RUF001
+LEAVE = """async (table) => (await import("/static/session.js"))
+    .ask("leave_table", { table, how: "discard" })"""
 
 
 def test_a_takeback_a_premove_a_look_elsewhere_and_a_suspension(visitor):
@@ -84,9 +88,7 @@ def test_a_slow_rated_game_with_a_holiday_keeps_its_page_once_its_table_has_clos
     x.goto(front)
     expect(region(x, "Recent games").get_by_role("listitem").first).to_contain_text(CHANGE)
     expect(region(o, "Seats")).not_to_contain_text("Hollis")
-    leave = 'async (table) => (await import("/static/session.js"))'
-    leave += '.ask("leave_table", { table, how: "discard" })'
-    o.evaluate(leave, table.rpartition("/")[2])
+    o.evaluate(LEAVE, table.rpartition("/")[2])
 
     x.goto(table)
     expect(banner(x)).to_contain_text("The game is over. Hollis won.")
@@ -99,3 +101,39 @@ def test_a_slow_rated_game_with_a_holiday_keeps_its_page_once_its_table_has_clos
     press(x, "Rematch")
     expect(region(x, "Seats")).to_contain_text("Odile")
     assert x.url != table
+
+
+def test_a_player_is_warned_of_what_counts_as_absence(visitor):
+    def asks_before_closing(page):
+        return page.evaluate('!dispatchEvent(new Event("beforeunload", { cancelable: true }))')
+
+    x, o = pair(visitor, "Tic-tac-toe", "10 min + 10 s")
+    assert not asks_before_closing(x)
+    start(x, o)
+    assert asks_before_closing(x)
+    x.locator(".brand").click()
+    expect(x.locator("#elsewhere")).to_be_visible()
+    assert asks_before_closing(x)
+    resign(o)
+    expect(x.locator("#elsewhere")).to_be_hidden()
+    assert not asks_before_closing(x)
+
+    play_a_bot(x, "Tic-tac-toe")
+    x.locator(".brand").click()
+    expect(x.locator(".toast", has_text="you count as absent")).to_be_visible()
+
+
+def test_an_aborted_game_earns_no_swap_at_its_closed_table(visitor):
+    x, o = pair(visitor, "Tic-tac-toe", "10 min + 10 s")
+    start(x, o)
+    resign(x)
+    expect(x.get_by_role("button", name="Find another opponent")).to_be_visible()
+    table = x.url
+    press(o, "Stand up")
+    expect(o.get_by_role("button", name="Take a seat")).to_be_visible()
+    x.evaluate(LEAVE, table.rpartition("/")[2])
+    x.goto(table)
+    expect(region(x, "Final position")).to_be_visible()
+    press(x, "Rematch")
+    press(o.locator(".toast"), "Accept")
+    expect(x).to_have_title(re.compile("^Your move"))

@@ -4,6 +4,7 @@ from frivolity.games.chess import Chess
 from frivolity.table import events
 from frivolity.table.snapshot import seats_of
 from tests.table.driver import ANN, BOB, LIVE, SLOW, Driver
+from tests.table.test_booking import booked
 
 DAY = 86400
 
@@ -33,12 +34,27 @@ def test_a_holiday_stops_one_clock_and_survives_a_restart():
     assert table.record["forfeits"] == [{"seat": "x", "reason": "time"}]
 
 
-def test_a_holiday_covers_a_game_that_starts_during_it_and_can_be_cut_short():
-    table = Driver()
+def test_a_holiday_can_be_cut_short():
+    table = Driver().start(terms=SLOW)
     table.happen(events.WentOnHoliday("ann@x", 5 * DAY))
-    table.start(terms=SLOW).wait(2 * DAY)
+    table.wait(2 * DAY)
     assert seconds_left(table) == 4 * DAY
     table.happen(events.WentOnHoliday("ann@x", 0))
+    assert seconds_left(table) == DAY
+
+
+def test_a_table_keeps_no_holiday_for_a_later_game_since_it_may_not_hear_of_its_end():
+    table = Driver().start(terms=SLOW)
+    table.happen(events.WentOnHoliday("ann@x", 30 * DAY))
+    table.call(BOB, "frivolity.resign")
+    table.happen(events.WentOnHoliday("ann@x", 30 * DAY))
+    assert seconds_left(table.start()) == DAY
+
+
+def test_a_holiday_stops_no_clock_in_a_tournament():
+    table = booked(agreed=("ann@x", "bob@x"), terms=SLOW, starts_at_once=True)
+    table.happen(events.Allowed("seed"))
+    table.happen(events.WentOnHoliday("ann@x", 30 * DAY))
     assert seconds_left(table) == DAY
 
 

@@ -129,6 +129,16 @@ def test_a_slow_rematch_is_not_for_a_stranger_if_the_opponent_then_leaves():
     assert d.call(EVE, "sit", EVE, "x") == Code.FORBIDDEN and states(d) == ["open"]
 
 
+def test_a_muted_player_can_accept_a_slow_rematch_and_asking_for_one_closes_no_table():
+    d = played(SLOW)
+    d.call(BOB, "frivolity.resign")
+    impose(d, MUTE)
+    assert d.call(ANN, "frivolity.rematch") and not d.table.closed
+    for jid in (BOB, ANN):
+        assert d.call(jid, "frivolity.rematch") is None
+    assert d.state is State.AUTHORIZING
+
+
 def test_a_guest_cannot_sit_at_a_rated_table():
     d = Driver(is_guest="eve@x".__eq__)
     d.seat(ANN)

@@ -10,6 +10,7 @@ from frivolity.games.chess import Chess
 from frivolity.games.rps import RockPaperScissors
 from frivolity.protocol.problems import Problem
 from frivolity.table import effects, events, replay
+from frivolity.table.match import Match
 from frivolity.table.simulation import Simulation
 from frivolity.table.table import MOST_TAKEBACKS
 from tests.table.driver import ANN, BOB, EVE, LIVE, Driver
@@ -164,3 +165,12 @@ def test_among_dice_only_until_the_next_roll():
         pass
     assert refusal(table, mover) == "takeback_after_chance"
     assert not table.all(effects.Report)
+
+
+def test_asking_again_in_vain_does_not_play_the_game_again(monkeypatch):
+    table, steps, real = Driver(Memory).start(), [], Match.perform_as
+    table.call(ANN, "game.turn_up")
+    assert refusal(table) == "takeback_with_secrets"
+    monkeypatch.setattr(Match, "perform_as", lambda *args: steps.append(args) or real(*args))
+    assert refusal(table) == "takeback_with_secrets"
+    assert not steps

@@ -52,6 +52,28 @@ async def test_a_holiday_moves_the_deadline_of_a_sleeping_game_and_back(website)
 
 
 @ensureDeferred
+async def test_a_holiday_covers_games_that_begin_during_it_even_after_a_restart(website, world):
+    site = await website()
+    ann, bob = await site.joined("Ann"), await site.joined("Bob")
+
+    async def begin_game(days):
+        wishes = {"parlor": site.parlor, "terms": {"per_move": DAY}, "seat": "x"}
+        await bob.ok("accept_challenge", table=await ann.ok("challenge", who="Bob", **wishes))
+
+        def have_days(page):
+            return [round((it.get("seconds_left") or 0) / DAY) for it in page["items"]] == days
+
+        await eventually(ann, have_days, "my_games")
+
+    await ann.ok("take_holiday", days=10)
+    await begin_game([11])
+    await site.host.stopService()
+    site.host = await world.run_host(site.path)
+    ann, bob = await site.tab(ann.cookie), await site.tab(bob.cookie)
+    await begin_game([11, 11])
+
+
+@ensureDeferred
 async def test_a_rating_change_is_with_the_result_and_in_the_lists(website):
     site = await website(has_books=True)
     ann, bob, eve = await site.joined("Ann"), await site.joined("Bob"), await site.tab()
@@ -132,3 +154,18 @@ async def test_chat_keeps_its_order_after_a_return_and_outlasts_its_table(websit
     assert await late.items("last_chat", table=x.table) == []
     await site.host.store.run(lambda store: store.forget_games(float(2**40), 10))
     assert await x.items("last_chat", table=x.table) == []
+
+
+@ensureDeferred
+async def test_a_closed_table_shows_no_chat_to_a_player_who_was_shut_out_of_it(website):
+    site = await website()
+    x, o = await site.playing(LIVE)
+    await o.ok("resign")
+    await x.ok("call", method="frivolity.remove_player", args=[o.me["jid"]])
+    await x.ok("call", method="frivolity.set_private", args=[True])
+    await x.ok("say", words="secret")
+    await until(lambda: x.latest("line").get("line", {}).get("words") == "secret")
+    await until(lambda: parlor_of(site).referees[x.table].table.access.has_private_chat)
+    parlor_of(site).referees[x.table].close("deserted")
+    await until(lambda: not parlor_of(site).referees)
+    assert await o.items("last_chat", table=x.table) == []

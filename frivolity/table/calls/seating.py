@@ -5,6 +5,7 @@ from contextlib import suppress
 from frivolity.protocol import jids
 from frivolity.protocol.calls import rpc
 from frivolity.protocol.errors import Fault, Refusal
+from frivolity.protocol.problems import Problem
 from frivolity.protocol.states import AT_REST, State
 from frivolity.table import announcing, booking, consent, lifecycle, readiness, standings
 from frivolity.table.table import Participant, Table
@@ -78,6 +79,9 @@ def rematch(table: Table, caller: Participant) -> None:
         raise Fault.of("no_game_yet")
     standings.require_none(table)
     if table.last_seats:
+        is_challenge = table.terms.is_slow and len(table.players.seats_of_people()) > 1
+        if is_challenge and table.policy.standings.is_muted(caller.account):
+            raise Fault.carrying(Problem("muted"))
         table.rematch_of = lifecycle.latest_game_id(table)
         _rotate(table, caller.account)
         table.note("rematch", by=caller.jid)

@@ -58,7 +58,7 @@ def _undo(table: Table, request: Takeback) -> None:
 
 
 def _step_to_undo(table: Table, seat: str) -> int:
-    """The seat's last move that the game waited for, found by playing the game again."""
+    """Asking again and again costs the host one search."""
     playing, real = table.playing, table.match
     assert playing and real
     if not table.allows_takebacks:
@@ -67,7 +67,19 @@ def _step_to_undo(table: Table, seat: str) -> int:
         raise Fault.of("too_many_takebacks", most=MOST_TAKEBACKS)
     if playing.has_secrets:
         raise Fault.of("takeback_with_secrets")
-    match = Match(table.ruleset, real.guard, tracks_positions=False)
+    if seat not in playing.undoable:
+        playing.undoable[seat] = _search(real, seat)
+    if isinstance(found := playing.undoable[seat], str):
+        raise Fault.of(found)
+    return found
+
+
+def _search(real: Match, seat: str) -> int | str:
+    """The seat's last move that the game waited for, found by playing the game again.
+
+    If that cannot be undone, the code of the problem.
+    """
+    match = Match(real.ruleset, real.guard, tracks_positions=False)
     found, fixed, tried, standing = 0, 0, set(), real.standing_steps()
     for number in standing:
         entry = real.journal[number]
@@ -77,20 +89,18 @@ def _step_to_undo(table: Table, seat: str) -> int:
         told = match.perform_as(number, entry)
         if match.step_drew_chance or (entry.seat == TABLE and entry.name != "resume"):
             fixed = number
-        if table.ruleset.has_no_secrets:
+        if real.ruleset.has_no_secrets:
             continue
         is_new_draw = match.step_drew_chance and entry.name not in tried
         if not _shows_all_alike(match, entry, told) or (
             is_new_draw and not _shows_its_chance(real, [n for n in standing if n <= number])
         ):
-            raise Fault.of("takeback_with_secrets")
+            return "takeback_with_secrets"
         if is_new_draw:
             tried.add(entry.name)
     if not found:
-        raise Fault.of("no_move_to_take_back")
-    if found <= fixed:
-        raise Fault.of("takeback_after_chance")
-    return found
+        return "no_move_to_take_back"
+    return found if found > fixed else "takeback_after_chance"
 
 
 def _is_waited_for(match: Match, entry: Entry) -> bool:

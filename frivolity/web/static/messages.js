@@ -18,7 +18,7 @@
  * @typedef {{id: string, parlor: string, game_id: string, game: string, end_time: string,
  *   seats: Record<string, Team>, winners: string[][], finished: boolean, has_replay: boolean,
  *   terms?: Terms, ratings?: Record<string, number[]>,
- *   rated?: string, void?: boolean, hidden?: boolean}} PastGame
+ *   rated?: string, void?: boolean, hidden?: boolean, aborted?: boolean}} PastGame
  * @typedef {{id: string, game: string, state: string, your_turn: boolean, challenged: boolean,
  *   seconds_left?: number, asked?: string, is_absent?: boolean, others: Person[]}} MyTable
  * @typedef {Page<MyTable> & {results: PastGame[],

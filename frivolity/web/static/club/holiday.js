@@ -7,6 +7,8 @@ import { rowOf } from "./layout.js";
 import { liveBox } from "./loading.js";
 import { actionButton, actionForm, muted, textField, when } from "./widgets.js";
 
+const IN_TOURNAMENTS = "In a tournament's games your clock keeps running.";
+
 /** @param {AbortSignal} signal */
 export function holidaySettings(signal) {
   /** @type {(operation: string, request?: object) => Promise<unknown>} */
@@ -14,17 +16,16 @@ export function holidaySettings(signal) {
   /** @param {number} ends */
   const during = (ends) => [
     h("p", {}, `You are on holiday until ${when(ends)}. Your clocks in slow games stand still.`),
-    rowOf(
-      actionButton("End my holiday", () => change("end_holiday")),
-      actionButton("Cover games joined since", () => change("take_holiday", { days: 1 })),
-    ),
+    h("p", {}, IN_TOURNAMENTS),
+    rowOf(actionButton("End my holiday", () => change("end_holiday"))),
   ];
   /** @param {number} left */
   const before = (left) =>
     actionForm(
       "Go on holiday",
       ({ days }) => change("take_holiday", { days: Number(days) }),
-      h("p", {}, "Stop your clocks in all your slow games. You can still move, or end it early."),
+      h("p", {}, "Stop your clocks in your slow games. You can still move, or end it early."),
+      h("p", {}, IN_TOURNAMENTS),
       textField("Days", "days", { type: "number", min: 1, max: left, value: Math.min(left, 7) }),
     );
   /** @param {{days_left: number, days_a_year: number, ends: number | null}} allowance */

@@ -33,17 +33,18 @@ export async function lastWords(table) {
   return Boolean(lines?.length) && card("Chat", h("div", log, lines));
 }
 
-/** A challenge to the same people on the same terms, from the next seat.
+/** A challenge to the same people on the same terms, from the next seat unless it was aborted.
  * @param {PastGame} game @param {{seats: string[], options: object}} played */
 function rematch(game, { seats, options }) {
   const mine = seats.findIndex((seat) => game.seats[seat].is_mine);
   const others = seats.filter((_, n) => n !== mine).map((seat) => game.seats[seat].people[0]);
-  if (mine < 0 || !others.length || others.some((each) => each.kind === "bot")) return null;
+  const cannotBeAsked = others.some((each) => ["bot", "deleted"].includes(each.kind));
+  if (mine < 0 || !others.length || cannotBeAsked) return null;
   const challenge = {
     parlor: game.parlor,
     who: others.map((each) => each.account),
     terms: game.terms ?? {},
-    seat: seats[(mine + 1) % seats.length],
+    seat: seats[(mine + (game.aborted ? 0 : 1)) % seats.length],
     options,
     visibility: game.hidden ? "hidden" : "listed",
   };
