@@ -75,6 +75,8 @@ class Round(Struct):
     method: Method
     games: list[Game]
     byes: list[str] = field(default_factory=list)
+    is_bye_assigned: bool = False
+    """Whether its bye was given before the Dutch system paired the others."""
 
     @property
     def is_over(self) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from itertools import combinations, groupby
 
 import networkx
+from msgspec.structs import replace
 
 from frivolity.tournament.model import Game, Over, Pair, Round, Tournament
 from frivolity.tournament.scoring import Rows, count, rows_of, total
@@ -20,13 +21,34 @@ CanMeet = Callable[[str, str], bool]
 
 
 def pair(tournament: Tournament, dutch: Dutch) -> Round | Over:
-    if len(tournament.entrants) <= MOST_FOR_DUTCH and (
-        pairs := dutch(as_trf(tournament, is_for_pairing=True))
-    ):
-        ids = ["", *(entrant.id for entrant in tournament.seeded())]
-        games = [Game([ids[white], ids[black]]) for white, black in pairs if black]
-        return Round("dutch", games, [ids[white] for white, black in pairs if not black])
-    return _pair_quickly(tournament)
+    round_ = _ask(tournament, dutch) if len(tournament.entrants) <= MOST_FOR_DUTCH else None
+    if round_ and round_.byes and (other := _instead_of(round_.byes[0], tournament)):
+        others = tournament.snapshot()
+        others.entrants[other] = replace(others.entrants[other], is_withdrawn=True)
+        if round_ := _ask(others, dutch):
+            round_.byes, round_.is_bye_assigned = [other], True
+    return round_ or _pair_quickly(tournament)
+
+
+def _ask(tournament: Tournament, dutch: Dutch) -> Round | None:
+    if not (pairs := dutch(as_trf(tournament, is_for_pairing=True))):
+        return None
+    ids = ["", *(entrant.id for entrant in tournament.seeded())]
+    games = [Game([ids[white], ids[black]]) for white, black in pairs if black]
+    return Round("dutch", games, [ids[white] for white, black in pairs if not black])
+
+
+def _instead_of(player: str, tournament: Tournament) -> str | None:
+    """Who gets the bye, if the Dutch system has given it to one who sank by sitting out."""
+    rows = rows_of(tournament)
+
+    def has_sat_out(one: str) -> bool:
+        return bool(count(rows[one][tournament.entrants[one].joined :], "missed"))
+
+    if not has_sat_out(player):
+        return None
+    order = next_for_bye(by_score(tournament.active(), rows), rows)
+    return next((it for it in order if not (count(rows[it], "bye") or has_sat_out(it))), None)
 
 
 def _pair_quickly(tournament: Tournament) -> Round | Over:

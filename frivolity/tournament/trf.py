@@ -3,7 +3,7 @@
 import unicodedata
 
 from frivolity.protocol.problems import Problem
-from frivolity.tournament.model import Tournament
+from frivolity.tournament.model import Round, Tournament
 from frivolity.tournament.scoring import Cell, rows_of, total
 from frivolity.tournament.standings import standings
 
@@ -29,7 +29,7 @@ def as_trf(tournament: Tournament, name: str = "", is_for_pairing: bool = False)
         shown = f"Player {numbers[player]}" if is_for_pairing else _plain(who.name)
         line = f"001 {numbers[player]:4}      {shown:33.33} {min(max(who.rating, 0), 9999):4}"
         line = f"{line:80}{total(row):4.1f} {ranks[player]:4}"
-        line += "".join(_entry(cell, numbers) for cell in row)
+        line += "".join(_entry(cell, numbers, tournament.rounds[cell.round - 1]) for cell in row)
         lines.append(line + ("  0000 - Z" if is_for_pairing and who.is_withdrawn else ""))
     for it in tournament.forbidden:
         if it.since < rounds and all(player in numbers for player in it.players):
@@ -38,7 +38,9 @@ def as_trf(tournament: Tournament, name: str = "", is_for_pairing: bool = False)
     return "\n".join(lines) + "\n"
 
 
-def _entry(cell: Cell, numbers: dict[str, int]) -> str:
+def _entry(cell: Cell, numbers: dict[str, int], round_: Round) -> str:
+    if cell.kind == "bye" and round_.is_bye_assigned:
+        return "  0000 - F"
     result = "0=1"[int(cell.points * 2)] if cell.kind == "played" else _UNPLAYED[cell.kind]
     if not cell.opponents:
         return f"  0000 - {result}"

@@ -8,7 +8,7 @@ from frivolity.site.dutch import pair_dutch
 from frivolity.tournament import changes
 from frivolity.tournament.standings import standings
 from frivolity.tournament.trf import as_trf
-from tests.tournament.rig import field, pair, play_out
+from tests.tournament.rig import field, pair, play_out, seeds_win
 
 
 def gacrux(tool, trf, *flags):
@@ -35,6 +35,21 @@ def test_an_event_with_upsets_passes_the_checkers():
     assert any(it.joined for it in tournament.entrants.values())
     assert any(it.is_withdrawn for it in tournament.entrants.values())
     assert ["p1", "p7"] not in [sorted(it.players) for it in tournament.games()]
+    check(tournament)
+
+
+def test_sitting_out_gains_no_bye_and_the_file_still_passes_the_checkers():
+    tournament = field(7, "swiss", rounds=3)
+    assert pair(tournament, pair_dutch).byes == ["p7"]
+    seeds_win(tournament)
+    changes.withdraw(tournament, "p6")
+    pair(tournament, pair_dutch)
+    seeds_win(tournament)
+    changes.enter(tournament, "p6", "Player 6")
+    last = pair(tournament, pair_dutch)
+    assert (last.method, last.byes, len(last.games)) == ("dutch", ["p5"], 3)
+    assert tournament.active() == list(tournament.entrants)
+    seeds_win(tournament)
     check(tournament)
 
 
