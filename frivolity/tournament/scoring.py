@@ -21,7 +21,6 @@ class Cell(Struct, omit_defaults=True):
     opponents: list[str] = field(default_factory=list)
     seat: int = 0
     is_win: bool = False
-    score: float = 0
     table: str = ""
 
 
@@ -85,7 +84,7 @@ def _add_game(rows: Rows, number: int, settings: Settings, game: Game) -> None:
         others = game.players[:seat] + game.players[seat + 1 :]
         cell = Cell(number, "playing", 0, others, seat, table=game.table)
         if result is not None:
-            cell.points, cell.score = points[player], result.scores.get(player, 0)
+            cell.points = points[player]
             if player in result.absent:
                 cell.kind = "absent"
             elif len(result.absent) == len(others):

@@ -1,6 +1,7 @@
 """Ranks and tie-breaks. For two seats these are FIDE's (Handbook C.07, February 2026)."""
 
 from collections.abc import Callable
+from statistics import fmean
 from typing import Literal
 
 from msgspec import Struct
@@ -62,6 +63,7 @@ def standings(tournament: Tournament) -> list[Standing]:
         cells = [it for it in rows[player] if it.kind in _BY_CHOICE] or rows[player]
         return min((opposition(player, cell) for cell in cells), default=0)
 
+    scores = _scores(tournament) if "score" in tie_breaks_of(settings) else {}
     measures: dict[TieBreak, Callable[[str], float]] = {
         "buchholz": buchholz,
         "buchholz_cut": lambda it: buchholz(it) - cut(it),
@@ -70,7 +72,7 @@ def standings(tournament: Tournament) -> list[Standing]:
             c.points for c in rows[it] if c.opponents and points[c.opponents[0]] == points[it]
         ),
         "wins": lambda it: sum(c.is_win for c in rows[it]),
-        "score": lambda it: sum(c.score for c in rows[it]),
+        "score": scores.__getitem__,
         "opponents": lambda it: sum(points[other] for c in rows[it] for other in c.opponents),
     }
     used = [measures[name] for name in tie_breaks_of(settings)]
@@ -87,6 +89,16 @@ def standings(tournament: Tournament) -> list[Standing]:
             )
         )
     return ranked
+
+
+def _scores(tournament: Tournament) -> dict[str, float]:
+    """A round with no score counts as the event's mean, since in Hearts 0 would be the best."""
+    own: dict[str, list[float]] = {player: [] for player in tournament.entrants}
+    for game in tournament.games():
+        for player, score in game.result.scores.items() if game.result else ():
+            own[player].append(score)
+    mean = fmean([score for each in own.values() for score in each] or [0])
+    return {it: sum(each) + mean * (len(tournament.rounds) - len(each)) for it, each in own.items()}
 
 
 def _adjusted(row: list[Cell]) -> float:

@@ -117,6 +117,15 @@ def test_tables_shrink_before_anyone_sits_out_and_the_games_score_breaks_ties():
     assert [points(tournament)[it] for it in ("p2", "p3", "p6", "p4")] == [1.5, 1.5, 1.5, 0]
 
 
+def test_where_lower_scores_are_better_a_bye_is_not_the_best_score():
+    tournament = field(5, "swiss", seats=4)
+    (game,) = pair(tournament).games
+    scores = {"p1": -1, "p2": -4, "p3": -4, "p4": -17}
+    changes.record(tournament, game, Result([["p1"], ["p2", "p3"]], scores=scores))
+    level = [(it.player, it.tie_breaks[0]) for it in standings(tournament) if it.points == 1.5]
+    assert level == [("p2", -4), ("p3", -4), ("p5", -6.5)]
+
+
 def test_a_league_keeps_a_few_rounds_in_play_and_settles_on_its_last_day():
     tournament = field(6, "round-robin", at_once=2)
     pair(tournament)
