@@ -118,6 +118,29 @@ async def test_the_command_runs_a_swiss_beside_the_host(website):
 
 
 @ensureDeferred
+async def test_people_who_only_poll_and_resign_finish_each_format(website):
+    site, names = await website(), ["Ada", "Bob", "Cy"]
+    people = [await Program.add(site, name, is_bot=False) for name in names]
+    usual = "--game", "tictactoe", "--terms", json.dumps(LIVE), "--players", ",".join(names)
+    for format_, games, scored in ("knockout", 2, 2), ("round-robin", 3, 3), ("swiss", 3, 6):
+        event = (await command(site, "create", "Cup", "--format", format_, *usual))["id"]
+        await command(site, "start", event)
+
+        async def poll(event=event):
+            for person in people:
+                for each in (await person.ok("GET", "/me/games"))["items"]:
+                    if each["your_turn"]:
+                        await person.ask("POST", f"/tables/{each['table']}/resign")
+            await deferLater(reactor, 0.1)
+            return (await call(site, "tournament", id=event)).state == "finished"
+
+        await eventually(poll)
+        shown = await command(site, "show", event)
+        assert [len(each["games"]) for each in shown["rounds"]] == [1] * games
+        assert sum(each["points"] for each in shown["standings"]) == scored
+
+
+@ensureDeferred
 async def test_what_cannot_work_is_refused_with_its_cause(website):
     site = await website(also="hearts")
     for code, fields in {
@@ -169,6 +192,11 @@ async def test_entry_rules_roles_and_chat(website):
     await ann.ok("join_tournament", id=event, code="sésame")
     await ann.ok("say_in_tournament", id=event, words="Hello")
     await olga.ok("say_in_tournament", id=event, words="Welcome, Ann")
+    hello, _ = await bob.items("tournament_chat", id=event)
+    await bob.ok("report_in_tournament", id=event, line=hello["id"])
+    (report,) = (await call(site, "reports")).items
+    assert (report.reporter.name, [it.is_reported for it in report.lines]) == ("Bob", [True, False])
+    assert await bob.error("report_in_tournament", id="another", line=hello["id"])
     assert "this event's organiser" in await bob.error("cancel_tournament", id=event)
     await olga.ok("withdraw_entrant", id=event, who="Ann")
     assert "has withdrawn you" in await ann.error("join_tournament", id=event, code="sésame")

@@ -16,7 +16,7 @@ MAY_CALL = {
     " look_away watch_lobby games rules forgot_password confirm_email unsubscribe"
     " game_choices sign_up sign_in sign_out reset_password",
     Who.VISITOR: "tournament tournament_standings tournament_boards tournament_bracket"
-    " tournament_log tournament_chat tournament_places export_tournament"
+    " tournament_log tournament_chat tournament_places export_tournament report_in_tournament"
     " accept_challenge challenge_at dismiss_challenge withdraw_challenge"
     " block blocked decline_challenge dismiss_result find_players games_at_stake"
     " games_of invitable ladder last_game leave_table my_data my_games new_table player"

@@ -8,6 +8,7 @@ import msgspec
 
 from frivolity.protocol.messages import MAX_LINE, Page
 from frivolity.protocol.problems import Problem
+from frivolity.site import acts
 from frivolity.site.operations import Caller, Rate, Who, operation
 from frivolity.site.people import People
 from frivolity.site.tournaments import messages
@@ -201,6 +202,18 @@ class Following:
             raise Problem("tournament_chat_for_entrants")
         await people.store.run(lambda store: store.tournaments.say(request.id, now, me, words))
         people.topics.changed("tournament_chat", request.id)
+
+    @operation(Who.VISITOR, Rate.COMPLAINT)
+    async def report_in_tournament(
+        self, caller: Caller, request: messages.ReportInTournament
+    ) -> None:
+        """A line of its chat, which the moderators see with those around it."""
+        people, me, now = self._people, caller.account, self._people.now
+        rows = await people.read(lambda store: store.tournaments.chat(request.id))
+        if not (found := [n for n, it in enumerate(rows) if it.id == request.line]):
+            raise Problem("line_too_old")
+        chat = [(it.account, it.words) for it in rows]
+        await people.write(lambda it: acts.report(it, me, "", chat, found[0], request.reason, now))
 
     async def _watch(self, caller: Caller, tournament_id: str) -> Progress:
         self._people.topics.watch(caller.connection, "tournaments", tournament_id[:40])

@@ -106,6 +106,12 @@ class SayInTournament(OfTournament):
     words: str
 
 
+class ReportInTournament(OfTournament):
+    line: int
+    """Its `id`."""
+    reason: str = ""
+
+
 class ExportTournament(OfTournament):
     format: Literal["trf", "csv"]
 

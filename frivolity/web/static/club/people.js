@@ -97,8 +97,9 @@ function showPerson(table, person, words) {
 }
 
 /** A line at a table, a player at a table, or a player anywhere.
- * @param {Person} person @param {string} [table] @param {string} [words] */
-export function askToReport({ account, name }, table, words = "") {
+ * @param {Person} person @param {string} [table] @param {string} [words]
+ * @param {(reason: string) => Promise<unknown>} [send] For a line of some other chat. */
+export function askToReport({ account, name }, table, words = "", send = undefined) {
   const seen = words
     ? "The moderators will see this line, the chat around it, and your name."
     : table
@@ -108,9 +109,9 @@ export function askToReport({ account, name }, table, words = "") {
     `Report ${name}`,
     "Send the report",
     async ({ reason }) => {
-      await (table
-        ? ask("report", { table, account, words, reason })
-        : ask("report_player", { account, reason }));
+      if (send) await send(reason);
+      else if (table) await ask("report", { table, account, words, reason });
+      else await ask("report_player", { account, reason });
       toast("The moderators have your report.");
     },
     words && h("blockquote", {}, words),

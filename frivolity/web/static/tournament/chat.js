@@ -1,19 +1,26 @@
 // A tournament's talk.
 
 import { liveBox } from "../club/loading.js";
-import { personLink } from "../club/people.js";
+import { askToReport, me, personLink } from "../club/people.js";
 import { h } from "../dom.js";
-import { card, form } from "../parts.js";
+import { button, card, form } from "../parts.js";
 import { ask } from "../session.js";
 import { attempt } from "../toast.js";
 
-/** @typedef {{speaker: Person, words: string}} Line */
+/** @typedef {{id: number, speaker: Person, words: string}} Line */
 
 /** @param {AbortSignal} signal @param {string} id */
 export function chatCard(signal, id) {
   /** @param {Line} line */
-  const said = ({ speaker, words }) =>
-    h("p", {}, h("span", { class: "speaker" }, personLink(speaker)), " ", h("bdi", {}, words));
+  const said = ({ id: line, speaker, words }) => {
+    const file = (/** @type {string} */ reason) =>
+      ask("report_in_tournament", { id, line, reason });
+    const attributes = { class: "link", "data-key": `report ${line}` };
+    const report = button("Report", () => askToReport(speaker, "", words, file), attributes);
+    const name = h("span", { class: "speaker" }, personLink(speaker));
+    const mayReport = me() && speaker.account !== me().account;
+    return h("p", {}, name, " ", h("bdi", {}, words), mayReport && [" ", report]);
+  };
   const fetch = () => ask("tournament_chat", { id });
   const lines = liveBox(signal, "tournament_chat", fetch, ({ items }) => items.map(said));
   const log = { class: "event-chat", tabindex: 0, role: "group", "aria-label": "Messages" };
