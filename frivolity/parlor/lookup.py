@@ -63,7 +63,10 @@ class Lookup:
 
     @rpc("frivolity.get_table")
     async def get_table(self, caller: str, table_id: str) -> Value:
+        """A player who came to a new table's room before its referee would keep the referee out."""
         account = jids.bare(caller)
+        if table_id in self._tables.new and (referee := self._tables.by_id.get(table_id)):
+            await referee.wait_for_room()
         if referee := await self._tables.find(table_id):
             summary = listing.summary(referee.facts, referee.runner.listed, account)
             return summary | offer(referee.table.ruleset, self._context.settings)

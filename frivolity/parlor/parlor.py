@@ -277,10 +277,14 @@ class Parlor(GameService[ParlorSettings]):
             return await self._as_it_stands(made, spec.key)
         has_room = None if spec.key else made.when_open()
         made.setServiceParent(self._tables)
-        if has_room:
-            await has_room
-        elif not await made.wait_for_room():
-            raise Fault.of("no_room_yet", muc=self.settings.muc)
+        self._tables.new.add(made.facts.id)
+        try:
+            if has_room:
+                await has_room
+            elif not await made.wait_for_room():
+                raise Fault.of("no_room_yet", muc=self.settings.muc)
+        finally:
+            self._tables.new.discard(made.facts.id)
         made.expect_arrival()
         self._tables_started += 1
         self._last_new_table = self.network.clock.seconds()

@@ -44,6 +44,8 @@ class Referees(MultiService):
         self.to_load: dict[str, None] = {}
         self.arriving = 0
         """How many are being created or woken."""
+        self.new: set[str] = set()
+        """Those that are stored, and so are in their players' lists, but await a first room."""
         self._network = network
         self._context = context
         self._parlor = jids.bare(context.settings.jid)

@@ -124,7 +124,7 @@ class Challenges(Feature):
             self._tell(*made)
         return table
 
-    @operation(Who.VISITOR, Rate.LOOKUP)
+    @operation(Who.VISITOR, Rate.LOOKUP, reads=True)
     async def challenge_at(self, caller: Caller, request: AtTable) -> ShownChallenge | None:
         """The caller's challenge or invitation at a table, even once that has closed."""
         found = await self._find(caller, request.table)

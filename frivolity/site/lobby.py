@@ -105,7 +105,7 @@ class Lobby(Loop):
     def games(self, caller: Caller, request: Request) -> Page[OfferedGame]:
         return Page(self._games(has_names=bool(caller.account)))
 
-    @operation(Who.ANYONE, Rate.REQUEST)
+    @operation(Who.ANYONE, Rate.REQUEST, reads=True)
     def rules(self, caller: Caller, request: RulesOf) -> list[Value]:
         folder = self._parlors.folder(request.game)
         if not (folder and (folder / "rules.md").is_file()):

@@ -126,8 +126,9 @@ class OwnProfile(Feature):
         self._people.topics.watch(caller.connection, "blocks", caller.account)
         return Page(list(map(self._people.named, await self._people.blocked_by(caller.account))))
 
-    @operation(Who.VISITOR, Rate.COMPLAINT, reads=True)
+    @operation(Who.VISITOR, Rate.COMPLAINT)
     async def my_data(self, caller: Caller, request: Request) -> OwnData:
+        """It has the caller's email address and webhook, so a token needs more than `read`."""
         people, me = self._people, caller.account
         reports, acts = await people.read(
             lambda it: (it.moderation.reports_by(me), it.moderation.acts(MOST_ACTS, subject=me))

@@ -87,7 +87,8 @@ class _Follower:
     def hear(self, table: str, game: str, seat: SeatChange, has_ended: bool = False) -> None:
         before = self.told.pop(table, None)
         was = before.event if before else ""
-        if was == "start" and seat.state == State.AUTHORIZING:
+        if was == "start" and seat.seat and seat.state in _BEFORE_PLAY and not has_ended:
+            # The game is being resumed, or this was published late and is from before its start.
             self.told[table] = GameEvent("start", table, game, seat.seat)
             return
         if was == "start" and (has_ended or seat.state in _BEFORE_PLAY):
@@ -177,7 +178,7 @@ class ProgramPlay(Feature):
         stream.look_at(lambda _: session.unwatch(tab))
         session.watch(tab)
 
-    @operation(Who.SPEAKER, Rate.CHAT)
+    @operation(Who.SPEAKER, Rate.LOOKUP)
     async def challenge_by_name(self, caller: Caller, request: ChallengeByName) -> AtTable:
         """A new table, with a seat for the caller and for each opponent."""
         parlor, details = self.parlor_named(request.game), (request.options, request.visibility)
@@ -185,6 +186,8 @@ class ProgramPlay(Feature):
         table = await self._challenges.challenge(caller, challenge)
         for each in self._followers.get(caller.account, ()):
             each.told.setdefault(table, GameEvent("cancel", table, self.name_of(parlor), ""))
+            for changed in each.asking:
+                changed.add(table)
         return AtTable(table)
 
     @operation(Who.VISITOR, Rate.LOOKUP)
@@ -278,4 +281,5 @@ class ProgramPlay(Feature):
             follower.hear(table, follower.told[table].game, SeatChange(caller.account))
         for it in (each for table, each in found.items() if table not in changed):
             seat = SeatChange(caller.account, it.seat, it.state, it.your_turn, it.challenged)
-            follower.hear(it.table, it.game, seat)
+            has_started = it.table in follower.told and follower.told[it.table].event == "start"
+            follower.hear(it.table, it.game, seat, has_started and it.state == State.SETUP)

@@ -15,7 +15,7 @@ from frivolity.client.player import Player
 from frivolity.protocol import jids
 from frivolity.protocol.messages import Event
 from frivolity.protocol.problems import Problem
-from frivolity.protocol.states import State
+from frivolity.protocol.states import IN_PLAY, State
 from frivolity.protocol.values import Value
 from frivolity.protocol.views import TableView
 from frivolity.runtime import scheduling
@@ -103,7 +103,7 @@ class Visitor(Player):
             return session
         if len(self.visits) >= MOST_TABLES:
             for each in self.sessions().values():
-                if each.view and not each.tabs and _is_after_a_game(each.view):
+                if each.view and not each.tabs and (each.is_slow or _has_no_part(each.view)):
                     each.end()
         if len(self.visits) >= MOST_TABLES:
             raise Problem("at_too_many_tables", {"most": MOST_TABLES})
@@ -185,7 +185,9 @@ class AccountVisitor(Visitor, Login):
         return secrets.token_urlsafe(32)
 
 
-def _is_after_a_game(view: TableView) -> bool:
-    """By the news, since after a restart a view has no last game."""
+def _has_no_part(view: TableView) -> bool:
+    """The game is that of others, or is over: by the news, since a restart forgets a last game."""
+    if view.state in IN_PLAY:
+        return not view.seat
     has_ended = any(each["kind"] == "ended" for each in view.news)
     return has_ended and view.state is State.SETUP and not view.reserved

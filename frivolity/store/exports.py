@@ -77,9 +77,15 @@ class Exports:
         ).fetchall()
 
     def moves(self, game_id: str) -> list[list[Any]]:
+        """Without those that were taken back, which stay in the journal."""
         rows = self._run("SELECT entry FROM journal WHERE game_id = ? ORDER BY number", (game_id,))
-        entries = (msgspec.json.decode(entry) for (entry,) in rows)
-        return [entry[:4] for entry in entries if entry[1:2] != [""]]
+        standing: dict[int, list[Any]] = {}
+        for number, entry in enumerate(msgspec.json.decode(text) for (text,) in rows):
+            if entry[1:3] == ["", "takeback"]:
+                standing = {n: each for n, each in standing.items() if n < entry[3][0]}
+            elif entry[1:2] != [""]:
+                standing[number] = entry[:4]
+        return list(standing.values())
 
 
 def _game(record: str, pace: str | None, void: int | None, *more: Any) -> StoredGame:

@@ -40,3 +40,22 @@ def test_a_bot_and_its_token(site, visitor):
     assert me().status == 401
     robo.get_by_role("link", name="Robo").click()
     expect(page.get_by_text("Owner: Ann")).to_be_visible()
+
+
+def test_a_person_chooses_to_be_paired_with_a_bot(site, visitor):
+    page = join(visitor(), "Bea")
+    page.goto(f"{site.url}/settings")
+    press(page, "Add a bot")
+    page.get_by_label("Its name").fill("Tin")
+    press(page, "Add the bot")
+    press(region(page, "Tokens of Tin"), "Make a token")
+    page.get_by_label("What is it for?").fill("Seeking")
+    press(page, "Make the token")
+    bearer = {"Authorization": f"Bearer {page.get_by_label('Token', exact=True).input_value()}"}
+    seek = {"parlor": "tictactoe", "terms": {"bank": 600, "increment": 10}}
+    assert page.request.post(f"{site.url}/api/v1/ops/seek", headers=bearer, data=seek).ok
+    page.goto(site.url)
+    press(page, "Play someone")
+    page.get_by_label("Look among the bot members").check()
+    press(page, "Find an opponent")
+    expect(page.get_by_role("button", name="Resign")).to_be_visible()

@@ -158,3 +158,15 @@ def test_who_may_ask_and_for_how_many(rig):
     assert all(create(r, key=key, origin=exempt)["room"] for key in "ab")
     assert create(r)["room"] and create(r)["room"]
     assert "tables_per_player" in create(r, key="another").text
+
+
+def test_a_new_tables_room_is_not_told_until_its_referee_is_there(rig):
+    r = rig("tictactoe")
+    made = r.begin(ADMIN, PARLOR, "frivolity.create_table", SPEC)
+    r.turn()
+    (table,) = r.store.table_ids()
+    found = r.begin(BOB, PARLOR, "frivolity.get_table", table)
+    r.turn()
+    assert not found
+    finish(r)
+    assert found[0][1]["room"] == made[0][1]["room"]

@@ -5,8 +5,8 @@ import json
 import pytest
 from pytest_twisted import ensureDeferred
 
-from frivolity.site import programs
-from frivolity.site.visitor import MOST_TABLES
+from frivolity.protocol.listings import SeatChange, TableChange
+from frivolity.site import programs, visitor
 from frivolity.web import streams
 from tests.web.program import LIVE, Program, pair, play_out
 from tests.web.test_challenges import eventually
@@ -106,11 +106,10 @@ async def test_the_command_adds_a_bot_whose_token_ends_with_its_streams(website,
 async def test_finished_games_count_against_no_limit(website):
     site = await website(tables_per_address=1)
     ada, babbage = await pair(site)
-    site.app.limits.spend_on_line = lambda account: None
     table = await ada.start(babbage)
     full = await ada.ask("POST", "/challenges", game="tictactoe", opponents=["Babbage"])
     assert (full.code, full.problem) == (409, "too_many_open_tables")
-    for _ in range(MOST_TABLES + 1):
+    for _ in range(visitor.MOST_TABLES + 1):
         await ada.ok("POST", f"{table}/resign")
         table = await ada.start(babbage)
 
@@ -122,13 +121,13 @@ async def test_a_silent_program_keeps_its_seat_only_while_it_has_a_clock(website
     timed, untimed = await ada.start(babbage), await ada.start(babbage, terms={})
     for table in (timed, untimed):
         await site.app.programs.attend((await site.app.people.find("Ada")).account, table[8:])
-    (visitor,) = (it for it in site.visitors.values() if site.app.people.name(it.jid) == "Ada")
-    assert len(visitor.sessions()) == 2
+    (hers,) = (it for it in site.visitors.values() if site.app.people.name(it.jid) == "Ada")
+    assert len(hers.sessions()) == 2
     monkeypatch.setattr(programs, "POLL_SECONDS", 0.0)
-    monkeypatch.setattr(visitor.sessions()[timed[8:]], "keep_for", (kept := []).append)
+    monkeypatch.setattr(hers.sessions()[timed[8:]], "keep_for", (kept := []).append)
     site.app.programs.wake()
-    await until(lambda: list(visitor.sessions()) == [timed[8:]])
-    assert kept and not visitor.tabs
+    await until(lambda: list(hers.sessions()) == [timed[8:]])
+    assert kept and not hers.tabs
 
 
 @ensureDeferred
@@ -222,3 +221,65 @@ async def test_a_rated_game_with_a_bot_counts_only_on_the_bots_ladder(website):
     people = [(it["player"]["name"], it["player"]["kind"]) for it in ladder["items"]]
     assert people == [("Ada", "bot_member"), ("Ann", "member")]
     assert await tab.items("ladder", parlor=site.parlor, pace="live") == []
+
+
+@ensureDeferred
+async def test_a_change_that_is_published_late_ends_no_game(website):
+    ada, babbage = await pair(site := await website())
+    table = await ada.start(babbage)
+    stream = await babbage.stream("/me/stream")
+    await until(lambda: "start" in stream.events)
+    account = (await site.app.people.find("Babbage")).account
+    late = TableChange(table[8:], [SeatChange(account, "o", "setup", True, True)])
+    for listener in site.app.parlors.directory.on_table_change:
+        listener(site.parlor, late)
+    await ada.move(table, "mark", 0)
+    await until(lambda: "turn" in stream.events)
+    assert stream.events[stream.events.index("start") :] == ["start", "turn"]
+
+
+@ensureDeferred
+async def test_slow_games_and_those_of_others_keep_no_program_from_a_table(website, monkeypatch):
+    monkeypatch.setattr(visitor, "MOST_TABLES", 2)
+    ada, babbage = await pair(site := await website())
+    slow = [await ada.start(babbage, terms={"per_move": 86400}) for _ in range(3)]
+    for table in slow:
+        await ada.move(table, "mark", 0)
+    live = [await ada.start(babbage) for _ in range(2)]
+    watcher = await Program.add(site, "Watcher", scopes=["read"])
+    for table in (*live, *slow):
+        assert (await watcher.ok("GET", table))["state"] == "active"
+    assert (await ada.ask("GET", slow[0])).problem == "at_too_many_tables"
+
+
+@ensureDeferred
+async def test_a_token_that_only_reads_is_not_shown_where_notices_go(website):
+    reader = await Program.add(await website(), "Ann", is_bot=False, scopes=["read"])
+    for name in ("my_data", "notices"):
+        assert (await reader.ask("POST", f"/ops/{name}")).problem == "scope_needed"
+    assert await reader.ok("POST", "/ops/rules", game="tictactoe")
+    assert await reader.ok("POST", "/ops/challenge_at", table="nowhere") is None
+
+
+@ensureDeferred
+async def test_an_export_leaves_out_a_move_that_was_taken_back(website):
+    ada, babbage = await pair(await website())
+    table = await ada.start(babbage)
+    await ada.move(table, "mark", 8)
+    for each in (ada, babbage):
+        await each.ok("POST", "/ops/call", table=table[8:], method="frivolity.take_back", args=[])
+    await play_out(ada, babbage, table)
+    game = await ada.ok("POST", "/ops/export_game", table=table[8:])
+    assert [each["move"][1] for each in game["moves"]] == [0, 3, 1, 4, 2]
+
+
+@ensureDeferred
+async def test_in_a_simultaneous_turn_anothers_move_makes_nothing_stale(website):
+    ada, babbage = await pair(await website(also="rps"))
+    table = await ada.start(babbage, game="rps", seat="")
+    views = {each: await each.ok("GET", table) for each in (ada, babbage)}
+    for each, view in [*views.items()] * 2:
+        move = view["moves"]["expected"][0]
+        await each.ok("POST", f"{table}/moves", move=move, after=view["number"])
+    other = {"move": views[ada]["moves"]["expected"][1], "after": views[ada]["number"]}
+    assert (await ada.ask("POST", f"{table}/moves", **other)).code == 409

@@ -16,12 +16,18 @@ export async function askToPair(game) {
     (page) => page.items,
     () => [],
   );
-  askForPace(game, (terms) => seek(game, terms), {
+  const withBots = /** @type {HTMLInputElement} */ (h("input", { type: "checkbox" }));
+  askForPace(game, (terms) => seek(game, terms, withBots.checked), {
     title: `Play someone at ${game.name}`,
     verb: "Find an opponent",
-    note: muted(
-      sought.length > 0 && `Someone is waiting for ${list(sought.map(paceName))}. `,
-      "The game is rated unless a guest plays.",
+    note: h(
+      "div",
+      { class: "stack" },
+      muted(
+        sought.length > 0 && `Someone is waiting for ${list(sought.map(paceName))}. `,
+        "The game is rated unless a guest plays.",
+      ),
+      h("label", { class: "row" }, withBots, "Look among the bot members"),
     ),
     usual: sought[0],
     isAmongStrangers: true,
@@ -29,14 +35,15 @@ export async function askToPair(game) {
 }
 
 /** @param {{parlor: string, name: string}} game @param {Terms} terms */
-export function seek(game, terms) {
+export function seek(game, terms, withBots = false) {
   const status = h("p", { role: "status" });
   const cancel = button("Cancel", () => box.close());
   const box = dialog(game.name, muted(paceName(terms)), status, cancel);
   const waiting = untilClosed(box);
   waiting.onabort = () => ask("stop_seeking").catch(console.warn);
   whenConnected(async () => {
-    const asked = ask("seek", { parlor: game.parlor, terms }).then((players) => {
+    const request = { parlor: game.parlor, terms, with_bots: withBots };
+    const asked = ask("seek", request).then((players) => {
       status.textContent = `Waiting for ${count(players - 1, "other player")}…`;
     });
     if (!(await attempt(asked))) box.close();
