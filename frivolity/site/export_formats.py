@@ -33,6 +33,8 @@ class ExportedGame(Message, kw_only=True):
     end_time: str
     seats: dict[str, list[str]]
     """The names of all who held each."""
+    bots: list[str] = []
+    """The seats that a bot member held."""
     terms: dict[str, Value]
     origin: dict[str, str] | None
     finished: bool
@@ -105,7 +107,8 @@ def _pgn(game: ExportedGame) -> str:
         return _tag(line[1], tags[line[1]]) if line[1] in tags else line[0]
 
     heading, _, moves = re.sub(r"(?m)^\[(\w+) .*$", filled, game.history).partition("\n\n")
-    return f"{heading}\n{_tag('GameId', game.game_id)}\n\n{moves}\n\n"
+    titles = (_tag(f"{seat.title()}Title", "BOT") for seat in game.bots)
+    return "\n".join([heading, *titles, _tag("GameId", game.game_id), "", moves, "\n"])
 
 
 def _tag(name: str, value: str) -> str:

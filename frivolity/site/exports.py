@@ -11,6 +11,7 @@ from twisted.internet.interfaces import IReactorTime
 
 from frivolity.config.parlor import ParlorSettings
 from frivolity.game.ruleset import UnusableGame, load_ruleset
+from frivolity.protocol import jids
 from frivolity.protocol.messages import Message, Request
 from frivolity.protocol.problems import Problem
 from frivolity.protocol.records import Forfeit
@@ -110,6 +111,11 @@ class Exports:
         after = " ".join(map(str, following)) if following else None
         return ExportPart(text if request.after else kind.heading + text, after)
 
+    def _name(self, account: str) -> str:
+        """A member's is as the API has it. Only a guest's, which is not unique, is marked."""
+        people = self._people
+        return people.marked_name(account) if people.is_guest(account) else people.name(account)
+
     def _named(
         self, caller: Caller, game: StoredGame, parlors: Mapping[str, ParlorSettings]
     ) -> ExportedGame:
@@ -123,10 +129,8 @@ class Exports:
             table=game.table_id if game.table_id and (held or caller.is_command) else None,
             start_time=record.get("start_time", ""),
             end_time=record["end_time"],
-            seats={
-                seat: list(map(self._people.marked_name, holders))
-                for seat, holders in record["seats"].items()
-            },
+            seats={seat: list(map(self._name, held)) for seat, held in record["seats"].items()},
+            bots=[seat for seat, at in record["seats"].items() if any(map(jids.is_bot_member, at))],
             terms=record.get("terms", {}),
             origin=record.get("origin"),
             finished=record["finished"],

@@ -110,6 +110,7 @@ async def test_a_game_from_the_challenge_to_mate_and_its_export(engines):
 
     pgn = (await ada.ask("GET", f"/game/export/{game}")).text
     assert '[White "Babbage"]' in pgn and "2. g4 Qh4# 0-1" in pgn
+    assert '[WhiteTitle "BOT"]' in pgn
     record = await ada.get(f"/game/export/{game}", accept="application/json")
     assert (record["moves"], record["status"]) == ("f3 e5 g4 Qh4#", "mate")
 
