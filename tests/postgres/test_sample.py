@@ -13,7 +13,6 @@ import yaml
 from pytest_twisted import ensureDeferred
 
 from frivolity.store.postgres.ownership import Lost, Ownership
-from tests.postgres.test_ownership import say
 from tests.store.test_one_file import WAITING_CALLS, WAITING_ITEMS
 from tests.web.caller import Website
 from tests.wire.guest import until
@@ -78,7 +77,7 @@ def test_migrating_puts_out_the_hosts_of_other_accounts(postgres, schema, monkey
         with monkeypatch.context() as patch:
             patch.setattr("frivolity.store.postgres.schema.migrate", lambda _: None)
             older.acquire(["other@games.localhost"])
-        say(older, "one")
+        older.confirm()
         take_over(postgres, schema)
         with pytest.raises(Lost):
             older.confirm()
