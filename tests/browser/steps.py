@@ -135,13 +135,20 @@ def centre(locator):
     return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
 
+HEAR_FROM_THE_SITE = """async () => {
+  const { ask, session } = await import("/static/session.js");
+  if (session.isConnected) await ask("games");
+}"""
+
+
 def double_tap(locator, between=lambda: None):
     """Two taps on one spot, 250 ms apart by the page's clock however slow the machine is.
 
     `between` waits for what the first tap does. The page's context needs `has_touch`.
     """
     page, spot = locator.page, centre(locator)
-    page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 3)  # More could look like silence.
+    page.evaluate(HEAR_FROM_THE_SITE)  # So that the clock's jump is not taken for a silence.
+    page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 5)
     page.touchscreen.tap(*spot)
     page.clock.run_for(100)
     between()

@@ -52,6 +52,10 @@ def member_command(site, *arguments):
 
 
 def play_out(winner, loser):
+    """Whichever of them has drawn the first move."""
+    expect(winner).to_have_title(re.compile("^(Your move|Waiting for)"))
+    if not winner.title().startswith("Your move"):
+        mark(loser, 8)
     for page, place in zip([winner, loser] * 3, [0, 3, 1, 4, 2], strict=False):
         mark(page, place)
     expect(status(winner)).to_have_text("You win!")
