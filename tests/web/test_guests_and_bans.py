@@ -15,6 +15,7 @@ def test_the_copy_follows_a_site_that_has_gone_back_to_a_backup(tmp_path):
         changed, reached = club.people.changed_after(after)
         return {
             "people": [[it.account, False, it.banned_until] for it in changed],
+            "standings": [],
             "reached": reached,
         }
 
