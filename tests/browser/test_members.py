@@ -134,6 +134,17 @@ def test_pairing_leads_to_a_rating_and_deletion_leaves_the_game(visitor, site):
     follow(region(watcher, "Games"), "Replay")
     expect(cell(watcher, 0)).to_be_visible()
 
+    void = watcher.get_by_text("A moderator has made this game void.")
+    expect(void).to_have_count(0)
+    member_command(site, "promote", "Bo")
+    bo.goto(f"{site.url}/player/Bo")
+    press(region(bo, "Games"), "Void")
+    bo.get_by_label("Reason, for the log").fill("Arranged")
+    press(bo, "Void it")
+    expect(region(bo, "Games").get_by_text("void", exact=True)).to_be_visible()
+    watcher.reload()
+    expect(void).to_be_visible()
+
 
 def test_a_challenge_by_name_is_declined_and_then_accepted(visitor, site):
     cy, di = join(visitor(), "Cy"), join(visitor(), "Di")

@@ -239,6 +239,19 @@ async def test_new_members_get_a_network_address_no_more_mail_to_strangers(site)
     assert len(site.mail.inbox) == 1
 
 
+@ensureDeferred
+async def test_a_challenges_mail_shows_its_terms(site):
+    site = await site()
+    await site.confirm()
+    bob, terms = await site.joined("Bob"), {"per_move": 86400, "rated": True}
+    table = await bob.ok("challenge", parlor=site.parlor, who="Ann", terms=terms)
+    mail = await site.next_mail()
+    assert mail["Subject"] == "You are challenged to Tic-tac-toe"
+    link, shown = mail.get_content().splitlines()[:2]
+    assert link.endswith(f"{site.url}/table/{table}")
+    assert shown.startswith("Terms: 1 day for each move; rated.")
+
+
 @pytest.mark.parametrize("standing", ["blocked", "muted"])
 @ensureDeferred
 async def test_an_unwanted_xmpp_clients_challenge_is_not_told_or_listed(site, world, standing):
