@@ -102,8 +102,9 @@ class Lobby(Loop):
         return GameChoices(offer["ruleset"]["seats"], offer["ruleset"]["options"])
 
     @operation(Who.ANYONE, Rate.REQUEST)
-    def games(self, caller: Caller, request: Request) -> Page[OfferedGame]:
-        return Page(self._games(has_names=bool(caller.account)))
+    async def games(self, caller: Caller, request: Request) -> Page[OfferedGame]:
+        is_complete = await self._parlors.refresh()
+        return Page(self._games(has_names=bool(caller.account)), is_complete=is_complete)
 
     @operation(Who.ANYONE, Rate.REQUEST, reads=True)
     def rules(self, caller: Caller, request: RulesOf) -> list[Value]:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 
 from twisted.internet.defer import TimeoutError as TimedOut
@@ -26,6 +26,7 @@ from frivolity.xmpp.ownership import MAX_OCCUPANTS
 POLL_SECONDS = 60
 """How long a caller with no connection stays at a live table, beyond what its clock has left."""
 ARRIVAL_PATIENCE = 30
+LOOK_AGAIN_SECONDS = 3
 MOST_BOTS_LISTED = 20
 WATCHERS_IN_ROOM = 6
 """Once the site has this many more visitors in a room than the game has seats, watchers share."""
@@ -198,17 +199,26 @@ class Tables(Feature):
             session = visitor.join(summary)
         session.watch(stand_in := Connection(lambda event: None, lambda: None))
         try:
-            await session.current_view(ARRIVAL_PATIENCE)
+            await self._arrive(visitor, session)
             for tab in list(visitor.tabs):
                 if (old := self._watched.get(tab)) and old.id == table_id and old is not session:
                     old.unwatch(tab)
                     self._watched[tab] = session
                     session.watch(tab)
             yield session
-        except TimedOut:
-            raise Problem("table_out_of_reach") from None
         finally:
             session.unwatch(stand_in)
+
+    async def _arrive(self, visitor: Visitor, session: TableSession) -> None:
+        """A missing room may be on its way back, or gone with its table: only the parlor knows."""
+        for _ in range(ARRIVAL_PATIENCE // LOOK_AGAIN_SECONDS):
+            with suppress(TimedOut):
+                await session.current_view(LOOK_AGAIN_SECONDS)
+                return
+            if not await self._parlors.table(visitor, session.id):
+                session.end()
+                raise Problem("table_closed")
+        raise Problem("table_out_of_reach")
 
     async def _seen_by(self, caller: Caller, request: AtTable) -> TableSession:
         """The session that the caller watches, which may be a shared one, or else their own."""

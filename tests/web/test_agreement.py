@@ -12,7 +12,7 @@ from twisted.internet.task import deferLater
 
 from frivolity.protocol import jids
 from frivolity.protocol.errors import Fault, Refusal
-from frivolity.site import pairing
+from frivolity.site import pairing, tables
 from frivolity.site.operations import Caller
 from frivolity.table import lifecycle
 from tests.wire.guest import Guest, until
@@ -209,6 +209,7 @@ async def test_no_game_starts_without_agreement_or_against_a_block_or_sanction(
 
     monkeypatch.setattr(lifecycle, "_begin_game", begin_game)
     monkeypatch.setattr(pairing, "ROUND_SECONDS", 0.01)
+    monkeypatch.setattr(tables, "ARRIVAL_PATIENCE", 15)  # So that it answers before `ask` gives up.
     machine = Machine(await website(grace_seconds=1), world, seed)
     for _ in range(4):
         await machine.add_member()

@@ -81,7 +81,7 @@ async def test_the_lobby_is_bounded_and_leaves_out_hidden_tables(website, monkey
         return {it["id"]: it["people"] for it in tab.latest("lobby")["games"][0]["tables"]}
 
     await until(lambda: list(listed()) == [third.table, second.table])
-    assert listed()[third.table] == ["Thea (guest)"]
+    await until(lambda: listed()[third.table] == ["Thea (guest)"])
 
 
 @ensureDeferred

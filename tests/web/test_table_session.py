@@ -6,6 +6,7 @@ from pytest_twisted import ensureDeferred
 from frivolity.parlor import runner
 from frivolity.protocol.jids import bare
 from frivolity.protocol.problems import Kind, Problem
+from frivolity.site import tables
 from frivolity.site.operations import Caller
 from frivolity.xmpp.markup import tag
 from frivolity.xmpp.room import MUC
@@ -143,3 +144,21 @@ async def test_over_a_link_a_view_comes_in_parts_and_a_move_is_the_same(website,
     await until(lambda: o.latest("table")["moves"]["expected"])
     assert o.latest("table")["view"] == x.latest("table")["view"]
     local.watchers[key] = show
+
+
+@ensureDeferred
+async def test_a_call_at_a_table_that_closes_as_the_caller_enters_is_answered(website, monkeypatch):
+    monkeypatch.setattr(tables, "LOOK_AGAIN_SECONDS", 1)
+    site = await website()
+    host, late = await site.seated(), await site.tab()
+    parlors, (parlor,) = site.app.parlors, site.host.supervisor.parlors
+
+    async def open_and_close(*args, real=parlors.open):
+        summary = await real(*args)
+        await host.ok("leave_table", table=host.table, how="stand")
+        await until(lambda: not parlor.referees)
+        return summary
+
+    monkeypatch.setattr(parlors, "open", open_and_close)
+    reply = await late.ask("call", table=host.table, method="volity.ready", args=[])
+    assert reply["problem"]["code"] == "table_closed"
