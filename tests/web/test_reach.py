@@ -143,3 +143,12 @@ async def test_a_watcher_gets_into_an_occupied_seat_only_by_consent(website):
     assert await watcher.ok("call", method="volity.sit", args=[me, "x"]) is False
     await host.ok("call", method="frivolity.answer_share", args=[me, True])
     await until(lambda: watcher.latest("table")["people"][0]["seat"] == "x")
+
+
+@ensureDeferred
+async def test_the_games_are_listed_as_soon_as_the_host_has_started(website):
+    site = await website(at_once=True)
+    tab = await site.tab()
+    assert len(await tab.items("games")) == 1
+    await tab.ok("watch_lobby")
+    assert len(tab.latest("lobby")["games"]) == 1
