@@ -4,6 +4,7 @@ from frivolity.game.bot import RandomBot
 from frivolity.game.declarations import Option, Revision, hook, move, query, setting
 from frivolity.game.errors import BadValue, NotYourTurn
 from frivolity.game.game import Bot, Call, Game, Log, Move
+from frivolity.game.grids import Grid
 from frivolity.game.interruptions import random_bot
 from frivolity.game.search import SearchBot, no_secrets
 from frivolity.game.timing import CLOCKS, ClockOption, continue_turn, end_turn, terms_of
@@ -16,6 +17,7 @@ __all__ = [
     "Call",
     "ClockOption",
     "Game",
+    "Grid",
     "Log",
     "Move",
     "NotYourTurn",
