@@ -102,7 +102,7 @@ lint: $(VENV)/.dev lint-js
 # Pin the newest versions that setup.cfg allows.
 pins:
 	$(PYTHON) -m venv --clear build/pins
-	build/pins/bin/pip install --quiet '.[chess,dev]'
+	build/pins/bin/pip install --quiet '.[chess,openspiel,dev]'
 	build/pins/bin/pip freeze --exclude frivolity > constraints.txt
 
 prosody:
@@ -122,5 +122,5 @@ $(VENV)/.run: setup.cfg constraints.txt | $(BIN)/pip
 	@touch $@
 
 $(VENV)/.dev: setup.cfg constraints.txt | $(BIN)/pip
-	$(INSTALL) '.[chess,dev]'
+	$(INSTALL) '.[chess,openspiel,dev]'
 	@touch $@ $(VENV)/.run

@@ -206,6 +206,8 @@ class Bot:
 # The base class of every ruleset.
 
 
+GAME_KINDS = ("board", "cards", "dice", "party", "research", "other")
+
 SHORTEST_TIMER = 0.001
 """A game's time is kept to the millisecond, so anything shorter would never be in the future."""
 
@@ -223,6 +225,10 @@ class Game:
     seats: ClassVar[Sequence[str]]
     version: ClassVar[str] = "1.0"
     website: ClassVar[str] = ""
+    game_kind: ClassVar[str] = "other"
+    """One of `GAME_KINDS`, by which people find it."""
+    usual_minutes: ClassVar[int] = 0
+    """How long a live game between people takes. 0 does not say."""
     has_winner: ClassVar[bool] = True
     bots: ClassVar[Sequence[type[Bot]]] = ()
     sentences: ClassVar[Mapping[str, str]] = {}

@@ -33,6 +33,8 @@ class Backgammon(Game):
 
     name = "Backgammon"
     uri = "urn:frivolity:games:backgammon"
+    game_kind = "dice"
+    usual_minutes = 15
     website = "https://en.wikipedia.org/wiki/Backgammon"
     seats = ("white", "black")
     bots = (Builder, RandomBot)

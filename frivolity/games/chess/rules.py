@@ -34,6 +34,8 @@ class Chess(Game):
 
     name = "Chess"
     uri = "urn:frivolity:games:chess"
+    game_kind = "board"
+    usual_minutes = 20
     website = "https://en.wikipedia.org/wiki/Chess"
     seats = ("white", "black")
     bots = (Tactician, RandomBot)

@@ -14,6 +14,8 @@ class FourInARow(Game):
 
     name = "Four in a Row"
     uri = "urn:frivolity:games:fourinarow"
+    game_kind = "board"
+    usual_minutes = 5
     seats = ("red", "yellow")
     sentences = {
         "no_such_column": "There is no such column.",

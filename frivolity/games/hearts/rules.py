@@ -30,6 +30,8 @@ class Hearts(Game):
 
     name = "Hearts"
     uri = "http://games.staticcling.org:8088/hearts"
+    game_kind = "cards"
+    usual_minutes = 30
     seats = cards.SEATS
     bots = (Crafty, Ducker, Slick, Sitter)
     sentences = {

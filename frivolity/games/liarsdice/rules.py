@@ -11,6 +11,8 @@ class LiarsDice(Game):
 
     name = "Liar's Dice"
     uri = "urn:frivolity:games:liarsdice"
+    game_kind = "dice"
+    usual_minutes = 10
     website = "https://en.wikipedia.org/wiki/Liar%27s_dice"
     seats = tuple(f"seat{number}" for number in range(1, 7))
     bots = (Gambler, RandomBot)

@@ -13,6 +13,8 @@ class RockPaperScissors(Game):
 
     name = "Rock Paper Scissors"
     uri = "http://volity.org/games/rps"
+    game_kind = "party"
+    usual_minutes = 1
     version = "1.5"
     seats = ("white", "black")
     bots = (Random, Rock, Paper, Scissors)

@@ -12,6 +12,8 @@ class TicTacToe(Game):
 
     name = "Tic-tac-toe"
     uri = "http://volity.org/games/tictactoe"
+    game_kind = "board"
+    usual_minutes = 1
     version = "2.1"
     seats = ("x", "o")
     bots = (Random, PerlRandom)

@@ -22,6 +22,8 @@ class Werewolf(Village):
 
     name = "Werewolf"
     uri = "http://volity.org/games/werewolf/"
+    game_kind = "party"
+    usual_minutes = 25
     bots = (Sleuth, RandomBot)
     sentences = {
         "invalid_role": "There is no such role.",
