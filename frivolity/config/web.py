@@ -10,6 +10,7 @@ import idna
 
 from frivolity.config.basics import Count, Domain, Password, Port, ServiceJid, Text, fetch_secret
 from frivolity.config.schema import Section, between
+from frivolity.i18n import ENGLISH, languages
 
 
 def origin(typed: str) -> str:
@@ -26,7 +27,15 @@ def origin(typed: str) -> str:
     return f"{url.scheme}://{host}{port}"
 
 
+def language(typed: str) -> str:
+    known = {each.lower(): each for each in languages()}
+    if not (found := known.get(typed.strip().lower().replace("_", "-"))):
+        raise ValueError(f"expected one of {', '.join(languages())}")
+    return found
+
+
 Origin = Annotated[str, origin]
+Language = Annotated[str, language]
 
 
 @dataclass
@@ -69,6 +78,7 @@ class WebSettings(Section):
     url: Origin = ""
     behind_proxy: bool = False
     guests: bool = True
+    language: Language = ENGLISH
     domains: list[Domain] = field(default_factory=list)
     parlors: list[ServiceJid] = field(default_factory=list)
     club: ClubSettings = field(default_factory=ClubSettings)

@@ -1,0 +1,81 @@
+"""Reading a folder's `locale/*.po`. Nothing is read before it is needed, and then only once."""
+
+import gettext
+import math
+import re
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from babel.messages.catalog import Catalog, Message
+from babel.messages.pofile import read_po
+
+from frivolity.i18n.languages import ENGLISH, PSEUDO, locale_of
+
+TEMPLATE = "messages.pot"
+PLACEHOLDER = re.compile(r"\{(\w+)\}")
+
+_SAMPLE_COUNTS = (*range(200), 1_000_000)
+_ACCENTED = str.maketrans(
+    "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ",
+    "áƀçðéƒĝĥíĵķļɱñóþǫŕšţúṽŵẋýžÁƁÇÐÉƑĜĤÍĴĶĻṀÑÓÞǪŔŠŢÚṼŴẊÝŽ",
+)
+
+
+class Translation(NamedTuple):
+    forms: dict[str, str]
+    """By Unicode's plural categories. A message with no plural has only `other`."""
+    sources: tuple[str, ...]
+    """The files that have its English."""
+
+
+def key_of(message: str, context: str | None = None) -> str:
+    return f"{context}\x04{message}" if context else message
+
+
+def as_tuple(texts: str | tuple[str, ...] | list[str] | None) -> tuple[str, ...]:
+    """Babel has a message's one form as a string, and its several as a sequence."""
+    return (texts,) if isinstance(texts, str) else tuple(texts or ())
+
+
+def read(path: Path) -> Catalog:
+    with path.open(encoding="utf-8-sig") as file:
+        return read_po(file, abort_invalid=True)
+
+
+def has_its_placeholders(message: Message) -> bool:
+    """A plural's form may spell its number out, as long as some form has it."""
+    wanted = {name for each in as_tuple(message.id) for name in PLACEHOLDER.findall(each)}
+    forms = [set(PLACEHOLDER.findall(each)) for each in as_tuple(message.string)]
+    return wanted in forms and all(it <= wanted and len(wanted - it) <= 1 for it in forms)
+
+
+@cache
+def translations(folder: Path, language: str) -> dict[str, Translation]:
+    """Without those that are empty or fuzzy, or have other placeholders than their English."""
+    name = TEMPLATE if language == PSEUDO else f"{language.replace('-', '_')}.po"
+    if language == ENGLISH or not (path := folder / "locale" / name).is_file():
+        return {}
+    catalogue = read(path)
+    form_of, category_of = gettext.c2py(catalogue.plural_expr), locale_of(language).plural_form
+    indexes = {"other": -1} | {category_of(n): form_of(n) for n in reversed(_SAMPLE_COUNTS)}
+    found = {}
+    for message in catalogue:
+        english = as_tuple(message.id)
+        if language == PSEUDO:
+            message.string = tuple(map(_pseudo, english))
+        texts = as_tuple(message.string)
+        if english[0] and all(texts) and not message.fuzzy and has_its_placeholders(message):
+            used = indexes if message.pluralizable else {"other": 0}
+            forms = {name: texts[min(index, len(texts) - 1)] for name, index in used.items()}
+            sources = tuple(file for file, _ in message.locations)
+            found[key_of(english[0], message.context)] = Translation(forms, sources)
+    return found
+
+
+def _pseudo(english: str) -> str:
+    def stretch(found: re.Match[str]) -> str:
+        word = found[0].translate(_ACCENTED)
+        return word + word[-1] * math.ceil(len(word) / 3) if word.isalpha() else found[0]
+
+    return re.sub(r"\{\w+\}|\]\(.*?\)|[A-Za-z]+", stretch, english)
