@@ -40,7 +40,7 @@ def find(store: Store, typed: str, is_site_address: Callable[[str], bool]) -> Pe
 
 def require_free_name(store: Store, name: str) -> None:
     keys = names.keys(name)
-    if store.people.resembling(keys) or store.moderation.is_name_held(keys):
+    if store.people.resembling(keys) or store.moderation.held_among(keys):
         raise Problem("name_taken")
 
 

@@ -199,5 +199,23 @@ MIGRATIONS: list[Migration] = [
     ALTER TABLE seats ADD COLUMN asked TEXT NOT NULL DEFAULT '';
     ALTER TABLE chat ADD COLUMN after_news INTEGER NOT NULL DEFAULT 0
     """,
+        """
+    ALTER TABLE people ADD COLUMN import_id TEXT;
+    CREATE INDEX people_by_import ON people (import_id, change) WHERE import_id IS NOT NULL;
+    CREATE TABLE member_imports (   -- only those that are not finished
+        id TEXT PRIMARY KEY,
+        state TEXT NOT NULL,
+        size INTEGER NOT NULL,
+        touched REAL NOT NULL   -- Unix time
+    ) WITHOUT ROWID;
+    CREATE TABLE import_parts (
+        import_id TEXT NOT NULL,
+        start INTEGER NOT NULL,
+        content TEXT NOT NULL,  -- Base64
+        PRIMARY KEY (import_id, start)
+    );
+    CREATE INDEX links_by_account ON links (account);
+    CREATE INDEX links_by_expiry ON links (expires)
+    """,
     ),
 ]

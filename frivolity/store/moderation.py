@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from frivolity.protocol import acts
 from frivolity.store.database import mark_erased
-from frivolity.store.sql import Connection, upsert
+from frivolity.store.sql import Connection, marks, upsert
 
 _ACT = "time, moderator, act, subject, detail, id"
 _LAST_ID = 2**31 - 1
@@ -120,9 +120,10 @@ class Moderation:
         for key in keys:
             self._run(upsert("held_names", "digest", "since"), (_digest(key), None))
 
-    def is_name_held(self, keys: Iterable[str]) -> bool:
-        query = "SELECT 1 FROM held_names WHERE digest = ?"
-        return any(self._run(query, (_digest(key),)).fetchone() for key in keys)
+    def held_among(self, keys: Iterable[str]) -> set[str]:
+        by_digest = {_digest(key): key for key in keys}
+        query = f"SELECT digest FROM held_names WHERE digest IN ({marks(by_digest)})"
+        return {by_digest[digest] for (digest,) in self._run(query, list(by_digest))}
 
     def release_names(self, now: float, seconds: float) -> None:
         """A hold counts from the first of these calls that finds it."""

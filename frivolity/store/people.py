@@ -3,14 +3,14 @@
 import hashlib
 import secrets
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
 from frivolity.protocol.messages import SESSION_SECONDS
 from frivolity.protocol.standings import Standing
 from frivolity.store.database import mark_erased
-from frivolity.store.sql import Connection, upsert
+from frivolity.store.sql import Connection, marks, upsert
 
 PEOPLE = "people"
 """The signal that `changed_after` has something new."""
@@ -19,6 +19,11 @@ _DAY = 86400
 """From when it was last used."""
 MOST_SESSIONS = 20
 
+_IS_HIDDEN = "coalesce(import_id, '') IN (SELECT id FROM member_imports)"
+VISIBLE = f"(SELECT * FROM people WHERE NOT {_IS_HIDDEN}) AS people"
+"""All but those of an import that is not finished."""
+
+_LINKS_SWEPT = 50
 _DETAILS = "kind, name, joined, is_moderator, muted_until, banned_until, is_organiser"
 
 
@@ -62,6 +67,13 @@ class People:
     def resembling(self, keys: NameKeys) -> list[Person]:
         return self._where("folded_name = ? OR skeleton = ?", keys.folded, keys.skeleton)
 
+    def holders(self, keys: Sequence[NameKeys]) -> list[tuple[str, NameKeys]]:
+        """The name and keys of everyone who is `resembling` any of these."""
+        among = f"folded_name IN ({marks(keys)}) OR skeleton IN ({marks(keys)})"
+        values = [it.folded for it in keys] + [it.skeleton for it in keys]
+        query = f"SELECT name, folded_name, skeleton FROM {VISIBLE} WHERE {among} ORDER BY name"
+        return [(name, NameKeys(*held)) for name, *held in self._run(query, values)]
+
     def starting_with(self, folded: str, most: int, start: int = 0) -> list[Person]:
         """In the order of their names."""
         clause = "folded_name >= ? AND folded_name < ? ORDER BY folded_name LIMIT ? OFFSET ?"
@@ -75,10 +87,10 @@ class People:
         )
 
     def changed_after(self, change: int, most: int | None = None) -> tuple[list[Person], int]:
-        """With the number to ask from next time."""
+        """With the number to ask from next time. It has those whom an import still hides."""
         (latest,) = self._run("SELECT coalesce(max(change), 0) FROM people").fetchone()
         latest = min(latest, change + most) if most else latest
-        return self._where("change > ? AND change <= ?", change, latest), latest
+        return self._where("change > ? AND change <= ?", change, latest, among="people"), latest
 
     def keep(self, person: Person) -> None:
         account, kind, name, joined, is_moderator, muted_until, banned_until, organises = person
@@ -89,6 +101,12 @@ class People:
         self.mark_changed(account)
 
     def set_name_keys(self, account: str, keys: NameKeys | None) -> None:
+        """An unfinished import holds no name: if it has this one, it is abandoned."""
+        if keys:
+            rivals = f"(folded_name = ? OR skeleton = ?) AND {_IS_HIDDEN}"
+            theirs = f"id IN (SELECT import_id FROM people WHERE {rivals})"
+            self._run(f"UPDATE member_imports SET state = 'abandoned' WHERE {theirs}", keys)
+            self._run(f"UPDATE people SET folded_name = NULL, skeleton = NULL WHERE {rivals}", keys)
         query = "UPDATE people SET folded_name = ?, skeleton = ? WHERE account = ?"
         self._run(query, (*(keys or (None, None)), account))
 
@@ -143,7 +161,9 @@ class People:
 
     def use_link(self, token: str, now: float) -> None:
         self._run("UPDATE links SET uses = uses - 1 WHERE token_hash = ?", (hashed(token),))
-        self._run("DELETE FROM links WHERE uses < 1 OR expires <= ?", (now,))
+        self._run("DELETE FROM links WHERE token_hash = ? AND uses < 1", (hashed(token),))
+        expired = "SELECT token_hash FROM links WHERE expires <= ? LIMIT ?"
+        self._run(f"DELETE FROM links WHERE token_hash IN ({expired})", (now, _LINKS_SWEPT))
 
     def drop_reset_links(self, account: str) -> None:
         self._run("DELETE FROM links WHERE account = ?", (account,))
@@ -178,7 +198,7 @@ class People:
                 it.kind == Kind.DELETED,
                 blocks[it.account],
             )
-            for it in self._where(clause, change, reached)
+            for it in self._where(clause, change, reached, among="people")
         ]
 
     def mark_changed(self, account: str) -> None:
@@ -186,8 +206,8 @@ class People:
         following = "SELECT coalesce(max(change), 0) + 1 FROM people"
         self._run(f"UPDATE people SET change = ({following}) WHERE account = ?", (account,))
 
-    def _where(self, clause: str, *values: object) -> list[Person]:
-        rows = self._run(f"SELECT account, {_DETAILS} FROM people WHERE {clause}", values)
+    def _where(self, clause: str, *values: object, among: str = VISIBLE) -> list[Person]:
+        rows = self._run(f"SELECT account, {_DETAILS} FROM {among} WHERE {clause}", values)
         return [
             Person(
                 account,

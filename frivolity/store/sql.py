@@ -1,7 +1,7 @@
 """The SQL that SQLite and PostgreSQL share: what runs it, and what is long to spell in it."""
 
 import sqlite3
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Sized
 from contextlib import AbstractContextManager
 from typing import Any, Protocol
 
@@ -36,12 +36,17 @@ Connection = sqlite3.Connection | ServerConnection
 
 def upsert(table: str, key: str, others: str) -> str:
     """Insert a row, or update the one with its key. Both are lists of columns, with commas."""
-    marks = ", ".join("?" for _ in f"{key}, {others}".split(", "))
+    columns = f"{key}, {others}".split(", ")
     updates = ", ".join(f"{column} = excluded.{column}" for column in others.split(", "))
     return (
-        f"INSERT INTO {table} ({key}, {others}) VALUES ({marks})"
+        f"INSERT INTO {table} ({key}, {others}) VALUES ({marks(columns)})"
         f" ON CONFLICT ({key}) DO UPDATE SET {updates}"
     )
+
+
+def marks(values: Sized) -> str:
+    """For `IN (…)`. With no values it matches nothing."""
+    return ", ".join("?" * len(values)) or "NULL"
 
 
 def tables_in(file: sqlite3.Connection) -> list[str]:

@@ -20,11 +20,13 @@ from frivolity.store.exports import Exports
 from frivolity.store.formats import MIGRATIONS
 from frivolity.store.guests import GuestNames
 from frivolity.store.holidays import Holidays
+from frivolity.store.member_imports import MemberImports
 from frivolity.store.moderation import Moderation
 from frivolity.store.notices import NoticeRows
 from frivolity.store.outbox import OutboxRows
 from frivolity.store.people import People
 from frivolity.store.records import Records
+from frivolity.store.roster import Roster
 from frivolity.store.seats import Seats
 from frivolity.store.separate_files import put_aside
 from frivolity.store.sql import Connection
@@ -94,6 +96,8 @@ class Store:
         self.notices = NoticeRows(database, self.signals.add)
         self.outbox = OutboxRows(database, self.signals.add)
         self.people = People(database, self.signals.add)
+        self.member_imports = MemberImports(database)
+        self.roster = Roster(database)
         self.tokens = Tokens(database, self.people.mark_changed)
         self.moderation = Moderation(database)
         self.guests = GuestNames(database)
