@@ -3,6 +3,7 @@ from itertools import combinations
 
 import pytest
 
+from frivolity.site.dutch import pair_dutch
 from frivolity.tournament.scoring import bye_points, points_of, rows_of
 from frivolity.tournament.standings import standings
 from tests.tournament.rig import field, play_out
@@ -18,7 +19,7 @@ FORMATS = {
     "arena": {"format": "arena"},
     "arena of four": {"format": "arena", "seats": 4},
 }
-SLOW_AT_200 = ("double league", "league of four")
+SLOW_AT_200 = ("league of four",)
 
 
 @pytest.mark.parametrize("name", FORMATS)
@@ -28,6 +29,14 @@ def test_every_event_ends_with_sound_rounds_and_points(name):
             tournament = field(players, **FORMATS[name])
             play_out(tournament, seed, 0.1, check=lambda it, t=tournament: check_round(t, it))
             check_points(tournament)
+
+
+@pytest.mark.parametrize("players", [2, 3, 6, 21, 200])
+def test_so_does_a_swiss_that_the_dutch_system_pairs(players):
+    tournament = field(players, "swiss", rounds=3)
+    play_out(tournament, players, 0.1, pair_dutch, lambda it: check_round(tournament, it))
+    check_points(tournament)
+    assert tournament.rounds[0].method == "dutch"
 
 
 def check_round(tournament, round_):
