@@ -7,6 +7,21 @@ from frivolity.tournament.model import Entrant, Forbidden, Game, Result, Setting
 
 MOST_PLAYERS = {"swiss": 9999, "round-robin": 200, "knockout": 4096, "arena": 10_000}
 """A Swiss has what the columns of a TRF file can hold."""
+OWN_SETTINGS = {
+    "swiss": ("rounds", "late_draws"),
+    "round-robin": ("cycles", "at_once"),
+    "knockout": ("match_games", "playoff_games"),
+    "arena": ("minutes",),
+}
+"""What only that format reads."""
+
+
+def check_asked(format_: str, asked: Collection[str]) -> None:
+    """`asked` names what the organiser has given a value."""
+    for other, settings in OWN_SETTINGS.items():
+        for setting in settings:
+            if other != format_ and setting in asked:
+                raise Problem("setting_of_other_format", {"setting": setting, "format": other})
 
 
 def check(

@@ -4,6 +4,7 @@ from collections import defaultdict
 
 from msgspec import Struct
 
+from frivolity.protocol.problems import Problem
 from frivolity.tournament.model import Game, Over, Result, Round, Settings, Tournament
 from frivolity.tournament.scoring import points_of
 
@@ -56,6 +57,11 @@ def pair(tournament: Tournament) -> Round | Over:
             byes = [it.players[0] for it in stage if len(it.players) == 1]
             return Round("bracket", games, [] if tournament.rounds else byes)
     return Over("complete")
+
+
+def require_decided(tournament: Tournament) -> None:
+    if not isinstance(pair(tournament), Over):
+        raise Problem("knockout_played_on")
 
 
 def stages_reached(tournament: Tournament) -> dict[str, int]:

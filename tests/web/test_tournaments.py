@@ -11,6 +11,7 @@ from twisted.internet.task import deferLater
 from twisted.internet.threads import deferToThread
 
 from frivolity.cli import main
+from frivolity.config.basics import Limits
 from frivolity.protocol.problems import Problem
 from frivolity.site.operations import Caller
 from frivolity.site.tournaments.results import Outcome, result_of
@@ -150,7 +151,8 @@ async def test_what_cannot_work_is_refused_with_its_cause(website):
         "spec_option": {"options": {"size": 4}},
         "table_size_unplayable": {"seats": 3},
         "knockout_needs_two_seats": {"game": "hearts", "format": "knockout"},
-        "invalid_request": {"rounds": 0},
+        "invalid_request": {"format": "swiss", "rounds": 0},
+        "setting_of_other_format": {"rounds": 3},
         "tournament_start_past": {"starts": 1},
         "tournament_ends_first": {"last_day": 1},
         "tournament_repeat_needs_start": {"repeat_days": 7},
@@ -286,6 +288,73 @@ async def test_a_ban_withdraws_and_a_field_too_small_ends_the_event_which_recurs
     assert (await state(site, event, "finished")).ending == "too_few"
     (following,) = (await call(site, "tournaments")).items
     assert (following.name, following.time) == ("Cup", starts + 7 * 86400)
+
+
+@ensureDeferred
+async def test_a_finished_knockout_takes_only_a_correction_that_leaves_a_champion(website):
+    site = await website()
+    await programs(site, "Ada", "Bob", "Cy")
+    event = await create(site, ["Ada", "Bob", "Cy"], format="knockout")
+    await call(site, "start_tournament", id=event)
+    for number, winner in (1, "Bob"), (2, "Ada"):
+        await boards(site, event, number)
+        await call(site, "set_result", id=event, round=number, board=1, places=[[winner]])
+    await state(site, event, "finished")
+    with pytest.raises(Problem) as raised:
+        await call(site, "set_result", id=event, round=1, board=1, places=[["Cy"]])
+    assert raised.value.code == "knockout_played_on"
+    await call(site, "set_result", id=event, round=2, board=1, places=[["Bob"]])
+    podium = (await call(site, "tournament", id=event)).podium
+    assert [(it.rank, it.player.name) for it in podium] == [(1, "Bob"), (2, "Ada"), (3, "Cy")]
+
+
+@ensureDeferred
+async def test_neither_a_block_nor_a_players_limit_keeps_a_game_from_starting(website):
+    site = await website()
+    names = [f"Player {number}" for number in range(20, 32)]
+    players = await programs(site, *names)
+    await players["Player 20"].ok("PUT", "/me/blocks/Player%2021")
+    event = await create(site, names, cycles=2, at_once=0)
+    await call(site, "start_tournament", id=event)
+    for number in range(1, 23):
+        assert all(each.table and not each.result for each in await boards(site, event, number))
+    view = await players["Player 20"].ok("POST", "/ops/tournament", id=event)
+    assert len(view["me"]["boards"]) == 22 > Limits().tables_per_player
+
+
+@ensureDeferred
+async def test_a_member_deleted_in_mid_game_loses_it_and_the_others_play_on(website):
+    site = await website()
+    players = await programs(site, "Ada", "Bob", "Cy", "Di")
+    event = await create(site, players, format="swiss", rounds=2)
+    await call(site, "start_tournament", id=event)
+    one, two = await boards(site, event, 1)
+    leaver, stayer = (each.name for each in one.seats.values())
+    await players[leaver].move(f"/tables/{one.table}", "mark", 4)
+    await players[stayer].move(f"/tables/{one.table}", "mark", 0)
+    assert await site.command("remove", leaver) == 0
+    await play(players, two)
+    (last,) = await boards(site, event, 2)
+    assert one.seats["x"].account not in [each.account for each in last.seats.values()]
+    scored = await points(site, event)
+    assert leaver not in scored
+    assert scored["Deleted member"] == 0
+    assert scored[stayer] >= 1
+
+
+@ensureDeferred
+async def test_nobody_waits_for_one_who_never_comes_to_a_table_of_four(website, monkeypatch):
+    monkeypatch.setattr("frivolity.table.table.NOTICE", 0)
+    site = await website(also="hearts")
+    players = await programs(site, "Ada", "Bob", "Cy", "Di")
+    event = await create(site, players, game="hearts", format="swiss", terms={"bank": 4})
+    await call(site, "start_tournament", id=event)
+    (board,) = await boards(site, event, 1)
+    for name in ("Ada", "Bob", "Cy"):
+        view = await players[name].ok("GET", table := f"/tables/{board.table}")
+        await players[name].move(table, *view["moves"]["expected"][0])
+    assert (await state(site, event, "finished")).ending == "too_few"
+    assert await points(site, event) == {"Ada": 2, "Bob": 2, "Cy": 2, "Di": 0}
 
 
 @pytest.mark.parametrize(

@@ -13,6 +13,7 @@ CATALOGUE: Catalogue = {
         "too_many_rounds": (
             "Nobody meets twice in a Swiss, so for {players} players the most rounds is {most}."
         ),
+        "setting_of_other_format": "Only the format {format} has the setting {setting}.",
         "forbid_needs_two": "Name two different players.",
         "knockout_cannot_forbid": "In a knockout, only the bracket decides who meets.",
         "result_names_others": "A result names only the players of its game, and each only once.",
@@ -21,6 +22,9 @@ CATALOGUE: Catalogue = {
     Kind.CONFLICT: {
         "tournament_full": "An event of this format takes at most {most} players.",
         "entries_closed": "It is too late to enter this event.",
+        "knockout_played_on": (
+            "This knockout is over, and that result would call for games that were never played."
+        ),
     },
     Kind.NOT_FOUND: {"not_an_entrant": "That player has not entered this event."},
 }

@@ -94,7 +94,7 @@ class Following:
         rules, rounds, me = plan.admission, progress.tournament.rounds, None
         if entrant := progress.tournament.entrants.get(caller.account):
             row = ranking.by_player.get(entrant.id)
-            boards = [it for it in progress.in_play if entrant.id in progress.game(it).players]
+            boards = [it for it in progress.boards_of[entrant.id] if it in progress.in_play]
             shown = [self._board(progress, each) for each in boards]
             me = messages.OwnEntry(entrant.is_withdrawn, self._row(row) if row else None, shown)
         has_podium = progress.state == "finished" and rounds

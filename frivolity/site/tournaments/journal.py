@@ -1,6 +1,6 @@
 """A tournament's journal: what can happen to one, and the state that follows from it."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from copy import copy
 from typing import NamedTuple
@@ -126,6 +126,8 @@ class Progress:
         self.in_play: dict[Board, float] = {}
         """Oldest first, each with the parlor's uptime at which it is settled."""
         self.without_table: dict[Board, None] = {}
+        self.boards_of: dict[str, list[Board]] = defaultdict(list)
+        """Each player's, in play or not."""
         self.game_ids: dict[Board, str] = {}
         self.break_ends = 0.0
         self.entries_by: Counter[str] = Counter()
@@ -233,6 +235,8 @@ class Progress:
                 self.in_play[board] = entry.uptime + self.plan.game_seconds
                 self.without_table[board] = None
                 self._unfinished[board.round] += 1
+                for player in game.players:
+                    self.boards_of[player].append(board)
 
     def _end_game(self, entry: Ended) -> None:
         board, game = entry.board, self.game(entry.board)

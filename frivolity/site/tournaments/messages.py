@@ -43,8 +43,8 @@ class NewTournament(Request, kw_only=True):
     starts: Time | None = None
     """Without it, the organiser starts the event."""
     repeat_days: Annotated[int, Meta(ge=0, le=366)] = 0
-    minutes: Minutes = 60
-    """How long an arena lasts."""
+    minutes: Minutes | None = None
+    """How long an arena lasts: an hour, by default."""
     last_day: Time | None = None
     """When the event ends at the latest. Games that are in play then are settled."""
     break_seconds: Annotated[int, Meta(ge=0, le=30 * 86400)] = 0

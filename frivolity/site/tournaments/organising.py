@@ -35,6 +35,7 @@ from frivolity.site.tournaments.messages import (
 )
 from frivolity.site.tournaments.plan import plan_of
 from frivolity.store.people import Kind
+from frivolity.tournament import knockout
 from frivolity.tournament.model import Result
 
 MOST_OPEN = 100
@@ -148,6 +149,8 @@ class Organising:
                 return Change([entry])
             final = await self._journals.compute(lambda: deepcopy(progress.tournament))
             final.rounds[board.round - 1].games[board.number - 1].result = result
+            if progress.ending == "complete" and final.settings.format == "knockout":
+                await self._journals.compute(lambda: knockout.require_decided(final))
             return Change([entry], await self._journals.places(progress, final))
 
         await self._journals.change(progress, decide)

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import msgspec
 from msgspec import Struct
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from frivolity.config.parlor import ParlorSettings
 from frivolity.game.ruleset import Ruleset, load_ruleset
@@ -24,6 +24,7 @@ LIVE_TURNS, SLOW_TURNS = 300, 100
 """Of each seat, for which a game is given time unless the organiser says otherwise."""
 SPARE_SECONDS = 900
 """For a ruleset's own timers."""
+ARENA_MINUTES = 60
 
 
 class Plan(Struct, kw_only=True, frozen=True):
@@ -78,6 +79,8 @@ def plan_of(
         raise Problem("tournament_game_unknown", {"game": request.game[:80]})
     if not (terms := Terms.parse(request.terms)):
         raise Problem("tournament_needs_clock")
+    asked = [key for key, value in asdict(request).items() if value is not None]
+    changes.check_asked(request.format, asked)
     _check_times(request, now)
     _check_ratings(request.admission)
     ruleset = load_ruleset(parlor.game)
@@ -101,7 +104,7 @@ def plan_of(
         admission=replace(request.admission, invited=invited, code=request.admission.code.strip()),
         starts=request.starts,
         repeat_days=request.repeat_days,
-        minutes=request.minutes,
+        minutes=request.minutes or ARENA_MINUTES,
         last_day=request.last_day,
         break_seconds=request.break_seconds,
         game_seconds=60 * (request.game_minutes or 0) or settings.seats * each_seat + SPARE_SECONDS,
