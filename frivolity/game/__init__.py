@@ -1,5 +1,6 @@
 """Everything that a ruleset is written with. These names are public; the modules are not."""
 
+from frivolity.game import cards
 from frivolity.game.bot import RandomBot
 from frivolity.game.declarations import Option, Revision, hook, move, query, setting
 from frivolity.game.errors import BadValue, NotYourTurn
@@ -7,6 +8,7 @@ from frivolity.game.game import Bot, Call, Game, Log, Move
 from frivolity.game.grids import Grid
 from frivolity.game.interruptions import random_bot
 from frivolity.game.search import SearchBot, no_secrets
+from frivolity.game.seating import by_score, to_the_left
 from frivolity.game.timing import CLOCKS, ClockOption, continue_turn, end_turn, terms_of
 from frivolity.protocol.errors import Refusal, Token
 
@@ -27,6 +29,8 @@ __all__ = [
     "Revision",
     "SearchBot",
     "Token",
+    "by_score",
+    "cards",
     "continue_turn",
     "end_turn",
     "hook",
@@ -36,4 +40,5 @@ __all__ = [
     "random_bot",
     "setting",
     "terms_of",
+    "to_the_left",
 ]

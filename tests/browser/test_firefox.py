@@ -38,7 +38,7 @@ CONTROLS = {
         ".movable .stack",
     ],
     "Rock Paper Scissors": [".rps:has(.yours) button"],
-    "Hearts": ["[data-key=pass]", '.held:not([aria-pressed="true"])'],
+    "Hearts": [".use", ".hearts:has(.yours) .held:not([aria-pressed=true])"],
     "Werewolf": [".werewolf:has(.yours) button.villager", ".werewolf:has(.yours) .choices button"],
     "Liar's Dice": ["[data-key=challenge]", "[data-key=bid]"],
 }

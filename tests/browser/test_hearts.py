@@ -11,6 +11,7 @@ from tests.browser.boards import (
     PHONE,
     USABLE,
     against_bots,
+    drag,
     fits,
     record_glides,
     show_practice_table,
@@ -117,6 +118,17 @@ def about_to_take_a_trick(page):
         player.play("play_card", cards[0])
     show_practice_table(page, "hearts", last)
     return last
+
+
+@pytest.mark.parametrize("touch", [False, True])
+def test_a_card_is_played_by_a_drag_to_the_cloth_and_by_no_other(visitor, touch):
+    page = visitor(has_touch=touch)
+    player = about_to_take_a_trick(page)
+    drag(hand(page).nth(1), status(page), touch=touch)
+    expect(page.locator(".dragged")).to_have_count(0)
+    drag(hand(page).nth(0), page.locator(".trick"), touch=touch)
+    expect(hand(page)).to_have_count(2)
+    assert page.evaluate("tableAfter()")["view"]["hand"] == player.view["hand"] == ["KS", "AS"]
 
 
 def test_a_double_tap_plays_one_card(visitor):

@@ -1,7 +1,7 @@
 import pytest
 
 from frivolity.game import Call, Move, Refusal
-from frivolity.games.hearts import Hearts, cards
+from frivolity.games.hearts import Hearts, penalties
 from frivolity.kit import PracticeTable
 
 SEATS = S1, S2, S3, S4 = "Seat_1", "Seat_2", "Seat_3", "Seat_4"
@@ -181,8 +181,8 @@ def test_only_a_heart_breaks_hearts(table, discard, leads):
 
 
 def test_a_hand_of_hearts_may_lead_one_but_not_with_the_queen():
-    assert cards.playable(["2H", "AH"], [], broken=False) == ["2H", "AH"]
-    assert cards.playable(["QS", "AH"], [], broken=False) == ["QS"]
+    assert penalties.playable(["2H", "AH"], [], broken=False) == ["2H", "AH"]
+    assert penalties.playable(["QS", "AH"], [], broken=False) == ["QS"]
 
 
 @pytest.mark.parametrize(
@@ -196,8 +196,8 @@ def test_a_hand_of_hearts_may_lead_one_but_not_with_the_queen():
 )
 def test_scoring(taken, standard, omnibus):
     taken = dict(zip(SEATS, taken, strict=True))
-    assert list(cards.score(taken, omnibus=False).values()) == standard
-    assert list(cards.score(taken, omnibus=True).values()) == omnibus
+    assert list(penalties.score(taken, omnibus=False).values()) == standard
+    assert list(penalties.score(taken, omnibus=True).values()) == omnibus
 
 
 def test_the_jack_can_keep_a_game_going(table):

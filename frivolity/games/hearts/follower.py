@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
-from frivolity.game import Bot, Move
-from frivolity.games.hearts import cards
+from frivolity.game import Bot, Move, cards, to_the_left
+from frivolity.games.hearts.penalties import SEATS, playable
 
 
 class Follower(Bot):
@@ -61,7 +61,7 @@ class Follower(Bot):
     @property
     def trick(self) -> list[str]:
         """Lead first, on our turn. The original referee's burst lists it in seat order."""
-        others = (cards.to_the_left(self.seat, places) for places in (1, 2, 3))
+        others = (to_the_left(SEATS, self.seat, places) for places in (1, 2, 3))
         return [self.on_table[seat] for seat in others if seat in self.on_table]
 
     def choose(self, moves: Sequence[Move]) -> Move | None:
@@ -80,5 +80,5 @@ class Follower(Bot):
         if not self.my_turn:
             return []
         untried = [card for card in self.hand if Move("play_card", card) not in self.refused]
-        legal = cards.playable(self.hand, self.trick, broken=bool(cards.of_suit("H", self.seen)))
+        legal = playable(self.hand, self.trick, broken=bool(cards.of_suit("H", self.seen)))
         return [card for card in untried if card in legal] or untried

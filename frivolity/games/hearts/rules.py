@@ -10,13 +10,16 @@ from frivolity.game import (
     NotYourTurn,
     Option,
     Refusal,
+    by_score,
+    cards,
     end_turn,
     hook,
     move,
     query,
     setting,
+    to_the_left,
 )
-from frivolity.games.hearts import cards
+from frivolity.games.hearts import penalties
 from frivolity.games.hearts.bots import Crafty, Ducker, Sitter, Slick
 
 VARIANTS = ("standard", "omnibus")
@@ -32,7 +35,7 @@ class Hearts(Game):
     uri = "http://games.staticcling.org:8088/hearts"
     game_kind = "cards"
     usual_minutes = 30
-    seats = cards.SEATS
+    seats = penalties.SEATS
     bots = (Crafty, Ducker, Slick, Sitter)
     sentences = {
         "invalid_configuration": "{1} is not a possible value for {0}.",
@@ -92,8 +95,7 @@ class Hearts(Game):
         self.deal()
 
     def deal(self) -> None:
-        deck = self.random.sample(cards.DECK, len(cards.DECK))
-        self.hands = {seat: cards.in_order(deck[n::4]) for n, seat in enumerate(self.seats)}
+        self.hands = cards.deal(self.random, self.seats, penalties.HAND_SIZE)
         self.taken: dict[str, list[str]] = {seat: [] for seat in self.seats}
         self.trick: dict[str, str] = {}
         self.hearts_broken = False
@@ -125,7 +127,7 @@ class Hearts(Game):
 
         end_turn(self)
         self.hands[seat] = kept
-        self.incoming[cards.to_the_left(seat, PASSES[self.direction])] = passed
+        self.incoming[to_the_left(self.seats, seat, PASSES[self.direction])] = passed
         self.yet_to_pass.remove(seat)
         self.tell("pass_accepted", passed, to=seat)
         self.tell("seat_passed", seat)
@@ -149,7 +151,7 @@ class Hearts(Game):
             raise Refusal("no_play_during_passing")
         if seat != self.turn:
             raise NotYourTurn
-        if refusal := cards.objection(card, self.hands[seat], self.laid, self.hearts_broken):
+        if refusal := penalties.objection(card, self.hands[seat], self.laid, self.hearts_broken):
             raise refusal
         end_turn(self)
         self.lay(seat, card)
@@ -165,22 +167,21 @@ class Hearts(Game):
         self.hearts_broken |= cards.suit(card) == "H"
         self.tell("seat_played_card", seat, card)
         complete = len(self.trick) == len(self.seats)
-        self.turn = self.award_trick() if complete else cards.to_the_left(seat)
+        self.turn = self.award_trick() if complete else to_the_left(self.seats, seat)
         if self.hands[self.turn]:
             self.tell("start_turn", self.turn)
         else:
             self.score_deal()
 
     def award_trick(self) -> str:
-        highest = cards.winning_card(self.laid)
-        winner = next(seat for seat, card in self.trick.items() if card == highest)
+        winner = cards.taker(self.trick)
         self.tell("seat_won_trick", winner, self.trick)
         self.taken[winner] += self.laid
         self.last_trick = {
             "deal": self.deals,
             "plays": list(self.trick.items()),
             "winner": winner,
-            "points": cards.worth(self.laid, self.omnibus),
+            "points": penalties.worth(self.laid, self.omnibus),
         }
         self.trick = {}
         return winner
@@ -192,19 +193,16 @@ class Hearts(Game):
         return self.scoring == "omnibus"
 
     def score_deal(self) -> None:
-        points = cards.score(self.taken, self.omnibus)
+        points = penalties.score(self.taken, self.omnibus)
         for seat in self.seats:
             self.totals[seat] += points[seat]
-        scored = {"deal": self.deals, "points": points, "moon": cards.moon_shooter(self.taken)}
+        scored = {"deal": self.deals, "points": points, "moon": penalties.moon_shooter(self.taken)}
         self.recent_deals = [*self.recent_deals, scored][-DEALS_SHOWN:]
         self.tell_scores()
         if max(self.totals.values()) < self.end_score:
             self.deal()
             return
-        places = [
-            [seat for seat in self.seats if self.totals[seat] == total]
-            for total in sorted(set(self.totals.values()))
-        ]
+        places = by_score(self.totals, lowest_wins=True)
         self.winners, self.turn = places[0], ""
         self.tell("winners", self.winners)
         self.finish(*places, scores=self.totals)
@@ -229,7 +227,7 @@ class Hearts(Game):
             "turn": self.turn,
             "trick": list(self.trick.items()),
             "hearts_broken": self.hearts_broken,
-            "taken": {seat: cards.worth(each, self.omnibus) for seat, each in self.taken.items()},
+            "taken": {seat: penalties.worth(won, self.omnibus) for seat, won in self.taken.items()},
             "recent_deals": self.recent_deals,
             "totals": self.totals,
             "winners": self.winners,
@@ -244,7 +242,7 @@ class Hearts(Game):
     @hook
     def hidden_from(self, viewer: str | None) -> list[tuple[str, str]]:
         others = [seat for seat in self.seats if seat != viewer]
-        known = [cards.to_the_left(viewer, PASSES[self.direction])] if viewer else []
+        known = [to_the_left(self.seats, viewer, PASSES[self.direction])] if viewer else []
         if viewer and not self.yet_to_pass:
             known.append(viewer)
         passes = [("incoming", seat) for seat in self.seats if seat not in known]
@@ -259,7 +257,7 @@ class Hearts(Game):
         if seat in self.yet_to_pass:
             return [Move("pass_cards", list(each)) for each in combinations(hand, self.pass_count)]
         if seat == self.turn:
-            playable = cards.playable(hand, self.laid, self.hearts_broken)
+            playable = penalties.playable(hand, self.laid, self.hearts_broken)
             return [Move("play_card", card) for card in playable]
         return []
 

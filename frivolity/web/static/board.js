@@ -75,6 +75,8 @@ export class Board {
   show(table) {
     this.#shown = table;
     const board = this;
+    // The last turn's moves are a poor guess where there are secrets, but a view may know better.
+    const barsPremoves = table.bars_premoves || (table.has_secrets && !this.#view?.offersPremoves);
     this.#table = {
       moves: { expected: [], optional: [] },
       clock: () => null,
@@ -83,7 +85,7 @@ export class Board {
         noteMove();
         return board.#play(move);
       },
-      can_premove: Boolean(table.seat && table.can_move && !(table.over || table.is_slow || table.bars_premoves)),
+      can_premove: Boolean(table.seat && table.can_move && !(table.over || table.is_slow || barsPremoves)),
       get premove() {
         return board.#premove.move;
       },

@@ -204,8 +204,8 @@ class Page {
     if (isNew) this.#board.newGame();
     this.#gameId = game.id;
 
-    const barsPremoves = table.hasSecrets || table.asking.takeBack.length > 0;
-    const facts = JSON.stringify([barsPremoves, table.state, this.#isWaiting, game, table.names, calls, moves, view, Object.keys(table.timers.game)]);
+    const barsPremoves = table.asking.takeBack.length > 0;
+    const facts = JSON.stringify([barsPremoves, table.hasSecrets, table.state, this.#isWaiting, game, table.names, calls, moves, view, Object.keys(table.timers.game)]);
     if (facts === this.#onBoard) return;
     this.#onBoard = facts;
     this.#board.show({
@@ -222,6 +222,7 @@ class Page {
       over: game.over,
       is_slow: table.isSlow,
       bars_premoves: barsPremoves,
+      has_secrets: table.hasSecrets,
       has_clocks: hasClock(table.terms),
       status: game.over ? game.ending?.reason !== "finished" && game.ending && result(table) : this.#isWaiting ? "The connection is lost." : !table.isInPlay && "The game is suspended.",
       can_move: table.isInPlay && !this.#isWaiting && Boolean(game.seat),
