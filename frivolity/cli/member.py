@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from frivolity.cli.common import CommandError, Commands, add_config_option, printable
-from frivolity.cli.member_import import import_members
+from frivolity.cli.member_import import export_members, import_members, write_sheet
 from frivolity.cli.operations import Operator, has_members, operator
 from frivolity.config.loading import load_config
 from frivolity.protocol import jids
@@ -45,7 +45,17 @@ def register(commands: Commands) -> None:
     add.set_defaults(work=_add)
     listed = actions.add_parser("import", help="add the people in a CSV file, and print links")
     listed.add_argument("file", type=Path, metavar="FILE", help="with `name`, and perhaps `email`")
+    listed.add_argument("--sheet", type=Path, metavar="FILE", help="write the links here, as HTML")
+    listed.add_argument("--dry-run", action="store_true", help="only say what would be done")
     listed.set_defaults(work=import_members)
+    sheet = actions.add_parser("sheet", help="write links to print, for all who have no password")
+    sheet.add_argument("file", type=Path, metavar="FILE", help="a new HTML file")
+    sheet.set_defaults(work=write_sheet)
+    actions.add_parser("export", help="print the members as CSV").set_defaults(work=export_members)
+    rename = actions.add_parser("rename", help="give a member another name")
+    rename.add_argument("who", metavar="NAME")
+    rename.add_argument("name", metavar="NEW")
+    rename.set_defaults(work=_rename)
     token = actions.add_parser("token", help="print a new API token, or list or revoke tokens")
     token.add_argument("who", metavar="NAME")
     token.add_argument(
@@ -67,7 +77,8 @@ def register(commands: Commands) -> None:
             parser.add_argument("--days", type=float, default=0, help="(default: with no end)")
             parser.add_argument("--reason", default="", help="for the log")
     for parser in actions.choices.values():
-        parser.add_argument("--json", action="store_true", help="print JSON")
+        if parser.get_default("work") is not export_members:
+            parser.add_argument("--json", action="store_true", help="print JSON")
         add_config_option(parser)
         parser.set_defaults(run=_run)
 
@@ -102,6 +113,11 @@ def _add(site: Operator, arguments: argparse.Namespace) -> Value:
         "add_member", name=arguments.name, is_bot=arguments.bot, owner=arguments.owner
     )
     return {"name": added.name, "link": added.link}
+
+
+def _rename(site: Operator, arguments: argparse.Namespace) -> Value:
+    renamed = site.call("rename_member", who=arguments.who, name=arguments.name)
+    return _described(site, site.call("members", search=renamed.account).items[0])
 
 
 def _token(site: Operator, arguments: argparse.Namespace) -> Value:

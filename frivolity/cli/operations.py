@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from time import time
+from time import sleep, time
 from typing import Any
 
 from twisted.internet.defer import Deferred, execute
@@ -21,23 +21,27 @@ from frivolity.site.moderation import Moderation
 from frivolity.site.operations import Caller, Limits, Operations
 from frivolity.site.people import People
 from frivolity.site.profiles import Profiles
+from frivolity.site.roster import Roster
 from frivolity.site.tokens import Tokens
 from frivolity.site.tournaments.features import tournament_features
 from frivolity.site.tournaments.journals import Journals
 from frivolity.store.tables import FILE, Store
 from frivolity.store.transactions import Transactions
+from frivolity.store.writer import LOCK_RETRY_SECONDS
 
 
 class Operator:
     """It has the features that need only the store, so every call ends without a reactor."""
 
     def __init__(self, config: Config, store: Transactions[Store]) -> None:
-        web = config.web or WebSettings()
+        self.settings = web = config.web or WebSettings()
         clock = Clock()
         clock.advance(time())
         accounts = {jids.bare(each.jid): each for each in config.services().values()}
         self.people = people = People(config, accounts, store, clock)
-        features = Profiles(people), Moderation(people, web.site_url), MemberImports(people, config)
+        moderation, pauses = Moderation(people, web.site_url), (_go_on, _let_the_host_write)
+        lists = MemberImports(people, config, *pauses), Roster(people, web, moderation, *pauses)
+        features = Profiles(people), moderation, *lists
         domain = config.component.domain if config.component else ""
         tokens = Tokens(people, web.site_url, domain)
         exports, limits = Exports(people, clock), Limits(clock, web)
@@ -61,6 +65,15 @@ def operator(config: Config, writes: bool = True) -> Iterator[Operator]:
             yield Operator(config, Transactions(store, reader))
         except Problem as problem:
             raise CommandError(printable(str(problem.__cause__ or problem))) from None
+
+
+async def _go_on() -> None:
+    """No game shares this process."""
+
+
+async def _let_the_host_write() -> None:
+    """One that is waiting for the file tries again within this time."""
+    sleep(1.5 * LOCK_RETRY_SECONDS)
 
 
 def _result_of(work: Any) -> Any:

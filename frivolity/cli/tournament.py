@@ -3,11 +3,14 @@
 import argparse
 import json
 from datetime import datetime
+from pathlib import Path
 
 from frivolity.cli.common import CommandError, Commands, add_config_option, printable
+from frivolity.cli.member_import import content_of
 from frivolity.cli.operations import Operator, has_members, operator
 from frivolity.config.loading import load_config
 from frivolity.protocol.values import Value
+from frivolity.site import member_lists
 from frivolity.site.tournaments.messages import TournamentBoard
 
 _NUMBERS = {
@@ -28,7 +31,10 @@ def register(commands: Commands) -> None:
         "--format", required=True, choices=("swiss", "round-robin", "knockout", "arena")
     )
     create.add_argument("--terms", required=True, type=_object, metavar="JSON", help="its clocks")
-    create.add_argument("--players", metavar="A,B", help="enter these, and admit nobody else")
+    who = create.add_mutually_exclusive_group()
+    who.add_argument("--players", metavar="A,B", help="enter these, and admit nobody else")
+    who.add_argument("--players-file", type=Path, metavar="FILE", help="the same, from a CSV list")
+    who.add_argument("--everyone", action="store_true", help="enter every member")
     for name, (kind, purpose) in _NUMBERS.items():
         create.add_argument(f"--{name.replace('_', '-')}", type=kind, metavar="N", help=purpose)
     for name, purpose in ("starts", "when it starts by itself"), ("last-day", "its latest end"):
@@ -66,12 +72,21 @@ def _run(arguments: argparse.Namespace) -> None:
 
 
 def _create(site: Operator, arguments: argparse.Namespace) -> Value:
-    names = "name", "game", "format", "terms", "starts", "last_day", *_NUMBERS
+    names = "name", "game", "format", "terms", "starts", "last_day", "everyone", *_NUMBERS
     request = {key: it for key in names if (it := getattr(arguments, key)) is not None}
     if arguments.players is not None:
         players = [name for each in arguments.players.split(",") if (name := each.strip())]
         request |= {"players": players, "admission": {"invited": []}}
+    if arguments.players_file:
+        request |= {"players": _listed(arguments.players_file), "admission": {"invited": []}}
     return {"id": site.call("create_tournament", **request | arguments.others).id}
+
+
+def _listed(path: Path) -> list[str]:
+    rows, bad = member_lists.read(content_of(path))
+    if lines := [f"{path}, line {it.line}, {it.name!r}: {it.problem}" for it in bad]:
+        raise CommandError(printable("\n".join(lines)))
+    return [row.name for row in rows]
 
 
 def _start(site: Operator, arguments: argparse.Namespace) -> Value:

@@ -1,7 +1,5 @@
 """A finished game as a line of JSON, as rows of CSV, or as PGN."""
 
-import csv
-import io
 import re
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
@@ -11,6 +9,7 @@ import msgspec
 from frivolity.protocol.messages import Message
 from frivolity.protocol.records import Forfeit
 from frivolity.protocol.values import Value
+from frivolity.site.spreadsheets import as_csv, as_text
 
 COLUMNS = ("game_id", "game", "started", "ended", "finished", "rated", "void")
 SEAT_COLUMNS = ("seat", "name", "place", "score", "forfeit")
@@ -70,27 +69,17 @@ def _json_line(game: ExportedGame) -> str:
 def _csv_rows(game: ExportedGame) -> str:
     """One for each seat. Seats that tie share a place."""
     marks = (int(each) for each in (game.finished, game.rated, game.void))
-    common = _text(game.game_id), _text(game.game), game.start_time, game.end_time, *marks
-    reasons = {each.seat: _text(each.reason) for each in game.forfeits}
+    common = as_text(game.game_id), as_text(game.game), game.start_time, game.end_time, *marks
+    reasons = {each.seat: as_text(each.reason) for each in game.forfeits}
     rows: list[Iterable[object]] = []
     for seats in game.winners:
         place = len(rows) + 1 if game.finished else ""
         for seat in seats:
-            name = _text(" & ".join(game.seats[seat]))
+            name = as_text(" & ".join(game.seats[seat]))
             rows.append(
-                [*common, _text(seat), name, place, game.scores.get(seat), reasons.get(seat)]
+                [*common, as_text(seat), name, place, game.scores.get(seat), reasons.get(seat)]
             )
-    return _csv(rows)
-
-
-def _text(words: str) -> str:
-    """A spreadsheet would take much that begins with no letter for a formula, number or date."""
-    return words if not words or words[0].isalpha() else f"'{words}"
-
-
-def _csv(rows: Iterable[Iterable[object]]) -> str:
-    csv.writer(text := io.StringIO()).writerows(rows)
-    return text.getvalue()
+    return as_csv(rows)
 
 
 def _pgn(game: ExportedGame) -> str:
@@ -118,6 +107,6 @@ def _tag(name: str, value: str) -> str:
 
 FORMATS = {
     "jsonl": Format("application/x-ndjson", _json_line, has_moves=True),
-    "csv": Format("text/csv; charset=utf-8", _csv_rows, _csv([COLUMNS + SEAT_COLUMNS])),
+    "csv": Format("text/csv; charset=utf-8", _csv_rows, as_csv([COLUMNS + SEAT_COLUMNS])),
     "pgn": Format("application/x-chess-pgn; charset=utf-8", _pgn),
 }

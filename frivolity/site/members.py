@@ -17,6 +17,7 @@ from frivolity.store.tables import Store
 
 DAY = 86400
 RESET_SECONDS = 2 * DAY
+FIRST_LINK_SECONDS = 14 * DAY
 MOST_BLOCKED = 200
 NAME_HELD_SECONDS = 30 * DAY
 """After a deletion, so that nobody passes for the one who has just left."""
@@ -61,9 +62,19 @@ def join(store: Store, guest: Person, name: str, password_hash: str, now: float)
 
 def add(store: Store, prefix: str, domain: str, name: str, now: float) -> Person:
     """A member at a new address, who has no password yet."""
-    person = Person(f"{prefix}{secrets.token_hex(10)}@{domain}", Kind.MEMBER, name, now)
+    person = Person(new_address(prefix, domain), Kind.MEMBER, name, now)
     _name(store, person, name)
     return person
+
+
+def new_address(prefix: str, domain: str) -> str:
+    return f"{prefix}{secrets.token_hex(10)}@{domain}"
+
+
+def rename(store: Store, person: Person, name: str) -> None:
+    """The new name may look like their old one, which is free at once."""
+    store.people.set_name_keys(person.account, None)
+    _name(store, person, name)
 
 
 def register_account(store: Store, account: str, now: float) -> None:
@@ -119,6 +130,11 @@ def reset_path(store: Store, account: str, now: float) -> str:
     """It takes the place of any earlier one. After a `#`, the token reaches no proxy's log."""
     store.people.drop_reset_links(account)
     return f"/reset#{store.people.add_link(account, 1, now + RESET_SECONDS)}"
+
+
+def first_link_path(store: Store, account: str, now: float) -> str:
+    """Earlier ones stay, since a member may get one by mail and another on paper."""
+    return f"/reset#{store.people.add_link(account, 1, now + FIRST_LINK_SECONDS)}"
 
 
 def account_to_reset(store: Store, token: str, now: float) -> str:

@@ -12,7 +12,6 @@ from frivolity.site.connections import Connection
 from frivolity.site.members import FOR_EVER
 from frivolity.site.operations import Caller, Rate, Who, operation
 from frivolity.site.people import Named, People, Profile
-from frivolity.store.people import Kind
 
 PAGE = 25
 
@@ -131,7 +130,7 @@ class Moderation:
         named, reports = self._people.named, []
         for it in oldest:
             lines = [ReportedLine(named(x.account), x.text, x.is_reported) for x in it.lines]
-            subject = self._status(it.subject)
+            subject = self.status(it.subject)
             reports += [OpenReport(it.id, it.time, named(it.reporter), subject, it.reason, lines)]
         return Page(reports, total=total)
 
@@ -165,16 +164,7 @@ class Moderation:
         else:
             marked = await people.read(lambda store: store.people.marked(now, 4 * PAGE))
             accounts = [each.account for each in marked]
-        return Page([self._status(each) for each in dict.fromkeys(accounts)])
-
-    @operation(Who.OPERATOR, Rate.LOOKUP)
-    def members(self, caller: Caller, request: Paged) -> Page[Status]:
-        """With accounts that have signed in, and anyone whom a moderator has dealt with."""
-        kept = (each for each in self._people.everyone() if each.kind != Kind.DELETED)
-        ordered = sorted(kept, key=lambda each: (each.name.casefold(), each.account))
-        size = len(ordered) if caller.is_command else PAGE
-        statuses = [self._status(each.account) for each in ordered[request.after :][: size + 1]]
-        return Page.cut(statuses, size, lambda _: request.after + size)
+        return Page([self.status(each) for each in dict.fromkeys(accounts)])
 
     @operation(Who.MODERATOR, Rate.REQUEST)
     async def moderate(self, caller: Caller, request: Moderate) -> Moderated:
@@ -187,7 +177,7 @@ class Moderation:
         path = await self._act(
             caller, lambda it: it.do(request.verb, person, request.days, request.reason)
         )
-        return Moderated(self._status(person.account), path and self._site_url + path)
+        return Moderated(self.status(person.account), path and self._site_url + path)
 
     @operation(Who.MODERATOR, Rate.REQUEST)
     async def dismiss_report(self, caller: Caller, request: DismissReport) -> None:
@@ -223,7 +213,7 @@ class Moderation:
         is_operator = caller.is_command or bool(self._people.administered_by(account))
         return await self._people.write(lambda it: work(Moderator(it, account, is_operator, now)))
 
-    def _status(self, account: str) -> Status:
+    def status(self, account: str) -> Status:
         def until(end: float) -> float | bool:
             return end > self._people.now and (end == FOR_EVER or end)
 

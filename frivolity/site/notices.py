@@ -88,11 +88,16 @@ class Notices(Feature):
 
     @operation(Who.ANYONE, Rate.REQUEST)
     async def confirm_email(self, caller: Caller, request: ConfirmEmail) -> bool:
+        def end_reset_links(store: Store, account: str) -> None:
+            """An imported member may confirm first, and then choose a password."""
+            if store.people.password_hash(account):
+                store.people.drop_reset_links(account)
+
         return await self._channels.confirm(
             request.token,
             request.answer,
             request.wants_notices,
-            lambda account: self._people.write(lambda it: it.people.drop_reset_links(account)),
+            lambda account: self._people.write(lambda it: end_reset_links(it, account)),
         )
 
     @operation(Who.ANYONE, Rate.REQUEST)

@@ -97,10 +97,6 @@ class People(MultiService):
         account = jids.bare(jid)
         return self._people.get(account) or members.stranger(account, self.is_site_address)
 
-    def everyone(self) -> Collection[Person]:
-        """Of whom anything is stored."""
-        return self._people.values()
-
     def is_guest(self, jid: str) -> bool:
         return self.person(jid).kind == Kind.GUEST
 

@@ -132,7 +132,7 @@ class Sessions(Feature):
         now = self._people.now
         return [
             it
-            for it in self._people.everyone()
+            for it in map(self._people.person, self._people.standings.by_account)
             if (it.muted_until > now or it.banned_until > now)
             and (it.account == caller.account or caller.has_been(it.account))
         ]

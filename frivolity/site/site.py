@@ -7,13 +7,14 @@ from itertools import chain
 from typing import Any
 
 from twisted.internet.interfaces import IReactorTime
+from twisted.internet.task import deferLater
 from twisted.internet.threads import deferToThread
 
 from frivolity.config.basics import Account
 from frivolity.config.host import Config
 from frivolity.notices.channels import Channels
 from frivolity.runtime import scheduling
-from frivolity.runtime.scheduling import Alarm
+from frivolity.runtime.scheduling import Alarm, Loop
 from frivolity.runtime.services import MultiService
 from frivolity.site.admin import Admin
 from frivolity.site.challenges import Challenges
@@ -24,7 +25,7 @@ from frivolity.site.finished_games import FinishedGames
 from frivolity.site.history import History
 from frivolity.site.holidays import Holidays
 from frivolity.site.lobby import Lobby
-from frivolity.site.member_imports import MemberImports, Welcomes
+from frivolity.site.member_imports import MemberImports
 from frivolity.site.moderation import Moderation, TableLink
 from frivolity.site.my_games import MyGames
 from frivolity.site.notices import Notices
@@ -36,6 +37,7 @@ from frivolity.site.people import People
 from frivolity.site.profiles import OwnProfile, Profiles
 from frivolity.site.program_play import ProgramPlay
 from frivolity.site.programs import Program, Programs
+from frivolity.site.roster import Roster
 from frivolity.site.sessions import Sessions
 from frivolity.site.site_client import Corrections, SiteClient
 from frivolity.site.tables import Tables
@@ -44,9 +46,14 @@ from frivolity.site.tournaments.director import Directors
 from frivolity.site.tournaments.features import tournament_features
 from frivolity.site.tournaments.journals import Journals
 from frivolity.site.visitors import Identity, Visitors
+from frivolity.site.welcomes import Welcomes
+from frivolity.store.database import StoreError
 from frivolity.store.tables import Store
 from frivolity.store.transactions import Transactions
 from frivolity.xmpp.links import Network
+
+PAUSE_SECONDS = 0.002
+"""Between the steps of long work, in which a move can go all its way."""
 
 
 class Site(MultiService):
@@ -94,6 +101,8 @@ class Site(MultiService):
         self.programs = Programs(*common, tables, clock, settings.sessions, *hooks)
         self._play = ProgramPlay(*common, self.programs, tables, challenges, my_games, profile)
         journals = Journals(people, deferToThread)
+        pause = partial(deferLater, clock, PAUSE_SECONDS)
+        imports = MemberImports(people, config, pause, pause)
         self.operations = Operations(
             people,
             limits,
@@ -104,7 +113,8 @@ class Site(MultiService):
             Notices(*common, passwords, channels, clock),
             *(profile, my_games, self._play),
             Tokens(people, settings.site_url, config.component.domain if config.component else ""),
-            MemberImports(people, config),
+            imports,
+            Roster(people, settings, self._moderation, pause, pause),
             Admin(*common),
             Exports(people, clock),
             *tournament_features(people, journals, limits),
@@ -115,6 +125,7 @@ class Site(MultiService):
         for child in (client, history, directory, visitors, lobby, self._pairing, corrections):
             child.setServiceParent(self)
         self.programs.setServiceParent(self)
+        Loop("old imports", clock, imports.discard_abandoned, StoreError).setServiceParent(self)
         Welcomes(people, channels, settings.club.name, clock).setServiceParent(self)
         Directors(people, journals, client, clock).setServiceParent(self)
 

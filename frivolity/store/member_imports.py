@@ -87,9 +87,6 @@ class MemberImports:
 
     # Those that are never finished.
 
-    def abandon(self, import_id: str) -> None:
-        self._run("UPDATE member_imports SET state = 'abandoned' WHERE id = ?", (import_id,))
-
     def abandoned(self, idle_since: float) -> list[str]:
         query = "SELECT id FROM member_imports WHERE state = 'abandoned' OR touched < ? ORDER BY id"
         return [each for (each,) in self._run(query, (idle_since,))]

@@ -47,6 +47,11 @@ class Roster:
         query = f"SELECT folded_name, {_COLUMNS} FROM {VISIBLE} {clause}"
         return [(name, _read(*rest)) for name, *rest in self._run(query, (folded_name, most))]
 
+    def players(self, now: float, most: int) -> list[str]:
+        """The members who are not banned, in the order of their names."""
+        clause = "WHERE kind = 'member' AND banned_until <= ? ORDER BY folded_name LIMIT ?"
+        return [it for (it,) in self._run(f"SELECT account FROM {VISIBLE} {clause}", (now, most))]
+
     def without_password(self, import_id: str, after: int, most: int) -> list[tuple[int, str, str]]:
         """The change, account and name of such members, in the order in which they were added."""
         query = (

@@ -16,6 +16,8 @@ PEOPLE = [("Käthe Groß", "k@example.org"), ("O'Neil", ""), ("李娜", "li@exam
         "Members, 2026\n\nNo\tEmail address\t Name\n1,5\tk@example.org\tKäthe  Groß\n"
         '2\t\t"O\'Neil"\n3\tli@example.org\t李娜\t\n',
         'sep=;\rname;"a, b";email\rKäthe Groß;"x\ry";k@example.org\rO\'Neil\r李娜;;li@example.org',
+        "Name;Vorname;E-Mail\nGroß;Käthe;k@example.org\nO'Neil;;\n李娜;李娜;li@example.org",
+        "First name,Surname,Email\nKäthe,Groß,k@example.org\n,O'Neil\n李娜,,li@example.org",
     ],
 )
 def test_forms_of_one_list(text):
@@ -28,7 +30,7 @@ def test_each_bad_row_is_named():
     _, bad = member_lists.read(text.encode())
     causes = {4: "1 to 24", 5: "nowhere", 6: "line 2", 7: "more cells", 8: "invis", 9: "reserved"}
     assert [each.line for each in bad] == list(causes)
-    assert all(causes[each.line] in each.why for each in bad)
+    assert all(causes[each.line] in str(each.problem) for each in bad)
 
 
 @pytest.mark.parametrize(

@@ -34,7 +34,8 @@ MAY_CALL = {
     " cancel_tournament add_entrant withdraw_entrant forbid_pairing set_result",
     Who.MODERATOR: "announce dismiss_report invitation_link moderate moderation_log reports"
     " statuses void_game rated_games",
-    Who.OPERATOR: "add_member import_members admin members names_of",
+    Who.OPERATOR: "add_member admin members names_of rename_member export_members first_links"
+    " link_sheet upload_members check_import finish_import cancel_import",
 }
 AT_A_TABLE = {
     "add_bot": {},

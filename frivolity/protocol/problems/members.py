@@ -21,7 +21,10 @@ CATALOGUE: Catalogue = {
         "invitation_uses": "An invitation is for 1 to {most} people.",
         "days_range": "Give up to {most} days, or 0 for no end.",
         "list_size": "A list has at most {rows} rows and {megabytes} MB.",
-        "list_encoding": 'The file is not text in UTF-8. Save it as "CSV UTF-8".',
+        "list_encoding": (
+            'The file is not text in UTF-8. In your spreadsheet, choose "Save As" and the type'
+            ' "CSV UTF-8".'
+        ),
         "list_header": 'The list needs a header row with a column called "name".',
         "list_column_twice": 'The list has more than one column for "{column}".',
         "list_quotes": "The row at line {line} has a stray or unclosed quotation mark.",
@@ -47,6 +50,11 @@ CATALOGUE: Catalogue = {
     },
     Kind.CONFLICT: {
         "name_taken": "That name is taken, or looks too much like one that is.",
+        "list_name_held": "A member of that name was deleted in the last 30 days.",
+        "import_ended": (
+            "This import has ended: another began, one of its names was taken, or it waited too"
+            " long. Import the list again."
+        ),
         "joined_already": "You have joined already.",
         "too_many_blocks": "You can block {most} people at most.",
         "too_many_own_reports": "You have {most} reports waiting for a moderator already.",

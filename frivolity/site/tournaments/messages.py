@@ -39,6 +39,8 @@ class NewTournament(Request, kw_only=True):
     description: Annotated[str, Meta(max_length=2000)] = ""
     players: list[str] = field(default_factory=list)
     """The names of those who are entered at once."""
+    everyone: bool = False
+    """Enter every member at once, but for bots and the banned."""
     admission: Admission = field(default_factory=Admission)
     starts: Time | None = None
     """Without it, the organiser starts the event."""

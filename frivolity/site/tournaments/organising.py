@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from frivolity.config.bookkeeper import BookkeeperSettings
 from frivolity.config.parlor import ParlorSettings
+from frivolity.protocol import jids
 from frivolity.protocol.problems import Problem
 from frivolity.site import members
 from frivolity.site.operations import Caller, Rate, Who, operation
@@ -36,6 +37,7 @@ from frivolity.site.tournaments.messages import (
 from frivolity.site.tournaments.plan import plan_of
 from frivolity.store.people import Kind
 from frivolity.tournament import knockout
+from frivolity.tournament.changes import MOST_PLAYERS
 from frivolity.tournament.model import Result
 
 MOST_OPEN = 100
@@ -51,6 +53,8 @@ class Organising:
     async def create_tournament(self, caller: Caller, request: NewTournament) -> CreatedTournament:
         people, me, rules = self._people, caller.account, request.admission
         players, invited = await self._players(request.players), None
+        if request.everyone:
+            players = list(dict.fromkeys([*players, *await self._everyone(request.format)]))
         if rules.invited is not None:
             invited = list(dict.fromkeys([*players, *await self._players(rules.invited)]))
         has_books = any(isinstance(it, BookkeeperSettings) for it in people.accounts.values())
@@ -179,6 +183,13 @@ class Organising:
         if None in found:
             raise Problem("no_such_player", {"name": typed[found.index(None)][:40]})
         return [each.account for each in found if each]
+
+    async def _everyone(self, format_: str) -> list[str]:
+        people, most = self._people, MOST_PLAYERS[format_]
+        accounts = await people.read(lambda store: store.roster.players(people.now, most + 1))
+        if len(accounts) > most:
+            raise Problem("tournament_full", {"most": most})
+        return [each for each in accounts if not jids.is_bot_member(each)]
 
     async def _players(self, typed: Sequence[str]) -> list[str]:
         """Each once, and all able to play."""
