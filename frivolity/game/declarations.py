@@ -16,6 +16,9 @@ HOOKS = {
     "turn_is_secret": (),
     "seat_forfeited": ("seat", "reason"),
     "hidden_from": ("viewer",),
+    "search_evaluation": (),
+    "search_playout": ("random",),
+    "search_moves": ("seat",),
 }
 """The hooks for which `Game` has no default, with their parameters."""
 

@@ -1,5 +1,6 @@
 """The classes that a ruleset builds on: `Game`, its calls, context and log, and `Bot`."""
 
+import copy
 import copyreg
 import io
 import math
@@ -131,11 +132,17 @@ def checked_args(call: Call) -> list[Value]:
 # Programs that take a seat.
 
 
+Scores = Mapping[str, float]
+"""For each seat, from 0 for a loss to 1 for a win."""
+
+
 class Position(Protocol):
     """A copy of a game that has no secrets, in which a bot can try moves."""
 
     drew_chance: bool
     """Whether chance has had a say since the fork."""
+    is_guided: bool
+    """Whether the game has an evaluation or a playout of its own."""
 
     def fork(self, random: Random) -> "Position":
         """A copy to play on, whose chance comes from `random`."""
@@ -145,7 +152,13 @@ class Position(Protocol):
 
     def make(self, seat: str, move: Move) -> None: ...
 
-    def scores(self) -> Mapping[str, float]:
+    def evaluation(self) -> Scores | None:
+        """The game's `search_evaluation`, if it has one and is not over."""
+
+    def playout(self, random: Random) -> Scores | None:
+        """The game's `search_playout`, if it has one and is not over."""
+
+    def scores(self) -> Scores:
         """For each seat, the share of the others that it beat. A tie counts half."""
 
 
@@ -408,6 +421,11 @@ class Log(Generic[T]):
 
     def __iter__(self) -> Iterator[T]:
         return map(pickle.loads, self._items)
+
+    def __deepcopy__(self, memo: object) -> "Log[T]":
+        twin = copy.copy(self)
+        twin._items = self._items.copy()
+        return twin
 
     def __repr__(self) -> str:
         return f"Log({list(self)})"

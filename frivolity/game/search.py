@@ -2,13 +2,17 @@
 
 import math
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from random import Random
-from typing import ClassVar, TypeVar
+from typing import ClassVar, NamedTuple, TypeVar
 
-from frivolity.game.game import Bot, Game, Move, Position, Situation
+from frivolity.game.game import Bot, Game, Move, Position, Scores, Situation
 
 EXPLORATION = 1.0
+GUIDED_EXPLORATION = 0.3
+"""For a game that evaluates or plays out for itself, which is less noisy than random play."""
+MINIMAX_WEIGHT = 0.7
+"""Of an evaluated move's score. The rest is the mean of all that followed it."""
 LONGEST_PLAYOUT = 1000
 """Moves, after which a playout counts as a tie."""
 LEAST_SECONDS = 0.03
@@ -16,7 +20,6 @@ LEAST_SECONDS = 0.03
 
 NO_SECRETS = "_frivolity_no_secrets"
 
-Scores = Mapping[str, float]
 G = TypeVar("G", bound=type[Game])
 
 
@@ -42,13 +45,14 @@ class SearchBot(Bot):
             return self.random.choice(moves) if moves else None
         deadline = time.process_time() + self.seconds
         position, root = self._position(), _Node()
+        root.turn = _turn(root, position, self.seat, moves)
         earliest = time.process_time() + LEAST_SECONDS
         for _ in range(self.playouts):
-            _explore(root, position.fork(self.random), self.seat, moves, self.random)
+            _explore(root, root.turn, self.random)
             now = time.process_time()
             if root.certain or now >= deadline or (now >= earliest and self.is_out_of_time()):
                 break
-        children = [_child(root, self.seat, move) for move in moves]
+        children = root.turn.children
         return moves[children.index(_best(children, self.seat))]
 
 
@@ -68,10 +72,17 @@ LEVELS = (Medium, Easy, Hard)
 """The first is the default, and the stand-in."""
 
 
+class _Turn(NamedTuple):
+    position: Position
+    seat: str
+    moves: Sequence[Move]
+    children: list["_Node"]
+
+
 class _Node:
     """A sequence of moves. Chance is drawn anew each time, so it may stand for many positions."""
 
-    __slots__ = ("certain", "chances", "children", "total", "visits")
+    __slots__ = ("certain", "chances", "children", "evaluation", "total", "turn", "visits")
 
     def __init__(self) -> None:
         self.children: dict[tuple[str, str], _Node] = {}
@@ -80,66 +91,81 @@ class _Node:
         """How often its move was legal when the search came to its parent."""
         self.total = 0.0
         """The scores of the seat that made its move."""
+        self.turn: _Turn | None = None
+        """Kept if no chance leads here, so that the moves need not be made again."""
+        self.evaluation: Scores | None = None
+        """The game's own, of the position at the end of the best line. Only without chance."""
         self.certain: Scores | None = None
         """The outcome under best play, once that is proved."""
 
     def score(self, seat: str) -> float:
-        return self.certain[seat] if self.certain else self.total / max(self.visits, 1)
+        if self.certain:
+            return self.certain[seat]
+        mean = self.total / max(self.visits, 1)
+        return mean + MINIMAX_WEIGHT * (self.evaluation[seat] - mean) if self.evaluation else mean
 
-    def promise(self, seat: str) -> float:
+    def promise(self, seat: str, exploration: float) -> float:
         if not self.visits:
             return math.inf
         doubt = 0 if self.certain else math.sqrt(math.log(self.chances) / self.visits)
-        return self.score(seat) + EXPLORATION * doubt
+        return self.score(seat) + exploration * doubt
 
 
-def _explore(
-    root: _Node, position: Position, seat: str, moves: Sequence[Move], random: Random
-) -> None:
-    """Follow the most promising moves to a new one, play on at random, and note the outcome."""
-    path: list[tuple[_Node, str, list[_Node]]] = []
-    node, chosen = root, []
-    while moves and not node.certain and (node is root or node.visits):
-        children = [_child(node, seat, move) for move in moves]
-        index = _most_promising(children, seat, random)
-        position.make(seat, moves[index])
+def _turn(node: _Node, position: Position, seat: str, moves: Sequence[Move]) -> _Turn:
+    known = node.children
+    keys = [(seat, repr(move)) for move in moves]
+    children = [known.get(key) or known.setdefault(key, _Node()) for key in keys]
+    return _Turn(position, seat, moves, children)
+
+
+def _explore(node: _Node, turn: _Turn, random: Random) -> None:
+    """Follow the most promising moves to a new one, judge it, and note the outcome."""
+    path: list[tuple[_Node, str, _Node]] = []
+    while True:
+        index = _most_promising(turn, random)
+        parent, node = node, turn.children[index]
+        path.append((parent, turn.seat, node))
+        if scores := node.certain:
+            break
+        if node.turn:
+            turn = node.turn
+            continue
+        position = turn.position.fork(random) if parent.turn else turn.position
+        position.make(turn.seat, turn.moves[index])
+        if not node.visits or not (following := position.next_turn())[1]:
+            scores = _judge(node, position, random)
+            break
+        turn = _turn(node, position, *following)
         if not position.drew_chance:
-            path.append((node, seat, children))
-        node = children[index]
-        chosen.append((node, seat))
-        seat, moves = position.next_turn()
+            node.turn = turn
 
-    if not (moves or position.drew_chance):
-        node.certain = position.scores()
-    scores = node.certain or _play_out(position, seat, moves, random)
-    for node, seat in chosen:
+    for parent, seat, node in reversed(path):
         node.visits += 1
         node.total += scores[seat]
-    for node, seat, children in reversed(path):
-        node.certain = _proved(children, seat)
+        if parent.turn:
+            parent.certain = _proved(parent.turn)
+            parent.evaluation = parent.evaluation and (_minimax(parent.turn) or parent.evaluation)
 
 
-def _child(node: _Node, seat: str, move: Move) -> _Node:
-    key = seat, repr(move)
-    child = node.children.get(key) or node.children.setdefault(key, _Node())
-    child.chances += 1
-    return child
-
-
-def _most_promising(children: list[_Node], seat: str, random: Random) -> int:
-    promises = [child.promise(seat) for child in children]
+def _most_promising(turn: _Turn, random: Random) -> int:
+    exploration = GUIDED_EXPLORATION if turn.position.is_guided else EXPLORATION
+    for child in turn.children:
+        child.chances += 1
+    promises = [child.promise(turn.seat, exploration) for child in turn.children]
     best = max(promises)
     return random.choice([index for index, each in enumerate(promises) if each == best])
 
 
-def _best(children: list[_Node], seat: str) -> _Node:
-    """The move that was tried most, unless another is proved to do better."""
-    open_ones = sorted((each for each in children if not each.certain), key=lambda n: n.visits)
-    candidates = [each for each in children if each.certain] + open_ones[-1:]
-    return max(candidates, key=lambda node: (node.score(seat), bool(node.certain), node.visits))
-
-
-def _play_out(position: Position, seat: str, moves: Sequence[Move], random: Random) -> Scores:
+def _judge(node: _Node, position: Position, random: Random) -> Scores:
+    """By the game's evaluation or its playout, or else by playing on at random."""
+    if scores := position.evaluation():
+        node.evaluation = None if position.drew_chance else scores
+        return scores
+    if scores := position.playout(random):
+        return scores
+    seat, moves = position.next_turn()
+    if not (moves or position.drew_chance):
+        node.certain = position.scores()
     for _ in range(LONGEST_PLAYOUT):
         if not moves:
             break
@@ -148,7 +174,25 @@ def _play_out(position: Position, seat: str, moves: Sequence[Move], random: Rand
     return position.scores()
 
 
-def _proved(children: list[_Node], seat: str) -> Scores | None:
-    known = [child.certain for child in children if child.certain]
-    best = max(known, key=lambda scores: scores[seat], default=None)
-    return best if best and (best[seat] == 1 or len(known) == len(children)) else None
+def _best(children: list[_Node], seat: str) -> _Node:
+    """The move that was evaluated best or else tried most, unless one is proved to do better."""
+    open_ones = sorted(
+        (each for each in children if not each.certain),
+        key=lambda node: (node.score(seat) if node.evaluation else 0, node.visits),
+    )
+    candidates = [each for each in children if each.certain] + open_ones[-1:]
+    return max(candidates, key=lambda node: (node.score(seat), bool(node.certain), node.visits))
+
+
+def _proved(turn: _Turn) -> Scores | None:
+    known = [child.certain for child in turn.children if child.certain]
+    best = max(known, key=lambda scores: scores[turn.seat], default=None)
+    return best if best and (best[turn.seat] == 1 or len(known) == len(turn.children)) else None
+
+
+def _minimax(turn: _Turn) -> Scores | None:
+    """The evaluation of the best move, once all have one."""
+    known = [scores for child in turn.children if (scores := child.certain or child.evaluation)]
+    if len(known) < len(turn.children):
+        return None
+    return max(known, key=lambda scores: scores[turn.seat])

@@ -4,7 +4,7 @@ import copy
 from collections.abc import Sequence
 from random import Random
 
-from frivolity.game.game import Game, Move, context_of
+from frivolity.game.game import Game, Move, Scores, context_of
 from frivolity.game.ruleset import Ruleset
 from frivolity.protocol.values import Value, sendable
 from frivolity.table.match import TABLE, Entry, Match
@@ -28,6 +28,7 @@ class Simulation(Match):
         """Raises `ReplayError` if these rules do not play the history as the referee's did."""
         super().__init__(Ruleset(game), tracks_positions=False)
         self.drew_chance = False
+        self.is_guided = bool(self.ruleset.hooks.keys() & {"search_evaluation", "search_playout"})
         self._seeds = [seed for *_, seed in history]
         self._future: Random | None = None
         self.restore(
@@ -51,7 +52,7 @@ class Simulation(Match):
             if context.result:
                 break
             for seat in context.players:
-                if moves := [move for move in self._legal_moves(seat) if not move.optional]:
+                if moves := self._moves_to_try(seat):
                     return seat, moves
             if not context.timers:
                 break
@@ -61,6 +62,12 @@ class Simulation(Match):
 
     def make(self, seat: str, move: Move) -> None:
         self._advance(Entry(self.context.now, seat, move.name, sendable(move.args)))
+
+    def evaluation(self) -> Scores | None:
+        return self._judged_by("search_evaluation")
+
+    def playout(self, random: Random) -> Scores | None:
+        return self._judged_by("search_playout", random)
 
     def scores(self) -> dict[str, float]:
         players = self.context.players
@@ -74,6 +81,18 @@ class Simulation(Match):
             return beaten / max(len(rivals), 1)
 
         return {seat: score(seat) for seat in players}
+
+    def _moves_to_try(self, seat: str) -> list[Move]:
+        if hook := self.ruleset.hooks.get("search_moves"):
+            if seat not in self._waiting_for():
+                return []
+            if moves := list(hook(self.game, seat)):
+                return moves
+        return [move for move in self._legal_moves(seat) if not move.optional]
+
+    def _judged_by(self, name: str, *args: object) -> Scores | None:
+        hook = self.ruleset.hooks.get(name)
+        return hook(self.game, *args) if hook and not self.context.result else None
 
     def _advance(self, entry: Entry) -> None:
         self._perform(entry)

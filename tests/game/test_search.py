@@ -126,6 +126,54 @@ def test_the_search_lets_time_pass():
     assert PracticeTable(Fuse).start()[0].consult(searcher(5)) == Move("take", True)
 
 
+class Walk(Game):
+    """Each seat in turn adds a digit to a number. Random play takes too long to tell anything."""
+
+    name, uri, seats = "Walk", "urn:walk", ("a", "b")
+
+    def start(self):
+        self.digits = ""
+
+    @hook
+    def waiting_for(self):
+        return self.seats[len(self.digits) % 2]
+
+    def legal_moves(self, seat):
+        return [Move("add", digit) for digit in "012"]
+
+    @move
+    def add(self, seat: str, digit: str):
+        self.digits += digit
+
+    def worth(self):
+        """`0` looks best and has the best mean, but `b` has one reply that refutes it."""
+        a = 0.3 if self.digits[:2] == "02" else {"0": 0.95, "1": 0.6, "2": 0.4}[self.digits[0]]
+        return {"a": a, "b": 1 - a}
+
+
+def test_the_search_follows_an_evaluation_to_the_best_reply():
+    @no_secrets
+    class Evaluated(Walk):
+        search_evaluation = Walk.worth
+
+    a, _ = PracticeTable(Evaluated).start()
+    assert a.consult(searcher(3)) == Move("add", "0")
+    assert a.consult(searcher(12)) == Move("add", "1")
+
+
+@pytest.mark.parametrize(("replies", "best"), [("", "1"), ("01", "0")])
+def test_the_search_uses_a_games_playout_and_tries_only_its_chosen_moves(replies, best):
+    @no_secrets
+    class Guided(Walk):
+        def search_playout(self, random):
+            return self.worth()
+
+        def search_moves(self, seat):
+            return [Move("add", digit) for digit in replies]
+
+    assert PracticeTable(Guided).start()[0].consult(searcher(200)) == Move("add", best)
+
+
 def test_the_search_stops_when_its_time_is_up():
     red, _ = PracticeTable(FourInARow).start()
     assert red.consult(searcher(10**9, seconds=0.01)) in red.legal_moves()
