@@ -3,9 +3,9 @@
 import { me, pageOf } from "./club/people.js";
 import { askFor, muted, passwordField, textField, warning } from "./club/widgets.js";
 import { h } from "./dom.js";
+import { formatList, t, tn } from "./i18n.js";
 import { button, untilClosed } from "./parts.js";
 import { go } from "./router.js";
-import { count } from "./sentences.js";
 import { ask, connect, on, pause, Refused, session } from "./session.js";
 import { swap } from "./swap.js";
 import { toast } from "./toast.js";
@@ -42,88 +42,102 @@ function links() {
   const quiet = { class: "quiet" };
   if (session.is_banned) return [];
   return [
-    visitor && link("Players", "/players"),
-    visitor?.is_moderator && link("Admin", "/admin"),
+    visitor && link(t("Players"), "/players"),
+    visitor?.is_moderator && link(t("Admin"), "/admin"),
     visitor?.is_guest &&
       button(visitor.name, askName, {
         class: "name",
         "data-key": "name",
-        "aria-label": `${visitor.name}: change your name`,
+        "aria-label": t("{name}: change your name", { name: visitor.name }),
       }),
     !isStranger && [
       h("a", { class: "name", href: pageOf(visitor), "data-key": "name" }, visitor.name),
-      button("Sign out", askToSignOut, quiet),
+      button(t("Sign out"), askToSignOut, quiet),
     ],
-    session.has_lapsed && session.guests && button("Play as a guest", signOut, quiet),
-    isStranger && session.joining === "open" && !session.has_lapsed && link("Join", "/join"),
-    isStranger && button("Sign in", askToSignIn, quiet),
+    session.has_lapsed && session.guests && button(t("Play as a guest"), signOut, quiet),
+    isStranger && session.joining === "open" && !session.has_lapsed && link(t("Join"), "/join"),
+    isStranger && button(t("Sign in"), askToSignIn, quiet),
   ];
 }
 
 /**
  * A warning, unless it is known that the visitor holds no seat.
- * @param {(games: string) => string} words Given how many games
+ * @param {(games: number) => string} words Given how many games
  */
 export async function seatWarning(words) {
   const games = me() ? await ask("games_at_stake").catch(() => null) : 0;
-  const unknown = "Your games could not be counted. You may forfeit any that is in progress.";
-  return games === 0 ? null : warning(games ? words(count(games, "game")) : unknown);
+  const unknown = t("Your games could not be counted. You may forfeit any that is in progress.");
+  return games === 0 ? null : warning(games ? words(games) : unknown);
 }
 
 export async function askToSignIn() {
-  const atStake = await seatWarning(
-    (games) =>
-      `You have ${games} in progress as ${me().name}. Signing in leaves your seat there, and you may forfeit. Finish first, or sign out again to go back.`,
+  const atStake = await seatWarning((games) =>
+    tn(
+      "You have {count} game in progress as {name}. Signing in leaves your seat there, and you may forfeit. Finish first, or sign out again to go back.",
+      "You have {count} games in progress as {name}. Signing in leaves your seat there, and you may forfeit. Finish first, or sign out again to go back.",
+      games,
+      { name: me().name },
+    ),
   );
   const { domains } = session;
   const box = askFor(
-    "Sign in",
-    atStake ? "Leave the seat and sign in" : "Sign in",
+    t("Sign in"),
+    atStake ? t("Leave the seat and sign in") : t("Sign in"),
     signIn,
     atStake,
-    textField("Name", "account", {
+    textField(t("Name"), "account", {
       autofocus: true,
       autocomplete: "username",
       autocapitalize: "none",
     }),
-    passwordField("Password", "password", "current"),
+    passwordField(t("Password"), "password", "current"),
     muted(
-      domains.length > 0 && `An XMPP account on ${domains.join(" or ")} works too. `,
-      "If you have lost your password, ask whoever runs this site for a link to set a new one.",
+      domains.length > 0 && [
+        t("An XMPP account on {domains} works too.", {
+          domains: formatList(domains, "disjunction"),
+        }),
+        " ",
+      ],
+      t("If you have lost your password, ask whoever runs this site for a link to set a new one."),
     ),
-    session.has_mail && button("Email me a link instead", askForResetLink, { class: "quiet" }),
+    session.has_mail && button(t("Email me a link instead"), askForResetLink, { class: "quiet" }),
   );
   on("connected", () => me()?.is_guest === false && box.close(), untilClosed(box));
 }
 
 function askForResetLink() {
   askFor(
-    "Forgotten password",
-    "Send the link",
+    t("Forgotten password"),
+    t("Send the link"),
     async ({ address }) => {
       await ask("forgot_password", { address });
-      toast("If a member has confirmed that address, a link is on its way to it.");
+      toast(t("If a member has confirmed that address, a link is on its way to it."));
     },
-    textField("Your email address", "address", { type: "email", autofocus: true }),
+    textField(t("Your email address"), "address", { type: "email", autofocus: true }),
   );
 }
 
 async function askToSignOut() {
-  const atStake = await seatWarning(
-    (games) =>
-      `You have ${games} in progress. Your clock keeps running, and you may forfeit if you do not sign in again in time.`,
+  const atStake = await seatWarning((games) =>
+    tn(
+      "You have {count} game in progress. Your clock keeps running, and you may forfeit if you do not sign in again in time.",
+      "You have {count} games in progress. Your clock keeps running, and you may forfeit if you do not sign in again in time.",
+      games,
+    ),
   );
-  return atStake ? askFor("Sign out", "Sign out anyway", signOut, atStake) : signOut();
+  return atStake ? askFor(t("Sign out"), t("Sign out anyway"), signOut, atStake) : signOut();
 }
 
 function askName() {
   const visitor = me();
   const box = askFor(
-    "Your name",
-    "Save",
+    t("Your name"),
+    t("Save"),
     ({ name }) => ask("rename", { name }),
-    textField("What other players see", "name", { value: visitor.name, maxlength: 24 }),
-    muted(h("a", { href: pageOf(visitor), onclick: () => box.close() }, "Your games and settings")),
+    textField(t("What other players see"), "name", { value: visitor.name, maxlength: 24 }),
+    muted(
+      h("a", { href: pageOf(visitor), onclick: () => box.close() }, t("Your games and settings")),
+    ),
   );
   box.querySelector("input")?.select();
 }
@@ -179,4 +193,4 @@ export async function submitAndGo(path, fields, words, page = "/") {
 const problemIn = async (response) =>
   response.headers.get("Content-Type") === "application/problem+json"
     ? new Refused(await response.json())
-    : new Error(`The site answered with HTTP ${response.status}.`);
+    : new Error(t("The site answered with HTTP {status}.", { status: response.status }));

@@ -5,6 +5,7 @@ import { drawStatus } from "./duel.js";
 import { drawForms, drawMoves } from "./generic/moves.js";
 import { drawPosition } from "./generic/position.js";
 import { spell } from "./generic/text.js";
+import { t } from "./i18n.js";
 import { label } from "./sentences.js";
 
 /** @import { Call, Declaration, Table } from "./types.js" */
@@ -31,10 +32,10 @@ export function draw(table, game) {
 
 /** @param {Table} table @param {Declaration} game */
 function status(table, game) {
-  if (table.over) return "The game is over.";
-  if (table.moves.expected.length) return "Your move.";
-  if (!table.seat) return "You are watching.";
-  return table.can_move && !game.lists_moves ? "Move when it is your turn." : "Waiting.";
+  if (table.over) return t("The game is over.");
+  if (table.moves.expected.length) return t("Your move.");
+  if (!table.seat) return t("You are watching.");
+  return table.can_move && !game.lists_moves ? t("Move when it is your turn.") : t("Waiting.");
 }
 
 /** @param {Table} table */
@@ -49,7 +50,7 @@ function drawCalls({ calls, names }) {
   const draw = (/** @type {Call} */ [name, ...args]) =>
     h("li", {}, h("strong", {}, label(name)), " ", args.map((arg) => spell(arg, names)).join(", "));
   const attributes = { class: "calls", reversed: true, start: calls.length, tabindex: 0 };
-  const name = { "aria-label": "What has happened, latest first" };
+  const name = { "aria-label": t("What has happened, latest first") };
   const items = calls.slice(-MOST_CALLS).reverse().map(draw);
   return items.length > 0 && h("ol", { ...attributes, ...name }, items);
 }

@@ -91,3 +91,9 @@ export function wordsOf(url) {
   games.set(folder, words);
   return words;
 }
+
+/** What an offered game declares in Python. @type {(context: string, english: string) => string} */
+export const declared = (context, english) => String(site[`${context}\u0004${english}`] ?? english);
+
+/** A game's name or description, an option's label or a bot's name. @param {string} english */
+export const gameText = (english) => declared("game", english);

@@ -5,19 +5,19 @@ import { myGames, recentGames } from "./club/games.js";
 import { leaders } from "./club/players.js";
 import { askToPair } from "./club/meeting.js";
 import { h } from "./dom.js";
+import { formatList, gameText, t, tc, tn } from "./i18n.js";
 import { Panel, button, card, icon, notice, tag } from "./parts.js";
 import { go, pathOf, setTitle, siteName } from "./router.js";
 import { rulesButton } from "./rules.js";
-import { count, list } from "./sentences.js";
 import { ask, on, patiently, session, whenConnected } from "./session.js";
 import { askForPace, termsName } from "./table/pace.js";
 import { attempt } from "./toast.js";
 import { comingEvents } from "./tournament/lists.js";
 
 const STATES = {
-  setup: ["Waiting", "good"],
-  suspended: ["Suspended", "warn"],
-  abandoned: ["Abandoned", "warn"],
+  setup: [t("Waiting"), "good"],
+  suspended: [t("Suspended"), "warn"],
+  abandoned: [t("Abandoned"), "warn"],
 };
 
 export function frontPage(main, { signal }) {
@@ -26,8 +26,8 @@ export function frontPage(main, { signal }) {
   const welcome = document.querySelector("meta[name=description]").content;
   setTitle();
   main.append(
-    h("div", { class: "hero" }, h("h1", {}, siteName === "Frivolity" ? "Pull up a chair." : siteName),
-      h("p", { class: "muted welcome" }, welcome || "Play a bot right now, or open a table and send a friend the link.")),
+    h("div", { class: "hero" }, h("h1", {}, siteName === "Frivolity" ? t("Pull up a chair.") : siteName),
+      h("p", { class: "muted welcome" }, welcome || t("Play a bot right now, or open a table and send a friend the link."))),
     mine, comingEvents(signal), games.box, h("div", { class: "columns" }, tables.box, recent));
 
   watchLobby(signal, (offered) => {
@@ -44,12 +44,12 @@ export function gamePage(main, { parts: [parlor], signal }) {
 
   watchLobby(signal, (offered) => {
     const game = offered.find((each) => each.parlors.includes(parlor));
-    setTitle(game?.name);
+    setTitle(game && gameText(game.name));
     heading.show(game ? withoutTables(game) : null, () =>
       game
         ? h("div", { class: "heading" }, icon(game),
-            h("div", {}, h("h1", {}, game.name), h("p", { class: "muted" }, game.description)), starters(game))
-        : notice("No such game", "It is not offered here just now."));
+            h("div", {}, h("h1", {}, gameText(game.name)), h("p", { class: "muted" }, gameText(game.description))), starters(game))
+        : notice(t("No such game"), t("It is not offered here just now.")));
     tables.show(game?.tables ?? null, () => game && openTables(game.tables));
   });
 }
@@ -62,20 +62,20 @@ function watchLobby(signal, show) {
 const withoutTables = ({ tables, ...game }) => game;
 
 function gameCard(game) {
-  return h("section", { class: "card game", "aria-label": game.name },
-    h("a", { href: pathOf("game", game.parlor), "data-key": game.parlor }, icon(game), h("h2", {}, game.name)),
-    h("p", { class: "muted" }, game.description),
+  return h("section", { class: "card game", "aria-label": gameText(game.name) },
+    h("a", { href: pathOf("game", game.parlor), "data-key": game.parlor }, icon(game), h("h2", {}, gameText(game.name))),
+    h("p", { class: "muted" }, gameText(game.description)),
     starters(game));
 }
 
 function starters(game) {
-  if (!game.is_open) return h("div", { class: "row" }, tag("Closed for now", "warn"));
+  if (!game.is_open) return h("div", { class: "row" }, tag(t("Closed for now"), "warn"));
   const starter = (text, open, style) =>
     button(text, ({ target }) => (session.me ? open(target) : askToSignIn()), { class: style, "data-key": text + game.parlor });
   return h("div", { class: "row" },
-    game.has_bots && starter("Play a bot", (pressed) => openTable(game, "bots", pressed), "primary"),
-    game.seat_count > 1 && starter("Play someone", () => askToPair(game)),
-    starter("New table", (pressed) => askForPace(game, (terms) => openTable(game, { terms }, pressed)), !game.has_bots && "primary"),
+    game.has_bots && starter(t("Play a bot"), (pressed) => openTable(game, "bots", pressed), "primary"),
+    game.seat_count > 1 && starter(t("Play someone"), () => askToPair(game)),
+    starter(t("New table"), (pressed) => askForPace(game, (terms) => openTable(game, { terms }, pressed)), !game.has_bots && "primary"),
     rulesButton(game));
 }
 
@@ -88,20 +88,21 @@ async function openTable(game, intent, pressed) {
 const canJoin = (table) => table.state === "setup" && table.free > 0 && !(table.terms.rated && session.me?.is_guest);
 
 function openTables(tables) {
-  return card("Open tables", tables.length
+  return card(t("Open tables"), tables.length
     ? tableList(tables.toSorted((a, b) => canJoin(b) - canJoin(a)))
-    : h("p", { class: "muted" }, "Nobody is playing just now. Open the first table."));
+    : h("p", { class: "muted" }, t("Nobody is playing just now. Open the first table.")));
 }
 
 function tableList(tables) {
   return h("ul", { class: "rows" }, tables.map((table) => {
     const { people, others, bots } = table;
-    const who = list([...people, others && count(others, people.length ? "other" : "player"), bots && count(bots, "bot")].filter(Boolean));
+    const who = formatList([...people, others && (people.length ? tn("{count} other", "{count} others", others) : tn("{count} player", "{count} players", others)),
+      bots && tn("{count} bot", "{count} bots", bots)].filter(Boolean));
     const joins = canJoin(table);
     return h("li", {},
-      h("div", {}, h("strong", {}, table.game), h("p", { class: "muted" }, who || "Nobody is seated", ` · ${termsName(table.terms)}`)),
-      tag(...(STATES[table.state] ?? ["Playing"])),
+      h("div", {}, h("strong", {}, gameText(table.game)), h("p", { class: "muted" }, who || t("Nobody is seated"), ` · ${termsName(table.terms)}`)),
+      tag(...(STATES[table.state] ?? [t("Playing")])),
       h("a", { class: "button", href: pathOf("table", table.id), "data-key": table.id, "data-intent": joins && "sit" },
-        joins ? "Join" : "Watch"));
+        joins ? tc("a table", "Join") : t("Watch")));
   }));
 }

@@ -1,6 +1,7 @@
 // Small pieces that several pages use.
 
 import { h } from "./dom.js";
+import { gameText, t } from "./i18n.js";
 import { swap } from "./swap.js";
 import { guardChanges } from "./tap-guard.js";
 
@@ -13,7 +14,7 @@ export const tag = (text, tone = "") => h("span", { class: `tag ${tone}` }, text
 
 export const notice = (title, words, ...actions) =>
   h("section", { class: "card notice" }, h("h1", {}, title), h("p", { class: "muted" }, words),
-    h("div", { class: "row" }, actions, h("a", { class: "button", href: "/" }, "Back to the games")));
+    h("div", { class: "row" }, actions, h("a", { class: "button", href: "/" }, t("Back to the games"))));
 
 export const button = (text, onclick, attributes) =>
   h("button", { type: "button", "data-key": text, onclick, ...attributes }, text);
@@ -21,7 +22,7 @@ export const button = (text, onclick, attributes) =>
 export const icon = (game) =>
   game.icon
     ? h("img", { class: "icon", src: game.icon, alt: "" })
-    : h("span", { class: "icon", "aria-hidden": "true" }, [...game.name][0]);
+    : h("span", { class: "icon", "aria-hidden": "true" }, [...gameText(game.name)][0]);
 
 /** `choices` are `[value, text]`, and the value reaches `onchange` in its own type. */
 export function select(choices, chosen, onchange, attributes) {
@@ -44,7 +45,7 @@ export function form(attributes, onsubmit, ...children) {
 }
 
 export function dialog(title, ...children) {
-  const close = button("✕", () => box.close(), { class: "quiet", "aria-label": "Close" });
+  const close = button("✕", () => box.close(), { class: "quiet", "aria-label": t("Close") });
   const box = h("dialog", { "aria-label": title, onclose: () => box.remove() },
     h("div", { class: "spread" }, h("h2", {}, title), close), children);
   guardChanges();
@@ -59,14 +60,14 @@ export function untilClosed(box) {
   return open.signal;
 }
 
-/** A dialog with a button for each item, by its `name`. */
+/** A dialog with a button for each game or bot, by its `name`. */
 export function askToChoose(title, items, choose) {
   const pick = (item) => {
     box.close();
     choose(item);
   };
   const box = dialog(title, h("div", { class: "stack" },
-    items.map((item, index) => button(item.name, () => pick(item), { autofocus: !index }))));
+    items.map((item, index) => button(gameText(item.name), () => pick(item), { autofocus: !index }))));
 }
 
 /**

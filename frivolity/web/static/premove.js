@@ -1,6 +1,7 @@
 // A move that is chosen out of turn, and made if the game then lists it. See docs/views.md.
 
 import { moveText } from "./generic/text.js";
+import { t } from "./i18n.js";
 
 /** @import { Call } from "./types.js" */
 
@@ -33,7 +34,7 @@ export class Premove {
   }
 
   get status() {
-    if (this.isChoosing) return "Choose a premove.";
-    return this.move && `Premove: ${moveText(this.move)}.`;
+    if (this.isChoosing) return t("Choose a premove.");
+    return this.move && t("Premove: {move}.", { move: moveText(this.move) });
   }
 }

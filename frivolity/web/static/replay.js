@@ -2,6 +2,7 @@
 
 import { Board } from "./board.js";
 import { h } from "./dom.js";
+import { gameText, t, tc } from "./i18n.js";
 import { button, field, icon, notice, select } from "./parts.js";
 import { setTitle } from "./router.js";
 import { forfeited, label, outcome } from "./sentences.js";
@@ -18,8 +19,8 @@ const inAddress = (name) => new URLSearchParams(location.search).get(name);
 export function replayPage(main, { parts: [parlor, id], signal }) {
   /** For whom it is shown: what one may see depends on who one is. */
   let shownTo;
-  setTitle("Replay");
-  main.append(h("p", { class: "muted", role: "status" }, "Fetching the game…"));
+  setTitle(tc("noun", "Replay"));
+  main.append(h("p", { class: "muted", role: "status" }, t("Fetching the game…")));
   whenConnected(() => shownTo === identity() || open(inAddress("seat")), signal);
 
   /** With `null`, from the visitor's own seat if they had one. */
@@ -36,7 +37,7 @@ export function replayPage(main, { parts: [parlor, id], signal }) {
       if (!(error instanceof Refused)) throw error;
       shownTo = undefined;
       if (seat && error.code === "not_your_seat_to_replay") return open("");
-      if (!signal.aborted) swap(main, notice("No replay", error.message));
+      if (!signal.aborted) swap(main, notice(t("No replay"), error.message));
     }
   }
 }
@@ -71,7 +72,7 @@ function draw({ game, record, steps }, board, seat, changeSeat, signal) {
   const mine = seats.filter((each) => record.seats[each].is_mine);
   const last = Math.max(steps.length, 1);
   const position = h("span", { class: "muted countdown" });
-  const slider = h("input", { type: "range", min: 1, max: last, "aria-label": "Step", oninput: () => show(slider.valueAsNumber) });
+  const slider = h("input", { type: "range", min: 1, max: last, "aria-label": t("Step"), oninput: () => show(slider.valueAsNumber) });
   const jump = (sign, name, target) => button(sign, () => show(target()), { "aria-label": name, "data-repeat": true });
   const latest = (member, step) => steps.slice(0, step).findLast((each) => each[member])?.[member];
   const viewAt = (step) => latest("view", step) ?? {};
@@ -83,7 +84,7 @@ function draw({ game, record, steps }, board, seat, changeSeat, signal) {
 
   function show(wanted) {
     const step = (slider.value = Math.min(Math.max(wanted, 1), last));
-    position.textContent = `Step ${step} of ${last}`;
+    position.textContent = t("Step {step} of {last}", { step, last });
     const calls = steps.slice(0, step).flatMap((each) => each.calls);
     board.show({ calls, view: viewAt(step), final_view: viewAt(last), record, has_clocks: Boolean(record.terms), seat: seat || null, seats, names, options: optionsIn(record.game_uri, game.options), over: step === last,
       status: step === last && !isRulesEnding && ending });
@@ -95,16 +96,16 @@ function draw({ game, record, steps }, board, seat, changeSeat, signal) {
     noting = setTimeout(() => history.replaceState(null, "", `?${new URLSearchParams({ step, ...((seat || mine.length) && { seat }) })}`), UNTIL_NOTED);
   }
 
-  setTitle(`Replay of ${game.name}`);
+  setTitle(t("Replay of {game}", { game: gameText(game.name) }));
   show(Number.parseInt(inAddress("step"), 10) || 1);
   return h("div", { class: "replay stack" },
     h("div", { class: "heading" }, icon(game),
-      h("div", {}, h("h1", {}, game.name), h("p", { class: "muted" }, ending)),
-      mine.length > 0 && field("Seen by", select([["", "An observer"], ...mine.map((each) => [each, label(each)])], seat, changeSeat, { "data-key": "viewer" }))),
-    record.void && h("p", { class: "banner warn" }, "A moderator has made this game void. It counts for no rating."),
+      h("div", {}, h("h1", {}, gameText(game.name)), h("p", { class: "muted" }, ending)),
+      mine.length > 0 && field(t("Seen by"), select([["", t("An observer")], ...mine.map((each) => [each, label(each, game)])], seat, changeSeat, { "data-key": "viewer" }))),
+    record.void && h("p", { class: "banner warn" }, t("A moderator has made this game void. It counts for no rating.")),
     h("div", { class: "card stepper" },
-      jump("«", "First step", () => 1), jump("‹", "Previous step", () => slider.valueAsNumber - 1),
-      jump("›", "Next step", () => slider.valueAsNumber + 1), jump("»", "Last step", () => last),
+      jump("«", t("First step"), () => 1), jump("‹", t("Previous step"), () => slider.valueAsNumber - 1),
+      jump("›", t("Next step"), () => slider.valueAsNumber + 1), jump("»", t("Last step"), () => last),
       slider, position),
     times,
     h("div", { class: "card" }, board.box),

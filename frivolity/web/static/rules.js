@@ -1,6 +1,7 @@
 // A game's rules, for someone who has never played it.
 
 import { h } from "./dom.js";
+import { gameText, t } from "./i18n.js";
 import { button, dialog } from "./parts.js";
 import { ask } from "./session.js";
 import { attempt } from "./toast.js";
@@ -17,14 +18,14 @@ export function rulesButton({ name, rules_of: id }) {
     const page = h("article", { class: "rules", tabindex: 0, autofocus: true }, parts);
     // The dialog has a title of its own.
     if (page.firstChild?.tagName === "H1") page.firstChild.remove();
-    dialog(`How to play ${name}`, page).classList.add("wide");
+    dialog(t("How to play {game}", { game: gameText(name) }), page).classList.add("wide");
   };
   const attributes = {
     class: "quiet",
     "data-key": `rules ${id}`,
-    "aria-label": `Rules of ${name}`,
+    "aria-label": t("Rules of {game}", { game: gameText(name) }),
   };
-  return id ? button("Rules", () => attempt(show()), attributes) : null;
+  return id ? button(t("Rules"), () => attempt(show()), attributes) : null;
 }
 
 /**

@@ -1,5 +1,7 @@
 // The socket to the site, which keeps itself open. sockets.py says what it carries.
 
+import { language, t } from "./i18n.js";
+
 const LONGEST_WAIT = 4000;
 /** The host sends something every 5 s. A hidden tab's timers run late, which only delays noticing. */
 const LONGEST_SILENCE = 9000;
@@ -101,7 +103,7 @@ export async function patiently(signal, ...request) {
 
 export function connect() {
   abandon();
-  socket = new WebSocket(`${location.origin.replace("http", "ws")}/socket`);
+  socket = new WebSocket(`${location.origin.replace("http", "ws")}/socket?language=${language}`);
   socket.onmessage = ({ data }) => {
     awaitBeat();
     receive(JSON.parse(data));
@@ -148,8 +150,8 @@ function receive(message) {
 }
 
 const emit = (name, detail) => events.dispatchEvent(new CustomEvent(name, { detail }));
-const lost = () => new Refused({ detail: "The host cannot be reached just now. Try again in a moment.", code: "offline" });
-const unanswered = () => new Refused({ detail: "The host has not answered. Check whether it was done before you try again.", code: "unanswered" });
+const lost = () => new Refused({ detail: t("The host cannot be reached just now. Try again in a moment."), code: "offline" });
+const unanswered = () => new Refused({ detail: t("The host has not answered. Check whether it was done before you try again."), code: "unanswered" });
 
 // A page that the browser puts aside for its Back button must give up its seat like any other.
 addEventListener("pagehide", abandon);

@@ -1,6 +1,7 @@
 // Passing messages.
 
 import { h } from "./dom.js";
+import { t } from "./i18n.js";
 import { Refused } from "./session.js";
 import { guardChanges } from "./tap-guard.js";
 
@@ -9,7 +10,7 @@ const box = document.getElementById("toasts");
 
 /** One with an action stays for long enough to take it. */
 export function toast(words, action) {
-  const close = action && h("button", { class: "quiet" }, "Dismiss");
+  const close = action && h("button", { class: "quiet" }, t("Dismiss"));
   const note = h("div", { class: "toast", onclick: () => note.remove() }, h("p", {}, words), action, close);
   guardChanges();
   box.append(note);

@@ -16,20 +16,21 @@ import {
   when,
 } from "../club/widgets.js";
 import { h } from "../dom.js";
+import { gameText, t, tc } from "../i18n.js";
 import { button, card, field, tag } from "../parts.js";
 import { pathOf } from "../router.js";
 import { ask } from "../session.js";
 import { services } from "./services.js";
 
-export const adminPage = page("Admin", (signal) => {
+export const adminPage = page(t("Admin"), (signal) => {
   if (!me()?.is_moderator) {
-    return signInNotice("For moderators", "Sign in as a moderator, or as one of the admins.");
+    return signInNotice(t("For moderators"), t("Sign in as a moderator, or as one of the admins."));
   }
   return [
     headingOf(
-      h("h1", {}, "Admin"),
-      button("Announce to everyone", askToAnnounce),
-      button("Invite members", askToInvite),
+      h("h1", {}, t("Admin")),
+      button(t("Announce to everyone"), askToAnnounce),
+      button(t("Invite members"), askToInvite),
     ),
     moderation(signal),
     Object.keys(me().administers).length > 0 && services(signal),
@@ -38,25 +39,25 @@ export const adminPage = page("Admin", (signal) => {
 
 function askToAnnounce() {
   askFor(
-    "Announce to everyone",
-    "Announce",
+    t("Announce to everyone"),
+    t("Announce"),
     ({ words }) => ask("announce", { words }),
-    textField("Message", "words", { required: false, maxlength: 500, autofocus: true }),
-    muted("It shows across the top of every page. An empty message takes the last one down."),
+    textField(t("Message"), "words", { required: false, maxlength: 500, autofocus: true }),
+    muted(t("It shows across the top of every page. An empty message takes the last one down.")),
   );
 }
 
 function askToInvite() {
   const number = { type: "number", min: 1 };
   askFor(
-    "Invite members",
-    "Make a link",
+    t("Invite members"),
+    t("Make a link"),
     async ({ uses, days }) => {
       const link = await ask("invitation_link", { uses: Number(uses), days: Number(days) });
-      showLink("Invitation", link, "Whoever has this link can join. It is shown only now.");
+      showLink(t("Invitation"), link, t("Whoever has this link can join. It is shown only now."));
     },
-    textField("For how many people", "uses", { ...number, value: 1, max: 1000 }),
-    textField("For how many days", "days", { ...number, value: 14, max: 3650 }),
+    textField(t("For how many people"), "uses", { ...number, value: 1, max: 1000 }),
+    textField(t("For how many days"), "days", { ...number, value: 14, max: 3650 }),
   );
 }
 
@@ -69,53 +70,61 @@ function askToInvite() {
  *   subject: Person | null, detail: string}} Act
  */
 
-const SPANS = { "A day": 1, "A week": 7, "A month": 30, "With no end": 0 };
-/** @type {Record<string, string>} */
+const SPANS = [
+  [1, t("A day")],
+  [7, t("A week")],
+  [30, t("A month")],
+  [0, t("With no end")],
+];
+/** @type {Record<string, (who: {by: Node | string, name: Node | string}) => unknown>} */
 const ACTS = {
-  mute: "muted",
-  unmute: "ended the mute of",
-  ban: "banned",
-  unban: "ended the ban of",
-  promote: "made a moderator of",
-  demote: "took the moderator's powers from",
-  make_organiser: "made an organiser of",
-  unmake_organiser: "took the organiser's powers from",
-  reset: "made a password link for",
-  remove: "deleted the membership of",
-  dismiss: "dismissed a report about",
-  void: "voided a game",
-  invite: "made an invitation link",
-  announce: "changed the announcement",
+  mute: (who) => t("{by} muted {name}", who),
+  unmute: (who) => t("{by} ended the mute of {name}", who),
+  ban: (who) => t("{by} banned {name}", who),
+  unban: (who) => t("{by} ended the ban of {name}", who),
+  promote: (who) => t("{by} made a moderator of {name}", who),
+  demote: (who) => t("{by} took the moderator's powers from {name}", who),
+  make_organiser: (who) => t("{by} made an organiser of {name}", who),
+  unmake_organiser: (who) => t("{by} took the organiser's powers from {name}", who),
+  reset: (who) => t("{by} made a password link for {name}", who),
+  remove: (who) => t("{by} deleted the membership of {name}", who),
+  dismiss: (who) => t("{by} dismissed a report about {name}", who),
+  void: (who) => t("{by} voided a game", who),
+  invite: (who) => t("{by} made an invitation link", who),
+  announce: (who) => t("{by} changed the announcement", who),
 };
 
 /** @param {AbortSignal} signal */
 function moderation(signal) {
   const topic = "moderation";
   const reports = pagedList(signal, topic, () => ask("reports"), reportList);
-  const none = "Nobody is a moderator, an organiser, muted or banned.";
-  const statusList = listOf(statusRow, none, "Nobody is called that.");
+  const none = t("Nobody is a moderator, an organiser, muted or banned.");
+  const statusList = listOf(statusRow, none, t("Nobody is called that."));
   const people = pagedList(signal, topic, (_, search) => ask("statuses", { search }), statusList);
-  const acts = listOf(actRow, "Nothing has been done.");
+  const acts = listOf(actRow, t("Nothing has been done."));
   const log = pagedList(signal, topic, (after) => ask("moderation_log", { after }), acts);
-  const finder = searchField("Find a player", people.search);
+  const finder = searchField(t("Find a player"), people.search);
   return columnsOf(
-    stackOf(card("Reports", reports.box), ratedGames(signal)),
-    stackOf(card("People", finder, people.box), card("Log", log.box)),
+    stackOf(card(t("Reports"), reports.box), ratedGames(signal)),
+    stackOf(card(t("People"), finder, people.box), card(t("Log"), log.box)),
   );
 }
 
 /** @param {Page<Report>} open @param {unknown} pager */
 function reportList(open, pager) {
   const { total = 0, items } = open;
-  const more = total > items.length && muted(`These are the oldest of ${total}.`);
-  return [rows(open, reportRow, "No report is waiting."), more, pager];
+  const more = total > items.length && muted(t("These are the oldest of {total}.", { total }));
+  return [rows(open, reportRow, t("No report is waiting.")), more, pager];
 }
 
 /** @param {Report} report */
 function reportRow({ id, time, reporter, subject, reason, lines }) {
-  const who = [personLink(reporter), " reported ", personLink(subject.person)];
+  const who = t("{by} reported {name}", {
+    by: personLink(reporter),
+    name: personLink(subject.person),
+  });
   const key = { "data-key": `dismiss ${id}` };
-  const dismiss = actionButton("Dismiss", () => ask("dismiss_report", { id }), key);
+  const dismiss = actionButton(tc("a report", "Dismiss"), () => ask("dismiss_report", { id }), key);
   return h(
     "li",
     { class: "report" },
@@ -135,15 +144,23 @@ function quoted({ speaker, words, is_reported: isReported }) {
 /** @param {Status} status */
 function statusRow(status) {
   const { person, tables } = status;
-  /** @type {(word: string, end: number | boolean) => unknown} */
-  const mark = (word, end) => end && tag(end === true ? word : `${word} until ${when(end)}`, "bad");
-  const marks = [personTags(person), mark("muted", status.muted), mark("banned", status.banned)];
-  const links = tables.map(({ id, game }) => [" · ", h("a", { href: pathOf("table", id) }, game)]);
+  const { muted: muteEnd, banned: banEnd } = status;
+  const marks = [
+    personTags(person),
+    muteEnd &&
+      tag(muteEnd === true ? t("muted") : t("muted until {time}", { time: when(muteEnd) }), "bad"),
+    banEnd &&
+      tag(banEnd === true ? t("banned") : t("banned until {time}", { time: when(banEnd) }), "bad"),
+  ];
+  const links = tables.map(({ id, game }) => [
+    " · ",
+    h("a", { href: pathOf("table", id) }, gameText(game)),
+  ]);
   return h(
     "li",
     { class: "report" },
     rowOf(personLink(person), marks),
-    muted(person.account, links),
+    muted(h("span", { translate: "no" }, person.account), links),
     rowOf(sanctions(status), operatorsActs(person)),
   );
 }
@@ -151,24 +168,28 @@ function statusRow(status) {
 /** @param {Status} status */
 function sanctions({ person, muted: isMuted, banned }) {
   if (person.account === me().account) return [];
-  /** @type {(verb: string, text: string) => HTMLElement | null} */
-  const impose = (verb, text) => {
+  /** @type {(verb: string, text: string, title: string) => HTMLElement | null} */
+  const impose = (verb, text, title) => {
     if (person.kind === "deleted") return null;
-    const spans = Object.entries(SPANS).map(([span, value]) => h("option", { value }, span));
+    const spans = SPANS.map(([value, span]) => h("option", { value }, span));
     const askHow = () =>
       askFor(
-        `${text} ${person.name}`,
+        title,
         text,
         ({ days, reason }) =>
           ask("moderate", { verb, who: person.account, days: Number(days), reason }),
-        field("For how long", h("select", { name: "days" }, spans)),
-        textField("Reason, for the log", "reason", { required: false, maxlength: 500 }),
+        field(t("For how long"), h("select", { name: "days" }, spans)),
+        textField(t("Reason, for the log"), "reason", { required: false, maxlength: 500 }),
       );
     return button(text, askHow, named(text, person));
   };
   return [
-    isMuted ? direct("unmute", "Unmute", person) : impose("mute", "Mute"),
-    banned ? direct("unban", "Unban", person) : impose("ban", "Ban"),
+    isMuted
+      ? direct("unmute", t("Unmute"), person)
+      : impose("mute", t("Mute"), t("Mute {name}", { name: person.name })),
+    banned
+      ? direct("unban", t("Unban"), person)
+      : impose("ban", t("Ban"), t("Ban {name}", { name: person.name })),
   ];
 }
 
@@ -184,22 +205,26 @@ function operatorsActs(person) {
     return [];
   const reset = async () => {
     const { link } = await ask("moderate", { verb: "reset", who: account });
-    showLink("Password link", link, `Give this to ${name} alone. It works once, for two days.`);
+    showLink(
+      t("Password link"),
+      link,
+      t("Give this to {name} alone. It works once, for two days.", { name }),
+    );
   };
   const remove = () => ask("moderate", { verb: "remove", who: account });
-  const caution = "This cannot be undone. The name is free again in 30 days.";
+  const caution = t("This cannot be undone. The name is free again in 30 days.");
   const askToRemove = () =>
-    askFor(`Delete ${name}`, "Delete the membership", remove, warning(caution));
+    askFor(t("Delete {name}", { name }), t("Delete the membership"), remove, warning(caution));
   return [
     person.is_moderator
-      ? direct("demote", "Demote", person)
-      : direct("promote", "Make moderator", person),
+      ? direct("demote", t("Demote"), person)
+      : direct("promote", t("Make moderator"), person),
     person.is_organiser
-      ? direct("unmake_organiser", "No longer organiser", person)
-      : direct("make_organiser", "Make organiser", person),
+      ? direct("unmake_organiser", t("No longer organiser"), person)
+      : direct("make_organiser", t("Make organiser"), person),
     kind !== "account" && [
-      actionButton("Password link", reset, named("Password link", person)),
-      button("Delete", askToRemove, named("Delete", person)),
+      actionButton(t("Password link"), reset, named(t("Password link"), person)),
+      button(t("Delete"), askToRemove, named(t("Delete"), person)),
     ],
   ];
 }
@@ -216,7 +241,7 @@ const direct = (verb, text, person) =>
 
 /** @param {Act} act */
 function actRow({ time, moderator, act, subject, detail }) {
-  const who = moderator ? personLink(moderator) : "The operator";
+  const by = moderator ? personLink(moderator) : t("The operator");
   const note = muted(when(time), detail && ` · ${detail}`);
-  return entry([who, ` ${ACTS[act]} `, subject && personLink(subject), note]);
+  return entry([ACTS[act]({ by, name: subject ? personLink(subject) : "" }), note]);
 }

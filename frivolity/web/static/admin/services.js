@@ -5,9 +5,10 @@ import { listOf, liveBox, pagedList } from "../club/loading.js";
 import { markedName, me } from "../club/people.js";
 import { actionButton, askFor, muted, textField, warning } from "../club/widgets.js";
 import { h } from "../dom.js";
+import { formatList, t } from "../i18n.js";
 import { button, card, dialog, tag, untilClosed } from "../parts.js";
 import { pathOf } from "../router.js";
-import { label, list } from "../sentences.js";
+import { label } from "../sentences.js";
 import { ask } from "../session.js";
 import { toast } from "../toast.js";
 
@@ -16,30 +17,30 @@ import { toast } from "../toast.js";
 const PAGE = 20;
 /** For each call, its button and what it does. */
 const SWITCHES = {
-  graceful_restart: ["Log in again", "Its tables carry on."],
-  restart: ["Restart", "It stops and starts again. Its tables are kept."],
-  graceful_shutdown: ["Wind down", "It logs out, and stops once its tables have closed."],
-  shutdown: ["Stop", "It stops at once. Its tables are kept for the next start."],
+  graceful_restart: [t("Log in again"), t("Its tables carry on.")],
+  restart: [t("Restart"), t("It stops and starts again. Its tables are kept.")],
+  graceful_shutdown: [t("Wind down"), t("It logs out, and stops once its tables have closed.")],
+  shutdown: [t("Stop"), t("It stops at once. Its tables are kept for the next start.")],
 };
 /** Words for the members of a status. Those with none say what another already does. */
 const WORDS = {
-  agentstate: "Referee",
-  bots_running: "Bots playing",
-  bots_started: "Bots since the start",
-  games_completed: "Games finished",
-  held: "Held games",
-  ladders_rebuilding: "Ladders being rebuilt",
-  last_activity_at: "Last activity",
+  agentstate: t("Referee"),
+  bots_running: t("Bots playing"),
+  bots_started: t("Bots since the start"),
+  games_completed: t("Games finished"),
+  held: t("Held games"),
+  ladders_rebuilding: t("Ladders being rebuilt"),
+  last_activity_at: t("Last activity"),
   last_new_bot: "",
   last_new_table: "",
-  last_new_bot_at: "Latest bot",
-  last_new_table_at: "Latest table",
-  online: "Open for new games",
+  last_new_bot_at: t("Latest bot"),
+  last_new_table_at: t("Latest table"),
+  online: t("Open for new games"),
   startup_at: "",
-  startup_time: "Running since",
-  store: "Storage",
-  tables_running: "Open tables",
-  tables_started: "Tables since the start",
+  startup_time: t("Running since"),
+  store: t("Storage"),
+  tables_running: t("Open tables"),
+  tables_started: t("Tables since the start"),
 };
 
 /** @type {(jid: string, name: string, ...args: unknown[]) => Promise<any>} */
@@ -61,12 +62,16 @@ const anyOf = (jids) =>
 export function services(signal) {
   const jids = Object.keys(me().administers);
   /** @param {[string, string]} link */
-  const row = ([jid, state]) => entry(jid, tag(state, state === "up" ? "good" : "bad"));
+  const row = ([jid, state]) =>
+    entry(jid, state === "up" ? tag(t("up"), "good") : tag(untranslated(state), "bad"));
   /** @param {string} jid */
   const stoppedRow = (jid) => {
     const start = async () => toast(`${jid}: ${await call(await anyOf(jids), "start", jid)}`);
-    const attributes = { "data-key": `start ${jid}`, "aria-label": `Start ${jid}` };
-    return entry(jid, tag("stopped", "bad"), actionButton("Start", start, attributes));
+    const attributes = {
+      "data-key": `start ${jid}`,
+      "aria-label": t("Start {service}", { service: jid }),
+    };
+    return entry(jid, tag(t("stopped"), "bad"), actionButton(t("Start"), start, attributes));
   };
   const fetch = async () => {
     const jid = await anyOf(jids);
@@ -78,8 +83,8 @@ export function services(signal) {
   const reload = async () => command(await anyOf(jids), "reload");
   const cards = jids.map((jid) => service(signal, jid));
   return [
-    headingOf(h("h2", {}, "Services"), actionButton("Reload the configuration", reload)),
-    h("div", { class: "services" }, card("Links", links.box), cards),
+    headingOf(h("h2", {}, t("Services")), actionButton(t("Reload the configuration"), reload)),
+    h("div", { class: "services" }, card(t("Links"), links.box), cards),
   ];
 }
 
@@ -92,15 +97,16 @@ function service(signal, jid) {
   const actions = (status) =>
     "online" in status
       ? [
-          role === "parlor" && button("Tables", () => showTables(jid)),
-          action("Bots", async () => dialog("Bots", spell(await call(jid, "list_bots")))),
-          button("Announce", () => askToAnnounce(jid)),
-          action(status.online ? "Take offline" : "Put online", () =>
+          role === "parlor" && button(t("Tables"), () => showTables(jid)),
+          action(t("Bots"), async () => dialog(t("Bots"), spell(await call(jid, "list_bots")))),
+          button(t("Announce"), () => askToAnnounce(jid)),
+          action(status.online ? t("Take offline") : t("Put online"), () =>
             command(jid, "online", !status.online),
           ),
-          button("Stop or restart", () => askToSwitch(jid)),
+          button(t("Stop or restart"), () => askToSwitch(jid)),
         ]
-      : role === "bookkeeper" && action("Rebuild ratings", () => command(jid, "rebuild_ratings"));
+      : role === "bookkeeper" &&
+        action(t("Rebuild ratings"), () => command(jid, "rebuild_ratings"));
   /** @param {Status} status */
   const draw = (status) => [facts({ role, ...status }), rowOf(actions(status))];
   return card(jid.split("/")[0], liveBox(signal, "services", () => call(jid, "status"), draw).box);
@@ -113,8 +119,12 @@ function showTables(parlor) {
     const [status, names] = await Promise.all([
       call(referee, "status"),
       call(referee, "players").then(namesOf),
-    ]).catch(() => [{ state: "no answer" }, []]);
-    return [referee, status.state, list(names) || "Nobody is there"];
+    ]).catch(() => [{ state: t("no answer") }, []]);
+    return [
+      referee,
+      status.state,
+      formatList(/** @type {string[]} */ (names)) || t("Nobody is there"),
+    ];
   };
   /** @param {number} start */
   const fetch = async (start) => {
@@ -127,11 +137,11 @@ function showTables(parlor) {
   const row = ([referee, state, names]) => {
     const id = referee.split("/")[1];
     const link = h("a", { href: pathOf("table", id), onclick: () => box.close() }, names);
-    const manage = button("Manage", () => showTable(referee), { "data-key": id });
-    return entry(link, tag(state), manage);
+    const manage = button(t("Manage"), () => showTable(referee), { "data-key": id });
+    return entry(link, tag(untranslated(state)), manage);
   };
-  const draw = listOf(row, "There are none.");
-  const box = dialog("Tables");
+  const draw = listOf(row, t("There are none."));
+  const box = dialog(t("Tables"));
   box.append(pagedList(untilClosed(box), "services", fetch, draw).box);
 }
 
@@ -150,25 +160,30 @@ function showTable(referee) {
   };
   const askToClose = () =>
     askFor(
-      "Close the table",
-      "Close it",
+      t("Close the table"),
+      t("Close it"),
       () => command(referee, "shutdown").then(() => box.close()),
-      warning("Its game ends unfinished."),
+      warning(t("Its game ends unfinished.")),
     );
   /** @param {{status: Status, bySeat: Status}} table */
   const draw = ({ status, bySeat }) => {
-    const announce = button("Announce", () => askToAnnounce(referee));
-    const actions = rowOf(announce, button("Close the table", askToClose));
-    return [facts(status), h("h3", {}, "Seats"), facts(bySeat), actions];
+    const announce = button(t("Announce"), () => askToAnnounce(referee));
+    const actions = rowOf(announce, button(t("Close the table"), askToClose));
+    return [facts(status), h("h3", {}, t("Seats")), facts(bySeat), actions];
   };
-  const box = dialog("Table");
+  const box = dialog(t("Table"));
   box.append(liveBox(untilClosed(box), "services", fetch, draw).box);
 }
 
 /** @param {string} jid */
 function askToAnnounce(jid) {
-  const field = textField("Message", "text", { autofocus: true });
-  askFor("Announce at the tables", "Send", ({ text }) => command(jid, "announce", text), field);
+  const field = textField(t("Message"), "text", { autofocus: true });
+  askFor(
+    t("Announce at the tables"),
+    t("Send"),
+    ({ text }) => command(jid, "announce", text),
+    field,
+  );
 }
 
 /** @param {string} jid */
@@ -182,18 +197,21 @@ function askToSwitch(jid) {
   const box = dialog(jid, h("ul", { class: "rows" }, rows));
 }
 
+/** What an admin call answers is as the command and the log have it. @param {unknown} value */
+const untranslated = (value) => h("span", { lang: "en" }, String(value));
+
 /** @param {unknown} value @returns {unknown} */
 function spell(value) {
-  if (typeof value === "boolean") return value ? "yes" : "no";
-  if (!value || typeof value !== "object") return String(value);
+  if (typeof value === "boolean") return value ? t("yes") : t("no");
+  if (!value || typeof value !== "object") return untranslated(value);
   const lines = Array.isArray(value) ? value : Object.entries(value).map((pair) => pair.join(": "));
-  return lines.length ? lines.map((line) => h("div", {}, line)) : "none";
+  return lines.length ? lines.map((line) => h("div", {}, untranslated(line))) : t("none");
 }
 
 /** @param {Status} status */
 function facts(status) {
   const rows = Object.entries(status).map(([key, value]) => {
-    const words = /** @type {Record<string, string>} */ (WORDS)[key] ?? label(key);
+    const words = /** @type {Record<string, string>} */ (WORDS)[key] ?? untranslated(label(key));
     return words && [h("dt", {}, words), h("dd", {}, spell(value))];
   });
   return h("dl", { class: "facts" }, rows);

@@ -1,6 +1,7 @@
 // The bar across the top of every page: the moderators' announcement, or word of a ban.
 
 import { h } from "../dom.js";
+import { t } from "../i18n.js";
 import { button } from "../parts.js";
 import { on, session } from "../session.js";
 import { stored } from "../stored.js";
@@ -16,7 +17,7 @@ export function showAnnouncement(words, ondismiss) {
     ondismiss?.();
   };
   bar.hidden = !words;
-  swap(bar, h("p", {}, words), button("Dismiss", dismiss));
+  swap(bar, h("p", {}, words), button(t("Dismiss"), dismiss));
 }
 
 export function followAnnouncements() {
@@ -31,5 +32,5 @@ export function followAnnouncements() {
 
 export const banWords = () =>
   session.banned_until
-    ? `You are banned from this site until ${when(session.banned_until)}.`
-    : "You are banned from this site. The ban has no end.";
+    ? t("You are banned from this site until {time}.", { time: when(session.banned_until) })
+    : t("You are banned from this site. The ban has no end.");

@@ -1,9 +1,10 @@
 // Challenges and invitations: what each says, and what the visitor can do about it.
 
 import { h } from "../dom.js";
+import { formatList, gameText, t, tc, tn } from "../i18n.js";
 import { button, tag } from "../parts.js";
 import { go, pathOf } from "../router.js";
-import { label, list } from "../sentences.js";
+import { spelled } from "../sentences.js";
 import { ask, on } from "../session.js";
 import { termsName } from "../table/pace.js";
 import { toast } from "../toast.js";
@@ -20,67 +21,91 @@ import { actionButton, muted } from "./widgets.js";
 
 /** @type {Record<string, string>} */
 const KINDS = {
-  challenge: "Challenge",
-  rematch: "Rematch",
-  pairing: "Pairing",
-  invitation: "Invitation",
+  challenge: tc("noun", "Challenge"),
+  rematch: t("Rematch"),
+  pairing: t("Pairing"),
+  invitation: t("Invitation"),
 };
 
 /** @param {Person | null} person */
 const isMe = (person) => person?.account === me()?.account;
 /** @param {Person[]} people */
-const others = (people) => list(people.filter((each) => !isMe(each)).map(markedName));
+const others = (people) => formatList(people.filter((each) => !isMe(each)).map(markedName));
 /** @param {Challenge} it */
 const awaitsMe = (it) => it.state === "open" && it.awaited.some(isMe);
 
 /** @param {Challenge} it */
 function termsOf({ terms, options }) {
-  const spelled = (/** @type {unknown} */ value) =>
-    typeof value === "boolean" ? (value ? "yes" : "no") : label(value);
-  const chosen = Object.entries(options).map(([name, value]) => `${name}: ${spelled(value)}`);
+  const chosen = Object.entries(options).map(
+    ([name, value]) => `${gameText(name)}: ${spelled(value)}`,
+  );
   return [termsName(terms), ...chosen].join(", ");
 }
 
 /** @param {Challenge} it */
 export function sentence(it) {
-  const { game, kind, state } = it;
-  const [maker, terms] = [it.maker && markedName(it.maker), termsOf(it)];
-  const [awaited, rivals] = [others(it.awaited), others(it.players)];
+  const { kind, state } = it;
+  const [name, awaited, names] = [
+    it.maker && markedName(it.maker),
+    others(it.awaited),
+    others(it.players),
+  ];
+  const values = { game: gameText(it.game), terms: termsOf(it), name, names };
   const isInvitation = kind === "invitation";
   if (state === "accepted") {
     return isInvitation
-      ? `${rivals} has come to your ${game} table.`
-      : `Your game of ${game} with ${rivals} has begun.`;
+      ? t("{names} has come to your {game} table.", values)
+      : t("Your game of {game} with {names} has begun.", values);
   }
   if (state === "open") {
-    if (!awaitsMe(it)) return `Waiting for ${awaited || rivals} at ${game} (${terms}).`;
-    if (isInvitation) return `${maker} invites you to ${game} (${terms}).`;
-    if (!maker || isMe(it.maker)) return `Will you play ${rivals} at ${game} (${terms})?`;
+    if (!awaitsMe(it))
+      return t("Waiting for {names} at {game} ({terms}).", { ...values, names: awaited || names });
+    if (isInvitation) return t("{name} invites you to {game} ({terms}).", values);
+    if (!name || isMe(it.maker)) return t("Will you play {names} at {game} ({terms})?", values);
     return kind === "rematch"
-      ? `${maker} asks for a rematch at ${game} (${terms}).`
-      : `${maker} challenges you to ${game} (${terms}).`;
+      ? t("{name} asks for a rematch at {game} ({terms}).", values)
+      : t("{name} challenges you to {game} ({terms}).", values);
   }
   if (kind === "pairing") {
     return awaited && !it.awaited.some(isMe)
-      ? `${awaited} did not come, so the game of ${game} is aborted.`
-      : `The game of ${game} with ${rivals} is aborted, and counts for nobody.`;
+      ? tn(
+          "{names} did not come, so the game of {game} is aborted.",
+          "{names} did not come, so the game of {game} is aborted.",
+          it.awaited.length,
+          { ...values, names: awaited },
+        )
+      : t("The game of {game} with {names} is aborted, and counts for nobody.", values);
   }
-  return (isInvitation ? invitationEnd : challengeEnd)(it, awaited || "You", rivals);
+  return (isInvitation ? invitationEnd : challengeEnd)(state, { ...values, name: awaited });
 }
 
-/** @type {(it: Challenge, who: string, rivals: string) => string} */
-function challengeEnd({ state, game }, who, rivals) {
-  if (state === "declined") return `${who} declined the challenge to ${game}.`;
-  if (state === "withdrawn") return `${who} withdrew the challenge to ${game}.`;
-  if (state === "expired") return `The challenge to ${game} with ${rivals} has expired.`;
-  return `The challenge to ${game} with ${rivals} can no longer be played.`;
+/** With no `name`, it was the visitor who ended it. @typedef {(state: string, values: Fields) => string} Ending */
+
+/** @type {Ending} */
+function challengeEnd(state, values) {
+  if (state === "declined")
+    return values.name
+      ? t("{name} declined the challenge to {game}.", values)
+      : t("You declined the challenge to {game}.", values);
+  if (state === "withdrawn")
+    return values.name
+      ? t("{name} withdrew the challenge to {game}.", values)
+      : t("You withdrew the challenge to {game}.", values);
+  if (state === "expired") return t("The challenge to {game} with {names} has expired.", values);
+  return t("The challenge to {game} with {names} can no longer be played.", values);
 }
 
-/** @type {(it: Challenge, who: string, rivals: string) => string} */
-function invitationEnd({ state, game }, who, rivals) {
-  if (state === "declined") return `${who} declined the invitation to ${game}.`;
-  if (state === "withdrawn") return `${who} withdrew the invitation to ${game}.`;
-  return `The invitation to ${game} with ${rivals} no longer holds.`;
+/** @type {Ending} */
+function invitationEnd(state, values) {
+  if (state === "declined")
+    return values.name
+      ? t("{name} declined the invitation to {game}.", values)
+      : t("You declined the invitation to {game}.", values);
+  if (state === "withdrawn")
+    return values.name
+      ? t("{name} withdrew the invitation to {game}.", values)
+      : t("You withdrew the invitation to {game}.", values);
+  return t("The invitation to {game} with {names} no longer holds.", values);
 }
 
 /** @param {Challenge} it */
@@ -100,13 +125,13 @@ export function actions(it) {
     actionButton(text, act, { class: style, "data-key": `${text} ${table} ${who}` });
   if (state !== "open") {
     const again = () => seek({ parlor, name: it.game }, it.terms);
-    return [kind === "pairing" && button("Find another opponent", again, { class: "primary" })];
+    return [kind === "pairing" && button(t("Find another opponent"), again, { class: "primary" })];
   }
   return [
-    awaitsMe(it) && action("Accept", () => accept(it), "primary"),
+    awaitsMe(it) && action(t("Accept"), () => accept(it), "primary"),
     isMe(it.maker)
-      ? action("Withdraw", () => ask("withdraw_challenge", { table, who }))
-      : action("Decline", () => ask("decline_challenge", { table })),
+      ? action(t("Withdraw"), () => ask("withdraw_challenge", { table, who }))
+      : action(t("Decline"), () => ask("decline_challenge", { table })),
   ];
 }
 
@@ -118,14 +143,14 @@ export function challengeRow(it) {
   const visit = { class: "button", href: pathOf("table", table), "data-key": `mine ${key}` };
   const mark = tag(KINDS[it.kind], awaitsMe(it) ? "accent" : "");
   return entry(
-    [h("strong", {}, it.game), " ", mark, muted(sentence(it))],
+    [h("strong", {}, gameText(it.game)), " ", mark, muted(sentence(it))],
     h(
       "span",
       { class: "row" },
-      it.state === "open" && !awaitsMe(it) && h("a", visit, "Return"),
+      it.state === "open" && !awaitsMe(it) && h("a", visit, t("Return")),
       actions(it),
       it.state !== "open" &&
-        actionButton("Dismiss", dismiss, { class: "quiet", "data-key": `seen ${key}` }),
+        actionButton(t("Dismiss"), dismiss, { class: "quiet", "data-key": `seen ${key}` }),
     ),
   );
 }
@@ -150,8 +175,11 @@ export function showChallenges() {
   /** @param {{table: string, game: string, from: string, message: string}} it */
   const invited = ({ table, game, from, message }) => {
     if (location.pathname === pathOf("table", table)) return;
-    const words = `${from} invites you to ${game}${message ? `: ${message}` : "."}`;
-    tell(table, words, [link("Join", table, "sit")]);
+    const values = { name: from, game: gameText(game), message };
+    const words = message
+      ? t("{name} invites you to {game}: {message}", values)
+      : t("{name} invites you to {game}.", values);
+    tell(table, words, [link(tc("a table", "Join"), table, "sit")]);
   };
   on("invitation", invited);
   onChallenge((it) => {
@@ -167,7 +195,7 @@ export function showChallenges() {
     if (state !== "accepted") {
       if (!isMyDoing && (!isHere || kind === "invitation")) toast(sentence(it));
     } else if (!isHere && !isMyDoing) {
-      tell(table, sentence(it), [link("Go to the table", table)]);
+      tell(table, sentence(it), [link(t("Go to the table"), table)]);
     }
   });
 }

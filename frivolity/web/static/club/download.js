@@ -1,19 +1,20 @@
 // Asking which finished games to download, and in what form.
 
 import { h } from "../dom.js";
+import { gameText, t } from "../i18n.js";
 import { field } from "../parts.js";
 import { ask } from "../session.js";
 import { actionButton, askFor, textField } from "./widgets.js";
 
 const FORMATS = [
-  ["csv", "CSV, for a spreadsheet"],
-  ["jsonl", "JSON Lines, with the moves"],
-  ["pgn", "PGN, for chess"],
+  ["csv", t("CSV, for a spreadsheet")],
+  ["jsonl", t("JSON Lines, with the moves")],
+  ["pgn", t("PGN, for chess")],
 ];
 
 /** @param {{game?: string, player?: string}} shown What the page lists: a parlor, or an account. */
 export const downloadButton = (shown) =>
-  actionButton("Download games", () => askToDownload(shown), {
+  actionButton(t("Download games"), () => askToDownload(shown), {
     class: "quiet",
     "data-key": "download games",
   });
@@ -22,19 +23,22 @@ export const downloadButton = (shown) =>
 async function askToDownload({ game = "", player = "" }) {
   /** @type {{parlor: string, name: string}[]} */
   const offered = (await ask("games", {})).items;
-  const games = [["", "All games"], ...offered.map((each) => [each.parlor, each.name])];
+  const games = [
+    ["", t("All games")],
+    ...offered.map((each) => [each.parlor, gameText(each.name)]),
+  ];
   const day = { type: "date", required: false };
   askFor(
-    "Download games",
-    "Download",
+    t("Download games"),
+    t("Download"),
     async (fields) => {
       const query = new URLSearchParams({ game, player, ...fields });
       h("a", { href: `/export?${query}`, download: "" }).click();
     },
-    choice("Format", "format", FORMATS),
-    !game && choice("Game", "game", games),
-    textField("First day", "since", day),
-    textField("Last day", "until", day),
+    choice(t("Format"), "format", FORMATS),
+    !game && choice(t("Game"), "game", games),
+    textField(t("First day"), "since", day),
+    textField(t("Last day"), "until", day),
   );
 }
 

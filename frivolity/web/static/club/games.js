@@ -1,8 +1,9 @@
 import { countdown } from "../countdown.js";
 import { h } from "../dom.js";
+import { formatList, gameText, t, tc, tn } from "../i18n.js";
 import { button, card, tag } from "../parts.js";
 import { pathOf } from "../router.js";
-import { count, list, outcome } from "../sentences.js";
+import { outcome } from "../sentences.js";
 import { ask } from "../session.js";
 import { returnToRoom } from "../table/elsewhere.js";
 import { toast } from "../toast.js";
@@ -18,7 +19,7 @@ import { actionButton, askFor, muted, searchField, textField, when } from "./wid
 const listed = (title, shown) => (page, pager) =>
   card(
     title,
-    rows(page, row, "No game has been finished yet."),
+    rows(page, row, t("No game has been finished yet.")),
     pager,
     page?.items.length > 0 && downloadButton(shown),
   );
@@ -29,7 +30,7 @@ export const recentGames = (signal, parlor = "") =>
     signal,
     "results",
     () => ask("recent_games", { parlor }),
-    listed("Recent games", { game: parlor }),
+    listed(t("Recent games"), { game: parlor }),
   ).box;
 
 /** @param {AbortSignal} signal @param {string} account */
@@ -38,19 +39,19 @@ export const gamesOf = (signal, account) =>
     signal,
     "results",
     (after) => ask("games_of", { account, after }),
-    listed("Games", { player: account }),
+    listed(t("Games"), { player: account }),
   ).box;
 
 /** For moderators: those of hidden tables too. @param {AbortSignal} signal */
 export function ratedGames(signal) {
-  const draw = listOf(row, "No rated game has been finished yet.", "None has that player.");
+  const draw = listOf(row, t("No rated game has been finished yet."), t("None has that player."));
   const games = pagedList(
     signal,
     "results",
     (after, search) => ask("rated_games", { after, search }),
     draw,
   );
-  return card("Rated games", searchField("A player's whole name", games.search), games.box);
+  return card(t("Rated games"), searchField(t("A player's whole name"), games.search), games.box);
 }
 
 /** @param {PastGame} game */
@@ -63,26 +64,30 @@ export const outcomeOf = (game) =>
 
 /** @param {PastGame} game */
 export const replayLink = (game) =>
-  h("a", { class: "button", href: pathOf("replay", game.parlor, game.game_id) }, "Replay");
+  h("a", { class: "button", href: pathOf("replay", game.parlor, game.game_id) }, t("Replay"));
 
 /** @param {PastGame} game */
 function row(game) {
   const everyone = Object.values(game.seats).flatMap((team) => team.people);
   const people = [...new Map(everyone.map((each) => [each.account, each])).values()];
-  const marks = [game.rated && "rated", game.void && "void", game.hidden && "hidden"];
+  const marks = [
+    game.rated && tag(t("rated")),
+    game.void && tag(t("void"), "bad"),
+    game.hidden && tag(t("hidden")),
+  ];
   const key = { "data-key": `void ${game.id}`, class: "quiet" };
   return entry(
     [
-      h("strong", {}, game.game),
+      h("strong", {}, gameText(game.game)),
       ` · ${outcomeOf(game)} `,
-      marks.map((mark) => mark && [tag(mark, mark === "void" ? "bad" : ""), " "]),
+      marks.map((mark) => mark && [mark, " "]),
       muted(
         people.map((each, n) => [n > 0 && ", ", personLink(each)]),
         ` · ${when(game.end_time)}`,
       ),
       ratingChanges(game.ratings, (seat) => game.seats[seat].name),
     ],
-    me().is_moderator && !game.void && button("Void", () => askToVoid(game), key),
+    me().is_moderator && !game.void && button(tc("verb", "Void"), () => askToVoid(game), key),
     game.has_replay && replayLink(game),
   );
 }
@@ -90,29 +95,37 @@ function row(game) {
 /** @param {PastGame} game */
 function askToVoid(game) {
   askFor(
-    "Void this game",
-    "Void it",
+    t("Void this game"),
+    t("Void it"),
     async ({ reason }) => {
       await ask("void_game", { parlor: game.parlor, game_id: game.game_id, reason });
-      toast("The game will be marked void, and the ratings worked out again.");
+      toast(t("The game will be marked void, and the ratings worked out again."));
     },
-    h("p", {}, "It stays in the lists, and counts for no rating. This cannot be undone."),
-    textField("Reason, for the log", "reason", { maxlength: 500, autofocus: true }),
+    h("p", {}, t("It stays in the lists, and counts for no rating. This cannot be undone.")),
+    textField(t("Reason, for the log"), "reason", { maxlength: 500, autofocus: true }),
   );
 }
 
 /** @type {Record<string, string>} */
 const ASKED = {
-  offer: "Offer to answer",
-  suspension: "Asks to suspend",
-  takeback: "Asks to take back",
+  offer: t("Offer to answer"),
+  suspension: t("Asks to suspend"),
+  takeback: t("Asks to take back"),
 };
 
 /** For each way out of a table: the button, the dialog's button, and what follows. */
 const WAYS_OUT = {
-  stand: ["Leave", "Leave the table", "You give up your seat. If it is yours alone, it closes."],
-  discard: ["Discard", "Discard the game", "The game ends unfinished, and its table closes."],
-  resign: ["Resign", "Yes, resign", "You give up this game, and cannot take that back."],
+  stand: [
+    t("Leave"),
+    t("Leave the table"),
+    t("You give up your seat. If it is yours alone, it closes."),
+  ],
+  discard: [
+    t("Discard"),
+    t("Discard the game"),
+    t("The game ends unfinished, and its table closes."),
+  ],
+  resign: [t("Resign"), t("Yes, resign"), t("You give up this game, and cannot take that back.")],
 };
 
 /** @param {AbortSignal} signal */
@@ -131,15 +144,26 @@ function gamesCard(signal, page, pager) {
     ...results.map((each) => resultRow(signal, each)),
   ];
   if (page.is_complete && !total && !rows.length) return null;
-  const extent = total > items.length && muted(`You have ${total} games, most urgent first.`);
-  return card("Your games", extent, h("ul", { class: "rows" }, rows), pager);
+  const extent =
+    total > items.length &&
+    muted(
+      tn(
+        "You have {count} game, most urgent first.",
+        "You have {count} games, most urgent first.",
+        total,
+      ),
+    );
+  return card(t("Your games"), extent, h("ul", { class: "rows" }, rows), pager);
 }
 
 /** @param {MyTable} table */
 export function opponents({ others }) {
   const people = others.filter((each) => each.kind !== "bot");
   const bots = others.length - people.length;
-  return list([...people.map(markedName), ...(bots ? [count(bots, "bot")] : [])]);
+  return formatList([
+    ...people.map(markedName),
+    ...(bots ? [tn("{count} bot", "{count} bots", bots)] : []),
+  ]);
 }
 
 /** @param {MyTable} table */
@@ -157,21 +181,23 @@ function tableRow(table) {
   const out = { class: "quiet", "data-key": `out ${id}` };
   const how = wayOut(table);
   const detail = muted(
-    table.others.length ? `With ${opponents(table)}` : "Nobody else is seated",
-    "seconds_left" in table && [" · ", countdown(left), " left"],
+    table.others.length
+      ? t("With {names}", { names: opponents(table) })
+      : t("Nobody else is seated"),
+    "seconds_left" in table && [" · ", t("{time} left", { time: countdown(left) })],
   );
   return entry(
     [
-      h("strong", {}, table.game),
+      h("strong", {}, gameText(table.game)),
       " ",
       turnTag(table),
       table.asked && [" ", tag(ASKED[table.asked], "warn")],
       detail,
     ],
     buttons(
-      h("a", link, challenged ? "Accept" : "Return"),
+      h("a", link, challenged ? t("Accept") : t("Return")),
       challenged
-        ? actionButton("Decline", () => ask("decline_challenge", { table: id }), out)
+        ? actionButton(t("Decline"), () => ask("decline_challenge", { table: id }), out)
         : button(WAYS_OUT[how][0], () => askToLeave(table, how), out),
     ),
   );
@@ -182,10 +208,11 @@ const buttons = (...each) => h("span", { class: "row" }, each);
 
 /** @param {MyTable} table */
 function turnTag({ state, challenged, your_turn: isWaitedFor }) {
-  if (challenged) return tag("Challenge", "accent");
-  if (state === "suspended") return tag("Suspended", "warn");
-  if (state === "setup") return isWaitedFor ? tag("Waiting for you", "accent") : tag("Not begun");
-  return isWaitedFor ? tag("Your turn", "accent") : tag("Their turn");
+  if (challenged) return tag(tc("noun", "Challenge"), "accent");
+  if (state === "suspended") return tag(t("Suspended"), "warn");
+  if (state === "setup")
+    return isWaitedFor ? tag(t("Waiting for you"), "accent") : tag(t("Not begun"));
+  return isWaitedFor ? tag(t("Your turn"), "accent") : tag(t("Their turn"));
 }
 
 /** @param {MyTable} table */
@@ -196,9 +223,15 @@ function wayOut({ state, others }) {
 
 /** @param {MyTable} table @param {keyof typeof WAYS_OUT} how */
 function askToLeave(table, how) {
-  const [verb, confirmation, words] = WAYS_OUT[how];
+  const [, confirmation, words] = WAYS_OUT[how];
+  const values = { game: gameText(table.game) };
+  const titles = {
+    stand: t("Leave {game}?", values),
+    discard: t("Discard {game}?", values),
+    resign: t("Resign {game}?", values),
+  };
   const leave = () => ask("leave_table", { table: table.id, how });
-  askFor(`${verb} ${table.game}?`, confirmation, leave, h("p", {}, words));
+  askFor(titles[how], confirmation, leave, h("p", {}, words));
 }
 
 /** @param {AbortSignal} signal @param {PastGame} game */
@@ -206,10 +239,10 @@ function resultRow(signal, game) {
   const dismiss = () => ask("dismiss_result", { parlor: game.parlor, game_id: game.game_id });
   const detail = muted(`${outcomeOf(game)} ${when(game.end_time)}`);
   return entry(
-    [h("strong", {}, game.game), " ", tag("Over"), detail, changesOf(signal, game)],
+    [h("strong", {}, gameText(game.game)), " ", tag(t("Over")), detail, changesOf(signal, game)],
     buttons(
       replayLink(game),
-      actionButton("Dismiss", dismiss, { class: "quiet", "data-key": `seen ${game.game_id}` }),
+      actionButton(t("Dismiss"), dismiss, { class: "quiet", "data-key": `seen ${game.game_id}` }),
     ),
   );
 }

@@ -1,6 +1,7 @@
 // Showing what the site answers, and asking again only when it says that the answer has changed.
 
 import { h } from "../dom.js";
+import { t } from "../i18n.js";
 import { Panel } from "../parts.js";
 import { on, session, whenConnected } from "../session.js";
 import { rowOf } from "./layout.js";
@@ -36,7 +37,7 @@ export function liveBox(signal, topic, fetch, draw) {
     const fault = answer.status === "rejected" && answer.reason.message;
     if (answer.status === "fulfilled") [found, failures] = [answer.value, 0];
     else refreshAfter(Math.min(LEAST_GAP_MS * 2 ** ++failures, LONGEST_RETRY_MS));
-    const words = found ? "This may be out of date." : "This could not be loaded.";
+    const words = found ? t("This may be out of date.") : t("This could not be loaded.");
     panel.show([found, fault, me()], () => [
       fault && warning(words, " ", fault),
       found !== undefined && draw(found),
@@ -78,13 +79,13 @@ export function pagedList(signal, topic, fetch, draw) {
     const pages = next === at.length * size ? Math.ceil(total / size) : 0;
     const last = () => turn(Array.from({ length: pages }, (_, n) => n * size));
     const buttons = [
-      at.length > 2 && actionButton("First", () => turn([0])),
-      at.length > 1 && actionButton("Previous", () => turn(at.slice(0, -1))),
-      next ? actionButton("Next", () => turn([...at, next])) : null,
-      pages > at.length + 1 && actionButton("Last", last),
+      at.length > 2 && actionButton(t("First"), () => turn([0])),
+      at.length > 1 && actionButton(t("Previous"), () => turn(at.slice(0, -1))),
+      next ? actionButton(t("Next"), () => turn([...at, next])) : null,
+      pages > at.length + 1 && actionButton(t("Last"), last),
     ];
     return [
-      !isComplete && warning("Part of this list could not be loaded, so some may be missing."),
+      !isComplete && warning(t("Part of this list could not be loaded, so some may be missing.")),
       buttons.some(Boolean) && rowOf(buttons),
     ];
   };

@@ -1,9 +1,9 @@
 // Finding an opponent: by pairing, or by a challenge.
 
 import { h } from "../dom.js";
+import { formatList, gameText, t, tn } from "../i18n.js";
 import { askToChoose, button, dialog, field, untilClosed } from "../parts.js";
 import { go, pathOf } from "../router.js";
-import { count, list } from "../sentences.js";
 import { ask, on, whenConnected } from "../session.js";
 import { askForPace, paceName } from "../table/pace.js";
 import { attempt, toast } from "../toast.js";
@@ -18,16 +18,19 @@ export async function askToPair(game) {
   );
   const withBots = /** @type {HTMLInputElement} */ (h("input", { type: "checkbox" }));
   askForPace(game, (terms) => seek(game, terms, withBots.checked), {
-    title: `Play someone at ${game.name}`,
-    verb: "Find an opponent",
+    title: t("Play someone at {game}", { game: gameText(game.name) }),
+    verb: t("Find an opponent"),
     note: h(
       "div",
       { class: "stack" },
       muted(
-        sought.length > 0 && `Someone is waiting for ${list(sought.map(paceName))}. `,
-        "The game is rated unless a guest plays.",
+        sought.length > 0 && [
+          t("Someone is waiting for {paces}.", { paces: formatList(sought.map(paceName)) }),
+          " ",
+        ],
+        t("The game is rated unless a guest plays."),
       ),
-      h("label", { class: "row" }, withBots, "Look among the bot members"),
+      h("label", { class: "row" }, withBots, t("Look among the bot members")),
     ),
     usual: sought[0],
     isAmongStrangers: true,
@@ -37,14 +40,18 @@ export async function askToPair(game) {
 /** @param {{parlor: string, name: string}} game @param {Terms} terms */
 export function seek(game, terms, withBots = false) {
   const status = h("p", { role: "status" });
-  const cancel = button("Cancel", () => box.close());
-  const box = dialog(game.name, muted(paceName(terms)), status, cancel);
+  const cancel = button(t("Cancel"), () => box.close());
+  const box = dialog(gameText(game.name), muted(paceName(terms)), status, cancel);
   const waiting = untilClosed(box);
   waiting.onabort = () => ask("stop_seeking").catch(console.warn);
   whenConnected(async () => {
     const request = { parlor: game.parlor, terms, with_bots: withBots };
     const asked = ask("seek", request).then((players) => {
-      status.textContent = `Waiting for ${count(players - 1, "other player")}…`;
+      status.textContent = tn(
+        "Waiting for {count} other player…",
+        "Waiting for {count} other players…",
+        players - 1,
+      );
     });
     if (!(await attempt(asked))) box.close();
   }, waiting);
@@ -79,10 +86,10 @@ export async function askToChallenge(person) {
       go(pathOf("table", await ask("challenge", { parlor: game.parlor, who, terms })));
     };
     askForPace(game, (terms) => attempt(challenge(terms)), {
-      title: `Challenge ${person.name} at ${game.name}`,
-      verb: "Send the challenge",
-      note: game.seat_count > 2 ? field("Also challenge (names, with commas)", more) : undefined,
+      title: t("Challenge {name} at {game}", { name: person.name, game: gameText(game.name) }),
+      verb: t("Send the challenge"),
+      note: game.seat_count > 2 ? field(t("Also challenge (names, with commas)"), more) : undefined,
     });
   };
-  askToChoose(`Challenge ${person.name}`, (await ask("games")).items, choose);
+  askToChoose(t("Challenge {name}", { name: person.name }), (await ask("games")).items, choose);
 }

@@ -1,6 +1,7 @@
 // What the club's pages do first: wait to know who is looking.
 
 import { askToSignIn } from "../account.js";
+import { t } from "../i18n.js";
 import { button, notice } from "../parts.js";
 import { setTitle } from "../router.js";
 import { ask, whenConnected } from "../session.js";
@@ -31,5 +32,5 @@ export const page =
   };
 
 /** @param {string} title @param {string} [words] */
-export const signInNotice = (title, words = "Sign in to see this page.") =>
-  notice(title, words, button("Sign in", askToSignIn, { class: "primary" }));
+export const signInNotice = (title, words = t("Sign in to see this page.")) =>
+  notice(title, words, button(t("Sign in"), askToSignIn, { class: "primary" }));

@@ -1,6 +1,7 @@
 // Showing who someone is, and blocking, reporting or removing them.
 
 import { h } from "../dom.js";
+import { t } from "../i18n.js";
 import { button, checkbox, dialog, tag } from "../parts.js";
 import { pathOf } from "../router.js";
 import { ask, session } from "../session.js";
@@ -24,27 +25,30 @@ export function personLink(person) {
 }
 
 /** The word that always stands beside their name, if any. @param {{kind: string}} person */
-export const markOf = ({ kind }) => ({ guest: "guest", bot_member: "bot" })[kind];
+export const markOf = ({ kind }) => ({ guest: t("guest"), bot_member: t("bot") })[kind];
 
 /** @param {Profile} person */
 export const personTags = ({ is_here: isHere, is_moderator: isModerator }) => [
-  isModerator && tag("moderator"),
+  isModerator && tag(t("moderator")),
   " ",
-  isHere && tag("here", "good"),
+  isHere && tag(t("here"), "good"),
 ];
 
 /** For running text. @param {Person} person */
 export const markedName = ({ name, kind }) =>
-  ({ guest: `${name} (guest)`, bot_member: `${name} (bot)` })[kind] ?? name;
+  ({ guest: t("{name} (guest)", { name }), bot_member: t("{name} (bot)", { name }) })[kind] ?? name;
 
 /** @param {string} account */
 export const isBlocked = (account) => Boolean(me()?.blocks.includes(account));
 
 /** @param {Person} person @param {() => unknown} [then] */
 export function blockButton({ account, name }, then) {
-  const verb = isBlocked(account) ? "Unblock" : "Block";
-  const toggle = () => ask("block", { account, is_blocked: verb === "Block" }).then(then);
-  const attributes = { "data-key": `block ${account}`, "aria-label": `${verb} ${name}` };
+  const isOn = isBlocked(account);
+  const [verb, spoken] = isOn
+    ? [t("Unblock"), t("Unblock {name}", { name })]
+    : [t("Block"), t("Block {name}", { name })];
+  const toggle = () => ask("block", { account, is_blocked: !isOn }).then(then);
+  const attributes = { "data-key": `block ${account}`, "aria-label": spoken };
   return actionButton(verb, toggle, attributes);
 }
 
@@ -66,7 +70,7 @@ export function personButton(table, person, words) {
 export function privacyField(table) {
   const set = (/** @type {boolean} */ isOn) => table.tell("frivolity.set_private", isOn);
   const box = checkbox("private", table.isPrivate, set);
-  const words = "Private: only those here now, and those invited by name";
+  const words = t("Private: only those here now, and those invited by name");
   return table.creator === me().account && h("label", { class: "inline check" }, box, words);
 }
 
@@ -82,16 +86,16 @@ function showPerson(table, person, words) {
   const mayRemove = there && table.creator === me().account && !(table.isAfoot && there.seat);
   const remove = () => table.call("frivolity.remove_player", there.jid).then(close);
   const what =
-    { guest: "A guest.", member: "A member.", bot_member: "A bot." }[kind] ??
-    `The XMPP account ${account}.`;
+    { guest: t("A guest."), member: t("A member."), bot_member: t("A bot.") }[kind] ??
+    t("The XMPP account {account}.", { account });
   const box = dialog(
     name,
-    muted(what, " ", h("a", { href: pageOf(person), target: "_blank" }, "Their page")),
+    muted(what, " ", h("a", { href: pageOf(person), target: "_blank" }, t("Their page"))),
     words && h("blockquote", {}, words),
     rowOf(
-      button(words ? "Report this line" : "Report", report),
+      button(words ? t("Report this line") : t("Report"), report),
       blockButton(person, close),
-      mayRemove && actionButton("Remove from the table", remove),
+      mayRemove && actionButton(t("Remove from the table"), remove),
     ),
   );
 }
@@ -101,21 +105,21 @@ function showPerson(table, person, words) {
  * @param {(reason: string) => Promise<unknown>} [send] For a line of some other chat. */
 export function askToReport({ account, name }, table, words = "", send = undefined) {
   const seen = words
-    ? "The moderators will see this line, the chat around it, and your name."
+    ? t("The moderators will see this line, the chat around it, and your name.")
     : table
-      ? "The moderators will see your reason, this table's latest chat, and your name."
-      : "The moderators will see your reason and your name.";
+      ? t("The moderators will see your reason, this table's latest chat, and your name.")
+      : t("The moderators will see your reason and your name.");
   askFor(
-    `Report ${name}`,
-    "Send the report",
+    t("Report {name}", { name }),
+    t("Send the report"),
     async ({ reason }) => {
       if (send) await send(reason);
       else if (table) await ask("report", { table, account, words, reason });
       else await ask("report_player", { account, reason });
-      toast("The moderators have your report.");
+      toast(t("The moderators have your report."));
     },
     words && h("blockquote", {}, words),
     muted(seen),
-    textField("What is wrong?", "reason", { required: !words, maxlength: 500, autofocus: true }),
+    textField(t("What is wrong?"), "reason", { required: !words, maxlength: 500, autofocus: true }),
   );
 }

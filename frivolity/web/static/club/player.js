@@ -1,9 +1,9 @@
 // One player's page: who they are, their ratings and their games.
 
 import { h, svg } from "../dom.js";
+import { gameText, t, tn } from "../i18n.js";
 import { button, card, notice, Panel } from "../parts.js";
 import { pathOf, setTitle } from "../router.js";
-import { count } from "../sentences.js";
 import { ask, on, patiently, session } from "../session.js";
 import { swap } from "../swap.js";
 import { placesOf } from "../tournament/lists.js";
@@ -13,14 +13,14 @@ import { liveBox } from "./loading.js";
 import { askToChallenge } from "./meeting.js";
 import { page, signInNotice } from "./page.js";
 import { askToReport, blockButton, isBlocked, me, personLink, personTags } from "./people.js";
-import { PACES, ratingText } from "./players.js";
+import { ratingText } from "./players.js";
 import { actionButton, day, muted } from "./widgets.js";
 
-/** @typedef {keyof typeof PACES} Pace */
+/** @typedef {keyof typeof import("./players.js").PACES} Pace */
 /** @typedef {Rating & {ruleset: string, pace: Pace, parlor: string, game: string}} Rated */
 
-export const playerPage = page("Player", (signal, [who]) => {
-  if (!me()) return signInNotice("Player");
+export const playerPage = page(t("Player"), (signal, [who]) => {
+  if (!me()) return signInNotice(t("Player"));
   const box = h("div", { class: "stack" });
   patiently(signal, "player", { who }).then(
     (/** @type {Profile} */ person) => {
@@ -32,7 +32,7 @@ export const playerPage = page("Player", (signal, [who]) => {
       ];
       swap(box, heading(signal, person), columnsOf(columns));
     },
-    (error) => swap(box, notice("Player", error.message)),
+    (error) => swap(box, notice(t("Player"), error.message)),
   );
   return box;
 });
@@ -42,7 +42,9 @@ function ownerOf(signal, { name }) {
   const fetch = async () => ({ owner: await ask("bot_owner", { name }) });
   /** @param {{owner: Person | null}} found */
   const draw = ({ owner }) =>
-    owner ? muted("Owner: ", personLink(owner)) : muted("It belongs to the site's operator.");
+    owner
+      ? muted(t("Owner: {name}", { name: personLink(owner) }))
+      : muted(t("It belongs to the site's operator."));
   return liveBox(signal, null, fetch, draw).box;
 }
 
@@ -51,23 +53,23 @@ function heading(signal, person) {
   const panel = new Panel({ class: "heading" });
   const isMe = person.account === me().account;
   const about = {
-    member: `A member since ${day(person.joined)}`,
-    bot_member: `A bot, and a member since ${day(person.joined)}`,
-    account: `The XMPP account ${person.account}`,
-    guest: "A guest. Anyone can take a guest's name.",
+    member: t("A member since {day}", { day: day(person.joined) }),
+    bot_member: t("A bot, and a member since {day}", { day: day(person.joined) }),
+    account: t("The XMPP account {account}", { account: person.account }),
+    guest: t("A guest. Anyone can take a guest's name."),
   }[person.kind];
   const actions = () =>
     isMe
       ? [
           person.kind === "guest" &&
             session.joining === "open" &&
-            h("a", { class: "button primary", href: "/join" }, "Become a member"),
-          h("a", { class: "button", href: "/settings" }, "Settings"),
+            h("a", { class: "button primary", href: "/join" }, t("Become a member")),
+          h("a", { class: "button", href: "/settings" }, t("Settings")),
         ]
       : [
-          actionButton("Challenge", () => askToChallenge(person), { class: "primary" }),
+          actionButton(t("Challenge"), () => askToChallenge(person), { class: "primary" }),
           blockButton(person),
-          button("Report", () => askToReport(person)),
+          button(t("Report"), () => askToReport(person)),
         ];
   const title = [h("h1", {}, h("bdi", {}, person.name)), muted(about, " ", personTags(person))];
   if (person.kind === "bot_member") title.push(ownerOf(signal, person));
@@ -94,7 +96,15 @@ function ratings(signal, { account }) {
     return { all, one, points };
   };
   /** @param {Rated} rated */
-  const title = (rated) => `${rated.game}, ${PACES[rated.pace].toLowerCase()}`;
+  const title = (rated) => {
+    const values = { game: gameText(rated.game) };
+    return {
+      live: t("{game}, live", values),
+      slow: t("{game}, slow", values),
+      open: t("{game}, no clock", values),
+      bots: t("{game}, bots", values),
+    }[rated.pace];
+  };
   /** @param {Rated} rated @param {number} n */
   const row = (rated, n) => {
     const choose = () => {
@@ -104,23 +114,27 @@ function ratings(signal, { account }) {
     return entry(
       [
         h("a", { href: pathOf("players", rated.parlor, rated.pace) }, title(rated)),
-        muted(count(rated.games, "game"), rated.provisional && ", provisional"),
+        muted(
+          rated.provisional
+            ? tn("{count} game, provisional", "{count} games, provisional", rated.games)
+            : tn("{count} game", "{count} games", rated.games),
+        ),
       ],
       h("strong", {}, ratingText(rated)),
       h("span", { class: "muted" }, `± ${rated.deviation}`),
       n !== chosen &&
-        button("Graph", choose, {
+        button(t("Graph"), choose, {
           class: "quiet",
           "data-key": title(rated),
-          "aria-label": `Graph of ${title(rated)}`,
+          "aria-label": t("Graph of {rating}", { rating: title(rated) }),
         }),
     );
   };
   const { box, refresh } = liveBox(signal, "results", fetch, ({ all, one, points }) =>
     card(
-      "Ratings",
+      t("Ratings"),
       points.length > 0 && [h("h3", {}, title(one)), ratingGraph(points)],
-      one ? h("ul", { class: "rows" }, all.map(row)) : muted("No rated game yet."),
+      one ? h("ul", { class: "rows" }, all.map(row)) : muted(t("No rated game yet.")),
     ),
   );
   return box;
@@ -147,7 +161,12 @@ function ratingGraph(points) {
       viewBox: `0 0 ${WIDTH} ${HEIGHT}`,
       preserveAspectRatio: "none",
       role: "img",
-      "aria-label": `Rating over time: from ${began} on ${day(first)} to ${now} on ${day(last)}`,
+      "aria-label": t("Rating over time: from {began} on {first_day} to {now} on {last_day}", {
+        began,
+        now,
+        first_day: day(first),
+        last_day: day(last),
+      }),
     },
     svg("polygon", { points: [...line(1), ...line(-1).reverse()].join(" ") }),
     svg("polyline", { points: line(0).join(" ") }),

@@ -1,6 +1,7 @@
 // Each game's ladders, and /players: those, and everyone who has a name here.
 
 import { h } from "../dom.js";
+import { gameText, t, tn } from "../i18n.js";
 import { card, field, select, tag } from "../parts.js";
 import { pathOf } from "../router.js";
 import { ask } from "../session.js";
@@ -10,18 +11,18 @@ import { page, signInNotice } from "./page.js";
 import { me, personLink } from "./people.js";
 import { muted, searchField } from "./widgets.js";
 
-export const playersPage = page("Players", (signal, [parlor, pace]) => {
-  if (!me()) return signInNotice("Players");
+export const playersPage = page(t("Players"), (signal, [parlor, pace]) => {
+  if (!me()) return signInNotice(t("Players"));
   const ladder = ladders(signal, parlor, pace);
-  const draw = listOf(memberRow, "Nobody has joined yet.", "No name begins so.");
+  const draw = listOf(memberRow, t("Nobody has joined yet."), t("No name begins so."));
   const everyone = pagedList(signal, "people", findPlayers, draw);
-  const search = searchField("Find a player", (text) => {
+  const search = searchField(t("Find a player"), (text) => {
     ladder.search(text);
     everyone.search(text);
   });
   return [
-    headingOf(h("h1", {}, "Players"), search),
-    columnsOf(card("Ladder", ladder.box), card("Members", everyone.box)),
+    headingOf(h("h1", {}, t("Players")), search),
+    columnsOf(card(t("Ladder"), ladder.box), card(t("Members"), everyone.box)),
   ];
 });
 
@@ -43,12 +44,15 @@ function ladders(signal, parlor, pace) {
     select(options, chosen[key], (/** @type {string} */ it) => choose({ [key]: it }));
   /** @returns {Promise<string[][]>} */
   const games = async () =>
-    (await ask("games")).items.map((/** @type {Offer} */ each) => [each.parlor, each.name]);
+    (await ask("games")).items.map((/** @type {Offer} */ each) => [
+      each.parlor,
+      gameText(each.name),
+    ]);
   const { box } = liveBox(signal, null, games, (names) => {
     if (!names.length) return null;
     choose({ parlor: (names.find(([jid]) => jid === (chosen.parlor || parlor)) ?? names[0])[0] });
-    const paces = field("Pace", menu("pace", Object.entries(PACES)));
-    return [rowOf(field("Game", menu("parlor", names)), paces), ladder.box];
+    const paces = field(t("Pace"), menu("pace", Object.entries(PACES)));
+    return [rowOf(field(t("Game"), menu("parlor", names)), paces), ladder.box];
   });
   return { box, search: ladder.search };
 }
@@ -57,9 +61,9 @@ function ladders(signal, parlor, pace) {
 const findPlayers = (after, search) => ask("find_players", { search, after });
 
 /** @param {Profile} person */
-const memberRow = (person) => entry(personLink(person), person.is_here && tag("here", "good"));
+const memberRow = (person) => entry(personLink(person), person.is_here && tag(t("here"), "good"));
 
-export const PACES = { live: "Live", slow: "Slow", open: "No clock", bots: "Bots" };
+export const PACES = { live: t("Live"), slow: t("Slow"), open: t("No clock"), bots: t("Bots") };
 const LEADERS = 5;
 const UNRATED = { items: [], next: null, is_complete: true };
 
@@ -78,24 +82,29 @@ export function leaders(signal, parlor) {
   const fetch = () => Promise.all(paces.map(([pace]) => ask("ladder", { parlor, pace })));
   /** @param {Ladder[]} all */
   const draw = (all) =>
-    all.every(Boolean) && card("Ladder", all.some((each) => each.total) ? all.map(top) : nobody());
+    all.every(Boolean) &&
+    card(t("Ladder"), all.some((each) => each.total) ? all.map(top) : nobody());
   return liveBox(signal, "results", fetch, draw).box;
 }
 
 /** @type {(ladder: Ladder, pager: unknown) => unknown} */
 function ladderPage({ total, items }, pager) {
-  if (total === undefined) return muted("There are no ratings here.");
-  if (!items.length) return [total ? muted("Nobody of that name is on it.") : nobody(), pager];
-  const words = `${total} in all. A rating with ? is provisional, and is listed after the others.`;
+  if (total === undefined) return muted(t("There are no ratings here."));
+  if (!items.length) return [total ? muted(t("Nobody of that name is on it.")) : nobody(), pager];
+  const words = tn(
+    "{count} in all. A rating with ? is provisional, and is listed after the others.",
+    "{count} in all. A rating with ? is provisional, and is listed after the others.",
+    total,
+  );
   return [rungs(items), pager, muted(words)];
 }
 
 const nobody = () =>
-  muted("Nobody has a rating yet. A game with a clock counts only if it is rated.");
+  muted(t("Nobody has a rating yet. A game with a clock counts only if it is rated."));
 
 /** @param {Rung[]} entries */
 function rungs(entries) {
-  const titles = ["#", "Player", "Games", "Rating"];
+  const titles = ["#", t("Player"), t("Games"), t("Rating")];
   /** @param {Rung} rung */
   const row = (rung) =>
     h(

@@ -2,6 +2,7 @@
 
 import { seatWarning, submit, submitAndGo } from "../account.js";
 import { h } from "../dom.js";
+import { formatList, t, tn } from "../i18n.js";
 import { button, card, checkbox } from "../parts.js";
 import { ask, patiently } from "../session.js";
 import { attempt, toast } from "../toast.js";
@@ -21,8 +22,8 @@ import {
   warning,
 } from "./widgets.js";
 
-export const settingsPage = page("Settings", (signal) => {
-  if (!me()) return signInNotice("Settings");
+export const settingsPage = page(t("Settings"), (signal) => {
+  if (!me()) return signInNotice(t("Settings"));
   const isMember = ["member", "bot_member"].includes(me().kind);
   const left = stackOf(
     isMember && password(),
@@ -31,21 +32,21 @@ export const settingsPage = page("Settings", (signal) => {
     isMember && tokenSettings(signal),
   );
   const right = stackOf(!me().is_guest && noticeSettings(signal), data(signal, isMember));
-  return [h("h1", {}, "Settings"), columnsOf(left, right)];
+  return [h("h1", {}, t("Settings")), columnsOf(left, right)];
 });
 
 function password() {
   const form = actionForm(
-    "Change the password",
+    t("Change the password"),
     async (fields) => {
       await submit("/change-password", fields);
       form.reset();
-      toast("Your password is changed, and your other devices are signed out.");
+      toast(t("Your password is changed, and your other devices are signed out."));
     },
-    passwordField("Present password", "old", "current"),
-    passwordField("New password", "new", "new"),
+    passwordField(t("Present password"), "old", "current"),
+    passwordField(t("New password"), "new", "new"),
   );
-  return card("Password", form);
+  return card(t("Password"), form);
 }
 
 /** @param {AbortSignal} signal */
@@ -53,20 +54,24 @@ function blocks(signal) {
   /** @param {Person} person */
   const row = (person) => entry(personLink(person), blockButton(person));
   return card(
-    "Blocked players",
-    h("p", {}, "You do not see their chat, and are neither paired with them nor invited by them."),
-    pagedList(signal, "blocks", () => ask("blocked"), listOf(row, "You block nobody.")).box,
+    t("Blocked players"),
+    h(
+      "p",
+      {},
+      t("You do not see their chat, and are neither paired with them nor invited by them."),
+    ),
+    pagedList(signal, "blocks", () => ask("blocked"), listOf(row, t("You block nobody."))).box,
   );
 }
 
 /** @param {AbortSignal} signal @param {boolean} isMember */
 const data = (signal, isMember) =>
   card(
-    "Your data",
-    h("p", {}, "Your details, games and ratings, as one JSON file."),
+    t("Your data"),
+    h("p", {}, t("Your details, games and ratings, as one JSON file.")),
     rowOf(
-      actionButton("Download", () => download(signal)),
-      isMember && button("Delete my membership", askToDelete),
+      actionButton(t("Download"), () => download(signal)),
+      isMember && button(t("Delete my membership"), askToDelete),
     ),
   );
 
@@ -97,15 +102,22 @@ async function download(signal) {
 
 async function askToDelete() {
   askFor(
-    "Delete your membership",
-    "Delete it for good",
-    (fields) => submitAndGo("/delete-membership", fields, "Your membership is deleted."),
+    t("Delete your membership"),
+    t("Delete it for good"),
+    (fields) => submitAndGo("/delete-membership", fields, t("Your membership is deleted.")),
     warning(
-      "This cannot be undone. Your name and your place on the ladders go. ",
-      "Your opponents keep their games, against “Deleted member”.",
+      t(
+        "This cannot be undone. Your name and your place on the ladders go. Your opponents keep their games, against “Deleted member”.",
+      ),
     ),
-    await seatWarning((games) => `You will lose your seat in ${games} in progress.`),
-    passwordField("Your password", "password", "current"),
+    await seatWarning((games) =>
+      tn(
+        "You will lose your seat in {count} game in progress.",
+        "You will lose your seat in {count} games in progress.",
+        games,
+      ),
+    ),
+    passwordField(t("Your password"), "password", "current"),
   );
 }
 
@@ -122,8 +134,12 @@ function noticeSettings(signal) {
     const rows = Object.entries({ xmpp, email, webhook })
       .filter(([medium]) => choices.offered.includes(medium))
       .map(([, row]) => row(choices));
-    const words = "Be told when it is your turn, time is short, you are challenged or a game ends.";
-    return rows.length > 0 && card("Notices", h("p", {}, words), h("ul", { class: "rows" }, rows));
+    const words = t(
+      "Be told when it is your turn, time is short, you are challenged or a game ends.",
+    );
+    return (
+      rows.length > 0 && card(t("Notices"), h("p", {}, words), h("ul", { class: "rows" }, rows))
+    );
   };
   return liveBox(signal, "notices", () => ask("notices"), draw).box;
 }
@@ -139,57 +155,61 @@ const removable = (label, name, type, value) =>
   textField(label, name, { type, value, required: false });
 
 /** @param {Choices} choices */
-const xmpp = (choices) => entry(toggle("By XMPP message", "notify_by_xmpp", choices.xmpp));
+const xmpp = (choices) => entry(toggle(t("By XMPP message"), "notify_by_xmpp", choices.xmpp));
 
 /** @param {Choices} choices */
 function email(choices) {
   const { email: address, email_confirmed: isConfirmed, new_email: next, troubles } = choices;
   const change = () =>
     askFor(
-      "Your email address",
-      "Save",
+      t("Your email address"),
+      t("Save"),
       (fields) => ask("set_email", fields),
-      removable("Address, or nothing to remove it", "address", "email", address),
-      passwordField("Your password", "password", "current"),
-      muted("No other player sees it. Once it is confirmed, you can reset your password by it."),
+      removable(t("Address, or nothing to remove it"), "address", "email", address),
+      passwordField(t("Your password"), "password", "current"),
+      muted(t("No other player sees it. Once it is confirmed, you can reset your password by it.")),
     );
   const state = [
-    isConfirmed ? toggle("By email", "notify_by_email", choices.email_notices) : "By email",
+    isConfirmed ? toggle(t("By email"), "notify_by_email", choices.email_notices) : t("By email"),
     isConfirmed && muted(address),
-    troubles.email && warning("The mail server refused the last notice to this address."),
+    troubles.email && warning(t("The mail server refused the last notice to this address.")),
     next && confirmation(next, troubles.new_email),
-    next && isConfirmed && muted(`Until you confirm it, mail goes to ${address}.`),
+    next && isConfirmed && muted(t("Until you confirm it, mail goes to {address}.", { address })),
   ];
-  return entry(state, button(address ? "Change the address" : "Add an address", change));
+  return entry(state, button(address ? t("Change the address") : t("Add an address"), change));
 }
 
 /** @param {string} address @param {string | undefined} trouble */
 function confirmation(address, trouble) {
-  if (!trouble) return muted(`Open the link in the mail to ${address}.`);
+  if (!trouble) return muted(t("Open the link in the mail to {address}.", { address }));
   return warning(
     trouble === "expired"
-      ? `The link to ${address} has expired. Give the address again for a new one.`
-      : `The mail to ${address} could not be sent. Check the address, and give it again.`,
+      ? t("The link to {address} has expired. Give the address again for a new one.", { address })
+      : t("The mail to {address} could not be sent. Check the address, and give it again.", {
+          address,
+        }),
   );
 }
 
 /** @param {string} trouble */
 const whyOff = (trouble) =>
   trouble === "unlisted"
-    ? "Your webhook is off, because this site no longer posts to its host."
-    : `Your webhook is off, because it answered HTTP ${trouble}. Save it to turn it on again.`;
+    ? t("Your webhook is off, because this site no longer posts to its host.")
+    : t("Your webhook is off, because it answered HTTP {status}. Save it to turn it on again.", {
+        status: trouble,
+      });
 
 /** @param {Choices} choices */
 function webhook({ webhook: url, webhook_hosts: hosts, troubles }) {
   const change = () =>
     askFor(
-      "Your webhook",
-      "Save",
+      t("Your webhook"),
+      t("Save"),
       (fields) => ask("notify_by_webhook", fields),
-      removable("URL, or nothing to remove it", "url", "url", url),
-      muted(`It must be on ${hosts.join(" or ")}.`),
+      removable(t("URL, or nothing to remove it"), "url", "url", url),
+      muted(t("It must be on {hosts}.", { hosts: formatList(hosts, "disjunction") })),
     );
   const trouble = troubles.webhook && warning(whyOff(troubles.webhook));
-  const state = ["By webhook", url && muted(new URL(url).host), trouble];
-  return entry(state, button(url ? "Change the webhook" : "Add a webhook", change));
+  const state = [t("By webhook"), url && muted(new URL(url).host), trouble];
+  return entry(state, button(url ? t("Change the webhook") : t("Add a webhook"), change));
 }

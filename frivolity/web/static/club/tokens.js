@@ -1,6 +1,7 @@
 // In Settings: a member's API tokens, and the bot members that they own.
 
 import { h } from "../dom.js";
+import { formatDate, t, tc } from "../i18n.js";
 import { button, card, checkbox, dialog, tag } from "../parts.js";
 import { ask } from "../session.js";
 import { entry, rowOf } from "./layout.js";
@@ -11,10 +12,18 @@ import { actionButton, askFor, muted, textField, warning } from "./widgets.js";
 /** @typedef {{id: string, label: string, scopes: string[], made: number}} Token */
 /** @typedef {Person & {tokens: Token[]}} Holder */
 
+/** @type {Record<string, string>} */
+const SCOPE_NAMES = {
+  read: tc("a token can", "read"),
+  play: tc("a token can", "play"),
+  organise: tc("a token can", "organise"),
+  moderate: tc("a token can", "moderate"),
+};
+
 const SCOPES = {
-  play: "Play, challenge and chat",
-  organise: "Run tournaments, if the member may",
-  moderate: "Moderate, if the member may",
+  play: t("Play, challenge and chat"),
+  organise: t("Run tournaments, if the member may"),
+  moderate: t("Moderate, if the member may"),
 };
 
 /** @param {AbortSignal} signal */
@@ -22,10 +31,10 @@ export function tokenSettings(signal) {
   /** @param {{items: Holder[]}} page */
   const draw = ({ items }) => items.map(holder);
   return card(
-    "Programs",
-    h("p", {}, "With a token, a program can use this site as you, or as a bot of yours."),
+    t("Programs"),
+    h("p", {}, t("With a token, a program can use this site as you, or as a bot of yours.")),
     liveBox(signal, "tokens", () => ask("tokens"), draw).box,
-    me().kind === "member" && rowOf(button("Add a bot", askForBot)),
+    me().kind === "member" && rowOf(button(t("Add a bot"), askForBot)),
   );
 }
 
@@ -37,21 +46,21 @@ function holder(person) {
     entry(
       [
         h("bdi", {}, label || id),
-        scopes.map((scope) => tag(scope)),
-        muted(new Date(1000 * made).toLocaleDateString()),
+        scopes.map((scope) => tag(SCOPE_NAMES[scope] ?? scope)),
+        muted(formatDate(1000 * made)),
       ],
-      actionButton("Revoke", () => ask("revoke_token", { who: person.name, id }), {
-        "aria-label": `Revoke ${label || id}`,
+      actionButton(t("Revoke"), () => ask("revoke_token", { who: person.name, id }), {
+        "aria-label": t("Revoke {token}", { token: label || id }),
       }),
     );
   return h(
     "section",
-    { "aria-label": `Tokens of ${person.name}` },
+    { "aria-label": t("Tokens of {name}", { name: person.name }) },
     h("h3", {}, personLink(person)),
     h("ul", { class: "rows" }, person.tokens.map(row)),
     rowOf(
-      button("Make a token", () => askForToken(person)),
-      !isMine && button("Delete this bot", () => askToDelete(person)),
+      button(t("Make a token"), () => askForToken(person)),
+      !isMine && button(t("Delete this bot"), () => askToDelete(person)),
     ),
   );
 }
@@ -65,11 +74,11 @@ function askForToken({ name }) {
     return h("label", { class: "inline check" }, checkbox(scope, chosen.has(scope), set), words);
   };
   askFor(
-    `A token for ${name}`,
-    "Make the token",
+    t("A token for {name}", { name }),
+    t("Make the token"),
     async ({ label }) => show(await ask("make_token", { who: name, label, scopes: [...chosen] })),
-    textField("What is it for?", "label", { required: false, maxlength: 60, autofocus: true }),
-    muted("Every token can read. Choose what else this one can do."),
+    textField(t("What is it for?"), "label", { required: false, maxlength: 60, autofocus: true }),
+    muted(t("Every token can read. Choose what else this one can do.")),
     ...Object.entries(SCOPES).map(choice),
   );
 }
@@ -77,25 +86,25 @@ function askForToken({ name }) {
 /** @param {{token: string}} made */
 const show = ({ token }) =>
   dialog(
-    "Your new token",
-    textField("Token", "token", { value: token, readonly: true, autofocus: true }),
-    warning("Copy it now: it is not shown again. Keep it as secret as a password."),
+    t("Your new token"),
+    textField(t("Token"), "token", { value: token, readonly: true, autofocus: true }),
+    warning(t("Copy it now: it is not shown again. Keep it as secret as a password.")),
   );
 
 const askForBot = () =>
   askFor(
-    "Add a bot",
-    "Add the bot",
+    t("Add a bot"),
+    t("Add the bot"),
     ({ name }) => ask("add_bot_member", { name }),
-    textField("Its name", "name", { autofocus: true }),
-    muted("Everyone sees that it is a bot, and that it is yours."),
+    textField(t("Its name"), "name", { autofocus: true }),
+    muted(t("Everyone sees that it is a bot, and that it is yours.")),
   );
 
 /** @param {Person} bot */
 const askToDelete = ({ name }) =>
   askFor(
-    `Delete ${name}`,
-    "Delete it for good",
+    t("Delete {name}", { name }),
+    t("Delete it for good"),
     () => ask("delete_bot_member", { name }),
-    warning("This cannot be undone. Its name, its tokens and its place on the ladders go."),
+    warning(t("This cannot be undone. Its name, its tokens and its place on the ladders go.")),
   );

@@ -1,6 +1,7 @@
 // Pieces that the club's pages share: forms that act once, fields and dates.
 
 import { h } from "../dom.js";
+import { formatDate, t } from "../i18n.js";
 import { button, dialog, field, form } from "../parts.js";
 import { attempt } from "../toast.js";
 
@@ -80,18 +81,17 @@ export const warning = (...words) => h("p", { class: "warning", role: "alert" },
 
 /** @param {number | string} time Unix time, or ISO 8601 */
 export const when = (time) =>
-  new Date(typeof time === "number" ? time * 1000 : time).toLocaleString("en", {
+  formatDate(typeof time === "number" ? time * 1000 : time, {
     dateStyle: "medium",
     timeStyle: "short",
   });
 
 /** @param {number} time */
-export const day = (time) =>
-  new Date(time * 1000).toLocaleDateString("en", { dateStyle: "medium" });
+export const day = (time) => formatDate(time * 1000);
 
 /** @type {(title: string, link: string, words: string) => void} */
 export function showLink(title, link, words) {
-  const input = h("input", { readonly: true, value: link, "aria-label": "Link" });
+  const input = h("input", { readonly: true, value: link, "aria-label": t("Link") });
   dialog(title, h("p", {}, words), input);
   input.select();
 }

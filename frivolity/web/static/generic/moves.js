@@ -1,6 +1,7 @@
 // Offering moves: a button for each that is listed, and a form for each of the others.
 
 import { h } from "../dom.js";
+import { t, tn } from "../i18n.js";
 import { button, field, form } from "../parts.js";
 import { label } from "../sentences.js";
 import { toast } from "../toast.js";
@@ -18,7 +19,7 @@ export function drawMoves(table, moves) {
     target.nextSibling?.replaceWith(drawButtons(table, moves, target.value));
   };
   const { search = "" } = table.ui;
-  const words = { placeholder: "Find a move", "aria-label": "Find a move" };
+  const words = { placeholder: t("Find a move"), "aria-label": t("Find a move") };
   return [
     h("input", { type: "search", value: search, ...words, "data-key": "search", oninput }),
     drawButtons(table, moves, search),
@@ -38,18 +39,27 @@ function drawButtons(table, moves, search) {
   const more = found.length - MOST_BUTTONS;
   return h(
     "div",
-    { class: "row", role: "group", "aria-label": "Moves" },
+    { class: "row", role: "group", "aria-label": t("Moves") },
     found.slice(0, MOST_BUTTONS).map(draw),
-    more > 0 && h("span", { class: "muted" }, `and ${more} more: type to narrow them down`),
-    moves.length > 0 && !found.length && h("span", { class: "muted" }, "No move matches."),
+    more > 0 &&
+      h(
+        "span",
+        { class: "muted" },
+        tn(
+          "and {count} more: type to narrow them down",
+          "and {count} more: type to narrow them down",
+          more,
+        ),
+      ),
+    moves.length > 0 && !found.length && h("span", { class: "muted" }, t("No move matches.")),
   );
 }
 
 /** @type {Record<string, Record<string, string>>} */
 const INPUTS = {
   // A number input would not say where its caret is, so a redraw could not put it back.
-  int: { pattern: "\\s*-?\\d+\\s*", title: "A whole number" },
-  double: { pattern: "\\s*-?(\\d+\\.?\\d*|\\.\\d+)\\s*", title: "A number, such as 2.5" },
+  int: { pattern: "\\s*-?\\d+\\s*", title: t("A whole number") },
+  double: { pattern: "\\s*-?(\\d+\\.?\\d*|\\.\\d+)\\s*", title: t("A number, such as 2.5") },
   array: { placeholder: '["a", "b"]' },
   struct: { placeholder: '{"key": 1}' },
 };
@@ -83,7 +93,7 @@ function drawForm(table, name, parameters) {
   };
   const fields = parameters.map((each, index) =>
     field(
-      label(each.name) + (each.required ? "" : " (optional)"),
+      each.required ? label(each.name) : t("{field} (optional)", { field: label(each.name) }),
       drawControl(table.ui, keys[index], each, example[index]),
     ),
   );
@@ -123,7 +133,12 @@ function parseAll(parameters, texts) {
   const last = parameters.findLastIndex((each, index) => each.required || texts[index].trim());
   return parameters.slice(0, last + 1).map((each, index) => {
     if (each.required || texts[index].trim()) return parse(each, texts[index]);
-    throw new Error(`To give ${label(parameters[last].name)}, give ${label(each.name)} too.`);
+    throw new Error(
+      t("To give {later}, give {earlier} too.", {
+        later: label(parameters[last].name),
+        earlier: label(each.name),
+      }),
+    );
   });
 }
 
@@ -135,6 +150,6 @@ function parse({ name, type }, text) {
     return JSON.parse(text);
   } catch {
     if (/string|value/.test(type)) return text;
-    throw new Error(`${label(name)} must be written in JSON.`);
+    throw new Error(t("{field} must be written in JSON.", { field: label(name) }));
   }
 }

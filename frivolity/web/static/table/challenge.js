@@ -5,6 +5,7 @@ import { actions, onChallenge, sentence } from "../club/challenges.js";
 import { rowOf } from "../club/layout.js";
 import { me } from "../club/people.js";
 import { h } from "../dom.js";
+import { t } from "../i18n.js";
 import { button, notice, Panel } from "../parts.js";
 import { ask } from "../session.js";
 import { toast } from "../toast.js";
@@ -20,7 +21,7 @@ export async function endedChallenge(id) {
   if (!it || ["open", "accepted"].includes(it.state)) return null;
   ask("dismiss_challenge", { parlor: it.parlor, table: id }).catch(console.warn);
   if (it.kind === "challenge" || it.kind === "pairing") {
-    return notice("No game here", sentence(it), actions(it));
+    return notice(t("No game here"), sentence(it), actions(it));
   }
   toast(sentence(it)); // The table's last game keeps its page.
   return null;
@@ -28,7 +29,7 @@ export async function endedChallenge(id) {
 
 /** For a guest, who may be a member on a new device. */
 export const signInButton = () =>
-  me()?.is_guest && button("Sign in to play", askToSignIn, { class: "primary" });
+  me()?.is_guest && button(t("Sign in to play"), askToSignIn, { class: "primary" });
 
 /** @param {AbortSignal} signal @param {any} table @param {() => void} redraw */
 export function challengePanel(signal, table, redraw) {
@@ -56,7 +57,8 @@ export function challengePanel(signal, table, redraw) {
     redraw();
     panel.show([it, mayBeTheirs], () => [
       it?.state === "open" && row(sentence(it), actions(it)),
-      mayBeTheirs && row("You are here as a guest. Is one of these seats yours?", signInButton()),
+      mayBeTheirs &&
+        row(t("You are here as a guest. Is one of these seats yours?"), signInButton()),
     ]);
   }
 }

@@ -3,6 +3,7 @@
 import { showAnnouncement } from "../club/announcement.js";
 import { markOf, personButton } from "../club/people.js";
 import { h } from "../dom.js";
+import { t, tc } from "../i18n.js";
 import { card, form, tag } from "../parts.js";
 import { translate } from "../sentences.js";
 import { ask } from "../session.js";
@@ -13,7 +14,7 @@ const MOST_LINES = 200;
 const NEWS_FOLLOWS_MS = 1500;
 
 export class Chat {
-  #log = h("div", { class: "chat", role: "log", tabindex: 0, "aria-label": "Messages" });
+  #log = h("div", { class: "chat", role: "log", tabindex: 0, "aria-label": t("Messages") });
   #table;
   /** The referee says some of its news aloud too, before or after. */
   #said = new Set();
@@ -21,12 +22,12 @@ export class Chat {
 
   constructor(table) {
     this.#table = table;
-    const input = h("input", { name: "words", required: true, maxlength: 1000, autocomplete: "off", placeholder: "Say something", "aria-label": "Message" });
+    const input = h("input", { name: "words", required: true, maxlength: 1000, autocomplete: "off", placeholder: t("Say something"), "aria-label": t("Message") });
     const send = async ({ words }) => {
       input.value = "";
       if (!(await attempt(ask("say", { table: table.id, words })))) input.value ||= words;
     };
-    this.box = card("Chat", this.#log, form({ class: "inline" }, send, input, h("button", {}, "Send")));
+    this.box = card(t("Chat"), this.#log, form({ class: "inline" }, send, input, h("button", {}, t("Send"))));
   }
 
   /** After a restart the gateway has no lines, and ours are better than none. */
@@ -62,7 +63,7 @@ export class Chat {
 
   #draw({ account, name, kind, words, tokens, news: item, is_out: isOut }) {
     if (words && kind !== "referee") {
-      return h("p", {}, h("span", { class: "speaker" }, personButton(this.#table, { account, name, kind }, words)), " ", markOf({ kind }) && [tag(markOf({ kind })), " "], isOut && [tag("out", "warn"), " "], h("bdi", {}, words));
+      return h("p", {}, h("span", { class: "speaker" }, personButton(this.#table, { account, name, kind }, words)), " ", markOf({ kind }) && [tag(markOf({ kind })), " "], isOut && [tag(tc("of the game", "out"), "warn"), " "], h("bdi", {}, words));
     }
     return h("p", { class: "official" }, words ?? (tokens ? translate(tokens, this.#table.rules) : news(item, this.#table)));
   }

@@ -2,6 +2,7 @@
 
 import { countdown } from "../countdown.js";
 import { h } from "../dom.js";
+import { t } from "../i18n.js";
 
 /**
  * The referee's `get_turn`.
@@ -25,17 +26,18 @@ export function clocks(turn, names, mine, age = () => 0) {
     return h(
       "li",
       { class: isRunning && "running", "aria-current": isRunning && "true" },
-      h("bdi", {}, names[seat], seat === mine && " (you)"),
+      h("bdi", {}, seat === mine ? t("{name} (you)", { name: names[seat] }) : names[seat]),
       holiday > 0 &&
         h(
           "span",
           { class: "tag" },
-          "On holiday for ",
-          countdown(() => holiday - age()),
+          t("On holiday for {time}", { time: countdown(() => holiday - age()) }),
         ),
       countdown(() => turn.clocks[seat] - spent()),
     );
   };
   const seats = Object.keys(names).filter((seat) => Object.hasOwn(turn.clocks, seat));
-  return seats.length > 0 && h("ul", { class: "clocks", "aria-label": "Clocks" }, seats.map(clock));
+  return (
+    seats.length > 0 && h("ul", { class: "clocks", "aria-label": t("Clocks") }, seats.map(clock))
+  );
 }

@@ -1,6 +1,7 @@
 // A live game goes on while its player is on another page: saying so, and warning before they go.
 
 import { h } from "../dom.js";
+import { gameText, t } from "../i18n.js";
 import { pathOf } from "../router.js";
 import { ask, on } from "../session.js";
 import { swap } from "../swap.js";
@@ -38,9 +39,9 @@ export const returnToRoom = (table) => ask("table", { table }).catch(console.war
 /** @param {Elsewhere} it */
 function row({ table, game, is_due: isDue }) {
   const words = isDue
-    ? `It is your move in ${game}, and your clock is running.`
-    : `Your game of ${game} goes on.`;
-  return h("p", {}, words, " ", h("a", { href: pathOf("table", table) }, "Back to the game"));
+    ? t("It is your move in {game}, and your clock is running.", { game: gameText(game) })
+    : t("Your game of {game} goes on.", { game: gameText(game) });
+  return h("p", {}, words, " ", h("a", { href: pathOf("table", table) }, t("Back to the game")));
 }
 
 /** Leaving the site is absence in a live game, and so is leaving a table that has no clock.
@@ -52,6 +53,6 @@ export function warnOfAbsence(signal, table) {
   addEventListener("beforeunload", warn, { signal });
   signal.addEventListener("abort", () => {
     if (!isAtStake() || table.terms.bank) return;
-    toast("This game has no clock, so you count as absent until you return to its table.");
+    toast(t("This game has no clock, so you count as absent until you return to its table."));
   });
 }

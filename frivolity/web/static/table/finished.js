@@ -6,6 +6,7 @@ import { markedName } from "../club/people.js";
 import { changesOf } from "../club/ratings.js";
 import { actionButton } from "../club/widgets.js";
 import { h } from "../dom.js";
+import { t } from "../i18n.js";
 import { card } from "../parts.js";
 import { finalBoard } from "../replay.js";
 import { go, pathOf } from "../router.js";
@@ -17,7 +18,7 @@ export async function finishedGame(signal, game) {
   return {
     changes: changesOf(signal, game),
     buttons: rowOf(shown && rematch(game, shown), replayLink(game)),
-    board: shown && h("section", { class: "card", "aria-label": "Final position" }, shown.box),
+    board: shown && h("section", { class: "card", "aria-label": t("Final position") }, shown.box),
     words: outcomeOf(game),
   };
 }
@@ -29,8 +30,8 @@ export async function lastWords(table) {
   const lines = page?.items.map(({ speaker, words }) =>
     h("p", {}, h("bdi", { class: "speaker" }, markedName(speaker)), " ", h("bdi", {}, words)),
   );
-  const log = { class: "chat", role: "log", tabindex: 0, "aria-label": "Messages" };
-  return Boolean(lines?.length) && card("Chat", h("div", log, lines));
+  const log = { class: "chat", role: "log", tabindex: 0, "aria-label": t("Messages") };
+  return Boolean(lines?.length) && card(t("Chat"), h("div", log, lines));
 }
 
 /** A challenge to the same people on the same terms, from the next seat unless it was aborted.
@@ -49,7 +50,7 @@ function rematch(game, { seats, options }) {
     visibility: game.hidden ? "hidden" : "listed",
   };
   const send = async () => go(pathOf("table", await ask("challenge", challenge)));
-  return actionButton("Rematch", send, { class: "primary" });
+  return actionButton(t("Rematch"), send, { class: "primary" });
 }
 
 /** @param {Error} error */

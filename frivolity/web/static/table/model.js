@@ -1,7 +1,7 @@
 // A table as the site last showed it, and the calls that can be made on it.
 
-import { ask, pause, session } from "../session.js";
 import { label } from "../sentences.js";
+import { ask, pause, session } from "../session.js";
 import { attempt } from "../toast.js";
 import { hasClock } from "./pace.js";
 
@@ -99,7 +99,7 @@ export class Table {
   }
 
   nameOf(seat) {
-    return this.names[seat] ?? label(seat);
+    return this.names[seat] ?? label(seat, this.rules);
   }
 
   /** What is left now of a time that the last update gave. Clocks stand still out of play. */

@@ -1,7 +1,8 @@
 // What has happened at a table, in sentences that say who and why.
 
-import { forfeited, label, list, outcome } from "../sentences.js";
-import { duration, hasClock, paceName } from "./pace.js";
+import { formatList, gameText, language, t, tn } from "../i18n.js";
+import { forfeited, label, outcome, spelled } from "../sentences.js";
+import { duration, hasClock, termsName } from "./pace.js";
 
 /** @import { Table } from "./model.js" */
 /**
@@ -11,72 +12,94 @@ import { duration, hasClock, paceName } from "./pace.js";
 
 /** @type {Record<string, string>} */
 const SUSPENDED = {
-  agreed: "Everyone agreed to suspend the game.",
-  absent: "The game was suspended, because a player stayed away.",
-  no_bot: "The game was suspended, because no bot could take over.",
-  rules_failed: "The game was stopped, because its rules failed.",
+  agreed: t("Everyone agreed to suspend the game."),
+  absent: t("The game was suspended, because a player stayed away."),
+  no_bot: t("The game was suspended, because no bot could take over."),
+  rules_failed: t("The game was stopped, because its rules failed."),
 };
 
 /** @type {Record<string, string>} */
 const CUT_SHORT = {
-  stalled: "The game was ended, because nobody moved.",
-  unattended: "The game was ended, because only bots were left.",
-  closed: "The game was ended, because the host closed the table.",
+  stalled: t("The game was ended, because nobody moved."),
+  unattended: t("The game was ended, because only bots were left."),
+  closed: t("The game was ended, because the host closed the table."),
 };
 
-/** @type {Record<string, string>} */
+/** @type {Record<string, (by: string) => string>} */
 const REACTIONS = {
-  suspend: "be suspended",
-  bot: "go on with a bot",
-  throw: "end unfinished",
+  suspend: (by) => t("{by} chose that a game be suspended when a player stays away.", { by }),
+  bot: (by) => t("{by} chose that a game go on with a bot when a player stays away.", { by }),
+  throw: (by) => t("{by} chose that a game end unfinished when a player stays away.", { by }),
 };
 
-/** @type {Record<string, (value: any) => string>} */
+/** @type {Record<string, (by: string, value: any) => string>} */
 const SETTINGS = {
-  show_table: (on) => (on ? "listed the table in the lobby" : "hid the table from the lobby"),
-  record_games: (on) => `turned the recording of games ${on ? "on" : "off"}`,
-  kill_game: (on) => (on ? "proposed to end the game" : "wants to keep the game"),
-  timeout: (seconds) => `set the wait for a player who leaves to ${duration(seconds)}`,
-  timeout_reaction: (reaction) =>
-    `chose that a game ${REACTIONS[reaction]} when a player stays away`,
-  language: (code) => `set the table's language to ${languageName(code)}`,
+  show_table: (by, on) =>
+    on
+      ? t("{by} listed the table in the lobby.", { by })
+      : t("{by} hid the table from the lobby.", { by }),
+  record_games: (by, on) =>
+    on
+      ? t("{by} turned the recording of games on.", { by })
+      : t("{by} turned the recording of games off.", { by }),
+  kill_game: (by, on) =>
+    on ? t("{by} proposed to end the game.", { by }) : t("{by} wants to keep the game.", { by }),
+  timeout: (by, seconds) =>
+    t("{by} set the wait for a player who leaves to {time}.", { by, time: duration(seconds) }),
+  timeout_reaction: (by, reaction) => REACTIONS[reaction](by),
+  language: (by, code) =>
+    t("{by} set the table's language to {language}.", { by, language: languageName(code) }),
 };
 
 /** @type {Record<string, (item: Item, table: Table) => string>} */
 const SENTENCES = {
   terms: ({ by, terms }) => {
-    const pace = `${paceName(terms)}${terms.rated ? ", rated" : ""}`;
+    const pace = termsName({ ...terms, takebacks: false });
     // The referee repeats them for newcomers, who here have the settings to look at.
     if (!by) return "";
-    if (terms.takebacks) return `${by} set the pace to ${pace}, with takebacks.`;
-    return hasClock(terms) ? `${by} set the pace to ${pace}.` : `${by} turned the clock off.`;
+    if (terms.takebacks) return t("{by} set the pace to {pace}, with takebacks.", { by, pace });
+    return hasClock(terms)
+      ? t("{by} set the pace to {pace}.", { by, pace })
+      : t("{by} turned the clock off.", { by });
   },
   option: ({ by, key, value }, { rules }) => {
     const name = rules.options.find((/** @type {Item} */ each) => each.key === key)?.label;
-    const spelled = typeof value === "boolean" ? (value ? "yes" : "no") : label(value);
-    return `${by} set “${name ?? label(key)}” to ${spelled}.`;
+    const option = name ? gameText(name) : label(key, rules);
+    return t("{by} set “{option}” to {value}.", { by, option, value: spelled(value, rules) });
   },
-  setting: ({ by, key, value }) => `${by} ${SETTINGS[key]?.(value) ?? "changed a setting"}.`,
+  setting: ({ by, key, value }) =>
+    SETTINGS[key]?.(by, value) ?? t("{by} changed a setting.", { by }),
   forfeit: ({ who, reason }) => forfeited(who, reason),
-  stand_in: ({ name, who, seat, reason }) =>
-    `${name} took over from ${who || label(seat)}, who ${reason === "absent" ? "stayed away" : "forfeited"}.`,
-  gave_way: ({ name, by }) => `${by} is back, and took the seat from ${name}.`,
-  suspension_asked: ({ by }) => `${by} asked to suspend the game.`,
-  suspension_declined: ({ by }) => `${by} wants to play on.`,
-  takeback_asked: ({ by }) => `${by} asked to take back a move.`,
-  takeback_declined: ({ by }) => `${by} wants the move to stand.`,
-  taken_back: ({ who, seat }) => `${who || label(seat)} took back a move.`,
-  suspended: ({ by, reason }) => SUSPENDED[reason] ?? `${by} suspended the game.`,
-  resumed: () => "The suspension has run out, and play goes on.",
-  mended: () => "The rules have been repaired, and the game can go on.",
+  stand_in: ({ name, who, seat, reason }, { rules }) => {
+    const values = { name, player: who || label(seat, rules) };
+    return reason === "absent"
+      ? t("{name} took over from {player}, who stayed away.", values)
+      : t("{name} took over from {player}, who forfeited.", values);
+  },
+  gave_way: ({ name, by }) => t("{by} is back, and took the seat from {name}.", { by, name }),
+  suspension_asked: ({ by }) => t("{by} asked to suspend the game.", { by }),
+  suspension_declined: ({ by }) => t("{by} wants to play on.", { by }),
+  takeback_asked: ({ by }) => t("{by} asked to take back a move.", { by }),
+  takeback_declined: ({ by }) => t("{by} wants the move to stand.", { by }),
+  taken_back: ({ who, seat }, { rules }) =>
+    t("{name} took back a move.", { name: who || label(seat, rules) }),
+  suspended: ({ by, reason }) => SUSPENDED[reason] ?? t("{by} suspended the game.", { by }),
+  resumed: () => t("The suspension has run out, and play goes on."),
+  mended: () => t("The rules have been repaired, and the game can go on."),
   ended: (item) => ending({ ...item, forfeits: [] }),
-  share_declined: ({ name, by }) => `${by} would rather not share the seat with ${name}.`,
-  reserved: ({ name, seat, by }) =>
-    name ? `${by} kept ${label(seat)} for ${name}.` : `${by} freed ${label(seat)}.`,
-  seat_declined: ({ name }) => `${name} declined the challenge.`,
-  rematch: ({ by }) => `${by} asked for a rematch.`,
-  removed: ({ name, by }) => `${by} removed ${name} from the table.`,
-  private: (item) => `${item.by} made the table ${item.private ? "private" : "public"}.`,
+  share_declined: ({ name, by }) =>
+    t("{by} would rather not share the seat with {name}.", { by, name }),
+  reserved: ({ name, seat, by }, { rules }) => {
+    const values = { by, name, seat: label(seat, rules) };
+    return name ? t("{by} kept {seat} for {name}.", values) : t("{by} freed {seat}.", values);
+  },
+  seat_declined: ({ name }) => t("{name} declined the challenge.", { name }),
+  rematch: ({ by }) => t("{by} asked for a rematch.", { by }),
+  removed: ({ name, by }) => t("{by} removed {name} from the table.", { by, name }),
+  private: ({ by, private: isPrivate }) =>
+    isPrivate
+      ? t("{by} made the table private.", { by })
+      : t("{by} made the table public.", { by }),
 };
 
 /** @type {(item: Item, table: Table) => string | undefined} */
@@ -86,14 +109,24 @@ export const news = (item, table) => SENTENCES[item.kind]?.(item, table);
 export function ending({ reason, by, winners, names, forfeits, absent }) {
   /** @param {string} seat */
   const nameOf = (seat) => names[seat] ?? label(seat);
-  if (reason === "discarded") return `${by} discarded the game.`;
-  if (reason === "killed") return `The game was ended early, as ${by || "a player"} proposed.`;
+  if (reason === "discarded") return t("{by} discarded the game.", { by });
+  if (reason === "killed")
+    return by
+      ? t("The game was ended early, as {by} proposed.", { by })
+      : t("The game was ended early, as a player proposed.");
   if (reason === "absent") {
-    return `The game was ended, because ${list(absent.map(nameOf)) || "its players"} stayed away.`;
+    if (!absent.length) return t("The game was ended, because its players stayed away.");
+    return tn(
+      "The game was ended, because {names} stayed away.",
+      "The game was ended, because {names} stayed away.",
+      absent.length,
+      { names: formatList(absent.map(nameOf)) },
+    );
   }
   const aborted = reason === "aborted";
   return CUT_SHORT[reason] ?? outcome({ winners, finished: !aborted, aborted, forfeits }, nameOf);
 }
 
 /** @param {string} code */
-export const languageName = (code) => new Intl.DisplayNames("en", { type: "language" }).of(code);
+export const languageName = (code) =>
+  new Intl.DisplayNames(language, { type: "language" }).of(code);

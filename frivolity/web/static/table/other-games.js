@@ -2,6 +2,7 @@
 
 import { opponents } from "../club/games.js";
 import { h } from "../dom.js";
+import { gameText, t } from "../i18n.js";
 import { notice, Panel } from "../parts.js";
 import { pathOf } from "../router.js";
 import { ask } from "../session.js";
@@ -13,15 +14,16 @@ const lastGame = (id) => ask("last_game", { table: id }).catch(() => undefined);
 /** For a table that has closed. @param {AbortSignal} signal @param {string} id */
 export async function closedNotice(signal, id) {
   const game = await lastGame(id);
-  const none = game === null ? "You can open another." : "Its last game could not be looked up.";
-  if (!game) return notice("This table has closed", none);
+  const none =
+    game === null ? t("You can open another.") : t("Its last game could not be looked up.");
+  if (!game) return notice(t("This table has closed"), none);
   const [it, chat] = await Promise.all([finishedGame(signal, game), lastWords(id)]);
   dismissOnceSeen(signal, game.parlor, game.game_id);
-  const result = row(`The game is over. ${it.words}`, it.changes, it.buttons);
+  const result = row(t("The game is over. {result}", { result: it.words }), it.changes, it.buttons);
   const play = h("div", { class: "stack" }, result, it.board);
   return [
-    h("h1", {}, game.game),
-    h("h2", { class: "muted" }, "This table has closed"),
+    h("h1", {}, gameText(game.game)),
+    h("h2", { class: "muted" }, t("This table has closed")),
     h("div", { class: "table-page" }, play, chat),
   ];
 }
@@ -51,11 +53,21 @@ export function otherGames(signal, table) {
     if (last) dismissOnceSeen(signal, last.parlor, last.game_id);
     const next = mine?.items.find((each) => each.your_turn && each.id !== table.id);
     panel.show([last, next?.id], () => [
-      it && [row(`The last game here is over. ${it.words}`, it.changes, it.buttons), it.board],
+      it && [
+        row(
+          t("The last game here is over. {result}", { result: it.words }),
+          it.changes,
+          it.buttons,
+        ),
+        it.board,
+      ],
       next &&
         row(
-          `${next.game} with ${opponents(next)} is waiting for you.`,
-          h("a", { class: "button primary", href: pathOf("table", next.id) }, "Next game"),
+          t("{game} with {names} is waiting for you.", {
+            game: gameText(next.game),
+            names: opponents(next),
+          }),
+          h("a", { class: "button primary", href: pathOf("table", next.id) }, t("Next game")),
         ),
     ]);
   }

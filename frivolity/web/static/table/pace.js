@@ -2,8 +2,8 @@
 
 import { me } from "../club/people.js";
 import { h } from "../dom.js";
+import { gameText, t, tn } from "../i18n.js";
 import { checkbox, dialog, field, form, select } from "../parts.js";
-import { count } from "../sentences.js";
 
 /** @import { Table } from "./model.js" */
 
@@ -29,14 +29,16 @@ export const hasClock = (terms) => Boolean(terms.bank || terms.per_move);
 
 /** @param {Terms} terms */
 export function paceName({ bank, increment, per_move: perMove }) {
-  if (perMove) return `${duration(perMove)} a move`;
-  if (!bank) return "No clock";
-  return duration(bank) + (increment ? ` + ${increment} s` : "");
+  if (perMove) return t("{time} a move", { time: duration(perMove) });
+  if (!bank) return t("No clock");
+  return increment
+    ? t("{time} + {seconds} s", { time: duration(bank), seconds: increment })
+    : duration(bank);
 }
 
 /** All that a player agrees to. @param {Terms} terms */
 export const termsName = (terms) =>
-  [paceName(terms), terms.rated && "rated", terms.takebacks && "takebacks"]
+  [paceName(terms), terms.rated && t("rated"), terms.takebacks && t("takebacks")]
     .filter(Boolean)
     .join(", ");
 
@@ -47,7 +49,11 @@ export const termsName = (terms) =>
  * Among strangers there is always a clock, and no choice of whether the game is rated.
  */
 export function askForPace(game, open, purpose = {}) {
-  const { title = `New ${game.name} table`, verb = "Open the table", isAmongStrangers } = purpose;
+  const {
+    title = t("New {game} table", { game: gameText(game.name) }),
+    verb = t("Open the table"),
+    isAmongStrangers,
+  } = purpose;
   const usual = game.seat_count > SMALL_GAME ? LEISURELY : USUAL;
   const first = purpose.usual ?? (hasClock(game.terms) ? game.terms : usual);
   const paces = pacesWith(first);
@@ -77,13 +83,13 @@ export function askForPace(game, open, purpose = {}) {
       { class: "stack" },
       submit,
       purpose.note,
-      group("Live", "Time for each player, plus seconds for each move.", (pace) => pace.bank),
-      group("Slow", "Move whenever you like, and come back.", (pace) => pace.per_move),
+      group(t("Live"), t("Time for each player, plus seconds for each move."), (pace) => pace.bank),
+      group(t("Slow"), t("Move whenever you like, and come back."), (pace) => pace.per_move),
       !isAmongStrangers &&
-        group("Among friends", "Nobody can lose on time.", (pace) => !hasClock(pace)),
+        group(t("Among friends"), t("Nobody can lose on time."), (pace) => !hasClock(pace)),
       !isAmongStrangers &&
         !me().is_guest &&
-        h("label", { class: "row" }, rated, "Rated, if there is a clock"),
+        h("label", { class: "row" }, rated, t("Rated, if there is a clock")),
       h("button", { class: "primary", autofocus: true }, verb),
     ),
   );
@@ -100,7 +106,7 @@ export function paceFields(table, hasOwnClock) {
   const chosen = paces.findIndex((pace) => paceName(pace) === paceName(terms));
   const set = (/** @type {Terms} */ wanted) => table.tell("frivolity.set_terms", wanted);
   const menu = select(
-    paces.map((pace, n) => [n, hasOwnClock && n === chosen ? "As set below" : paceName(pace)]),
+    paces.map((pace, n) => [n, hasOwnClock && n === chosen ? t("As set below") : paceName(pace)]),
     chosen,
     async (/** @type {number} */ n) => {
       if (!(await set(withRating(paces[n], terms.rated)))) menu.selectedIndex = chosen;
@@ -110,11 +116,11 @@ export function paceFields(table, hasOwnClock) {
   const rate = (/** @type {boolean} */ isOn) => set(withRating(terms, isOn));
   const mayBeRated = terms.rated || (hasClock(terms) && !me()?.is_guest);
   return [
-    field("Pace", menu),
-    mayBeRated && field("Rated", checkbox("table rated", terms.rated, rate)),
+    field(t("Pace"), menu),
+    mayBeRated && field(t("Rated"), checkbox("table rated", terms.rated, rate)),
     terms.rated &&
       field(
-        "Allow takebacks",
+        t("Allow takebacks"),
         checkbox("table takebacks", terms.takebacks, (/** @type {boolean} */ takebacks) =>
           set({ ...terms, takebacks }),
         ),
@@ -131,7 +137,9 @@ const pacesWith = (terms) =>
 
 /** @param {number} seconds */
 export function duration(seconds) {
-  if (seconds % DAY === 0) return count(seconds / DAY, "day");
-  if (seconds % HOUR === 0) return count(seconds / HOUR, "hour");
-  return seconds % MINUTE === 0 ? `${seconds / MINUTE} min` : `${seconds} s`;
+  if (seconds % DAY === 0) return tn("{count} day", "{count} days", seconds / DAY);
+  if (seconds % HOUR === 0) return tn("{count} hour", "{count} hours", seconds / HOUR);
+  return seconds % MINUTE === 0
+    ? t("{minutes} min", { minutes: seconds / MINUTE })
+    : t("{seconds} s", { seconds });
 }

@@ -5,10 +5,10 @@ import { signInNotice } from "../club/page.js";
 import { awaitedChanges } from "../club/ratings.js";
 import { countdown } from "../countdown.js";
 import { h } from "../dom.js";
+import { formatList, gameText, t, tc } from "../i18n.js";
 import { Panel, button, icon, notice } from "../parts.js";
 import { setTitle } from "../router.js";
 import { rulesButton } from "../rules.js";
-import { list } from "../sentences.js";
 import { on, patiently, session, whenConnected } from "../session.js";
 import { attempt } from "../toast.js";
 import { swap } from "../swap.js";
@@ -35,11 +35,11 @@ export function tablePage(main, { parts: [id], intent, signal }) {
   const hear = (event, listener) => on(event, (message) => message.table === id && listener(message), signal);
   const giveUp = (why) => {
     page = null;
-    setTitle("Table");
+    setTitle(t("Table"));
     swap(main, why);
   };
 
-  setTitle("Table");
+  setTitle(t("Table"));
   hear("table", (view) => page?.update(view));
   hear("change", (members) => page?.table.state && page.update(members));
   hear("line", ({ line }) => page?.chat.hear(line));
@@ -47,15 +47,15 @@ export function tablePage(main, { parts: [id], intent, signal }) {
   hear("lines", ({ lines }) => page?.chat.restore(lines));
   // A slow table outlives its room, so only the parlor can say whether it has closed.
   hear("closed", ({ why }) => {
-    if (why) return giveUp(notice(why, "You can open another.", signInButton()));
+    if (why) return giveUp(notice(why, t("You can open another."), signInButton()));
     page?.wait();
     setTimeout(() => signal.aborted || enter(), LOOK_AGAIN_MS);
   });
-  on("delayed", (error) => page || swap(main, notice("One moment", `${error.message} Trying again…`)), signal);
+  on("delayed", (error) => page || swap(main, notice(t("One moment"), t("{trouble} Trying again…", { trouble: error.message }))), signal);
   on("offline", () => page?.wait(), signal);
 
   const enter = async () => {
-    if (!session.me) return giveUp(signInNotice("Sign in to join this table", "A seat in a game is kept for you."));
+    if (!session.me) return giveUp(signInNotice(t("Sign in to join this table"), t("A seat in a game is kept for you.")));
     try {
       const { game, room, lines } = await patiently(signal, "watch_table", { table: id });
       if (signal.aborted) return;
@@ -66,7 +66,7 @@ export function tablePage(main, { parts: [id], intent, signal }) {
     } catch (error) {
       const closed = error.code === "table_closed" && ((await endedChallenge(id)) || (await closedNotice(signal, id)));
       if (signal.aborted || !session.isConnected) return;
-      giveUp(closed || notice("No table here", error.message, signInButton()));
+      giveUp(closed || notice(t("No table here"), error.message, signInButton()));
     }
   };
   whenConnected(enter, signal);
@@ -74,7 +74,7 @@ export function tablePage(main, { parts: [id], intent, signal }) {
 
 class Page {
   #panels = { actions: new Panel({ class: "row" }), banner: new Panel({ role: "status" }), requests: new Panel({ class: "stack", role: "status" }), clocks: new Panel(), seats: new Panel(), settings: new Panel() };
-  #stage = h("section", { class: "card", "aria-label": "Board", hidden: true });
+  #stage = h("section", { class: "card", "aria-label": tc("of a game", "Board"), hidden: true });
   #play = h("div", { class: "stack" });
   #side = h("div", { class: "stack" });
   #board;
@@ -90,7 +90,7 @@ class Page {
     this.#play.append(this.challenge.box, panels.banner.box, panels.requests.box, panels.clocks.box, this.#stage, this.otherGames.box);
     this.#side.append(this.chat.box, panels.settings.box);
     swap(main,
-      h("div", { class: "heading" }, icon(table.rules), h("div", {}, h("h1", {}, table.rules.name)), panels.actions.box),
+      h("div", { class: "heading" }, icon(table.rules), h("div", {}, h("h1", {}, gameText(table.rules.name))), panels.actions.box),
       h("div", { class: "table-page" }, this.#play, this.#side));
     this.wait();
     warnOfAbsence(signal, table);
@@ -107,8 +107,8 @@ class Page {
     this.#isWaiting = true;
     this.#seatBeforeOutage ??= this.table.me.seat;
     this.#panels.banner.show(["waiting", trouble], () =>
-      h("div", { class: "banner" }, h("p", {}, trouble ? `The table cannot be reached (${trouble}). Trying again…` : "Reaching the table…")));
-    setTitle(this.table.rules.name);
+      h("div", { class: "banner" }, h("p", {}, trouble ? t("The table cannot be reached ({trouble}). Trying again…", { trouble }) : t("Reaching the table…"))));
+    setTitle(gameText(this.table.rules.name));
     if (this.table.state) this.#drawBoard();
   }
 
@@ -157,7 +157,7 @@ class Page {
     const { state, people, required, game, me } = table;
     const panels = this.#panels;
     const waitedFor = table.isInPlay && !table.turn.secret ? table.turn.waiting.map((seat) => table.nameOf(seat)) : [];
-    setTitle(table.isMyTurn ? "Your move" : waitedFor.length > 0 && `Waiting for ${list(waitedFor)}`, table.rules.name);
+    setTitle(table.isMyTurn ? t("Your move") : waitedFor.length > 0 && t("Waiting for {names}", { names: formatList(waitedFor) }), gameText(table.rules.name));
     this.#drawActions();
     const { terms, turn, timers, objection } = table;
     panels.banner.show([state, people, required, game, table.names, table.settings, terms, objection, table.reserved, table.isChallenge, "departure" in timers, "suspension" in timers, Object.keys(timers.absent ?? {})], () =>
@@ -185,11 +185,11 @@ class Page {
       table.tell("frivolity.take_back");
     };
     this.#panels.actions.show([canSuspend, canResign, hasTakebacks, canTakeBack, premove], () => [
-      premove && button("Premove", () => this.#board.choosePremove(premove === "off"), { disabled: premove === "unavailable", "aria-pressed": String(premove === "on") }),
-      hasTakebacks && button("Take back", takeBack, { disabled: !canTakeBack }),
-      canResign && button("Resign", () => askToResign(table)),
-      canSuspend && button("Suspend", () => table.tell("volity.suspend_game")),
-      button("Invite", () => askToInvite(table)),
+      premove && button(t("Premove"), () => this.#board.choosePremove(premove === "off"), { disabled: premove === "unavailable", "aria-pressed": String(premove === "on") }),
+      hasTakebacks && button(t("Take back"), takeBack, { disabled: !canTakeBack }),
+      canResign && button(t("Resign"), () => askToResign(table)),
+      canSuspend && button(t("Suspend"), () => table.tell("volity.suspend_game")),
+      button(t("Invite"), () => askToInvite(table)),
       rulesButton(table.rules),
     ]);
   }
@@ -224,7 +224,7 @@ class Page {
       bars_premoves: barsPremoves,
       has_secrets: table.hasSecrets,
       has_clocks: hasClock(table.terms),
-      status: game.over ? game.ending?.reason !== "finished" && game.ending && result(table) : this.#isWaiting ? "The connection is lost." : !table.isInPlay && "The game is suspended.",
+      status: game.over ? game.ending?.reason !== "finished" && game.ending && result(table) : this.#isWaiting ? t("The connection is lost.") : !table.isInPlay && t("The game is suspended."),
       can_move: table.isInPlay && !this.#isWaiting && Boolean(game.seat),
       play: (...move) => table.move(move, this.signal),
       clock: (name) => (name in table.timers.game ? countdown(() => table.left(table.timers.game[name] ?? 0)) : null),

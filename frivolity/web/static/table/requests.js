@@ -2,8 +2,9 @@
 
 import { rowOf } from "../club/layout.js";
 import { h } from "../dom.js";
+import { formatList, t, tn } from "../i18n.js";
 import { button, dialog } from "../parts.js";
-import { label, list } from "../sentences.js";
+import { label } from "../sentences.js";
 import { ask } from "../session.js";
 import { attempt } from "../toast.js";
 
@@ -18,15 +19,15 @@ function takeback(table) {
   if (!(seats.length && table.isInPlay)) return null;
   const decline = () => table.tell("frivolity.decline_takeback");
   if (seats.includes(table.me.seat)) {
-    return request("The move is taken back if everyone agrees.", [
-      button("Withdraw", decline, { "data-key": "withdraw takeback" }),
+    return request(t("The move is taken back if everyone agrees."), [
+      button(t("Withdraw"), decline, { "data-key": "withdraw takeback" }),
     ]);
   }
   return request(
-    `${table.nameOf(seats[0])} would like to take back their last move.`,
+    t("{name} would like to take back their last move.", { name: table.nameOf(seats[0]) }),
     table.isPlaying && [
-      button("Allow it", () => table.tell("frivolity.take_back")),
-      button("Let it stand", decline),
+      button(t("Allow it"), () => table.tell("frivolity.take_back")),
+      button(t("Let it stand"), decline),
     ],
   );
 }
@@ -37,16 +38,21 @@ function suspension(table) {
   if (!(seats.length && table.isInPlay)) return null;
   const decline = () => table.tell("frivolity.decline_suspension");
   if (seats.includes(table.me.seat)) {
-    return request("The game goes on until everyone agrees to suspend it.", [
-      button("Withdraw", decline),
+    return request(t("The game goes on until everyone agrees to suspend it."), [
+      button(t("Withdraw"), decline),
     ]);
   }
-  const who = list(seats.map((/** @type {string} */ seat) => table.nameOf(seat)));
+  const who = formatList(seats.map((/** @type {string} */ seat) => table.nameOf(seat)));
   return request(
-    `${who} would like to suspend the game.`,
+    tn(
+      "{names} would like to suspend the game.",
+      "{names} would like to suspend the game.",
+      seats.length,
+      { names: who },
+    ),
     table.isPlaying && [
-      button("Agree", () => table.tell("volity.suspend_game")),
-      button("Play on", decline),
+      button(t("Agree"), () => table.tell("volity.suspend_game")),
+      button(t("Play on"), decline),
     ],
   );
 }
@@ -56,8 +62,8 @@ function sharing(table) {
   const { me } = table;
   return Object.entries(table.asking.share).map(([jid, seat]) => {
     if (jid === me.jid) {
-      return request(`You have asked to share ${label(seat)}.`, [
-        button("Withdraw", () => table.tell("frivolity.take_seat", "")),
+      return request(t("You have asked to share {seat}.", { seat: label(seat, table.rules) }), [
+        button(t("Withdraw"), () => table.tell("frivolity.take_seat", "")),
       ]);
     }
     const isBots = table.occupants(seat).every((each) => each.kind === "bot");
@@ -68,11 +74,14 @@ function sharing(table) {
       button(text, () => table.tell("frivolity.answer_share", jid, agreed), {
         "data-key": `${text} ${jid}`,
       });
-    const which = me.seat === seat ? "your seat" : label(seat);
-    return request(`${name} asks to share ${which}, and would see and move for it.`, [
-      answer("Allow", true),
-      answer("Refuse", false),
-    ]);
+    const words =
+      me.seat === seat
+        ? t("{name} asks to share your seat, and would see and move for it.", { name })
+        : t("{name} asks to share {seat}, and would see and move for it.", {
+            name,
+            seat: label(seat, table.rules),
+          });
+    return request(words, [answer(t("Allow"), true), answer(t("Refuse"), false)]);
   });
 }
 
@@ -88,12 +97,12 @@ export function askToResign(table) {
     if (table.isAfoot && table.game.id === id) attempt(ask("resign", { table: table.id }));
   };
   const actions = rowOf(
-    button("Yes, resign", resign, { class: "primary" }),
-    button("Keep playing", () => box.close(), { autofocus: true }),
+    button(t("Yes, resign"), resign, { class: "primary" }),
+    button(t("Keep playing"), () => box.close(), { autofocus: true }),
   );
   const box = dialog(
-    "Resign?",
-    h("p", {}, "You give up this game, and cannot take that back."),
+    t("Resign?"),
+    h("p", {}, t("You give up this game, and cannot take that back.")),
     actions,
   );
 }

@@ -1,5 +1,6 @@
 // A sound for the visitor's turn, if they have switched it on.
 
+import { t } from "../i18n.js";
 import { checkbox, field } from "../parts.js";
 import { stored } from "../stored.js";
 
@@ -17,7 +18,7 @@ export function soundSwitch() {
     stored(KEY, isOn ? "on" : "off");
     return true;
   };
-  return field("Sound when it is my turn", checkbox(KEY, isOn, set));
+  return field(t("Sound when it is my turn"), checkbox(KEY, isOn, set));
 }
 
 export function chime() {

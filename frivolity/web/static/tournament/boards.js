@@ -3,6 +3,7 @@
 import { pagedList, rows } from "../club/loading.js";
 import { markedName, me } from "../club/people.js";
 import { h } from "../dom.js";
+import { t } from "../i18n.js";
 import { button, card, field, Panel, select } from "../parts.js";
 import { pathOf } from "../router.js";
 import { label } from "../sentences.js";
@@ -25,16 +26,19 @@ export function boardsCard(signal, event) {
   const shown = () => chosen ?? (event().in_play ? 0 : event().rounds);
   /** @type {(page: Page<Board>, pager: unknown) => unknown} */
   const draw = (page, pager) => [
-    rows(page, (board) => boardRow(event(), board), "No game is being played."),
+    rows(page, (board) => boardRow(event(), board), t("No game is being played.")),
     pager,
   ];
   const boards = pagedList(signal, "tournaments", fetch, draw);
-  const box = card("Boards", menu.box, boards.box);
+  const box = card(t("Boards"), menu.box, boards.box);
   let asked = shown();
   const update = () => {
     const { rounds } = event();
     const numbers = Array.from({ length: rounds }, (_, n) => rounds - n).slice(0, MOST_ROUNDS);
-    const choices = [[0, "In play"], ...numbers.map((n) => [n, `Round ${n}`])];
+    const choices = [
+      [0, t("In play")],
+      ...numbers.map((n) => [n, t("Round {round}", { round: n })]),
+    ];
     /** @param {number} round */
     const choose = (round) => {
       chosen = round;
@@ -42,7 +46,7 @@ export function boardsCard(signal, event) {
     };
     box.hidden = !rounds;
     menu.show([rounds, shown()], () =>
-      field("Show", select(choices, shown(), choose, { "data-key": "round" })),
+      field(t("Show"), select(choices, shown(), choose, { "data-key": "round" })),
     );
     if (asked !== shown()) boards.search();
     asked = shown();
@@ -63,7 +67,7 @@ function boardRow(event, board) {
       result &&
         h("strong", {}, result.absent?.includes(person.account) ? "–" : pointsText(points[seat])),
     );
-  const name = `round ${board.round}, board ${board.board}`;
+  const name = t("round {round}, board {board}", { round: board.round, board: board.board });
   /** @param {string} text */
   const named = (text) => ({ "data-key": `${text} ${name}`, "aria-label": `${text}: ${name}` });
   /** @type {(text: string, href: string) => HTMLElement} */
@@ -77,9 +81,10 @@ function boardRow(event, board) {
     h(
       "span",
       { class: "row controls" },
-      !result && table ? link(isMine ? "Play" : "Watch", pathOf("table", table)) : null,
-      result && gameId ? link("Replay", pathOf("replay", event.parlor, gameId)) : null,
-      event.may_organise && button("Result", () => askForResult(event, board), named("Result")),
+      !result && table ? link(isMine ? t("Play") : t("Watch"), pathOf("table", table)) : null,
+      result && gameId ? link(t("Replay"), pathOf("replay", event.parlor, gameId)) : null,
+      event.may_organise &&
+        button(t("Result"), () => askForResult(event, board), named(t("Result"))),
     ),
   );
 }

@@ -3,6 +3,7 @@
 import { liveBox } from "../club/loading.js";
 import { askToReport, me, personLink } from "../club/people.js";
 import { h } from "../dom.js";
+import { t } from "../i18n.js";
 import { button, card, form } from "../parts.js";
 import { ask } from "../session.js";
 import { attempt } from "../toast.js";
@@ -16,27 +17,27 @@ export function chatCard(signal, id) {
     const file = (/** @type {string} */ reason) =>
       ask("report_in_tournament", { id, line, reason });
     const attributes = { class: "link", "data-key": `report ${line}` };
-    const report = button("Report", () => askToReport(speaker, "", words, file), attributes);
+    const report = button(t("Report"), () => askToReport(speaker, "", words, file), attributes);
     const name = h("span", { class: "speaker" }, personLink(speaker));
     const mayReport = me() && speaker.account !== me().account;
     return h("p", {}, name, " ", h("bdi", {}, words), mayReport && [" ", report]);
   };
   const fetch = () => ask("tournament_chat", { id });
   const lines = liveBox(signal, "tournament_chat", fetch, ({ items }) => items.map(said));
-  const log = { class: "event-chat", tabindex: 0, role: "group", "aria-label": "Messages" };
+  const log = { class: "event-chat", tabindex: 0, role: "group", "aria-label": t("Messages") };
   const input = h("input", {
     name: "words",
     required: true,
     maxlength: 1000,
     autocomplete: "off",
-    placeholder: "Say something",
-    "aria-label": "Message",
+    placeholder: t("Say something"),
+    "aria-label": t("Message"),
   });
   /** @param {Fields} fields */
   const send = async ({ words }) => {
     input.value = "";
     if (!(await attempt(ask("say_in_tournament", { id, words })))) input.value ||= words;
   };
-  const sender = form({ class: "inline" }, send, input, h("button", {}, "Send"));
-  return card("Chat", h("div", log, lines.box), sender);
+  const sender = form({ class: "inline" }, send, input, h("button", {}, t("Send")));
+  return card(t("Chat"), h("div", log, lines.box), sender);
 }

@@ -5,6 +5,7 @@ import { signInNotice } from "../club/page.js";
 import { me } from "../club/people.js";
 import { actionForm, textField, warning } from "../club/widgets.js";
 import { h } from "../dom.js";
+import { gameText, t } from "../i18n.js";
 import { field } from "../parts.js";
 import { go, pathOf } from "../router.js";
 import { label } from "../sentences.js";
@@ -25,19 +26,19 @@ const NUMBERS = [
 /** @param {AbortSignal} signal */
 export function newTournament(signal) {
   if (!me().is_organiser) {
-    return signInNotice("For organisers", "An admin can make you an organiser.");
+    return signInNotice(t("For organisers"), t("An admin can make you an organiser."));
   }
   const box = h("section", { class: "card event-form" });
   patiently(signal, "games").then(
     ({ items }) => swap(box, formFor(items.filter((/** @type {Offer} */ it) => it.seat_count > 1))),
     (error) => swap(box, warning(error.message)),
   );
-  return [headingOf(h("h1", {}, "New tournament")), box];
+  return [headingOf(h("h1", {}, t("New tournament"))), box];
 }
 
 /** @param {Offer[]} games */
 function formFor(games) {
-  if (!games.length) return warning("No game for two or more is offered here just now.");
+  if (!games.length) return warning(t("No game for two or more is offered here just now."));
   const [ofGame, ofFormat] = [h("div", { class: "fields" }), h("div", { class: "fields" })];
   /** @type {Option[]} */
   let options = [];
@@ -58,30 +59,30 @@ function formFor(games) {
   /** @param {Fields} fields */
   const create = async (fields) =>
     go(pathOf("tournament", (await ask("create_tournament", requestOf(fields, options))).id));
-  const offered = games.map((each) => [each.parlor, each.name]);
+  const offered = games.map((each) => [each.parlor, gameText(each.name)]);
   const paces = PACES.filter(hasClock).map((each) => [PACES.indexOf(each), paceName(each)]);
   /** @type {any} */
   const form = actionForm(
-    "Create the tournament",
+    t("Create the tournament"),
     create,
-    textField("Name", "name", { maxlength: 80, autofocus: true }),
-    optional("Description", "description", { maxlength: 2000 }),
+    textField(t("Name"), "name", { maxlength: 80, autofocus: true }),
+    optional(t("Description"), "description", { maxlength: 2000 }),
     group(
-      "The games",
+      t("The games"),
       fieldsOf(
-        menu("Game", "game", offered, null, chooseGame),
-        menu("Pace", "pace", paces, PACES.indexOf(USUAL)),
-        menu("Rated", "rated", Object.entries({ no: "No", yes: "Yes" })),
+        menu(t("Game"), "game", offered, null, chooseGame),
+        menu(t("Pace"), "pace", paces, PACES.indexOf(USUAL)),
+        menu(t("Rated"), "rated", Object.entries({ no: t("No"), yes: t("Yes") })),
       ),
       ofGame,
     ),
     group(
-      "The format",
-      fieldsOf(menu("Format", "format", Object.entries(FORMATS), null, chooseFormat)),
+      t("The format"),
+      fieldsOf(menu(t("Format"), "format", Object.entries(FORMATS), null, chooseFormat)),
       ofFormat,
     ),
-    group("When", timeFields()),
-    group("Who", entryFields()),
+    group(t("When"), timeFields()),
+    group(t("Who"), entryFields()),
   );
   chooseGame(games[0].parlor);
   chooseFormat("swiss");
@@ -91,15 +92,19 @@ function formFor(games) {
 /** @param {number} most */
 const sizeFields = (most) =>
   most > 2 && [
-    number("Players at a table", "seats", { min: 2, max: most, placeholder: "The fewest" }),
-    number("Fewest at a table", "least_seats", { min: 2, max: most, placeholder: "The same" }),
+    number(t("Players at a table"), "seats", { min: 2, max: most, placeholder: t("The fewest") }),
+    number(t("Fewest at a table"), "least_seats", {
+      min: 2,
+      max: most,
+      placeholder: t("The same"),
+    }),
   ];
 
 /** @param {Option} option */
-function optionField({ key, label: text, type, default: value, choices, min, max, step }) {
-  const name = `option ${key}`;
+function optionField({ key, label: english, type, default: value, choices, min, max, step }) {
+  const [name, text] = [`option ${key}`, gameText(english)];
   if (type === "boolean") {
-    return menu(text, name, Object.entries({ false: "No", true: "Yes" }), String(value));
+    return menu(text, name, Object.entries({ false: t("No"), true: t("Yes") }), String(value));
   }
   const named = choices?.map((each) => [each, label(each)]);
   if (named) return menu(text, name, named, value);
@@ -112,44 +117,54 @@ function optionField({ key, label: text, type, default: value, choices, min, max
 
 /** @param {string} format */
 function formatFields(format) {
-  const rest = number("Seconds between rounds", "break_seconds", { value: 30 });
-  const unfinished = Object.entries({ draw: "Is a draw", loss: "Scores nothing" });
+  const rest = number(t("Seconds between rounds"), "break_seconds", { value: 30 });
+  const unfinished = Object.entries({ draw: t("Is a draw"), loss: t("Scores nothing") });
   return {
     swiss: [
-      number("Rounds", "rounds", { min: 1, max: 30, value: 5 }),
+      number(t("Rounds"), "rounds", { min: 1, max: 30, value: 5 }),
       rest,
-      number("Draws given to a late entrant", "late_draws", { max: 30, value: 1 }),
+      number(t("Draws given to a late entrant"), "late_draws", { max: 30, value: 1 }),
     ],
     "round-robin": [
-      menu("Everyone meets", "cycles", Object.entries({ 1: "Once", 2: "Twice" })),
-      number("Rounds at once (0 for all)", "at_once", { max: 100, value: 1 }),
+      menu(t("Everyone meets"), "cycles", Object.entries({ 1: t("Once"), 2: t("Twice") })),
+      number(t("Rounds at once (0 for all)"), "at_once", { max: 100, value: 1 }),
       rest,
-      optional("Last day", "last_day", { type: "datetime-local" }),
-      menu("An unfinished game", "unfinished", unfinished),
+      optional(t("Last day"), "last_day", { type: "datetime-local" }),
+      menu(t("An unfinished game"), "unfinished", unfinished),
     ],
     knockout: [
-      number("Games in a match", "match_games", { min: 1, max: 20, value: 1 }),
-      number("Most games to break a tie", "playoff_games", { max: 10, value: 2 }),
+      number(t("Games in a match"), "match_games", { min: 1, max: 20, value: 1 }),
+      number(t("Most games to break a tie"), "playoff_games", { max: 10, value: 2 }),
       rest,
     ],
-    arena: [number("Minutes", "minutes", { min: 1, value: 60 })],
+    arena: [number(t("Minutes"), "minutes", { min: 1, value: 60 })],
   }[format];
 }
 
 const timeFields = () =>
   fieldsOf(
-    optional("Start (or leave empty, and start it yourself)", "starts", { type: "datetime-local" }),
-    number("Repeat after this many days", "repeat_days", { max: 366, placeholder: "Never" }),
+    optional(t("Start (or leave empty, and start it yourself)"), "starts", {
+      type: "datetime-local",
+    }),
+    number(t("Repeat after this many days"), "repeat_days", { max: 366, placeholder: t("Never") }),
   );
 
 const entryFields = () => [
-  optional("Players to enter now, with commas between", "players"),
+  optional(t("Players to enter now, with commas between"), "players"),
   fieldsOf(
-    menu("Who else may enter", "who", Object.entries({ anyone: "Any member", list: "Nobody" })),
-    optional("Code that they need", "code", { maxlength: 100, autocomplete: "off" }),
-    number("Lowest rating", "least_rating"),
-    number("Highest rating", "most_rating"),
-    menu("Bots", "bots", Object.entries({ no: "No bots", also: "Bots too", only: "Only bots" })),
+    menu(
+      t("Who else may enter"),
+      "who",
+      Object.entries({ anyone: t("Any member"), list: t("Nobody") }),
+    ),
+    optional(t("Code that they need"), "code", { maxlength: 100, autocomplete: "off" }),
+    number(t("Lowest rating"), "least_rating"),
+    number(t("Highest rating"), "most_rating"),
+    menu(
+      t("Bots"),
+      "bots",
+      Object.entries({ no: t("No bots"), also: t("Bots too"), only: t("Only bots") }),
+    ),
   ),
 ];
 

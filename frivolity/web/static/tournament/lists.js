@@ -6,6 +6,7 @@ import { page, signInNotice } from "../club/page.js";
 import { me } from "../club/people.js";
 import { muted, when } from "../club/widgets.js";
 import { h } from "../dom.js";
+import { t } from "../i18n.js";
 import { card } from "../parts.js";
 import { pathOf } from "../router.js";
 import { ask } from "../session.js";
@@ -17,8 +18,8 @@ import { outline, stateTag } from "./words.js";
 const ON_FRONT_PAGE = 4;
 const TOPIC = "tournaments";
 
-export const tournamentsPage = page("Tournaments", (signal, [part]) => {
-  if (!me()) return signInNotice("Tournaments");
+export const tournamentsPage = page(t("Tournaments"), (signal, [part]) => {
+  if (!me()) return signInNotice(t("Tournaments"));
   if (part === "new") return newTournament(signal);
   /** @type {(isOver: boolean, none: string) => HTMLElement} */
   const list = (isOver, none) => {
@@ -26,12 +27,12 @@ export const tournamentsPage = page("Tournaments", (signal, [part]) => {
     const fetch = (after) => ask("tournaments", { is_over: isOver, after });
     return pagedList(signal, TOPIC, fetch, listOf(eventRow, none)).box;
   };
-  const make = h("a", { class: "button primary", href: "/tournaments/new" }, "New tournament");
+  const make = h("a", { class: "button primary", href: "/tournaments/new" }, t("New tournament"));
   return [
-    headingOf(h("h1", {}, "Tournaments"), me().is_organiser && make),
+    headingOf(h("h1", {}, t("Tournaments")), me().is_organiser && make),
     columnsOf(
-      card("Coming and in play", list(false, "No event is planned.")),
-      card("Past events", list(true, "None has been played yet.")),
+      card(t("Coming and in play"), list(false, t("No event is planned."))),
+      card(t("Past events"), list(true, t("None has been played yet."))),
     ),
   ];
 });
@@ -44,11 +45,11 @@ export function comingEvents(signal) {
   const draw = ({ items }) =>
     items.length
       ? card(
-          "Tournaments",
+          t("Tournaments"),
           h("ul", { class: "rows" }, items.slice(0, ON_FRONT_PAGE).map(eventRow)),
-          link("All tournaments"),
+          link(t("All tournaments")),
         )
-      : link("Tournaments");
+      : link(t("Tournaments"));
   return liveBox(signal, TOPIC, () => ask("tournaments"), draw).box;
 }
 
@@ -56,12 +57,15 @@ export function comingEvents(signal) {
 export function placesOf(signal, account) {
   /** @param {{tournament: Summary, rank: number}} place */
   const row = ({ tournament, rank }) =>
-    entry(about(tournament), h("strong", {}, `Place ${rank} of ${tournament.players}`));
+    entry(
+      about(tournament),
+      h("strong", {}, t("Place {rank} of {players}", { rank, players: tournament.players })),
+    );
   /** @param {number} after */
   const fetch = (after) => ask("tournament_places", { account, after });
   /** @type {(found: Page<any>, pager: unknown) => unknown} */
   const draw = (found, pager) =>
-    found.items.length > 0 && card("Tournaments", rows(found, row, ""), pager);
+    found.items.length > 0 && card(t("Tournaments"), rows(found, row, ""), pager);
   return pagedList(signal, TOPIC, fetch, draw).box;
 }
 

@@ -7,6 +7,7 @@ import { me, personLink } from "../club/people.js";
 import { actionButton, askFor, muted, textField, warning, when } from "../club/widgets.js";
 import { countdown } from "../countdown.js";
 import { h } from "../dom.js";
+import { t, tc } from "../i18n.js";
 import { button, card, notice, Panel } from "../parts.js";
 import { pathOf, setTitle } from "../router.js";
 import { ask, session } from "../session.js";
@@ -23,8 +24,8 @@ import { ENDINGS, outline, rulesOf, stateTag } from "./words.js";
 const TOPIC = "tournaments";
 const SCREENFUL_MS = 12_000;
 
-export const tournamentPage = page("Tournament", (signal, [id, view]) => {
-  if (!me()) return signInNotice("Tournament");
+export const tournamentPage = page(t("Tournament"), (signal, [id, view]) => {
+  if (!me()) return signInNotice(t("Tournament"));
   const body = h("div", { class: "event-body" });
   /** @type {Tournament} */
   let event;
@@ -43,7 +44,8 @@ export const tournamentPage = page("Tournament", (signal, [id, view]) => {
   };
   /** @param {Tournament | null} found */
   const draw = (found) => {
-    if (!found) return notice("No such tournament", "Check the address, or ask its organiser.");
+    if (!found)
+      return notice(t("No such tournament"), t("Check the address, or ask its organiser."));
     event = found;
     setTitle(event.name);
     update ??= fill(signal, body, () => event);
@@ -88,8 +90,8 @@ function fill(signal, body, event) {
   );
   const bracket = () => liveBox(signal, TOPIC, () => ask("tournament_bracket", { id }), bracketOf);
   const main = stackOf(
-    format === "knockout" && scrolling("Bracket", bracket().box),
-    scrolling("Standings", standings.box),
+    format === "knockout" && scrolling(t("Bracket"), bracket().box),
+    scrolling(t("Standings"), standings.box),
   );
   const extras = stackOf(chatCard(signal, id), about.box, logOf(signal, id));
   extras.classList.add("controls");
@@ -139,32 +141,36 @@ function top(event, until) {
 
 /** @param {Tournament} event @returns {[string, [string, number]?]} A sentence, and a timer. */
 function progress({ state, time, ending, rounds, settings, ends, next_round: next }) {
-  if (state === "cancelled") return ["The event was cancelled."];
+  if (state === "cancelled") return [t("The event was cancelled.")];
   if (state === "finished") return [ENDINGS[ending ?? "complete"]];
-  if (state === "paused") return ["The organiser has paused the event. Games in play go on."];
+  if (state === "paused") return [t("The organiser has paused the event. Games in play go on.")];
   if (state === "coming") {
     return time
-      ? [`It starts on ${when(time)}.`, ["Time to the start", time]]
-      : ["It starts when the organiser says."];
+      ? [t("It starts on {time}.", { time: when(time) }), [t("Time to the start"), time]]
+      : [t("It starts when the organiser says.")];
   }
-  if (next) return [`Round ${rounds} is over.`, ["Time to the next round", next]];
+  if (next)
+    return [t("Round {round} is over.", { round: rounds }), [t("Time to the next round"), next]];
   const playing = {
-    swiss: `This is round ${rounds} of ${settings.rounds}.`,
-    arena: "The arena is open.",
+    swiss: t("This is round {round} of {rounds}.", { round: rounds, rounds: settings.rounds }),
+    arena: t("The arena is open."),
   }[settings.format];
-  const words = playing ?? `This is round ${rounds}.`;
-  const first = !rounds && settings.format !== "arena" && "The first round is being paired.";
-  return [first || words, ends ? ["Time left", ends] : undefined];
+  const words = playing ?? t("This is round {round}.", { round: rounds });
+  const first = !rounds && settings.format !== "arena" && t("The first round is being paired.");
+  return [first || words, ends ? [t("Time left"), ends] : undefined];
 }
 
 /** @param {Tournament} event */
 function ownPlace(event) {
   const { me: entry, players, rounds } = event;
   if (!entry) return null;
-  const rank = rounds && entry.row ? `You are in place ${entry.row.rank} of ${players}.` : "";
+  const rank =
+    rounds && entry.row
+      ? t("You are in place {rank} of {players}.", { rank: entry.row.rank, players })
+      : "";
   const waiting = entry.is_withdrawn
-    ? "You are not being paired. Come back when you can play."
-    : "You have entered. Stay on this site, and you will be taken to each live game.";
+    ? t("You are not being paired. Come back when you can play.")
+    : t("You have entered. Stay on this site, and you will be taken to each live game.");
   const words = [rank, !(isOver(event) || entry.boards.length) && waiting];
   return h("p", { class: "controls", role: "status" }, words.filter(Boolean).join(" "));
 }
@@ -175,23 +181,31 @@ function entryButtons(event) {
   const primary = { class: "primary", "data-key": "entry" };
   if (isOver(event) || (!entry && event.format === "knockout" && event.rounds)) return null;
   if (me().is_guest) {
-    const link = h("a", { class: "button primary", href: "/join" }, "Become a member to enter");
-    return session.joining === "open" ? link : muted("Sign in to enter.");
+    const link = h("a", { class: "button primary", href: "/join" }, t("Become a member to enter"));
+    return session.joining === "open" ? link : muted(t("Sign in to enter."));
   }
   const join = (fields = {}) => ask("join_tournament", { id, ...fields });
   if (!entry) {
-    const code = () => textField("Code", "code", { autofocus: true, autocomplete: "off" });
+    const code = () => textField(t("Code"), "code", { autofocus: true, autocomplete: "off" });
     return event.entry.needs_code
-      ? button("Enter", () => askFor("Enter the event", "Enter", join, code()), primary)
-      : actionButton("Enter", join, primary);
+      ? button(
+          tc("an event", "Enter"),
+          () => askFor(t("Enter the event"), tc("an event", "Enter"), join, code()),
+          primary,
+        )
+      : actionButton(tc("an event", "Enter"), join, primary);
   }
   const leave = () => ask("leave_tournament", { id });
   const table = entry.boards.find((each) => each.table)?.table;
-  const verb = state === "coming" || event.format === "knockout" ? "Withdraw" : "Take a break";
+  const verb =
+    state === "coming" || event.format === "knockout"
+      ? tc("from an event", "Withdraw")
+      : t("Take a break");
   return [
-    table && h("a", { class: "button primary", href: pathOf("table", table) }, "Go to your game"),
+    table &&
+      h("a", { class: "button primary", href: pathOf("table", table) }, t("Go to your game")),
     entry.is_withdrawn
-      ? actionButton("Come back", join, primary)
+      ? actionButton(t("Come back"), join, primary)
       : actionButton(verb, leave, { "data-key": "entry" }),
   ];
 }
@@ -201,7 +215,7 @@ function aboutCard(event) {
   const { id, format, settings, organiser, rounds } = event;
   /** @param {string} kind */
   const download = (kind) =>
-    actionButton(`Export ${kind.toUpperCase()}`, async () => {
+    actionButton(t("Export {format}", { format: kind.toUpperCase() }), async () => {
       const file = await ask("export_tournament", { id, format: kind });
       const href = URL.createObjectURL(new Blob([file.text], { type: file.media_type }));
       h("a", { href, download: file.name }).click();
@@ -216,16 +230,17 @@ function aboutCard(event) {
     return h("a", { class: "button", href, download: "" }, text);
   };
   return card(
-    "About",
-    organiser && h("p", {}, h("span", { class: "muted" }, "Organiser"), " ", personLink(organiser)),
+    t("About"),
+    organiser &&
+      h("p", {}, h("span", { class: "muted" }, t("Organiser")), " ", personLink(organiser)),
     h("ul", { class: "event-rules" }, rules),
     rowOf(
-      h("a", { class: "button", href: projector, target: "_blank" }, "Projector"),
+      h("a", { class: "button", href: projector, target: "_blank" }, t("Projector")),
       rounds > 0 && [
         download("csv"),
         hasTrf && download("trf"),
-        games("jsonl", "Export games"),
-        event.game === "Chess" && games("pgn", "Export PGN"),
+        games("jsonl", t("Export games")),
+        event.game === "Chess" && games("pgn", t("Export PGN")),
       ],
     ),
   );

@@ -3,8 +3,8 @@
 import { me, personLink } from "../club/people.js";
 import { muted } from "../club/widgets.js";
 import { h } from "../dom.js";
+import { formatList, formatNumber, t, tc, tn } from "../i18n.js";
 import { tag } from "../parts.js";
-import { list } from "../sentences.js";
 import { pointsText, TIE_BREAKS } from "./words.js";
 
 /** @import { Cell, Match, Row, Standings, Tournament } from "./types.js" */
@@ -14,40 +14,43 @@ import { pointsText, TIE_BREAKS } from "./words.js";
 const MOST_CELLS = 30;
 /** @type {Record<string, string>} */
 const UNPLAYED = {
-  bye: "bye",
-  late: "late",
-  missed: "away",
-  absent: "no show",
-  walkover: "walkover",
+  bye: t("bye"),
+  late: t("late"),
+  missed: t("away"),
+  absent: t("no show"),
+  walkover: t("walkover"),
 };
 
 /** @param {Tournament} event @param {Standings} page @param {unknown} pager */
 export function standingsTable(event, page, pager) {
-  if (!page.items.length) return [muted("Nobody has entered yet."), pager];
+  if (!page.items.length) return [muted(t("Nobody has entered yet.")), pager];
   const breaks = event.rounds ? event.tie_breaks.map((each) => TIE_BREAKS[each]) : [];
   /** @type {Column[]} */
   const columns = event.rounds
     ? [
-        ["Points", (row) => h("strong", {}, pointsText(row.points))],
+        [t("Points"), (row) => h("strong", {}, pointsText(row.points))],
         ...breaks.map(
           ([heading], n) =>
-            /** @type {Column} */ ([heading, (row) => Number(row.tie_breaks[n].toFixed(2))]),
+            /** @type {Column} */ ([
+              heading,
+              (row) => formatNumber(Number(row.tie_breaks[n].toFixed(2))),
+            ]),
         ),
         ...crosstable(event, page),
       ]
-    : [["Rating", (row) => row.rating || "–"]];
+    : [[t("Rating"), (row) => row.rating || "–"]];
   /** @param {Row} row */
   const line = (row) =>
     h(
       "tr",
       { class: row.player.account === me().account && "mine" },
       h("td", {}, event.rounds ? row.rank : ""),
-      h("td", { class: "who" }, personLink(row.player), row.is_withdrawn && [" ", tag("away")]),
+      h("td", { class: "who" }, personLink(row.player), row.is_withdrawn && [" ", tag(t("away"))]),
       columns.map(([, cell]) => h("td", {}, cell(row))),
     );
   const head = [
     h("th", {}, "#"),
-    h("th", { class: "who" }, "Player"),
+    h("th", { class: "who" }, t("Player")),
     columns.map(([heading]) => h("th", {}, heading)),
   ];
   const parts = [h("thead", {}, h("tr", {}, head)), h("tbody", {}, page.items.map(line))];
@@ -62,7 +65,9 @@ export function standingsTable(event, page, pager) {
 function crosstable({ format, settings, rounds }, { items, names, total }) {
   if (format === "knockout") return [];
   if (format === "arena") {
-    return [["Games", (row) => row.cells.slice(-MOST_CELLS).map((it) => [mark(it, names), " "])]];
+    return [
+      [t("Games"), (row) => row.cells.slice(-MOST_CELLS).map((it) => [mark(it, names), " "])],
+    ];
   }
   if (format === "round-robin" && settings.seats === 2 && total === items.length) {
     return items.map(({ player }) => [
@@ -82,13 +87,20 @@ function crosstable({ format, settings, rounds }, { items, names, total }) {
     return [mark(cell, names), h("small", {}, UNPLAYED[cell.kind] ?? opponent)];
   };
   const numbers = Array.from({ length: rounds }, (_, n) => n + 1).slice(-MOST_CELLS);
-  return numbers.map((n) => [`R${n}`, (row) => withOpponent(row.cells[n - 1])]);
+  return numbers.map((n) => [
+    tc("short for round", "R{round}", { round: n }),
+    (row) => withOpponent(row.cells[n - 1]),
+  ]);
 }
 
 /** @param {Cell} cell @param {Record<string, string>} names */
 function mark({ round, kind, points, opponents = [], is_win: isWin }, names) {
   const title =
-    opponents.length > 0 && `Round ${round}, against ${list(opponents.map((it) => names[it]))}`;
+    opponents.length > 0 &&
+    t("Round {round}, against {names}", {
+      round,
+      names: formatList(opponents.map((it) => names[it])),
+    });
   const text = kind === "playing" ? "…" : pointsText(points);
   return h("span", { class: isWin && "won", title }, text);
 }
@@ -104,12 +116,17 @@ export function bracketOf({ stages, names }) {
           h("bdi", {}, names[players[n]]),
           games > 0 && h("span", {}, pointsText(points[n])),
         )
-      : muted(isDecided ? "Bye" : "To be decided");
+      : muted(isDecided ? t("Bye") : t("To be decided"));
   /** @type {(matches: Match[], n: number) => HTMLElement} */
   const stage = (matches, n) => {
-    const name = ["Final", "Semi-finals", "Quarter-finals"][stages.length - 1 - n];
+    const name = [t("Final"), t("Semi-finals"), t("Quarter-finals")][stages.length - 1 - n];
     const drawn = matches.map((match) => h("li", {}, side(match, 0), side(match, 1)));
-    return h("div", {}, h("h3", {}, name ?? `Last ${2 * matches.length}`), h("ol", {}, drawn));
+    return h(
+      "div",
+      {},
+      h("h3", {}, name ?? t("Last {players}", { players: 2 * matches.length })),
+      h("ol", {}, drawn),
+    );
   };
   return h("div", { class: "bracket" }, stages.map(stage));
 }
@@ -122,9 +139,9 @@ export function podium(rows) {
       "li",
       { class: `place-${rank}` },
       h("strong", {}, personLink(player)),
-      muted(points === 1 ? "1 point" : `${pointsText(points)} points`),
+      muted(tn("{count} point", "{count} points", points, { count: pointsText(points) })),
       h("span", { class: "step" }, rank),
     );
   const steps = h("ol", { class: "podium" }, rows.map(step));
-  return h("section", { class: "card", "aria-label": "Podium" }, steps);
+  return h("section", { class: "card", "aria-label": t("Podium") }, steps);
 }

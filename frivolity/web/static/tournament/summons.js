@@ -1,6 +1,7 @@
 // Taking a player to their tournament game, from whichever page they are on.
 
 import { h } from "../dom.js";
+import { t } from "../i18n.js";
 import { go, pathOf } from "../router.js";
 import { on } from "../session.js";
 import { toast } from "../toast.js";
@@ -19,8 +20,8 @@ export function goToGame(table) {
 export function followTournamentGames() {
   /** @param {{name: string, table: string, is_slow: boolean}} game */
   const begin = ({ name, table, is_slow: isSlow }) => {
-    const link = h("a", { class: "button primary", href: pathOf("table", table) }, "Play");
-    if (isSlow) toast(`You have a new game in ${name}.`, link);
+    const link = h("a", { class: "button primary", href: pathOf("table", table) }, t("Play"));
+    if (isSlow) toast(t("You have a new game in {tournament}.", { tournament: name }), link);
     else goToGame(table);
   };
   on("tournament_game", begin);
