@@ -71,6 +71,15 @@ soak-bots: $(VENV)/.dev prosody
 bench-export: $(VENV)/.dev prosody
 	$(BIN)/python -m tests.programs.export
 
+# boardgame.io is only a peer to measure against, so it is installed under build/.
+.PHONY: bench-peer
+bench-peer: $(VENV)/.run prosody build/peer/node_modules
+	@$(BIN)/python -m tests.peer build/peer/node_modules
+
+build/peer/node_modules:
+	@scripts/need npm nodejs npm
+	npm install --prefix build/peer --no-audit --no-fund --ignore-scripts boardgame.io@0.50.2
+
 # berserk is under the GPL. It is a client to test with, so it has an environment of its own.
 test-lichess: $(VENV)/.dev prosody
 	@scripts/need /usr/games/stockfish stockfish

@@ -8,7 +8,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 from time import perf_counter
 from typing import Any, TypeVar
+from urllib.request import ProxyHandler, build_opener
 
+from prometheus_client.parser import text_string_to_metric_families
 from tqdm import tqdm
 from twisted.internet import defer, task
 from twisted.internet.defer import Deferred, gatherResults, maybeDeferred
@@ -43,6 +45,8 @@ class Plan:
     idle_seconds: float
     watchers: int
     pace: float
+    warm_up_games: int
+    restarts: bool
     new_bot: NewBot | None = None
     """If given, the players are programs that use the API."""
 
@@ -75,7 +79,11 @@ class Run:
         try:
             await self._await_host(PATIENCE)
             figures = await self._open_all() | await self._idle() | await self._play_all()
-            return figures | await self._restart() | {"errors": dict(self._errors)}
+            if self._site:
+                figures["longest_collection_ms"] = _longest_collection(self._site.site_url)
+            if self._plan.restarts:
+                figures |= await self._restart()
+            return figures | {"errors": dict(self._errors)}
         finally:
             if not self._testbed.is_private:
                 await self._each("close", self._tables, self._close, seconds=RESTART_PATIENCE)
@@ -109,8 +117,13 @@ class Run:
     async def _play_all(self) -> dict[str, Value]:
         """Only the moves are measured, with the ends of their games, and not the starts."""
         plan = self._plan
+        for _ in range(plan.warm_up_games):
+            await self._each("warm up", list(self._in_play), self._play, plan.seconds)
+            await self._start_all()
+        self._script.moves.clear()
         took = host = server = own = 0.0
-        for _ in range(plan.games):
+        self._games = 0
+        for game in range(1, plan.games + 1):
             before, tables = self._testbed.usage(), list(self._in_play)
             at_once = len(tables) if plan.pace else plan.parallel
             gc.disable()  # The players' own pauses would count as the host's.
@@ -120,7 +133,8 @@ class Run:
             host += after.host_cpu - before.host_cpu
             server += after.server_cpu - before.server_cpu
             own += after.own_cpu - before.own_cpu
-            await self._start_all()
+            if game < plan.games or plan.restarts:
+                await self._start_all()
         moves = len(self._script.moves)
         figures = {
             "games_finished": self._games,
@@ -236,4 +250,11 @@ def _percentiles(name: str, seconds: list[float]) -> dict[str, Value]:
     if len(seconds) < 2:
         return {}
     cuts = statistics.quantiles(seconds, n=100, method="inclusive")
-    return {f"{name}_p{n}_ms": round(1000 * cuts[n - 1], 2) for n in (50, 99)}
+    found = {"p50": cuts[49], "p99": cuts[98], "max": max(seconds)}
+    return {f"{name}_{cut}_ms": round(1000 * value, 2) for cut, value in found.items()}
+
+
+def _longest_collection(site_url: str) -> float:
+    with build_opener(ProxyHandler({})).open(f"{site_url}/metrics") as page:
+        metrics = {it.name: it for it in text_string_to_metric_families(page.read().decode())}
+    return round(1000 * metrics["frivolity_longest_collection_seconds"].samples[0].value, 1)

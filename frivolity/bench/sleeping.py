@@ -31,13 +31,15 @@ MOVE_PAUSE = 0.02
 
 
 class SleepingRun:
-    def __init__(self, reactor: Any, testbed: Testbed, config: Config, games: int) -> None:
+    def __init__(
+        self, reactor: Any, testbed: Testbed, config: Config, games: int, due: int
+    ) -> None:
         assert config.operator
         self._reactor = reactor
         self._testbed = testbed
         self._folder = config.state_dir
         self._parlor = config.parlors[0]
-        self._games, self._due = games, max(games // 100, 1)
+        self._games, self._due = games, due
         self._account = jids.bare(config.operator.jid)
         network = Networks(config, reactor).of(config.operator)
         self._players = [Player(f"{self._account}/bench{n}", network) for n in range(2)]

@@ -27,6 +27,7 @@ _MODULES = (
     "bench",
     "bench_abuse",
     "bench_club",
+    "bench_endings",
     "bench_tournament",
 )
 

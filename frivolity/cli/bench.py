@@ -36,11 +36,14 @@ def register(commands: Commands) -> None:
     add("--pace", type=float, default=0, metavar="SECONDS", help="all tables play, a move so often")
     add("--clocks", action="store_true", help="play with a clock")
     add("--games", type=int, default=1, help="games to play at each table, or 0 (default: 1)")
+    add("--warm-up", type=int, default=0, metavar="GAMES", help="to play first, unmeasured")
+    add("--no-restart", action="store_true", help="do not end by killing the host")
     add("--tables", type=int, default=500, help="tables to hold open (default: 500)")
     add("--parallel", type=int, default=20, help="tables that act at one time (default: 20)")
     add("--seconds", type=float, default=120, help="for opening, and for playing (default: 120)")
     add("--idle", type=float, default=5, metavar="SECONDS", help="time to idle (default: 5)")
     add("--sleeping", type=int, metavar="GAMES", help="instead, measure so many sleeping games")
+    add("--due", type=int, metavar="N", help="of those, how many fall due (default: 1 in 100)")
     add("--idle-pages", type=int, metavar="N", help="instead, measure so many open front pages")
     add("--mode", choices=["component", "client"], default="component", help="the parlor's link")
     add("-c", "--config", type=Path, metavar="FILE", help="use this file's server and logins")
@@ -55,9 +58,13 @@ def register(commands: Commands) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     sizes = arguments.tables, arguments.parallel, arguments.games
-    plan = Plan(*sizes, arguments.seconds, arguments.idle, arguments.watchers, arguments.pace)
+    times = arguments.seconds, arguments.idle
+    phases = arguments.warm_up, not arguments.no_restart
+    plan = Plan(*sizes, *times, arguments.watchers, arguments.pace, *phases)
     counts = [plan.tables, plan.parallel, plan.seconds, plan.idle_seconds]
-    counts += filter(None, [plan.games, plan.watchers, plan.pace])
+    counts += filter(
+        None, [plan.games, plan.watchers, plan.pace, plan.warm_up_games, arguments.due]
+    )
     if arguments.sleeping is not None:
         arguments.game = "chess"
         counts.append(arguments.sleeping)
@@ -96,7 +103,8 @@ def run(arguments: argparse.Namespace) -> None:
         except (UnusableGame, CannotStart) as error:
             raise CommandError(str(error)) from None
         if games := arguments.sleeping:
-            task.react(lambda reactor: _report(SleepingRun(reactor, bed, config, games), arguments))
+            asleep = config, games, min(arguments.due or max(games // 100, 1), games)
+            task.react(lambda reactor: _report(SleepingRun(reactor, bed, *asleep), arguments))
         if pages:
             idle = config, pages, plan.idle_seconds
             task.react(lambda reactor: _report(IdlePagesRun(reactor, bed, *idle), arguments))

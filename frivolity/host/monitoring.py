@@ -18,7 +18,7 @@ from frivolity.config.web import WebSettings
 from frivolity.host.supervisor import ServiceSupervisor
 from frivolity.protocol import jids
 from frivolity.protocol.states import State
-from frivolity.runtime import scheduling
+from frivolity.runtime import garbage, scheduling
 from frivolity.runtime.scheduling import Alarm
 from frivolity.runtime.services import Service
 from frivolity.web.origins import is_loopback
@@ -78,6 +78,9 @@ class Metrics(Resource, Service):
             "frivolity_tables", "Open tables", ["parlor", "state"], registry=registry
         )
         self._links = Gauge("frivolity_link_up", "1 if logged in", ["account"], registry=registry)
+        Gauge(
+            "frivolity_longest_collection_seconds", "Of garbage, since the start", registry=registry
+        ).set_function(lambda: garbage.pauses.longest)
         self._lag = Histogram(
             "frivolity_reactor_lag_seconds",
             "How late a timer fires",

@@ -33,9 +33,25 @@ class FullPasses:
         self._cpu = time.process_time()
 
 
+class Pauses:
+    longest = 0.0
+    """The seconds for which a pass of any kind has stopped the process."""
+    _began = 0.0
+
+    def note(self, phase: str, info: dict[str, int]) -> None:
+        if phase == "start":
+            self._began = time.monotonic()
+        else:
+            self.longest = max(self.longest, time.monotonic() - self._began)
+
+
+pauses = Pauses()
+
+
 def tune_collector(reactor: Any) -> None:
     """Call it once the modules are loaded: what exists then is never looked at again."""
     gc.freeze()
+    gc.callbacks.append(pauses.note)
     gc.set_threshold(*THRESHOLDS)
     loop = LoopingCall(FullPasses().each_second)
     loop.clock = reactor

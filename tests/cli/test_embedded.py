@@ -166,6 +166,11 @@ def test_the_benchmark_of_sleeping_games_wakes_some_and_passes_their_deadlines(s
     assert figures["games_forfeited"] == 3
 
 
+def test_the_benchmark_of_endings_has_its_games_rated_beside_a_bystanders_moves(site):
+    figures = json.loads(site.run("frivolity", "bench-endings", "--games", "3").stdout)
+    assert figures["rated_games"] == 3 and figures["ended_s"] <= figures["recorded_s"]
+
+
 @ensureDeferred
 async def test_the_benchmark_borrows_a_files_server_and_leaves_no_room_on_it(world, mode):
     operator = world.account("operator", "client")
