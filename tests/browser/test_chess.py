@@ -38,7 +38,7 @@ def play_chess(white, black, moves, touch=False):
         for name in (uci[:2], uci[2:4]):
             square(page, name).tap() if touch else square(page, name).click()
         if uci[4:] == "n":
-            press(page, "knight")
+            press(page, "white knight")
         expect(status(page)).not_to_contain_class("yours")
 
 
@@ -60,7 +60,7 @@ def test_chess_by_keyboard_against_a_bot(visitor):
 
 def test_chess_promotion_check_and_an_agreed_draw(visitor):
     white, black = among_people(visitor, "Chess", ["Ada", "Bo"], {}, **PHONE)
-    expect(board(black).locator(".square").first).to_have_accessible_name("h1, white rook")
+    expect(board(black).locator(".cell").first).to_have_accessible_name("h1, white rook")
     play_chess(white, black, "e2e4 d7d5 e4d5 c7c6 d5c6 g8f6 c6b7 e7e6 b7a8n f8b4 c2c3 b4c3")
     press(white, "Offer draw")
     press(black, "Decline")
@@ -92,8 +92,8 @@ def test_chess_by_touch_to_checkmate_and_its_pgn(visitor):
     square(white, "f2").tap()
     double_tap(square(white, "f3"))
     expect(square(black, "f3")).to_have_accessible_name("f3, white pawn, last move")
-    expect(white.locator(".square[aria-pressed]")).to_have_count(0)
-    assert black.evaluate("glides") == ["Pf3"]
+    expect(white.locator(".cell[aria-pressed]")).to_have_count(0)
+    assert black.evaluate("glides") == ["P-45"]
     drag(square(black, "e7"), square(black, "e5"), touch=True)
     play_chess(white, black, "g2g4 d8h4", touch=True)
     expect(status(white)).to_have_text("Checkmate. Bo wins.")
@@ -152,13 +152,13 @@ def test_a_slow_game_has_no_premove_and_its_board_fits_a_small_phone(visitor):
     start(white, black)
     expect(board(white).locator(".movable")).to_have_count(10)
     expect(board(black).locator(".movable")).to_have_count(0)
-    drag(square(black, "d7"), square(black, "d5"))
+    expect(square(black, "d7")).to_be_disabled()
     play_chess(white, black, "e2e4")
     expect(status(black)).to_have_text("First played e4. Your move.")
 
     expect(black.get_by_role("list", name="Clocks")).to_be_visible()
     black.evaluate("scrollTo(0, 0)")
-    frame = board(black).locator(".frame").bounding_box()
+    frame = board(black).locator(".grid-board").bounding_box()
     assert frame["y"] + frame["height"] <= PHONE["viewport"]["height"]
 
 

@@ -31,7 +31,7 @@ USABLE = ':not(:disabled, [aria-disabled="true"])'
 CONTROLS = {
     "Tic-tac-toe": ["button"],
     "Four in a Row": ["button"],
-    "Chess": ["[data-key=promote-q]", ".target", ".squares:not(.premoving) .movable"],
+    "Chess": ["[data-key=choose-Q]", ".target", ".grid-board:not(.premoving) .movable"],
     "Backgammon": [
         "[data-key=Drop], [data-key=Double], [data-key=next], [data-key=Confirm]",
         ".landing, .tray.target",
@@ -149,7 +149,7 @@ def test_a_whole_game(firefox, site, game):
 def test_dragging_a_chess_piece(firefox, site):
     play_a_bot(firefox, site, "Chess")
     press_until(firefox, "body:has(.chess .yours):not(:has(#shields > *))")
-    [start], [end] = (matches(firefox, f"[data-key={name}]") for name in ("e2", "e4"))
+    [start], [end] = (matches(firefox, f"[aria-label^={name}]") for name in ("e2", "e4"))
     mouse = firefox.actions.sequence("pointer", "mouse", {"pointerType": "mouse"})
     down = end.rect["y"] - start.rect["y"]
     mouse.pointer_move(0, 0, origin=start).pointer_down()

@@ -20,8 +20,8 @@ OUT_OF_SIGHT = """() => {
 
 
 def drag_in_chess(page):
-    rank, step = (2, 1) if page.locator("[data-key=e2].movable").count() else (7, -1)
-    start, end = (page.locator(f"[data-key=a{each}]") for each in (rank, rank + step))
+    rank, step = (2, 1) if page.locator("[aria-label^=e2].movable").count() else (7, -1)
+    start, end = (page.locator(f"[aria-label^=a{each}]") for each in (rank, rank + step))
     drag(start, end, touch=True)
     expect(end).to_have_accessible_name(re.compile("pawn"))
 

@@ -11,16 +11,13 @@ const BASE = "M24 88v-4q0-7 7-7h38q7 0 7 7v4z";
 // `parts` are filled, each over the one before. `marks` are lines on top of them.
 const PIECES = {
   p: {
-    name: "pawn",
     parts: ["M34 77c7-7 10-15 10-25h12c0 10 3 18 10 25z", ball(50, 34, 12), collar(45, 22)],
   },
   r: {
-    name: "rook",
     parts: ["M33 77l4-37h26l4 37z", "M29 18h10v8h6v-8h10v8h6v-8h10v15l-7 7H36l-7-7z"],
     marks: "M40 40h20",
   },
   n: {
-    name: "knight",
     parts: [
       "M31 77c0-12 13-17 17-30-4 3-8 4-12 5l-7 7c-5 1-11-3-12-9l14-21c1-3 4-6 8-8l1-10 9 8" +
         "c19 1 27 22 23 58z",
@@ -28,7 +25,6 @@ const PIECES = {
     marks: "M38 32l-2 2M54 27c9 7 12 22 11 42",
   },
   b: {
-    name: "bishop",
     parts: [
       "M33 77c6-4 9-9 9-15h16c0 6 3 11 9 15z",
       "M50 19c11 8 17 17 17 26 0 5-3 9-7 12H40c-4-3-7-7-7-12 0-9 6-18 17-26z",
@@ -38,7 +34,6 @@ const PIECES = {
     marks: "M56 32l-8 12",
   },
   q: {
-    name: "queen",
     parts: [
       "M31 68 17 32l18 18-2-29 12 26 5-30 5 30 12-26-2 29 18-18-14 36z",
       ...[
@@ -53,7 +48,6 @@ const PIECES = {
     marks: "M35 68h30",
   },
   k: {
-    name: "king",
     parts: [
       "M47 7h6v6h6v6h-6v11h-6V19h-6v-6h6z",
       "M50 54c-13-15-10-27 0-27s13 12 0 27z",
@@ -65,7 +59,6 @@ const PIECES = {
 };
 
 export const colourOf = (piece) => (piece === piece.toUpperCase() ? "white" : "black");
-export const nameOf = (piece) => PIECES[piece.toLowerCase()].name;
 export const inColour = (kind, colour) => (colour === "white" ? kind.toUpperCase() : kind);
 
 export function drawPiece(piece) {

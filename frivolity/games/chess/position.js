@@ -2,36 +2,37 @@
 
 import { colourOf, inColour } from "./pieces.js";
 
-/** Each occupied square's piece. @typedef {Record<string, string>} Pieces */
-
-export const FILES = [..."abcdefgh"];
-export const RANKS = [..."87654321"];
-const SQUARES = RANKS.flatMap((rank) => FILES.map((file) => file + rank));
+export const SQUARES = [..."87654321"].flatMap((rank) =>
+  [..."abcdefgh"].map((file) => file + rank),
+);
 /** @type {Record<string, string>} */
 const CASTLING = { K: "e1g1", Q: "e1c1", k: "e8g8", q: "e8c8" };
 
-/** @param {string} fen @returns {Pieces} */
-export function piecesIn(fen) {
-  const placement = fen.split(" ")[0].replaceAll("/", "");
-  const cells = [...placement.replace(/\d/g, (count) => " ".repeat(Number(count)))];
-  return Object.fromEntries(
-    cells.flatMap((cell, index) => (cell === " " ? [] : [[SQUARES[index], cell]])),
+/** Each square's piece, or `""`. @param {string} fen */
+export const piecesIn = (fen) =>
+  [...fen.split(" ")[0].replaceAll("/", "")].flatMap((each) =>
+    /\d/.test(each) ? Array(Number(each)).fill("") : each,
   );
+
+/** The squares of a move, and then any piece that it promotes to. @param {string} uci */
+export function stepsOf(uci) {
+  const squares = [uci.slice(0, 2), uci.slice(2, 4)].map((square) => SQUARES.indexOf(square));
+  return uci[4] ? [...squares, inColour(uci[4], uci[3] === "8" ? "white" : "black")] : squares;
 }
 
-/** Near enough to show until the referee answers. @param {Pieces} pieces @param {string} uci */
+/** Near enough to show until the referee answers. @param {string[]} pieces @param {string} uci */
 export function after(pieces, uci) {
-  const { [uci.slice(0, 2)]: piece, ...others } = pieces;
-  return { ...others, [uci.slice(2, 4)]: uci[4] ? inColour(uci[4], colourOf(piece)) : piece };
+  const [from, to, promoted] = /** @type {[number, number, string?]} */ (stepsOf(uci));
+  return pieces.with(from, "").with(to, promoted ?? pieces[from]);
 }
 
 /**
  * The moves that a side's pieces could make on an empty board: any may be legal after the reply.
- * @param {Pieces} pieces @param {string} colour @param {string} fen
+ * @param {string[]} pieces @param {string} colour @param {string} fen
  */
 export function premoves(pieces, colour, fen) {
-  const moves = Object.entries(pieces)
-    .filter(([, piece]) => colourOf(piece) === colour)
+  const moves = SQUARES.map((square, cell) => [square, pieces[cell]])
+    .filter(([, piece]) => piece && colourOf(piece) === colour)
     .flatMap(([from, piece]) =>
       SQUARES.filter((to) => to !== from && reaches(piece, from, to)).flatMap((to) =>
         /p/i.test(piece) && /[18]/.test(to) ? [..."qrbn"].map((k) => from + to + k) : [from + to],

@@ -2,10 +2,11 @@
 
 import { h } from "/static/dom.js";
 import { drawStatus, forfeit, turnOrResult } from "/static/duel.js";
-import { drawBoard } from "./board.js";
-import { MoveInput } from "./input.js";
+import { drawGrid } from "/static/grid.js";
+import { wordsOf } from "/static/i18n.js";
 import { downloadPgn } from "./pgn.js";
 import { drawPiece, inColour } from "./pieces.js";
+import { after, piecesIn, premoves, SQUARES, stepsOf } from "./position.js";
 
 /**
  * @typedef {object} View As docs/games/chess.md gives it
@@ -25,29 +26,49 @@ import { drawPiece, inColour } from "./pieces.js";
  * @property {string} [pgn]
  *
  * @typedef {object} Ui
- * @property {string} path The start of a move
- * @property {{uci: string, fen: string}} sent A move that the referee has yet to answer
- * @property {string} dragged A square
- * @property {string} cursor The square that Tab reaches
  * @property {string} claimAt The position in which the next move claims a draw
- * @property {MoveInput} input That of the latest draw
  *
  * @typedef {import("/static/types.js").Table<View, Ui>} ChessTable
  */
+
+const { t } = await wordsOf(import.meta.url);
+
+/** @type {Record<string, string>} */
+const NAMES = {
+  ...{ P: t("white pawn"), N: t("white knight"), B: t("white bishop") },
+  ...{ R: t("white rook"), Q: t("white queen"), K: t("white king") },
+  ...{ p: t("black pawn"), n: t("black knight"), b: t("black bishop") },
+  ...{ r: t("black rook"), q: t("black queen"), k: t("black king") },
+};
 
 export const offersPremoves = true;
 
 /** @param {ChessTable} table */
 export function draw(table) {
-  const input = new MoveInput(table);
-  const [near, far] = table.seat === "black" ? ["black", "white"] : ["white", "black"];
-  const words = input.isClaiming ? "Make the move that brings the draw." : status(table);
+  const { view, seat, ui } = table;
+  const claims = table.moves.optional.filter(([name]) => name === "claim_draw");
+  const isClaiming = ui.claimAt === view.fen && claims.length > 0;
+  const cells = piecesIn(view.fen);
+  const board = drawGrid(table, {
+    columns: 8,
+    look: "checks",
+    flipped: seat === "black",
+    cells,
+    piece: (piece) => ({ label: NAMES[piece], picture: drawPiece(piece) }),
+    last: view.last ? stepsOf(view.last).slice(0, 2).map(Number) : [],
+    marks: (cell) => ({ check: SQUARES[cell] === view.check && t("in check") }),
+    moves: isClaiming ? claims : table.moves.expected,
+    path: ([, uci]) => uci && stepsOf(uci),
+    after: ([, uci]) => after(cells, uci),
+    premoves: (pieces) => premoves(pieces, seat ?? "", view.fen).map((uci) => ["move_piece", uci]),
+  });
+  const [near, far] = seat === "black" ? ["black", "white"] : ["white", "black"];
   return h(
     "div",
     { class: "chess" },
-    drawStatus(table, words),
-    h("div", { class: "play" }, drawPlayer(table, far), drawBoard(input), drawPlayer(table, near)),
-    h("div", { class: "margin" }, drawActions(input), drawMoves(table.view)),
+    drawStatus(table, isClaiming ? t("Make the move that brings the draw.") : status(table)),
+    h("div", { class: "play" }, drawPlayer(table, far), board, drawPlayer(table, near)),
+    h("div", { class: "margin" }, drawActions(table, claims, isClaiming), drawMoves(view)),
   );
 }
 
@@ -59,14 +80,16 @@ function status(table) {
   const outlook = turnOrResult(table, { turn, winner, isDraw: Boolean(reason) });
   if (reason) return `${ending(table, reason)} ${outlook}`;
   if (table.over) return outlook;
-  const mover = turn === "white" ? "black" : "white";
+  const [mover, move] = [turn === "white" ? "black" : "white", view.moves.split(" ").at(-1)];
   const sentences = [
-    view.moves && mover !== seat && `${names[mover]} played ${view.moves.split(" ").at(-1)}.`,
-    view.check && "Check!",
+    move && mover !== seat && t("{name} played {move}.", { name: names[mover], move }),
+    view.check && t("Check!"),
     outlook,
-    premove && `Premove: ${premove.slice(0, 2)} to ${premove.slice(2, 4)}.`,
-    offerer && (offerer === seat ? "You offered a draw." : `${names[offerer]} offers a draw.`),
-    decliner && decliner !== seat && `${names[decliner]} declined the draw.`,
+    premove &&
+      t("Premove: {from} to {to}.", { from: premove.slice(0, 2), to: premove.slice(2, 4) }),
+    offerer === seat && t("You offered a draw."),
+    offerer && offerer !== seat && t("{name} offers a draw.", { name: names[offerer] }),
+    decliner && decliner !== seat && t("{name} declined the draw.", { name: names[decliner] }),
   ];
   return sentences.filter(Boolean).join(" ");
 }
@@ -75,7 +98,10 @@ function status(table) {
 function ending(table, reason) {
   const { forfeited_by: loser, winner } = table.view;
   if (!loser) return table.sentence(reason);
-  return `${forfeit(table, loser, reason)}${winner ? "" : ", but could never have been mated"}.`;
+  const values = { forfeit: forfeit(table, loser, reason) };
+  return winner
+    ? t("{forfeit}.", values)
+    : t("{forfeit}. The other side could never have mated.", values);
 }
 
 /** @param {ChessTable} table @param {string} seat */
@@ -86,7 +112,7 @@ function drawPlayer(table, seat) {
     { class: seat === (table.over ? winner : turn) ? "side active" : "side" },
     h("span", { class: "badge" }, drawPiece(inColour("k", seat))),
     h("bdi", { class: "name" }, table.names[seat]),
-    h("span", { class: "muted" }, seat === "white" ? "White" : "Black"),
+    h("span", { class: "muted" }, seat === "white" ? t("White") : t("Black")),
     clocks &&
       !table.has_clocks &&
       h("span", { class: "time" }, table.clock(seat) ?? stopped(clocks[seat])),
@@ -99,8 +125,8 @@ function stopped(seconds) {
   return `${Math.floor(whole / 60)}:${String(whole % 60).padStart(2, "0")}`;
 }
 
-/** @param {MoveInput} input */
-function drawActions({ table, claims, isClaiming }) {
+/** @param {ChessTable} table @param {unknown[][]} claims @param {boolean} isClaiming */
+function drawActions(table, claims, isClaiming) {
   const { ui, view, names, record } = table;
   const pgn = (table.final_view ?? view).pgn;
   /** @type {(key: string, label: string, onclick: () => unknown, kind?: string) => Element} */
@@ -113,7 +139,7 @@ function drawActions({ table, claims, isClaiming }) {
 
   /** A claim that needs a move is tied to its position, so that any other move cancels it. */
   function claim() {
-    if (claims.includes("")) return table.play("claim_draw");
+    if (claims.some(([, uci]) => !uci)) return table.play("claim_draw");
     ui.claimAt = isClaiming ? "" : view.fen;
     table.redraw();
   }
@@ -121,12 +147,12 @@ function drawActions({ table, claims, isClaiming }) {
   return h(
     "div",
     { class: "choices" },
-    offer("accept_draw", "accept", "Accept draw", "primary"),
-    offer("decline_draw", "draw", "Decline"),
+    offer("accept_draw", "accept", t("Accept draw"), "primary"),
+    offer("decline_draw", "draw", t("Decline")),
     claims.length > 0 &&
-      button("claim", isClaiming ? "Do not claim" : "Claim draw", claim, "primary"),
-    offer("offer_draw", "draw", "Offer draw"),
-    pgn && button("pgn", "Download PGN", () => downloadPgn(pgn, names, record?.start_time)),
+      button("claim", isClaiming ? t("Do not claim") : t("Claim draw"), claim, "primary"),
+    offer("offer_draw", "draw", t("Offer draw")),
+    pgn && button("pgn", t("Download PGN"), () => downloadPgn(pgn, names, record?.start_time)),
   );
 }
 
@@ -142,11 +168,17 @@ function drawMoves({ moves, first_move: first, result }) {
   }
   return h(
     "div",
-    { class: "scoresheet", role: "group", "aria-label": "Moves", tabindex: 0, "data-key": "moves" },
+    {
+      class: "scoresheet",
+      role: "group",
+      "aria-label": t("Moves"),
+      tabindex: 0,
+      "data-key": "moves",
+    },
     h(
       "div",
       {},
-      rows.length ? h("ol", {}, rows) : h("p", { class: "muted" }, "No moves yet"),
+      rows.length ? h("ol", {}, rows) : h("p", { class: "muted" }, t("No moves yet")),
       result && h("p", { class: "result" }, result.replaceAll("1/2", "½").replace("-", "–")),
     ),
   );

@@ -1,11 +1,9 @@
-from frivolity.game import Game, Move, Refusal, hook, move, no_secrets
+from frivolity.game import Game, Grid, Move, Refusal, hook, move, no_secrets
 
 COLUMNS, ROWS = 7, 6
-DIRECTIONS = ((1, 0), (0, 1), (1, 1), (1, -1))
+GRID = Grid.square(ROWS, COLUMNS)
+"""The board on its side, so that cells count up each column in turn."""
 OPPONENT = {"red": "yellow", "yellow": "red"}
-
-Cell = tuple[int, int]
-"""A column from the left and a row from the bottom, both from 0."""
 
 
 @no_secrets
@@ -25,8 +23,8 @@ class FourInARow(Game):
     def start(self) -> None:
         self.columns: list[list[str]] = [[] for _ in range(COLUMNS)]
         self.turn = "red"
-        self.last: Cell | tuple[()] = ()
-        self.line: list[Cell] = []
+        self.last: tuple[int, ...] = ()
+        self.line: list[tuple[int, int]] = []
 
     @hook
     def waiting_for(self) -> str:
@@ -45,28 +43,13 @@ class FourInARow(Game):
         self.last = (column, len(discs))
         discs.append(seat)
         self.turn = OPPONENT[seat]
-        self.line = self.lines_through(self.last, seat)
+        board = [disc for each in self.columns for disc in each + [""] * (ROWS - len(each))]
+        lines = GRID.lines(board, column * ROWS + len(discs) - 1, 4)
+        self.line = sorted({divmod(cell, ROWS) for line in lines for cell in line})
         if self.line:
             self.finish(seat, self.turn)
-        elif all(len(each) == ROWS for each in self.columns):
+        elif all(board):
             self.finish(self.seats)
-
-    def lines_through(self, cell: Cell, seat: str) -> list[Cell]:
-        """The cells of every line of four or more that the seat has through this one."""
-        found: set[Cell] = set()
-        for across, up in DIRECTIONS:
-            others = self.run(cell, across, up, seat) + self.run(cell, -across, -up, seat)
-            if len(others) >= 3:
-                found.update(others, [cell])
-        return sorted(found)
-
-    def run(self, cell: Cell, across: int, up: int, seat: str) -> list[Cell]:
-        """The seat's discs that follow a cell in one direction, without a gap."""
-        column, row = cell[0] + across, cell[1] + up
-        discs = self.columns[column] if 0 <= column < COLUMNS else []
-        if not (0 <= row < len(discs) and discs[row] == seat):
-            return []
-        return [(column, row), *self.run((column, row), across, up, seat)]
 
     @hook
     def view(self, viewer: str | None) -> dict[str, object]:

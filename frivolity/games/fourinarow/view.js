@@ -1,61 +1,52 @@
-import { h } from "/static/dom.js";
-import { classes, drawPlayers, drawStatus, turnOrResult } from "/static/duel.js";
+// A whole column is one tall cell, since that is what a player chooses.
 
-/** @import { Table } from "/static/types.js" */
+import { h } from "/static/dom.js";
+import { classes } from "/static/duel.js";
+import { drawGridGame } from "/static/grid.js";
+import { formatList, wordsOf } from "/static/i18n.js";
+
 /** @typedef {{columns: string[][], turn: string, last: number[], line: number[][]}} View */
 
+const { t } = await wordsOf(import.meta.url);
 const ROWS = 6;
+/** @type {Record<string, string>} */
+const COLOURS = { red: t("red"), yellow: t("yellow") };
 
-/** @param {Table<View>} table */
+/** @param {import("/static/types.js").Table<View>} table */
 export function draw(table) {
-  const { columns, turn, line } = table.view;
+  const { columns, turn, last, line } = table.view;
   const winner = line.length > 0 && columns[line[0][0]][line[0][1]];
-  const isDraw = columns.every((discs) => discs.length === ROWS);
-  const grid = columns.map((_, column) => drawColumn(table, column));
-  return h(
-    "div",
-    { class: "fourinarow" },
-    drawStatus(table, turnOrResult(table, { turn, winner, isDraw })),
-    h("div", { class: classes({ grid: true, won: winner }), onkeydown: steer }, grid),
-    drawPlayers(table, turn, (seat) =>
-      h("span", { class: `disc ${seat}`, role: "img", "aria-label": seat }),
-    ),
-  );
+  /** @param {number} column */
+  function label(column) {
+    const discs =
+      formatList(
+        columns[column].map((seat) => COLOURS[seat]),
+        "unit",
+      ) || t("empty");
+    const words = t("Column {number}: {discs}", { number: column + 1, discs });
+    return last[0] === column ? `${words}, ${t("last move")}` : words;
+  }
+  return drawGridGame(table, {
+    ...{ turn, winner, isDraw: columns.flat().length === ROWS * columns.length },
+    ...{ columns: columns.length, rows: 1, aspect: ROWS, coordinates: false, label },
+    class: classes({ fourinarow: true, won: winner }),
+    cells: Object.keys(columns),
+    piece: (column) => ({ label: "", picture: drawColumn(table.view, Number(column)) }),
+    badge: (seat) => h("span", { class: `disc ${seat}`, role: "img", "aria-label": COLOURS[seat] }),
+  });
 }
 
-/** @param {Table<View>} table @param {number} column */
-function drawColumn({ view, moves, play }, column) {
-  const discs = view.columns[column];
-  const open = moves.expected.some(([, each]) => each === column);
-
-  /** @param {number} row */
-  function drawDisc(row) {
-    if (row === discs.length && open) return h("span", { class: `disc next ${view.turn}` });
-    if (!discs[row]) return null;
+/** @param {View} view @param {number} column */
+function drawColumn({ columns, turn, last, line }, column) {
+  const discs = columns[column].map((seat, row) => {
     const isHere = (/** @type {number[]} */ cell) => cell[0] === column && cell[1] === row;
-    const marks = classes({ last: isHere(view.last), winning: view.line.some(isHere) });
     return h("span", {
-      class: `disc ${discs[row]} ${marks}`,
-      "data-motion": `${column}-${row}`,
+      class: `disc ${seat} ${classes({ last: isHere(last), winning: line.some(isHere) })}`,
+      "data-motion": `disc-${column}-${row}`,
       style: { "--fall": ROWS - row },
     });
-  }
-
-  const last = view.last[0] === column ? ", last move" : "";
-  return h(
-    "button",
-    {
-      "data-key": `column-${column}`,
-      "aria-label": `Column ${column + 1}: ${discs.join(", ") || "empty"}${last}`,
-      "aria-disabled": String(!open),
-      onclick: () => open && play("drop", column),
-    },
-    Array.from({ length: ROWS }, (_, row) => h("span", { class: "hole" }, drawDisc(row))),
-  );
-}
-
-/** @param {KeyboardEvent & {target: HTMLElement}} event */
-function steer({ key, target }) {
-  const next = { ArrowLeft: target.previousSibling, ArrowRight: target.nextSibling }[key];
-  if (next instanceof HTMLElement) next.focus();
+  });
+  discs.push(h("span", { class: `disc next ${turn}` }));
+  const holes = Array.from({ length: ROWS }, (_, row) => h("span", { class: "hole" }, discs[row]));
+  return h("span", { class: "column" }, holes);
 }

@@ -1,9 +1,9 @@
 from collections.abc import Iterator
 
-from frivolity.game import Call, Game, Move, Refusal, hook, move, no_secrets
+from frivolity.game import Call, Game, Grid, Move, Refusal, hook, move, no_secrets
 from frivolity.games.tictactoe.bots import PerlRandom, Random
 
-LINES = [(0, 1, 2), (3, 4, 5), (6, 7, 8), (0, 3, 6), (1, 4, 7), (2, 5, 8), (0, 4, 8), (2, 4, 6)]
+GRID = Grid.square(3, 3)
 
 
 @no_secrets
@@ -20,9 +20,10 @@ class TicTacToe(Game):
     sentences = {"invalid_location": "There is no such cell.", "already_marked": "That is taken."}
 
     def start(self) -> None:
-        self.board: dict[int, str] = {}
+        self.cells = [""] * 9
+        self.last: list[int] = []
         self.turn = "x"
-        self.line: tuple[int, ...] = ()
+        self.line: list[int] = []
         self.tell("must_mark", self.turn)
 
     @hook
@@ -31,32 +32,30 @@ class TicTacToe(Game):
 
     @move
     def mark(self, seat: str, cell: int) -> None:
-        if cell not in range(9):
+        if cell not in GRID.cells:
             raise Refusal("invalid_location")
-        if cell in self.board:
+        if self.cells[cell]:
             raise Refusal("already_marked")
-        self.board[cell] = seat
+        self.cells[cell], self.last = seat, [cell]
         self.turn = "o" if seat == "x" else "x"
         self.tell("mark", seat, cell)
-        mine = {each for each, owner in self.board.items() if owner == seat}
-        self.line = next(filter(mine.issuperset, LINES), ())
-        if self.line:
+        if lines := GRID.lines(self.cells, cell, 3):
+            self.line = lines[0]
             self.tell("win", seat, *self.line)
             self.finish(seat, self.turn)
-        elif len(self.board) == 9:
+        elif all(self.cells):
             self.tell("tie")
             self.finish(self.seats)
         else:
             self.tell("must_mark", self.turn)
 
     def legal_moves(self, seat: str) -> list[Move]:
-        return [Move("mark", n) for n in range(9) if seat == self.turn and n not in self.board]
+        return [Move("mark", n) for n in GRID.cells if seat == self.turn and not self.cells[n]]
 
     @hook
     def view(self, viewer: str | None) -> dict[str, object]:
-        cells = [self.board.get(cell, "") for cell in range(9)]
-        return {"cells": cells, "turn": self.turn, "last": [*self.board][-1:], "line": self.line}
+        return {"cells": self.cells, "turn": self.turn, "last": self.last, "line": self.line}
 
     def describe(self, viewer: str | None) -> Iterator[Call]:
-        yield from (Call("mark", seat, cell) for cell, seat in sorted(self.board.items()))
+        yield from (Call("mark", seat, cell) for cell, seat in enumerate(self.cells) if seat)
         yield Call("must_mark", self.turn)

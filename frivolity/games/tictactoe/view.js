@@ -1,52 +1,33 @@
-import { h, svg } from "/static/dom.js";
-import { classes, drawPlayers, drawStatus, turnOrResult } from "/static/duel.js";
+import { svg } from "/static/dom.js";
+import { drawGridGame } from "/static/grid.js";
+import { wordsOf } from "/static/i18n.js";
 
-/** @import { Table } from "/static/types.js" */
-/** @typedef {{cells: string[], turn: string, last: number[], line: number[]}} View */
+const { t } = await wordsOf(import.meta.url);
 
 const PLACES = [
-  ...["top left", "top", "top right"],
-  ...["left", "centre", "right"],
-  ...["bottom left", "bottom", "bottom right"],
+  ...[t("top left"), t("top"), t("top right")],
+  ...[t("left"), t("centre"), t("right")],
+  ...[t("bottom left"), t("bottom"), t("bottom right")],
 ];
 
-/** @param {Table<View>} table */
+/** @param {import("/static/types.js").Table} table */
 export function draw(table) {
-  const { cells, turn, line } = table.view;
-  const position = { turn, winner: cells[line[0]], isDraw: cells.every(Boolean) };
-  const grid = cells.map((_, cell) => drawCell(table, cell));
-  return h(
-    "div",
-    { class: "tictactoe" },
-    drawStatus(table, turnOrResult(table, position)),
-    h("div", { class: "ttt-cells" }, grid),
-    drawPlayers(table, turn, drawMark),
-  );
-}
-
-/** @param {Table<View>} table @param {number} cell */
-function drawCell({ view, moves, play }, cell) {
-  const owner = view.cells[cell];
-  const open = moves.expected.some(([, each]) => each === cell);
-  return h(
-    "button",
-    {
-      class: classes({ open, last: view.last.includes(cell), winning: view.line.includes(cell) }),
-      "data-key": `cell-${cell}`,
-      "data-motion": `${owner}-${cell}`,
-      "aria-label": `${PLACES[cell]}: ${owner.toUpperCase() || "empty"}`,
-      "aria-disabled": String(!open),
-      onclick: () => open && play("mark", cell),
-    },
-    (owner || open) && drawMark(owner || view.turn),
-  );
+  const { cells, turn, last, line } = table.view;
+  return drawGridGame(table, {
+    ...{ cells, turn, last, winner: cells[line[0]], isDraw: cells.every(Boolean) },
+    class: "tictactoe",
+    columns: 3,
+    coordinates: false,
+    piece,
+    ghost: table.seat,
+    marks: (cell) => ({ winning: line.includes(cell) }),
+    label: (cell) => `${PLACES[cell]}: ${cells[cell].toUpperCase() || t("empty")}`,
+  });
 }
 
 /** @param {string} seat */
-function drawMark(seat) {
-  const shape =
-    seat === "x"
-      ? svg("path", { d: "M2 2l6 6M8 2l-6 6" })
-      : svg("circle", { cx: 5, cy: 5, r: 3.3 });
-  return svg("svg", { viewBox: "0 0 10 10", class: `mark-${seat}`, "aria-hidden": "true" }, shape);
+function piece(seat) {
+  const d = seat === "x" ? "M4 4l6 6M10 4l-6 6" : "M7 3.7a3.3 3.3 0 1 0 0.01 0z";
+  const picture = svg("svg", { viewBox: "0 0 14 14", class: `mark-${seat}` }, svg("path", { d }));
+  return { label: seat.toUpperCase(), picture };
 }

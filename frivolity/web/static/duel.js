@@ -1,21 +1,24 @@
 // What most games for two show around the board. See docs/views.md.
 
 import { h } from "./dom.js";
+import { t } from "./i18n.js";
 
 /** @import { Table } from "./types.js" */
 
-/** @type {Record<string, string>} */
-const FORFEITS = {
-  resignation: "resigned",
-  flag_fall: "ran out of time",
-  absence: "stayed away too long",
-};
-
 /** @param {Table} table @param {string} seat */
-export const nameOrYou = (table, seat) => (seat === table.seat ? "You" : table.names[seat]);
+export const nameOrYou = (table, seat) => (seat === table.seat ? t("You") : table.names[seat]);
 
 /** Such as "Ada resigned". @param {Table} table @param {string} seat @param {string} reason */
-export const forfeit = (table, seat, reason) => `${nameOrYou(table, seat)} ${FORFEITS[reason]}`;
+export function forfeit(table, seat, reason) {
+  const name = table.names[seat];
+  /** @type {Record<string, string[]>} */
+  const words = {
+    resignation: [t("You resigned"), t("{name} resigned", { name })],
+    flag_fall: [t("You ran out of time"), t("{name} ran out of time", { name })],
+    absence: [t("You stayed away too long"), t("{name} stayed away too long", { name })],
+  };
+  return words[reason][seat === table.seat ? 0 : 1];
+}
 
 /** @param {Table} table @param {string | (string | Node)[]} words */
 export function drawStatus(table, words) {
@@ -29,10 +32,11 @@ export function drawStatus(table, words) {
  * @param {{turn: string, winner?: string | false, isDraw?: boolean}} position
  */
 export function turnOrResult(table, { turn, winner, isDraw }) {
-  if (winner) return winner === table.seat ? "You win!" : `${table.names[winner]} wins.`;
-  if (isDraw) return "A draw.";
-  if (table.over) return "The game is over.";
-  return table.moves.expected.length ? "Your move." : `${table.names[turn]} to move.`;
+  const name = table.names[winner || turn];
+  if (winner) return winner === table.seat ? t("You win!") : t("{name} wins.", { name });
+  if (isDraw) return t("A draw.");
+  if (table.over) return t("The game is over.");
+  return table.moves.expected.length ? t("Your move.") : t("{name} to move.", { name });
 }
 
 /**
