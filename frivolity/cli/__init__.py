@@ -11,6 +11,7 @@ from frivolity.config.schema import ConfigError
 from frivolity.store.database import StoreError
 
 _MODULES = (
+    "init",
     "check",
     "admin",
     "account",

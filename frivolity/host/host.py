@@ -92,7 +92,8 @@ class Host(MultiService):
         self._retention = JournalRetention(self.store, reactor, config.keep_journals)
         self._retention.parlors = config.service_accounts() if config.database else []
         url = config.web.site_url if config.web else config.site.url if config.site else ""
-        self._channels = Channels(config.notices, url, self.store, reactor, config.is_site_address)
+        club, is_ours = config.web.club if config.web else None, config.is_site_address
+        self._channels = Channels(config.notices, url, self.store, reactor, is_ours, club)
         people, self._guests_and_bans = None, GuestsAndBans(config.is_site_address)
         if config.web:
             people = People(config, self.supervisor.accounts, self.store, reactor)

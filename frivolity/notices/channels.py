@@ -10,8 +10,10 @@ from twisted.internet.defer import Deferred
 from twisted.logger import Logger
 
 from frivolity.config.notices import NoticeSettings, email_address
+from frivolity.config.web import ClubSettings
 from frivolity.notices.chat import Chat
 from frivolity.notices.errors import Undelivered
+from frivolity.notices.letterhead import Letterhead
 from frivolity.notices.mail import Mailer
 from frivolity.notices.webhooks import Webhooks
 from frivolity.protocol.errors import Fault
@@ -58,11 +60,13 @@ class Channels:
         store: Transactions[Store],
         reactor: Any,
         is_site_address: Callable[[str], bool],
+        club: ClubSettings | None = None,
     ) -> None:
         self.settings = settings
         self.site_url = site_url
         self.chat = Chat()
-        self.mailer = Mailer(settings.smtp, reactor) if settings.smtp else None
+        letterhead = Letterhead(club, site_url) if club else None
+        self.mailer = Mailer(settings.smtp, reactor, letterhead) if settings.smtp else None
         self.webhooks = Webhooks(settings.webhook_hosts, reactor)
         self.messages = RateLimit(reactor, MESSAGES_PER_HOUR, HOUR)
         """By account and medium. What has to wait goes out later, in one message."""
@@ -259,7 +263,7 @@ class Channels:
             self._links.charge(f"reset {channel.address.lower()}", -1)
             raise
 
-    async def mail_welcome(self, new: Channel, name: str, club: str, path: str) -> None:
+    async def mail_welcome(self, new: Channel, name: str, club: ClubSettings, path: str) -> None:
         """To the address that came with an imported member. Raises `Undelivered`."""
         answer = secrets.token_urlsafe(18)
         asked = new._replace(challenge=_hashed(answer), asked=date(self._clock))
@@ -269,14 +273,14 @@ class Channels:
                 store.notices.keep(asked)
 
         words = (
-            f"{club} has made you a member, with the name {name}. First choose your password,"
+            f"{club.name} has made you a member, with the name {name}. First choose your password,"
             f" within two weeks:\n\n{self.site_url}{path}\n\n"
             "After that, to hear of your games or reset your password by mail, confirm this"
             f" address within two days:\n\n{self.site_url}/mail/confirm/{new.token}/{answer}\n\n"
             "If this is not meant for you, you need do nothing."
         )
         await self._store.run(ask)
-        await self._mail(new.address, "Choose your password", words)
+        await self._mail(new.address, "Choose your password", f"{club.welcome}\n\n{words}".strip())
 
     async def _write(self, work: Callable[[Store], T]) -> T:
         result = await self._store.run(work)

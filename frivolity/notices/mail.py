@@ -13,6 +13,7 @@ from twisted.python.failure import Failure
 from frivolity.config.notices import Smtp
 from frivolity.notices import smtp
 from frivolity.notices.errors import Undelivered
+from frivolity.notices.letterhead import Letterhead
 
 AT_ONCE = 3
 MOST_WAITING = 200
@@ -22,7 +23,8 @@ _POLICY = SMTP.clone(max_line_length=76, cte_type="7bit", refold_source="none")
 
 
 class Mailer:
-    def __init__(self, settings: Smtp, reactor: Any) -> None:
+    def __init__(self, settings: Smtp, reactor: Any, letterhead: Letterhead | None = None) -> None:
+        self._letterhead = letterhead
         self._settings = settings
         self._reactor = reactor
         self._turns = DeferredSemaphore(AT_ONCE)
@@ -32,9 +34,9 @@ class Mailer:
     ) -> None:
         """Raises `Undelivered`. A POST to `unsubscribe` must end such mail, as in RFC 8058."""
         sender, mail = self._settings.sender, EmailMessage(_POLICY)
-        domain = sender.rpartition("@")[2]
+        domain, head = sender.rpartition("@")[2], self._letterhead
         # A raw header is not folded, which would turn a long one into words that no client reads.
-        mail.set_raw("From", sender)
+        mail.set_raw("From", head.sender(sender) if head else sender)
         mail.set_raw("To", to)
         mail.set_raw("Message-ID", f"<{message_id or secrets.token_hex(16)}@{domain}>")
         mail["Subject"], mail["Date"] = subject, formatdate(usegmt=True)
@@ -43,7 +45,10 @@ class Mailer:
             mail.set_raw("List-Unsubscribe", f"<{unsubscribe}>")
             mail["List-Unsubscribe-Post"] = "List-Unsubscribe=One-Click"
             text += f"\n\nTo get no more of these: {unsubscribe}"
-        mail.set_content(text, cte="7bit" if text.isascii() else "quoted-printable")
+        plain = head.signed(text) if head else text
+        mail.set_content(plain, cte="7bit" if plain.isascii() else "quoted-printable")
+        if head:
+            head.add_logo(mail, text)
         if len(self._turns.waiting) >= MOST_WAITING:
             raise Undelivered("too much mail is waiting")
         async with self._turns:

@@ -126,7 +126,7 @@ class Site(MultiService):
             child.setServiceParent(self)
         self.programs.setServiceParent(self)
         Loop("old imports", clock, imports.discard_abandoned, StoreError).setServiceParent(self)
-        Welcomes(people, channels, settings.club.name, clock).setServiceParent(self)
+        Welcomes(people, channels, settings.club, clock).setServiceParent(self)
         Directors(people, journals, client, clock).setServiceParent(self)
 
     def startService(self) -> None:

@@ -3,6 +3,7 @@
 from twisted.internet.interfaces import IReactorTime
 from twisted.logger import Logger
 
+from frivolity.config.web import ClubSettings
 from frivolity.notices.channels import Channels
 from frivolity.notices.errors import Undelivered
 from frivolity.runtime.scheduling import Loop
@@ -23,7 +24,9 @@ log = Logger()
 class Welcomes(Loop):
     """Mails one at a time. Each link is made as it is sent, since none is stored in the clear."""
 
-    def __init__(self, people: People, channels: Channels, club: str, clock: IReactorTime) -> None:
+    def __init__(
+        self, people: People, channels: Channels, club: ClubSettings, clock: IReactorTime
+    ) -> None:
         expected = StoreError, Undelivered
         super().__init__("welcome mail", clock, self._send_next, *expected, rest=MAIL_PAUSE_SECONDS)
         self._people = people

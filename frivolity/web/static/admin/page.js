@@ -20,20 +20,26 @@ import { gameText, t, tc } from "../i18n.js";
 import { button, card, field, tag } from "../parts.js";
 import { pathOf } from "../router.js";
 import { ask } from "../session.js";
+import { importPage } from "./member-import.js";
+import { membersPage } from "./members.js";
 import { services } from "./services.js";
 
-export const adminPage = page(t("Admin"), (signal) => {
+export const adminPage = page(t("Admin"), (signal, [part]) => {
+  const isOperator = Object.keys(me()?.administers ?? {}).length > 0;
+  if (part && !isOperator) return signInNotice(t("For admins"), t("Sign in as one of the admins."));
+  if (part) return part === "import" ? importPage(signal) : membersPage(signal);
   if (!me()?.is_moderator) {
     return signInNotice(t("For moderators"), t("Sign in as a moderator, or as one of the admins."));
   }
   return [
     headingOf(
       h("h1", {}, t("Admin")),
+      isOperator && h("a", { class: "button", href: "/admin/members" }, t("Members")),
       button(t("Announce to everyone"), askToAnnounce),
       button(t("Invite members"), askToInvite),
     ),
     moderation(signal),
-    Object.keys(me().administers).length > 0 && services(signal),
+    isOperator && services(signal),
   ];
 });
 
@@ -91,6 +97,9 @@ const ACTS = {
   dismiss: (who) => t("{by} dismissed a report about {name}", who),
   void: (who) => t("{by} voided a game", who),
   invite: (who) => t("{by} made an invitation link", who),
+  import: (who) => t("{by} imported a list of members", who),
+  first_links: (who) => t("{by} made links for the members without a password", who),
+  rename: (who) => t("{by} renamed {name}", who),
   announce: (who) => t("{by} changed the announcement", who),
 };
 

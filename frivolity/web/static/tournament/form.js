@@ -151,6 +151,12 @@ const timeFields = () =>
 
 const entryFields = () => [
   optional(t("Players to enter now, with commas between"), "players"),
+  h(
+    "label",
+    { class: "inline check" },
+    h("input", { type: "checkbox", name: "everyone" }),
+    t("Enter every member now"),
+  ),
   fieldsOf(
     menu(
       t("Who else may enter"),
@@ -187,6 +193,7 @@ function requestOf(fields, options) {
     terms: withRating(PACES[Number(fields.pace)], fields.rated === "yes"),
     options: Object.fromEntries(chosen),
     players: fields.players.split(",").flatMap((each) => each.trim() || []),
+    everyone: Boolean(fields.everyone),
     admission: { invited, code, bots, ...numbers(["least_rating", "most_rating"]) },
     starts: time(fields.starts),
     last_day: time(fields.last_day),
