@@ -3,9 +3,7 @@
 # mypy: allow-untyped-calls
 
 from collections.abc import Callable
-from html import escape
 from pathlib import Path
-from string import Template
 from typing import Any
 
 from twisted.web import http, server
@@ -13,7 +11,9 @@ from twisted.web.resource import Resource
 
 from frivolity.config.web import WebSettings
 from frivolity.protocol.problems import Problem
-from frivolity.web import files, origins
+from frivolity.web import files, installation, origins, policy
+from frivolity.web.documents import Documents
+from frivolity.web.release import Release
 from frivolity.web.responses import header, plain, refuse
 
 MAX_BODY = 16_384
@@ -22,12 +22,7 @@ MAX_DISCARDED = 16 << 20
 IDLE_SECONDS = 30
 
 HEADERS = {
-    "Content-Security-Policy": (
-        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:;"
-        " font-src 'self' data:; media-src 'self' data:;"
-        " connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none';"
-        " require-trusted-types-for 'script'"
-    ),
+    "Content-Security-Policy": policy.allowing(),
     "X-Content-Type-Options": "nosniff",
     # The address of a hidden table is all that keeps it private.
     "Referrer-Policy": "same-origin",
@@ -54,10 +49,10 @@ class Pages(NotFound):
         super().__init__()
         self._settings = settings
         self._folder_of = folder_of
-        club, page = settings.club, Template((files.STATIC / "index.html").read_text())
-        logo = "/logo" if club.logo else "/static/logo.svg"
-        words = {"name": escape(club.name.strip()), "welcome": escape(club.welcome.strip())}
-        self._index = page.substitute(words, logo=logo).encode()
+        self._release = Release()
+        self._documents = Documents(settings, self._release)
+        self._manifest = installation.manifest(settings)
+        self._icons = installation.Icons(settings)
 
     def render_GET(self, request: Any) -> Any:
         settings, file = self._settings, None
@@ -75,8 +70,20 @@ class Pages(NotFound):
             ):
                 if not (settings.url or origins.answers_to(settings, header(request, "Host"))):
                     return plain(request, 421, "To be reached by this name, set web.url to it.")
-                request.setHeader("Content-Type", "text/html; charset=utf-8")
-                return self._index
+                return self._documents.send(request, "index")
+            case ["v", version, "static", *names]:
+                if (body := self._release.send(request, version, names)) is not None:
+                    return body
+            case ["version"]:
+                return plain(request, http.OK, self._release.version)
+            case ["offline"]:
+                return self._documents.send(request, "offline")
+            case ["manifest.json"]:
+                return self._manifest.send(request)
+            case [name] if name in installation.ICON_SIZES:
+                return self._icons.send(request, name)
+            case ["worker.js"]:
+                file = files.asset(files.STATIC, parts[:1])
             case ["logo"] if logo := settings.club.logo:
                 file = files.File(str(logo)) if logo.is_file() else None
             case ["static", *names]:

@@ -1,11 +1,19 @@
 """A game's own folder: its assets, icon and rules."""
 
+import gzip
+from pathlib import Path
+
 import pytest
 from pytest_twisted import ensureDeferred
+from twisted.web.server import Request
+from twisted.web.test.requesthelper import DummyChannel
 
 from frivolity.protocol.problems import Problem
 from frivolity.site import game_files
 from frivolity.site.game_files import read_rules
+from frivolity.web.content import Content
+from frivolity.web.files import STATIC
+from frivolity.web.release import Release
 
 
 @pytest.fixture
@@ -42,8 +50,7 @@ async def test_new_files_are_picked_up_by_the_next_reload(website, folder):
     assert game["icon"] == "/games/tictactoe/icon.png"
     before = (await site.fetch(game["view"])).headers
     (folder / "view.js").write_text("second")
-    known = {"if_none_match": before["etag"], "if_modified_since": before["last-modified"]}
-    assert (await site.fetch(game["view"], **known)).text == "second"
+    assert (await site.fetch(game["view"], if_none_match=before["etag"])).text == "second"
 
 
 def rendered(tmp_path, markdown):
@@ -74,3 +81,39 @@ def test_rules_carry_no_markup_and_load_nothing_from_elsewhere(tmp_path, markdow
 def test_rules_past_the_limit_are_refused(tmp_path):
     with pytest.raises(Problem, match="more than 100000 bytes"):
         rendered(tmp_path, "x" * 100_001)
+
+
+@ensureDeferred
+async def test_the_pages_own_files_are_kept_for_good_under_their_version(website):
+    site = await website()
+    version = (await site.fetch("/version")).text.strip()
+    assert f'src="/v/{version}/static/main.js"' in (await site.fetch("/")).text
+    kept = await site.fetch(f"/v/{version}/static/dom.js")
+    assert kept.text == (STATIC / "dom.js").read_text()
+    assert "immutable" in kept.headers["cache-control"]
+    for path, code in {
+        "/v/older/static/dom.js": 503,
+        f"/v/{version}/static/../pages.py": 404,
+    }.items():
+        other = await site.fetch(path)
+        assert (other.code, other.headers["cache-control"]) == (code, "no-cache")
+
+
+@pytest.mark.parametrize("name", ["web/static/dom.js", "games/chess/view.js", "locale/de.po"])
+def test_the_version_follows_the_content_of_all_that_a_page_loads(name, monkeypatch):
+    before, read = Release().version, Path.read_bytes
+    assert Release().version == before
+    monkeypatch.setattr(Path, "read_bytes", lambda it: read(it) + b" " * it.match(name))
+    assert Release().version != before
+
+
+@pytest.mark.parametrize(
+    ("accepted", "is_compressed"),
+    [("gzip, br", True), ("br;q=1, gzip;q=0.5", True), ("gzip;q=0", False), ("identity", False)],
+)
+def test_text_is_compressed_for_whoever_takes_it(accepted, is_compressed):
+    request = Request(DummyChannel())
+    request.requestHeaders.addRawHeader("Accept-Encoding", accepted)
+    sent = Content(b"move " * 100, "text/plain").send(request)
+    assert request.responseHeaders.hasHeader("Content-Encoding") == is_compressed
+    assert (gzip.decompress(sent) if is_compressed else sent) == b"move " * 100

@@ -1,21 +1,13 @@
 // Starts the page, and says which module draws which path.
 
 import { showAccount } from "./account.js";
-import { adminPage } from "./admin/page.js";
 import { followAnnouncements } from "./club/announcement.js";
 import { showChallenges } from "./club/challenges.js";
-import { joinPage, resetPage } from "./club/joining.js";
-import { playerPage } from "./club/player.js";
-import { playersPage } from "./club/players.js";
-import { settingsPage } from "./club/settings.js";
-import { frontPage, gamePage } from "./lobby.js";
-import { replayPage } from "./replay.js";
+import { fetchedPage, followUpgrades, install } from "./installation.js";
 import { route } from "./router.js";
 import { connect, on } from "./session.js";
 import { followGamesElsewhere } from "./table/elsewhere.js";
 import { tablePage } from "./table/page.js";
-import { tournamentsPage } from "./tournament/lists.js";
-import { tournamentPage } from "./tournament/page.js";
 import { followTournamentGames } from "./tournament/summons.js";
 
 const offline = document.getElementById("offline");
@@ -32,8 +24,19 @@ followTournamentGames();
 followGamesElsewhere();
 showAccount(document.getElementById("account"));
 route({
-  "": frontPage, game: gamePage, table: tablePage, replay: replayPage, admin: adminPage,
-  join: joinPage, reset: resetPage, settings: settingsPage, players: playersPage, player: playerPage,
-  tournaments: tournamentsPage, tournament: tournamentPage,
+  table: tablePage,
+  "": fetchedPage(() => import("./lobby.js"), "frontPage"),
+  game: fetchedPage(() => import("./lobby.js"), "gamePage"),
+  replay: fetchedPage(() => import("./replay.js"), "replayPage"),
+  admin: fetchedPage(() => import("./admin/page.js"), "adminPage"),
+  join: fetchedPage(() => import("./club/joining.js"), "joinPage"),
+  reset: fetchedPage(() => import("./club/joining.js"), "resetPage"),
+  settings: fetchedPage(() => import("./club/settings.js"), "settingsPage"),
+  players: fetchedPage(() => import("./club/players.js"), "playersPage"),
+  player: fetchedPage(() => import("./club/player.js"), "playerPage"),
+  tournaments: fetchedPage(() => import("./tournament/lists.js"), "tournamentsPage"),
+  tournament: fetchedPage(() => import("./tournament/page.js"), "tournamentPage"),
 });
 connect();
+followUpgrades();
+install();
