@@ -220,6 +220,7 @@ class Bot:
 
 
 GAME_KINDS = ("board", "cards", "dice", "party", "research", "other")
+HISTORY_FORMATS = ("pgn", "pdn", "sgf")
 
 SHORTEST_TIMER = 0.001
 """A game's time is kept to the millisecond, so anything shorter would never be in the future."""
@@ -242,6 +243,8 @@ class Game:
     """One of `GAME_KINDS`, by which people find it."""
     usual_minutes: ClassVar[int] = 0
     """How long a live game between people takes. 0 does not say."""
+    history_format: ClassVar[str] = ""
+    """One of `HISTORY_FORMATS`, if the `history` given to `finish` is a file in it."""
     has_winner: ClassVar[bool] = True
     bots: ClassVar[Sequence[type[Bot]]] = ()
     sentences: ClassVar[Mapping[str, str]] = {}

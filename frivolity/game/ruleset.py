@@ -12,7 +12,7 @@ from urllib.parse import quote
 from frivolity.game.bot import RandomBot
 from frivolity.game.declarations import HOOKS, OUT_OF_TURN, Option, Revision
 from frivolity.game.errors import BadValue
-from frivolity.game.game import FIRST_REVISION, GAME_KINDS, KIND, Bot, Game
+from frivolity.game.game import FIRST_REVISION, GAME_KINDS, HISTORY_FORMATS, KIND, Bot, Game
 from frivolity.game.search import LEVELS, NO_SECRETS
 from frivolity.protocol.calls import Parameter, Signature, type_name
 from frivolity.protocol.values import Value, sendable
@@ -146,6 +146,8 @@ def _check(game: type[Game]) -> None:
         raise TypeError(f"{game.__name__}.game_kind must be one of {', '.join(GAME_KINDS)}")
     if type(game.usual_minutes) is not int or game.usual_minutes < 0:
         raise TypeError(f"{game.__name__}.usual_minutes must be a whole number of minutes")
+    if game.history_format not in ("", *HISTORY_FORMATS):
+        raise TypeError(f"{game.__name__}.history_format must be {' or '.join(HISTORY_FORMATS)}")
     Version.parse(game.version)
     if "?" in game.uri:
         raise TypeError(f"{game.__name__}.uri must have no query string")

@@ -1,7 +1,8 @@
-"""A finished game as a line of JSON, as rows of CSV, or as PGN."""
+"""A finished game as a line of JSON, as rows of CSV, or as PGN, PDN or SGF."""
 
 import re
 from collections.abc import Callable, Iterable
+from functools import partial
 from typing import NamedTuple
 
 import msgspec
@@ -58,8 +59,11 @@ class Format(NamedTuple):
     has_moves: bool = False
 
 
-def is_pgn(history: Value) -> bool:
-    return isinstance(history, str) and history.startswith("[Event ")
+def format_of(history: Value) -> str:
+    """`pgn`, `pdn`, `sgf` or nothing. A record does not say, and its rules may not be installed."""
+    if isinstance(history, str) and history.startswith("[Event "):
+        return "pdn" if '\n[GameType "' in history else "pgn"
+    return "sgf" if isinstance(history, str) and history.startswith("(;FF[") else ""
 
 
 def _json_line(game: ExportedGame) -> str:
@@ -82,13 +86,12 @@ def _csv_rows(game: ExportedGame) -> str:
     return as_csv(rows)
 
 
-def _pgn(game: ExportedGame) -> str:
-    """A referee writes it, but knows neither the names nor the date."""
-    if not is_pgn(game.history):
+def _with_tags(kind: str, game: ExportedGame) -> str:
+    """PGN or PDN. A referee writes it, but knows neither the names nor the date."""
+    if format_of(game.history) != kind:
         return ""
     tags = {seat.title(): " & ".join(names) for seat, names in game.seats.items()}
-    tags["Date"] = (game.start_time or game.end_time)[:10].replace("-", ".")
-    tags["Event"] = game.tournament or ("Rated game" if game.rated else "Casual game")
+    tags |= {"Date": _day(game).replace("-", "."), "Event": _event(game)}
     if game.round:
         tags["Round"] = str(game.round)
 
@@ -105,8 +108,34 @@ def _tag(name: str, value: str) -> str:
     return f'[{name} "{escaped}"]'
 
 
+def _sgf(game: ExportedGame) -> str:
+    """What the referee does not know goes after the root's first property."""
+    if format_of(game.history) != "sgf":
+        return ""
+    black, white = (" & ".join(game.seats.get(seat, ())) for seat in ("black", "white"))
+    facts = {"PB": black, "PW": white, "DT": _day(game), "EV": _event(game), "GN": game.game_id}
+    facts["RO"] = str(game.round or "")
+    added = "".join(_property(name, value) for name, value in facts.items() if value)
+    return str(game.history).replace("]", f"]{added}", 1) + "\n"
+
+
+def _property(name: str, value: str) -> str:
+    escaped = re.sub(r"[]\\]", r"\\\g<0>", " ".join(value.split()))
+    return f"{name}[{escaped}]"
+
+
+def _day(game: ExportedGame) -> str:
+    return (game.start_time or game.end_time)[:10]
+
+
+def _event(game: ExportedGame) -> str:
+    return game.tournament or ("Rated game" if game.rated else "Casual game")
+
+
 FORMATS = {
     "jsonl": Format("application/x-ndjson", _json_line, has_moves=True),
     "csv": Format("text/csv; charset=utf-8", _csv_rows, as_csv([COLUMNS + SEAT_COLUMNS])),
-    "pgn": Format("application/x-chess-pgn; charset=utf-8", _pgn),
+    "pgn": Format("application/x-chess-pgn; charset=utf-8", partial(_with_tags, "pgn")),
+    "pdn": Format("text/plain; charset=utf-8", partial(_with_tags, "pdn")),
+    "sgf": Format("application/x-go-sgf; charset=utf-8", _sgf),
 }

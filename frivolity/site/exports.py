@@ -15,7 +15,7 @@ from frivolity.protocol import jids
 from frivolity.protocol.messages import Message, Request
 from frivolity.protocol.problems import Problem
 from frivolity.protocol.records import Forfeit
-from frivolity.site.export_formats import FORMATS, ExportedGame, Played, is_pgn
+from frivolity.site.export_formats import FORMATS, ExportedGame, Played, format_of
 from frivolity.site.operations import Caller, Rate, Who, operation
 from frivolity.site.people import People
 from frivolity.site.table_session import AtTable
@@ -29,7 +29,7 @@ MOST_WAITING = 50
 
 
 class ExportQuery(Request):
-    format: Literal["jsonl", "csv", "pgn"] = "jsonl"
+    format: Literal["jsonl", "csv", "pgn", "pdn", "sgf"] = "jsonl"
     game: str = ""
     """As the configuration names it, or the address of its parlor."""
     player: str = ""
@@ -168,7 +168,7 @@ def _tournament_of(game: StoredGame) -> str:
 
 def _has_no_secret_moves(game: StoredGame) -> bool:
     """As in a replay, a card passed or a vote by night stays with the seat that chose it."""
-    if is_pgn(game.record.get("history")):
+    if format_of(game.record.get("history")):
         return True
     try:
         return bool(game.ruleset) and load_ruleset(game.ruleset).has_no_secrets

@@ -9,7 +9,6 @@ from frivolity.game import (
     CLOCKS,
     Call,
     ClockOption,
-    Game,
     Move,
     RandomBot,
     Refusal,
@@ -22,37 +21,30 @@ from frivolity.games.chess.bots import Tactician
 from frivolity.games.chess.dead_positions import AFTER_A_MOVE, AT_A_FORFEIT, can_mate
 from frivolity.games.chess.scoresheet import Scoresheet
 from frivolity.games.chess.timer_clock import TimerClock
+from frivolity.games.two_players import OPPONENT, GameWithDrawOffers
 
-OPPONENT = {"white": "black", "black": "white"}
 RESULTS = {"white": "1-0", "black": "0-1", "": "1/2-1/2"}
-FORFEITS = {"resigned": "resignation", "time": "flag_fall", "absent": "absence"}
 TERMINATIONS = {"flag_fall": "time forfeit", "absence": "abandoned"}
 
 
-class Chess(Game):
+class Chess(GameWithDrawOffers):
     """Checkmate the other king, with or without a clock."""
 
     name = "Chess"
     uri = "urn:frivolity:games:chess"
-    game_kind = "board"
     usual_minutes = 20
+    history_format = "pgn"
     website = "https://en.wikipedia.org/wiki/Chess"
     seats = ("white", "black")
     bots = (Tactician, RandomBot)
     revision = Revision(2)
     """In 1, whether a side could mate is judged by its material alone."""
     sentences = {
+        **GameWithDrawOffers.sentences,
         "illegal_move": "That move is not legal.",
-        "offer_stands": "A draw has already been offered.",
-        "offered_already": "Make a move before you offer a draw again.",
-        "no_offer": "Your opponent has not offered a draw.",
         "no_claim": "A claim needs a position seen three times, "
         "or fifty moves each without a capture or a pawn move.",
         "checkmate": "Checkmate.",
-        "resignation": "A player resigned.",
-        "flag_fall": "A player ran out of time.",
-        "absence": "A player stayed away too long.",
-        "agreement": "The players agreed to a draw.",
         "stalemate": "Stalemate.",
         "insufficient_material": "Neither side has the pieces to mate.",
         "dead_position": "Neither side can ever mate.",
@@ -68,14 +60,12 @@ class Chess(Game):
     increment = ClockOption("Seconds added for each move", sets="increment", most=60)
 
     def start(self) -> None:
+        super().start()
         self.board = chess.Board()
         self.scoresheet = Scoresheet()
         self.timer_clock: TimerClock | None = None
         if self.minutes and not terms_of(self):
             self.timer_clock = TimerClock(self.seats, self.minutes * 60.0, self.increment)
-        self.offer_by = self.declined_by = ""
-        self.ending: dict[str, str] = {}
-        self.may_offer = dict.fromkeys(self.seats, True)
         self.tell("position", self.board.fen())
         self.begin_turn()
 
@@ -115,38 +105,12 @@ class Chess(Game):
 
     def make(self, chosen: chess.Move) -> None:
         seat = self.turn
-        if self.offer_by == OPPONENT[seat]:
-            self.decline_draw(seat)
-        elif self.declined_by != seat:
-            self.declined_by = ""
+        self.update_offers(seat)
         if self.timer_clock:
             self.timer_clock.press(self, seat)
-        self.may_offer[seat] = True
         self.broadcast([self.scoresheet.play(self.board, chosen)])
 
-    # Draws by agreement and by claim
-
-    @move(out_of_turn=True)
-    def offer_draw(self, seat: str) -> None:
-        if self.offer_by:
-            raise Refusal("offer_stands")
-        if not self.may_offer[seat]:
-            raise Refusal("offered_already")
-        self.offer_by, self.declined_by, self.may_offer[seat] = seat, "", False
-        self.tell("draw_offered", seat)
-
-    @move(out_of_turn=True)
-    def accept_draw(self, seat: str) -> None:
-        if self.offer_by != OPPONENT[seat]:
-            raise Refusal("no_offer")
-        self.end("", "agreement")
-
-    @move(out_of_turn=True)
-    def decline_draw(self, seat: str) -> None:
-        if self.offer_by != OPPONENT[seat]:
-            raise Refusal("no_offer")
-        self.offer_by, self.declined_by = "", seat
-        self.tell("draw_declined", seat)
+    # Draws by claim
 
     @move
     def claim_draw(self, seat: str, uci: str = "") -> None:
@@ -178,18 +142,10 @@ class Chess(Game):
 
     # Endings
 
-    @move(out_of_turn=True)
-    def resign(self, seat: str) -> None:
-        self.forfeit(seat, "resignation")
-
     def timer_expired(self, name: str) -> None:
         assert self.timer_clock
         self.timer_clock.left[name] = 0.0
         self.forfeit(name, "flag_fall")
-
-    @hook
-    def seat_forfeited(self, seat: str, reason: str) -> None:
-        self.forfeit(seat, FORFEITS[reason])
 
     def forfeit(self, seat: str, reason: str) -> None:
         """Nobody loses to an opponent who could never mate."""
@@ -203,16 +159,14 @@ class Chess(Game):
         return can_mate(self.board, [seat == "white"], AT_A_FORFEIT)
 
     def end(self, winner: str, reason: str) -> None:
-        pgn = self.pgn(winner, reason)
-        self.ending = {"result": RESULTS[winner], "winner": winner, "reason": reason, "pgn": pgn}
         if self.timer_clock:
             self.timer_clock.left = self.timer_clock.read(self)
         self.broadcast(self.show_clocks())
         # Volity clients have no sentence for a dead position.
         token = "insufficient_material" if reason == "dead_position" else reason
         self.tell("game_over", RESULTS[winner], winner, token)
-        places = (winner, OPPONENT[winner]) if winner else (self.seats,)
-        self.finish(*places, notes=self.sentences[reason], history=pgn)
+        self.conclude(winner, reason, self.pgn(winner, reason))
+        self.ending["result"] = RESULTS[winner]
 
     def pgn(self, winner: str, reason: str) -> str:
         game = self.scoresheet.as_pgn(self.board)
@@ -224,13 +178,9 @@ class Chess(Game):
         return game.accept(chess.pgn.StringExporter())
 
     def time_control(self) -> str:
-        """As PGN writes it: seconds and increment, or one move in so many seconds."""
-        match terms_of(self):
-            case {"bank": bank, "increment": increment}:
-                return f"{bank}+{increment}"
-            case {"per_move": seconds}:
-                return f"1/{seconds}"
-        return f"{self.minutes * 60}+{self.increment}" if self.minutes else "-"
+        if self.timer_clock:
+            return f"{self.minutes * 60}+{self.increment}"
+        return super().time_control()
 
     # What the players know
 
@@ -238,11 +188,7 @@ class Chess(Game):
         if seat == self.turn:
             yield from (Move("move_piece", legal.uci()) for legal in self.board.legal_moves)
             yield from (Move("claim_draw", uci, optional=True) for uci in self.claims())
-        if self.offer_by == OPPONENT[seat]:
-            yield Move("accept_draw", optional=True)
-            yield Move("decline_draw", optional=True)
-        if self.may_offer[seat] and not self.offer_by:
-            yield Move("offer_draw", optional=True)
+        yield from self.draw_moves(seat)
         yield Move("resign", optional=True)
 
     @hook

@@ -104,6 +104,7 @@ class Following:
         return messages.TournamentView(
             **msgspec.structs.asdict(_summary(progress.id, plan, progress.summary)),
             description=plan.description,
+            history_format=plan.history_format,
             organiser=people.named(plan.organiser) if plan.organiser else None,
             settings=plan.settings,
             options=plan.options,

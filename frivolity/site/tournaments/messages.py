@@ -190,6 +190,8 @@ class OwnEntry(Message):
 
 class TournamentView(TournamentSummary):
     description: str
+    history_format: str
+    """Such as `pgn`, if its games can be exported in a notation of their own."""
     organiser: Named | None
     settings: Settings
     options: dict[str, Value]

@@ -36,6 +36,7 @@ class Plan(Struct, kw_only=True, frozen=True):
     game_name: str
     ruleset: str
     """Its URI."""
+    history_format: str = ""
     settings: Settings
     seat_names: list[str]
     """A smaller table has the first of them."""
@@ -97,6 +98,7 @@ def plan_of(
         parlor=jids.bare(parlor.jid),
         game_name=ruleset.name,
         ruleset=ruleset.uri,
+        history_format=ruleset.game.history_format,
         settings=settings,
         seat_names=seatings[settings.seats],
         terms=terms.dump(),
