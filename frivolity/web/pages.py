@@ -61,6 +61,7 @@ class Pages(NotFound):
             case (
                 []
                 | ["admin" | "join" | "reset" | "settings" | "players"]
+                | ["admin", "members" | "import"]
                 | ["tournaments"]
                 | ["tournaments", "new"]
                 | ["tournament", _]
