@@ -72,8 +72,8 @@ async def _go_on() -> None:
 
 
 async def _let_the_host_write() -> None:
-    """One that is waiting for the file tries again within this time."""
-    sleep(1.5 * LOCK_RETRY_SECONDS)
+    """It tries for the file several times in this pause, so no move waits for two writes."""
+    sleep(8 * LOCK_RETRY_SECONDS)
 
 
 def _result_of(work: Any) -> Any:

@@ -31,9 +31,12 @@ def stranger(account: str, is_site_address: Callable[[str], bool]) -> Person:
 
 
 def find(store: Store, typed: str, is_site_address: Callable[[str], bool]) -> Person | None:
-    """By name, or by address."""
+    """By name, or by address. Phones and spreadsheets curl an apostrophe, and others do not."""
     if "@" not in typed:
-        return store.people.named(names.folded(typed))
+        spellings = dict.fromkeys(
+            [typed, typed.replace("\u2019", "'"), typed.replace("'", "\u2019")]
+        )
+        return next(filter(None, map(store.people.named, map(names.folded, spellings))), None)
     if not jids.is_valid(account := jids.bare(jids.normalize(typed.strip()))):
         return None
     return store.people.get(account) or stranger(account, is_site_address)

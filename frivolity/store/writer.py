@@ -19,7 +19,7 @@ from frivolity.store.transactions import S, T, Transactions
 
 LOCK_WAIT_SECONDS = 5
 """For a command, in another process, that is writing."""
-LOCK_RETRY_SECONDS = 0.01
+LOCK_RETRY_SECONDS = 0.002
 SCRUB_SECONDS = 1
 """The least time between two scrubs, so that nobody can keep the writer busy with them."""
 

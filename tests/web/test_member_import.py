@@ -149,6 +149,7 @@ async def test_search_rename_export_and_sheet(website, tmp_path, capfd):
     await until(lambda: ann.me["name"] == "ANN")
     assert await site.command("rename", "ann", "Anna") == 0
     assert (await site.sign_in("Anna")).code == 200
+    assert (await ann.ok("player", who="\u2019t hooft"))["name"] == "'t Hooft"
 
     text = (await admin.ok("export_members"))["text"]
     cells = [line.split(",")[0] for line in text.splitlines()]
