@@ -49,7 +49,7 @@ class Testbed(ExitStack):
     def __init__(self, home: Path) -> None:
         super().__init__()
         self._home = home
-        self._path = home / "host.yaml"
+        self.path = home / "host.yaml"
         self._server: psutil.Popen | None = None
         self._database: dict[str, Any] = {}
 
@@ -93,9 +93,9 @@ class Testbed(ExitStack):
             settings["parlors"][0]["terms"] = _CLOCKS
         if has_site:
             settings["web"] = {"port": free_ports(1)[0], **dict.fromkeys(_SITE_LIMITS, _NO_LIMIT)}
-        write_private(self._path, json.dumps(settings, ensure_ascii=False).encode())
+        write_private(self.path, json.dumps(settings, ensure_ascii=False).encode())
         self.start_host()
-        return load_config(self._path)
+        return load_config(self.path)
 
     @property
     def is_private(self) -> bool:
@@ -103,9 +103,7 @@ class Testbed(ExitStack):
         return self._server is not None
 
     def start_host(self) -> None:
-        self._host = self.run(
-            [*_TWISTD, "-n", "--pidfile=", "volity-parlor", "-c", str(self._path)]
-        )
+        self._host = self.run([*_TWISTD, "-n", "--pidfile=", "volity-parlor", "-c", str(self.path)])
 
     def kill_host(self) -> None:
         _end(self._host)

@@ -29,6 +29,7 @@ _MODULES = (
     "bench_abuse",
     "bench_club",
     "bench_endings",
+    "bench_parlors",
     "bench_tournament",
 )
 

@@ -7,15 +7,18 @@ import threading
 import webbrowser
 from collections import Counter
 from collections.abc import Callable
+from contextlib import nullcontext
 from pathlib import Path
 
 from tqdm import tqdm
 from twisted.internet.error import CannotListenError
 
 from frivolity.cli.common import CommandError, Commands
-from frivolity.game.ruleset import UnusableGame, load_ruleset
+from frivolity.game.game import GAME_KINDS
+from frivolity.game.ruleset import UnusableGame, all_games, load_ruleset
 from frivolity.kit import duel, scaffold
 from frivolity.kit.check import run
+from frivolity.parlor.listing import fewest_players
 from frivolity.workbench import server
 from frivolity.workbench.source import Source
 
@@ -35,8 +38,12 @@ To host it, add this under `parlors:` in etc/parlors.yaml, then `make run`:
 
 
 def register(commands: Commands) -> None:
-    game = commands.add_parser("game", help="start a new game, work on one, or check one")
+    game = commands.add_parser("game", help="list games, or start, work on or check one")
     actions = game.add_subparsers(required=True, metavar="ACTION")
+
+    listing = actions.add_parser("list", help="show the installed games")
+    listing.add_argument("--kind", choices=GAME_KINDS, help="only those of this kind")
+    listing.set_defaults(run=_list)
 
     new = actions.add_parser("new", help="write a small working game as a package in ./NAME")
     new.add_argument("name", metavar="NAME", help="a lower-case Python name")
@@ -81,6 +88,23 @@ def register(commands: Commands) -> None:
     match.add_argument("rival", metavar="RIVAL", help="the bot in the other seats, such as Random")
     match.add_argument("--games", type=_positive(int), default=100, help="(default: %(default)s)")
     match.set_defaults(run=_duel)
+
+
+def _list(arguments: argparse.Namespace) -> None:
+    rows = [("NAME", "SEATS", "MINUTES", "KIND", "TITLE")]
+    for name in all_games():
+        try:
+            ruleset = load_ruleset(name)
+            fewest, most = fewest_players(name, nullcontext), len(ruleset.seats)
+        except UnusableGame as error:
+            print(error, file=sys.stderr)
+            continue
+        game, seats = ruleset.game, f"{fewest}-{most}" if fewest < most else str(most)
+        if arguments.kind in (None, game.game_kind):
+            rows.append((name, seats, str(game.usual_minutes or "?"), game.game_kind, game.name))
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        print("  ".join(map(str.ljust, row, widths)).rstrip())
 
 
 def _new(arguments: argparse.Namespace) -> None:

@@ -10,7 +10,7 @@ from cryptography import x509
 from twisted.words.protocols.jabber.jid import JID, InvalidFormat
 
 from frivolity.config.schema import INHERITED, Section, between
-from frivolity.game.ruleset import UnusableGame, installed_games, load_ruleset
+from frivolity.game.ruleset import UnusableGame, load_ruleset, usual_spelling
 from frivolity.protocol import jids
 from frivolity.table.table import Policy
 from frivolity.xmpp.parser import StreamLimits
@@ -44,8 +44,7 @@ def _domain(typed: str) -> str:
 
 
 def _game(typed: str) -> str:
-    name = typed.strip()
-    name = name.lower() if name.lower() in installed_games() else name
+    name = usual_spelling(typed.strip())
     try:
         load_ruleset(name)
     except UnusableGame as error:

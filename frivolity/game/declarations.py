@@ -16,6 +16,7 @@ HOOKS = {
     "turn_is_secret": (),
     "seat_forfeited": ("seat", "reason"),
     "hidden_from": ("viewer",),
+    "change_secrets": ("viewer", "random"),
     "search_evaluation": (),
     "search_playout": ("random",),
     "search_moves": ("seat",),

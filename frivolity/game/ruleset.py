@@ -1,5 +1,6 @@
 """What a `Game` class declares, read once."""
 
+import difflib
 import functools
 import inspect
 import re
@@ -19,6 +20,8 @@ from frivolity.protocol.values import Value, sendable
 from frivolity.protocol.versions import Version
 
 ENTRY_POINTS = "frivolity.games"
+FAMILIES = "frivolity.game_families"
+"""Each is a module with `names()` and `load(name)`, whose games are called `FAMILY:NAME`."""
 
 
 class UnusableGame(Exception):
@@ -103,6 +106,8 @@ class Ruleset:
                 name: [each.declaration() for each in handler.signature.parameters]
                 for name, handler in self.moves.items()
             },
+            "kind": self.game.game_kind,
+            "usual_minutes": self.game.usual_minutes,
             "lists_moves": self.lists_moves,
             "has_view": self.has_view,
             "sentences": dict(self.game.sentences),
@@ -113,19 +118,47 @@ def installed_games() -> list[str]:
     return sorted(metadata.entry_points(group=ENTRY_POINTS).names)
 
 
+def all_games() -> list[str]:
+    """With those of the families."""
+    families = sorted(_families().items())
+    members = (f"{family}:{name}" for family, entry in families for name in entry.load().names())
+    return [*installed_games(), *members]
+
+
+def usual_spelling(name: str) -> str:
+    """Letter case matters only in `package.module:Class`."""
+    lower = name.lower()
+    return lower if lower.partition(":")[0] in _families() or lower in installed_games() else name
+
+
 @functools.cache
 def load_ruleset(name: str) -> Ruleset:
-    """The ruleset of an entry point in `frivolity.games`, or of `package.module:Class`."""
-    if re.fullmatch(r"[\w.]+:[\w.]+", name):
-        entry = metadata.EntryPoint(name, name, ENTRY_POINTS)
-    elif found := metadata.entry_points(group=ENTRY_POINTS, name=name):
-        entry = found[name]
-    else:
-        raise UnusableGame(f"unknown game {name!r}; installed: {', '.join(installed_games())}")
+    """The ruleset of an entry point, of a family's member, or of `package.module:Class`."""
     try:
-        return Ruleset(entry.load())
+        return Ruleset(_game_class(name))
+    except UnusableGame:
+        raise
     except Exception as error:
         raise UnusableGame(f"game {name!r} does not load: {error}") from error
+
+
+def _game_class(name: str) -> Any:
+    family, is_member, member = name.partition(":")
+    if is_member and family in _families():
+        return _families()[family].load().load(member.strip())
+    if re.fullmatch(r"[\w.]+:[\w.]+", name):
+        return metadata.EntryPoint(name, name, ENTRY_POINTS).load()
+    if found := metadata.entry_points(group=ENTRY_POINTS, name=name):
+        return found[name].load()
+    by_last_part = {each.rpartition(":")[2]: each for each in reversed(all_games())}
+    nearest = difflib.get_close_matches(name.lower(), by_last_part, 1)
+    guess = f"did you mean {by_last_part[nearest[0]]}? " if nearest else ""
+    raise UnusableGame(f"unknown game {name!r}; {guess}`frivolity game list` shows those installed")
+
+
+@functools.cache
+def _families() -> dict[str, metadata.EntryPoint]:
+    return {each.name: each for each in metadata.entry_points(group=FAMILIES)}
 
 
 def _check(game: type[Game]) -> None:

@@ -25,6 +25,8 @@ class RulesetDeclaration(TypedDict):
     lists_moves: bool
     has_view: bool
     sentences: dict[str, str]
+    kind: NotRequired[str]
+    usual_minutes: NotRequired[int]
 
 
 class Rules(TypedDict):

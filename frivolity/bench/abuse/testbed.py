@@ -23,8 +23,8 @@ class DefaultTestbed(Testbed):
             "bookkeeper": {"jid": f"bookkeeper@{domain}"},
             "parlors": [{"jid": f"{game}@{domain}", "game": game} for game in GAMES],
         }
-        self._path.write_text(json.dumps(settings))
-        config = load_config(self._path)
+        self.path.write_text(json.dumps(settings))
+        config = load_config(self.path)
         prosody.prepare(config)
         self.start_host()
         return config

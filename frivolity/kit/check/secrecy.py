@@ -1,13 +1,13 @@
 """Two games that differ only in what is hidden from a viewer must look the same to that viewer.
 
 The second game comes from another choice in the last move, from other luck in the last step, or
-from changing the values that `hidden_from` names. The first two catch a secret that is let out as
-it is made, and the third one that is let out later.
+from changing the values that `hidden_from` names, as `change_secrets` may do itself. The first two
+catch a secret that is let out as it is made, and the third one that is let out later.
 """
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from random import Random
 from typing import Any
 
@@ -20,7 +20,7 @@ from frivolity.kit.check.hidden_state import HiddenState, Stock, secrets_in
 from frivolity.kit.check.state_diff import CALLS_TOLD, changed_facts
 from frivolity.protocol.errors import Fault, Refusal
 from frivolity.protocol.values import Value
-from frivolity.table.match import TABLE, Match, ReplayError, RulesetError
+from frivolity.table.match import TABLE, Match, ReplayError, RulesetError, contained
 
 _SEATS = 2
 """How many seats, besides an observer, are looked at in one position."""
@@ -32,6 +32,9 @@ def check_secrecy(match: Match, random: Random) -> None:
     viewers = [None, *random.sample(real.viewers[1:], min(_SEATS, len(real.viewers) - 1))]
     if match.journal[-1].seat != TABLE:
         _vary_the_move(match, real, viewers, random)
+    if "change_secrets" in match.ruleset.hooks:
+        for viewer in viewers:
+            _let_the_game_change_them(match, viewer, random)
     if "hidden_from" not in match.ruleset.hooks:
         return
     lucky = _last_step_again(match, seed=f"{random.getrandbits(64):x}")
@@ -137,6 +140,12 @@ def _change_the_secrets(match: Match, viewer: Viewer, stock: Stock, random: Rand
         if not any(objections) and _hidden_differences(real, other, viewer) == differences:
             _compare(real, other, viewer, f"{change}, and after {seat} plays {move}")
         return
+
+
+def _let_the_game_change_them(match: Match, viewer: Viewer, random: Random) -> None:
+    other, hook = Fork(match), match.ruleset.hooks["change_secrets"]
+    if contained(nullcontext, lambda: hook(other.match.game, viewer, random)):
+        _compare(Fork(match), other, viewer, "After change_secrets")
 
 
 def _next_moves(fork: Fork, viewer: Viewer, random: Random) -> Iterator[tuple[str, Move]]:

@@ -1,0 +1,1 @@
+"""OpenSpiel's games, by one adapter. See docs/openspiel.md."""
