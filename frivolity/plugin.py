@@ -40,9 +40,9 @@ def assemble(path: Path, reactor: Any) -> Reloadable:
         if config.web:
             web.preflight(config)
     if config.database:
-        from frivolity.host.standby import Standby
+        from frivolity.host.cluster import Membership
 
-        return Standby(path, config, reactor)
+        return Membership(path, config, reactor)
     return Host(path, config, reactor)
 
 

@@ -92,7 +92,7 @@ class BookkeeperBase(AccountService[BookkeeperSettings]):
     async def write(self, work: Callable[[Records], T]) -> T:
         """A transaction whose failure is the fault that tells a parlor to try again."""
         try:
-            result = await self._store.run(lambda store: work(store.records))
+            result = await self._store.run(lambda store: work(store.locking("records").records))
         except StoreError as error:
             if str(error) != self._problem:
                 log.error("The bookkeeper is refusing calls: {problem}", problem=str(error))

@@ -1,10 +1,5 @@
 """What admins can correct: void a game, rebuild the ratings, anonymise a player."""
 
-from functools import cached_property
-from typing import Any
-
-from twisted.internet.defer import Deferred
-
 from frivolity.bookkeeper import ladders
 from frivolity.bookkeeper.record import account_of
 from frivolity.bookkeeper.watchers import Watchers
@@ -20,17 +15,12 @@ PAUSE_SECONDS = 0.005
 class Corrections(Watchers):
     _has_rebuilt = False
 
-    @cached_property
-    def _rebuilder(self) -> scheduling.Loop:
-        return scheduling.Loop("rating rebuild", self.network.clock, self._rebuild_some, Fault)
-
     def startService(self) -> None:
         super().startService()
-        self._rebuilder.startService()
-
-    def stopService(self) -> Deferred[Any]:
-        self._rebuilder.stopService()
-        return super().stopService()
+        peers, clock = self._store.peers, self.network.clock
+        self._rebuilder = scheduling.Loop("rating rebuild", clock, self._rebuild_some, Fault)
+        self._rebuild_soon = peers.everywhere("rating rebuild", self._rebuilder.wake)
+        peers.when_leading(self._rebuilder).setServiceParent(self)
 
     async def status(self, caller: str) -> dict[str, Value]:
         building = await self.read(lambda records: records.ratings.ladders("building"))
@@ -45,7 +35,7 @@ class Corrections(Watchers):
 
         await self.write(void)
         self.tell_watchers()
-        self._rebuilder.wake()
+        self._rebuild_soon()
         return "void"
 
     @rpc("admin.rebuild_ratings")
@@ -56,7 +46,7 @@ class Corrections(Watchers):
 
         await self.write(begin)
         self.tell_watchers()
-        self._rebuilder.wake()
+        self._rebuild_soon()
         return "rebuilding"
 
     @rpc("admin.anonymise")

@@ -127,7 +127,7 @@ class Host(MultiService):
             people,
             self.networks.component,
             self.workers,
-            self._retention,
+            self.store.peers.when_leading(self._retention),
             self.supervisor,
         ):
             if child is not None:

@@ -18,7 +18,7 @@ class Networks:
     def __init__(self, config: Config, clock: IReactorTime) -> None:
         self.stats = Stats()
         self.permit = Permit()
-        self._local = LocalDelivery(clock)
+        self.local = LocalDelivery(clock)
         self.component: ComponentNetwork | None = None
         """A service, for the host to run."""
         self._config = config
@@ -28,7 +28,7 @@ class Networks:
             self.component = ComponentNetwork(
                 clock,
                 self.stats,
-                self._local,
+                self.local,
                 domain=component.domain,
                 secret=component.secret or self._embedded.secret_for(component.domain),
                 nodes=_nodes(component),
@@ -44,7 +44,7 @@ class Networks:
         return ClientNetwork(
             self._clock,
             self.stats,
-            self._local,
+            self.local,
             domain=jids.domain(account.jid),
             password=password,
             nodes=_nodes(server),

@@ -1,7 +1,7 @@
 """Putting a new table in the store: whole, in one transaction, and once for each key."""
 
-import base64
 import secrets
+from base64 import b32encode
 
 from frivolity.game.ruleset import load_ruleset
 from frivolity.parlor.commits import StoredTable
@@ -25,7 +25,11 @@ async def store_table(context: ParlorContext, spec: TableSpec, caller: str) -> S
     is_exempt = bool(spec.origin and spec.origin.exempt)
     creator = jids.bare(jids.normalize(spec.creator) if spec.creator and not is_exempt else caller)
     quotas = {} if is_exempt else spec.quotas
-    table_id = base64.b32encode(secrets.token_bytes(10)).decode().lower()
+    peers = context.commits.store.peers
+    if not peers.shards:
+        raise Fault.of("game_out_of_reach")
+    drawn = b32encode(secrets.token_bytes(10)).decode().lower()
+    table_id = secrets.choice(peers.shards) + drawn[1:]
     room = f"{table_id}@{settings.muc}"
     facts = TableFacts(table_id, jids.bare(settings.jid), settings.game, room, creator, now)
     table = Table(facts.referee, load_ruleset(settings.game), context.policy, creator)
@@ -39,6 +43,10 @@ async def store_table(context: ParlorContext, spec: TableSpec, caller: str) -> S
     row, epoch = TableRow(facts, dump(snapshot.take(table)), False, None), context.uptime.seconds()
 
     def write(store: Store) -> StoredTable | KeyRow:
+        if not peers.holds(table_id):
+            raise Fault.of("game_out_of_reach")
+        for name in sorted([creator, *quotas]):
+            store.locking(f"tables of {name}")
         if known := spec.key and store.bookings.find(facts.parlor, spec.key):
             return known
         most = settings.limits.tables_per_player

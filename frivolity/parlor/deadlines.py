@@ -62,4 +62,5 @@ class Deadlines(scheduling.Loop):
         return None
 
     def _next(self, store: Store) -> tuple[str, float] | None:
-        return store.next_due(self._parlor)
+        peers = self._store.peers
+        return store.next_due(self._parlor, peers.foreign) if peers.shards else None

@@ -1,16 +1,18 @@
 """The calls by which players find a parlor's tables, and their way back to their own."""
 
 import json
-from itertools import islice
+from collections import defaultdict
+from itertools import chain, islice, zip_longest
 
 import msgspec
-from twisted.internet.defer import Deferred
+from twisted.internet.defer import Deferred, DeferredList
 
 from frivolity.config.parlor import ParlorSettings
 from frivolity.game.ruleset import Ruleset, load_ruleset
 from frivolity.parlor import listing
 from frivolity.parlor.chat import stored_lines
 from frivolity.parlor.context import ParlorContext
+from frivolity.parlor.other_hosts import MOST_REFEREES, OpenTables, OtherHosts
 from frivolity.parlor.referee import Referee
 from frivolity.parlor.referees import Referees
 from frivolity.parlor.replays import brief
@@ -33,22 +35,26 @@ RESULTS_SHOWN = 20
 CHALLENGES_SHOWN = 20
 GAMES_AT_ONCE = 100
 
+LiveSeats = dict[str, tuple[SeatRow | None, bool]]
+"""By the id of each live table: an account's row there, and whether its seat is marked absent."""
+
 
 class Lookup:
     def __init__(self, tables: Referees, context: ParlorContext) -> None:
         self._tables = tables
         self._context = context
         self._store = context.commits.store
-        self._parlor = jids.bare(context.settings.jid)
+        self._parlor = parlor = jids.bare(context.settings.jid)
+        self._peers = peers = self._store.peers
+        self._send_on_holiday = peers.at_holder(f"holiday at {parlor}", self._tell_of_holiday)
+        self._live_seats_in = peers.at_holder(f"live seats at {parlor}", self._live_seats)
+        self.other_hosts = OtherHosts(context, tables, self._own_open_tables)
 
     async def open_tables(self, account: str) -> list[Value]:
         """The newest that are listed and have people, and then slow ones that seek players."""
-        awake = (
-            listing.summary(each.facts, listed, account) | {"pace": listed.terms.dump()}
-            for each in islice(reversed(self._tables.by_id.values()), TABLES_SEARCHED)
-            if each.is_listed_in_lobby and (listed := each.runner.listed).is_in_use
-        )
-        shown = list(islice(awake, TABLES_SHOWN))
+        lists = [self._in_use(), *(each.shown for each in self.other_hosts.open_tables)]
+        awake = islice(filter(None, chain(*zip_longest(*lists))), TABLES_SHOWN)
+        shown = [summary | {"is_mine": account in holders} for summary, holders in awake]
         ruleset = self._context.settings.game
 
         def seeking(store: Store) -> list[Value]:
@@ -153,10 +159,9 @@ class Lookup:
         """The site keeps the allowance. `only` is the id of one of the account's tables."""
         if caller != self._context.publisher.site:
             raise Fault.of("holidays_are_the_sites")
-        event = events.WentOnHoliday(account, max(seconds, 0))
         ids = await self._store.read(lambda it: it.seats.states(account, self._parlor))
         for table_id in ids.keys() & {only} if only else ids:
-            await self._tables.tell(table_id, event)
+            await self._send_on_holiday(table_id, account, max(seconds, 0))
 
     def require_space(self) -> None:
         """For one more table in memory."""
@@ -164,6 +169,22 @@ class Lookup:
         if len(self._tables.by_id) + len(self._tables.to_load) + self._tables.arriving >= limit:
             raise over_limit("tables_per_parlor", limit)
         descriptors.require_spare()
+
+    def _in_use(self) -> list[tuple[dict[str, Value], list[str]]]:
+        found = (
+            (listing.summary(it.facts, listed, "") | {"pace": listed.terms.dump()}, listed.holders)
+            for it in islice(reversed(self._tables.by_id.values()), TABLES_SEARCHED)
+            if it.is_listed_in_lobby and (listed := it.runner.listed).is_in_use
+        )
+        return list(islice(found, TABLES_SHOWN))
+
+    def _own_open_tables(self) -> OpenTables:
+        newest = islice(reversed(self._tables.by_id.values()), MOST_REFEREES)
+        listed = [each.jid for each in newest if each.is_listed_in_lobby]
+        return OpenTables(len(self._tables.by_id), self._in_use(), listed)
+
+    async def _tell_of_holiday(self, table_id: str, account: str, seconds: int) -> None:
+        await self._tables.tell(table_id, events.WentOnHoliday(account, seconds))
 
     async def _games_of(self, account: str, start: int) -> AccountGames:
         """The index does not follow a live table's moves, so those are looked up in memory."""
@@ -177,25 +198,21 @@ class Lookup:
         challenges = await self._store.read(
             lambda store: [] if start else store.challenges.of(account, parlor, CHALLENGES_SHOWN)
         )
-        awake = filter(None, map(self._tables.by_id.get, states))
-        live = {each.facts.id: each for each in awake if not each.table.terms.is_slow}
+        live = await self._all_live_seats(account, list(states))
         most, rows = start + GAMES_AT_ONCE + len(live), []
         if len(states) > len(live):
             stored = await self._store.read(lambda store: store.seats.of(account, parlor, most))
             rows = [row for row in stored if row.table_id not in live]
-        # All are asked at once: one after another, each could wait for two more commits.
-        asked = {key: Deferred.fromCoroutine(self._rows_of(each)) for key, each in live.items()}
-        for table_id, seats in asked.items():
+        for table_id, (row, _) in live.items():
             del states[table_id]
-            for row in await seats:
-                if row.account == account:
-                    rows.append(row)
-                    states[table_id] = row.state
+            if row:
+                rows.append(row)
+                states[table_id] = row.state
         now = self._context.uptime.seconds(), date(self._context.account.network.clock)
         shown = sorted(rows, key=listing.urgency)[start : start + GAMES_AT_ONCE]
         held = [listing.held_seat(row, *now) for row in shown]
         for each in held:
-            if each.id in live and each.seat in turns.absences(live[each.id].table):
+            if each.id in live and live[each.id][1]:
                 each.is_absent = True
         return AccountGames(
             load_ruleset(self._context.settings.game).name,
@@ -206,15 +223,37 @@ class Lookup:
             challenges,
         )
 
-    async def _rows_of(self, referee: Referee) -> list[SeatRow]:
+    async def _all_live_seats(self, account: str, ids: list[str]) -> LiveSeats:
+        """All are asked at once: one after another, each could wait for two more commits."""
+        by_shard = defaultdict(list)
+        for table_id in ids:
+            by_shard[table_id[0] if self._peers.is_cluster else ""].append(table_id)
+        asked = [self._live_seats_in(shard, account, some) for shard, some in by_shard.items()]
+        answers = await DeferredList([*map(Deferred.fromCoroutine, asked)], consumeErrors=True)
+        found: LiveSeats = {}
+        for has_answered, answer in answers:
+            found |= answer if has_answered else answer.raiseException()
+        return msgspec.convert(found, LiveSeats) if self._peers.is_cluster else found
+
+    async def _live_seats(self, shard: str, account: str, ids: list[str]) -> LiveSeats:
+        awake = filter(None, map(self._tables.by_id.get, ids))
+        live = [each for each in awake if not each.table.terms.is_slow]
+        asked = {it.facts.id: Deferred.fromCoroutine(self._seat_at(it, account)) for it in live}
+        return {table_id: await seat for table_id, seat in asked.items()}
+
+    async def _seat_at(self, referee: Referee, account: str) -> tuple[SeatRow | None, bool]:
         await self._context.commits.flush(referee.runner)
-        return listing.rows_of(referee.facts, referee.table, referee.runner.epoch)
+        rows = listing.rows_of(referee.facts, referee.table, referee.runner.epoch)
+        row = next((each for each in rows if each.account == account), None)
+        return row, bool(row and row.seat in turns.absences(referee.table))
 
     def _require_own(self, caller: str, account: str) -> None:
         if caller != self._context.publisher.site and account != jids.bare(caller):
             raise Fault.of("ask_only_about_yourself")
 
     def _not_found(self, table_id: str) -> Fault:
+        if not self._peers.holds(table_id):
+            return Fault.of("table_out_of_reach")
         if table_id in self._tables.unloadable:
             return Fault.of("table_does_not_load")
         return Fault.of("no_such_table")

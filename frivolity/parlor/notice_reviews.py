@@ -47,7 +47,7 @@ class NoticeReviews(Loop):
         return self._rested_at - self._clock.seconds()
 
     def _next_table(self, store: Store) -> str:
-        return store.notices.next_review(self._parlor)
+        return store.notices.next_review(self._parlor, self._store.peers.foreign)
 
     async def _review(self, table_id: str) -> float:
         """Says for how many seconds it held the reactor."""

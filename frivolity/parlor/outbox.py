@@ -35,6 +35,7 @@ class Outbox(Delivery):
         self._sender_for = sender_for
         self._was_forbidden = False
         self.is_wanted = lambda: bool(self.settings.bookkeeper)
+        self.is_ours = lambda item: store.peers.holds(item.detail)
 
     def startService(self) -> None:
         """The parlor calls `look_again` once its link is up."""

@@ -45,7 +45,7 @@ from frivolity.table.table import Policy
 from frivolity.xmpp.disco import Item
 from frivolity.xmpp.entity import Entity
 from frivolity.xmpp.links import Network
-from frivolity.xmpp.rpc import Request, serve
+from frivolity.xmpp.rpc import DirectRequest, Request, serve
 
 SAVE_UPTIME_SECONDS = 10
 """A crash gives slow games back at most this much."""
@@ -54,6 +54,9 @@ _PASSED_ON = {
     "frivolity.answer_seat": Signature(Parameter("table_id", str), Parameter("agreed", bool)),
     "frivolity.withdraw_invitation": Signature(Parameter("table_id", str), Parameter("jid", str)),
 }
+_AT_A_TABLE = {"frivolity.get_table", "frivolity.open_table", *_PASSED_ON}
+"""Their first argument is a table's id, and they are answered by its host."""
+_SUMMED = "tables_running", "tables_started", "tables_joining", "tables_held"
 
 
 class Parlor(GameService[ParlorSettings]):
@@ -100,14 +103,25 @@ class Parlor(GameService[ParlorSettings]):
         self.referees = self._tables.by_id
         self._tables_started = 0
         self._last_new_table: float | None = None
+        self._peers = peers = self._store.peers
+        self._other_hosts = self._lookup.other_hosts
+        self._standing_reviews = StandingReviews(self._context, self._tables, clock)
+        self._notice_reviews = NoticeReviews(self._context, clock)
         for child in (self.uptime, self.outbox, self._tables, self._publisher):
             child.setServiceParent(self)
-        StandingReviews(self._context, self._tables, clock).setServiceParent(self)
+        self._other_hosts.setServiceParent(self)
+        self._standing_reviews.setServiceParent(self)
         self._notice_calls = NoticeCalls(self, channels)
         if channels.is_offered:
             sender = Sender(self, lambda: self.settings, channels, self._store, self.uptime.seconds)
-            sender.setServiceParent(self)
-            NoticeReviews(self._context, clock).setServiceParent(self)
+            peers.when_leading(sender).setServiceParent(self)
+            self._notice_reviews.setServiceParent(self)
+        self._call_at_holder = peers.at_holder(f"call to {account}", self._call_for_other_host)
+        self._create_in = peers.at_holder(f"new table at {account}", self._create_for_other_host)
+        self._open_at_holder = peers.at_holder(f"open at {account}", self._open)
+        self._close_at_holder = peers.at_holder(f"close at {account}", self._close)
+        self._other_counts = peers.ask_others(f"status of {account}", self._counts)
+        self._other_addresses = peers.ask_others(f"addresses at {account}", self._addresses)
 
     @property
     def is_busy(self) -> bool:
@@ -115,6 +129,17 @@ class Parlor(GameService[ParlorSettings]):
 
     def stopService(self) -> Deferred[Any]:
         return Deferred.fromCoroutine(self._stop())
+
+    def take_up_shards(self) -> None:
+        self._tables.take_up()
+        self._standing_reviews.review_all()
+        self._notice_reviews.wake()
+        self.outbox.look_again()
+
+    async def give_up_shards(self) -> None:
+        await self._tables.give_up()
+        self._publisher.review_offer()
+        self.review()
 
     def reconfigure(self, settings: ParlorSettings) -> None:
         super().reconfigure(settings)
@@ -142,7 +167,11 @@ class Parlor(GameService[ParlorSettings]):
         scheduling.start("table loading", self._tables.find(jids.resource(jid)), StoreError)
 
     def on_call(self, request: Request) -> None:
-        if request.method in declared_in(Lookup):
+        table_id = request.args[0] if request.method in _AT_A_TABLE and request.args else None
+        if isinstance(table_id, str) and not self._peers.holds(table_id):
+            call = table_id, request.sender, request.method, request.args
+            request.answer_with(lambda: self._call_at_holder(*call))
+        elif request.method in declared_in(Lookup):
             serve(request, self._lookup)
         elif request.method in declared_in(NoticeCalls):
             serve(request, self._notice_calls)
@@ -158,11 +187,9 @@ class Parlor(GameService[ParlorSettings]):
 
     def items(self, node: str | None) -> Iterable[Item] | None:
         if node in ("open_tables", "open_games"):
-            return (
-                Item(referee.jid, name=referee.table.ruleset.name)
-                for referee in reversed(self.referees.values())
-                if referee.is_listed_in_lobby
-            )
+            own = (it.jid for it in reversed(self.referees.values()) if it.is_listed_in_lobby)
+            others = (each.referees for each in self._other_hosts.open_tables)
+            return (Item(jid, name=self.ruleset.name) for jid in chain(own, *others))
         items = super().items(node)
         if node is None:
             return [Item(self.jid, "open_tables", "Open tables"), *(items or ())]
@@ -191,16 +218,10 @@ class Parlor(GameService[ParlorSettings]):
         """It ends any game there. A key with no open table is no fault."""
         self._require_site_or_admin(caller)
         try:
-            if not (row := await self._find_key(key)) or row.is_closed:
-                return
-            await self._lookup.open_table("", row.table_id)
+            if (row := await self._find_key(key)) and not row.is_closed:
+                await self._close_at_holder(row.table_id)
         except StoreError as error:
             raise Fault.of("store_failed", error=str(error)) from None
-        runner = self.referees[row.table_id].runner
-        runner.happen(events.Closed("admin"))
-        await self._commits.flush(runner)
-        if not runner.table.closed:
-            raise Fault.of("not_stored")
 
     @rpc("frivolity.get_lobby")
     async def get_lobby(self, caller: str) -> Value:
@@ -210,7 +231,7 @@ class Parlor(GameService[ParlorSettings]):
             "game": settings.game,
             "visible": settings.visible,
             "online": self.is_online,
-            "load": len(self.referees),
+            "load": len(self.referees) + sum(each.load for each in self._other_hosts.open_tables),
             "factories": [each.jid for each in settings.factories],
             "fewest_players": fewest_players(settings.game, self._context.policy.guard),
             "tables": await self._lookup.open_tables(jids.bare(caller)),
@@ -225,18 +246,12 @@ class Parlor(GameService[ParlorSettings]):
         return await self._replays.get(jids.bare(caller), game_id, seat, start)
 
     async def status(self, caller: str) -> dict[str, Value]:
-        referees, to_load = self.referees.values(), len(self._tables.to_load)
-        held = {each.jid: each.table.hold for each in referees if each.table.hold} | {
-            f"{jids.bare(self.jid)}/{id_}": why for id_, why in self._tables.unloadable.items()
-        }
+        hosts = [await self._counts(), *await self._other_counts()]
         return {
             **await super().status(caller),
             "last_new_table": ago(self._last_new_table, self.network.clock.seconds()),
-            "tables_running": len(referees) + to_load,
-            "tables_started": self._tables_started,
-            "tables_joining": sum(not each.is_ready for each in referees) + to_load,
-            "tables_held": len(held),
-            "held": dict(islice(held.items(), 100)),
+            **{name: sum(each[name] for each in hosts) for name in _SUMMED},
+            "held": dict(islice(chain(*(each["held"].items() for each in hosts)), 100)),
             "records_waiting": len(await self.outbox.waiting()),
             "store": self._commits.problem or "ok",
         }
@@ -248,25 +263,76 @@ class Parlor(GameService[ParlorSettings]):
             self._publisher.review_offer()
 
     @rpc("admin.list_tables")
-    def list_tables(self, caller: str, start: int = 0) -> list[str]:
-        return page(each.jid for each in islice(self.referees.values(), max(start, 0), None))
+    async def list_tables(self, caller: str, start: int = 0) -> list[str]:
+        return await self._page_of("referees", start)
 
     @rpc("admin.list_bots")
-    def list_bots(self, caller: str, start: int = 0) -> list[str]:
-        bots = (jid for referee in self.referees.values() for jid in referee.bots)
-        return page(islice(bots, max(start, 0), None))
+    async def list_bots(self, caller: str, start: int = 0) -> list[str]:
+        return await self._page_of("bots", start)
 
     @rpc("admin.announce")
     def announce(self, caller: str, text: str) -> str:
         for referee in self.referees.values():
             referee.room.say(text)
-        return f"announced at {len(self.referees)} table(s)"
+        elsewhere = sum(each.load for each in self._other_hosts.open_tables)
+        return f"announced at {len(self.referees) + elsewhere} table(s)"
 
     def _require_site_or_admin(self, caller: str) -> None:
         if caller != self._publisher.site and jids.bare(caller) not in self.settings.admins:
             raise Fault.of("site_and_admins_only")
 
+    async def _counts(self) -> dict[str, Value]:
+        referees, to_load = self.referees.values(), len(self._tables.to_load)
+        held = {each.jid: each.table.hold for each in referees if each.table.hold} | {
+            f"{jids.bare(self.jid)}/{id_}": why for id_, why in self._tables.unloadable.items()
+        }
+        return {
+            "tables_running": len(referees) + to_load,
+            "tables_started": self._tables_started,
+            "tables_joining": sum(not each.is_ready for each in referees) + to_load,
+            "tables_held": len(held),
+            "held": dict(islice(held.items(), 100)),
+        }
+
+    async def _addresses(self, kind: str) -> tuple[str, list[str]]:
+        """With this host's id, by which pages keep one order."""
+        referees = self.referees.values()
+        bots = (jid for referee in referees for jid in referee.bots)
+        return self._peers.me, list(bots if kind == "bots" else (each.jid for each in referees))
+
+    async def _page_of(self, kind: str, start: int) -> list[str]:
+        hosts = dict([await self._addresses(kind), *await self._other_addresses(kind)])
+        return page(islice(chain(*map(hosts.__getitem__, sorted(hosts))), max(start, 0), None))
+
+    async def _call_for_other_host(
+        self, table_id: str, sender: str, method: str, args: list[Value]
+    ) -> Value:
+        self.on_call(request := DirectRequest(self, sender, method, args))
+        return await request.answered
+
+    async def _open(self, table_id: str) -> str:
+        return await self._lookup.open_table("", table_id)
+
+    async def _close(self, table_id: str) -> None:
+        await self._open(table_id)
+        runner = self.referees[table_id].runner
+        runner.happen(events.Closed("admin"))
+        await self._commits.flush(runner)
+        if not runner.table.closed:
+            raise Fault.of("not_stored")
+
     async def _create(self, spec: TableSpec, caller: str) -> Created:
+        """At the least loaded host."""
+        if shard := self._peers.least_loaded():
+            made = await self._create_in(shard, msgspec.to_builtins(spec), caller)
+            return msgspec.convert(made, Created)
+        return await self._create_here(spec, caller)
+
+    async def _create_for_other_host(self, shard: str, spec: Value, caller: str) -> Value:
+        made = await self._create_here(msgspec.convert(spec, TableSpec), caller)
+        return msgspec.to_builtins(made)
+
+    async def _create_here(self, spec: TableSpec, caller: str) -> Created:
         """A table with a key outlasts trouble with its room, since its maker can ask again."""
         try:
             known = await self._find_key(spec.key) if spec.key else None
@@ -300,7 +366,11 @@ class Parlor(GameService[ParlorSettings]):
         self._lookup.require_space()
         with self._tables.place_held():
             stored = await store_table(self._context, spec, caller)
-            return stored if isinstance(stored, KeyRow) else self._tables.add(stored)
+            if isinstance(stored, KeyRow):
+                return stored
+            if self._tables.lacks(stored.facts.id):
+                return self._tables.add(stored)
+            return KeyRow(stored.facts.id, False, [])  # Its shard has moved meanwhile.
 
     def _find_key(self, key: str) -> Deferred[KeyRow | None]:
         return self._store.read(lambda store: store.bookings.find(jids.bare(self.jid), key))
@@ -308,7 +378,7 @@ class Parlor(GameService[ParlorSettings]):
     async def _as_it_stands(self, row: KeyRow, key: str) -> Created:
         if not row.is_closed:
             try:
-                return Created(row.table_id, await self._lookup.open_table("", row.table_id))
+                return Created(row.table_id, await self._open_at_holder(row.table_id))
             except Fault:
                 row = await self._find_key(key) or row
                 if not row.is_closed:

@@ -6,7 +6,7 @@ from contextlib import contextmanager, nullcontext, suppress
 from functools import partial
 from typing import Any
 
-from twisted.internet.defer import Deferred, DeferredLock
+from twisted.internet.defer import Deferred, DeferredLock, gatherResults, maybeDeferred, succeed
 from twisted.internet.task import Cooperator, SchedulerStopped, deferLater
 from twisted.logger import Logger
 
@@ -50,6 +50,9 @@ class Referees(MultiService):
         self._context = context
         self._parlor = jids.bare(context.settings.jid)
         self._store = context.commits.store
+        self._holds = self._store.peers.holds
+        self._listings = 0
+        """While the ids of those to load are being read, any table may be one."""
         self._changing = DeferredLock()
         self._background = Cooperator(scheduler=partial(network.clock.callLater, 0))
         self._deadlines = Deadlines(
@@ -61,6 +64,29 @@ class Referees(MultiService):
         super().startService()
         scheduling.start("table loading", self._load_all())
 
+    def take_up(self) -> None:
+        """This host has gained shards."""
+        scheduling.start("table loading", self._load_all())
+        self._deadlines.review()
+
+    async def give_up(self) -> None:
+        """Put away those of shards that this host no longer holds, as when it stops."""
+        self.to_load = {each: None for each in self.to_load if self._holds(each)}
+        self.unloadable = {each: why for each, why in self.unloadable.items() if self._holds(each)}
+        async with self._changing:
+            await self._context.commits.flush()
+            gone = [self.by_id.pop(each) for each in list(self.by_id) if not self._holds(each)]
+            stopped = [maybeDeferred(each.disownServiceParent) for each in gone]
+            await self._context.commits.flush()
+        await gatherResults(stopped)
+
+    def follow_shift(self, seconds: float) -> None:
+        """The parlor's uptime has been set. Only a slow table's time goes with it."""
+        for referee in self.by_id.values():
+            if not referee.table.terms.is_slow:
+                referee.runner.scheduler.epoch += seconds
+        self._deadlines.review()
+
     def stopService(self) -> Deferred[Any]:
         self._background.stop()
         return super().stopService()
@@ -69,6 +95,10 @@ class Referees(MultiService):
         """It has yet to be started, with `setServiceParent`."""
         referee = self.by_id[stored.facts.id] = Referee(stored, self._network, self._context)
         return referee
+
+    def lacks(self, table_id: str) -> bool:
+        """Whether it may be added: it is this host's, and is not in memory."""
+        return self._holds(table_id) and table_id not in self.by_id
 
     @contextmanager
     def place_held(self) -> Iterator[None]:
@@ -110,9 +140,10 @@ class Referees(MultiService):
 
     async def release(self, table_id: str) -> None:
         """Delete a closed table, or else put it to sleep."""
-        await self._context.commits.flush(self.by_id[table_id].runner)
+        await self._context.commits.flush((referee := self.by_id[table_id]).runner)
         async with self._changing:
-            referee = self.by_id[table_id]
+            if self.by_id.get(table_id) is not referee:
+                return
             table, now = referee.table, self._context.uptime.seconds()
             if table.closed:
                 when = date(self._network.clock)
@@ -129,8 +160,10 @@ class Referees(MultiService):
         return row if row and row.facts.parlor == self._parlor else None
 
     async def _load_all(self) -> None:
-        ids = await self._persistently(self._awake_ids)
-        self.to_load = dict.fromkeys(each for each in ids or () if each not in self.by_id)
+        self._listings += 1
+        ids = filter(self._holds, await self._persistently(self._awake_ids) or ())
+        self._listings -= 1
+        self.to_load |= dict.fromkeys(each for each in ids if each not in self.by_id)
         with suppress(SchedulerStopped):
             await self._background.coiterate(self._loads())
 
@@ -149,12 +182,12 @@ class Referees(MultiService):
         return None
 
     async def _load(self, table_id: str) -> None:
-        if table_id not in self.to_load:
+        if table_id not in self.to_load and (table_id in self.by_id or not self._listings):
             return
         async with self._changing:
-            if table_id in self.to_load:
+            if table_id not in self.by_id:
                 self._start(await self._read(table_id, is_asleep=False), was_asleep=False)
-                del self.to_load[table_id]
+            self.to_load.pop(table_id, None)
 
     async def _wake(self, table_id: str) -> None:
         """It gets a new room, since the old may be someone else's, or barred by the server."""
@@ -185,10 +218,10 @@ class Referees(MultiService):
             row = self.row(store, table_id)
             return StoredTable(store, row) if row and row.is_asleep == is_asleep else None
 
-        return self._store.read(read)
+        return self._store.read(read) if self._holds(table_id) else succeed(None)
 
     def _start(self, stored: StoredTable | None, was_asleep: bool) -> None:
-        if not (stored and self.running):
+        if not (stored and self.running and self.lacks(stored.facts.id)):
             return
         try:
             referee = self.add(stored)

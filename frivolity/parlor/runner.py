@@ -275,7 +275,9 @@ class Runner:
 
     def _resume(self, occupants: dict[str, bool]) -> None:
         uptime, was_asleep, self.was_asleep = self._context.uptime.seconds(), self.was_asleep, False
-        self.scheduler.run(max(self._now(), self._stored.time_of(self.table, uptime)))
+        is_awaited = self._calls_were_lost and self.table.playing and not self.table.terms.is_slow
+        wait = self._commits.store.peers.seconds_to_return if is_awaited else 0
+        self.scheduler.run(max(self._now(), self._stored.time_of(self.table, uptime)) - wait)
         self._apply(events.Rejoined(occupants, self._calls_were_lost, was_asleep))
 
     def _pause(self) -> None:

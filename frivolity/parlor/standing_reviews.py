@@ -28,13 +28,17 @@ class StandingReviews(Loop):
         """The last is the first to be reviewed."""
 
     def startService(self) -> None:
-        self._due = dict.fromkeys(self._standings.by_account)
+        self.review_all()
         self._standings.on_change.append(self._add)
         super().startService()
 
     def stopService(self) -> None:
         super().stopService()
         self._standings.on_change.remove(self._add)
+
+    def review_all(self) -> None:
+        self._due = dict.fromkeys(self._standings.by_account)
+        self.wake()
 
     def _add(self, account: str) -> None:
         self._due.pop(account, None)

@@ -21,6 +21,7 @@ class RateLimit:
 
     def __init__(self, clock: IReactorTime, amount: float, seconds: float) -> None:
         self.amount = amount
+        self.on_charge: Callable[[str, float], None] | None = None
         self._clock = clock
         self._seconds = seconds
         self._full_at: dict[str, float] = {}
@@ -44,6 +45,12 @@ class RateLimit:
 
     def charge(self, key: str, cost: float) -> None:
         """For a cost that is known only once the work is done."""
+        self.add(key, cost)
+        if self.on_charge:
+            self.on_charge(key, cost)
+
+    def add(self, key: str, cost: float) -> None:
+        """For a charge that was made elsewhere."""
         now = self._clock.seconds()
         if now - self._swept > self._seconds:
             self._swept = now

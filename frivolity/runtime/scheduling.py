@@ -268,6 +268,9 @@ class Uptime(Service):
         self._alarm.cancel()
         self.note(is_alive=False)
 
+    def shift(self, seconds: float) -> None:
+        self._seconds += seconds
+
     def probe(self) -> None:
         self._alarm.cancel()
         start("uptime probe", self._ask())

@@ -18,6 +18,12 @@ from frivolity.xmpp.rpc import Request, serve
 
 Settings = TypeVar("Settings", bound=Account)
 
+_ORDERS = {
+    *("admin.online", "admin.announce", "admin.reload", "admin.start", "admin.shutdown"),
+    *("admin.restart", "admin.graceful_shutdown", "admin.graceful_restart"),
+}
+"""The admin calls that change what a service has in memory."""
+
 
 class Supervisor(Protocol):
     """What a service can ask of whoever runs it."""
@@ -51,6 +57,8 @@ class AccountService(Entity, Generic[Settings]):
         self.settings = settings
         self.started = self.network.clock.seconds()
         self.is_draining = False
+        self.pass_on_order: Callable[[str, str, str, list[Value]], None] = lambda *order: None
+        """To the same service on the club's other hosts."""
         self.allowance = Allowance(network.clock, over_limit, lambda: Fault.of("banned_from_host"))
         self._configure_allowance(settings)
 
@@ -94,6 +102,8 @@ class AccountService(Entity, Generic[Settings]):
     def on_call(self, request: Request) -> None:
         if request.method.startswith("admin."):
             serve_admin(request, self.settings.admins, self)
+            if request.method in _ORDERS and jids.bare(request.sender) in self.settings.admins:
+                self.pass_on_order(self.jid, request.sender, request.method, request.args)
         else:
             serve(request, self)
 

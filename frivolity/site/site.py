@@ -145,6 +145,15 @@ class Site(MultiService):
         caller = self.programs.caller(program, network, connection)
         return await self.operations.call(name, caller, await self._play.with_addresses(fields))
 
+    def give_up_shards(self) -> None:
+        """Its tabs come back at each table's new host."""
+        holds = self.people.store.peers.holds
+        for session in list(chain(*self.visitors.needs.by_table.values())):
+            if not holds(session.id) and self.people.is_site_address(session.player.jid):
+                for tab in list(session.tabs):
+                    tab.hang_up()
+                session.end()
+
     def connect(self, connection: Connection, who: Identity) -> None:
         self.visitors.connect(connection, who)
         self._moderation.announce_to(connection)

@@ -35,6 +35,8 @@ class Delivery(Service):
     ) -> None:
         self.is_wanted: Callable[[], bool] = lambda: True
         """While it says no, the items wait."""
+        self.is_ours: Callable[[Item], bool] = lambda item: True
+        """If not, the item is left to another host."""
         self._queue = queue
         self._store = store
         self._handlers = handlers
@@ -76,7 +78,7 @@ class Delivery(Service):
         self._is_sweeping = True
         self._failures += 1
         try:
-            for item in await self.waiting():
+            for item in filter(self.is_ours, await self.waiting()):
                 if not (self.running and await self._try(item)):
                     return
             if not self._alarm.is_set:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from frivolity.store.database import mark_erased
-from frivolity.store.sql import Connection, upsert
+from frivolity.store.sql import Connection, outside_shards, upsert
 
 Medium = Literal["xmpp", "email", "webhook", "new_email"]
 """`new_email` is an address that has yet to be confirmed. It is never on."""
@@ -121,9 +121,10 @@ class NoticeRows:
 
     # Tables at which someone has turned a medium on.
 
-    def next_review(self, parlor: str) -> str:
-        query = "SELECT table_id FROM notice_reviews WHERE parlor = ? ORDER BY asked LIMIT 1"
-        row = self._run(query, (parlor,)).fetchone()
+    def next_review(self, parlor: str, foreign: str = "") -> str:
+        query = "SELECT table_id FROM notice_reviews WHERE parlor = ?"
+        query += f" AND {outside_shards('table_id')} ORDER BY asked LIMIT 1"
+        row = self._run(query, (parlor, foreign)).fetchone()
         return row[0] if row else ""
 
     def end_review(self, parlor: str, table_id: str) -> None:

@@ -49,6 +49,11 @@ def marks(values: Sized) -> str:
     return ", ".join("?" * len(values)) or "NULL"
 
 
+def outside_shards(table_id: str) -> str:
+    """A condition on a column, with one value: the first letters that the id must not have."""
+    return f"? NOT LIKE '%' || substr({table_id}, 1, 1) || '%'"
+
+
 def tables_in(file: sqlite3.Connection) -> list[str]:
     query = "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite%'"
     return [name for (name,) in file.execute(query)]

@@ -29,7 +29,7 @@ from frivolity.store.records import Records
 from frivolity.store.roster import Roster
 from frivolity.store.seats import Seats
 from frivolity.store.separate_files import put_aside
-from frivolity.store.sql import Connection
+from frivolity.store.sql import Connection, outside_shards
 from frivolity.store.tokens import Tokens
 from frivolity.store.tournaments import Tournaments
 
@@ -125,6 +125,11 @@ class Store:
         lock(self._database, "club")
         return self
 
+    def locking(self, name: str) -> "Store":
+        """Likewise for anything else that two hosts could decide on at once."""
+        lock(self._database, name)
+        return self
+
     # Tables.
 
     def add_table(self, facts: TableFacts, snapshot: str) -> None:
@@ -178,10 +183,11 @@ class Store:
         query = "UPDATE tables SET asleep = 0, due = NULL, seeking = 0, room = ? WHERE id = ?"
         self._run(query, (room, table_id))
 
-    def next_due(self, parlor: str) -> tuple[str, float] | None:
-        """The sleeping table whose deadline is first, and that deadline."""
+    def next_due(self, parlor: str, foreign: str = "") -> tuple[str, float] | None:
+        """The sleeping table outside these shards whose deadline is first, and that deadline."""
         query = "SELECT id, due FROM tables WHERE parlor = ? AND due IS NOT NULL"
-        row = self._run(f"{query} ORDER BY due LIMIT 1", (parlor,)).fetchone()
+        query += f" AND {outside_shards('id')} ORDER BY due LIMIT 1"
+        row = self._run(query, (parlor, foreign)).fetchone()
         return (row[0], row[1]) if row else None
 
     def seeking(self, parlor: str, most: int) -> list[TableFacts]:

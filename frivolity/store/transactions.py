@@ -7,6 +7,8 @@ from typing import Generic, Protocol, TypeVar
 from twisted.internet.defer import Deferred, execute
 from twisted.logger import Logger
 
+from frivolity.store.peers import Peers
+
 log = Logger()
 
 
@@ -30,6 +32,8 @@ class Transactions(Generic[S]):
     """
 
     def __init__(self, store: S, reader: S | None = None) -> None:
+        self.peers = Peers()
+        """The other hosts that serve the same club from this store."""
         self._store = store
         self._reader = reader or store
         self._listeners: dict[str, list[Callable[[], object]]] = {}
@@ -56,7 +60,7 @@ class Transactions(Generic[S]):
         return execute(self._read, work)
 
     def listen(self, signal: str, listener: Callable[[], object]) -> None:
-        """It is called after a commit that gave this signal, and after any write of a command.
+        """It is called after any host's commit that gave this signal, and after a command's.
 
         So it may find nothing new.
         """
@@ -67,7 +71,13 @@ class Transactions(Generic[S]):
 
     def wake_all(self) -> None:
         """Another process has written."""
-        self._tell(list(self._listeners))
+        self.tell(list(self._listeners))
+
+    def tell(self, signals: Iterable[str]) -> None:
+        for signal in signals:
+            for listener in list(self._listeners.get(signal, ())):
+                with log.failuresHandled("A listener to the store failed"):
+                    listener()
 
     def close(self) -> None:
         self._store.close()
@@ -75,7 +85,7 @@ class Transactions(Generic[S]):
     def _run(self, work: Callable[[S], T]) -> T:
         with self._store.transaction():
             result = work(self._store)
-        self._tell(self._take_signals())
+        self.tell(self._take_signals())
         return result
 
     def _read(self, work: Callable[[S], T]) -> T:
@@ -86,9 +96,3 @@ class Transactions(Generic[S]):
         signals = set(self._store.signals)
         self._store.signals.clear()
         return signals
-
-    def _tell(self, signals: Iterable[str]) -> None:
-        for signal in signals:
-            for listener in list(self._listeners.get(signal, ())):
-                with log.failuresHandled("A listener to the store failed"):
-                    listener()

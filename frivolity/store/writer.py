@@ -134,7 +134,7 @@ class SqliteTransactions(Transactions[S]):
             for result, outcome in outcomes:
                 result.callback(outcome)
             if signals:
-                self._tell(signals)
+                self.tell(signals)
         self._schedule()
 
     def _fail(self, results: list[Deferred[Any]], error: BaseException) -> None:

@@ -1,6 +1,7 @@
 """A connection to an XMPP server that keeps itself up."""
 
 from collections.abc import Callable
+from typing import Protocol
 from xml.etree.ElementTree import Element
 
 from twisted.internet.defer import Deferred, succeed
@@ -16,6 +17,7 @@ from frivolity.xmpp.rpc import Stats
 from frivolity.xmpp.stream import Stream
 
 NOT_YET = "not connected yet"
+NOT_LENT = "no leading host is connected"
 
 LOGIN_TIMEOUT = 30
 PING_INTERVAL = 90
@@ -32,6 +34,31 @@ MAX_ID = 1024
 log = Logger()
 
 
+class Outlet(Protocol):
+    def write(self, data: bytes) -> None: ...
+
+
+class Sharing:
+    """How hosts share the connections that only one of them can have. This default shares none."""
+
+    def add(self, connection: "Connection") -> None:
+        pass
+
+    def remove(self, connection: "Connection") -> None:
+        pass
+
+    def is_borrowed(self, connection: "Connection") -> bool:
+        """If so, it is given an outlet with `borrow`, and does not log in."""
+        return False
+
+    def note_change(self, connection: "Connection") -> None:
+        """It has come up or gone down."""
+
+    def pass_on(self, connection: "Connection", stanza: Element, excess: Fault | None) -> bool:
+        """Says whether it was for another host."""
+        return False
+
+
 class Permit:
     """Lets a host keep all its connections from acting once another host may have replaced it."""
 
@@ -39,6 +66,7 @@ class Permit:
         self.may_log_in: Callable[[], bool] = lambda: True
         self.is_revoked = False
         """Then nothing more is sent."""
+        self.sharing = Sharing()
 
 
 class Connection(Service):
@@ -55,7 +83,7 @@ class Connection(Service):
     ) -> None:
         """One that waits at a gate is one of many: it pings less, and logs no troubles."""
         self.problem = NOT_YET
-        self._label = label
+        self.label = label
         self._clock = clock
         self._stats = stats
         self._new_login = new_login
@@ -64,7 +92,7 @@ class Connection(Service):
         self._gate = gate or Gate(1)
         self._alarm = Alarm(clock)
         self._login: Login | None = None
-        self._stream: Stream | None = None
+        self._stream: Outlet | None = None
         self._heartbeat: Heartbeat | None = None
         self._failures = 0
         self._reported = ""
@@ -94,6 +122,7 @@ class Connection(Service):
 
     def startService(self) -> None:
         super().startService()
+        self._permit.sharing.add(self)
         if not self._login:
             self._connect()
 
@@ -102,6 +131,7 @@ class Connection(Service):
         self._alarm.cancel()
         self._gate.leave(self)
         self._lose("logged out")
+        self._permit.sharing.remove(self)
         if not (login := self._login):
             return succeed(None)
         stopped: Deferred[None] = Deferred()
@@ -110,11 +140,21 @@ class Connection(Service):
         login.close()
         return stopped
 
+    def borrow(self, outlet: Outlet | None) -> None:
+        """Use another host's connection or, with `None`, no longer."""
+        self._lose(NOT_LENT)
+        if outlet:
+            self._stream, self.problem = outlet, ""
+            self.came_up()
+        elif self.running and not self._login:
+            self._connect()
+
     def _connect(self) -> None:
         self._gate.queue(self, self._log_in)
 
     def _log_in(self) -> None:
-        if self._permit.is_revoked or not self._permit.may_log_in():
+        permit = self._permit
+        if permit.is_revoked or not permit.may_log_in() or permit.sharing.is_borrowed(self):
             self._gate.leave(self)
             self._alarm.set(ASK_PERMIT_SECONDS, self._connect)
             return
@@ -140,17 +180,18 @@ class Connection(Service):
         )
         stream.on_input = self._heartbeat.heard
         if not self._is_one_of_many:
-            log.info("{label} is connected", label=self._label)
+            log.info("{label} is connected", label=self.label)
+        self._permit.sharing.note_change(self)
         self.came_up()
 
     def _received(self, stanza: Element, excess: Fault | None) -> None:
         if len(stanza.get("id", "")) > MAX_ID:
             stanza.set("id", "too-long")
         try:
-            if self._stream:
+            if self._stream and not self._permit.sharing.pass_on(self, stanza, excess):
                 self.received(stanza, excess)
         except Exception:
-            log.failure("{label} could not handle a stanza", label=self._label)
+            log.failure("{label} could not handle a stanza", label=self.label)
 
     def _ended(self, problem: str) -> None:
         self._login = None
@@ -163,7 +204,7 @@ class Connection(Service):
             is_overdue = self._since or self._failures >= QUIET_FAILURES
             if is_overdue and problem != self._reported and not self._is_one_of_many:
                 self._reported = problem
-                log.warn("{label} is down: {problem}", label=self._label, problem=problem)
+                log.warn("{label} is down: {problem}", label=self.label, problem=problem)
             self._alarm.set(backoff(self._failures), self._connect)
             self._failures += 1
             self._lose(problem)
@@ -175,4 +216,5 @@ class Connection(Service):
         if self._heartbeat:
             self._heartbeat.stop()
         if stream:
+            self._permit.sharing.note_change(self)
             self.went_down()

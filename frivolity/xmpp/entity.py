@@ -1,7 +1,6 @@
 """Anything with an address: a parlor, a referee, a player, a factory, the bookkeeper."""
 
 import itertools
-import secrets
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, ClassVar
 from xml.etree.ElementTree import Element
@@ -31,8 +30,6 @@ MAX_STANZA = 250_000
 _NOTICE = "n"
 _OURS = "frivolity."
 """Begins the id of each of our requests, which asks for the problem with any fault."""
-_RUN = _OURS + "q" + secrets.token_hex(3)
-"""Keeps an answer that was meant for an earlier process from matching one of our requests."""
 _serials = itertools.count()
 
 
@@ -147,7 +144,7 @@ class Entity(MultiService):
         """Send an IQ. The result is the answering stanza, or `Unreachable`."""
         if not self.link.is_up:
             return fail(Unreachable(Problem("link_down", {"why": self.link.problem})))
-        stanza_id = f"{_RUN}{next(_serials)}"
+        stanza_id = self._new_id()
         self.send_iq(kind, stanza_id, to, payload)
         return self._await(to, stanza_id, timeout)
 
@@ -156,7 +153,7 @@ class Entity(MultiService):
     ) -> Value:
         """The reply exactly as it came. Raises `Fault`."""
         if self.link.is_local(to):
-            stanza_id = f"{_RUN}{next(_serials)}"
+            stanza_id = self._new_id()
             sent = Arguments(args, MAX_STANZA)
             self.link.hand_over(to, LocalCall(self.jid, stanza_id, method, sent))
             answer = await self._await(to, stanza_id, timeout)
@@ -223,6 +220,9 @@ class Entity(MultiService):
         """Ids can be guessed, so only who was asked may answer."""
         return stanza_id in self._awaited and self._awaited[stanza_id][0] == sender
 
+    def _new_id(self) -> str:
+        return f"{_OURS}{self.network.local.run}.{next(_serials)}"
+
     def _await(self, to: str, stanza_id: str, timeout: float) -> Deferred[Any]:
         timer = self.network.clock.callLater(timeout, self._time_out, stanza_id, timeout)
         answer: Deferred[Any] = Deferred()
@@ -285,6 +285,11 @@ class Entity(MultiService):
             return disco.encode_info(Info(features=[node]), node)
         info = self.info(None if node == f"{VOLITY_CAPS}#1.0" else node)
         return None if info is None else disco.encode_info(info, node)
+
+
+def run_of(stanza_id: str) -> str:
+    """The `LocalDelivery.run` of whoever made the request with this id, if it is one of ours."""
+    return stanza_id.removeprefix(_OURS).partition(".")[0]
 
 
 def _within_limit(stanza: str) -> bytes:

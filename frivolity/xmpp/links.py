@@ -73,7 +73,8 @@ class _LocalSide:
         self._local.send(jid, message)
 
     def open(self) -> None:
-        self._local.receivers[self.endpoint.jid] = self.endpoint.receive_local
+        if self._local.may_receive(self.endpoint.jid):
+            self._local.receivers[self.endpoint.jid] = self.endpoint.receive_local
         self.endpoint.link_up()
         self._local.on_change()
 

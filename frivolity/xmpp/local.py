@@ -3,6 +3,7 @@
 Presence and chat still go through the server, so a call can overtake them.
 """
 
+import secrets
 from collections.abc import Awaitable, Callable
 from typing import NamedTuple
 
@@ -47,6 +48,10 @@ class LocalDelivery:
         """Those in their rooms. Each takes `(sender, method, args)` at once, without a link."""
         self.watchers: dict[tuple[str, str], Callable[[ViewChange], None]] = {}
         """By referee and watcher: those who are shown their view at once, without a link."""
+        self.run = secrets.token_hex(3)
+        """It is in each request's id, so that an answer for another process matches none."""
+        self.may_receive: Callable[[str], bool] = lambda jid: True
+        """If not, even this process calls that address through the server."""
         self._clock = clock
         self._queue: list[tuple[str, LocalMessage]] = []
 

@@ -35,7 +35,7 @@ class Stream(xmlstream.XmlStream):
         xmlstream.XmlStream.connectionMade(self)
 
     def send(self, obj: object) -> None:
-        """A host that froze during a login must not finish it, and so push out its standby."""
+        """A host that froze during a login must not finish it, and so push out its successor."""
         if self._deliver or self.may_log_in():
             xmlstream.XmlStream.send(self, obj)
         else:

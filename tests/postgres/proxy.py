@@ -11,7 +11,7 @@ class LossyProxy:
     def __init__(self, port):
         self.lose = None
         """What to lose of the next transaction with `of` in it: `commit`, `rest` or `answer`."""
-        self.of = b"UPDATE owners"
+        self.of = b"UPDATE hosts SET commits"
         self.before_cutting = lambda: None
         self._target = port
         self._sockets = [socket.create_server(("127.0.0.1", 0))]

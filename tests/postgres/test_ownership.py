@@ -1,6 +1,7 @@
-"""Locks, and commits whose answers are lost, with no reactor."""
+"""Rows of hosts, and commits whose answers are lost, with no reactor."""
 
 import os
+import random
 import select
 import socket
 import time
@@ -11,8 +12,11 @@ import psycopg
 import pytest
 
 from frivolity.store.database import StoreError
+from frivolity.store.peers import SHARDS
 from frivolity.store.postgres.connection import LOCK_KEY
-from frivolity.store.postgres.ownership import Lost, Ownership, Taken
+from frivolity.store.postgres.hosts import LEAD, HostRow, Hosts, Taken, share
+from frivolity.store.postgres.ownership import Lost, Ownership
+from frivolity.store.postgres.schema import _STORES
 from frivolity.store.tables import Store
 from tests.postgres.proxy import LossyProxy
 
@@ -63,16 +67,49 @@ def end_sessions(postgres):
     postgres.execute(f"SELECT pg_terminate_backend(pid, 9000) FROM pg_stat_activity WHERE {ours}")
 
 
-def test_each_account_has_one_owner_and_a_host_owns_all_of_its_own_or_none(own):
-    first = own("b")
-    with pytest.raises(Taken, match="serves b"):
-        own("a", "b")
-    own("a", "c")
-    with pytest.raises(Taken):
+def settle(ownership, in_use=""):
+    hosts = ownership.hosts
+    return ownership.transact(Store(ownership.connection), lambda _: hosts.settle(in_use, True))
+
+
+def test_hosts_with_an_account_in_common_are_one_club_and_no_other_can_add_it(own):
+    first, second, apart = own("a", "b"), own("b"), own("c")
+    assert first.club == second.club != apart.club
+    assert (set(first.held), second.held, apart.held) == ({LEAD, *SHARDS}, "", first.held)
+    with pytest.raises(Taken, match="serves c"):
         first.extend(["b", "c"])
     first.extend(["b", "d"])
-    with pytest.raises(Taken):
-        own("d")
+    assert own("d").club == first.club
+
+
+def test_a_shard_is_taken_only_once_its_holder_has_let_go(own):
+    first, second = own("a"), own("a")
+    assert settle(first, in_use=first.held) == first.held and settle(second) == ""
+    kept, taken = settle(first), settle(second)
+    assert len(taken) == 16 and sorted(kept + taken) == sorted(first.held) and LEAD in kept
+    first.leave()
+    assert settle(second) == first.held
+
+
+@pytest.mark.parametrize("count", [1, 2, 3, 5, 32, 40])
+def test_hosts_that_take_their_shares_in_any_order_come_to_equal_parts(count):
+    rows, chance = [], random.Random(count)
+    for step in [*range(count), *[None] * (count // 2)]:
+        if step is None:
+            del rows[chance.randrange(len(rows))]
+        else:
+            rows.append(HostRow(str(step), "club", "[]", "", True))
+        for _ in range(2):
+            for n in chance.sample(range(len(rows)), len(rows)):
+                rows[n] = rows[n]._replace(shards=share(rows, rows[n].id))
+                assert len(held := "".join(it.shards for it in rows)) == len(set(held))
+        sizes = [len(it.shards.replace(LEAD, "")) for it in rows]
+        assert set(held) == {LEAD, *SHARDS} and max(sizes) - min(sizes) <= 1
+
+
+def test_postgres_is_told_to_end_a_hosts_session_after_7_s_of_silence(own):
+    for name in ("idle_session_timeout", "idle_in_transaction_session_timeout"):
+        assert own("a").connection.execute(f"SHOW {name}").fetchone() == ("7s",)
 
 
 def test_a_host_that_exits_with_an_answer_unread_frees_its_locks(own, postgres, schema):
@@ -140,11 +177,11 @@ def test_a_host_that_falls_silent_halfway_through_sending_is_replaced(own, proxy
     ownership.is_given_up, proxy.lose = True, "rest"
     with pytest.raises(Lost):
         say(ownership, "one")
-    with pytest.raises(Taken):
-        own("a")
+    watcher = Hosts(own("b").connection, "")
+    assert watcher.rows()[0].is_alive
     time.sleep(1)
-    monkeypatch.setattr("frivolity.store.postgres.ownership.IDLE_SECONDS", 1)
-    assert said(own("a")) == []
+    monkeypatch.setattr("frivolity.store.postgres.connection.IDLE_SECONDS", 1)
+    assert said(successor := own("a")) == [] and successor.held == ownership.held
 
 
 def test_a_database_that_has_gone_back_ends_the_ownership(own, postgres, schema):
@@ -152,26 +189,30 @@ def test_a_database_that_has_gone_back_ends_the_ownership(own, postgres, schema)
     say(ownership, "one")
     end_sessions(postgres)
     ownership.confirm()
-    postgres.execute("UPDATE owners SET commits = 0", schema)
+    postgres.execute("UPDATE hosts SET commits = 0", schema)
     end_sessions(postgres)
     with pytest.raises(Lost, match="gone back"):
         ownership.confirm()
 
 
-def test_a_host_that_waits_migrates_nothing(own, postgres, schema):
-    own("a")
-    postgres.execute("DROP TABLE names; DELETE FROM formats WHERE store = 'guests'", schema)
-    with pytest.raises(Taken):
+def test_a_newer_release_migrates_nothing_until_the_clubs_hosts_have_gone(
+    own, postgres, schema, monkeypatch
+):
+    older = own("a")
+    monkeypatch.setitem(_STORES, "newer", ["CREATE TABLE added (it TEXT)"])
+    with pytest.raises(Taken, match="another release"):
         own("a")
-    assert postgres.execute("SELECT to_regclass('names')", schema) == [(None,)]
+    assert postgres.execute("SELECT to_regclass('added')", schema) == [(None,)]
+    end_sessions(postgres)
+    assert own("a").held == older.held
+    assert postgres.execute("SELECT * FROM added", schema) == []
 
 
-@pytest.mark.parametrize("taken", ["a", "b"])
-def test_a_replaced_host_whose_session_lives_commits_nothing(own, taken):
-    first = own("a", "b")
+def test_a_replaced_host_whose_session_lives_commits_nothing(own):
+    first = own("a")
     say(first, "one")
-    first.connection.execute("SELECT pg_advisory_unlock_all()")
-    second = own(taken)
+    first.connection.execute("SET application_name = 'as good as dead'")
+    second = own("a")
     with pytest.raises(Lost, match="taken over"):
         say(first, "two")
     with pytest.raises(Lost, match="taken over"):
@@ -195,7 +236,7 @@ def test_a_read_is_refused_if_it_writes_or_would_miss_an_answered_commit(own, po
     say(ownership, "one")
     with pytest.raises(StoreError, match="read-only"):
         ownership.read(Store(ownership.reader), lambda store: store.append("game", 0, []))
-    postgres.execute("UPDATE owners SET commits = 0", schema)
+    postgres.execute("UPDATE hosts SET commits = 0", schema)
     with pytest.raises(StoreError, match="replaced"):
         read(ownership)
 
@@ -203,7 +244,7 @@ def test_a_read_is_refused_if_it_writes_or_would_miss_an_answered_commit(own, po
 @pytest.mark.parametrize(
     "obstacle",
     [
-        "SELECT * FROM owners FOR UPDATE",
+        "SELECT * FROM hosts FOR UPDATE",
         f"SELECT pg_advisory_xact_lock({LOCK_KEY.replace('?', repr('formats'))})",
     ],
 )
@@ -213,7 +254,7 @@ def test_a_takeover_that_is_blocked_gives_up_and_frees_its_locks(
     own("a")
     end_sessions(postgres)
     with psycopg.connect(postgres.url(schema)) as other, monkeypatch.context() as patch:
-        patch.setattr("frivolity.store.postgres.connection.IDLE_SECONDS", 1)
+        patch.setattr("frivolity.store.postgres.connection.LOCK_SECONDS", 1)
         other.execute("SET idle_in_transaction_session_timeout = '15s'")  # Fail, and do not hang.
         other.execute(obstacle)
         with pytest.raises(StoreError, match="lock timeout"):
@@ -230,7 +271,7 @@ def test_a_takeover_that_gets_no_answer_gives_up_and_can_be_tried_again(
     own("b")
     monkeypatch.setattr("frivolity.store.postgres.ownership.ANSWER_SECONDS", 2)
     ownership, silence = Ownership(postgres.url(schema, proxy.port)), Event()
-    proxy.lose, proxy.of = "commit", b"INTO owners"
+    proxy.lose, proxy.of = "commit", b"INTO hosts"
     proxy.before_cutting = lambda: silence.wait(15)
     with closing(ownership.connection):
         with pytest.raises(StoreError, match="does not answer"):

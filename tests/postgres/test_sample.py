@@ -12,7 +12,11 @@ import pytest
 import yaml
 from pytest_twisted import ensureDeferred
 
-from frivolity.store.postgres.ownership import Lost, Ownership
+from frivolity.store.database import StoreError
+from frivolity.store.postgres.connection import LOCK_KEY, PostgresConnection
+from frivolity.store.postgres.hosts import Taken
+from frivolity.store.postgres.ownership import Ownership
+from frivolity.store.sql import upsert
 from tests.store.test_one_file import WAITING_CALLS, WAITING_ITEMS
 from tests.web.caller import Website
 from tests.wire.guest import until
@@ -71,16 +75,20 @@ def test_what_waited_in_either_outbox_waits_in_the_one(postgres, schema):
     assert record[:3] == (PARLOR, "record", FIRST_GAME) and calls == WAITING_ITEMS
 
 
-def test_migrating_puts_out_the_hosts_of_other_accounts(postgres, schema, monkeypatch):
-    older = Ownership(postgres.url(schema))
-    with closing(older.connection):
-        with monkeypatch.context() as patch:
-            patch.setattr("frivolity.store.postgres.schema.migrate", lambda _: None)
-            older.acquire(["other@games.localhost"])
-        older.confirm()
+def test_migrating_waits_for_that_releases_host_and_puts_out_those_of_others(postgres, schema):
+    def older(account):
+        connection = PostgresConnection(postgres.url(schema), f"frivolity {account}").open()
+        connection.execute(f"SELECT pg_advisory_lock({LOCK_KEY})", [account])
+        connection.execute(upsert("owners", "account", "owner, commits"), (account, account, 0))
+        return closing(connection)
+
+    with older("other@games.localhost") as other, older(PARLOR) as ours:
+        with pytest.raises(Taken):
+            take_over(postgres, schema)
+        ours.execute("SELECT pg_advisory_unlock_all()")
         take_over(postgres, schema)
-        with pytest.raises(Lost):
-            older.confirm()
+        with pytest.raises(StoreError):
+            other.execute("SELECT 1")
 
 
 @ensureDeferred

@@ -81,7 +81,7 @@ async def test_a_pooler_is_refused(postgres, pool_mode):
         with pytest.raises(StoreError, match="leads to a pooler") as caught:
             Ownership(postgres.url(port=port)).acquire(["a"])
     assert PASSWORD not in str(caught.value)
-    assert postgres.execute("SELECT to_regclass('owners')") == [(None,)]
+    assert postgres.execute("SELECT to_regclass('hosts')") == [(None,)]
 
 
 def test_a_host_waits_for_the_primary_and_never_settles_on_the_replica(postgres):
@@ -94,7 +94,7 @@ def test_a_host_waits_for_the_primary_and_never_settles_on_the_replica(postgres)
         ownership = Ownership(url(postgres, replica))
         with closing(ownership.connection):
             ownership.acquire(["a"])
-            while replica.execute("SELECT to_regclass('owners')", schema) == [(None,)]:
+            while replica.execute("SELECT to_regclass('hosts')", schema) == [(None,)]:
                 pass
             postgres.kill()
             try:

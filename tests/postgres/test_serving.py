@@ -56,13 +56,13 @@ async def test_clocks_stand_still_while_postgres_is_away(world, postgres, databa
 @ensureDeferred
 async def test_a_command_wakes_the_host_and_so_does_a_new_connection(world, postgres, database):
     host, woken = await serve(world, parlors=[world.parlor("rps")], database=database), []
-    await host.store.run(lambda store: None)
+    await until(lambda: host.store.peers.notifications.is_up)
     host.store.listen("anything", lambda: woken.append(True))
     with closing(Store(open_beside_host(database["url"], writable=True))) as command:
         with command.transaction():
             command.people.block("ann", "bob")
         await until(lambda: len(woken) == 1)
-    ours = f"application_name = '{host._stores._connection._name}'"
+    ours = f"application_name = '{host._stores._connection._name} listener'"
     postgres.execute(f"SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE {ours}")
     await until(lambda: len(woken) == 2)
     with closing(Store(open_beside_host(database["url"], writable=True))) as command:
@@ -81,7 +81,7 @@ async def test_a_reload_takes_a_new_account_only_if_no_other_host_has_it(world, 
         other.acquire([jids.bare(parlors[1]["jid"])])
         await host.supervisor.apply(both)
         assert len(host.supervisor.parlors) == 1
-        other.connection.execute("SELECT pg_advisory_unlock_all()")
+        other.leave()
     await host.supervisor.apply(both)
     assert len(host.supervisor.parlors) == 2
 

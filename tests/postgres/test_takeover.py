@@ -1,6 +1,6 @@
 """Two hosts under twistd, with one PostgreSQL and one Prosody.
 
-How long a takeover takes follows from the two intervals in `test_standby`.
+A takeover follows `IDLE_SECONDS` after a freeze, and `REVIEW_SECONDS` after a death.
 """
 
 import shutil
@@ -25,7 +25,7 @@ CELLS = [0, 3, 1, 4, 2]
 
 
 class Pair:
-    """A game of Tic-tac-toe on the `first` host, after one move, while the `second` stands by."""
+    """A game of Tic-tac-toe after one move, on the `first` host, which leads the `second`."""
 
     def __init__(self, world, postgres):
         self.world, self.postgres = world, postgres
@@ -39,16 +39,21 @@ class Pair:
     async def start(self):
         await self.world.start(self.first)
         self.second.start()
+        await until(lambda: len(self.shards()) == 2 and all(self.shards()))
+        await until(lambda: self.health(self.second) == [200, 200])
         self.guests = await self.world.table(self.parlor["jid"], "x", "o")
+        assert self.guests[0].room.jid[0] in self.shards()[0]
         await start_game(*self.guests)
         await self.move()
-        await until(lambda: "another host serves" in self.second.log.read_text())
-        assert self.health(self.second) == [503, 503]
         [(self._first_session,)] = self.postgres.execute(
             "SELECT pid FROM pg_stat_activity"
-            " WHERE application_name IN (SELECT 'frivolity ' || owner FROM owners)",
+            " WHERE application_name IN (SELECT 'frivolity ' || id FROM hosts WHERE number = 1)",
             self.schema,
         )
+
+    def shards(self):
+        rows = self.postgres.execute("SELECT shards FROM hosts ORDER BY number", self.schema)
+        return [shards for (shards,) in rows]
 
     def health(self, host):
         statuses = []
@@ -63,8 +68,12 @@ class Pair:
         self.played += 1
 
     async def await_takeover(self):
-        """Until the second host says that it is the one, and the table answers."""
+        """Until the second host holds everything, and the table answers."""
+        await until(lambda: [*map(len, self.shards())] == [33])
         await until(lambda: self.health(self.second) == [200, 200])
+        await self.await_answer()
+
+    async def await_answer(self):
         deadline = reactor.seconds() + PATIENCE
         while True:
             with suppress(Fault, Refusal):
@@ -114,7 +123,7 @@ async def pair(world, postgres):
 
 
 @ensureDeferred
-async def test_the_standby_takes_over_from_a_dead_host_without_waiting_for_a_timeout(pair):
+async def test_the_other_takes_over_from_a_dead_host_without_waiting_for_a_timeout(pair):
     pair.first.kill()
     shutil.rmtree(pair.world.home / "first")
     await pair.await_takeover()
@@ -135,14 +144,15 @@ async def test_a_frozen_host_is_replaced_and_harms_nothing_when_it_wakes(pair):
     logins = pair.first.log.read_text().count("is connected")
 
     pair.first.process.send_signal(signal.SIGCONT)
-    await until(lambda: "another host serves" in pair.first.log.read_text().split("stopped")[-1])
-    assert pair.health(pair.first) == [503, 503]
+    await until(lambda: len(pair.shards()) == 2 and all(pair.shards()))
+    await until(lambda: pair.health(pair.first) == [200, 200])
+    await pair.await_answer()
     await pair.finish()
     assert pair.first.log.read_text().count("is connected") == logins
     assert "is down" not in pair.second.log.read_text()
 
     pair.second.kill()
-    await until(lambda: pair.health(pair.first) == [200, 200])
+    await until(lambda: pair.first.log.read_text().count("is connected") > logins)
 
 
 @component_only
@@ -159,6 +169,7 @@ async def test_stopping_the_serving_host_hands_over(pair):
 @ensureDeferred
 async def test_a_move_whose_commit_or_answer_is_lost_is_neither_dropped_nor_doubled(pair):
     pair.second.kill()
+    await until(lambda: len(pair.shards()) == 1)
     for lose in ("answer", "commit"):
         pair.proxy.lose, pair.proxy.of = lose, b"INTO journal"
         with pytest.raises(Fault) if lose == "commit" else nullcontext():
@@ -181,7 +192,7 @@ async def test_moves_are_refused_while_postgres_is_dead_and_the_same_host_goes_o
         pair.postgres.wait()
     await until(lambda: pair.health(pair.first) == [200, 200])
     await pair.finish()
-    assert "now serving" not in pair.second.log.read_text()
+    assert "stopped serving" not in pair.first.log.read_text() + pair.second.log.read_text()
 
 
 @component_only

@@ -21,22 +21,18 @@ from psycopg.pq.abc import PGconn, PGresult
 
 from frivolity.store.database import StoreError
 
-IDLE_SECONDS = 10
-"""PostgreSQL ends a session that is silent for this long, which frees a frozen host's locks.
-
-It also refuses a statement that has waited so long for a lock.
-"""
+IDLE_SECONDS = 7
+"""PostgreSQL ends a session that is silent for this long, which frees a frozen host's tables."""
+LOCK_SECONDS = 10
+"""It refuses a statement that has waited so long for a lock. A frozen host's are free by then."""
+SIGNALS = "frivolity"
+"""The channel on which a commit tells the hosts what it has changed."""
 CONNECT_SECONDS = 5
 MOST_UNSENT = 1000
 LOCK_KEY = "hashtextextended(current_schema() || '/' || ?, 0)"
 """Turns a name into the key of an advisory lock."""
 
-_TIMEOUTS = (
-    "idle_session_timeout",
-    "idle_in_transaction_session_timeout",
-    "lock_timeout",
-    "tcp_user_timeout",
-)
+_TIMEOUTS = "idle_session_timeout", "idle_in_transaction_session_timeout", "tcp_user_timeout"
 _MISUSE = (b"22", b"23")
 """The classes of SQLSTATE for a bad value and for a broken constraint."""
 
@@ -101,8 +97,6 @@ class PostgresConnection:
         """Whether the latest transaction has had anything but a SELECT."""
         self.is_command = False
         """Whether each write wakes the hosts."""
-        self.was_woken = False
-        """Set when another session's call has come along with an answer."""
         self._url = url
         self._name = name
         self._session: psycopg.Connection[Any] | None = None
@@ -111,6 +105,12 @@ class PostgresConnection:
     @property
     def is_open(self) -> bool:
         return self._session is not None
+
+    @property
+    def libpq(self) -> PGconn:
+        if not self._session:
+            raise Disconnected("PostgreSQL is out of reach")
+        return self._session.pgconn
 
     def open(self, may_idle: bool = False) -> "PostgresConnection":
         """Connect, or connect again, to the first of the URL's servers that can be written to."""
@@ -177,14 +177,9 @@ class PostgresConnection:
         """Until the transaction ends."""
         self.execute(f"SELECT pg_advisory_xact_lock({LOCK_KEY})", [name])
 
-    def wake_hosts(self) -> None:
-        """Those that `listen`, once the transaction has committed."""
-        self.execute("NOTIFY frivolity")
-
-    def listen(self) -> None:
-        """Whatever was written while nobody listened counts as a call too."""
-        self.execute("LISTEN frivolity")
-        self.was_woken = True
+    def wake_hosts(self, payload: str = "") -> None:
+        """Once the transaction has committed. With no payload, anything may have changed."""
+        self.execute("SELECT pg_notify(?, ?)", [SIGNALS, payload])
 
     def end_namesakes(self) -> None:
         """End the earlier sessions of this name, which may not know that they are cut off."""
@@ -197,9 +192,7 @@ class PostgresConnection:
     def send(self) -> None:
         """Run the statements that have been held back."""
         statements, self._unsent = self._unsent, []
-        if not self._session:
-            raise Disconnected("PostgreSQL is out of reach")
-        libpq = self._session.pgconn
+        libpq = self.libpq
         try:
             for query, values, _ in statements:
                 libpq.send_query_params(query, values)
@@ -223,8 +216,9 @@ class PostgresConnection:
 
     def _configure(self, may_idle: bool) -> None:
         with self.transaction():
-            for name in () if may_idle else _TIMEOUTS:
-                self.execute("SELECT set_config(?, ?, false)", [name, f"{IDLE_SECONDS}s"])
+            timeouts = dict.fromkeys(_TIMEOUTS, IDLE_SECONDS) | {"lock_timeout": LOCK_SECONDS}
+            for name, seconds in () if may_idle else timeouts.items():
+                self.execute("SELECT set_config(?, ?, false)", [name, f"{seconds}s"])
             # Set even if it is so already, or the session would follow a change to the server's.
             self.execute(
                 "SELECT set_config('synchronous_commit', CASE current_setting('synchronous_commit')"
@@ -250,8 +244,6 @@ class PostgresConnection:
                 if libpq.transaction_status == TransactionStatus.UNKNOWN:
                     raise psycopg.OperationalError("it has closed the connection")
             elif result.status == ExecStatus.PIPELINE_SYNC:
-                while call := libpq.notifies():
-                    self.was_woken |= call.be_pid != libpq.backend_pid
                 return results
             else:
                 results.append(result)

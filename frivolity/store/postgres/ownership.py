@@ -1,7 +1,7 @@
-"""Which host serves an account: the one whose connection holds that account's advisory lock.
+"""A host's place in the table `hosts`, which fences all that it writes and reads.
 
-The same connection does all the writing, so a host that has lost a lock cannot commit. Each commit
-and each read also checks, in its own transaction, that the table `owners` still names this host.
+One connection does all the writing, and the others keep a host's row only while that lives. Each
+commit and each read checks, in its own transaction, that the row is still there.
 """
 
 import secrets
@@ -12,13 +12,8 @@ from typing import TypeVar
 
 from frivolity.store.database import StoreError
 from frivolity.store.postgres import schema
-from frivolity.store.postgres.connection import (
-    IDLE_SECONDS,
-    LOCK_KEY,
-    Disconnected,
-    PostgresConnection,
-)
-from frivolity.store.sql import upsert
+from frivolity.store.postgres.connection import LOCK_KEY, Disconnected, PostgresConnection
+from frivolity.store.postgres.hosts import HOSTS, Hosts, Taken
 from frivolity.store.transactions import Transactional
 
 ANSWER_SECONDS = 20
@@ -26,18 +21,14 @@ MIGRATION_SECONDS = 3600
 RETRY_SECONDS = 0.25
 
 _COUNT_COMMIT = (
-    "WITH counted AS (UPDATE owners SET commits = commits + 1"
-    " WHERE account = ? AND owner = ? AND commits = ? RETURNING 1)"
+    "WITH counted AS (UPDATE hosts SET commits = commits + 1"
+    " WHERE id = ? AND commits = ? RETURNING 1)"
     " SELECT 1 / count(*) FROM counted"
 )
 """Fails unless it changes a row. The server must check that, as COMMIT is sent along with it."""
 
 S = TypeVar("S", bound=Transactional)
 T = TypeVar("T")
-
-
-class Taken(StoreError):
-    """Another host holds a lock."""
 
 
 class Lost(StoreError):
@@ -48,9 +39,13 @@ class Ownership:
     """One spell of owning. Every method blocks. The `reader` and its methods have a thread."""
 
     def __init__(self, url: str) -> None:
-        self._id = secrets.token_hex(8)
-        self.connection = PostgresConnection(url, f"frivolity {self._id}")
-        self.reader = PostgresConnection(url, f"frivolity {self._id} reader")
+        self.id = secrets.token_hex(8)
+        self.club = self.held = ""
+        """As `acquire` found them."""
+        self.connection = PostgresConnection(url, f"frivolity {self.id}")
+        self.reader = PostgresConnection(url, f"frivolity {self.id} reader")
+        self.hosts = Hosts(self.connection, self.id)
+        self._url = url
         self.connection.patience = self.reader.patience = ANSWER_SECONDS
         self.is_given_up = False
         """Another thread sets this to end the wait for a database that is away."""
@@ -62,25 +57,34 @@ class Ownership:
         if not self.connection.is_open:
             self.connection.open()
 
+    def new_listener(self) -> PostgresConnection:
+        connection = PostgresConnection(self._url, f"frivolity {self.id} listener")
+        connection.patience = ANSWER_SECONDS
+        return connection
+
     def acquire(self, accounts: Collection[str]) -> None:
-        """Own these accounts, and only then migrate. After a `StoreError`, none is owned."""
+        """Join the hosts that serve these accounts, or be the first. `StoreError` says why not."""
         connection = self.connection
         self.connect()
-        schema.versions(connection)
-        self._accounts = []
+        found = schema.versions(connection)
         connection.end_namesakes()
-        self._end_silent_sessions()
-        self._lock(accounts)
+        self.hosts.end_silent_sessions()
+        if found and not schema.is_current(found):
+            with connection.transaction():
+                self._lock("pg_try_advisory_xact_lock", accounts)
         try:
             with connection.transaction(lock="formats"):
                 if (found := schema.versions(connection)) and not schema.is_current(found):
-                    self._put_out_other_hosts()
+                    self._lock("pg_try_advisory_xact_lock", accounts)
+                    self._put_out_other_hosts("owners" if found["hosts"] == 1 else "hosts")
                     connection.patience = MIGRATION_SECONDS
                 schema.migrate(connection)
                 connection.send()
                 connection.patience = ANSWER_SECONDS
-                self._sign(accounts)
-            connection.listen()
+                self._mark_served(accounts)
+                self.club = self.hosts.join(accounts)
+                self.held = self.hosts.settle("", drops_the_dead=False)
+                connection.wake_hosts(f"{self.id} {HOSTS}")
         except BaseException:
             connection.close()
             raise
@@ -89,12 +93,20 @@ class Ownership:
         self._accounts = sorted(accounts)
 
     def extend(self, accounts: Collection[str]) -> None:
-        """Own these too."""
+        """Serve these too."""
         if new := [each for each in accounts if each not in self._accounts]:
-            self._lock(new)
             with self.connection.transaction():
-                self._sign(new)
+                self.hosts.serve(new)
+                self._mark_served(new)
             self._accounts += new
+
+    def leave(self) -> None:
+        """The others need not wait to find that the session has ended."""
+        if self._accounts and self.connection.is_open:
+            with suppress(StoreError), self.connection.transaction():
+                self.hosts.leave()
+                self.connection.wake_hosts(f"{self.id} {HOSTS}")
+        self.connection.close()
 
     def confirm(self) -> None:
         """Show that we still own and can write, if need be on a new connection."""
@@ -115,7 +127,7 @@ class Ownership:
                 result = work(store)
                 if self.connection.has_written:
                     is_committing = True
-                    self.connection.execute(_COUNT_COMMIT, (self._accounts[0], self._id, before))
+                    self.connection.execute(_COUNT_COMMIT, (self.id, before))
             self._commits += is_committing
         except ValueError:
             if is_committing:
@@ -143,8 +155,7 @@ class Ownership:
         answered, run = self._commits, self.reader.execute
         with self.reader.transaction():
             run("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
-            query = "SELECT 1 FROM owners WHERE account = ? AND owner = ? AND commits >= ?"
-            ours = run(query, (self._accounts[0], self._id, answered))
+            ours = run("SELECT 1 FROM hosts WHERE id = ? AND commits >= ?", (self.id, answered))
             result = work(store)
         if self._is_in_doubt or not ours.fetchone():
             self.reader.close()
@@ -170,12 +181,11 @@ class Ownership:
         try:
             self._count()
             connection.end_namesakes()  # Once our last session has gone, so has all doubt.
-            self._lock(self._accounts)
-            connection.listen()
+            self._mark_served(self._accounts)
             if (commits := self._check_count(is_in_doubt)) != self._commits:
                 # A commit shows once its session is ended, even if a synchronous replica lacks it.
                 # Another write waits for both.
-                connection.execute("UPDATE owners SET owner = owner WHERE owner = ?", [self._id])
+                connection.execute("UPDATE hosts SET club = club WHERE id = ?", [self.id])
         except BaseException:
             connection.close()
             raise
@@ -187,49 +197,30 @@ class Ownership:
         return commits
 
     def _count(self) -> int:
-        query = "SELECT account, commits FROM owners WHERE owner = ?"
-        (is_there,) = self.connection.execute("SELECT to_regclass('owners')").fetchone()
-        ours = dict(self.connection.execute(query, [self._id])) if is_there else {}
-        if not ours.keys() >= set(self._accounts):
-            raise Lost("another host has taken over, or the database has been replaced")
-        return int(ours[self._accounts[0]])
-
-    def _end_silent_sessions(self) -> None:
-        """PostgreSQL's own timeouts do not run while it has only a part of a host's statements."""
-        self.connection.execute(
-            "SELECT pg_terminate_backend(pid, 1000) FROM pg_stat_activity"
-            " WHERE application_name LIKE 'frivolity %' AND usename = current_user"
-            " AND datname = current_database() AND wait_event_type = 'Client'"
-            " AND state_change < now() - make_interval(secs => ?)",
-            [IDLE_SECONDS],
-        )
-
-    def _put_out_other_hosts(self) -> None:
-        """Those with other accounts would go on writing the older format into the newer."""
         run = self.connection.execute
-        run("LOCK TABLE owners")
+        (is_there,) = run("SELECT to_regclass('hosts')").fetchone()
+        row = is_there and run("SELECT commits FROM hosts WHERE id = ?", [self.id]).fetchone()
+        if not row:
+            raise Lost("another host has taken over, or the database has been replaced")
+        return int(row[0])
+
+    def _put_out_other_hosts(self, table: str) -> None:
+        """Those with other accounts would go on writing the older format into the newer."""
+        run, column = self.connection.execute, "owner" if table == "owners" else "id"
+        run(f"LOCK TABLE {table}")
         run(
             "SELECT pg_terminate_backend(pid, 1000) FROM pg_stat_activity"
             " WHERE usename = current_user AND pid <> pg_backend_pid()"
-            " AND application_name IN (SELECT 'frivolity ' || owner FROM owners)"
+            f" AND application_name IN (SELECT 'frivolity ' || {column} FROM {table})"
         )
-        run("DELETE FROM owners")
+        run(f"DELETE FROM {table}")
 
-    def _lock(self, accounts: Collection[str]) -> None:
-        """All or none, and in order, so that one of two rivals wins."""
-        run, names = self.connection.execute, sorted(accounts)
-        for number, account in enumerate(names):
-            if not run(f"SELECT pg_try_advisory_lock({LOCK_KEY})", [account]).fetchone()[0]:
-                for each in names[:number]:
-                    run(f"SELECT pg_advisory_unlock({LOCK_KEY})", [each])
-                raise Taken(f"another host serves {account}")
+    def _mark_served(self, accounts: Collection[str]) -> None:
+        """For as long as the session lasts, a newer release waits instead of migrating."""
+        self._lock("pg_try_advisory_lock_shared", accounts)
 
-    def _sign(self, accounts: Collection[str]) -> None:
-        """A host that owned any of these loses all its rows, and so the one that it counts on."""
-        self.connection.executemany(
-            "DELETE FROM owners WHERE owner <> ?"
-            " AND owner = (SELECT owner FROM owners WHERE account = ?)",
-            [(self._id, account) for account in accounts],
-        )
-        rows = [(account, self._id, 0) for account in accounts]
-        self.connection.executemany(upsert("owners", "account", "owner, commits"), rows)
+    def _lock(self, function: str, accounts: Collection[str]) -> None:
+        for account in sorted(accounts):
+            query = f"SELECT {function}({LOCK_KEY})"
+            if not self.connection.execute(query, [account]).fetchone()[0]:
+                raise Taken(f"another host serves {account}, with another release")

@@ -4,12 +4,14 @@ import secrets
 from collections.abc import Callable, Collection
 from functools import partial
 from typing import Any, TypeVar
+from urllib.parse import quote, unquote
 
 from twisted.internet.defer import Deferred
 
-from frivolity.store.notices import NOTICES
 from frivolity.store.postgres import schema
+from frivolity.store.postgres.lease import Lease
 from frivolity.store.postgres.ownership import Ownership
+from frivolity.store.postgres.peers import ClusterPeers
 from frivolity.store.postgres.worker import Worker
 from frivolity.store.stores import COOKIE_KEY_BYTES, Services, Stores
 from frivolity.store.tables import Store
@@ -26,7 +28,8 @@ class PostgresStores(Stores):
         self._connection = self._ownership.connection
         self.worker = Worker(self._ownership, reactor, on_lost)
         self.store = _Threaded(self._ownership, self.worker)
-        self.worker.on_wake = self.store.wake_all
+        self._reactor = reactor
+        self.peers: ClusterPeers | None = None
         self.worker.start()
 
     def reach(self) -> Deferred[None]:
@@ -36,6 +39,11 @@ class PostgresStores(Stores):
         """One attempt. It raises `Taken`, or another `StoreError`."""
         await self.worker.run(partial(self._acquire, accounts))
         self.worker.keep_alive()
+        ownership, store, reactor = self._ownership, self.store, self._reactor
+        store.peers = self.peers = ClusterPeers(ownership.id, ownership.club, self._key, reactor)
+        self.peers.hold(ownership.held)
+        self.peers.on_signals = self._hear_signals
+        self.lease = Lease(ownership, self.worker, store, self.peers, reactor)
 
     def claim(self, accounts: Collection[str]) -> Deferred[Services]:
         def claim() -> Services:
@@ -48,17 +56,27 @@ class PostgresStores(Stores):
         return self.worker.is_confirmed
 
     def cookie_key(self) -> bytes:
-        return self._cookie_key
+        return self._key
 
     def close(self) -> None:
+        if self.peers:
+            self.lease.stopService()
+            self.peers.close()
         self.worker.stop()
+
+    def _hear_signals(self, payload: str) -> None:
+        sender, *signals = payload.split(" ")
+        if not sender:
+            self.store.wake_all()
+        elif sender != self._ownership.id:
+            self.store.tell(map(unquote, signals))
 
     def _acquire(self, accounts: Collection[str]) -> None:
         self._ownership.acquire(accounts)
         try:
             store, key = Store(self._connection), secrets.token_bytes(COOKIE_KEY_BYTES)
             self.services, self.parlors = store.services(), store.parlors()
-            self._cookie_key = schema.keep_cookie_key(self._connection, key)
+            self._key = schema.keep_cookie_key(self._connection, key)
         except BaseException:
             self._connection.close()
             raise
@@ -84,12 +102,13 @@ class _Threaded(Transactions[Store]):
         def signalling(store: Store) -> T:
             result = work(store)
             signals.update(self._take_signals())
-            if signals - {NOTICES}:  # Those come with moves, and are for this host's own parlors.
-                self._ownership.connection.wake_hosts()
+            if signals:
+                payload = " ".join([self._ownership.id, *map(quote, signals)])
+                self._ownership.connection.wake_hosts(payload)
             return result
 
         def tell(result: T) -> T:
-            self._tell(signals)
+            self.tell(signals)
             return result
 
         job = partial(self._ownership.transact, self._store, signalling)

@@ -1,4 +1,4 @@
-"""The threads through which a host reaches PostgreSQL, and the heartbeat that keeps its locks."""
+"""The threads through which a host reaches PostgreSQL, and the heartbeat that keeps its row."""
 
 import time
 from collections import deque
@@ -18,7 +18,7 @@ from frivolity.store.postgres.ownership import Lost, Ownership
 
 HEARTBEAT_SECONDS = 0.5
 STUCK_SECONDS = 3
-LEASE_SECONDS = IDLE_SECONDS / 2
+LEASE_SECONDS = IDLE_SECONDS - 2
 """For so long after an answer on its connection, the host takes it that it still owns."""
 PATIENCE_SECONDS = 60
 """A host that cannot confirm for so long steps down, in case another can reach the database."""
@@ -34,13 +34,11 @@ log = Logger()
 class Worker:
     """Runs jobs in order, and reads beside them.
 
-    The reactor sends the heartbeat, so a hung reactor loses its locks.
+    The reactor sends the heartbeat, so a hung reactor loses its tables.
     """
 
     def __init__(self, ownership: Ownership, reactor: Any, on_lost: Callable[[str], None]) -> None:
         self.patience: float = PATIENCE_SECONDS
-        self.on_wake: Callable[[], None] = lambda: None
-        """Another process has written. That is heard by the next heartbeat at the latest."""
         self._ownership = ownership
         self._reactor = reactor
         self._on_lost = on_lost
@@ -89,11 +87,11 @@ class Worker:
         return self._queue(self._jobs, job)
 
     def read(self, job: Callable[[], T]) -> Deferred[T]:
-        """For a job on the `reader`. That holds no lock, so its success confirms nothing."""
+        """For a job on the `reader`. That keeps no row, so its success confirms nothing."""
         return self._queue(self._reads, job)
 
     def stop(self) -> None:
-        """Fail all that is waiting, even if it may have been committed, and give up the locks."""
+        """Fail all that is waiting, even if it may have been committed, and leave the club."""
         self._heartbeat.cancel()
         self._ownership.is_given_up = True
         self._trouble = "PostgreSQL is left to another host"
@@ -119,10 +117,7 @@ class Worker:
             outcome = _outcome_of(job)
             self._busy_since = None
             self._reactor.callFromThread(self._finished, result, began, outcome)
-            if self._ownership.connection.was_woken:
-                self._ownership.connection.was_woken = False
-                self._reactor.callFromThread(self.on_wake)
-        self._ownership.connection.close()
+        self._ownership.leave()
 
     def _read(self) -> None:
         while (queued := self._reads.get()) and not self._ownership.is_given_up:

@@ -1,43 +1,94 @@
-"""A host on PostgreSQL: it waits until it owns its accounts, and serves for as long as it does."""
+"""A host on PostgreSQL: it joins its club's other hosts, and again whenever it is put out."""
 
 from pathlib import Path
 from typing import Any
 
-from twisted.internet.defer import Deferred, maybeDeferred
+from twisted.internet.defer import Deferred, gatherResults
 from twisted.logger import Logger
 
+from frivolity.config.basics import Account
 from frivolity.config.host import Config
 from frivolity.config.schema import ConfigError
 from frivolity.host.host import Host, read_changes
 from frivolity.host.monitoring import Health
+from frivolity.host.stanza_relay import StanzaRelay
+from frivolity.protocol import jids
+from frivolity.protocol.values import Value
 from frivolity.runtime import scheduling
 from frivolity.runtime.listeners import Listeners
 from frivolity.runtime.scheduling import Alarm
 from frivolity.runtime.services import Service
+from frivolity.service.account import AccountService
+from frivolity.service.admin import serve_admin
 from frivolity.store.database import StoreError
-from frivolity.store.postgres.ownership import Taken
+from frivolity.store.postgres.hosts import Taken
+from frivolity.store.postgres.lease import HEAD_START_SECONDS
 from frivolity.store.postgres.stores import PostgresStores
 from frivolity.store.postgres.worker import LEASE_SECONDS
 from frivolity.web.pages import HttpServer
+from frivolity.xmpp.rpc import Request
 
 POLL_SECONDS = 0.25
-HEAD_START_SECONDS = 3
-"""When the database comes back, the host that was serving has this long to take its locks again."""
 STANDING_BY = "standing by"
 NO_DATABASE = "standing by: the database cannot be used"
 
 log = Logger()
 
 
-class Standby(Service):
+class ClusterHost(Host):
+    """One spell of serving, with a share of the club's tables."""
+
+    def __init__(self, path: Path, config: Config, reactor: Any, stores: PostgresStores) -> None:
+        super().__init__(path, config, reactor, stores)
+        assert stores.peers
+        StanzaRelay(stores.peers, config, self.supervisor.accounts, self.networks)
+        self._pass_on_order = stores.peers.to_others("admin order", self._obey)
+        self._lease = lease = stores.lease
+        lease.load = lambda: sum(len(each.referees) for each in self.supervisor.parlors)
+        lease.on_gain, lease.release = self._take_up_shards, self._give_up_shards
+
+    def startService(self) -> None:
+        super().startService()
+        self._lease.startService()
+
+    async def drain_and_stop(self) -> None:
+        """Every clock stops before any player is cut off."""
+        if not self.networks.permit.is_revoked:
+            await self._lease.drain()
+        await self.stopService()
+
+    def _build(self, account: Account) -> AccountService[Any]:
+        (service := super()._build(account)).pass_on_order = self._pass_on_order
+        return service
+
+    def _obey(self, jid: str, sender: str, method: str, args: list[Value]) -> None:
+        if service := self.supervisor.by_account.get(jids.bare(jid)):
+            request = Request(service, sender, None)
+            request.method, request.args = method, args
+            serve_admin(request, service.settings.admins, service)
+
+    def _take_up_shards(self) -> None:
+        for parlor in self.supervisor.parlors:
+            parlor.take_up_shards()
+
+    async def _give_up_shards(self) -> None:
+        parlors = self.supervisor.parlors
+        await gatherResults([Deferred.fromCoroutine(each.give_up_shards()) for each in parlors])
+        if self.config.web:
+            self.site.give_up_shards()
+
+
+class Membership(Service):
+    """It stands by while the database is away, or is in use by another release."""
+
     def __init__(self, path: Path, config: Config, reactor: Any) -> None:
-        self.host: Host | None = None
+        self.host: ClusterHost | None = None
         self._path = path
         self._config = config
         self._reactor = reactor
         self._listeners = Listeners(reactor)
         self._alarm = Alarm(reactor)
-        self._tries = scheduling.Loop("standby", reactor, self._try)
+        self._tries = scheduling.Loop("joining", reactor, self._try)
         self._was_away = False
         self._why_waiting = ""
         self._health = STANDING_BY
@@ -100,10 +151,10 @@ class Standby(Service):
         log.info("This host is now serving")
         self._why_waiting, self._health, self._host_stopped = "", STANDING_BY, None
         try:
-            self.host = Host(self._path, config, self._reactor, self._stores)
+            self.host = ClusterHost(self._path, config, self._reactor, self._stores)
             self.host.startService()
         except Exception:
-            log.failure("The host could not start, and leaves the database to another")
+            log.failure("The host could not start, and leaves its tables to the others")
             self._stores.close()
             self._reactor.stop()
 
@@ -118,7 +169,7 @@ class Standby(Service):
     def _stop_host(self) -> Deferred[None]:
         assert self.host
         if not self._host_stopped:
-            self._host_stopped = maybeDeferred(self.host.stopService)
+            self._host_stopped = Deferred.fromCoroutine(self.host.drain_and_stop())
             self._host_stopped.addErrback(lambda why: log.failure("Stopping failed", why))
             self._host_stopped.addCallback(lambda _: self._wait_again())
         return self._host_stopped

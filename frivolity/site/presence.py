@@ -1,0 +1,39 @@
+"""Who is on the site, at any of the club's hosts, and telling them of something."""
+
+from collections.abc import Iterable
+from itertools import chain
+
+from frivolity.protocol.messages import Event
+from frivolity.protocol.values import encode
+from frivolity.site.connections import Connection
+from frivolity.store.peers import Peers
+
+PRESENT = "present"
+"""The replica of each account that is here, with the addresses of its visitors."""
+
+
+class Presence:
+    def __init__(self, connections: dict[str, set[Connection]], peers: Peers) -> None:
+        """`connections` are this host's, by account."""
+        self._connections = connections
+        self.addresses = peers.replica(PRESENT, list[str])
+        self._tell_others = peers.to_others("event", self._write)
+
+    def __contains__(self, account: str) -> bool:
+        return account in self._connections or bool(self.addresses.elsewhere(account))
+
+    def accounts(self) -> Iterable[str]:
+        return filter(None, chain(self._connections, self.addresses.keys_elsewhere()))
+
+    def addresses_elsewhere(self, account: str) -> list[str]:
+        return [jid for jids in self.addresses.elsewhere(account).values() for jid in jids]
+
+    def tell(self, account: str, event: Event) -> None:
+        for connection in list(self._connections.get(account, ())):
+            connection.send(event)
+        if self.addresses.elsewhere(account):
+            self._tell_others(account, encode(event).decode())
+
+    def _write(self, account: str, message: str) -> None:
+        for connection in list(self._connections.get(account, ())):
+            connection.write(message.encode())
