@@ -47,6 +47,13 @@ def register(commands: Commands) -> None:
 
     new = actions.add_parser("new", help="write a small working game as a package in ./NAME")
     new.add_argument("name", metavar="NAME", help="a lower-case Python name")
+    new.add_argument(
+        "--from",
+        dest="start",
+        choices=scaffold.STARTS,
+        default=scaffold.STARTS[0],
+        help="a pile of stones, a grid board or a card table (default: %(default)s)",
+    )
     new.set_defaults(run=_new)
 
     dev = actions.add_parser("dev", help="open a workbench for a game in the browser")
@@ -109,7 +116,7 @@ def _list(arguments: argparse.Namespace) -> None:
 
 def _new(arguments: argparse.Namespace) -> None:
     try:
-        scaffold.write_package(arguments.name, Path())
+        scaffold.write_package(arguments.name, Path(), arguments.start)
     except (scaffold.BadName, OSError) as error:
         raise CommandError(str(error)) from error
     print(_NEXT_STEPS.format(name=arguments.name))

@@ -10,13 +10,17 @@ from string import Template
 import frivolity.game
 from frivolity.game.ruleset import installed_games
 
+STARTS = ("stones", "grid", "cards")
+"""Each has a folder of templates, beside those that they share. The first is the default."""
+
 _FILES = {
     "pyproject.toml": "pyproject.toml.tmpl",
     "README.md": "README.md.tmpl",
     "src/{name}/__init__.py": "init.py.tmpl",
-    "src/{name}/rules.py": "rules.py.tmpl",
-    "src/{name}/rules.md": "rules.md.tmpl",
-    "tests/test_rules.py": "test_rules.py.tmpl",
+    "src/{name}/rules.py": "{start}/rules.py.tmpl",
+    "src/{name}/rules.md": "{start}/rules.md.tmpl",
+    "src/{name}/view.js": "{start}/view.js.tmpl",
+    "tests/test_rules.py": "{start}/test_rules.py.tmpl",
 }
 _TAKEN_CLASS_NAMES = {*frivolity.game.__all__, "PracticeTable"}
 
@@ -25,7 +29,7 @@ class BadName(Exception):
     """No game can be made under that name. The message says why."""
 
 
-def write_package(name: str, parent: Path) -> Path:
+def write_package(name: str, parent: Path, start: str = STARTS[0]) -> Path:
     """Make the folder `name` in `parent`, and return it."""
     folder = parent / name
     words = {
@@ -35,10 +39,12 @@ def write_package(name: str, parent: Path) -> Path:
     }
     _check(name, words["Class"], folder)
     for target, template in _FILES.items():
-        text = (resources.files("frivolity.kit") / "templates" / template).read_text("utf-8")
+        source = resources.files("frivolity.kit") / "templates" / template.format(start=start)
+        if not source.is_file():
+            continue
         path = folder / target.format(name=name)
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(Template(text).substitute(words), "utf-8")
+        path.write_text(Template(source.read_text("utf-8")).substitute(words), "utf-8")
     return folder
 
 

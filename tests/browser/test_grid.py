@@ -4,8 +4,10 @@ import pytest
 from playwright.sync_api import expect
 
 from frivolity.game import Grid
-from tests.browser.boards import PHONE, drag, fits
+from frivolity.kit.scaffold import write_package
+from tests.browser.boards import PHONE, USABLE, drag, fits
 from tests.browser.steps import board, cell, double_tap, press
+from tests.browser.workbench import card, workbench
 
 SHOW = """async ([game, paths]) => {
   const { drawGridGame } = await import("/static/grid.js");
@@ -83,3 +85,15 @@ def test_hexagons_touch_on_the_screen_where_the_rules_have_neighbours(visitor, s
         gaps = [abs(complex(box["x"] - it["x"], box["y"] - it["y"])) / box["width"] for it in boxes]
         assert {each for each, gap in enumerate(gaps) if 0.95 < gap < 1.05} == set(neighbours)
     assert fits(page)
+
+
+@pytest.mark.parametrize(
+    ("start", "first", "control"), [("grid", "Black", ".cell.open"), ("cards", "North", USABLE)]
+)
+def test_a_scaffold_draws_its_board_and_takes_a_move(browser, tmp_path, start, first, control):
+    package = write_package("my_game", tmp_path, start)
+    with workbench(browser, "my_game:MyGame", package / "src") as page:
+        card(page, first).locator(".board-box").locator(control).first.click()
+        expect(page.locator("#toolbar")).to_contain_text("Step 1 of 1")
+        expect(page.locator("#problems")).to_have_text("")
+        expect(page.locator(".generic")).to_have_count(0)

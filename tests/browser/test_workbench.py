@@ -108,14 +108,14 @@ def test_saved_rules_are_replayed_to_the_same_move_and_errors_have_their_lines(p
 def test_a_new_view_is_picked_up_and_its_errors_have_their_lines(page, rules, tmp_path):
     mark(page, 4)
     tutorial.copy(tmp_path, *tutorial.LISTINGS)
-    click(board(page, "O"), "Cell 1: empty")
-    expect(board(page, "Observer").get_by_role("button", name="Cell 1: o")).to_have_text("◯")
+    click(board(page, "O"), "a3, empty")
+    expect(board(page, "Observer").get_by_role("button", name="a3, o")).to_have_text("◯")
     expect(board(page, "X").locator(".noughts")).to_have_css("display", "grid")
 
     view = rules.with_name("view.js")
-    edit(view, "moves.expected.map", "moves.wanted.map")
-    expect(trouble(page)).to_contain_text(re.compile(r"TypeError.*view\.js, line 4"))
-    edit(view, "const words =", "const words words =")
+    edit(view, "table.view;", "table.wanted;")
+    expect(trouble(page)).to_contain_text(re.compile(r"TypeError.*view\.js, line 6"))
+    edit(view, "const piece =", "const piece piece =")
     expect(trouble(page)).to_contain_text(re.compile(r"SyntaxError.*view\.js, line 5"))
     expect_step(page, 2, 2)
 

@@ -6,6 +6,7 @@ import tomllib
 import pytest
 
 from frivolity.cli import main
+from frivolity.kit.scaffold import STARTS
 
 SETUP = "import os, sys, setuptools; os.chdir(sys.argv.pop(1)); setuptools.setup()"
 
@@ -30,8 +31,10 @@ def package(tmp_path):
     return tmp_path / "last_stone"
 
 
-def test_a_fresh_scaffold_passes_its_own_tests(package):
-    assert "4 passed" in run("-m", "pytest", str(package))
+@pytest.mark.parametrize("start", STARTS)
+def test_a_fresh_scaffold_passes_its_own_tests(start):
+    assert main(["game", "new", "my_game", "--from", start]) == 0
+    assert "4 passed" in run("-m", "pytest", "my_game")
 
 
 def test_a_fresh_scaffold_is_found_by_its_entry_point_and_passes_the_check(package, tmp_path):
