@@ -67,7 +67,7 @@ class SqliteTransactions(Transactions[S]):
                 self._finish(self._commit)
             else:
                 self._database.execute(f"PRAGMA busy_timeout = {LOCK_WAIT_SECONDS * 1000}")
-                self._begin(tries=1)
+                self._begin(patience=0)
         with suppress(StoreError):
             self._database.scrub()
         self._is_closed = True
@@ -83,15 +83,17 @@ class SqliteTransactions(Transactions[S]):
         if self._waiting and not (self._commit or self._next_batch.is_set):
             self._next_batch.set(0, self._begin)
 
-    def _begin(self, tries: int = round(LOCK_WAIT_SECONDS / LOCK_RETRY_SECONDS)) -> None:
+    def _begin(self, patience: float = LOCK_WAIT_SECONDS) -> None:
         batch, self._waiting = self._waiting, []
         try:
             self._database.execute("BEGIN IMMEDIATE")
             self._outcomes = [(result, self._attempt(work)) for work, result in batch]
         except (sqlite3.Error, StoreError) as error:
-            if getattr(error, "sqlite_errorname", "").startswith("SQLITE_BUSY") and tries > 1:
+            if getattr(error, "sqlite_errorname", "").startswith("SQLITE_BUSY") and patience > 0:
                 self._waiting = batch + self._waiting
-                self._next_batch.set(LOCK_RETRY_SECONDS, lambda: self._begin(tries - 1))
+                now = self._reactor.seconds
+                until = now() + patience
+                self._next_batch.set(LOCK_RETRY_SECONDS, lambda: self._begin(until - now()))
             else:
                 self._fail([result for _, result in batch], error)
         else:
