@@ -18,8 +18,8 @@ MOST_ROWS = 100_000
 MOST_TITLE_ROWS = 50
 MOST_TITLE_LENGTH = 100_000
 MOST_ADDRESS_LENGTH = 254
-ROWS_IN_A_PART, LINES_IN_A_PART = 5, 500
-"""Either takes a millisecond or two to read."""
+ROWS_IN_A_PART, LINES_IN_A_PART = 2, 500
+"""Either takes about a millisecond to read."""
 
 _HEADINGS = {
     "full name": ("fullname", "氏名"),

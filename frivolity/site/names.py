@@ -36,10 +36,9 @@ def checked(typed: str) -> str:
         raise wrong_length
     try:
         name = str(_NICKNAME.enforce(spaced))
-        _FOLDED.enforce(name)
     except UnicodeError:
         name = _BLANKS
-    if any(blank in name for blank in _BLANKS):
+    if not folded(name) or any(blank in name for blank in _BLANKS):
         raise Problem("name_invisible")
     if len(name) > MAX_LENGTH:
         raise wrong_length
@@ -52,6 +51,7 @@ def checked(typed: str) -> str:
     return name
 
 
+@functools.lru_cache(maxsize=16)
 def folded(typed: str) -> str:
     """For looking up a name however it is typed. Empty if it cannot be one."""
     try:

@@ -19,7 +19,7 @@ from frivolity.store.people import Kind
 from frivolity.store.roster import Listed, Search
 from frivolity.store.tables import Store
 
-LINKS_AT_ONCE = 50
+LINKS_AT_ONCE = 100
 EXPORTED_AT_ONCE = 250
 COLUMNS = ("name", "email", "confirmed", "has_password", "joined", "roles", "banned", "address")
 
