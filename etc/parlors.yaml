@@ -9,6 +9,9 @@ parlors:
   - {jid: fourinarow@localhost/volity, game: fourinarow}
   - {jid: rps@localhost/volity, game: rps}
   - {jid: chess@localhost/volity, game: chess}
+  - {jid: checkers@localhost/volity, game: checkers}
+  - {jid: reversi@localhost/volity, game: reversi}
+  - {jid: go@localhost/volity, game: go}
   - {jid: backgammon@localhost/volity, game: backgammon}
   - {jid: hearts@localhost/volity, game: hearts}
   - {jid: werewolf@localhost/volity, game: werewolf}

@@ -19,7 +19,6 @@ HOOKS = {
     "change_secrets": ("viewer", "random"),
     "search_evaluation": (),
     "search_playout": ("random",),
-    "search_moves": ("seat",),
 }
 """The hooks for which `Game` has no default, with their parameters."""
 

@@ -143,6 +143,7 @@ class Position(Protocol):
     """Whether chance has had a say since the fork."""
     is_guided: bool
     """Whether the game has an evaluation or a playout of its own."""
+    has_playout: bool
 
     def fork(self, random: Random) -> "Position":
         """A copy to play on, whose chance comes from `random`."""

@@ -11,6 +11,10 @@ from frivolity.game.game import Bot, Game, Move, Position, Scores, Situation
 EXPLORATION = 1.0
 GUIDED_EXPLORATION = 0.3
 """For a game that evaluates or plays out for itself, which is less noisy than random play."""
+PLAYOUTS_BEFORE_BRANCHING = 50
+"""A game's own playout answers a move better than the first tries of the search would."""
+DECIDED, PLAYOUTS_TO_DECIDE = 0.85, 200
+"""A guided search stops after so many, if its own prospects are this good."""
 MINIMAX_WEIGHT = 0.7
 """Of an evaluated move's score. The rest is the mean of all that followed it."""
 LONGEST_PLAYOUT = 1000
@@ -47,8 +51,10 @@ class SearchBot(Bot):
         position, root = self._position(), _Node()
         root.turn = _turn(root, position, self.seat, moves)
         earliest = time.process_time() + LEAST_SECONDS
-        for _ in range(self.playouts):
+        for count in range(1, self.playouts + 1):
             _explore(root, root.turn, self.random)
+            if count % PLAYOUTS_TO_DECIDE == 0 and _is_decided(root.turn):
+                break
             now = time.process_time()
             if root.certain or now >= deadline or (now >= earliest and self.is_out_of_time()):
                 break
@@ -132,7 +138,8 @@ def _explore(node: _Node, turn: _Turn, random: Random) -> None:
             continue
         position = turn.position.fork(random) if parent.turn else turn.position
         position.make(turn.seat, turn.moves[index])
-        if not node.visits or not (following := position.next_turn())[1]:
+        is_new = node.visits < (PLAYOUTS_BEFORE_BRANCHING if position.has_playout else 1)
+        if is_new or not (following := position.next_turn())[1]:
             scores = _judge(node, position, random)
             break
         turn = _turn(node, position, *following)
@@ -172,6 +179,10 @@ def _judge(node: _Node, position: Position, random: Random) -> Scores:
         position.make(seat, random.choice(moves))
         seat, moves = position.next_turn()
     return position.scores()
+
+
+def _is_decided(turn: _Turn) -> bool:
+    return turn.position.is_guided and _best(turn.children, turn.seat).score(turn.seat) > DECIDED
 
 
 def _best(children: list[_Node], seat: str) -> _Node:

@@ -28,7 +28,8 @@ class Simulation(Match):
         """Raises `ReplayError` if these rules do not play the history as the referee's did."""
         super().__init__(Ruleset(game), tracks_positions=False)
         self.drew_chance = False
-        self.is_guided = bool(self.ruleset.hooks.keys() & {"search_evaluation", "search_playout"})
+        self.has_playout = "search_playout" in self.ruleset.hooks
+        self.is_guided = self.has_playout or "search_evaluation" in self.ruleset.hooks
         self._seeds = [seed for *_, seed in history]
         self._future: Random | None = None
         self.restore(
@@ -52,7 +53,7 @@ class Simulation(Match):
             if context.result:
                 break
             for seat in context.players:
-                if moves := self._moves_to_try(seat):
+                if moves := [move for move in self._legal_moves(seat) if not move.optional]:
                     return seat, moves
             if not context.timers:
                 break
@@ -81,14 +82,6 @@ class Simulation(Match):
             return beaten / max(len(rivals), 1)
 
         return {seat: score(seat) for seat in players}
-
-    def _moves_to_try(self, seat: str) -> list[Move]:
-        if hook := self.ruleset.hooks.get("search_moves"):
-            if seat not in self._waiting_for():
-                return []
-            if moves := list(hook(self.game, seat)):
-                return moves
-        return [move for move in self._legal_moves(seat) if not move.optional]
 
     def _judged_by(self, name: str, *args: object) -> Scores | None:
         hook = self.ruleset.hooks.get(name)

@@ -161,17 +161,27 @@ def test_the_search_follows_an_evaluation_to_the_best_reply():
     assert a.consult(searcher(12)) == Move("add", "1")
 
 
-@pytest.mark.parametrize(("replies", "best"), [("", "1"), ("01", "0")])
-def test_the_search_uses_a_games_playout_and_tries_only_its_chosen_moves(replies, best):
+@pytest.mark.parametrize(("playouts", "best"), [(40, "0"), (600, "1")])
+def test_the_search_uses_a_games_playout_and_later_looks_for_replies(playouts, best):
     @no_secrets
-    class Guided(Walk):
+    class PlayedOut(Walk):
         def search_playout(self, random):
             return self.worth()
 
-        def search_moves(self, seat):
-            return [Move("add", digit) for digit in replies]
+    assert PracticeTable(PlayedOut).start()[0].consult(searcher(playouts)) == Move("add", best)
 
-    assert PracticeTable(Guided).start()[0].consult(searcher(200)) == Move("add", best)
+
+def test_a_guided_search_that_is_far_ahead_stops_early():
+    evaluated = []
+
+    @no_secrets
+    class Won(Walk):
+        def search_evaluation(self):
+            evaluated.append(self.digits)
+            return {"a": 0.9, "b": 0.1}
+
+    PracticeTable(Won).start()[0].consult(searcher(5000))
+    assert len(evaluated) == 200
 
 
 def test_the_search_stops_when_its_time_is_up():

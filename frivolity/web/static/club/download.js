@@ -10,6 +10,8 @@ const FORMATS = [
   ["csv", t("CSV, for a spreadsheet")],
   ["jsonl", t("JSON Lines, with the moves")],
   ["pgn", t("PGN, for chess")],
+  ["pdn", t("PDN, for checkers")],
+  ["sgf", t("SGF, for Go")],
 ];
 
 /** @param {{game?: string, player?: string}} shown What the page lists: a parlor, or an account. */

@@ -26,7 +26,11 @@ export const keyOf = (step) => (typeof step === "number" ? `cell-${step}` : `pie
 
 export class MoveInput {
   /** @param {Table} table @param {Position} position */
-  constructor(table, { cells, last = [], moves = table.moves.expected, path, premoves, after }) {
+  constructor(
+    table,
+    { cells, last = [], moves = table.moves.expected, path, premoves, after, confirms = true },
+  ) {
+    this.confirms = confirms;
     table.ui.grid ??= {};
     /** @type {Memory} */
     const memory = table.ui.grid;
@@ -101,7 +105,7 @@ export class MoveInput {
       const isTiny =
         click?.currentTarget instanceof HTMLElement && click.currentTarget.offsetWidth < TINY;
       const isUnsure = isTiny && click.detail && this.memory.isFinger && this.memory.aim !== step;
-      if (isUnsure && this.#moveAlong(path)) {
+      if (this.confirms && isUnsure && this.#moveAlong(path)) {
         this.memory.aim = step;
         noteMove();
         return this.table.redraw();

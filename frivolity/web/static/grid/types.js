@@ -29,6 +29,7 @@
  * @property {(move: Call) => Step[] | false | null | undefined} [path]
  * @property {(cells: string[]) => Call[]} [premoves]
  * @property {(move: Call) => string[]} [after]
+ * @property {boolean} [confirms]
  */
 
 /**

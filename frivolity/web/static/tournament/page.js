@@ -240,7 +240,11 @@ function aboutCard(event) {
         download("csv"),
         hasTrf && download("trf"),
         games("jsonl", t("Export games")),
-        event.game === "Chess" && games("pgn", t("Export PGN")),
+        event.history_format &&
+          games(
+            event.history_format,
+            t("Export {format}", { format: event.history_format.toUpperCase() }),
+          ),
       ],
     ),
   );

@@ -1,0 +1,3 @@
+from frivolity.games.checkers.rules import Checkers
+
+__all__ = ["Checkers"]

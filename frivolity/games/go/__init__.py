@@ -1,0 +1,3 @@
+from frivolity.games.go.rules import Go
+
+__all__ = ["Go"]

@@ -1,0 +1,3 @@
+from frivolity.games.reversi.rules import Reversi
+
+__all__ = ["Reversi"]
