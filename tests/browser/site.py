@@ -12,6 +12,7 @@ from tests.wire.world import ADMIN, PASSWORD, HostProcess, free_ports
 
 GAMES = {
     **{name: name for name in ("tictactoe", "rps", "chess", "backgammon", "hearts", "werewolf")},
+    **{name: name for name in ("checkers", "reversi", "go")},
     "fourinarow": "fourinarow",
     "liarsdice": "liarsdice",
     "lottery": "tests.browser.plain_games:Lottery",
