@@ -108,6 +108,10 @@ lint: $(VENV)/.dev lint-js
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
 
+.PHONY: catalogues
+catalogues: $(VENV)/.dev
+	$(BIN)/python scripts/update_catalogues.py $(LANGUAGE_TAG)
+
 # Pin the newest versions that setup.cfg allows.
 pins:
 	$(PYTHON) -m venv --clear build/pins

@@ -16,7 +16,9 @@ from twisted.internet.error import CannotListenError
 from frivolity.cli.common import CommandError, Commands
 from frivolity.game.game import GAME_KINDS
 from frivolity.game.ruleset import UnusableGame, all_games, load_ruleset
-from frivolity.kit import duel, scaffold
+from frivolity.i18n.catalogues import TEMPLATE, BadCatalogue
+from frivolity.i18n.extraction import untranslated, update
+from frivolity.kit import duel, messages, scaffold
 from frivolity.kit.check import run
 from frivolity.parlor.listing import fewest_players
 from frivolity.workbench import server
@@ -88,6 +90,11 @@ def register(commands: Commands) -> None:
         help="after which a move counts as an endless loop (default: %(default)s)",
     )
     check.set_defaults(run=_check)
+
+    translate = actions.add_parser("translate", help="bring a game's catalogues up to date")
+    translate.add_argument("name", metavar="NAME", help="an installed game, or module:Class")
+    translate.add_argument("languages", metavar="LANGUAGE", nargs="*", help="to add, such as de")
+    translate.set_defaults(run=_translate)
 
     match = actions.add_parser("duel", help="play one of a game's bots against another")
     match.add_argument("name", metavar="NAME", help="an installed game, or module:Class")
@@ -162,6 +169,21 @@ def _check(arguments: argparse.Namespace) -> int:
         print(f"To see one again: frivolity game check {arguments.name} --games 1 --seed SEED")
         print(f"To step through it: frivolity game dev {arguments.name} --finding SEED")
     return 0 if report.ok else 1
+
+
+def _translate(arguments: argparse.Namespace) -> None:
+    _search_this_folder(arguments.name)
+    try:
+        folder = (ruleset := load_ruleset(arguments.name)).folder
+        others = messages.neighbours(ruleset)
+        paths = update(
+            folder, messages.game_template(folder, [ruleset, *others]), arguments.languages
+        )
+    except (UnusableGame, BadCatalogue, OSError) as error:
+        raise CommandError(str(error)) from error
+    print(f"Wrote {folder / 'locale' / TEMPLATE}")
+    for path in paths:
+        print(f"{path}: {untranslated(path)} to translate")
 
 
 def _duel(arguments: argparse.Namespace) -> None:

@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from importlib import metadata
+from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
@@ -80,6 +81,11 @@ class Ruleset:
             bot.uri or f"{game.uri.rstrip('/')}/bots/{quote(bot.name.lower())}": bot for bot in bots
         }
         sendable(self.declaration())
+
+    @property
+    def folder(self) -> Path:
+        """Of the module that defines the game."""
+        return Path(inspect.getfile(self.game)).parent
 
     def with_defaults(self, chosen: Mapping[str, Value]) -> dict[str, Value]:
         """A value for every option, in order, whichever version of the game chose these."""

@@ -21,6 +21,7 @@ from frivolity.host.environment import without_secrets
 from frivolity.host.monitoring import Health, Metrics
 from frivolity.host.networks import Networks
 from frivolity.host.supervisor import ServiceSupervisor
+from frivolity.i18n import ENGLISH
 from frivolity.notices.channels import Channels
 from frivolity.parlor.commits import CommitBatcher
 from frivolity.parlor.parlor import Parlor
@@ -94,6 +95,7 @@ class Host(MultiService):
         url = config.web.site_url if config.web else config.site.url if config.site else ""
         club, is_ours = config.web.club if config.web else None, config.is_site_address
         self._channels = Channels(config.notices, url, self.store, reactor, is_ours, club)
+        self._channels.language = config.web.language if config.web else ENGLISH
         people, self._guests_and_bans = None, GuestsAndBans(config.is_site_address)
         if config.web:
             people = People(config, self.supervisor.accounts, self.store, reactor)

@@ -1,6 +1,7 @@
 """Reading a folder's `locale/*.po`. Nothing is read before it is needed, and then only once."""
 
 import gettext
+import logging
 import math
 import re
 from functools import cache
@@ -8,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from babel.messages.catalog import Catalog, Message
-from babel.messages.pofile import read_po
+from babel.messages.pofile import PoFileError, read_po
 
 from frivolity.i18n.languages import ENGLISH, PSEUDO, locale_of
 
@@ -20,6 +21,10 @@ _ACCENTED = str.maketrans(
     "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ",
     "áƀçðéƒĝĥíĵķļɱñóþǫŕšţúṽŵẋýžÁƁÇÐÉƑĜĤÍĴĶĻṀÑÓÞǪŔŠŢÚṼŴẊÝŽ",
 )
+
+
+class BadCatalogue(Exception):
+    """The message names the file, and what is wrong with it."""
 
 
 class Translation(NamedTuple):
@@ -39,8 +44,13 @@ def as_tuple(texts: str | tuple[str, ...] | list[str] | None) -> tuple[str, ...]
 
 
 def read(path: Path) -> Catalog:
-    with path.open(encoding="utf-8-sig") as file:
-        return read_po(file, abort_invalid=True)
+    try:
+        with path.open(encoding="utf-8-sig") as file:
+            return read_po(
+                file, locale=None if path.name == TEMPLATE else path.stem, abort_invalid=True
+            )
+    except (PoFileError, ValueError) as error:
+        raise BadCatalogue(f"{path} is not a gettext catalogue in UTF-8: {error}") from error
 
 
 def has_its_placeholders(message: Message) -> bool:
@@ -56,7 +66,11 @@ def translations(folder: Path, language: str) -> dict[str, Translation]:
     name = TEMPLATE if language == PSEUDO else f"{language.replace('-', '_')}.po"
     if language == ENGLISH or not (path := folder / "locale" / name).is_file():
         return {}
-    catalogue = read(path)
+    try:
+        catalogue = read(path)
+    except BadCatalogue as error:  # English is better than a table that fails at each sentence.
+        logging.getLogger(__name__).warning("%s", error)
+        return {}
     form_of, category_of = gettext.c2py(catalogue.plural_expr), locale_of(language).plural_form
     indexes = {"other": -1} | {category_of(n): form_of(n) for n in reversed(_SAMPLE_COUNTS)}
     found = {}

@@ -37,6 +37,9 @@ class Words:
         self.language = choose_language(language)
         self._folders = (game, SITE) if game else (SITE,)
 
+    def of_game(self, folder: Path | None) -> "Words":
+        return Words(self.language, folder)
+
     def t(self, message: str, /, **values: object) -> str:
         if isinstance(message, Plural) and isinstance(count := values[message.by], int | float):
             return self.fill(self._plural(message.one, message, count), values)
@@ -48,7 +51,7 @@ class Words:
 
     def tc(self, context: str, message: str, /, **values: object) -> str:
         """For English that has two meanings."""
-        return self.fill(self.find(key_of(message, context)) or message, values)
+        return self.fill(self.find(message, context) or message, values)
 
     def number(self, number: float) -> str:
         return format_decimal(number, locale=locale_of(self.language), group_separator=False)
@@ -59,9 +62,9 @@ class Words:
     def list(self, items: Iterable[str]) -> str:
         return format_list([*items], locale=locale_of(self.language))
 
-    def find(self, key: str, form: str = "other") -> str | None:
+    def find(self, message: str, context: str = "", form: str = "other") -> str | None:
         for folder in self._folders:
-            if found := translations(folder, self.language).get(key):
+            if found := translations(folder, self.language).get(key_of(message, context)):
                 return found.forms.get(form, found.forms["other"])
         return None
 
@@ -76,4 +79,4 @@ class Words:
 
     def _plural(self, one: str, many: str, count: float) -> str:
         form = locale_of(self.language).plural_form(count)
-        return self.find(one, form) or (one if count == 1 else many)
+        return self.find(one, form=form) or (one if count == 1 else many)

@@ -2,13 +2,16 @@
 
 import keyword
 import re
+import runpy
 import sys
 from importlib import metadata, resources, util
 from pathlib import Path
 from string import Template
 
 import frivolity.game
-from frivolity.game.ruleset import installed_games
+from frivolity.game.ruleset import Ruleset, installed_games
+from frivolity.i18n.extraction import update
+from frivolity.kit.messages import game_template
 
 STARTS = ("stones", "grid", "cards")
 """Each has a folder of templates, beside those that they share. The first is the default."""
@@ -45,6 +48,9 @@ def write_package(name: str, parent: Path, start: str = STARTS[0]) -> Path:
         path = folder / target.format(name=name)
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(Template(source.read_text("utf-8")).substitute(words), "utf-8")
+    package = folder / "src" / name
+    game = runpy.run_path(str(package / "rules.py"), run_name="rules")[words["Class"]]
+    update(package, game_template(package, [Ruleset(game)]), [])
     return folder
 
 

@@ -11,6 +11,7 @@ from twisted.logger import Logger
 
 from frivolity.config.notices import NoticeSettings, email_address
 from frivolity.config.web import ClubSettings
+from frivolity.i18n import ENGLISH, Words, choose_language
 from frivolity.notices.chat import Chat
 from frivolity.notices.errors import Undelivered
 from frivolity.notices.letterhead import Letterhead
@@ -64,6 +65,8 @@ class Channels:
     ) -> None:
         self.settings = settings
         self.site_url = site_url
+        self.language = ENGLISH
+        """The site's, for those who have chosen none."""
         self.chat = Chat()
         letterhead = Letterhead(club, site_url) if club else None
         self.mailer = Mailer(settings.smtp, reactor, letterhead) if settings.smtp else None
@@ -94,6 +97,10 @@ class Channels:
             "webhook": self.webhooks.hosts,
         }
         return [medium for medium, is_offered in offers.items() if is_offered]
+
+    async def words_for(self, account: str) -> Words:
+        person = await self._store.read(lambda store: store.people.get(account))
+        return Words(choose_language(person and person.language, self.language))
 
     async def describe(self, account: str) -> Choices:
         chosen = await self._store.read(lambda store: store.notices.channels(account))
@@ -138,10 +145,14 @@ class Channels:
             return
         token, answer = secrets.token_urlsafe(18), secrets.token_urlsafe(18)
         new = Channel(account, "new_email", address, False, token, _hashed(answer), now)
-        words = (
-            f"The member {name} of {self.site_url} has given this address. If that is you, confirm"
-            f" it within two days:\n\n{self.site_url}/mail/confirm/{token}/{answer}\n\n"
-            "If not, you need do nothing."
+        words = await self.words_for(account)
+        subject = words.t("Confirm your address")
+        text = words.t(
+            "The member {name} of {site} has given this address. If that is you, confirm it within"
+            " two days:\n\n{link}\n\nIf not, you need do nothing.",
+            name=name,
+            site=self.site_url,
+            link=f"{self.site_url}/mail/confirm/{token}/{answer}",
         )
         if not all(self._links.allows(key, cost=0) for key in (account, address.lower())):
             raise Fault.of("too_many_links")
@@ -149,14 +160,14 @@ class Channels:
         self._charge_for_link(new, 1)
         patience = Alarm(self._clock)
         patience.set(VERDICT_SECONDS, lambda: verdict.callback(None))
-        asking = Deferred.fromCoroutine(self._ask_to_confirm(new, words, patience))
+        asking = Deferred.fromCoroutine(self._ask_to_confirm(new, subject, text, patience))
         asking.addBoth(lambda outcome: outcome if verdict.called else verdict.callback(outcome))
         try:
             await verdict
         finally:
             patience.cancel()
 
-    async def _ask_to_confirm(self, new: Channel, words: str, patience: Alarm) -> None:
+    async def _ask_to_confirm(self, new: Channel, subject: str, text: str, patience: Alarm) -> None:
         """A failure is raised while the member waits for it, and after that stored for them."""
 
         def swap(store: Store) -> Channel | None:
@@ -172,7 +183,7 @@ class Channels:
 
         try:
             earlier = await self._write(swap)
-            await self._mail(new.address, "Confirm your address", words)
+            await self._mail(new.address, subject, text)
         except StoreError:
             self._charge_for_link(new, -1)
             raise
@@ -253,12 +264,15 @@ class Channels:
 
     async def mail_reset_link(self, channel: Channel, name: str, path: str) -> None:
         """Raises `Undelivered`."""
-        words = (
-            f"To choose a new password for the member {name}, open this link within two days:\n\n"
-            f"{self.site_url}{path}\n\nIf you did not ask for it, you need do nothing."
+        words = await self.words_for(channel.account)
+        text = words.t(
+            "To choose a new password for the member {name}, open this link within two days:\n\n"
+            "{link}\n\nIf you did not ask for it, you need do nothing.",
+            name=name,
+            link=f"{self.site_url}{path}",
         )
         try:
-            await self._mail(channel.address, "Choose a new password", words)
+            await self._mail(channel.address, words.t("Choose a new password"), text)
         except Undelivered:
             self._links.charge(f"reset {channel.address.lower()}", -1)
             raise
@@ -272,15 +286,21 @@ class Channels:
             if store.notices.with_token("new_email", new.token):
                 store.notices.keep(asked)
 
-        words = (
-            f"{club.name} has made you a member, with the name {name}. First choose your password,"
-            f" within two weeks:\n\n{self.site_url}{path}\n\n"
+        words = await self.words_for(new.account)
+        text = words.t(
+            "{club} has made you a member, with the name {name}. First choose your password,"
+            " within two weeks:\n\n{password_link}\n\n"
             "After that, to hear of your games or reset your password by mail, confirm this"
-            f" address within two days:\n\n{self.site_url}/mail/confirm/{new.token}/{answer}\n\n"
-            "If this is not meant for you, you need do nothing."
+            " address within two days:\n\n{address_link}\n\n"
+            "If this is not meant for you, you need do nothing.",
+            club=club.name,
+            name=name,
+            password_link=f"{self.site_url}{path}",
+            address_link=f"{self.site_url}/mail/confirm/{new.token}/{answer}",
         )
         await self._store.run(ask)
-        await self._mail(new.address, "Choose your password", f"{club.welcome}\n\n{words}".strip())
+        subject = words.t("Choose your password")
+        await self._mail(new.address, subject, f"{club.welcome}\n\n{text}".strip())
 
     async def _write(self, work: Callable[[Store], T]) -> T:
         result = await self._store.run(work)

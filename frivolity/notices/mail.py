@@ -44,7 +44,7 @@ class Mailer:
         if unsubscribe:
             mail.set_raw("List-Unsubscribe", f"<{unsubscribe}>")
             mail["List-Unsubscribe-Post"] = "List-Unsubscribe=One-Click"
-            text += f"\n\nTo get no more of these: {unsubscribe}"
+
         plain = head.signed(text) if head else text
         mail.set_content(plain, cte="7bit" if plain.isascii() else "quoted-printable")
         if head:

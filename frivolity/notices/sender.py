@@ -8,7 +8,7 @@ from twisted.internet.defer import CancelledError, Deferred, DeferredList
 from twisted.logger import Logger
 
 from frivolity.config.parlor import ParlorSettings
-from frivolity.game.ruleset import load_ruleset
+from frivolity.game.ruleset import Ruleset, load_ruleset
 from frivolity.notices import wording
 from frivolity.notices.channels import Channels
 from frivolity.notices.errors import Undelivered
@@ -156,8 +156,8 @@ class Sender(Service):
         return not error
 
     @property
-    def _game(self) -> str:
-        return load_ruleset(self._settings().game).name
+    def _game(self) -> Ruleset:
+        return load_ruleset(self._settings().game)
 
     async def _claim(self, account: str, medium: Medium) -> tuple[Channel | None, list[Queued]]:
         """The notices that hold now, with their next try stored."""
@@ -222,16 +222,22 @@ class Sender(Service):
         return await screens(notice.account, await self._store.read(challengers))
 
     async def _deliver(
-        self, channel: Channel, notices: dict[Notice, str], link: Callable[[Notice], str]
+        self, channel: Channel, notices: dict[Notice, Ruleset], link: Callable[[Notice], str]
     ) -> None:
-        channels, message = self._channels, wording.digest(notices, link)
+        channels, words = self._channels, await self._channels.words_for(channel.account)
+        message = wording.digest(notices, link, words)
         message_id = wording.message_id(list(notices), channel.token or channel.address)
         if channel.medium == "webhook":
             await channels.webhooks.post(channel.address, message, message_id)
         elif channel.medium == "email" and channels.mailer:
             unsubscribe = f"{channels.site_url}/mail/unsubscribe/{channel.token}"
+            footer = words.t("To get no more of these: {link}", link=unsubscribe)
             await channels.mailer.send(
-                channel.address, message.subject, message.text, unsubscribe, message_id
+                channel.address,
+                message.subject,
+                f"{message.text}\n\n{footer}",
+                unsubscribe,
+                message_id,
             )
         else:
             server = self._settings().muc

@@ -5,20 +5,22 @@ import json
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
+from frivolity.game.ruleset import Ruleset
+from frivolity.i18n import Words, mark
 from frivolity.store.notices import Kind, Notice
 from frivolity.table.wording import terms_in_words
 
 MOST_ITEMS = 10
 
 SENTENCES: dict[Kind, str] = {
-    "start": "Your tournament game of {game} has begun.",
-    "over": "Your game of {game} is over.",
-    "turn": "It is your turn in {game}.",
-    "secret_turn": "A new turn has begun in {game}, and you may have a move.",
-    "offer": "An offer or a request waits for your answer in {game}.",
-    "challenge": "You are challenged to {game}.",
-    "time": "Time is nearly up in {game}.",
-    "webhook_off": "Your webhook refused a notice, so it has been turned off.",
+    "start": mark("Your tournament game of {game} has begun."),
+    "over": mark("Your game of {game} is over."),
+    "turn": mark("It is your turn in {game}."),
+    "secret_turn": mark("A new turn has begun in {game}, and you may have a move."),
+    "offer": mark("An offer or a request waits for your answer in {game}."),
+    "challenge": mark("You are challenged to {game}."),
+    "time": mark("Time is nearly up in {game}."),
+    "webhook_off": mark("Your webhook refused a notice, so it has been turned off."),
 }
 """Of several for one table, only the last in this order is said."""
 
@@ -36,26 +38,40 @@ def message_id(notices: Sequence[Notice], key: str) -> str:
     return hmac.new(key.encode(), repr(lasting).encode(), "sha256").hexdigest()[:32]
 
 
-def digest(notices: Mapping[Notice, str], link: Callable[[Notice], str]) -> Message:
-    """Each notice comes with the name of its game."""
+def digest(
+    notices: Mapping[Notice, Ruleset], link: Callable[[Notice], str], words: Words
+) -> Message:
+    """Each notice comes with its game."""
+    names = {notice: _name(game, words) for notice, game in notices.items()}
     order = list(SENTENCES)
     latest = {each.table_id: each for each in sorted(notices, key=lambda x: order.index(x.kind))}
     shown = sorted(latest.values(), key=lambda x: (x.kind != "webhook_off", x.expires))
     shown = shown[:MOST_ITEMS]
-    sentences = [SENTENCES[each.kind].format(game=notices[each]) for each in shown]
+    sentences = [words.t(SENTENCES[each.kind], game=names[each]) for each in shown]
     lines = [
-        f"{words} {link(each)}{_terms(each)}" for words, each in zip(sentences, shown, strict=True)
+        f"{text} {link(each)}{_terms(each, words)}"
+        for text, each in zip(sentences, shown, strict=True)
     ]
     if more := len(latest) - len(shown):
-        lines.append(f"There is news of {more} more.")
-    game, *others = set(notices.values())
-    subject = "News of your games" if others else f"News of your games of {game}"
-    subject = sentences[0].rstrip(".") if len(latest) == 1 else subject
-    items = [{"kind": each.kind, "game": notices[each], "link": link(each)} for each in shown]
+        lines.append(
+            words.tn("There is news of {count} more.", "There is news of {count} more.", more)
+        )
+    game, *others = set(names.values())
+    if len(latest) == 1:
+        subject = sentences[0].rstrip(".。")
+    elif others:
+        subject = words.t("News of your games")
+    else:
+        subject = words.t("News of your games of {game}", game=game)
+    items = [{"kind": each.kind, "game": notices[each].name, "link": link(each)} for each in shown]
     return Message(subject, "\n".join(lines), items)
 
 
-def _terms(notice: Notice) -> str:
+def _name(game: Ruleset, words: Words) -> str:
+    return words.of_game(game.folder).find(game.name, context="game") or game.name
+
+
+def _terms(notice: Notice, words: Words) -> str:
     """A challenge's are its occasion, unless 0.2 queued it."""
     terms = json.loads(notice.occasion or "{}") if notice.kind == "challenge" else {}
-    return f"\n{terms_in_words(**terms)}" if terms else ""
+    return f"\n{terms_in_words(words, **terms)}" if terms else ""

@@ -41,7 +41,7 @@ from frivolity.xmpp.rpc import DirectRequest, Request, serve
 SETUP_TIMEOUT = 120
 ARRIVAL_SECONDS = 10
 """The least time for which a table stays awake for someone who has asked for its room."""
-ASLEEP = "This table is asleep. Ask its parlor to open it."
+
 SQUATTED = "This room was lost and made again by a player. Please all leave it for a minute."
 _MOVES = ("game.", "frivolity.move")
 
@@ -370,7 +370,7 @@ class Referee(Entity):
         with suppress(Unreachable, StoreError):
             if phase is not Phase.CLOSED:
                 await ownership.destroy(
-                    self, self.room.jid, wording.closing(self.table.closed) or ASLEEP
+                    self, self.room.jid, wording.closing(self.table.closed, self.table.words)
                 )
             if self.phase is not phase:
                 return

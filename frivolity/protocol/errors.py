@@ -1,6 +1,7 @@
 """The two ways to turn a call down: a refusal for normal play, a fault for everything else."""
 
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 
 from frivolity.protocol.problems import ON_THE_WIRE, Kind, Param, Problem, Refused
 from frivolity.protocol.problems.kinds import Code as Code
@@ -102,12 +103,14 @@ class Refusal(Exception):
         super().__init__(*self.tokens)
         self.sentences: Mapping[str, str] = {}
         """The ruleset's, once it has passed through something that knows them."""
+        self.folder: Path | None = None
+        """The game's, with the catalogues that translate them."""
 
     def __str__(self) -> str:
         return " ".join(self.tokens)
 
     def problem(self, sentences: Mapping[str, str] | None = None) -> Problem:
-        return Refused(self.tokens, sentences or self.sentences)
+        return Refused(self.tokens, sentences or self.sentences, self.folder)
 
     @staticmethod
     def of(tokens: Sequence[str]) -> "Refusal":

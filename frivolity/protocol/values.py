@@ -13,6 +13,7 @@ from typing import Any, Self, TypeAlias
 
 import msgspec
 
+from frivolity.i18n import Words
 from frivolity.protocol.problems import Problem
 
 Value: TypeAlias = Any
@@ -93,9 +94,9 @@ def as_json(value: Value) -> bytes:
     return msgspec.json.encode(value, enc_hook=_plain)
 
 
-def encode(message: object) -> bytes:
-    """As JSON, in which a `Problem` is put into words."""
-    return msgspec.json.encode(message, enc_hook=Problem.worded)
+def encode(message: object, words: Words | None = None) -> bytes:
+    """As JSON, in which a `Problem` is put into words: by default, English ones."""
+    return msgspec.json.encode(message, enc_hook=lambda it: Problem.worded(it, words or Words()))
 
 
 def json_of(data: bytes) -> Any:

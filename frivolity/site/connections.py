@@ -2,12 +2,13 @@
 
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 from weakref import WeakKeyDictionary
 
 from twisted.internet.interfaces import IReactorTime
 
+from frivolity.i18n import Words
 from frivolity.protocol.messages import Event
 from frivolity.protocol.values import encode
 from frivolity.runtime.scheduling import Alarm
@@ -46,12 +47,13 @@ class Connection:
     """Whether it is shown that player's chat."""
     is_program: bool = False
     """If so, it stands for an API token, and is on no page."""
+    words: Words = field(default_factory=Words)
     looks: int = 0
     """How often it has looked away, so that a slow request can tell that it is out of date."""
     _leave: Callable[["Connection"], object] | None = None
 
     def send(self, event: Event) -> None:
-        self.write(encode(event))
+        self.write(encode(event, self.words))
 
     def look_at(self, leave: Callable[["Connection"], object] | None) -> None:
         """It looks at one thing at a time. `leave` is called when it turns to another."""

@@ -5,23 +5,23 @@ from functools import lru_cache
 from pathlib import Path
 from urllib.parse import quote, urljoin, urlsplit
 
-from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
 from frivolity.game.ruleset import load_ruleset
+from frivolity.i18n import ENGLISH, Words, markdown
 from frivolity.protocol.problems import Problem
 from frivolity.protocol.values import Value
 
 MAX_BYTES = 100_000
 
 _ICONS = ("icon.svg", "icon.png")
-_PARSER = MarkdownIt("commonmark", {"html": False}).enable("table")
+_MADE_FOR_A_GAME = ("view.js", "rules.md", "locale/messages.pot", *_ICONS)
 
 
 def folder_of(game: str) -> Path | None:
     """Only a folder that was made for it: a game's module might lie anywhere."""
     folder = Path(inspect.getfile(load_ruleset(game).game)).parent
-    return folder if any((folder / n).is_file() for n in ("view.js", "rules.md", *_ICONS)) else None
+    return folder if any((folder / n).is_file() for n in _MADE_FOR_A_GAME) else None
 
 
 def base_url(game: str) -> str:
@@ -42,19 +42,19 @@ def urls(game: str, folder: Path | None) -> dict[str, str | None]:
     }
 
 
-def read_rules(path: Path, base_url: str) -> list[Value]:
+def read_rules(path: Path, base_url: str, language: str = ENGLISH) -> list[Value]:
     """A list of strings and of `[tag, attributes, children]`, so that a page parses no markup."""
     if path.stat().st_size > MAX_BYTES:
         raise Problem("rules_page_size", {"most": MAX_BYTES})
     try:
-        return _render(path.read_text("utf-8-sig"), base_url)
+        return _render(path.read_text("utf-8-sig"), base_url, language, path.parent)
     except UnicodeError:
         raise Problem("rules_page_encoding") from None
 
 
 @lru_cache(maxsize=100)
-def _render(markdown: str, base_url: str) -> list[Value]:
-    return _element(SyntaxTreeNode(_PARSER.parse(markdown)), base_url)
+def _render(page: str, base_url: str, language: str, folder: Path) -> list[Value]:
+    return _element(SyntaxTreeNode(markdown.parse(page, Words(language, folder))), base_url)
 
 
 def _element(node: SyntaxTreeNode, base_url: str) -> list[Value]:

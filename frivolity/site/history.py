@@ -10,6 +10,7 @@ from frivolity.client.questions import ask_bookkeeper, ask_for, ask_for_record
 from frivolity.protocol.errors import Code, Fault, Refusal
 from frivolity.protocol.listings import ReplayPage
 from frivolity.protocol.messages import Message, Page, Paged, Request
+from frivolity.protocol.problems.refusals import with_words
 from frivolity.protocol.records import Ladder, LadderRating, Pace, Record, Rung
 from frivolity.protocol.values import GAMES_IN_A_PAGE, Value
 from frivolity.runtime.scheduling import Loop
@@ -211,7 +212,8 @@ class History(Feature, Loop):
         record = self.past_game(caller, page["record"])
         if not request.after:
             record = msgspec.structs.replace(record, void=await self._is_void(record))
-        return Replay(record, game, page["steps"], page.get("total", 0))
+        words = caller.words.of_game(self._parlors.folder_at(request.parlor))
+        return Replay(record, with_words(game, words), page["steps"], page.get("total", 0))
 
     def past_game(
         self, caller: Caller, record: Record[list[str]], has_replay: bool = True

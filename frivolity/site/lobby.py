@@ -111,7 +111,9 @@ class Lobby(Loop):
         folder = self._parlors.folder(request.game)
         if not (folder and (folder / "rules.md").is_file()):
             raise Problem("no_rules_page")
-        return game_files.read_rules(folder / "rules.md", game_files.base_url(request.game))
+        return game_files.read_rules(
+            folder / "rules.md", game_files.base_url(request.game), caller.words.language
+        )
 
     def _games(self, has_names: bool) -> list[OfferedGame]:
         shown = (it for it in self._parlors.groups() if all(x["visible"] for x in it.values()))

@@ -11,6 +11,7 @@ from typing import TypeVar
 
 from frivolity.config.basics import GUEST_PREFIX
 from frivolity.config.host import Config
+from frivolity.i18n import Words
 from frivolity.protocol.messages import Message, Request
 from frivolity.protocol.problems import Problem
 from frivolity.site import member_lists, members
@@ -109,7 +110,7 @@ class MemberImports:
             await self._discard(request.id)
         else:
             await self._write(lambda it: _advance(it, request.id, "checking", "ready", self._now))
-        return found.preview(is_whole=caller.is_command)
+        return found.preview(caller.words, is_whole=caller.is_command)
 
     @operation(Who.OPERATOR, Rate.LOOKUP)
     async def finish_import(self, caller: Caller, request: OfImport) -> None:
@@ -212,13 +213,13 @@ class _Findings:
     existing: list[str] = field(default_factory=list)
     bad: list[BadRow] = field(default_factory=list)
 
-    def preview(self, is_whole: bool) -> Preview:
+    def preview(self, words: Words, is_whole: bool) -> Preview:
         most, most_bad = (None, None) if is_whole else (MOST_SHOWN, MOST_BAD_SHOWN)
         bad = sorted(self.bad, key=lambda each: each.line)[:most_bad]
         return Preview(
             [NewRow(each.name, each.email) for each in self.new[:most]],
             self.existing[:most],
-            [RefusedRow(each.line, each.name, str(each.problem)) for each in bad],
+            [RefusedRow(each.line, each.name, each.problem.say(words)) for each in bad],
             len(self.new),
             sum(bool(each.email) for each in self.new),
             len(self.existing),

@@ -4,7 +4,7 @@ import inspect
 import math
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum, StrEnum, auto
 from typing import Any, NamedTuple, TypeVar, get_args, get_origin, get_type_hints
 
@@ -13,6 +13,7 @@ from twisted.internet.interfaces import IReactorTime
 from twisted.logger import Logger
 
 from frivolity.config.web import WebSettings
+from frivolity.i18n import Words
 from frivolity.protocol.errors import Fault, Refusal, Unavailable
 from frivolity.protocol.messages import Page, Request
 from frivolity.protocol.problems import Problem
@@ -170,6 +171,8 @@ class Caller:
     is_command: bool = False
     scopes: frozenset[str] | None = None
     """Of their API token, if they call with one."""
+    words: Words = field(default_factory=Words)
+    """In the language of their page or their request."""
 
     @property
     def listener(self) -> Connection:

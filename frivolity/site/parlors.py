@@ -117,6 +117,16 @@ class Parlors:
         offers = (each for each in self._offers.values() if each["game"] == game)
         return next(filter(None, map(self._folder_like, offers)), None)
 
+    def folder_at(self, parlor: str) -> Path | None:
+        offer = self._offers.get(parlor)
+        return self.folder(offer["game"]) if offer else None
+
+    def games(self) -> set[str]:
+        """Those that are offered now or were, by the names under which they are installed."""
+        return {each.game for each in self.running().values() if each.game} | {
+            each["game"] for each in self._offers.values()
+        }
+
     async def new_table(self, parlor: str, spec: TableSpec) -> str:
         """The id of a table at the least loaded parlor of the group that will make it."""
 

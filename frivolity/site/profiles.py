@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from msgspec.structs import asdict
 
+from frivolity.i18n import languages
 from frivolity.notices.channels import Channels, Choices
 from frivolity.protocol import jids
 from frivolity.protocol.messages import Message, Page, Paged, Request
@@ -25,6 +26,10 @@ class Search(Paged):
 class FindPlayer(Request):
     who: str
     """A name, or an address."""
+
+
+class SetLanguage(Request):
+    language: str
 
 
 class Rename(Request):
@@ -54,6 +59,7 @@ class OwnAct(Message):
 
 
 class OwnData(Profile):
+    language: str
     """All that the club keeps of someone. Their games and ratings are the bookkeeper's."""
 
     blocks: list[str]
@@ -99,6 +105,15 @@ class OwnProfile(Feature):
         await self._people.name_guest(caller.account, name)
         self._visitors.introduce(caller.account)
 
+    @operation(Who.MEMBER, Rate.COMPLAINT)
+    async def set_language(self, caller: Caller, request: SetLanguage) -> None:
+        """For the caller's pages and notices. With none, the browser's or the site's is used."""
+        if request.language not in ("", *languages()):
+            raise Problem("no_such_language", {"languages": [*languages()]})
+        await self._people.write(
+            lambda it: it.people.set_language(caller.account, request.language)
+        )
+
     @operation(Who.VISITOR, Rate.COMPLAINT)
     async def block(self, caller: Caller, request: Block) -> None:
         me, other = caller.account, jids.bare(jids.normalize(request.account))
@@ -135,6 +150,7 @@ class OwnProfile(Feature):
         )
         return OwnData(
             **asdict(people.profile(me)),
+            language=people.person(me).language,
             blocks=await people.blocked_by(me),
             reports=[OwnReport(it.time, it.subject, it.reason) for it in reports],
             moderation=[OwnAct(it.time, it.act, it.words) for it in acts if it.act != "dismiss"],

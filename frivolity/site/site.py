@@ -12,6 +12,7 @@ from twisted.internet.threads import deferToThread
 
 from frivolity.config.basics import Account
 from frivolity.config.host import Config
+from frivolity.i18n import Words
 from frivolity.notices.channels import Channels
 from frivolity.runtime import scheduling
 from frivolity.runtime.scheduling import Alarm, Loop
@@ -140,9 +141,10 @@ class Site(MultiService):
         name: str,
         fields: dict[str, Any],
         connection: Connection | None = None,
+        words: Words | None = None,
     ) -> Any:
         """An operation, for a program that `programs.identify` has found."""
-        caller = self.programs.caller(program, network, connection)
+        caller = replace(self.programs.caller(program, network, connection), words=words or Words())
         return await self.operations.call(name, caller, await self._play.with_addresses(fields))
 
     def give_up_shards(self) -> None:

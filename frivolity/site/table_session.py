@@ -4,6 +4,7 @@ import secrets
 from collections import deque
 from collections.abc import Awaitable, Callable, Collection, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from weakref import WeakValueDictionary
 
 import msgspec
@@ -71,6 +72,7 @@ class TableSession(Stay):
         summary: Value,
         parlor_jid: str,
         people: People,
+        folder_of: Callable[[str], Path | None],
         hears: Callable[[str], bool],
         by_table: WeakValueDictionary[str, "TableSessions"],
         grace: float,
@@ -94,6 +96,7 @@ class TableSession(Stay):
         self._parlor_jid = parlor_jid
         self._clock = player.network.clock
         self._people = people
+        self._folder_of = folder_of
         self._hears = hears
         self._grace_seconds = grace
         self._site_tabs = site_tabs
@@ -216,6 +219,7 @@ class TableSession(Stay):
             return await answer
         except Refusal as refusal:
             refusal.sentences = self.summary["ruleset"]["sentences"]
+            refusal.folder = self._folder_of(self.summary["game"])
             raise
 
     # From the referee and the room.
@@ -296,7 +300,9 @@ class TableSession(Stay):
         for alarm in self._alarms:
             alarm.cancel()
         code = self._why_closed
-        self._tell(list(self.tabs), "closed", why=code and str(Problem(code)))
+        for language in {tab.words.language for tab in self.tabs}:
+            tabs = [tab for tab in self.tabs if tab.words.language == language]
+            self._tell(tabs, "closed", why=code and Problem(code).say(tabs[0].words))
         self._tell(list(self._told_elsewhere), "elsewhere", is_playing=False)
         self.tabs = {}
         self.peers.remove(self)

@@ -13,7 +13,7 @@ from frivolity.protocol.errors import Fault, Refusal
 from frivolity.protocol.messages import MAX_LINE, Message, Page
 from frivolity.protocol.problems import Problem
 from frivolity.protocol.problems.play import OBJECTIONS
-from frivolity.protocol.problems.refusals import with_volitys
+from frivolity.protocol.problems.refusals import with_words
 from frivolity.protocol.values import Value
 from frivolity.site import acts
 from frivolity.site.connections import Connection
@@ -92,7 +92,8 @@ class Tables(Feature):
         self._watched[tab] = session
         session.watch(tab)
         game = self._parlors.description(session.parlor, session.summary)
-        return Watched(with_volitys(game), session.room.jid, session.lines_for(tab))
+        words = caller.words.of_game(self._parlors.folder(session.summary["game"]))
+        return Watched(with_words(game, words), session.room.jid, session.lines_for(tab))
 
     @operation(Who.VISITOR, Rate.REQUEST, reads=True)
     async def table(self, caller: Caller, request: AtTable) -> NamedView:

@@ -118,6 +118,7 @@ class Visitor(Player):
             table,
             parlor_jid,
             people,
+            needs.parlors.folder,
             self.hears,
             needs.by_table,
             needs.grace_seconds,

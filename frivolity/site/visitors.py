@@ -10,6 +10,7 @@ from twisted.internet.defer import Deferred, gatherResults
 
 from frivolity.config.basics import GUEST_PREFIX, Account, Secret
 from frivolity.config.host import Config
+from frivolity.i18n import languages
 from frivolity.protocol import jids
 from frivolity.protocol.messages import Event
 from frivolity.protocol.problems import Problem
@@ -31,6 +32,8 @@ class Me(Profile):
     is_guest: bool
     administers: dict[str, str]
     blocks: list[str]
+    language: str
+    """The one that a member has chosen, if any."""
 
 
 class Hello(Event, tag="hello"):
@@ -41,6 +44,7 @@ class Hello(Event, tag="hello"):
     domains: list[str]
     joining: str
     has_mail: bool
+    languages: list[str]
     has_lapsed: bool
     is_banned: bool
     banned_until: float | None
@@ -205,11 +209,11 @@ class Visitors(Service):
         if it:
             roles = people.is_guest(it.jid), people.administered_by(it.jid)
             profile = msgspec.structs.astuple(people.profile(it.jid))
-            me = Me(*(*profile, it.jid, *roles, sorted(it.blocks)))
+            me = Me(*(*profile, it.jid, *roles, sorted(it.blocks), people.person(it.jid).language))
         offer = self._settings.guests, self.domains, self.joining, bool(self._config.notices.smtp)
         until = people.person(banned).banned_until if banned else members.FOR_EVER
         end = None if until == members.FOR_EVER else until
-        return Hello(me, *offer, has_lapsed, bool(banned), end)
+        return Hello(me, *offer, [*languages()], has_lapsed, bool(banned), end)
 
     def _person_changed(self, person: Person) -> None:
         if person.account in self.by_account:

@@ -217,5 +217,6 @@ MIGRATIONS: list[Migration] = [
     CREATE INDEX links_by_account ON links (account);
     CREATE INDEX links_by_expiry ON links (expires)
     """,
+        "ALTER TABLE people ADD COLUMN language TEXT NOT NULL DEFAULT ''",
     ),
 ]

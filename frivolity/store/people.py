@@ -24,7 +24,7 @@ VISIBLE = f"(SELECT * FROM people WHERE NOT {_IS_HIDDEN}) AS people"
 """All but those of an import that is not finished."""
 
 _LINKS_SWEPT = 50
-_DETAILS = "kind, name, joined, is_moderator, muted_until, banned_until, is_organiser"
+_DETAILS = "kind, name, joined, is_moderator, muted_until, banned_until, is_organiser, language"
 
 
 class Kind(StrEnum):
@@ -45,6 +45,7 @@ class Person(NamedTuple):
     muted_until: float = 0
     banned_until: float = 0
     is_organiser: bool = False
+    language: str = ""
 
 
 class NameKeys(NamedTuple):
@@ -93,12 +94,18 @@ class People:
         return self._where("change > ? AND change <= ?", change, latest, among="people"), latest
 
     def keep(self, person: Person) -> None:
-        account, kind, name, joined, is_moderator, muted_until, banned_until, organises = person
+        account, kind, name, joined, is_moderator, muted_until, banned_until, *_ = person
         values = account, kind.value, name, joined, int(is_moderator), muted_until, banned_until
-        self._run(upsert("people", "account", _DETAILS), (*values, int(organises)))
+        self._run(
+            upsert("people", "account", _DETAILS),
+            (*values, int(person.is_organiser), person.language),
+        )
         if kind == Kind.DELETED:
             mark_erased(self._database, "people")
         self.mark_changed(account)
+
+    def set_language(self, account: str, language: str) -> None:
+        self.keep((self.get(account) or Person(account, Kind.ACCOUNT))._replace(language=language))
 
     def set_name_keys(self, account: str, keys: NameKeys | None) -> None:
         """An unfinished import holds no name: if it has this one, it is abandoned."""
@@ -214,12 +221,13 @@ class People:
                 Kind(kind),
                 name,
                 joined,
-                bool(is_moderator),
+                bool(moderates),
                 muted,
                 banned,
                 bool(organises),
+                language,
             )
-            for account, kind, name, joined, is_moderator, muted, banned, organises in rows
+            for account, kind, name, joined, moderates, muted, banned, organises, language in rows
         ]
 
 

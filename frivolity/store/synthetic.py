@@ -24,7 +24,9 @@ def fill(folder: Path, members: int, games: int, domain: str, parlor: str, rules
     everyone = _NUMBERS.format(":members")
     with closing(open_file(folder)) as database:
         database.execute(
-            f"{everyone} INSERT INTO people SELECT printf(:address, n), 'member', 'Player ' || n,"
+            f"{everyone} INSERT INTO people (account, kind, name, joined, is_moderator,"
+            " muted_until, banned_until, folded_name, skeleton, password_hash, change,"
+            " is_organiser) SELECT printf(:address, n), 'member', 'Player ' || n,"
             " 1.7e9, 0, 0, 0, 'player ' || n, 'player' || n, NULL, n, 0 FROM numbers",
             values,
         )

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 from frivolity.game.game import Call, Result, Viewer
 from frivolity.game.ruleset import Ruleset
+from frivolity.i18n import ENGLISH, Words
 from frivolity.protocol import jids
 from frivolity.protocol.calls import Parameter, Signature
 from frivolity.protocol.errors import Fault, Refusal
@@ -465,7 +466,7 @@ class CurrentGame:
         if aborted or self.clocks:
             outcome["aborted"] = aborted
         if self.forfeits:
-            outcome["notes"] = " ".join(wording.forfeit(*each) for each in self.forfeits)
+            outcome["notes"] = " ".join(wording.forfeit(*each, Words()) for each in self.forfeits)
         return outcome | (result.extras if result else {})
 
 
@@ -705,9 +706,16 @@ class Table:
         """Why the game is on hold, in words, if it is."""
         return self.held_by.text if self.held_by else ""
 
+    @property
+    def words(self) -> Words:
+        """For the room, in the table's language."""
+        language = self.settings.language
+        return Words() if language == ENGLISH else Words(language, self.ruleset.folder)
+
     def news_in_words(self) -> list[dict[str, Value]]:
         """With `said`, for each item that the room's chat was told."""
-        worded = ((item, wording.said(item, self.ruleset.knows_turns)) for item in self.news)
+        knows_turns, english = self.ruleset.knows_turns, Words()
+        worded = ((item, wording.said(item, knows_turns, english)) for item in self.news)
         return [item | {"said": said} if said else item for item, said in worded]
 
     def note(self, kind: str, **members: Value) -> None:
@@ -716,5 +724,8 @@ class Table:
         item = {"number": number, "kind": kind, **members}
         self.news = [*self.news, item][-MAX_NEWS:]
         self.changed = True
-        if said := wording.said(item, self.ruleset.knows_turns):
+        words = self.words
+        if said := wording.said(item, self.ruleset.knows_turns, words):
             self.effects.append(Say(said))
+            if words.language != ENGLISH:  # The table's language and the catalogues can change.
+                item["said"] = said

@@ -17,7 +17,7 @@ from frivolity.site.connections import Connection
 from frivolity.site.programs import Program
 from frivolity.site.site import Site
 from frivolity.web import openapi, origins
-from frivolity.web.responses import header, refuse, respond_later
+from frivolity.web.responses import header, refuse, respond_later, words_for
 from frivolity.web.routes import Route, routes
 from frivolity.web.streams import Stream
 
@@ -74,16 +74,15 @@ class Api(Resource):
         if route.is_stream:
             return await self._stream(request, route, program, network, fields)
         connection = program.connection if route.path.startswith("/ops/") else None
-        return encode(
-            await self._site.call_as(program, network, route.operation, fields, connection)
-        )
+        call, words = self._site.call_as, words_for(request)
+        return encode(await call(program, network, route.operation, fields, connection, words))
 
     async def _stream(
         self, request: Any, route: Route, program: Program, network: str, fields: dict[str, Any]
     ) -> bytes:
         programs = self._site.programs
         stream = Stream(request, self._clock, lambda: programs.close_stream(connection))
-        connection = Connection(stream.write, stream.close)
+        connection = Connection(stream.write, stream.close, words=words_for(request))
         programs.open_stream(program, connection)
         await self._site.call_as(program, network, route.operation, fields, connection)
         if stream.finished.called:

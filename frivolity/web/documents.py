@@ -5,11 +5,11 @@ from string import Template
 from typing import Any
 
 from frivolity.config.web import WebSettings
-from frivolity.i18n import Words, choose_language, direction
+from frivolity.i18n import Words, direction
 from frivolity.web import files, policy
 from frivolity.web.content import Content
 from frivolity.web.release import Release
-from frivolity.web.responses import header
+from frivolity.web.responses import words_for_page
 
 OFFLINE_STYLE = "body{font:1.1rem/1.5 system-ui,sans-serif;margin:20vh 1rem;text-align:center}"
 
@@ -26,12 +26,12 @@ class Documents:
         self._made: dict[tuple[str, str], Content] = {}
 
     def send(self, request: Any, name: str) -> bytes:
-        language = choose_language(header(request, "Accept-Language"), self._settings.language)
+        language = words_for_page(request).language
         if (name, language) not in self._made:
             page = self._templates[name].substitute(self._values(language))
             self._made[name, language] = Content(page.encode(), "text/html; charset=utf-8")
         request.setHeader("Content-Security-Policy", self._policy)
-        request.setHeader("Vary", "Accept-Language")
+        request.setHeader("Vary", "Accept-Language, Cookie")
         return self._made[name, language].send(request)
 
     def _values(self, language: str) -> dict[str, str]:

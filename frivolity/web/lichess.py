@@ -25,7 +25,7 @@ from frivolity.web import lichess_shapes as shapes
 from frivolity.web import origins
 from frivolity.web.api import identify
 from frivolity.web.lichess_shapes import Json
-from frivolity.web.responses import header, refuse, respond_later
+from frivolity.web.responses import header, refuse, respond_later, words_for
 from frivolity.web.streams import Stream
 
 GAME, RULESET = "chess", "urn:frivolity:games:chess"
@@ -69,7 +69,7 @@ class Lichess(Resource):
             request.setHeader("Content-Type", "application/json")
             if problem.kind is Kind.CONFLICT:
                 request.setResponseCode(400)
-            answer = {"error": str(problem), "code": problem.code}
+            answer = {"error": problem.say(words_for(request)), "code": problem.code}
         return answer if isinstance(answer, bytes) else encode(answer or {"ok": True})
 
     async def _answer(self, request: Any) -> Json | bytes | None:

@@ -10,11 +10,12 @@ from twisted.web import http, server
 from twisted.web.resource import Resource
 
 from frivolity.config.web import WebSettings
+from frivolity.i18n import ENGLISH
 from frivolity.protocol.problems import Problem
 from frivolity.web import files, installation, origins, policy
 from frivolity.web.documents import Documents
 from frivolity.web.release import Release
-from frivolity.web.responses import header, plain, refuse
+from frivolity.web.responses import header, plain, refuse, words_for_page
 
 MAX_BODY = 16_384
 MAX_DISCARDED = 16 << 20
@@ -39,7 +40,7 @@ class NotFound(Resource):
         return self.children.get(b"/".join(request.prepath), self)
 
     def render_GET(self, request: Any) -> bytes:
-        return plain(request, http.NOT_FOUND, "There is no such page.")
+        return plain(request, http.NOT_FOUND, words_for_page(request).t("There is no such page."))
 
 
 class Pages(NotFound):
@@ -121,8 +122,9 @@ class HttpServer(server.Site):
     requestFactory = _Request
     noisy = False
 
-    def __init__(self, root: Resource, reactor: Any) -> None:
+    def __init__(self, root: Resource, reactor: Any, language: str = ENGLISH) -> None:
         super().__init__(root, timeout=IDLE_SECONDS, reactor=reactor, parsePOSTFormSubmission=False)
+        self.language = language
 
     def getResourceFor(self, request: Any) -> Any:
         for name, value in HEADERS.items():

@@ -1,16 +1,19 @@
 """Reading a request, and answering one: now, later, or with a problem."""
 
+import re
 from collections.abc import Awaitable
 from http import HTTPStatus
 from typing import Any
 
 from twisted.web import server
 
+from frivolity.i18n import Words, choose_language
 from frivolity.protocol.errors import Unavailable
 from frivolity.protocol.problems import Kind, Problem
 from frivolity.protocol.values import as_json
 from frivolity.runtime import scheduling
 
+_LANGUAGE_COOKIE = re.compile(r"\bfrivolity-language=([\w-]+)")
 RETRY_SECONDS = 5
 """After a limit that does not say when it will have room."""
 STATUS = {
@@ -32,6 +35,17 @@ def header(request: Any, name: str) -> str:
     return b",".join(values).decode("latin-1")
 
 
+def words_for(request: Any) -> Words:
+    """In the language that the request accepts, or else the site's."""
+    return Words(choose_language(header(request, "Accept-Language"), request.site.language))
+
+
+def words_for_page(request: Any) -> Words:
+    """A visitor's own choice comes before their browser's."""
+    chosen = _LANGUAGE_COOKIE.search(header(request, "Cookie"))
+    return Words(choose_language(chosen and chosen[1], words_for(request).language))
+
+
 def plain(request: Any, status: int, words: str) -> bytes:
     request.setResponseCode(status)
     request.setHeader("Content-Type", "text/plain; charset=utf-8")
@@ -42,9 +56,10 @@ def refuse(request: Any, problem: Problem) -> bytes:
     """As RFC 9457 has it."""
     request.setResponseCode(status := STATUS[problem.kind].value)
     request.setHeader("Content-Type", "application/problem+json")
+    request.setHeader("Content-Language", (words := words_for(request)).language)
     if problem.retry_after or problem.kind is Kind.LIMITED:
         request.setHeader("Retry-After", str(problem.retry_after or RETRY_SECONDS))
-    return as_json({"status": status, **problem.worded()})
+    return as_json({"status": status, **problem.worded(words)})
 
 
 def respond_later(request: Any, making: Awaitable[bytes]) -> int:

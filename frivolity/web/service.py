@@ -19,6 +19,7 @@ from frivolity.runtime.scheduling import Loop
 from frivolity.runtime.services import Service
 from frivolity.site.site import Site
 from frivolity.web.api import Api, NoRoute
+from frivolity.web.catalogues import Catalogues
 from frivolity.web.cookies import Cookies
 from frivolity.web.exports import Download
 from frivolity.web.forms import forms
@@ -61,6 +62,7 @@ class Web(Service):
         self._routes = {
             b"socket": WebSocketResource(self.sockets),
             b"mail": MailLinks(site.operations, self._settings.club.name),
+            b"locale": Catalogues(site.parlors),
             b"api": api,
             b"game/export": lichess,
             b"export": Download(site, cookies, reactor),
@@ -100,4 +102,6 @@ class Web(Service):
     ) -> None:
         for name, resource in routes.items():
             root.putChild(name, resource)
-        self._listeners.open(HttpServer(root, self._reactor), at.host, at.port)
+        self._listeners.open(
+            HttpServer(root, self._reactor, self._settings.language), at.host, at.port
+        )

@@ -15,6 +15,7 @@ from autobahn.websocket.types import ConnectionDeny, ConnectionRequest
 from twisted.internet.defer import Deferred
 from twisted.internet.interfaces import IReactorTime
 
+from frivolity.i18n import Words, choose_language
 from frivolity.protocol.problems import Problem
 from frivolity.protocol.values import encode, json_of
 from frivolity.runtime import scheduling
@@ -49,6 +50,7 @@ class Socket(WebSocketServerProtocol):
     transport: Any
     address = Address("")
     _caller: Caller | None = None
+    _words = Words()
     _silent_beats = 0
     _unread: int | None = None
     """Bytes written since the browser stopped keeping up, if it has."""
@@ -61,6 +63,8 @@ class Socket(WebSocketServerProtocol):
         headers = defaultdict(str, request.headers)
         if not origins.is_our_page(settings, headers["origin"], headers["host"]):
             raise ConnectionDeny(ConnectionDeny.FORBIDDEN, "the origin is not this host's page")
+        asked = request.params.get("language", [""])[-1], headers["accept-language"]
+        self._words = Words(choose_language(*asked, settings.language))
         peer = self.transport.getPeer().host
         network = origins.address(settings, peer, headers["x-forwarded-for"])
         guest_id = cookies.guest_id(headers["cookie"], site.visitors.has_joined)
@@ -74,14 +78,16 @@ class Socket(WebSocketServerProtocol):
         try:
             self.factory.admit(self)
         except Problem as problem:
-            self.sendClose(TURNED_AWAY, str(problem))
+            self.sendClose(TURNED_AWAY, problem.say(self._words))
             return
         self._handle = self.transport.getHandle()
         self.transport.setTcpNoDelay(True)
         self.transport.unregisterProducer()
         self.transport.registerProducer(self, True)
-        self.factory.site.connect(tab := Connection(self.write, self.hang_up), self._who)
-        self._caller = Caller(tab.account, self.address, tab.token, tab)
+        self.factory.site.connect(
+            tab := Connection(self.write, self.hang_up, words=self._words), self._who
+        )
+        self._caller = Caller(tab.account, self.address, tab.token, tab, words=self._words)
 
     def onFrameBegin(self) -> None:
         frame: Any = self.current_frame
@@ -149,7 +155,7 @@ class Socket(WebSocketServerProtocol):
         try:
             self.factory.site.limits.spend(Rate.REQUEST, self.address)
         except Problem as problem:
-            self.write(encode({"reply": number, "problem": problem}))
+            self.write(encode({"reply": number, "problem": problem}, self._words))
             self._count_excess()
         else:
             self.factory.turns.run(
@@ -166,7 +172,7 @@ class Socket(WebSocketServerProtocol):
             reply = {"ok": await self.factory.site.operations.call(name, self._caller, fields)}
         except Problem as problem:
             reply = {"problem": problem}
-        self.write(encode({"reply": number, **reply}))
+        self.write(encode({"reply": number, **reply}, self._words))
 
     def _count_excess(self) -> None:
         if not self.factory.excess.allows(str(id(self))):

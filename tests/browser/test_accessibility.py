@@ -46,10 +46,10 @@ PAGES = [
 ]
 
 
-def check(page):
+def check(page, schemes=("light", "dark")):
     if not page.evaluate("'axe' in window"):
         page.evaluate(AXE.read_text("utf-8"))
-    for scheme in ("light", "dark"):
+    for scheme in schemes:
         page.emulate_media(color_scheme=scheme, reduced_motion="reduce")
         faults = page.evaluate(RUN_AXE)
         assert not faults, "\n".join([f"In {scheme} mode:", *faults])

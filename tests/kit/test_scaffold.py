@@ -56,7 +56,7 @@ def test_a_scaffolds_wheel_has_its_rules_page_and_its_assets(package, tmp_path):
     # This is the step of building a wheel that gathers its files.
     run("-c", SETUP, str(package), "build_py", "--build-lib", str(built := tmp_path / "built"))
     packed = {str(path.relative_to(built)) for path in built.rglob("*") if path.is_file()}
-    wanted = ["__init__.py", "rules.py", "rules.md", *assets]
+    wanted = ["locale/messages.pot", "__init__.py", "rules.py", "rules.md", *assets]
     assert packed == {f"last_stone/{name}" for name in wanted}
 
 

@@ -252,6 +252,22 @@ async def test_a_challenges_mail_shows_its_terms(site):
     assert shown.startswith("Terms: 1 day for each move; rated.")
 
 
+@ensureDeferred
+async def test_mail_and_webhooks_are_in_their_members_language(site):
+    site = await site(also="fourinarow")
+    await site.ann.ok("set_language", language="de")
+    await site.confirm()
+    await site.ann.ok("notify_by_webhook", url=site.hooks.url)
+    site.parlor = next(each for each in site.app.parlors.running() if each != site.parlor)
+    await site.make_it_her_turn()
+    mail = await site.next_mail()
+    assert mail["Subject"] == "Du bist am Zug: Vier in einer Reihe"
+    assert "Abbestellen: http" in mail.get_content()
+    ((_, posted),) = await until(lambda: site.hooks.posts)
+    assert posted["text"].startswith(mail["Subject"])
+    assert posted["notices"][0]["game"] == "Four in a Row"
+
+
 @pytest.mark.parametrize("standing", ["blocked", "muted"])
 @ensureDeferred
 async def test_an_unwanted_xmpp_clients_challenge_is_not_told_or_listed(site, world, standing):

@@ -28,7 +28,7 @@ MAY_CALL = {
     Who.MEMBER: "join_tournament leave_tournament"
     " notices notify_by_email notify_by_webhook notify_by_xmpp set_email"
     " tokens make_token revoke_token add_bot_member delete_bot_member"
-    " holiday take_holiday end_holiday"
+    " holiday take_holiday end_holiday set_language"
     " change_password delete_membership",
     Who.ORGANISER: "create_tournament start_tournament pause_tournament resume_tournament"
     " cancel_tournament add_entrant withdraw_entrant forbid_pairing set_result",

@@ -4,10 +4,13 @@ Code raises and compares a problem's `code`. Only a door, where a person or a Vo
 answered, turns it into a sentence.
 """
 
+import re
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 
 import msgspec
 
+from frivolity.i18n import Plural, Words
 from frivolity.protocol.problems import api, formats, limits, members, play, requests, tournaments
 from frivolity.protocol.problems.faults import FAULTS
 from frivolity.protocol.problems.kinds import Code, Kind
@@ -19,6 +22,7 @@ Param = str | int | float | list[str]
 
 _OTHERS_WORDS = ("{text}", "{error}")
 """Those of a ruleset, a library or another program, which need not be a sentence."""
+_FIELD = re.compile(r"\{(\w+)[^}]*\}")
 _KINDS = {
     Code.NETWORK: Kind.UNAVAILABLE,
     Code.UNKNOWN_METHOD: Kind.NOT_FOUND,
@@ -44,6 +48,11 @@ CATALOGUE: dict[str, tuple[Kind, str]] = {
 }
 
 
+def message_of(sentence: str) -> str:
+    """As the catalogues have it: with no format in its placeholders."""
+    return sentence if isinstance(sentence, Plural) else _FIELD.sub(r"{\1}", sentence)
+
+
 class Problem(Exception):
     def __init__(
         self,
@@ -62,9 +71,16 @@ class Problem(Exception):
         return CATALOGUE[self.code][0]
 
     def __str__(self) -> str:
+        return self.say(Words())
+
+    def say(self, words: Words) -> str:
         sentence = CATALOGUE[self.code][1]
-        filled = self.fill(sentence)
-        return as_sentence(filled) if sentence in _OTHERS_WORDS else filled
+        if sentence in _OTHERS_WORDS:
+            return as_sentence(self.fill(sentence))
+        values: dict[str, object] = {it[1]: self.fill(it[0]) for it in _FIELD.finditer(sentence)}
+        if isinstance(sentence, Plural):
+            values[sentence.by] = self.params[sentence.by]
+        return words.t(message_of(sentence), **values)
 
     def fill(self, sentence: str) -> str:
         params = {
@@ -86,28 +102,31 @@ class Problem(Exception):
             raise ValueError("not a problem that this version knows") from error
         return problem
 
-    def worded(self) -> dict[str, object]:
+    def worded(self, words: Words) -> dict[str, object]:
         """As a page or a program gets it."""
         return {
             "code": self.code,
             "params": self.params,
             "retry_after": self.retry_after,
             "is_temporary": self.retry_after is not None or self.kind is Kind.UNAVAILABLE,
-            "detail": str(self),
+            "detail": self.say(words),
         }
 
 
 class Refused(Problem):
     """A refusal by the rules. Its code is its token, and its `args` are tokens too."""
 
-    def __init__(self, tokens: Sequence[str], sentences: Mapping[str, str]) -> None:
+    def __init__(
+        self, tokens: Sequence[str], sentences: Mapping[str, str], folder: Path | None = None
+    ) -> None:
         super().__init__(tokens[0], {"args": list(tokens[1:])})
         self._tokens = tokens
         self._sentences = sentences
+        self._folder = folder
 
     @property
     def kind(self) -> Kind:
         return Kind.CONFLICT
 
-    def __str__(self) -> str:
-        return word(self._tokens, self._sentences)
+    def say(self, words: Words) -> str:
+        return word(self._tokens, self._sentences, words.of_game(self._folder))

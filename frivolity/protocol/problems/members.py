@@ -14,6 +14,7 @@ CATALOGUE: Catalogue = {
         "password_invisible": "A password cannot have invisible or unassigned characters.",
         "wrong_domain": "Use an account on one of these: {domains}.",
         "account_characters": "That name has characters that an account's cannot.",
+        "no_such_language": "This site has only these languages: {languages}.",
         "block_yourself": "You cannot block yourself.",
         "report_yourself": "You cannot report yourself.",
         "report_reason": "Say what is wrong.",

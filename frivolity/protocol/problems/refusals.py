@@ -4,6 +4,8 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from frivolity.i18n import Words
+
 VOLITY = {
     "offline": "This game is closed to new tables for now.",
     "referee_not_ready": "The table is still being set up.",
@@ -33,7 +35,7 @@ VOLITY = {
 }
 
 
-def word(tokens: Sequence[str], sentences: Mapping[str, str]) -> str:
+def word(tokens: Sequence[str], sentences: Mapping[str, str], words: Words) -> str:
     """`sentences` are the ruleset's. A token that has none is shown by its name."""
 
     def look_up(token: str) -> str | None:
@@ -41,8 +43,9 @@ def word(tokens: Sequence[str], sentences: Mapping[str, str]) -> str:
         if space == "literal":
             return name
         if space == "seat":
-            return _label(name)
-        return (VOLITY if space == "volity" else sentences).get(name)
+            return words.find(label(name), context="label") or label(name)
+        english = (VOLITY if space == "volity" else sentences).get(name)
+        return english and words.t(english)
 
     def argument(token: str) -> str:
         known = look_up(token)
@@ -50,7 +53,7 @@ def word(tokens: Sequence[str], sentences: Mapping[str, str]) -> str:
 
     args = {str(index): argument(token) for index, token in enumerate(tokens[1:])}
     if (template := look_up(tokens[0])) is None:
-        name = _label(tokens[0].partition(".")[2])
+        name = label(tokens[0].partition(".")[2])
         return as_sentence(f"{name}: {', '.join(args.values())}" if args else name)
     return re.sub(r"\{(\d+)\}", lambda slot: args.get(slot[1], slot[0]), template)
 
@@ -59,12 +62,23 @@ def as_sentence(text: str) -> str:
     return text[:1].upper() + text[1:] + ("" if text.endswith((".", "!", "?")) else ".")
 
 
-def _label(name: str) -> str:
+def label(name: str) -> str:
     spaced = re.sub(r"([A-Za-z]{2})(\d)", r"\1 \2", name.replace("_", " "), count=1)
     return spaced[:1].upper() + spaced[1:]
 
 
-def with_volitys(game: Mapping[str, Any]) -> dict[str, Any]:
+def with_words(game: Mapping[str, Any], words: Words) -> dict[str, Any]:
     """A game's description for a page, which words the tokens of an objection or a message."""
-    ours = {f"volity.{name}": sentence for name, sentence in VOLITY.items()}
-    return {**game, "sentences": {**game.get("sentences", {}), **ours}}
+    sentences = game["sentences"] | {f"volity.{name}": it for name, it in VOLITY.items()}
+    labels = {it: found for it in labels_of(game) if (found := words.find(it, context="label"))}
+    return {**game, "sentences": {k: words.t(v) for k, v in sentences.items()}, "labels": labels}
+
+
+def labels_of(game: Mapping[str, Any]) -> list[str]:
+    """The English for those identifiers of a ruleset's declaration that a page may show."""
+    names = [*game["seats"]]
+    for option in game["options"]:
+        names += [option["key"], *option.get("choices", ())]
+    for move, parameters in game["moves"].items():
+        names += [move, *(each["name"] for each in parameters)]
+    return [label(each) for each in names if isinstance(each, str)]

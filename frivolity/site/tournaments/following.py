@@ -130,7 +130,7 @@ class Following:
             me=me,
             may_organise=is_organiser,
             code=rules.code if is_organiser else "",
-            trouble=progress.trouble,
+            trouble=progress.trouble.say(caller.words) if progress.trouble else "",
         )
 
     @operation(Who.VISITOR, Rate.LOOKUP, reads=True)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import msgspec
 from msgspec import Struct
 
+from frivolity.protocol.problems import Problem
 from frivolity.site.tournaments.messages import State
 from frivolity.site.tournaments.plan import Plan
 from frivolity.tournament import changes
@@ -132,7 +133,7 @@ class Progress:
         self.break_ends = 0.0
         self.entries_by: Counter[str] = Counter()
         self.acts: list[Entry] = []
-        self.trouble = ""
+        self.trouble: Problem | None = None
         """Why its tables cannot be made. This alone is not stored."""
         self._unfinished: Counter[int] = Counter()
 

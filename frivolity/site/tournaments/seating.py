@@ -62,7 +62,7 @@ class Seating(Loop):
         progress = self._progress
         if not (boards := list(islice(progress.without_table, AT_ONCE))):
             self._refusals = 0
-            self._note_trouble("")
+            self._note_trouble(None)
             return None
         asked = [Deferred.fromCoroutine(self._make(each)) for each in boards]
         outcomes: list[tuple[bool, Any]] = await DeferredList(asked, consumeErrors=True)
@@ -74,7 +74,7 @@ class Seating(Loop):
             return 0
         if not isinstance(error := errors[0], Problem | Fault | Refusal):
             raise error
-        self._note_trouble(str(error if isinstance(error, Problem) else problem_of(error)))
+        self._note_trouble(error if isinstance(error, Problem) else problem_of(error))
         self._refusals += 1
         return backoff(self._refusals, LONGEST_RETRY)
 
@@ -128,8 +128,8 @@ class Seating(Loop):
             for connection in list(people.connections.get(player, ())):
                 connection.send(TournamentGame(progress.id, plan.name, table, plan.is_slow))
 
-    def _note_trouble(self, trouble: str) -> None:
-        if trouble != self._progress.trouble:
+    def _note_trouble(self, trouble: Problem | None) -> None:
+        if str(trouble) != str(self._progress.trouble):
             self._progress.trouble = trouble
             self._people.topics.changed("tournaments", self._progress.id)
 

@@ -3,7 +3,7 @@
 import { me, pageOf } from "./club/people.js";
 import { askFor, muted, passwordField, textField, warning } from "./club/widgets.js";
 import { h } from "./dom.js";
-import { formatList, t, tn } from "./i18n.js";
+import { formatList, language, t, tn } from "./i18n.js";
 import { button, untilClosed } from "./parts.js";
 import { go } from "./router.js";
 import { ask, connect, on, pause, Refused, session } from "./session.js";
@@ -169,7 +169,12 @@ function signOut() {
  * @param {Fields} fields
  */
 export async function submit(path, fields) {
-  const post = () => fetch(path, { method: "POST", body: JSON.stringify(fields) });
+  const post = () =>
+    fetch(path, {
+      method: "POST",
+      headers: { "Accept-Language": language },
+      body: JSON.stringify(fields),
+    });
   let response = await post();
   for (let waited = 0; response.status === 429; response = await post()) {
     const seconds = Number(response.headers.get("Retry-After"));

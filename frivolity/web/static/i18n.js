@@ -42,10 +42,10 @@ export const formatDate = (date, options = { dateStyle: "medium" }) =>
 export const formatList = (items, type = "conjunction") =>
   new Intl.ListFormat(language, { type }).format(items);
 
-/** @param {string} folder @returns {Promise<Messages>} Without them, the page is in English */
-async function load(folder) {
+/** @param {string} path @returns {Promise<Messages>} Without them, the page is in English */
+async function load(path) {
   if (language === "en") return {};
-  const response = await fetch(`${folder}/locale/${language}.json`).catch(() => null);
+  const response = await fetch(`/locale/${path}.json`).catch(() => null);
   return response?.ok ? response.json() : {};
 }
 
@@ -74,7 +74,7 @@ function wordsFrom(messages) {
   };
 }
 
-const site = await load("/static");
+const site = await load(language);
 
 export const { t, tn, tc } = wordsFrom(site);
 
@@ -86,9 +86,10 @@ const games = new Map();
  * @param {string} url Of anything in the game's folder, such as a view's `import.meta.url`
  */
 export function wordsOf(url) {
-  const folder = new URL(url, location.href).pathname.split("/", 3).join("/");
-  const words = games.get(folder) ?? load(folder).then((own) => wordsFrom({ ...site, ...own }));
-  games.set(folder, words);
+  const [, game] = url.match(/\/games\/([^/]+)\//) ?? [];
+  const words =
+    games.get(game) ?? load(`${language}/${game}`).then((own) => wordsFrom({ ...site, ...own }));
+  games.set(game, words);
   return words;
 }
 

@@ -2,10 +2,12 @@
 
 import { askToSignIn } from "./account.js";
 import { myGames, recentGames } from "./club/games.js";
+import { markedAgain } from "./club/people.js";
 import { leaders } from "./club/players.js";
 import { askToPair } from "./club/meeting.js";
 import { h } from "./dom.js";
 import { formatList, gameText, t, tc, tn } from "./i18n.js";
+import { languagePicker } from "./language.js";
 import { Panel, button, card, icon, notice, tag } from "./parts.js";
 import { go, pathOf, setTitle, siteName } from "./router.js";
 import { rulesButton } from "./rules.js";
@@ -28,7 +30,7 @@ export function frontPage(main, { signal }) {
   main.append(
     h("div", { class: "hero" }, h("h1", {}, siteName === "Frivolity" ? t("Pull up a chair.") : siteName),
       h("p", { class: "muted welcome" }, welcome || t("Play a bot right now, or open a table and send a friend the link."))),
-    mine, comingEvents(signal), games.box, h("div", { class: "columns" }, tables.box, recent));
+    mine, comingEvents(signal), games.box, h("div", { class: "columns" }, tables.box, recent), languagePicker(signal));
 
   watchLobby(signal, (offered) => {
     games.show(offered.map(withoutTables), () => offered.map(gameCard));
@@ -96,7 +98,7 @@ function openTables(tables) {
 function tableList(tables) {
   return h("ul", { class: "rows" }, tables.map((table) => {
     const { people, others, bots } = table;
-    const who = formatList([...people, others && (people.length ? tn("{count} other", "{count} others", others) : tn("{count} player", "{count} players", others)),
+    const who = formatList([...people.map(markedAgain), others && (people.length ? tn("{count} other", "{count} others", others) : tn("{count} player", "{count} players", others)),
       bots && tn("{count} bot", "{count} bots", bots)].filter(Boolean));
     const joins = canJoin(table);
     return h("li", {},

@@ -3,7 +3,9 @@
 import { showAccount } from "./account.js";
 import { followAnnouncements } from "./club/announcement.js";
 import { showChallenges } from "./club/challenges.js";
+import { t } from "./i18n.js";
 import { fetchedPage, followUpgrades, install } from "./installation.js";
+import { followMembersLanguage } from "./language.js";
 import { route } from "./router.js";
 import { connect, on } from "./session.js";
 import { followGamesElsewhere } from "./table/elsewhere.js";
@@ -13,11 +15,12 @@ import { followTournamentGames } from "./tournament/summons.js";
 const offline = document.getElementById("offline");
 on("offline", ({ reason, failures, wasSilent }) => {
   if (!failures && !wasSilent) return; // After a close the first retry is quick, and most often enough.
-  offline.textContent = `${reason || "The connection is lost."} Trying again…`;
+  offline.textContent = t("{trouble} Trying again…", { trouble: reason || t("The connection is lost.") });
   offline.hidden = false;
 });
 on("connected", () => (offline.hidden = true));
 
+followMembersLanguage();
 showChallenges();
 followAnnouncements();
 followTournamentGames();

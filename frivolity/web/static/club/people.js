@@ -18,7 +18,7 @@ export const pageOf = ({ account, name, kind }) =>
 
 /** @param {Person} person */
 export function personLink(person) {
-  const name = h("bdi", {}, person.name);
+  const name = h("bdi", {}, person.kind === "deleted" ? t("Deleted member") : person.name);
   if (["bot", "deleted"].includes(person.kind)) return name;
   const link = h("a", { href: pageOf(person), "data-key": person.account }, name);
   return h("span", {}, link, markOf(person) && [" ", tag(markOf(person))]);
@@ -36,7 +36,17 @@ export const personTags = ({ is_here: isHere, is_moderator: isModerator }) => [
 
 /** For running text. @param {Person} person */
 export const markedName = ({ name, kind }) =>
-  ({ guest: t("{name} (guest)", { name }), bot_member: t("{name} (bot)", { name }) })[kind] ?? name;
+  ({
+    guest: t("{name} (guest)", { name }),
+    bot_member: t("{name} (bot)", { name }),
+    deleted: t("Deleted member"),
+  })[kind] ?? name;
+
+/** The lobby's names are marked in English, since all its readers share them. @param {string} text */
+export function markedAgain(text) {
+  const [, name = text, mark] = text.match(/^(.+) \((guest|bot)\)$/) ?? [];
+  return markedName({ account: "", name, kind: mark === "bot" ? "bot_member" : mark });
+}
 
 /** @param {string} account */
 export const isBlocked = (account) => Boolean(me()?.blocks.includes(account));

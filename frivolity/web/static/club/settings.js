@@ -3,6 +3,7 @@
 import { seatWarning, submit, submitAndGo } from "../account.js";
 import { h } from "../dom.js";
 import { formatList, t, tn } from "../i18n.js";
+import { languagePicker } from "../language.js";
 import { button, card, checkbox } from "../parts.js";
 import { ask, patiently } from "../session.js";
 import { attempt, toast } from "../toast.js";
@@ -26,6 +27,7 @@ export const settingsPage = page(t("Settings"), (signal) => {
   if (!me()) return signInNotice(t("Settings"));
   const isMember = ["member", "bot_member"].includes(me().kind);
   const left = stackOf(
+    card(t("Language"), languagePicker(signal)),
     isMember && password(),
     !me().is_guest && holidaySettings(signal),
     blocks(signal),

@@ -1,0 +1,148 @@
+"""The pages in other languages than English."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from frivolity.game.ruleset import load_ruleset
+from frivolity.i18n.languages import PSEUDO
+from tests.browser.boards import PHONE, show_practice_table
+from tests.browser.screens import GAMES, screens
+from tests.browser.site import GAMES as SHARED_GAMES
+from tests.browser.site import Site
+from tests.browser.steps import banner, cell, press, region, status
+from tests.browser.test_accessibility import check
+from tests.browser.test_recovery import running_games
+from tests.wire.world import PASSWORD
+
+SHOWN_TEXTS = """() => {
+  const root = document.querySelector("dialog[open]") ?? document.body;
+  // Intl names the languages, and it knows no pseudo-language.
+  const exempt = "body [lang], [translate=no], noscript, select[data-key='table language']";
+  const elements = [...root.querySelectorAll("*")].filter((each) => !each.closest(exempt));
+  return [document.title, ...elements.flatMap((each) => [
+    ...["aria-label", "title", "placeholder", "alt"].map((name) => each.getAttribute(name) ?? ""),
+    ...[...each.childNodes].filter((node) => node instanceof Text).map((node) => node.data),
+  ])];
+}"""
+CUT_OFF = """() => {
+  const root = document.querySelector("dialog[open]") ?? document.body;
+  const scrolls = (it) => it && it !== root &&
+    (/auto|scroll/.test(getComputedStyle(it).overflowX) || scrolls(it.parentElement));
+  const isCut = (text) => {
+    const range = new Range();
+    range.selectNode(text);
+    const { left, right, width } = range.getBoundingClientRect();
+    const within = (it) => left >= it.left - 1 && right <= it.right + 1;
+    const boxes = [];
+    for (let it = text.parentElement; it; it = it.parentElement) {
+      const clips = /hidden|clip/.test(getComputedStyle(it).overflowX);
+      if (clips || it.matches("button, .button, .card, dialog")) boxes.push(it.getBoundingClientRect());
+    }
+    return width > 0 && ![...boxes, { left: 0, right: innerWidth }].every(within);
+  };
+  const texts = [...root.querySelectorAll(":not(.visually-hidden, .visually-hidden *, option)")]
+    .filter((each) => each.checkVisibility() && !scrolls(each))
+    .flatMap((each) => [...each.childNodes].filter((it) => it instanceof Text && it.data.trim()));
+  const wide = document.documentElement.scrollWidth > innerWidth ? ["the page"] : [];
+  return [...wide, ...texts.filter(isCut).map((each) => each.data)];
+}"""  # noqa: E501
+
+NOT_ENGLISH = re.compile(
+    r"\S*[@/\d]\S*"  # Addresses, and notation such as Nf3.
+    r"|\b(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec|AM|PM|and|or)\b"  # Intl's own.
+    r"|\b(Frivolity|admin|localhost|CSV|TRF)\b"
+)
+
+
+def faults_of(page):
+    """English, and text that runs out of its box or the window."""
+    texts = (NOT_ENGLISH.sub("", each) for each in page.evaluate(SHOWN_TEXTS))
+    english = {f"English: {each}" for each in texts if re.search("[A-Za-z]{2}", each)}
+    return sorted(english) + [f"cut off: {each}" for each in page.evaluate(CUT_OFF)]
+
+
+def test_no_screen_has_english_is_cut_off_or_is_inaccessible(visitor, tmp_path):
+    faults = {}
+    with Site(tmp_path, GAMES) as site:
+
+        def arrive(**options):
+            return visitor(site.url, **options)
+
+        for name, page in screens(arrive, site, PSEUDO, **PHONE):
+            expect(page.locator("html")).to_have_attribute("lang", PSEUDO)
+            if found := faults_of(page):
+                faults[name] = found
+            check(page, schemes=["dark"])
+    assert not faults
+
+
+def test_the_walk_notices_english_and_text_that_is_cut_off(visitor):
+    page = visitor(locale=PSEUDO, **PHONE)
+    expect(page.locator(".card.game").first).to_be_visible()
+    page.locator(".card.game button").first.evaluate(
+        "it => { it.textContent = 'Too long'; it.style.cssText = 'width: 2em; white-space: pre'; }"
+    )
+    assert {"English: Too long", "cut off: Too long"} <= set(faults_of(page))
+
+
+def is_drawn(game):
+    return (load_ruleset(game).folder / "view.js").is_file()
+
+
+@pytest.mark.parametrize("name", [x for x in SHARED_GAMES.values() if is_drawn(x)])
+def test_a_board_has_no_english_and_is_not_cut_off(visitor, name):
+    _, viewers = max(running_games(name), key=lambda each: len(each[1][-1].player.received))
+    players = [viewer.player for viewer in viewers[:-1]]
+    mover = next(p for p in players if not all(move.optional for move in p.legal_moves()))
+    page = visitor(locale=PSEUDO, **PHONE)
+    show_practice_table(page, name, mover)
+    expect(status(page)).to_be_visible()
+    page.locator(".masthead").evaluate("it => it.remove()")
+    assert not faults_of(page)
+
+
+def test_a_german_plays_a_japanese(visitor):
+    german = visitor(locale="de-DE")
+    press(region(german, "Tic-Tac-Toe"), "Neuer Tisch")
+    german.get_by_role("radio", name="Ohne Uhr").check()
+    press(german, "Tisch eröffnen")
+    expect(german.get_by_role("button", name="Aufstehen")).to_be_visible()
+    japanese = visitor(german.url, locale="ja-JP")
+    expect(japanese.get_by_role("heading", level=1)).to_have_text("三目並べ")
+    press(japanese, "着席する")
+    press(german, "Bereit")
+    press(japanese, "準備完了")
+    expect(status(german)).to_have_text("Du bist am Zug.")
+    cell(german, 4).click()
+    expect(status(japanese)).to_have_text("あなたの番です。")
+    cell(japanese, 0).click()
+    japanese.get_by_role("button").filter(has_text="ルール").click()
+    expect(japanese.get_by_role("dialog").get_by_role("heading", name="勝利条件")).to_be_visible()
+    press(german, "Aufgeben")
+    press(german, "Ja, aufgeben")
+    expect(banner(german)).to_contain_text("hat aufgegeben.")
+    expect(banner(japanese)).to_contain_text("が投了しました。")
+    expect(japanese.locator("html")).to_have_attribute("lang", "ja")
+
+
+def test_a_choice_outlasts_a_reload_and_follows_a_member_to_another_browser(visitor, site):
+    page = visitor(f"{site.url}/join")
+    page.get_by_label("Name", exact=True).fill("Polyglot")
+    page.get_by_label("Password").fill(PASSWORD)
+    press(page, "Join")
+    expect(page.get_by_role("button", name="Sign out")).to_be_visible()
+    page.get_by_label("Language").select_option(label="Deutsch")
+    expect(page.get_by_role("button", name="Neuer Tisch").first).to_be_visible()
+
+    other = visitor(locale="fr")
+    other.locator("[data-key=language]").select_option(label="日本語")
+    expect(other.locator("html")).to_have_attribute("lang", "ja")
+    other.evaluate(
+        'async (fields) => (await import("/static/account.js")).submit("/sign-in", fields)',
+        {"account": "Polyglot", "password": PASSWORD},
+    )
+    expect(other.get_by_role("button", name="Neuer Tisch").first).to_be_visible()
+    other.locator("[data-key=language]").select_option(index=0)
+    expect(other.locator("html")).to_have_attribute("lang", "fr")
