@@ -68,6 +68,17 @@ soak: $(VENV)/.dev prosody
 soak-bots: $(VENV)/.dev prosody
 	$(BIN)/python -m tests.programs.soak $(SOAK)
 
+.PHONY: bench-import test-wheel
+bench-import: $(VENV)/.dev prosody
+	$(BIN)/python -m tests.programs.member_import $(IMPORT)
+
+test-wheel: $(VENV)/.dev prosody
+	rm -rf build/wheel
+	$(BIN)/python -m build --outdir build/wheel
+	$(PYTHON) -m venv build/wheel/venv
+	build/wheel/venv/bin/pip install --quiet -c constraints.txt "$$(echo build/wheel/*.whl)[chess]"
+	INSTALLED_BIN=$(CURDIR)/build/wheel/venv/bin $(BIN)/pytest tests/browser/test_club_manual.py
+
 bench-export: $(VENV)/.dev prosody
 	$(BIN)/python -m tests.programs.export
 

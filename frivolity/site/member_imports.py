@@ -98,7 +98,7 @@ class MemberImports:
 
     @operation(Who.OPERATOR, Rate.LOOKUP)
     async def check_import(self, caller: Caller, request: OfImport) -> Preview:
-        """Says what finishing would do. It takes about a second for each thousand rows."""
+        """Says what finishing would do. It takes some seconds for each thousand rows."""
         await self._write(lambda it: _advance(it, request.id, "uploading", "checking", self._now))
         try:
             await self.discard_abandoned()
@@ -169,7 +169,7 @@ class MemberImports:
                     store.outbox.post(Item(WELCOMES, "welcome", mailed.account), wakes=False)
             return these
 
-        these = await self._write(add)
+        these = await self._people.write(add)  # Reading the next rows is pause enough.
         found.new += these.new
         found.existing += these.existing
         found.bad += these.bad
