@@ -47,18 +47,18 @@ def test_the_controls_build_only_bids_that_are_allowed(visitor):
     for button in ("sixes", "Fewer", "Bid 5 sixes"):
         press(page, button)
     expect(status(page)).to_have_text("You bid 5 sixes. P1 to answer.")
-    expect(board(page).locator("button:enabled")).to_have_count(0)
+    expect(board(page).locator("button[aria-disabled=false]")).to_have_count(0)
 
 
 @pytest.mark.parametrize(
-    ("motion", "name"), [("no-preference", "liarsdice-roll"), ("reduce", "none")]
+    ("motion", "name"), [("no-preference", "tabletop-roll"), ("reduce", "none")]
 )
 def test_a_challenge_shows_the_dice_and_new_ones_are_rolled(visitor, motion, name):
     page = visitor(has_touch=True, reduced_motion=motion)
     facing_three_fours(page)
     double_tap(control(page, "challenge"), expect(page.locator(".showdown")).to_be_visible)
     expect(status(page)).to_have_text("You lost a die. Open the bidding.")
-    expect(page.locator(".showdown")).to_contain_text("You challenged, and there were 3.")
+    expect(page.locator(".showdown")).to_contain_text("You challenged. There were 3.")
     expect(page.locator(".showdown .hit")).to_have_count(3)
     own = board(page).get_by_role("img", name="Your dice").locator(".die")
     expect(own).to_have_count(2)

@@ -30,6 +30,7 @@ def test_a_match_by_touch_shows_every_round_and_a_double_tap_plays_one(visitor):
 
     expect(status(ada)).to_have_text("You win!")
     expect(status(bo)).to_have_text("Ada wins.")
-    rows = ["RoundAdaBo", "3paper, wonrock", "2scissors, wonpaper", "1rockrock"]
+    rows = ["RoundAdaBo", "3paperrock", "2scissorspaper", "1rockrock"]
     expect(board(bo).get_by_role("row")).to_have_text(rows)
+    expect(board(bo).get_by_role("cell", name=", won")).to_have_text(["paper", "scissors"])
     assert fits(bo)

@@ -40,7 +40,7 @@ def test_werewolf_from_the_first_vote_to_the_wolfs_hanging(visitor):
     card(wolf, eaten).tap()
     expect(status(people[seer])).to_have_text("Choose whose role to see, or pass.")
     card(seer, wolf).tap()
-    expect(card(seer, wolf)).to_contain_text("seen as werewolf")
+    expect(card(seer, wolf)).to_contain_text("seen as a werewolf")
     expect(card(spared, eaten)).to_contain_text("killed by the wolves")
     expect(card(spared, wolf)).not_to_contain_text("werewolf")
 
@@ -55,7 +55,7 @@ def test_werewolf_from_the_first_vote_to_the_wolfs_hanging(visitor):
 
     latecomer = board(visitor(pages[0].url))
     expect(latecomer.locator(".sky")).to_contain_text("Day 2")
-    expect(latecomer.locator(".events")).to_contain_text(f"Day 1{hanged}, a villager, was hanged.")
+    expect(latecomer.locator(".log")).to_contain_text(f"Day 1{hanged}, a villager, was hanged.")
     first, second, third = (name for name in names if name in (wolf, eaten, spared))
     expect(latecomer).to_contain_text(f"{first}, {second}, and {third} voted for {hanged}.")
     expect(latecomer).not_to_contain_text("saw")

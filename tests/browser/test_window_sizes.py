@@ -11,7 +11,8 @@ from tests.browser.steps import board, new_table, press
 PACE = "30 min + 30 s"
 SIZES = [(1366, 650), (844, 390)]
 OUT_OF_SIGHT = """() => {
-  const controls = ".board-box :is(button, .status, .felt, .tray), main > .heading button, .clocks";
+  const controls =
+    ".board-box :is(button, .status, .felt, .cloth, .tray), main > .heading button, .clocks";
   return [...document.querySelectorAll(controls)].filter((each) => {
     const { left, top, right, bottom } = each.getBoundingClientRect();
     return left < 0 || top < 0 || right > innerWidth || bottom > innerHeight;

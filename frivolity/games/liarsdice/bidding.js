@@ -1,81 +1,58 @@
-// The controls with which a player builds a bid, or challenges the last one.
+// Bids in words, and the controls with which a player builds one or challenges the last.
 
-/** @import { Claim, LiarsDice } from "./types.js" */
+/** @import { Table } from "/static/types.js" */
+/** @typedef {{count: number, face: number}} Claim */
 
 import { h } from "/static/dom.js";
-import { drawDie, FACES, inWords, plural } from "./dice.js";
+import { wordsOf } from "/static/i18n.js";
+import { drawButton, drawDie, offered, remember } from "/static/tabletop.js";
 
-/** They stay in place between turns, so that nothing moves under a finger.
- * @param {LiarsDice} table */
+const { t, tn } = await wordsOf(import.meta.url);
+const FACES = [t("ones"), t("twos"), t("threes"), t("fours"), t("fives"), t("sixes")];
+
+/** Such as "3 fours". @param {Claim} claim */
+export const inWords = ({ count, face }) =>
+  [
+    tn("{count} one", "{count} ones", count),
+    tn("{count} two", "{count} twos", count),
+    tn("{count} three", "{count} threes", count),
+    tn("{count} four", "{count} fours", count),
+    tn("{count} five", "{count} fives", count),
+    tn("{count} six", "{count} sixes", count),
+  ][face - 1];
+
+/** They stay in place between turns, so that nothing moves under a finger. @param {Table} table */
 export function drawBidding(table) {
-  const { view, moves, ui } = table;
+  const { view, ui } = table;
   /** Lowest first. @type {Claim[]} */
-  const allowed = moves.expected
-    .filter(([name]) => name === "bid")
-    .map(([, count, face]) => ({ count, face }));
+  const allowed = offered(table, "bid").map(([count, face]) => ({ count, face }));
   const position = JSON.stringify([view.round, view.bids]);
   /** @type {Claim | undefined} */
-  const draft = allowed.length && ui.draft?.position === position ? ui.draft : allowed[0];
+  const draft = allowed.length && ui.position === position ? ui.draft : allowed[0];
 
-  /** @param {string} label @param {Claim | undefined} claim @param {object} attributes
-   * @param {unknown} content */
-  const choice = (label, claim, attributes, content) =>
-    h(
-      "button",
-      {
-        "data-key": label,
-        "aria-label": label,
-        disabled: !claim,
-        ...attributes,
-        onclick() {
-          ui.draft = claim && { ...claim, position };
-          table.redraw();
-        },
-      },
-      content,
-    );
+  /** @param {Claim | undefined} claim */
+  const choose = (claim) => claim && (() => remember(table, { draft: claim, position }));
   /** @param {number} step */
   const stepped = (step) =>
-    allowed.find(({ count, face }) => face === draft?.face && count === draft.count + step);
-  const faces = FACES.filter((face) => face > 1 || !view.wild_ones).map((face) =>
-    choice(
-      plural(face),
-      allowed.find((claim) => claim.face === face && claim.count >= (draft?.count ?? 0)),
-      { "aria-pressed": String(face === draft?.face) },
-      drawDie(face),
-    ),
-  );
+    choose(allowed.find(({ count, face }) => face === draft?.face && count === draft.count + step));
+  const faces = FACES.map((label, index) => {
+    const face = index + 1;
+    const claim = allowed.find((it) => it.face === face && it.count >= (draft?.count ?? 0));
+    const state = { "aria-label": label, "aria-pressed": String(face === draft?.face) };
+    return drawButton(`face-${face}`, drawDie(face), choose(claim), state);
+  });
+  const bid = draft && (() => table.play("bid", draft.count, draft.face));
+  const bidLabel = draft ? t("Bid {claim}", { claim: inWords(draft) }) : t("Bid");
+  const challenge = offered(table, "challenge").length > 0 && (() => table.play("challenge"));
 
-  return h(
-    "div",
-    { class: "bidding", role: "group", "aria-label": "Your bid" },
-    h(
-      "div",
-      { class: "count" },
-      choice("Fewer", stepped(-1), {}, "−"),
+  return h("div", { class: "bidding", role: "group", "aria-label": t("Your bid") }, [
+    h("div", { class: "count" }, [
+      drawButton("Fewer", "−", stepped(-1), { "aria-label": t("Fewer") }),
       h("span", {}, draft?.count ?? "–"),
-      choice("More", stepped(1), {}, "+"),
-    ),
-    h("div", { class: "faces" }, faces),
-    h(
-      "button",
-      {
-        class: "primary",
-        "data-key": "bid",
-        disabled: !draft,
-        onclick: () => draft && table.play("bid", draft.count, draft.face),
-      },
-      draft ? `Bid ${inWords(draft)}` : "Bid",
-    ),
-    h(
-      "button",
-      {
-        class: "challenge",
-        "data-key": "challenge",
-        disabled: !moves.expected.some(([name]) => name === "challenge"),
-        onclick: () => table.play("challenge"),
-      },
-      "Liar!",
-    ),
-  );
+      drawButton("More", "+", stepped(1), { "aria-label": t("More") }),
+    ]),
+    h("div", { class: "faces" }, faces.slice(view.wild_ones ? 1 : 0)),
+    drawButton("bid", bidLabel, bid, { class: "primary" }),
+    drawButton("challenge", t("Liar!"), challenge, { class: challenge && "challenge" }),
+  ]);
 }

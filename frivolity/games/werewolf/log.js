@@ -1,73 +1,54 @@
 // What has happened in the village: the public events, and the viewer's own visions.
 
-/** @import { Happening, Vision, Werewolf } from "./types.js" */
-/** @typedef {Happening | Vision & {kind: "vision"}} Entry */
+/** @import { Table } from "/static/types.js" */
+/** @typedef {{day: number, kind?: string, seat: string, role: string, cause?: string,
+ *   votes?: Record<string, string>}} Entry A vision has no `kind`, and only a hanging has `votes` */
 
 import { h } from "/static/dom.js";
+import { formatList, wordsOf } from "/static/i18n.js";
+import { drawLog } from "/static/tabletop.js";
+import { roleName } from "./roles.js";
 
-/** @type {Record<string, string>} */
-export const FATES = {
-  villager: "hanged",
-  werewolf: "killed by the wolves",
-  slayer: "slain by the slayers",
-};
-const list = new Intl.ListFormat("en");
+const { t } = await wordsOf(import.meta.url);
 
 /** The last hanging and what followed it: a night can be over before anyone has seen it.
- * @param {Werewolf} table */
+ * @param {Table} table */
 export function drawNews(table) {
-  const log = entries(table);
-  const news = log.filter(({ day }) => day === log.at(-1)?.day);
+  const news = entries(table).filter(({ day }, _, log) => day === log.at(-1)?.day);
   const sentences = news.map((entry) => account(table, entry));
   return news.length > 0 && h("p", { class: "news" }, sentences.join(" "));
 }
 
-/** @param {Werewolf} table */
-export function drawLog(table) {
-  const items = entries(table).map((entry) =>
-    h("li", {}, h("b", {}, when(entry)), h("span", {}, account(table, entry), tally(table, entry))),
-  );
-  const attributes = { class: "events", "aria-label": "Events, latest first" };
-  return items.length > 0 && h("ol", attributes, items.toReversed());
-}
+/** @param {Table} table */
+export const drawEvents = (table) =>
+  drawLog(entries(table), (entry) => [when(entry), [account(table, entry), tally(table, entry)]]);
 
 /** Oldest first. A night's visions come after that day's hanging and before the night's deaths.
- * @param {Werewolf} table @returns {Entry[]} */
-function entries({ view }) {
-  /** @type {Entry[]} */
-  const visions = view.visions.map((vision) => ({ ...vision, kind: "vision" }));
-  const isNight = (/** @type {Entry} */ entry) => Number(!votesOf(entry));
-  return [...visions, ...view.events].sort((a, b) => a.day - b.day || isNight(a) - isNight(b));
-}
+ * @param {Table} table @returns {Entry[]} */
+const entries = ({ view: { visions, events } }) =>
+  [...visions, ...events].sort((a, b) => a.day - b.day || Number(!a.votes) - Number(!b.votes));
 
 /** @param {Entry} entry */
-const votesOf = (entry) => (entry.kind === "death" ? entry.votes : undefined);
+const when = ({ day, votes }) =>
+  !day ? t("Start") : votes ? t("Day {day}", { day }) : t("Night {day}", { day });
 
-/** @param {Entry} entry */
-function when(entry) {
-  if (!entry.day) return "Start";
-  return `${votesOf(entry) ? "Day" : "Night"} ${entry.day}`;
+/** @param {Table} table @param {Entry} entry */
+function account({ names }, { kind, cause, seat, role }) {
+  const who = { name: names[seat], role: roleName(role) };
+  if (kind === "quiet") return t("The wolves killed nobody.");
+  if (kind === "sanctuary") return t("{name} was given sanctuary.", who);
+  if (cause === "villager") return t("{name}, {role}, was hanged.", who);
+  if (cause === "werewolf") return t("{name}, {role}, was killed by the wolves.", who);
+  if (cause === "slayer") return t("{name}, {role}, was slain by the slayers.", who);
+  return t("You saw {name} as {role}.", who);
 }
 
-/** @param {Werewolf} table @param {Entry} entry */
-function account({ names }, entry) {
-  if (entry.kind === "quiet") return "The wolves killed nobody.";
-  const name = names[entry.seat];
-  if (entry.kind === "sanctuary") return `${name} was given sanctuary.`;
-  if (entry.kind === "vision") return `You saw ${name} as a ${entry.role}.`;
-  return `${name}, a ${entry.role}, was ${FATES[entry.cause]}.`;
-}
-
-/** Who voted for whom, starting with the most votes.
- * @param {Werewolf} table @param {Entry} entry */
-function tally({ names, seats }, entry) {
-  const votes = votesOf(entry) ?? {};
+/** Who voted for whom, starting with the most votes. @param {Table} table @param {Entry} entry */
+function tally({ names, seats }, { votes = {} }) {
   return seats
-    .map((target) => ({ target, voters: seats.filter((seat) => votes[seat] === target) }))
+    .map((target) => ({ name: names[target], voters: seats.filter((it) => votes[it] === target) }))
     .filter(({ voters }) => voters.length)
     .sort((a, b) => b.voters.length - a.voters.length)
-    .map(({ target, voters }) => {
-      const backers = list.format(voters.map((seat) => names[seat]));
-      return h("span", { class: "tally muted" }, ` ${backers} voted for ${names[target]}.`);
-    });
+    .map(({ name, voters }) => ({ name, voters: formatList(voters.map((it) => names[it])) }))
+    .map((camp) => h("small", { class: "muted" }, " ", t("{voters} voted for {name}.", camp)));
 }

@@ -1,9 +1,10 @@
-// What views of many kinds share: a frame, buttons, dice and a score sheet. See docs/views.md.
+// What views of many kinds share: a frame, buttons, dice, a log and a score sheet. See docs/views.md.
 
 /** @import { Table } from "./types.js" */
 
 import { h, svg } from "./dom.js";
 import { drawStatus } from "./duel.js";
+import { t } from "./i18n.js";
 
 /** For each face of a die, the cells of a three-by-three grid that have a pip. */
 const PIPS = [[], [4], [2, 6], [2, 4, 6], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]];
@@ -59,6 +60,25 @@ export function drawDie(face, look = "") {
     svg("rect", { x: 0.5, y: 0.5, width: 29, height: 29, rx: 6 }),
     PIPS[face].map(pip),
   );
+}
+
+/** A player or a role: its badge, then its title over a note, then anything else.
+ * @param {string} name Its class @param {unknown} badge @param {string} title
+ * @param {unknown} note @param {unknown} [aside] */
+export function drawPlate(name, badge, title, note, aside) {
+  const words = h("div", {}, h("strong", {}, h("bdi", {}, title)), note && h("p", {}, note));
+  return h("div", { class: `plate ${name}` }, badge, words, aside);
+}
+
+/** What has happened, latest first, or nothing if nothing has.
+ * @template Entry @param {Entry[]} entries Oldest first
+ * @param {(entry: Entry) => [title: string, content: unknown]} describe */
+export function drawLog(entries, describe) {
+  const items = entries
+    .map(describe)
+    .map(([title, content]) => h("li", {}, h("bdi", {}, title), h("span", {}, content)));
+  const attributes = { "aria-label": t("Events, latest first"), tabindex: 0, "data-key": "log" };
+  return items.length > 0 && h("ol", { class: "log", ...attributes }, items.toReversed());
 }
 
 /**
