@@ -31,13 +31,13 @@ def place(page, number):
 def play_a_turn(page, touch=False):
     """It moves the rearmost checker as far as it can, again and again, and confirms."""
     act = (lambda each: each.tap()) if touch else (lambda each: each.click())
-    latest = board(page).locator(".story").text_content()
+    latest = board(page).locator(".log").text_content()
     while board(page).locator(".movable").count():
         if not board(page).locator(".target").count():
             act(board(page).locator(".movable .stack").first)
         act(board(page).locator(".landing, .tray.target").last)
     act(board(page).get_by_role("button", name="Confirm"))
-    expect(board(page).locator(".story")).not_to_have_text(latest)
+    expect(board(page).locator(".log")).not_to_have_text(latest)
     expect(status(page)).not_to_contain_text("confirm")
 
 
@@ -146,7 +146,7 @@ def test_a_checker_in_flight_takes_no_tap(white_to_play):
     drag(place(page, 8).locator(".stack"), place(page, 5), touch=True)
     takers = page.evaluate(
         """async () => {
-          document.querySelector("[data-key=Undo]").click();
+          document.querySelector("[data-key=undo]").click();
           await null;
           const fliers = document.getAnimations().map((glide) => {
             glide.currentTime = 50;
@@ -238,3 +238,20 @@ def test_backgammon_cube_taken_and_then_dropped(visitor):
 
     call(other, "game.resign")
     expect(status(opener)).to_have_text(re.compile(r"(Ada|Bo) resigned\. You won the match\."))
+
+
+def test_one_game_is_given_up_after_a_lower_offer_is_declined(visitor):
+    pages = among_people(visitor, "Backgammon", ["Ada", "Bo"], {"Points to win": 5}, **PHONE)
+    expect(status(pages[0])).to_contain_text("move")
+    loser, winner = pages if "Your move" in status(pages[0]).text_content() else reversed(pages)
+    press(loser, "Give up this game")
+    press(loser, "Lose a single game")
+    expect(status(winner)).to_contain_text("resigns for 1 point.")
+    press(winner, "Decline")
+    expect(status(loser)).to_contain_text("Offer declined. Your move")
+    press(loser, "Give up this game")
+    expect(loser.get_by_role("button", name="Lose a")).to_have_count(2)
+    assert fits(loser)
+    press(loser, "Lose a gammon")
+    press(winner, "Accept")
+    expect(status(winner)).to_have_text("You won 2 points. The game was resigned.")

@@ -33,13 +33,13 @@ CONTROLS = {
     "Four in a Row": ["button"],
     "Chess": ["[data-key=choose-Q]", ".target", ".grid-board:not(.premoving) .movable"],
     "Backgammon": [
-        "[data-key=Drop], [data-key=Double], [data-key=next], [data-key=Confirm]",
+        "[data-key=drop], [data-key=double], [data-key=next], [data-key=confirm]",
         ".landing, .tray.target",
         ".movable .stack",
     ],
     "Rock Paper Scissors": [".rps:has(.yours) button"],
     "Hearts": [".use", ".hearts:has(.yours) .held:not([aria-pressed=true])"],
-    "Werewolf": [".werewolf:has(.yours) button.villager", ".werewolf:has(.yours) .choices button"],
+    "Werewolf": [".werewolf:has(.yours) button.villager", ".werewolf:has(.yours) .buttons button"],
     "Liar's Dice": ["[data-key=challenge]", "[data-key=bid]"],
 }
 

@@ -283,6 +283,7 @@ def test_a_burst_has_earlier_results_and_this_game_through_a_suspension_and_a_re
     assert table.join().recover() == [
         Call("match_length", "", 25),
         Call("doubling", "", True),
+        Call("jacoby", "", False),
         *(call for call in live if call.name == "game_won"),
         *(call for call in live[start:] if call.name != "turn"),
         live[-1],
@@ -345,3 +346,74 @@ def test_resigning_at_the_table_ends_the_match_as_the_games_own_call_does():
     white.call("frivolity.resign")
     assert black.told()[-1] == Call("match_won", "black", "resignation")
     assert (black.view["winner"], table.winners) == ("black", [["black"], ["white"]])
+
+
+@pytest.mark.parametrize(
+    ("options", "owner", "points", "reason"),
+    [
+        ({"jacoby": True}, "", 1, "jacoby"),
+        ({"jacoby": True}, "black", 4, "gammon"),
+        ({"jacoby": True, "doubling": False}, "", 2, "gammon"),
+        ({}, "", 2, "gammon"),
+    ],
+)
+def test_by_the_jacoby_rule_a_gammon_needs_a_turned_cube(options, owner, points, reason):
+    club = Club(match_length=9, **options).arrange({1: 1}, {12: 15}, (2, 1))
+    club.game.cube, club.game.cube_owner = 2 if owner else 1, owner
+    club.play("1/0")
+    assert Call("game_won", "white", points, reason, club.game.score) in club.white.told()
+
+
+def offers(player):
+    return [move.args[0] for move in player.legal_moves() if move.name == "resign_game"]
+
+
+@pytest.mark.parametrize(
+    ("options", "white", "margins"),
+    [
+        ({"match_length": 3}, {6: 15}, ["single", "gammon", "backgammon"]),
+        ({"match_length": 2}, {6: 15}, ["single", "gammon"]),
+        ({"match_length": 3}, {6: 14}, ["single"]),
+        ({"match_length": 3, "jacoby": True}, {6: 15}, ["single"]),
+    ],
+)
+def test_the_most_that_a_game_could_cost_is_resigned_unasked(options, white, margins):
+    club = Club(**options).arrange(white, {24: 2}, (2, 1))
+    assert (offers(club.white), offers(club.black)) == (margins, [])
+    club.white.play("resign_game", margins[-1])
+    score = {"white": 0, "black": len(margins)}
+    assert Call("game_won", "black", len(margins), "conceded", score) in club.white.told()
+
+
+def test_a_declined_resignation_gives_the_turn_back_and_a_higher_one_is_accepted():
+    club = Club((3, 1), match_length=7).play("8/5")
+    club.white.play("resign_game", "single")
+    assert club.black.recover()[-2:] == [
+        Call("offered", "white", 1),
+        Call("turn", "black", "accept", [1]),
+    ]
+    for move in (["take"], ["resign_game", "single"]):
+        with pytest.raises(Refusal):
+            club.black.play(*move)
+    club.black.play("decline")
+    assert "6/5" in club.steps()
+    with pytest.raises(Refusal, match="cannot_offer"):
+        club.white.play("resign_game", "single")
+    club.white.play("resign_game", "gammon")
+    club.black.play("accept")
+    assert (club.game.score, club.white.view["game"]) == ({"white": 0, "black": 2}, 2)
+
+
+@pytest.mark.parametrize(
+    ("white", "black", "margin", "answer"),
+    [
+        ({6: 15}, {19: 15}, "single", "accept"),
+        ({13: 10, 6: 5}, {23: 8}, "single", "decline"),
+        ({13: 10, 6: 5}, {23: 8}, "gammon", "accept"),
+        ({24: 5, 6: 10}, {23: 3}, "gammon", "decline"),
+    ],
+)
+def test_the_bot_plays_on_only_for_a_larger_win_that_is_likely(white, black, margin, answer):
+    club = Club(match_length=7).arrange(white, black, (2, 1))
+    club.white.play("resign_game", margin)
+    assert club.black.consult(Builder) == Move(answer)

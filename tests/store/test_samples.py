@@ -84,7 +84,9 @@ def test_every_table_loads_unheld_with_its_people_and_settings(store, ruleset):
     assert set(store.awake_tables(parlor)) == {table_id for table_id, _ in rows}
     for table_id, text in rows:
         before, table = json.loads(text), load(store, table_id, ruleset).table
-        assert (table.state, table.hold, table.options) == (before["state"], "", before["options"])
+        newer = {"jacoby": False} if ruleset == "backgammon" else {}
+        assert (table.state, table.hold) == (before["state"], "")
+        assert table.options == before["options"] | newer
         assert table.settings.announced().items() >= before["settings"].items()
         seats = {player.jid: player.seat for player in table.players.values()}
         assert seats == {player["jid"]: player["seat"] for player in before["players"]}

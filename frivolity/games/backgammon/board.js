@@ -3,9 +3,12 @@
 import { h } from "/static/dom.js";
 import { canDrag, drag } from "/static/drag.js";
 import { classes } from "/static/duel.js";
+import { drawButton, drawPicture } from "/static/tabletop.js";
 import { BAR, OFF } from "./steps.js";
+import { COLOURS, t } from "./words.js";
 
 /** @import { Turn } from "./turn.js" */
+/** @import { Entry } from "./words.js" */
 
 const TALLEST = 5;
 /** @type {<T>(count: number, make: (index: number) => T) => T[]} */
@@ -15,28 +18,22 @@ export class Board {
   /** @param {Turn} turn */
   constructor(turn) {
     this.turn = turn;
-    const latest = turn.table.view.story.findLast((each) => each.steps?.length || each.reason);
-    /** The steps that are marked: this turn's, once it has any, and else the last turn's. */
+    const latest = turn.story.findLast((each) => each.steps?.length || each.reason);
+    /** What is marked: this turn's steps, or else the last turn's. @type {Partial<Entry> | undefined} */
     this.lastPlay = turn.unsent.length ? { seat: turn.near, steps: turn.draft.steps } : latest;
   }
 
-  /** `middle` lies across the felt, between the two rows of points. @param {unknown[]} middle */
-  draw(...middle) {
+  /** `middle` lies across the felt, between the two rows of points. @param {unknown} middle */
+  draw(middle) {
     const { turn } = this;
-    return h(
-      "div",
-      {
-        class: "felt",
-        role: "group",
-        "aria-label": "Board",
-        onkeydown: (/** @type {KeyboardEvent} */ { key }) => key === "Escape" && turn.pick(OFF),
-      },
+    const onkeydown = (/** @type {KeyboardEvent} */ { key }) => key === "Escape" && turn.pick(OFF);
+    return h("div", { class: "felt", role: "group", "aria-label": t("Board"), onkeydown }, [
       h("div", { class: "bar" }),
       this.drawBar(turn.far),
       this.drawBar(turn.near),
       times(24, (index) => this.drawPoint(24 - index)),
       middle,
-    );
+    ]);
   }
 
   /** @param {number} point */
@@ -45,41 +42,42 @@ export class Board {
     const [seat, place] = position[far][BAR - point] ? [far, BAR - point] : [near, point];
     const count = position[seat][place];
     const column = point > 12 ? point - 12 : 13 - point;
-    return this.drawPlace(
+    const held = t("Point {point}, {count} {colour}", { point, count, colour: COLOURS[seat] });
+    const look = `point ${point > 12 ? "upper" : "lower"} ${point % 2 ? "odd" : "even"}`;
+    const mark = this.turn.isTarget(point) ? "landing" : this.wasLeft(point) && "ghost";
+    const button = this.drawPlace(
       point,
-      `Point ${point}, ${count ? `${count} ${seat}` : "empty"}`,
-      {
-        class: `point ${point > 12 ? "upper" : "lower"} ${point % 2 ? "odd" : "even"}`,
-        style: { "--column": column > 6 ? column + 1 : column },
-      },
-      h("span", { class: "number", "data-number": point }),
-      this.drawStack(seat, place, TALLEST),
-      this.turn.isTarget(point)
-        ? h("span", { class: "checker landing" })
-        : this.wasLeft(point) && h("span", { class: "checker ghost" }),
+      look,
+      count ? held : t("Point {point}, empty", { point }),
+      [
+        h("span", { class: "number", "data-number": point }),
+        this.drawStack(seat, place, TALLEST),
+        mark && h("span", { class: `checker ${mark}` }),
+      ],
     );
+    button.style.gridColumn = `${column > 6 ? column + 1 : column}`;
+    return button;
   }
 
   /** @param {string} seat */
   drawBar(seat) {
-    const label = `Bar, ${this.turn.position[seat][BAR]} ${seat}`;
+    const count = this.turn.position[seat][BAR];
+    const label = t("Bar, {count} {colour}", { count, colour: COLOURS[seat] });
     const stack = this.drawStack(seat, BAR, 3);
-    return seat === this.turn.near
-      ? this.drawPlace(BAR, label, { class: "barred upper" }, stack)
-      : h("div", { class: "barred lower", role: "img", "aria-label": label }, stack);
+    if (seat === this.turn.near) return this.drawPlace(BAR, "barred upper", label, stack);
+    return drawPicture("barred lower", label, stack);
   }
 
   /** @param {string} seat */
   drawTray(seat) {
     const count = this.turn.position[seat][OFF];
-    const label = `Tray, ${count} off, ${seat}`;
+    const label = t("Tray, {count} off, {colour}", { count, colour: COLOURS[seat] });
     const contents = [
       times(count, (index) => h("span", { class: `edge ${seat}`, ...motion(seat, OFF, index) })),
-      h("span", { class: "count" }, `${count} off`),
+      h("span", { class: "count" }, t("{count} off", { count })),
     ];
-    return seat === this.turn.near
-      ? this.drawPlace(OFF, label, { class: "tray" }, contents)
-      : h("div", { class: "tray", role: "img", "aria-label": label }, contents);
+    if (seat === this.turn.near) return this.drawPlace(OFF, "tray", label, contents);
+    return drawPicture("tray", label, contents);
   }
 
   /** Checkers beyond `room` lie on the last, and the top one shows how many there are.
@@ -109,42 +107,31 @@ export class Board {
     return steps.some(({ start }) => start === place) && !steps.some(({ end }) => end === place);
   }
 
-  /**
-   * Every place is a button, so that it keeps the focus; only those of use are tab stops.
+  /** Every place is a button, so that it keeps the focus; only those of use are tab stops.
    * A press on a lit place moves there, whatever stands on it.
-   * @param {number} place @param {string} label @param {{class: string, style?: object}} attributes
-   * @param {unknown[]} children
-   */
-  drawPlace(place, label, attributes, ...children) {
+   * @param {number} place @param {string} look @param {string} label @param {unknown} content */
+  drawPlace(place, look, label, content) {
     const { turn } = this;
     const { from } = turn;
     const [target, movable] = [turn.isTarget(place), turn.starts.has(place)];
-    const use = target ? ", move here" : movable ? ", can move" : "";
-    return h(
-      "button",
-      {
-        ...attributes,
-        class: `place ${attributes.class} ${classes({ target, movable })}`,
-        "data-key": `place-${place}`,
-        "aria-label": label + use,
-        "aria-pressed": place === from && "true",
-        "aria-disabled": !use && "true",
-        tabindex: use ? 0 : -1,
-        onclick() {
-          if (target && from) turn.step(from, place);
-          else turn.pick(place === from ? undefined : place);
-        },
-        onpointerdown: movable && this.pickUp.bind(this, place),
-      },
-      children,
-    );
+    const use = target ? t("move here") : movable && t("can move");
+    const press = () =>
+      target && from ? turn.step(from, place) : turn.pick(place === from ? undefined : place);
+    return drawButton(`place-${place}`, content, press, {
+      class: `place ${look} ${classes({ target, movable })}`,
+      "aria-label": use ? `${label}, ${use}` : label,
+      "aria-pressed": place === from && "true",
+      "aria-disabled": !use && "true",
+      tabindex: use ? 0 : -1,
+      onpointerdown: movable && this.pickUp.bind(this, place),
+    });
   }
 
   /** @param {number} place @param {PointerEvent} event */
   pickUp(place, event) {
     const { turn } = this;
     const { ui } = turn.table;
-    const checker = ownStack(event)?.lastElementChild;
+    const checker = /** @type {Element} */ (event.target).closest(".stack.mine")?.lastElementChild;
     if (!checker || !canDrag(event)) return;
     drag(event, checker, (key, hasMoved) => {
       const end = Number(key?.replace("place-", ""));
@@ -157,9 +144,6 @@ export class Board {
     turn.pick(place);
   }
 }
-
-/** @param {Event} event */
-const ownStack = ({ target }) => /** @type {Element} */ (target).closest(".stack.mine");
 
 /** @param {string} seat @param {number} place @param {number} index */
 const motion = (seat, place, index) => ({

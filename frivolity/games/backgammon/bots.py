@@ -1,10 +1,8 @@
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 
 from frivolity.game import Bot, Move
 from frivolity.games.backgammon.board import BAR, HOME, OFF, Board, Dice, pips, rearmost, without
-
-Position = Mapping[str, Sequence[int]]
 
 SHOTS = (0, 11, 12, 14, 15, 15, 17, 6, 6, 5, 3, 2, 3)
 """Of the 36 rolls, how many hit a blot from each distance across an open board."""
@@ -19,25 +17,20 @@ class Builder(Bot):
 
     name = "Builder"
 
-    def on_new_game(self, number: int, score: object, crawford: bool, position: Position) -> None:
-        self.position = position
-
-    def on_moved(self, seat: str, start: int, end: int, hit: bool, position: Position) -> None:
-        self.position = position
-
-    def on_turn(self, seat: str, decision: str, dice: Sequence[int]) -> None:
-        self.decision, self.dice = decision, tuple(dice)
-
     def choose(self, moves: Sequence[Move]) -> Move | None:
         if not moves:
             return None
-        (theirs,) = (side for seat, side in self.position.items() if seat != self.seat)
-        board = Board(tuple(self.position[self.seat]), tuple(theirs))
-        if self.decision == "roll":
+        position, decision = self.view["position"], self.view["decision"]
+        (theirs,) = (side for seat, side in position.items() if seat != self.seat)
+        board = Board(tuple(position[self.seat]), tuple(theirs))
+        if decision == "roll":
             return Move("double" if lead(board) >= 0.08 else "roll")
-        if self.decision == "answer":
+        if decision == "answer":
             return Move("take" if lead(Board(board.theirs, board.mine)) <= 0.12 else "drop")
-        return best_step(board, self.dice, self.is_out_of_time)
+        if decision == "accept":
+            is_single = self.view["offered"] == self.view["cube"]["value"]
+            return Move("decline" if may_win_more(board, is_single) else "accept")
+        return best_step(board, tuple(self.view["dice"]), self.is_out_of_time)
 
 
 def best_step(board: Board, dice: Dice, is_out_of_time: Callable[[], bool]) -> Move:
@@ -62,6 +55,12 @@ def lead(board: Board) -> float:
     """As a share of the mover's own pips. It counts for less while a hit could undo it."""
     share = pips(board.theirs) / pips(board.mine) - 1
     return share if is_race(board) else share / 2.5
+
+
+def may_win_more(board: Board, than_single: bool) -> bool:
+    """Whether the others could well be too slow to bear one off, or else to leave our home."""
+    goal, to_bear_off = (HOME, 8) if than_single else (BAR - HOME - 1, 0)
+    return pips(board.theirs[goal:]) + to_bear_off > 0.75 * pips(board.mine)
 
 
 def is_race(board: Board) -> bool:

@@ -22,10 +22,11 @@ from frivolity.games.backgammon.bots import Builder
 from frivolity.games.backgammon.story import Story
 
 OPPONENT = {"white": "black", "black": "white"}
-STAKES = {"dropped": 1, "single": 1, "gammon": 2, "backgammon": 3}
+STAKES = {"single": 1, "gammon": 2, "backgammon": 3}
 FORFEITS = {"resigned": "resignation", "time": "flag_fall", "absent": "absence"}
+CHOICES = {"roll": ("roll", "double"), "answer": ("take", "drop"), "accept": ("accept", "decline")}
 
-Decision = Literal["roll", "answer", "move"]
+Decision = Literal["roll", "answer", "move", "accept"]
 
 
 class Backgammon(Game):
@@ -42,6 +43,8 @@ class Backgammon(Game):
         "must_roll": "Roll the dice or double first.",
         "must_answer": "Take or drop the double first.",
         "must_move": "The dice are rolled: move a checker.",
+        "must_accept": "Accept or decline the resignation first.",
+        "cannot_offer": "You cannot resign the game for that stake now.",
         "no_such_die": "No die that is left moves a checker that far.",
         "no_checker": "You have no checker there.",
         "enter_first": "Bring your checkers in from the bar first.",
@@ -54,6 +57,8 @@ class Backgammon(Game):
         "gammon": "A gammon, worth twice the stake.",
         "backgammon": "A backgammon, worth three times the stake.",
         "dropped": "The double was dropped.",
+        "conceded": "The game was resigned.",
+        "jacoby": "Nobody doubled, so it counts as a single game.",
         "points": "The match was won on points.",
         "resignation": "A player resigned.",
         "flag_fall": "A player ran out of time.",
@@ -62,6 +67,7 @@ class Backgammon(Game):
 
     match_length = Option(3, "Points to win the match", choices=range(1, 26))
     doubling = Option(True, "Let players double the stakes")
+    jacoby = Option(False, "Jacoby rule: gammons count only once a double is taken")
 
     def start(self) -> None:
         self.score = dict.fromkeys(self.seats, 0)
@@ -73,7 +79,7 @@ class Backgammon(Game):
 
     def begin_game(self, crawford: bool) -> None:
         self.checkers = dict.fromkeys(self.seats, OPENING)
-        self.cube, self.cube_owner, self.crawford = 1, "", crawford
+        self.cube, self.cube_owner, self.crawford, self.offered = 1, "", crawford, 0
         self.transcript: Log[Call] = Log()
         self.report("new_game", len(self.results) + 1, dict(self.score), crawford, self.checkers)
         white = black = 0
@@ -89,6 +95,7 @@ class Backgammon(Game):
 
     def begin_turn(self, seat: str) -> None:
         end_turn(self)
+        self.offered = 0
         if self.may_double(seat):
             self.wait_for(seat, "roll")
         else:
@@ -137,7 +144,8 @@ class Backgammon(Game):
         self.checkers = self.checkers | {seat: board.mine, OPPONENT[seat]: board.theirs}
         self.report("moved", seat, start, end, before.hits(step), self.checkers)
         if board.won:
-            self.win_game(seat, board.margin)
+            margin = "jacoby" if self.is_jacoby and board.margin != "single" else board.margin
+            self.win_game(seat, margin, self.cube * STAKES.get(margin, 1))
         else:
             self.play_on(seat, without(self.dice, step.die))
 
@@ -161,6 +169,11 @@ class Backgammon(Game):
         has_access = self.doubling and not self.crawford and self.cube_owner != OPPONENT[seat]
         return has_access and self.score[seat] + self.cube < self.match_length
 
+    @property
+    def is_jacoby(self) -> bool:
+        """The rule holds while there is a cube to turn, and nobody has turned it."""
+        return self.jacoby and self.doubling and not (self.crawford or self.cube_owner)
+
     @move
     def double(self, seat: str) -> None:
         self.expect("roll")
@@ -178,13 +191,44 @@ class Backgammon(Game):
     @move
     def drop(self, seat: str) -> None:
         self.expect("answer")
-        self.win_game(OPPONENT[seat], "dropped")
+        self.win_game(OPPONENT[seat], "dropped", self.cube)
+
+    # Resigning one game
+
+    def offers(self, seat: str) -> list[str]:
+        """The margins above any declined this turn, up to the most that the opponent could use."""
+        margins = ["single"] if self.is_jacoby or self.checkers[seat][OFF] else list(STAKES)
+        needed = self.match_length - self.score[OPPONENT[seat]]
+        useful = (each for each in margins if self.cube * (STAKES[each] - 1) < needed)
+        is_open = seat == self.turn and self.decision in ("roll", "move")
+        return [each for each in useful if is_open and self.cube * STAKES[each] > self.offered]
+
+    @move
+    def resign_game(self, seat: str, margin: Literal["single", "gammon", "backgammon"]) -> None:
+        if margin not in (offers := self.offers(seat)):
+            raise Refusal("cannot_offer")
+        self.offered = self.cube * STAKES[margin]
+        if margin == offers[-1]:
+            self.win_game(OPPONENT[seat], "conceded", self.offered)
+        else:
+            continue_turn(self)
+            self.report("offered", seat, self.offered)
+            self.wait_for(OPPONENT[seat], "accept", self.dice)
+
+    @move
+    def accept(self, seat: str) -> None:
+        self.expect("accept")
+        self.win_game(seat, "conceded", self.offered)
+
+    @move
+    def decline(self, seat: str) -> None:
+        self.expect("accept")
+        self.wait_for(OPPONENT[seat], "move" if self.dice else "roll", self.dice)
 
     # Endings
 
-    def win_game(self, seat: str, reason: str) -> None:
+    def win_game(self, seat: str, reason: str, points: int) -> None:
         end_turn(self)
-        points = self.cube * STAKES[reason]
         self.score[seat] += points
         self.results.append(self.report("game_won", seat, points, reason, dict(self.score)))
         if self.score[seat] >= self.match_length:
@@ -214,14 +258,12 @@ class Backgammon(Game):
     # What the players know
 
     def legal_moves(self, seat: str) -> Iterator[Move]:
-        match self.decision if seat == self.turn else None:
-            case "roll":
-                yield from (Move("roll"), Move("double"))
-            case "answer":
-                yield from (Move("take"), Move("drop"))
-            case "move":
-                paths = {(step.start, step.end) for step in self.board(seat).legal_steps(self.dice)}
-                yield from (Move("move_checker", *path) for path in sorted(paths, reverse=True))
+        if seat == self.turn:
+            yield from map(Move, CHOICES.get(self.decision, ()))
+        if seat == self.turn and self.decision == "move":
+            paths = {(step.start, step.end) for step in self.board(seat).legal_steps(self.dice)}
+            yield from (Move("move_checker", *path) for path in sorted(paths, reverse=True))
+        yield from (Move("resign_game", each, optional=True) for each in self.offers(seat))
         yield Move("resign", optional=True)
 
     def report(self, name: str, *args: Any) -> Call:
@@ -240,6 +282,7 @@ class Backgammon(Game):
             "decision": self.decision,
             "dice": self.dice,
             "cube": {"value": self.cube, "owner": self.cube_owner},
+            "offered": self.offered,
             "score": self.score,
             "game": len(self.results) + (self.ending.get("reason") != "points"),
             "crawford": self.crawford,

@@ -1,26 +1,29 @@
 // A turn in the making: its steps stay in this tab, and can be undone, until it is confirmed.
 
+import { offered, remember } from "/static/tabletop.js";
 import { noteMove } from "/static/tap-guard.js";
 import { after, legalSteps, routes } from "./steps.js";
 
-/** @import { BackgammonTable } from "./view.js" */
+/** @import { Table } from "/static/types.js" */
+/** @import { Entry, Moved } from "./words.js" */
+
+/** @type {(one: Moved, other?: Moved) => boolean} */
+const isSame = (one, other) => one.start === other?.start && one.end === other.end;
 
 export class Turn {
-  /** @param {BackgammonTable} table */
+  /** @param {Table} table */
   constructor(table) {
     const { view, ui } = table;
     this.table = table;
+    this.story = /** @type {Entry[]} */ (view.story);
     this.near = table.seat ?? "white";
     this.far = this.near === "white" ? "black" : "white";
-    this.isMine = table.moves.expected.some(([name]) => name === "move_checker");
+    this.isMine = offered(table, "move_checker").length > 0;
 
     // The referee takes a step at a time, so the draft's first steps may be in the view already.
-    const made = view.story.at(-1)?.steps ?? [];
+    const made = this.story.at(-1)?.steps ?? [];
     const { draft } = ui;
-    const agrees = made.every(
-      ({ start, end }, index) =>
-        start === draft?.steps[index]?.start && end === draft.steps[index].end,
-    );
+    const agrees = made.every((step, index) => isSame(step, draft?.steps[index]));
     const isCurrent = draft?.roll === view.rolls && agrees;
     this.draft = isCurrent ? draft : { roll: view.rolls, steps: [...made], isSent: false };
     ui.draft = this.draft;
@@ -28,10 +31,11 @@ export class Turn {
 
     const { [this.near]: mine, [this.far]: theirs } = view.position;
     let play = { mine, theirs, dice: view.dice };
-    for (const { start, end } of this.unsent) {
-      const step = legalSteps(play).find((each) => each.start === start && each.end === end);
+    for (const drafted of this.unsent) {
+      const step = legalSteps(play).find((each) => isSame(each, drafted));
       if (step) play = after(play, step);
     }
+    /** @type {Record<string, number[]>} */
     this.position = { [this.near]: play.mine, [this.far]: play.theirs };
     this.dice = play.dice;
     this.steps = this.isMine ? legalSteps(play) : [];
@@ -51,8 +55,7 @@ export class Turn {
 
   /** @param {number | undefined} place */
   pick(place) {
-    this.table.ui.from = place;
-    this.table.redraw();
+    remember(this.table, { from: place });
   }
 
   /** @param {number} start @param {number} end */
@@ -63,13 +66,13 @@ export class Turn {
   }
 
   undo() {
-    if (this.canUndo) this.draft.steps.pop();
+    this.draft.steps.pop();
     this.pick(undefined);
   }
 
   async confirm() {
     const { table, draft } = this;
-    if (!this.canConfirm || draft.isSent) return;
+    if (draft.isSent) return;
     draft.isSent = true;
     table.redraw();
     for (const { start, end } of this.unsent) {

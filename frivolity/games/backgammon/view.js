@@ -1,140 +1,91 @@
-// Backgammon: the board between its two players, and the latest turns in standard notation.
+// Backgammon: the board between its two players, and the latest turns.
+
+/** @import { Table } from "/static/types.js" */
+/** @import { Entry } from "./words.js" */
 
 import { h } from "/static/dom.js";
-import { drawStatus, forfeit, nameOrYou } from "/static/duel.js";
+import { classes, nameOrYou } from "/static/duel.js";
+import {
+  drawButton,
+  drawDie,
+  drawLog,
+  drawPicture,
+  drawPlate,
+  drawTabletop,
+  remember,
+} from "/static/tabletop.js";
 import { Board } from "./board.js";
-import { drawDice } from "./dice.js";
-import { BAR, OFF } from "./steps.js";
 import { Turn } from "./turn.js";
+import { account, COLOURS, status, t, tn } from "./words.js";
 
-/**
- * @typedef {{start: number, end: number, hit?: boolean}} Moved
- *
- * @typedef {object} Entry
- * @property {string} seat
- * @property {string} event
- * @property {number[]} [roll]
- * @property {Moved[]} [steps]
- * @property {number[]} [unplayed]
- * @property {number} [value]
- * @property {string} [reason]
- *
- * @typedef {object} View As docs/games/backgammon.md gives it
- * @property {Record<string, number[]>} position
- * @property {string} turn
- * @property {"roll" | "answer" | "move"} decision
- * @property {number[]} dice
- * @property {{value: number, owner: string}} cube
- * @property {Record<string, number>} score
- * @property {number} game
- * @property {boolean} crawford
- * @property {number} rolls
- * @property {Entry[]} story
- * @property {Record<string, number[]>} [last_position]
- * @property {string} [winner]
- * @property {string} [reason]
- *
- * @typedef {object} Ui
- * @property {number} from The place that is picked
- * @property {number} dragged
- * @property {number} begun The latest game to which the player has gone on
- * @property {{roll: number, steps: Moved[], isSent: boolean}} draft
- *
- * @typedef {import("/static/types.js").Table<View, Ui>} BackgammonTable
- */
+/** For each decision, and each way to resign a game. @type {Record<string, string>} */
+const LABELS = {
+  roll: t("Roll"),
+  double: t("Double"),
+  take: t("Take"),
+  drop: t("Drop"),
+  accept: t("Accept"),
+  decline: t("Decline"),
+  single: t("Lose a single game"),
+  gammon: t("Lose a gammon"),
+  backgammon: t("Lose a backgammon"),
+};
 
-/** @type {Record<string, string>} */
-const DECISIONS = { roll: "Roll", double: "Double", take: "Take", drop: "Drop" };
-const AWAITED = { roll: "roll or double", answer: "take or drop", move: "move" };
-
-/** @param {BackgammonTable} table */
+/** @param {Table} table */
 export function draw(table) {
   const ended = endedGame(table);
   const turn = new Turn(ended ?? table);
   const board = new Board(turn);
-  const middle = ended ? [drawNext(table)] : [drawThrow(turn), drawDecisions(turn), drawCube(turn)];
-  return h(
-    "div",
-    { class: "backgammon" },
-    drawStatus(table, ended ? result(ended) : status(turn)),
+  const words = ended ? account(table, ended.view.story.at(-1)) : status(turn);
+  const goOn = () => remember(table, { begun: table.view.game });
+  const next = table.seat && drawButton("next", t("Next game"), goOn, { class: "primary next" });
+  const middle = [drawThrow(turn), drawDecisions(turn), drawCube(turn)];
+  return drawTabletop(table, "backgammon sideways", words, [
     drawPlayer(board, turn.far),
-    board.draw(...middle),
+    board.draw(ended ? h("div", { class: "buttons decision" }, next) : middle),
     drawPlayer(board, turn.near),
-    h("p", { class: "muted" }, terms(turn.table)),
-    drawStory(table),
-  );
+    h("div", { class: "buttons terms" }, drawTerms(turn.table), drawResigning(turn.table)),
+    drawLog(table.view.story, (/** @type {Entry} */ entry) => [
+      nameOrYou(table, entry.seat),
+      [entry.roll && drawDice(entry.seat, entry.roll), " ", account(table, entry)],
+    ]),
+  ]);
 }
 
-/**
- * The referee goes straight on to a match's next game. The last one stays on the board until the
- * player goes on too, or for a watcher until a checker moves.
- * @param {BackgammonTable} table @returns {BackgammonTable | undefined}
- */
+/** The referee goes straight on to a match's next game. The last one stays on the board until the
+ * player goes on too, or for a watcher until a checker moves. @param {Table} table */
 function endedGame(table) {
   const { view, ui } = table;
   const at = view.story.findLastIndex(
-    ({ seat, steps, reason }) => reason || (steps?.length && seat === (table.seat ?? seat)),
+    (/** @type {Entry} */ it) =>
+      it.reason || (it.steps?.length && it.seat === (table.seat ?? it.seat)),
   );
-  if (table.over || ui.begun === view.game || !view.last_position || !view.story[at]?.reason)
-    return;
+  if (table.over || ui.begun === view.game || !view.story[at]?.reason) return;
   const story = view.story.slice(0, at + 1);
   const then = { position: view.last_position, game: view.game - 1, turn: story[at].seat, story };
   const moves = { expected: [], optional: [] };
   return { ...table, moves, view: { ...view, ...then, crawford: false } };
 }
 
-/** @param {BackgammonTable} table */
-function result(table) {
-  const won = table.view.story[table.view.story.length - 1];
-  return `${nameOrYou(table, won.seat)} ${deed(won)}. ${table.sentence(won.reason ?? "")}`;
+/** @param {Table} table */
+function drawTerms({ options, view }) {
+  const terms = [t("Match to {match_length}", options), t("Game {game}", { game: view.game })];
+  if (view.crawford) terms.push(t("Crawford: no doubling"));
+  else if (options.jacoby && options.doubling) terms.push(t("Jacoby rule"));
+  return h("p", { class: "muted" }, terms.join(" · "));
 }
 
-/** @param {BackgammonTable} table */
-function drawNext(table) {
-  const onclick = () => {
-    table.ui.begun = table.view.game;
-    table.redraw();
-  };
-  const button = h("button", { class: "primary next", "data-key": "next", onclick }, "Next game");
-  return h("div", { class: "decision" }, table.seat && button);
-}
-
-/** @param {string} seat */
-const opponent = (seat) => (seat === "white" ? "black" : "white");
-
-/** @param {Turn} turn */
-function status({ table, from, steps }) {
-  const { winner, reason, turn, decision, cube, score } = table.view;
-  if (winner && reason) {
-    const [won, loser] = [`${nameOrYou(table, winner)} won the match`, opponent(winner)];
-    if (reason !== "points") return `${forfeit(table, loser, reason)}. ${won}.`;
-    return `${won}, ${score[winner]}–${score[loser]}.`;
-  }
-  if (table.over) return "The match is over.";
-  const next = from ? "choose its place" : steps.length ? "choose a checker" : "confirm or undo";
-  const prompts = {
-    roll: "Your turn: roll or double.",
-    answer: `${nameOrYou(table, opponent(turn))} doubles to ${cube.value * 2}. Take or drop?`,
-    move: `Your move: ${next}.`,
-  };
-  const waiting = `${table.names[turn]} to ${AWAITED[decision]}.`;
-  const prompt = table.moves.expected.length ? prompts[decision] : waiting;
-  return [...news(table).map((each) => `${each} `), h("span", {}, prompt)];
-}
-
-/** A lost turn is easy to miss, so it is told during the turn that follows it, and no longer.
- * @param {BackgammonTable} table */
-function news(table) {
-  const { story, decision } = table.view;
-  const { seat, roll, steps, unplayed } = story.at(decision === "move" ? -2 : -1) ?? {};
-  if (!seat || !unplayed?.length || steps?.length) return [];
-  return [`${nameOrYou(table, seat)} had no play for the last ${roll?.join("-")}.`];
-}
-
-/** @param {BackgammonTable} table */
-function terms({ options, view }) {
-  const parts = [`Match to ${options.match_length}`, `Game ${view.game}`];
-  return [...parts, ...(view.crawford ? ["Crawford: no doubling"] : [])].join(" · ");
+/** Two presses, so that no slip gives a game away. @param {Table} table */
+function drawResigning(table) {
+  const offers = table.moves.optional.filter(([name]) => name === "resign_game");
+  const moment = JSON.stringify([table.view.rolls, offers]);
+  const isOpen = table.ui.resigning === moment;
+  const label = isOpen ? t("Play on") : t("Give up this game");
+  const toggle = offers.length > 0 && (() => remember(table, { resigning: !isOpen && moment }));
+  return [
+    table.can_move && drawButton("give-up", label, toggle, { class: "quiet" }),
+    isOpen && offers.map((move) => drawButton(move[1], LABELS[move[1]], () => table.play(...move))),
+  ];
 }
 
 /** @param {Board} board @param {string} seat */
@@ -142,102 +93,55 @@ function drawPlayer(board, seat) {
   const { table, position } = board.turn;
   const { winner, turn, score } = table.view;
   const pips = position[seat].reduce((sum, count, place) => sum + count * place, 0);
-  return h(
-    "div",
-    { class: seat === (table.over ? winner : turn) ? "side active" : "side" },
-    h("span", { class: `checker ${seat}`, role: "img", "aria-label": seat }),
-    h("bdi", { class: "name" }, table.names[seat]),
-    h("span", { class: "figures muted" }, `score ${score[seat]} · ${pips} pips`),
-    board.drawTray(seat),
-  );
+  const look = classes({ side: true, active: seat === (table.over ? winner : turn) });
+  const badge = drawPicture(`checker ${seat}`, COLOURS[seat], null);
+  const points = { score: score[seat] };
+  const figures = tn("score {score} · {count} pip", "score {score} · {count} pips", pips, points);
+  return drawPlate(look, badge, table.names[seat], figures, board.drawTray(seat));
+}
+
+/** A seat's roll, with the dice that are not among those `left` marked as used.
+ * @param {string} seat @param {number[]} roll @param {string} [motion] */
+function drawDice(seat, roll, left = roll, motion) {
+  const count = (/** @type {number[]} */ dice, die = 0) => dice.filter((it) => it === die).length;
+  const used = roll.map((die, index) => count(roll.slice(index), die) > count(left, die));
+  const faces = roll.map((die, index) => (used[index] ? t("{die} (used)", { die }) : die));
+  const dice = roll.map((die, index) => drawDie(die, used[index] ? "faded" : ""));
+  return drawPicture(`dice ${seat}`, t("Dice: {faces}", { faces: faces.join(", ") }), dice, motion);
 }
 
 /** @param {Turn} turn */
-function drawThrow({ table, dice }) {
-  const { story, decision, rolls } = table.view;
-  const { seat, roll } = story.findLast((entry) => entry.roll) ?? {};
-  if (!roll || decision !== "move") return null;
+function drawThrow({ table, dice, story }) {
+  const { seat = "", roll } = story.findLast((entry) => entry.roll) ?? {};
+  if (!roll || table.view.decision !== "move") return null;
   const playable = roll[0] === roll[1] ? [...roll, ...roll] : roll;
-  const shown = drawDice(seat, playable, table.over ? [] : dice);
-  return h("div", { class: "throw", "data-motion": `roll-${rolls}` }, shown);
+  return drawDice(seat, playable, table.over ? [] : dice, `roll-${table.view.rolls}`);
 }
 
 /** @param {Turn} turn */
 function drawDecisions(turn) {
-  const { table } = turn;
-  /** @type {(label: string, onclick: () => unknown, isPrimary: boolean, can?: boolean) => Element} */
-  const button = (label, onclick, isPrimary, can = true) =>
-    h(
-      "button",
-      { class: isPrimary && "primary", "data-key": label, "aria-disabled": String(!can), onclick },
-      label,
-    );
+  const { moves, play } = turn.table;
+  const primary = { class: "primary" };
   if (turn.isMine) {
-    return h(
-      "div",
-      { class: "draft" },
-      button("Undo", () => turn.undo(), false, turn.canUndo),
-      button("Confirm", () => turn.confirm(), true, turn.canConfirm),
-    );
+    return h("div", { class: "buttons draft" }, [
+      drawButton("undo", t("Undo"), turn.canUndo && (() => turn.undo())),
+      drawButton("confirm", t("Confirm"), turn.canConfirm && (() => turn.confirm()), primary),
+    ]);
   }
-  const buttons = table.moves.expected.map(([call], index) =>
-    button(DECISIONS[call], () => table.play(call), index === 0),
+  const buttons = moves.expected.map(([call], index) =>
+    drawButton(call, LABELS[call], () => play(call), index ? {} : primary),
   );
-  return h("div", { class: "decision" }, buttons);
+  return h("div", { class: "buttons decision" }, buttons);
 }
 
 /** @param {Turn} turn */
 function drawCube({ table, near }) {
   const { cube, decision, crawford } = table.view;
   if (!table.options.doubling || crawford) return null;
-  const held = [cube.value, `owned by ${cube.owner}`, cube.owner === near ? "near" : "far"];
-  const resting = cube.owner ? held : [cube.value, "in the middle", "centred"];
-  const [value, whose, where] =
-    decision === "answer" ? [cube.value * 2, "offered", "centred offered"] : resting;
-  const label = `Cube at ${value}, ${whose}`;
-  return h(
-    "span",
-    { class: `cube ${where}`, role: "img", "aria-label": label, "data-motion": "cube" },
-    value,
-  );
-}
-
-/** @param {BackgammonTable} table */
-function drawStory(table) {
-  /** @param {Entry} entry */
-  function drawEntry(entry) {
-    const { seat, roll, reason } = entry;
-    const words = roll
-      ? notation(entry)
-      : `${deed(entry)}. ${reason ? table.sentence(reason) : ""}`;
-    return h(
-      "li",
-      { class: reason && "outcome" },
-      h("bdi", { class: "name" }, nameOrYou(table, seat)),
-      roll && drawDice(seat, roll),
-      h("span", {}, words),
-    );
-  }
-  return h(
-    "ol",
-    { class: "story", "aria-label": "Turns, latest first", tabindex: 0, "data-key": "story" },
-    table.view.story.toReversed().map(drawEntry),
-  );
-}
-
-/** @param {Entry} entry */
-function deed({ event, value }) {
-  if (event === "won") return `won ${value} ${value === 1 ? "point" : "points"}`;
-  return event === "doubled" ? `doubled to ${value}` : `took the cube at ${value}`;
-}
-
-/** @param {Entry} entry */
-function notation({ steps = [], unplayed = [] }) {
-  /** @param {number} number */
-  const place = (number) => (number === BAR ? "bar" : number === OFF ? "off" : number);
-  const played = steps.map(
-    ({ start, end, hit }) => `${place(start)}/${place(end)}${hit ? "*" : ""}`,
-  );
-  const stuck = steps.length ? `(no play for the ${unplayed[0]})` : "no legal move";
-  return [...played, ...(unplayed.length ? [stuck] : [])].join(" ");
+  const it = { value: cube.value * (decision === "answer" ? 2 : 1), colour: COLOURS[cube.owner] };
+  /** @param {string} where @param {string} label */
+  const at = (where, label) => drawPicture(`cube ${where}`, label, it.value, "cube");
+  if (decision === "answer") return at("centred offered", t("Cube at {value}, offered", it));
+  if (!cube.owner) return at("centred", t("Cube at {value}, in the middle", it));
+  return at(cube.owner === near ? "near" : "far", t("Cube at {value}, owned by {colour}", it));
 }
