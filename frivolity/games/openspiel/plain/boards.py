@@ -2,6 +2,16 @@
 
 from frivolity.game import Option
 from frivolity.games.openspiel.adapter import OpenSpielGame, numbered
+from frivolity.games.openspiel.plain.layouts import (
+    CHESSBOARD,
+    CHESSMEN,
+    GO_BOARD,
+    MARKS,
+    STONES,
+    Layout,
+    OnGrid,
+    OnPoints,
+)
 from frivolity.games.openspiel.secrets import SecretGame
 from frivolity.protocol.values import Value
 
@@ -27,17 +37,19 @@ class Amazons(Board):
     board_size = Option(10, "Board size", choices=(6, 8, 10))
 
 
-class Antichess(Board):
+class Antichess(OnGrid, Board):
     """Captures are forced, and you win by losing every piece."""
 
     spiel, name, usual_minutes = "antichess", "Antichess", 10
+    layout = CHESSBOARD
     seats = ("black", "white")
 
 
-class Banqi(Board):
+class Banqi(OnGrid, Board):
     """Turn the pieces up one by one, and capture by rank on half a Xiangqi board."""
 
     spiel, name, usual_minutes = "banqi", "Banqi", 15
+    layout = Layout(r"^((?:\S ){7}\S) ?$", "0,0", notes="^Player.*")
 
 
 class Breakthrough(Board):
@@ -49,10 +61,11 @@ class Breakthrough(Board):
     columns = Option(8, "Columns", choices=range(6, 11))
 
 
-class ChineseCheckers(Board):
+class ChineseCheckers(OnPoints, Board):
     """Hop your ten marbles across the star."""
 
     spiel, name, usual_minutes = "chinese_checkers", "Chinese Checkers", 25
+    point = r"(?<!\S|[a-z:] )[.1-6](?!\S)"
     seats, seat_counts = numbered(6), (2, 3, 4, 6)
 
 
@@ -65,10 +78,11 @@ class Clobber(Board):
     columns = Option(6, "Columns", choices=range(4, 9))
 
 
-class Crazyhouse(Board):
+class Crazyhouse(OnGrid, Board):
     """Chess in which you drop the pieces that you have captured."""
 
     spiel, name, usual_minutes = "crazyhouse", "Crazyhouse", 15
+    layout = CHESSBOARD._replace(notes=r"\[.*\]")
     seats = ("black", "white")
 
 
@@ -147,10 +161,11 @@ class Mancala(Board):
     spiel, name, usual_minutes = "mancala", "Mancala", 10
 
 
-class Mnk(Board):
+class Mnk(OnGrid, Board):
     """Choose the board, and how long a line must be to win."""
 
     spiel, name, usual_minutes = "mnk", "K in a Row", 10
+    layout = MARKS
     seats = ("x", "o")
     noise = r"^[xo]\(|\)$"
     n = Option(9, "Rows", choices=range(3, 20))
@@ -167,10 +182,11 @@ class Nim(Board):
     is_misere = Option(True, "Whoever takes the last one loses")
 
 
-class NineMensMorris(Board):
+class NineMensMorris(OnPoints, Board):
     """Make lines of three, and take a piece with each."""
 
     spiel, name, usual_minutes = "nine_mens_morris", "Nine Men's Morris", 15
+    point = r"(?<![a-z] |: )[.WB]"
     seats = ("white", "black")
 
 
@@ -181,10 +197,11 @@ class Oware(Board):
     num_seeds_per_house = Option(4, "Seeds in each house", choices=range(3, 7))
 
 
-class Pentago(Board):
+class Pentago(OnGrid, Board):
     """Place a marble and turn a quarter of the board, to make five in a row."""
 
     spiel, name, usual_minutes = "pentago", "Pentago", 10
+    layout = Layout(r"^. \d((?: [.O@]){6})", "a1 at the top", pieces=STONES, notes=r"(?s).+")
     seats = ("white", "black")
 
 
@@ -249,19 +266,30 @@ class Yacht(Dice):
     seats, seat_counts = numbered(6), range(2, 7)
 
 
-class Battleship(HiddenBoard):
+class Battleship(OnGrid, HiddenBoard):
     """Hide your fleet, and sink your opponent's."""
 
     spiel, name, usual_minutes = "battleship", "Battleship", 15
-    noise, public_moves = r"^Pl\d: ", "shoot.*"
+    layout = Layout(r"^\|(.*)\|$", "0,0")
+    noise, public_moves = r"^Pl\d: (place ship )?| with top-left corner in", "shoot.*"
     reveals = r"shot outcomes:[\s\S]*"
     fixed = {"allow_repeated_shots": False, "num_shots": 100}
 
+    def diagram(self, text: str) -> tuple[str, str]:
+        """The grid is of a seat's own fleet while that is placed, and then of its shots."""
+        own, has_shots, shots = text.partition("Player's shot outcomes:")
+        if not has_shots:
+            return "", text
+        if len(self.steps) < 10:
+            return own.replace(" ", "."), ""
+        return shots.replace(" ", "."), own
 
-class DarkHex(HiddenBoard):
+
+class DarkHex(OnGrid, HiddenBoard):
     """Hex in which you find the other's stones only by running into them."""
 
     spiel, name, usual_minutes = "dark_hex", "Dark Hex", 10
+    layout = Layout("^([xo. ]+)$", "a1 at the top", "hex", STONES)
     seats = ("black", "white")
     hides_move_count = True
     reveals = "[xo.]+"
@@ -271,19 +299,21 @@ class DarkHex(HiddenBoard):
         return super().parameters() | dict.fromkeys(("num_rows", "num_cols"), self.board_size)
 
 
-class Kriegspiel(HiddenBoard):
+class Kriegspiel(OnGrid, HiddenBoard):
     """Chess in which you see your own pieces alone, and an umpire answers each try."""
 
     spiel, name, usual_minutes = "kriegspiel", "Kriegspiel", 30
+    layout = CHESSBOARD._replace(notes=r"(?<=\n).+")
     seats = ("black", "white")
     hides_move_count = True
     reveals = r"^\S+/\S+|\n.*"
 
 
-class PhantomGo(HiddenBoard):
+class PhantomGo(OnGrid, HiddenBoard):
     """Go in which you see only your own stones, and those that you run into."""
 
     spiel, name, usual_minutes = "phantom_go", "Phantom Go", 25
+    layout, shows_all_at_end = GO_BOARD._replace(notes="^(?:Previous|In previous).*"), False
     seats = ("black", "white")
     hides_move_count = True
     noise = "^[BW] "
@@ -291,18 +321,20 @@ class PhantomGo(HiddenBoard):
     board_size = Option(9, "Board size", choices=range(5, 10))
 
 
-class PhantomTtt(HiddenBoard):
+class PhantomTtt(OnGrid, HiddenBoard):
     """Tic-tac-toe in which you cannot see the other's marks."""
 
     spiel, name, usual_minutes = "phantom_ttt", "Phantom Tic-tac-toe", 2
+    layout = MARKS
     seats = ("x", "o")
     hides_move_count = True
     reveals = "[xo.]+"
 
 
-class Rbc(HiddenBoard):
+class Rbc(OnGrid, HiddenBoard):
     """Chess in which you peek at nine squares before each blind move."""
 
     spiel, name, usual_minutes = "rbc", "Reconnaissance Blind Chess", 25
+    layout = CHESSBOARD._replace(pieces=CHESSMEN | {" ": "·"})
     seats = ("black", "white")
     reveals = r"^.{15,}? (?=[KQkq-]+ [sm] )| [c-] [wb] [i-]$"

@@ -6,6 +6,14 @@ from collections.abc import Sequence
 from frivolity.game import Option
 from frivolity.games.openspiel.adapter import COMPASS, OpenSpielGame, SimultaneousGame, numbered
 from frivolity.games.openspiel.messages import CHANCE
+from frivolity.games.openspiel.plain.layouts import (
+    CHESSBOARD,
+    GO_BOARD,
+    MARKS,
+    STONES,
+    Layout,
+    OnGrid,
+)
 from frivolity.games.openspiel.secrets import SecretGame
 from frivolity.protocol.values import Value
 
@@ -36,23 +44,28 @@ class Backgammon(Research):
     seats = ("x", "o")
 
 
-class Checkers(Research):
+class Checkers(OnGrid, Research):
     """English draughts, one jump at a time."""
 
     spiel, name, usual_minutes = "checkers", "Checkers (OpenSpiel)", 15
+    layout = Layout(
+        r"^\d(.{8})$", "a1 at the bottom", "checks", dict(zip("o8+*", "⛀⛁⛂⛃", strict=True))
+    )
 
 
-class Chess(Research):
+class Chess(OnGrid, Research):
     """Chess in which a draw needs no claim."""
 
     spiel, name, usual_minutes = "chess", "Chess (OpenSpiel)", 20
+    layout = CHESSBOARD
     seats = ("black", "white")
 
 
-class ConnectFour(Research):
+class ConnectFour(OnGrid, Research):
     """Drop discs to make a line, on a board of any size."""
 
     spiel, name, usual_minutes = "connect_four", "Four in a Row (OpenSpiel)", 5
+    layout = MARKS
     seats = ("x", "o")
     noise = "^[xo]"
     rows = Option(6, "Rows", choices=range(4, 11))
@@ -69,27 +82,30 @@ class CursorGo(Research):
     fixed = {"max_cursor_moves": 12}
 
 
-class Go(Research):
+class Go(OnGrid, Research):
     """Go under Tromp-Taylor scoring."""
 
     spiel, name, usual_minutes = "go", "Go (OpenSpiel)", 30
+    layout = GO_BOARD
     seats = ("black", "white")
     noise = "^[BW] "
     board_size = Option(9, "Board size", choices=(9, 13, 19))
     komi = Option("7.5", "Komi", choices=("0.5", "5.5", "6.5", "7.5"))
 
 
-class Othello(Research):
+class Othello(OnGrid, Research):
     """Outflank discs to turn them, and end with the most."""
 
     spiel, name, usual_minutes = "othello", "Reversi (OpenSpiel)", 15
-    seats = ("x", "o")
+    layout = Layout(r"^\d (.*) \d$", "a1 at the top", pieces=STONES, empty="-")
+    seats = ("black", "white")
 
 
-class TicTacToe(Research):
+class TicTacToe(OnGrid, Research):
     """Three in a row, on nine squares."""
 
     spiel, name, usual_minutes = "tic_tac_toe", "Tic-tac-toe (OpenSpiel)", 1
+    layout = MARKS
     seats = ("x", "o")
     noise = r"^[xo]\(|\)$"
 
@@ -296,10 +312,11 @@ class KuhnPoker(Secret):
         return [number]
 
 
-class LatentTtt(Secret):
+class LatentTtt(OnGrid, Secret):
     """Tic-tac-toe in which you see the other's mark a turn late."""
 
     spiel, name, usual_minutes = "latent_ttt", "Latent Tic-tac-toe", 2
+    layout = MARKS
     seats = ("x", "o")
     hides_move_count = True
     reveals = "[xo.]+"

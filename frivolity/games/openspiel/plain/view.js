@@ -2,26 +2,30 @@ import { h } from "/static/dom.js";
 import { classes, drawStatus } from "/static/duel.js";
 import { wordsOf } from "/static/i18n.js";
 import { drawRecent, movesOf, scoreOf, statusOf } from "/static/openspiel.js";
+import { cellsOf, drawCells, drawPoints } from "./board.js";
 import { drawPicker } from "./picker.js";
 
 const { t } = await wordsOf(import.meta.url);
 
 /** @import { Table } from "/static/types.js" */
-/** @typedef {import("/static/openspiel.js").Common & {text: string}} View */
+/** @typedef {import("/static/openspiel.js").Common & {text: string, point?: string}} Text */
+/** @typedef {Text & {grid?: import("./board.js").Grid}} View */
 
 /** A longer line is prose, and wraps. */
 const WIDEST = 76;
 
 /** @param {Table<View>} table */
 export function draw(table) {
-  const { text, chosen } = table.view;
+  const { text, chosen, grid } = table.view;
+  const others = movesOf(table).filter((move) => !(grid && cellsOf(grid, move).length));
   return h(
     "div",
     { class: "openspiel" },
     drawStatus(table, statusOf(table)),
-    text.trim() && drawText(text),
+    grid && drawCells(table, grid),
+    text.trim() && drawText(table),
     chosen && h("p", {}, t("You chose {move}.", { move: h("bdi", {}, chosen) })),
-    drawPicker(table, movesOf(table)),
+    drawPicker(table, others),
     h(
       "ul",
       { class: "seats" },
@@ -31,8 +35,9 @@ export function draw(table) {
   );
 }
 
-/** @param {string} text */
-function drawText(text) {
+/** @param {Table<View>} table */
+function drawText(table) {
+  const { text, point } = table.view;
   const lines = text
     .replace(/^\n+/, "")
     .trimEnd()
@@ -40,7 +45,8 @@ function drawText(text) {
     .map((line) => line.trimEnd());
   const widths = lines.map((line) => line.length).filter((width) => width <= WIDEST);
   const style = { "--columns": Math.max(1, ...widths) };
-  return h("pre", { style, dir: "ltr", lang: "en" }, lines.join("\n"));
+  const shown = point ? drawPoints(table, lines.join("\n"), point) : lines.join("\n");
+  return h("pre", { style, dir: "ltr", lang: "en" }, shown);
 }
 
 /** OpenSpiel's texts number the players from 0.
