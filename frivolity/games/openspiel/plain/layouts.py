@@ -45,9 +45,8 @@ class Layout(NamedTuple):
 
 
 CHESSBOARD = Layout(FEN, "a1 at the bottom", "checks", CHESSMEN, far_seat="black")
-GO_BOARD = Layout(
-    r"^ *\d+ ([+XO]+)$", "a1 at the bottom", "lines", STONES, "+", "abcdefghjklmnopqrst"
-)
+GO_FILES = ascii_lowercase.replace("i", "")
+GO_BOARD = Layout(r"^ *\d+ ([+XO]+)$", "a1 at the bottom", "lines", STONES, "+", GO_FILES)
 MARKS = Layout("^([xo.]+)$", "0,0", pieces={"x": "X", "o": "O"})
 
 

@@ -48,9 +48,8 @@ class Checkers(OnGrid, Research):
     """English draughts, one jump at a time."""
 
     spiel, name, usual_minutes = "checkers", "Checkers (OpenSpiel)", 15
-    layout = Layout(
-        r"^\d(.{8})$", "a1 at the bottom", "checks", dict(zip("o8+*", "⛀⛁⛂⛃", strict=True))
-    )
+    seats, men = ("white", "black"), {"o": "white", "+": "black", "8": "♔", "*": "♚"}
+    layout = Layout(r"^\d(.{8})$", "a1 at the bottom", "checks", men, far_seat="black")
 
 
 class Chess(OnGrid, Research):
