@@ -29,6 +29,8 @@ class SecretGame(OpenSpielGame):
     hides_move_count: ClassVar[bool] = False
     """Whether it is a secret how many tries a turn took."""
     shows_all_at_end: ClassVar[bool] = False
+    line_break: ClassVar[str] = r"(?<=\])(?=\[)"
+    """A pattern for where an observation that is one long line is broken."""
 
     # What a game's own class may change.
 
@@ -48,7 +50,8 @@ class SecretGame(OpenSpielGame):
 
     def show(self, viewer: str | None) -> dict[str, Value]:
         is_open = self.position.returns and self.shows_all_at_end
-        return {"text": self.position.state if is_open else self.observation(viewer)}
+        text = self.position.state if is_open else self.observation(viewer)
+        return {"text": re.sub(self.line_break, "\n", text)}
 
     # What it may use.
 

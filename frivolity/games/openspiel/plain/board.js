@@ -56,7 +56,7 @@ function piece(content) {
 }
 
 /** @param {string} move */
-const pointsOf = (move) => (move.match(/\d+/g) ?? []).map(Number);
+export const pointsOf = (move) => (move.match(/\d+/g) ?? []).map(Number);
 
 /** A move is made by pressing the points that it names, in order.
  * @param {Table<unknown, {point?: number}>} table @param {string} text @param {string} pattern */

@@ -151,7 +151,7 @@ class Skat(Cards):
 
     spiel, name, usual_minutes = "skat", "Skat", 10
     seats, has_teams, public_moves = numbered(3), True, ".*"
-    reveals = r"Hand:[^|]*|Skat:[^|]*"
+    reveals, line_break = r"Hand:[^|]*|Skat:[^|]*", r"\|"
 
     def dealt_to(self, number: int) -> Sequence[int] | None:
         holder = "000111222--000011112222000111222"[number]

@@ -50,6 +50,7 @@ function grouped(moves, start) {
     }
     return groups;
   });
-  const groups = coarse.size <= MOST_BUTTONS ? coarse : fine;
-  return groups.size > 1 ? groups : grouped(moves, [...groups.keys()][0]);
+  const groups = [...(coarse.size <= MOST_BUTTONS ? coarse : fine)];
+  groups.sort(([one], [other]) => one.localeCompare(other, "en", { numeric: true }));
+  return groups.length > 1 ? new Map(groups) : grouped(moves, groups[0][0]);
 }

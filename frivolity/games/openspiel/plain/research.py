@@ -358,7 +358,7 @@ class Sheriff(Secret):
 
     spiel, name, usual_minutes = "sheriff", "Sheriff", 2
     seats, recalls = ("smuggler", "sheriff"), True
-    public_moves = "(Bribe|Inspection).*"
+    public_moves, line_break = "(Bribe|Inspection).*", "[/ ]"
 
 
 class SocialDeduction(Secret):

@@ -2,7 +2,7 @@ import { h } from "/static/dom.js";
 import { classes, drawStatus } from "/static/duel.js";
 import { wordsOf } from "/static/i18n.js";
 import { drawRecent, movesOf, scoreOf, statusOf } from "/static/openspiel.js";
-import { cellsOf, drawCells, drawPoints } from "./board.js";
+import { cellsOf, drawCells, drawPoints, pointsOf } from "./board.js";
 import { drawPicker } from "./picker.js";
 
 const { t } = await wordsOf(import.meta.url);
@@ -13,11 +13,14 @@ const { t } = await wordsOf(import.meta.url);
 
 /** A longer line is prose, and wraps. */
 const WIDEST = 76;
+const NARROWEST = 20;
 
 /** @param {Table<View>} table */
 export function draw(table) {
-  const { text, chosen, grid } = table.view;
-  const others = movesOf(table).filter((move) => !(grid && cellsOf(grid, move).length));
+  const { text, chosen, grid, point } = table.view;
+  const isOnBoard = (/** @type {string} */ move) =>
+    (grid ? cellsOf(grid, move) : point ? pointsOf(move) : []).length > 0;
+  const others = movesOf(table).filter((move) => !isOnBoard(move));
   return h(
     "div",
     { class: "openspiel" },
@@ -44,7 +47,7 @@ function drawText(table) {
     .split("\n")
     .map((line) => line.trimEnd());
   const widths = lines.map((line) => line.length).filter((width) => width <= WIDEST);
-  const style = { "--columns": Math.max(1, ...widths) };
+  const style = { "--columns": Math.max(NARROWEST, ...widths) };
   const shown = point ? drawPoints(table, lines.join("\n"), point) : lines.join("\n");
   return h("pre", { style, dir: "ltr", lang: "en" }, shown);
 }
