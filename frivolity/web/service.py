@@ -5,7 +5,6 @@
 from collections.abc import Mapping
 from typing import Any
 
-from autobahn.twisted.resource import WebSocketResource
 from prometheus_client import Gauge
 from twisted.internet.defer import Deferred
 from twisted.logger import Logger
@@ -60,7 +59,7 @@ class Web(Service):
         for name in API_PATHS:
             api.putChild(name, lichess)
         self._routes = {
-            b"socket": WebSocketResource(self.sockets),
+            b"socket": self.sockets,
             b"mail": MailLinks(site.operations, self._settings.club.name),
             b"locale": Catalogues(site.parlors),
             b"api": api,

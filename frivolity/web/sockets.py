@@ -6,14 +6,15 @@ Unasked, it is sent the site's events.
 
 # mypy: allow-untyped-calls
 
-from collections import Counter, defaultdict, deque
-from contextlib import suppress
+from collections import Counter, deque
+from http import HTTPStatus
 from typing import Any
 
-from autobahn.twisted.websocket import WebSocketServerFactory, WebSocketServerProtocol
-from autobahn.websocket.types import ConnectionDeny, ConnectionRequest
-from twisted.internet.defer import Deferred
-from twisted.internet.interfaces import IReactorTime
+from twisted.internet import protocol
+from twisted.python.failure import Failure
+from twisted.web.resource import Resource
+from websockets.frames import Frame, Opcode
+from websockets.protocol import Protocol, Side
 
 from frivolity.i18n import Words, choose_language
 from frivolity.protocol.problems import Problem
@@ -25,8 +26,10 @@ from frivolity.site.connections import Connection
 from frivolity.site.operations import Address, Caller, Rate
 from frivolity.site.sessions import Session
 from frivolity.site.site import Site
-from frivolity.web import origins
+from frivolity.site.visitors import Identity
+from frivolity.web import origins, upgrade
 from frivolity.web.cookies import Cookies
+from frivolity.web.responses import header, plain, respond_later
 
 BEAT_SECONDS = 5
 """A script cannot see pings, so a page is sent `BEAT` this often, and can notice silence."""
@@ -40,107 +43,94 @@ EXCESS_FRAMES, EXCESS_SECONDS = 50, 10
 """A socket is dropped for more than this of refused requests, pings, pongs and fragments."""
 REQUESTS_PER_TURN = 25
 """From one address. Its whole allowance in one turn of the reactor would hold up every game."""
-_PONG = 10
+PIECE_BYTES = 2048
+"""Parsed at once, so that a flood of small frames is stopped early."""
+CLOSING_SECONDS = 1
+MAX_REASON_BYTES = 123
+_PING = Frame(Opcode.PING, b"").serialize(mask=False)
 TURNED_AWAY = 4000
 """A close code of our own. A page cannot read why a handshake failed, but can read this."""
 
 
-class Socket(WebSocketServerProtocol):
-    factory: "Sockets"
+class Socket(protocol.Protocol):
     transport: Any
-    address = Address("")
-    _caller: Caller | None = None
-    _words = Words()
-    _silent_beats = 0
-    _unread: int | None = None
-    """Bytes written since the browser stopped keeping up, if it has."""
 
-    def onConnect(self, request: ConnectionRequest) -> Any:
-        return Deferred.fromCoroutine(self._identify(request))
+    def __init__(self, sockets: "Sockets", address: Address, who: Identity, words: Words) -> None:
+        self.address = address
+        self._words = words
+        self._sockets = sockets
+        self._who: Identity | None = who
+        self._frames = Protocol(Side.SERVER, max_size=sockets.settings.message_bytes)
+        self._fragments = b""
+        self._caller: Caller | None = None
+        self._silent_beats = 0
+        self._unread: int | None = None
+        """Bytes written since the browser stopped keeping up, if it has."""
+        self._closing: Alarm | None = None
+        self._is_cut = False
 
-    async def _identify(self, request: ConnectionRequest) -> tuple[None, dict[str, str]]:
-        site, cookies, settings = self.factory.site, self.factory.cookies, self.factory.settings
-        headers = defaultdict(str, request.headers)
-        if not origins.is_our_page(settings, headers["origin"], headers["host"]):
-            raise ConnectionDeny(ConnectionDeny.FORBIDDEN, "the origin is not this host's page")
-        asked = request.params.get("language", [""])[-1], headers["accept-language"]
-        self._words = Words(choose_language(*asked, settings.language))
-        peer = self.transport.getPeer().host
-        network = origins.address(settings, peer, headers["x-forwarded-for"])
-        guest_id = cookies.guest_id(headers["cookie"], site.visitors.has_joined)
-        who = self._who = await site.visitors.identify(guest_id, cookies.token(headers["cookie"]))
-        self.address = Address(network, who.account if who.token else "")
-        if who.token and site.people.is_site_address(who.account):
-            return None, {"Set-Cookie": cookies.token_cookie(who.token, lasts=True)}
-        return None, {"Set-Cookie": cookies.guest_cookie(guest_id)}
-
-    def onOpen(self) -> None:
+    def connectionMade(self) -> None:
+        who, self._who = self._who, None
+        assert who
         try:
-            self.factory.admit(self)
+            self._sockets.admit(self)
         except Problem as problem:
-            self.sendClose(TURNED_AWAY, problem.say(self._words))
+            self._close(problem.say(self._words))
             return
-        self._handle = self.transport.getHandle()
         self.transport.setTcpNoDelay(True)
-        self.transport.unregisterProducer()
         self.transport.registerProducer(self, True)
-        self.factory.site.connect(
-            tab := Connection(self.write, self.hang_up, words=self._words), self._who
-        )
+        tab = Connection(self.write, self.hang_up, words=self._words)
+        self._sockets.site.connect(tab, who)
         self._caller = Caller(tab.account, self.address, tab.token, tab, words=self._words)
 
-    def onFrameBegin(self) -> None:
-        frame: Any = self.current_frame
+    def dataReceived(self, data: bytes) -> None:
         self._silent_beats = 0
-        if frame.opcode not in (self.MESSAGE_TYPE_TEXT, self.MESSAGE_TYPE_BINARY):
-            self.factory.site.limits.charge(Rate.REQUEST, self.address, frame.opcode != _PONG)
-            self._count_excess()
-        super().onFrameBegin()
+        for start in range(0, len(data), PIECE_BYTES):
+            if self._is_cut:
+                return
+            self._frames.receive_data(data[start : start + PIECE_BYTES])
+            for frame in self._frames.events_received():
+                assert isinstance(frame, Frame)
+                self._read(frame)
+            self._send_control_frames()
 
-    def onMessage(self, payload: bytes, isBinary: bool) -> None:
-        message = None
-        with suppress(Problem):
-            message = json_of(payload)
-        match message:
-            case [int(number), str(name), fields] if self._caller:
-                self._ask(number, name, fields)
-            case _:
-                self._forget()
-                self.sendClose(TURNED_AWAY, "Expected [number, operation, request].")
-
-    def onClose(self, wasClean: bool, code: int | None, reason: str | None) -> None:
+    def connectionLost(self, reason: Failure = protocol.connectionDone) -> None:
         self._forget()
+        self._frames.parser.close()  # It refers to its owner.
+        if self._closing:
+            self._closing.cancel()
 
     def write(self, message: bytes) -> None:
-        self.factory.post(self, message)
+        self._sockets.post(self, message)
 
-    def flush(self, frames: bytes, backed_up: set[int]) -> None:
+    def flush(self, frames: bytes, backed_up: set[object]) -> None:
         """Straight to the kernel if it can: by way of the reactor, a write costs twice as much."""
-        if self.state != self.STATE_OPEN:
+        if not self._caller:
             return
-        sent = 0
-        if self._handle.fileno() not in backed_up:
-            with suppress(OSError):
-                sent = self._handle.send(frames)
+        try:
+            sent = 0 if self.transport in backed_up else self.transport.getHandle().send(frames)
+        except OSError:
+            sent = 0
         if sent == len(frames):
             return
         self.transport.write(frames[sent:])
         if self._unread is not None:
             self._unread += len(frames)
             if self._unread > MAX_UNREAD_BYTES:
-                self.dropConnection(abort=True)
+                self.hang_up()
 
     def beat(self) -> None:
         self._silent_beats += 1
         self.write(BEAT)
         if self._silent_beats == BEATS_TO_PING:
-            self.sendPing()
+            self._sockets.post_frame(self, _PING)
         elif self._silent_beats == 2 * BEATS_TO_PING:
             self.hang_up()
 
     def hang_up(self) -> None:
         self._forget()
-        self.dropConnection(abort=True)
+        self._is_cut = True
+        self.transport.abortConnection()
 
     def pauseProducing(self) -> None:
         self._unread = self._unread or 0
@@ -151,14 +141,56 @@ class Socket(WebSocketServerProtocol):
     def stopProducing(self) -> None:
         pass
 
+    def _read(self, frame: Frame) -> None:
+        if frame.opcode not in (Opcode.TEXT, Opcode.BINARY):
+            cost = frame.opcode is not Opcode.PONG
+            self._sockets.site.limits.charge(Rate.REQUEST, self.address, cost)
+            self._count_excess()
+        if frame.opcode >= Opcode.CLOSE or not self._caller:
+            return
+        self._fragments += frame.data
+        if frame.fin:
+            payload, self._fragments = self._fragments, b""
+            self._receive(payload)
+
+    def _receive(self, payload: bytes) -> None:
+        try:
+            message = json_of(payload)
+        except Problem:
+            message = None
+        match message:
+            case [int(number), str(name), fields]:
+                self._ask(number, name, fields)
+            case _:
+                self._close("Expected [number, operation, request].")
+
+    def _close(self, reason: str) -> None:
+        if not self._frames.close_sent:
+            short = reason.encode()[:MAX_REASON_BYTES].decode(errors="ignore")
+            self._frames.send_close(TURNED_AWAY, short)
+        self._send_control_frames()
+
+    def _send_control_frames(self) -> None:
+        """The library asks for the end of the connection with an empty write."""
+        for data in self._frames.data_to_send():
+            if self._frames.close_sent and not self._closing:
+                self._forget()
+                self._closing = Alarm(self._sockets.reactor)
+                self._closing.set(CLOSING_SECONDS, self.hang_up)
+            if data:
+                self.transport.write(data)
+            else:
+                self.transport.unregisterProducer()
+                self.transport.loseConnection()
+
     def _ask(self, number: int, name: str, fields: object) -> None:
         try:
-            self.factory.site.limits.spend(Rate.REQUEST, self.address)
+            self._sockets.site.limits.spend(Rate.REQUEST, self.address)
         except Problem as problem:
             self.write(encode({"reply": number, "problem": problem}, self._words))
             self._count_excess()
         else:
-            self.factory.turns.run(
+            self._sockets.turns.run(
                 self.address.network,
                 lambda: scheduling.start("page request", self._answer(number, name, fields)),
             )
@@ -167,61 +199,88 @@ class Socket(WebSocketServerProtocol):
         if not self._caller:
             return
         try:
-            if name in self.factory.posted:
+            if name in self._sockets.posted:
                 raise Problem("unknown_operation")
-            reply = {"ok": await self.factory.site.operations.call(name, self._caller, fields)}
+            reply = {"ok": await self._sockets.site.operations.call(name, self._caller, fields)}
         except Problem as problem:
             reply = {"problem": problem}
         self.write(encode({"reply": number, **reply}, self._words))
 
     def _count_excess(self) -> None:
-        if not self.factory.excess.allows(str(id(self))):
+        if not self._sockets.excess.allows(str(id(self))):
             self.hang_up()
 
     def _forget(self) -> None:
         caller, self._caller = self._caller, None
         if caller:
-            self.factory.release(self)
-            self.factory.site.disconnect(caller.listener)
+            self._sockets.release(self)
+            self._sockets.site.disconnect(caller.listener)
 
 
-class Sockets(WebSocketServerFactory):
-    protocol: Any = Socket
+class Sockets(Resource):
+    isLeaf = True
 
-    def __init__(self, site: Site, cookies: Cookies, clock: IReactorTime) -> None:
-        super().__init__(server="", reactor=clock)
+    def __init__(self, site: Site, cookies: Cookies, reactor: Any) -> None:
+        super().__init__()
+        self.reactor = reactor
         self.site = site
         self.cookies = cookies
         self.settings = cookies.settings
         self.posted = {name for name, it in site.operations.by_name.items() if it.result is Session}
         """A session's token is for a cookie, which no script can read."""
         self.open: set[Socket] = set()
-        self.excess = RateLimit(clock, EXCESS_FRAMES, EXCESS_SECONDS)
-        self.turns = TurnLimit(clock, REQUESTS_PER_TURN)
+        self.excess = RateLimit(reactor, EXCESS_FRAMES, EXCESS_SECONDS)
+        self.turns = TurnLimit(reactor, REQUESTS_PER_TURN)
         self._by_address: Counter[str] = Counter()
         self._groups = deque(set[Socket]() for _ in range(BEAT_GROUPS))
-        self._next_beat = Alarm(clock)
-        self._unsent: dict[Socket, list[bytes]] = {}
+        self._next_beat = Alarm(reactor)
+        self._unsent: dict[Socket, bytes] = {}
         self._last_message = self._last_frame = b""
-        self.setProtocolOptions(
-            webStatus=False,
-            maxFramePayloadSize=self.settings.message_bytes,
-            maxMessagePayloadSize=self.settings.message_bytes,
-        )
+
+    def render_GET(self, request: Any) -> bytes | int:
+        origin, host = header(request, "Origin"), header(request, "Host")
+        if not origins.is_our_page(self.settings, origin, host):
+            return plain(request, HTTPStatus.FORBIDDEN, "the origin is not this host's page")
+        return respond_later(request, self._open(request))
+
+    async def _open(self, request: Any) -> bytes:
+        site, cookies, sent = self.site, self.cookies, header(request, "Cookie")
+        response = upgrade.acceptance(request)
+        peer, forwarded = request.getClientAddress().host, header(request, "X-Forwarded-For")
+        network = origins.address(self.settings, peer, forwarded)
+        guest_id = cookies.guest_id(sent, site.visitors.has_joined)
+        who = await site.visitors.identify(guest_id, cookies.token(sent))
+        if who.token and site.people.is_site_address(who.account):
+            response.headers["Set-Cookie"] = cookies.token_cookie(who.token, lasts=True)
+        else:
+            response.headers["Set-Cookie"] = cookies.guest_cookie(guest_id)
+        if request.channel:
+            chosen = request.args.get(b"language", [b""])[-1].decode("latin-1")
+            accepted = header(request, "Accept-Language")
+            words = Words(choose_language(chosen, accepted, self.settings.language))
+            address = Address(network, who.account if who.token else "")
+            upgrade.take_over(request, response, Socket(self, address, who, words))
+        return b""
 
     def post(self, socket: Socket, message: bytes) -> None:
-        """A turn's messages leave together, and one that goes to many sockets is framed once."""
+        """One that goes to many sockets is framed once."""
         if message is not self._last_message:
-            self._last_message, self._last_frame = message, self.prepareMessage(message).payloadHybi
-        if not self._unsent:
+            self._last_message = message
+            self._last_frame = Frame(Opcode.TEXT, message).serialize(mask=False)
+        self.post_frame(socket, self._last_frame)
+
+    def post_frame(self, socket: Socket, frame: bytes) -> None:
+        """A turn's frames leave together."""
+        unsent = self._unsent
+        if not unsent:
             self.reactor.callLater(0, self._flush)
-        self._unsent.setdefault(socket, []).append(self._last_frame)
+        unsent[socket] = unsent[socket] + frame if socket in unsent else frame
 
     def _flush(self) -> None:
         unsent, self._unsent = self._unsent, {}
-        backed_up = {writer.fileno() for writer in self.reactor.getWriters()}
+        backed_up = set(self.reactor.getWriters())
         for socket, frames in unsent.items():
-            socket.flush(b"".join(frames), backed_up)
+            socket.flush(frames, backed_up)
 
     def _beat(self) -> None:
         self._next_beat.set(BEAT_SECONDS / BEAT_GROUPS, self._beat)
