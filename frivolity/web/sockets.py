@@ -86,12 +86,12 @@ class Socket(protocol.Protocol):
     def dataReceived(self, data: bytes) -> None:
         self._silent_beats = 0
         for start in range(0, len(data), PIECE_BYTES):
-            if self._is_cut:
-                return
             self._frames.receive_data(data[start : start + PIECE_BYTES])
             for frame in self._frames.events_received():
                 assert isinstance(frame, Frame)
                 self._read(frame)
+                if self._is_cut:
+                    return
             self._send_control_frames()
 
     def connectionLost(self, reason: Failure = protocol.connectionDone) -> None:

@@ -11,6 +11,8 @@ import frivolity
 from tests.wire.guest import until
 
 ROOT = f"{Path(frivolity.__file__).parent}/"
+OF_THE_RULES = "games/", "game/grids.py"
+"""The ruleset, and the library of boards that it alone calls."""
 MOST_FILES = 20
 """Outside the ruleset, from the socket to the answer. It may only go down."""
 
@@ -40,7 +42,7 @@ async def test_a_move_runs_through_a_bounded_number_of_files(called, website):
         await tab.move("mark", cell)
         traces.append({each.removeprefix(ROOT) for each in list(files) if each.startswith(ROOT)})
     # The host's timers may go off during any one move.
-    ours = {each for each in set.intersection(*traces) if not each.startswith("games/")}
+    ours = {each for each in set.intersection(*traces) if not each.startswith(OF_THE_RULES)}
     assert {"web/sockets.py", "table/match.py", "store/writer.py"} <= ours
     assert "xmpp/codec.py" not in ours
     assert len(ours) <= MOST_FILES, sorted(ours)
