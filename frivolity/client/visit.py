@@ -8,6 +8,7 @@ from frivolity.protocol.errors import Fault, Refusal
 from frivolity.protocol.problems import Problem
 from frivolity.protocol.values import Value
 from frivolity.runtime import scheduling
+from frivolity.runtime.garbage import population
 from frivolity.runtime.scheduling import Alarm, backoff
 from frivolity.xmpp.errors import Bounced, Expelled, Unreachable
 from frivolity.xmpp.room import Admission, Room
@@ -60,6 +61,7 @@ class Stay:
     # Acting.
 
     def begin(self) -> None:
+        population.add()
         self.player.visits[self.room.jid] = self
         self.room.enter()
 
@@ -69,6 +71,7 @@ class Stay:
             self.player.by_referee.pop(self.referee, None)
             self.room.leave()
             self.ended()
+            population.retire(self)
 
     async def ask(self, method: str, *args: Value, timeout: float = 30) -> Value:
         """Call the referee. Raises `Refusal` or `Fault`."""

@@ -4,20 +4,55 @@ import gc
 import sys
 import time
 from typing import Any
+from weakref import ref
 
+from twisted.internet.interfaces import IReactorTime
 from twisted.internet.task import LoopingCall
 
-THRESHOLDS = (700, 5, 2**30)
+from frivolity.runtime.cycles import free_if_dead
+from frivolity.runtime.scheduling import jittered
+
+THRESHOLDS = (2000, 3, 2**30)
 """Python takes objects that replace others for growth, so it is left only the young passes."""
 GROWTH_WHEN_QUIET, GROWTH_WHEN_BUSY = 1.25, 2
 """Of the blocks allocated since the freeze, which are all that a pass reads."""
 FEWEST_BLOCKS = 10_000
 QUIET_SHARE = 0.2
 """Of the processor, over the last second."""
+BLOCKS_EACH = 1000
+"""For a table or a player: a few times what most of them need."""
+RETIRING_SECONDS = 10
+"""For the last work that refers to what has ended."""
+
+
+class Population:
+    """The tables and players in memory. Each is freed by itself, with no full pass."""
+
+    size = 0
+    clock: IReactorTime | None = None
+    """Without one, they are left to Python."""
+
+    def add(self) -> None:
+        self.size += 1
+
+    def retire(self, member: object) -> None:
+        self.size -= 1
+        self._free_later(ref(member), RETIRING_SECONDS)
+
+    def _free_later(self, member: ref[Any], seconds: float) -> None:
+        if self.clock and member() is not None:
+            self.clock.callLater(jittered(seconds), self._free, member, seconds)
+
+    def _free(self, member: ref[Any], waited: float) -> None:
+        free_if_dead(member)
+        self._free_later(member, 4 * waited)
+
+
+population = Population()
 
 
 class FullPasses:
-    """One reads every table and socket, so it waits for the heap to grow, and for a lull."""
+    """One reads every table and socket, so it waits for growth that they do not explain."""
 
     def __init__(self) -> None:
         self._frozen = sys.getallocatedblocks()
@@ -27,7 +62,8 @@ class FullPasses:
     def each_second(self) -> None:
         is_quiet = time.process_time() - self._cpu < QUIET_SHARE
         growth = GROWTH_WHEN_QUIET if is_quiet else GROWTH_WHEN_BUSY
-        if sys.getallocatedblocks() - self._frozen > growth * self._blocks:
+        allowed = max(growth * self._blocks, BLOCKS_EACH * population.size)
+        if sys.getallocatedblocks() - self._frozen > allowed:
             gc.collect()
             self._blocks = max(sys.getallocatedblocks() - self._frozen, FEWEST_BLOCKS)
         self._cpu = time.process_time()
@@ -52,6 +88,7 @@ def tune_collector(reactor: Any) -> None:
     """Call it once the modules are loaded: what exists then is never looked at again."""
     gc.freeze()
     gc.callbacks.append(pauses.note)
+    population.clock = reactor
     gc.set_threshold(*THRESHOLDS)
     loop = LoopingCall(FullPasses().each_second)
     loop.clock = reactor

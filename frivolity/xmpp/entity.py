@@ -13,6 +13,7 @@ from frivolity.protocol.calls import rpc
 from frivolity.protocol.errors import Fault, over_limit
 from frivolity.protocol.problems import Problem
 from frivolity.protocol.values import Arguments, Unencodable, Value
+from frivolity.runtime.garbage import population
 from frivolity.runtime.limits import work_of
 from frivolity.runtime.services import MultiService
 from frivolity.xmpp import codec, disco
@@ -48,6 +49,15 @@ class Entity(MultiService):
         self._awaited: dict[str, tuple[str, Deferred[Any], IDelayedCall]] = {}
         self.link = network.link(self)
         self.link.setServiceParent(self)
+
+    def startService(self) -> None:
+        population.add()
+        super().startService()
+
+    def stopService(self) -> Deferred[Any]:
+        if self.running:
+            population.retire(self)
+        return super().stopService()
 
     # Hooks.
 
