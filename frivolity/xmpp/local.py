@@ -4,6 +4,7 @@ Presence and chat still go through the server, so a call can overtake them.
 """
 
 import secrets
+from collections import deque
 from collections.abc import Awaitable, Callable
 from typing import NamedTuple
 
@@ -14,6 +15,9 @@ from frivolity.protocol.errors import Fault
 from frivolity.protocol.values import Arguments, Value
 from frivolity.protocol.views import ViewChange
 from frivolity.xmpp.errors import Bounced
+
+SLICE_SECONDS = 0.001
+"""After so long, the rest of a burst of calls waits for the next turn, behind any moves."""
 
 log = Logger()
 
@@ -53,21 +57,36 @@ class LocalDelivery:
         self.may_receive: Callable[[str], bool] = lambda jid: True
         """If not, even this process calls that address through the server."""
         self._clock = clock
-        self._queue: list[tuple[str, LocalMessage]] = []
+        self._queue: deque[tuple[str, LocalMessage]] = deque()
+        self._is_due = False
 
     def send(self, to: str, message: LocalMessage) -> None:
-        if not self._queue:
-            self._clock.callLater(0, self._deliver)
         self._queue.append((to, message))
+        if not self._is_due:
+            self._deliver_next_turn()
 
-    def _deliver(self) -> None:
-        queue, self._queue = self._queue, []
-        for to, message in queue:
-            try:
-                if receive := self.receivers.get(to):
-                    receive(message)
-                elif isinstance(message, LocalCall) and message.id:
-                    bounced = Bounced("service-unavailable")
-                    self.send(message.sender, LocalAnswer(to, message.id, bounced))
-            except Exception:
-                log.failure("{jid} could not handle a call", jid=to)
+    def _deliver_next_turn(self) -> None:
+        self._is_due = True
+        self._clock.callLater(0, self._deliver, self._clock.seconds())
+
+    def _deliver(self, due_since: float) -> None:
+        """For as long as it has had to wait, so that neither it nor the sockets can be starved."""
+        now = self._clock.seconds()
+        end = now + max(now - due_since, SLICE_SECONDS)
+        for _ in range(len(self._queue)):
+            self._hand_over(*self._queue.popleft())
+            if self._clock.seconds() > end:
+                break
+        self._is_due = False
+        if self._queue:
+            self._deliver_next_turn()
+
+    def _hand_over(self, to: str, message: LocalMessage) -> None:
+        try:
+            if receive := self.receivers.get(to):
+                receive(message)
+            elif isinstance(message, LocalCall) and message.id:
+                bounced = Bounced("service-unavailable")
+                self.send(message.sender, LocalAnswer(to, message.id, bounced))
+        except Exception:
+            log.failure("{jid} could not handle a call", jid=to)
