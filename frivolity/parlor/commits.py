@@ -106,11 +106,12 @@ class StoredTable:
         has_bookkeeper: bool,
     ) -> Changes:
         """A live table's turn is looked up in memory, so its moves need not rewrite the index."""
-        games = [each for each in turn if isinstance(each, effects.Append | effects.Conclude)]
+        games = [each for each in turn if isinstance(each, (effects.Append, effects.Conclude))]
+        kinds = set(map(type, turn))
         saved = seats = notices = challenges = None
-        has_ended = any(isinstance(each, effects.Conclude) for each in games)
+        has_ended = effects.Conclude in kinds
         unaware = unaware_of_end(table, turn) if has_ended else {}
-        if any(isinstance(each, effects.Save) for each in turn):
+        if effects.Save in kinds:
             saved = dump(snapshot.take(table))
             if table.terms.is_slow or has_ended or listing.accounts_at(table) != self._indexed:
                 seats = listing.rows_of(self.facts, table, epoch)

@@ -95,6 +95,7 @@ class TimeoutScheduler:
 
 
 RETRY_SECONDS = 1
+_TO_STORE = {effects.Save, effects.Append, effects.Conclude}
 PART = 30_000
 """So many characters of a view fit in a stanza, however they are escaped."""
 MOST_GIVEN_BACK = 60
@@ -188,8 +189,7 @@ class Runner:
 
     @property
     def has_changes(self) -> bool:
-        to_store = (effects.Save, effects.Append, effects.Conclude)
-        return any(isinstance(each, to_store) for _, outcome in self._turn for each in outcome)
+        return any(not _TO_STORE.isdisjoint(map(type, outcome)) for _, outcome in self._turn)
 
     def prepare(self) -> Write:
         turn = [effect for _, outcome in self._turn for effect in outcome]
@@ -231,7 +231,7 @@ class Runner:
                     work += self.backlog.send(effect) if effect.recipients else 0
                 elif isinstance(effect, effects.Show):
                     work += self._show(effect)
-                else:
+                elif not isinstance(effect, (effects.Save, effects.Append)):
                     self._carry_out(effect, request)
             if request:
                 self._address.charge(request.sender, work - len(outcome))
@@ -251,8 +251,10 @@ class Runner:
     def _show(self, shown: effects.Show) -> float:
         """Returns the work that it makes."""
         if show := self._address.network.local.watchers.get((self._address.jid, shown.watcher)):
-            with log.failuresHandled("A watcher could not be shown its view"):
+            try:
                 show(shown.change)
+            except Exception:
+                log.failure("A watcher could not be shown its view")
             return 1
         text = encode(shown.change).decode()
         parts = [text[start : start + PART] for start in range(0, len(text), PART)]

@@ -6,6 +6,7 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from frivolity.protocol.values import as_json
 from frivolity.store.bookings import Bookings, is_played_out
 from frivolity.store.challenges import Challenges
 from frivolity.store.database import (
@@ -36,7 +37,10 @@ from frivolity.store.tournaments import Tournaments
 FILE = "tables.sqlite"
 
 _FACTS = "id, parlor, ruleset, room, creator, opened"
-dump = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+
+
+def dump(value: object) -> str:
+    return as_json(value).decode()
 
 
 class TableFacts(NamedTuple):

@@ -1,7 +1,8 @@
 """What a table wants done. Whatever is to be stored must be, before any of the rest is done."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from frivolity.protocol.errors import Fault, Refusal
 from frivolity.protocol.values import Value
@@ -11,13 +12,11 @@ from frivolity.table.match import Entry
 # To store.
 
 
-@dataclass(frozen=True, slots=True)
-class Save:
+class Save(Struct, frozen=True):
     """The table's snapshot has changed."""
 
 
-@dataclass(frozen=True, slots=True)
-class Append:
+class Append(Struct, frozen=True):
     """An entry for a game's journal. Number 0 begins the game."""
 
     game_id: str
@@ -25,8 +24,7 @@ class Append:
     entry: Entry
 
 
-@dataclass(frozen=True, slots=True)
-class Conclude:
+class Conclude(Struct, frozen=True):
     game_id: str
     record: dict[str, Value]
     """All but the times and the parlor, which a table does not know."""
@@ -36,43 +34,37 @@ class Conclude:
 # To say.
 
 
-@dataclass(frozen=True, slots=True)
-class Reply:
+class Reply(Struct, frozen=True):
     """The answer to this event's call: `ok(value)`, plain `ok` for `None`, or an error."""
 
     outcome: Value | Refusal | Fault
 
 
-@dataclass(frozen=True, slots=True)
-class Send:
+class Send(Struct, frozen=True):
     recipients: Sequence[str]
     method: str
     args: Sequence[Value]
 
 
-@dataclass(frozen=True, slots=True)
-class Show:
+class Show(Struct, frozen=True):
     watcher: str
     change: ViewChange
 
 
-@dataclass(frozen=True, slots=True)
-class Say:
+class Say(Struct, frozen=True):
     """A line from the referee in the room's chat."""
 
     words: str
 
 
-@dataclass(frozen=True, slots=True)
-class Expel:
+class Expel(Struct, frozen=True):
     """Put someone out of the room. The table already takes them for gone."""
 
     jid: str
     reason: str
 
 
-@dataclass(frozen=True, slots=True)
-class Report:
+class Report(Struct, frozen=True):
     """A bug in the ruleset, for the log alone."""
 
     error: BaseException
@@ -81,8 +73,7 @@ class Report:
 # To find out. Those that a call caused take the place of its `Reply`.
 
 
-@dataclass(frozen=True, slots=True)
-class Authorize:
+class Authorize(Struct, frozen=True):
     """Ask the bookkeeper, and come back with `Allowed` or `Refused`."""
 
     is_new: bool
@@ -90,28 +81,24 @@ class Authorize:
     """Empty for a slow game, whose players need not be there to answer: then do not ask."""
 
 
-@dataclass(frozen=True, slots=True)
-class Invite:
+class Invite(Struct, frozen=True):
     inviter: str
     invitee: str
     text: str
 
 
-@dataclass(frozen=True, slots=True)
-class AskFactory:
+class AskFactory(Struct, frozen=True):
     factory: str
     uri: str
 
 
-@dataclass(frozen=True, slots=True)
-class AwaitBot:
+class AwaitBot(Struct, frozen=True):
     """Hold the reply until `BotSettled`. The bots to run are those in `Table.bots`."""
 
     jid: str
 
 
-@dataclass(frozen=True, slots=True)
-class BotSettled:
+class BotSettled(Struct, frozen=True):
     jid: str
     arrived: bool
 

@@ -1,46 +1,41 @@
 """What can happen to a table."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from frivolity.protocol.errors import Refusal
 from frivolity.protocol.values import Value
 
 
-@dataclass(frozen=True, slots=True)
-class Called:
+class Called(Struct, frozen=True):
     caller: str
     method: str
     args: Sequence[Value]
 
 
-@dataclass(frozen=True, slots=True)
-class Arrived:
+class Arrived(Struct, frozen=True):
     jid: str
     is_bot: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class Departed:
+class Departed(Struct, frozen=True):
     jid: str
     by_accident: bool = False
     """Whether the room found them unreachable, as it does with those that a crash took away."""
 
 
-@dataclass(frozen=True, slots=True)
-class Renamed:
+class Renamed(Struct, frozen=True):
     jid: str
 
 
-@dataclass(frozen=True, slots=True)
-class Spoke:
+class Spoke(Struct, frozen=True):
     """Someone has said something in the room's chat."""
 
     jid: str
 
 
-@dataclass(frozen=True, slots=True)
-class Rejoined:
+class Rejoined(Struct, frozen=True):
     """The referee is in its room, perhaps after an outage, and this is who else is."""
 
     occupants: Mapping[str, bool]
@@ -50,15 +45,13 @@ class Rejoined:
     """Whether the table was only asleep, so that nobody is owed any time."""
 
 
-@dataclass(frozen=True, slots=True)
-class CaughtUp:
+class CaughtUp(Struct, frozen=True):
     """A player who missed calls by falling behind is answering again."""
 
     jid: str
 
 
-@dataclass(frozen=True, slots=True)
-class Allowed:
+class Allowed(Struct, frozen=True):
     """The game may start or resume."""
 
     seed: str
@@ -66,30 +59,25 @@ class Allowed:
     """Whether a bookkeeper said so, and so has a record open."""
 
 
-@dataclass(frozen=True, slots=True)
-class Refused:
+class Refused(Struct, frozen=True):
     refusal: Refusal
 
 
-@dataclass(frozen=True, slots=True)
-class WentOnHoliday:
+class WentOnHoliday(Struct, frozen=True):
     account: str
     seconds: float
     """From now. With 0, they are back."""
 
 
-@dataclass(frozen=True, slots=True)
-class StandingsChanged:
+class StandingsChanged(Struct, frozen=True):
     """One of the table's people has a new block or sanction, or has deleted their membership."""
 
 
-@dataclass(frozen=True, slots=True)
-class Ticked:
+class Ticked(Struct, frozen=True):
     """Nothing has happened but the passing of time."""
 
 
-@dataclass(frozen=True, slots=True)
-class Closed:
+class Closed(Struct, frozen=True):
     reason: str
 
 

@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import cache, partial
 from hashlib import sha256
 from typing import assert_never
@@ -494,7 +493,7 @@ def _take_calls(table: Table) -> dict[str, ViewChange]:
         if not (isinstance(sent, Send) and (theirs := heard.keys() & sent.recipients)):
             continue
         others = [jid for jid in sent.recipients if jid not in theirs]
-        table.effects[index] = replace(sent, recipients=others)
+        table.effects[index] = Send(others, sent.method, sent.args)
         for jid in theirs:
             change = heard[jid]
             match sent.method.split(".", 1):

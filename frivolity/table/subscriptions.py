@@ -1,7 +1,6 @@
 """`frivolity.update`: what an event changed for a subscriber, so that it need not ask."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 from frivolity.game.game import Viewer
 from frivolity.protocol.values import Arguments, Unencodable, Value
@@ -78,4 +77,4 @@ def _withhold_view_calls(table: Table) -> None:
     for index, effect in enumerate(table.effects):
         if isinstance(effect, Send) and effect.method == "game.view":
             others = [jid for jid in effect.recipients if jid not in table.subscribers]
-            table.effects[index] = replace(effect, recipients=others)
+            table.effects[index] = Send(others, effect.method, effect.args)
