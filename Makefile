@@ -64,6 +64,13 @@ test-kills: $(VENV)/.dev prosody
 soak: $(VENV)/.dev prosody
 	$(BIN)/python -m tests.soak $(SOAK)
 
+.PHONY: test-agreement test-bots
+test-agreement: $(VENV)/.dev
+	AGREEMENT=full $(BIN)/pytest -s --timeout 0 -o faulthandler_timeout=0 tests/agreement
+
+test-bots: $(VENV)/.dev
+	$(BIN)/python -m tests.games.strength $(BOTS)
+
 .PHONY: soak-bots bench-export test-lichess
 soak-bots: $(VENV)/.dev prosody
 	$(BIN)/python -m tests.programs.soak $(SOAK)

@@ -32,6 +32,9 @@ CONTROLS = {
     "Tic-tac-toe": ["button"],
     "Four in a Row": ["button"],
     "Chess": ["[data-key=choose-Q]", ".target", ".grid-board:not(.premoving) .movable"],
+    "Checkers": [".target", ".grid-board:not(.premoving) .movable"],
+    "Reversi": [".grid-board:not(.premoving) .open"],
+    "Go": ["[data-key=accept_count], [data-key=propose], [data-key=pass]"],
     "Backgammon": [
         "[data-key=drop], [data-key=double], [data-key=next], [data-key=confirm]",
         ".landing, .tray.target",

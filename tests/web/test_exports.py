@@ -1,8 +1,9 @@
-"""Finished games as JSONL, CSV and PGN, from the command and from the site."""
+"""Finished games in each format, from the command and from the site."""
 
 import csv
 import io
 import json
+import re
 from contextlib import closing
 
 import chess.pgn
@@ -12,6 +13,9 @@ from twisted.internet.threads import deferToThread
 
 from frivolity.cli import main
 from frivolity.config.loading import load_config
+from frivolity.games.checkers import Checkers
+from frivolity.games.go import Go
+from frivolity.kit import PracticeTable
 from frivolity.site import exports
 from frivolity.store import exports as stored
 from frivolity.store.tables import Store, TableFacts
@@ -106,6 +110,33 @@ async def test_who_is_given_which_games_and_moves(website, capsys):
     assert await deferToThread(main, ["export", "-c", str(site.path)]) == 0
     everything = by_id(capsys.readouterr().out)
     assert everything.keys() == own.keys() and len(everything["cards"]["moves"]) == 2
+
+
+@ensureDeferred
+async def test_each_notation_has_only_its_own_games_with_their_names(website, capsys):
+    site = await website(has_books=True)
+    players = ("a]b@localhost", "c@localhost")
+    add_game(site, "one", players, "chess", history=PGN)
+    for name, rules in ("two", Checkers), ("three", Go):
+        table = PracticeTable(rules)
+        black, white = table.start()
+        black.play(black.legal_moves()[0])
+        white.play(white.legal_moves()[0])
+        white.resign()
+        add_game(site, name, players, rules.name.lower(), history=table.records[-1]["history"])
+
+    async def printed(kind):
+        capsys.readouterr()
+        assert await deferToThread(main, ["export", "--format", kind, "-c", str(site.path)]) == 0
+        return capsys.readouterr().out
+
+    assert re.findall('GameId "(.*)"', await printed("pgn")) == ["one"]
+    pdn = await printed("pdn")
+    assert re.findall('GameId "(.*)"', pdn) == ["two"] and '[White "a]b@localhost"]' in pdn
+    sgf = await printed("sgf")
+    assert sgf.startswith("(;FF[4]PB[c@localhost]PW[a\\]b@localhost]DT[2026-03-01]")
+    assert sgf.endswith("RE[B+R]\n;B[aa] ;W[ba])\n")
+    assert (await site.fetch("/export?format=sgf")).text == sgf
 
 
 @ensureDeferred
