@@ -34,6 +34,10 @@ class Deadlines(scheduling.Loop):
         self._timer = TimeoutScheduler(clock, uptime, self.review, 0)
         self._is_waiting = self._has_news = False
 
+    @property
+    def is_empty(self) -> bool:
+        return self._is_waiting and self._timer.deadline is None
+
     def startService(self) -> None:
         self._timer.run(self._uptime.seconds())
         super().startService()

@@ -417,8 +417,24 @@ class Parlor(GameService[ParlorSettings]):
         sender = next((each for each in addresses if each.link.is_up), self)
         if not await sender.ping(self.settings.muc):
             return False
-        is_due = self.network.clock.seconds() - self._saved_at >= SAVE_UPTIME_SECONDS
-        return await self._save_uptime() if is_due or self._commits.problem else True
+        for other in self.supervisor.by_account.values():
+            if isinstance(other, Parlor) and other is not self:
+                other._borrow_probe(self.settings.muc)
+        return await self._save_uptime() if self._is_save_due or self._commits.problem else True
+
+    def _borrow_probe(self, muc: str) -> None:
+        """With no table awake and no clock running, it is enough that another reaches the rooms."""
+        if self.is_busy or self._tables.has_deadlines or muc != self.settings.muc:
+            return
+        if self.link.is_up and self.state.is_saved and not self._commits.problem:
+            self.uptime.borrow()
+            if self._is_save_due:
+                self._saved_at = self.network.clock.seconds()
+                scheduling.start("uptime save", self._save_uptime())
+
+    @property
+    def _is_save_due(self) -> bool:
+        return self.network.clock.seconds() - self._saved_at >= SAVE_UPTIME_SECONDS
 
     async def _save_uptime(self) -> bool:
         self.state.uptime = self.uptime.seconds()

@@ -60,6 +60,11 @@ class Referees(MultiService):
         )
         self._deadlines.setServiceParent(self)
 
+    @property
+    def has_deadlines(self) -> bool:
+        """Whether a clock runs at a sleeping table."""
+        return not self._deadlines.is_empty
+
     def startService(self) -> None:
         super().startService()
         scheduling.start("table loading", self._load_all())

@@ -246,6 +246,7 @@ class Uptime(Service):
         self._probe = probe
         self._alarm = Alarm(clock)
         self._answered: float | None = None
+        self._is_borrowing = False
 
     @property
     def is_running(self) -> bool:
@@ -282,11 +283,18 @@ class Uptime(Service):
         finally:
             self.note(is_alive)
 
-    def note(self, is_alive: bool) -> None:
-        self._seconds = self.seconds()
+    def borrow(self) -> None:
+        """Count the answer to another's probe. Its own next one waits while those keep coming."""
+        silence = self._silence()
+        if self._is_borrowing and silence is not None and silence < PROBE_INTERVAL / 2:
+            return
+        self.note(is_alive=True, is_borrowed=True)
+
+    def note(self, is_alive: bool, is_borrowed: bool = False) -> None:
+        self._seconds, self._is_borrowing = self.seconds(), is_borrowed
         self._answered = self._clock.seconds() if is_alive and self.running else None
         if self.running:
-            self._alarm.set(PROBE_INTERVAL, self.probe)
+            self._alarm.set(PROBE_INTERVAL * (2 if is_borrowed else 1), self.probe)
 
     def _silence(self) -> float | None:
         """The time since the last answer, or `None` in an outage."""

@@ -1,7 +1,7 @@
 """An account that the configuration lists: a parlor, a factory or the bookkeeper."""
 
 from collections.abc import Callable, Mapping
-from typing import Generic, Protocol, TypeVar
+from typing import Any, Generic, Protocol, TypeVar
 
 from frivolity.config.basics import Account, Limits
 from frivolity.config.host import Config
@@ -31,6 +31,10 @@ class Supervisor(Protocol):
     @property
     def accounts(self) -> Mapping[str, Account]:
         """The settings of each running service, by bare JID."""
+
+    @property
+    def by_account(self) -> Mapping[str, "AccountService[Any]"]:
+        """The running services."""
 
     def links(self) -> dict[str, str]: ...
 

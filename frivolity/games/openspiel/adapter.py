@@ -8,7 +8,7 @@ from typing import ClassVar, NamedTuple
 from frivolity.game import Game, Log, Move, Refusal, hook, move, no_secrets
 from frivolity.games.openspiel import engine
 from frivolity.games.openspiel.bots import LEVELS
-from frivolity.games.openspiel.messages import CHANCE, Look, Position
+from frivolity.games.openspiel.messages import CHANCE, Look
 from frivolity.protocol.values import Value
 
 RECENT = 12
@@ -141,11 +141,11 @@ class OpenSpielGame(Game):
         self.actions: tuple[int, ...] = ()
         self.chosen: dict[int, str] = {}
         """The moves made so far in a simultaneous turn."""
-        self.position = self._look(())
+        self.position = engine.look(self._request(()))
 
     def advance(self, actions: Sequence[int]) -> None:
         """By an action for each mover, or an outcome of chance."""
-        position = self._look(actions)
+        position = engine.look(self._request(actions))
         movers = list(self.position.legal) or [CHANCE]
         for player, action, text in zip(movers, actions, position.last, strict=True):
             name = text if player == CHANCE else self.name_move(player, action, text)
@@ -172,8 +172,8 @@ class OpenSpielGame(Game):
         parameters = ",".join(f"{key}={value}" for key, value in self.parameters().items())
         return f"{self.spiel}({parameters})"
 
-    def _look(self, latest: Sequence[int]) -> Position:
-        return engine.look(Look(self.game_string(), self.recalls, self.actions, tuple(latest)))
+    def _request(self, latest: Sequence[int]) -> Look:
+        return Look(self.game_string(), self.recalls, self.actions, tuple(latest))
 
     def _let_chance_move(self) -> None:
         while odds := self.position.odds:

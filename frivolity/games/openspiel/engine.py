@@ -34,8 +34,8 @@ class _Engine:
 
     def ask(self, request: Request) -> bytes | str:
         """The pickled answer, or why there is none."""
-        process = self._process or self._start()
         try:
+            process = self._process or self._start()
             self._connection.send(request)
             if self._poll.poll(PATIENCE * 1000):
                 return self._connection.recv_bytes()
@@ -49,14 +49,18 @@ class _Engine:
 
     def stop(self) -> None:
         if process := self._process:
+            process.kill()
             self._process = None
             self._connection.close()
-            process.kill()
             process.wait()
 
     def _start(self) -> subprocess.Popen[bytes]:
         ours, theirs = socket.socketpair()
-        with ours, theirs:
+        self._connection: Connection[Request, Any] = Connection(ours.detach())
+        # `Connection.poll` reads the clock, which a game may not.
+        self._poll = select.poll()
+        self._poll.register(self._connection, select.POLLIN)
+        with theirs:
             self._process = subprocess.Popen(
                 COMMAND,
                 stdin=theirs.fileno(),
@@ -65,10 +69,6 @@ class _Engine:
                 env={"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))},
                 start_new_session=True,
             )
-            self._connection: Connection[Request, Any] = Connection(ours.detach())
-        # `Connection.poll` reads the clock, which a game may not.
-        self._poll = select.poll()
-        self._poll.register(self._connection, select.POLLIN)
         return self._process
 
 
