@@ -14,5 +14,6 @@ parlors:
   - {jid: go@localhost/volity, game: go}
   - {jid: backgammon@localhost/volity, game: backgammon}
   - {jid: hearts@localhost/volity, game: hearts}
+  - {jid: spades@localhost/volity, game: spades}
   - {jid: werewolf@localhost/volity, game: werewolf}
   - {jid: liarsdice@localhost/volity, game: liarsdice}

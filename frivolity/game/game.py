@@ -247,6 +247,8 @@ class Game:
     history_format: ClassVar[str] = ""
     """One of `HISTORY_FORMATS`, if the `history` given to `finish` is a file in it."""
     has_winner: ClassVar[bool] = True
+    partner_seats: ClassVar[Sequence[Sequence[str]]] = ()
+    """The fixed sides of a game of partnerships."""
     bots: ClassVar[Sequence[type[Bot]]] = ()
     sentences: ClassVar[Mapping[str, str]] = {}
     """What to show for each of the game's tokens. `{0}` is a refusal's first argument."""

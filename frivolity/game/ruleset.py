@@ -4,7 +4,7 @@ import difflib
 import functools
 import inspect
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from importlib import metadata
 from pathlib import Path
@@ -87,6 +87,10 @@ class Ruleset:
         """Of the module that defines the game."""
         return Path(inspect.getfile(self.game)).parent
 
+    def side_of(self, seat: str) -> Sequence[str]:
+        """The seat and its partners."""
+        return next((side for side in self.game.partner_seats if seat in side), (seat,))
+
     def with_defaults(self, chosen: Mapping[str, Value]) -> dict[str, Value]:
         """A value for every option, in order, whichever version of the game chose these."""
         return {key: chosen.get(key, option.default) for key, option in self.options.items()}
@@ -100,6 +104,7 @@ class Ruleset:
 
     def declaration(self) -> dict[str, Value]:
         """Enough for a client that has never heard of the game to offer it."""
+        sides = [list(side) for side in self.game.partner_seats]
         return {
             "name": self.name,
             "description": self.description,
@@ -107,6 +112,7 @@ class Ruleset:
             "version": self.game.version,
             "website": self.website,
             "seats": list(self.seats),
+            **({"partner_seats": sides} if sides else {}),
             "options": [_declare(option) for option in self.options.values()],
             "moves": {
                 name: [each.declaration() for each in handler.signature.parameters]
@@ -187,6 +193,9 @@ def _check(game: type[Game]) -> None:
         raise TypeError(f"{game.__name__}.usual_minutes must be a whole number of minutes")
     if game.history_format not in ("", *HISTORY_FORMATS):
         raise TypeError(f"{game.__name__}.history_format must be {' or '.join(HISTORY_FORMATS)}")
+    partnered = [seat for side in game.partner_seats for seat in side]
+    if partnered and sorted(partnered) != sorted(seats):
+        raise TypeError(f"{game.__name__}.partner_seats must have each seat on one side")
     Version.parse(game.version)
     if "?" in game.uri:
         raise TypeError(f"{game.__name__}.uri must have no query string")

@@ -50,29 +50,29 @@ def outcomes(game: type[Game], bot: type[Bot], rival: type[Bot], seeds: range) -
 
 
 def play(game: type[Game], bot: type[Bot], rival: type[Bot], seeds: range) -> Iterator[Result]:
-    """One game with each seed. The bot takes each seat in turn, and its rival all the others."""
+    """One game with each seed. The bot takes each seat or side in turn, and its rival the rest."""
     for seed in seeds:
         table = PracticeTable(game, seed)
         if not table.ruleset.lists_moves:
             raise UnusableGame(f"{game.name} needs legal_moves for this")
         players = table.start()
-        own = players[seed % len(players)]
+        own = table.ruleset.side_of(players[seed % len(players)].seat or "")
         for _ in range(MAX_MOVES):
             if not table.in_play:
                 break
-            choices = ((each, each.consult(bot if each is own else rival)) for each in players)
+            choices = ((each, each.consult(bot if each.seat in own else rival)) for each in players)
             if choice := next(((each, move) for each, move in choices if move), None):
                 choice[0].play(choice[1])
             elif (deadline := turns.next_deadline(table._table)) is not None:
                 table.advance(deadline - table._table.now)
-        yield Result("unfinished", 0.5) if table.in_play else _result(own.seat, table.winners)
+        yield Result("unfinished", 0.5) if table.in_play else _result(own, table.winners)
 
 
-def _result(seat: str | None, places: Sequence[Sequence[str]]) -> Result:
-    rank = next(number for number, place in enumerate(places) if seat in place)
-    tied, beaten = len(places[rank]) - 1, sum(map(len, places[rank + 1 :]))
+def _result(side: Sequence[str], places: Sequence[Sequence[str]]) -> Result:
+    rank = next(number for number, place in enumerate(places) if side[0] in place)
+    tied, beaten = len(places[rank]) - len(side), sum(map(len, places[rank + 1 :]))
     outcome = "lost" if rank else "tied" if tied else "won"
-    return Result(outcome, (beaten + tied / 2) / max(sum(map(len, places)) - 1, 1))
+    return Result(outcome, (beaten + tied / 2) / max(sum(map(len, places)) - len(side), 1))
 
 
 def score(results: Sequence[Result]) -> tuple[float, float]:

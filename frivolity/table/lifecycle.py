@@ -252,7 +252,7 @@ def _record(table: Table, reason: str, result: Result | None) -> dict[str, Value
         "game_id": playing.id,
         "game_uri": table.ruleset.full_uri(table.options),
         "seats": playing.history,
-        **playing.outcome(result, reason),
+        **playing.outcome(result or _result_of_sides(table), reason),
     }
     if table.terms:
         record["terms"] = table.terms.dump()
@@ -265,6 +265,16 @@ def _record(table: Table, reason: str, result: Result | None) -> dict[str, Value
     if playing.hidden or not table.settings.show_table:
         record["hidden"] = True
     return record
+
+
+def _result_of_sides(table: Table) -> Result | None:
+    """A game of partners that is cut short is lost by the side that forfeited first."""
+    assert table.playing
+    if not (table.ruleset.game.partner_seats and table.playing.forfeits):
+        return None
+    first, seats = set(table.playing.forfeits[0].seats), list(table.playing.history)
+    losers = [seat for seat in seats if first.intersection(table.ruleset.side_of(seat))]
+    return Result([[seat for seat in seats if seat not in losers], losers], {"teams": True})
 
 
 def _begin_authorizing(table: Table) -> None:

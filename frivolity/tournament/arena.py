@@ -32,7 +32,7 @@ def pair(tournament: Tournament) -> Round | None:
     tables = fill_tables(order + longest_waiting[sum(sizes) :], sizes, cost)
     improve(tables, cost)
     games = [
-        seated(table, rows)
+        seated(table, rows, tournament.settings.partners)
         for table in tables
         if is_allowed(table, apart) and not (busy and len(table) == 2 and cost(*table))
     ]

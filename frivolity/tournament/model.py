@@ -32,6 +32,8 @@ class Settings(Struct, kw_only=True, frozen=True):
     """Of a knockout's match, which ends once the leader cannot be caught."""
     playoff_games: Annotated[int, Meta(ge=0, le=10)] = 2
     """The most sudden-death games after a tied match. Then the better seed goes on."""
+    partners: tuple[int, ...] = ()
+    """In a game for two pairs, the number of each seat's partner. It is the game's to say."""
 
     @property
     def least(self) -> int:

@@ -22,6 +22,7 @@ class Cell(Struct, omit_defaults=True):
     seat: int = 0
     is_win: bool = False
     table: str = ""
+    partner: str = ""
 
 
 Rows = dict[str, list[Cell]]
@@ -82,7 +83,9 @@ def _add_game(rows: Rows, number: int, settings: Settings, game: Game) -> None:
     points = points_of(settings, game)
     for seat, player in enumerate(game.players):
         others = game.players[:seat] + game.players[seat + 1 :]
-        cell = Cell(number, "playing", 0, others, seat, table=game.table)
+        partner = game.players[settings.partners[seat]] if settings.partners else ""
+        opponents = [it for it in others if it != partner]
+        cell = Cell(number, "playing", 0, opponents, seat, table=game.table, partner=partner)
         if result is not None:
             cell.points = points[player]
             if player in result.absent:

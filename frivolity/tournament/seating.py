@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from itertools import permutations
 
 from frivolity.tournament.model import Game, Pair, Settings
 from frivolity.tournament.scoring import Rows, count, total
@@ -78,13 +79,23 @@ def is_allowed(table: Sequence[str], apart: set[Pair]) -> bool:
     return not any((one, other) in apart for one in table for other in table)
 
 
-def seated(table: Sequence[str], rows: Rows) -> Game:
-    """Each takes the seat that they have had least, and if possible not their last one."""
+def seated(table: Sequence[str], rows: Rows, partners: Sequence[int] = ()) -> Game:
+    """Each takes the seat that they have had least, and if possible not their last one.
+
+    Before that, each gets the partner whom they have had least.
+    """
     had = {it: [cell.seat for cell in rows[it] if cell.opponents] for it in table}
 
     def cost(player: str, seat: int) -> float:
         return had[player].count(seat) + (had[player][-1:] == [seat]) / 4
 
+    def costs(players: Sequence[str]) -> tuple[int, float]:
+        pairs = ((player, players[it]) for player, it in zip(players, partners, strict=True))
+        repeats = sum(cell.partner == other for one, other in pairs for cell in rows[one])
+        return repeats, sum(cost(player, seat) for seat, player in enumerate(players))
+
+    if partners:
+        return Game(list(min(permutations(table), key=costs)))
     players, is_better = list(table), True
     while is_better:
         is_better = False

@@ -60,4 +60,5 @@ def _round(tournament: Tournament, rows: Rows, order: list[str], cost: Cost) -> 
     improve(tables, cost)
     if not all(is_allowed(table, apart) for table in tables):
         return Over("no_pairing")
-    return Round("tables", [seated(table, rows) for table in tables], byes)
+    partners = tournament.settings.partners
+    return Round("tables", [seated(table, rows, partners) for table in tables], byes)

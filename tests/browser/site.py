@@ -15,6 +15,7 @@ GAMES = {
     **{name: name for name in ("checkers", "reversi", "go")},
     "fourinarow": "fourinarow",
     "liarsdice": "liarsdice",
+    "spades": "spades",
     "lottery": "tests.browser.plain_games:Lottery",
     "knockout": "tests.browser.plain_games:Knockout",
     "riddle": "tests.browser.plain_games:Riddle",

@@ -42,11 +42,16 @@ CONTROLS = {
     ],
     "Rock Paper Scissors": [".rps:has(.yours) button"],
     "Hearts": [".use", ".hearts:has(.yours) .held:not([aria-pressed=true])"],
+    "Spades": [".spades:has(.yours) :is(.held, .buttons button)"],
     "Werewolf": [".werewolf:has(.yours) button.villager", ".werewolf:has(.yours) .buttons button"],
     "Liar's Dice": ["[data-key=challenge]", "[data-key=bid]"],
 }
 
-SHORTER = {"Hearts": ("game_end_score", 1), "Backgammon": ("match_length", 2)}
+SHORTER = {
+    "Spades": ("target", 50),
+    "Hearts": ("game_end_score", 1),
+    "Backgammon": ("match_length", 2),
+}
 """To the usual score, these would take minutes. Two points is the shortest match with a cube."""
 
 # Waiting in the page costs far less than asking it again and again. It gives `true` at the goal,

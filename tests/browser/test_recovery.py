@@ -22,6 +22,7 @@ SETUPS = {
     "hearts": (4, {}, 130),
     "liarsdice": (3, {}, 30),
     "rps": (2, {"best_of": 21}, 40),
+    "spades": (4, {}, 50),
     "tictactoe": (2, {}, 7),
     "werewolf": (9, {"werewolf": 2, "seer": 1, "fool": 1, "priest": 1}, 60),
 }

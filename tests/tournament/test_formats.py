@@ -186,3 +186,15 @@ def test_an_arena_doubles_a_streak_and_avoids_an_instant_rematch():
     assert next_step(tournament, no_engine) is None
     seeds_win(tournament)
     assert boards(pair(tournament)) == [["p1", "p3"], ["p2", "p4"]]
+
+
+@pytest.mark.parametrize("format", ["swiss", "arena"])
+def test_partners_change_each_round_and_are_not_opponents(format):
+    tournament = field(4, format, seats=4, partners=(2, 3, 0, 1))
+    for _ in range(3):
+        [game] = pair(tournament).games
+        changes.record(tournament, game, Result([game.players[::2], game.players[1::2]]))
+    for row in standings(tournament):
+        assert len({row.player, *(cell.partner for cell in row.cells)}) == 4
+        assert all(len({*cell.opponents} - {cell.partner}) == 2 for cell in row.cells)
+        assert (row.cells[0].points, row.cells[0].is_win) in [(2.5, True), (0.5, False)]

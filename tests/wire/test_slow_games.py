@@ -22,6 +22,7 @@ GAMES = {
     "hearts": (4, [("game.game_end_score", 1)]),
     "liarsdice": (3, [("game.dice_each", 1)]),
     "rps": (2, [("game.best_of", 3)]),
+    "spades": (4, [("game.target", 50)]),
     "tictactoe": (2, []),
     "werewolf": (7, []),
 }

@@ -141,6 +141,7 @@ class Following:
         ranking = await self._journals.ranking(await self._watch(caller, request.id))
         page = _page(caller, ranking.rows, request.after, self._row)
         met = {other for row in page.items for cell in row.cells for other in cell.opponents}
+        met |= {cell.partner for row in page.items for cell in row.cells if cell.partner}
         return messages.TournamentStandings(
             page.items,
             page.next,

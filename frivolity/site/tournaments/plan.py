@@ -90,6 +90,7 @@ def plan_of(
     changes.check(
         settings, seatings, ruleset.game.has_winner, None if invited is None else len(invited)
     )
+    settings = replace(settings, partners=_partners(ruleset))
     each_seat = terms.per_move * SLOW_TURNS or terms.bank + terms.increment * LIVE_TURNS
     return Plan(
         name=name,
@@ -146,9 +147,16 @@ def _seatings(ruleset: Ruleset, terms: Terms, options: dict[str, Value]) -> dict
     return found
 
 
+def _partners(ruleset: Ruleset) -> tuple[int, ...]:
+    if [len(side) for side in ruleset.game.partner_seats] != [2, 2]:
+        return ()
+    others = (it for seat in ruleset.seats for it in ruleset.side_of(seat) if it != seat)
+    return tuple(map(ruleset.seats.index, others))
+
+
 def _settings(request: NewTournament, sizes: Sequence[int], players: int | None) -> Settings:
     """Unless it is asked for, a table is the smallest, and a short list has fewer rounds."""
-    given = {key: getattr(request, key) for key in Settings.__struct_fields__}
+    given = {key: getattr(request, key) for key in Settings.__struct_fields__ if key != "partners"}
     usual = {"seats": next((size for size in sizes if size > 1), 1)}
     if players:
         usual["rounds"] = min(Settings(format=request.format).rounds, players - 1 + players % 2)

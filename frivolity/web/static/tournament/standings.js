@@ -94,13 +94,11 @@ function crosstable({ format, settings, rounds }, { items, names, total }) {
 }
 
 /** @param {Cell} cell @param {Record<string, string>} names */
-function mark({ round, kind, points, opponents = [], is_win: isWin }, names) {
-  const title =
-    opponents.length > 0 &&
-    t("Round {round}, against {names}", {
-      round,
-      names: formatList(opponents.map((it) => names[it])),
-    });
+function mark({ round, kind, points, opponents = [], partner, is_win: isWin }, names) {
+  const values = { round, names: formatList(opponents.map((it) => names[it])) };
+  const title = partner
+    ? t("Round {round}, with {partner} against {names}", { ...values, partner: names[partner] })
+    : opponents.length > 0 && t("Round {round}, against {names}", values);
   const text = kind === "playing" ? "…" : pointsText(points);
   return h("span", { class: isWin && "won", title }, text);
 }

@@ -6,7 +6,7 @@
  * @typedef {{places?: string[][], absent?: string[], scores?: Record<string, number>}} Result
  * @typedef {{round: number, board: number, table: string, game_id: string,
  *   seats: Record<string, Person>, result: Result | null, points: Record<string, number>}} Board
- * @typedef {{round: number, kind: string, points?: number, opponents?: string[],
+ * @typedef {{round: number, kind: string, points?: number, opponents?: string[], partner?: string,
  *   is_win?: boolean}} Cell
  * @typedef {{rank: number, player: Person, points: number, tie_breaks: number[], cells: Cell[],
  *   rating: number, is_withdrawn: boolean}} Row

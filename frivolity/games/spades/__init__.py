@@ -1,0 +1,3 @@
+from frivolity.games.spades.rules import Spades
+
+__all__ = ["Spades"]
