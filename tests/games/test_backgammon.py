@@ -268,26 +268,43 @@ def test_resigning_gives_up_the_match():
     assert club.winners == WHITE_WINS
 
 
-def test_a_burst_has_earlier_results_and_this_game_through_a_suspension_and_a_restart():
+def test_a_burst_has_earlier_results_and_the_position_through_a_suspension_and_a_restart():
     table = PracticeTable(Backgammon, seed=1)
     players = table.start(match_length=25)
-    while len(table.game.results) < 2 or len(table.game.transcript) < 8:
-        for player in players:
-            if move := player.consult():
-                player.play(move)
+    while len(table.game.results) < 2 or not table.game.cube_owner or table.game.decision != "move":
+        if move := (player := players[table.game.turn == "black"]).consult():
+            player.play(move)
     live = players[0].told()
-    start = max(index for index, call in enumerate(live) if call.name == "new_game")
+    last = {call.name: call for call in live}
     players[0].call("volity.suspend_game")
     table.restart()
     table.ready()
-    assert table.join().recover() == [
-        Call("match_length", "", 25),
-        Call("doubling", "", True),
-        Call("jacoby", "", False),
+    options, burst = len(table.game.options), table.join().recover()
+    assert burst[:2] == [Call("match_length", "", 25), Call("doubling", "", True)]
+    assert burst[options:] == [
         *(call for call in live if call.name == "game_won"),
-        *(call for call in live[start:] if call.name != "turn"),
-        live[-1],
+        Call("new_game", *last["new_game"].args[:3], last["moved"].args[-1]),
+        *(last[name] for name in ("took", "rolled", "turn")),
     ]
+
+
+def test_a_burst_has_the_double_that_awaits_an_answer():
+    table = PracticeTable(Backgammon, seed=1)
+    players = table.start()
+    while table.game.decision != "roll":
+        player = players[table.game.turn == "black"]
+        player.play(player.consult())
+    players[table.game.turn == "black"].play(Move("double"))
+    doubled, turn = players[0].told()[-2:]
+    assert doubled.name == "doubled" and table.join().recover()[-2:] == [doubled, turn]
+
+
+def test_a_burst_has_the_roll_and_the_resignation_that_awaits_an_answer():
+    table = PracticeTable(Backgammon, seed=1)
+    players = table.start()
+    players[table.game.turn == "black"].play(Move("resign_game", "single"))
+    rolled, _, offered, turn = players[0].told()[-4:]
+    assert table.join().recover()[-3:] == [rolled, offered, turn]
 
 
 @pytest.mark.parametrize(

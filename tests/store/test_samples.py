@@ -21,6 +21,7 @@ from frivolity.table import effects, events, snapshot
 from frivolity.table.match import Entry, Match
 from frivolity.table.replay import steps
 from tests.bookkeeper.samples import finish_rebuilding, open_records
+from tests.store.bursts import as_sent_today
 from tests.table.driver import Driver
 
 SAMPLES = Path(__file__).with_name("format-1")
@@ -114,7 +115,7 @@ def test_every_running_game_gives_volity_clients_the_same_burst(store, ruleset):
         for viewer in (None, *match.game.players):
             calls = match.describe(viewer, match.journal[-1].time)
             burst = json.loads(json.dumps([[call.name, *call.args] for call in calls]))
-            assert burst == bursts[f"{game_id} {viewer or 'observer'}"]
+            assert burst == as_sent_today(ruleset, bursts[f"{game_id} {viewer or 'observer'}"])
 
 
 @each_ruleset

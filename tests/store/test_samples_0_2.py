@@ -25,6 +25,7 @@ from frivolity.table import effects
 from frivolity.table.match import Entry, Match
 from frivolity.table.replay import steps
 from tests.bookkeeper.samples import finish_rebuilding, open_records
+from tests.store.bursts import as_sent_today
 from tests.store.test_samples import load, play_to_the_end
 
 pytestmark = pytest.mark.sqlite
@@ -98,7 +99,7 @@ def test_every_running_game_is_as_it_was_and_can_be_played_on(store):
         for viewer in (None, *match.game.players):
             calls = match.describe(viewer, match.journal[-1].time)
             burst = json.loads(json.dumps([[call.name, *call.args] for call in calls]))
-            assert burst == bursts[f"{game_id} {viewer or 'observer'}"]
+            assert burst == as_sent_today(ruleset, bursts[f"{game_id} {viewer or 'observer'}"])
         if ruleset not in ("chess", "backgammon", "hearts"):  # 0.1's are played to their ends.
             for player in [each for each in driver.table.players.values() if not each.present]:
                 driver.join(player.jid)

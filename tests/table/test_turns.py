@@ -55,14 +55,14 @@ def test_a_backgammon_turn_earns_time_when_its_dice_are_spent(terms):
         return ["take"] if ["take"] in moves else random.choice(moves)
 
     while d.table.playing:
-        calls_before = len(game.transcript)
+        d.told(PEOPLE[0])
         seat, name, earned = think_and_move(d, choose)
         if earned is None:
             break
-        since = game.transcript[calls_before:]
-        rolls_again = name == "move_checker" and any(each.name == "rolled" for each in since)
+        since = [method for method, *_ in d.told(PEOPLE[0])]
+        rolls_again = name == "move_checker" and "game.rolled" in since
         goes_on = game.turn == seat and game.decision == "move" and not rolls_again
-        was_blocked = any(each.name == "cannot_move" for each in since)
+        was_blocked = "game.cannot_move" in since
         assert earned == (name != "double" and (was_blocked or not goes_on))
         seen.add((name, earned, game.turn == seat))
     assert seen >= {("double", False, False), ("roll", False, True), ("move_checker", True, True)}

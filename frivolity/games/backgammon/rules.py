@@ -7,7 +7,6 @@ from frivolity.game import (
     BadValue,
     Call,
     Game,
-    Log,
     Move,
     Option,
     RandomBot,
@@ -80,7 +79,6 @@ class Backgammon(Game):
     def begin_game(self, crawford: bool) -> None:
         self.checkers = dict.fromkeys(self.seats, OPENING)
         self.cube, self.cube_owner, self.crawford, self.offered = 1, "", crawford, 0
-        self.transcript: Log[Call] = Log()
         self.report("new_game", len(self.results) + 1, dict(self.score), crawford, self.checkers)
         white = black = 0
         while white == black:
@@ -267,10 +265,9 @@ class Backgammon(Game):
         yield Move("resign", optional=True)
 
     def report(self, name: str, *args: Any) -> Call:
-        """Tell the table, and keep the call for whoever arrives during this game."""
+        """Tell the table, and add it to the story."""
         self.tell(name, *args)
         call = Call(name, *args)
-        self.transcript.append(call)
         self.story.hear(call)
         return call
 
@@ -292,5 +289,17 @@ class Backgammon(Game):
             **self.ending,
         }
 
-    def describe(self, viewer: str | None) -> list[Call]:
-        return [*self.results, *self.transcript, Call("turn", self.turn, self.decision, self.dice)]
+    def describe(self, viewer: str | None) -> Iterator[Call]:
+        """As if this game had begun in the present position."""
+        yield from self.results
+        yield Call("new_game", len(self.results) + 1, self.score, self.crawford, self.checkers)
+        if self.cube_owner:
+            yield Call("took", self.cube_owner, self.cube)
+        if self.dice:
+            last = [each for each in self.story.entries if each["event"] == "rolled"][-1]
+            yield Call("rolled", last["seat"], last["roll"])
+        if self.decision == "answer":
+            yield Call("doubled", OPPONENT[self.turn], self.cube * 2)
+        elif self.decision == "accept":
+            yield Call("offered", OPPONENT[self.turn], self.offered)
+        yield Call("turn", self.turn, self.decision, self.dice)
