@@ -47,7 +47,7 @@ def is_text(text: str) -> bool:
 
 def sendable(value: Any) -> Value:
     """A copy of `value` in plain types, which later changes to the original cannot reach."""
-    if type(value) in (tuple, list) and _are_short_words_and_ints(value):
+    if type(value) in (tuple, list) and are_short_words_and_ints(value):
         return list(value)
     return copy_and_weigh(value)[0]
 
@@ -129,12 +129,17 @@ def page(values: Iterable[Value]) -> list[Value]:
     return taken
 
 
+def is_surely_light(value: Value) -> bool:
+    """Quicker than weighing it."""
+    return len(as_json(value)) <= _SURELY_LIGHT
+
+
 def w3c(date: float) -> str:
     """A Unix time as Volity writes it."""
     return datetime.fromtimestamp(date, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
 
 
-def _are_short_words_and_ints(values: Sequence[object]) -> bool:
+def are_short_words_and_ints(values: Sequence[object]) -> bool:
     """As most calls' arguments are. Those cannot fail any check."""
     for each in values:
         if type(each) is str:
@@ -152,7 +157,7 @@ def _text_bytes(text: str) -> int:
 
 
 def _float_bytes(number: float) -> int:
-    return len(f"{number:.340f}".rstrip("0"))
+    return 25 if 1e-4 < abs(number) < 1e16 else len(f"{number:.340f}".rstrip("0"))
 
 
 class _Scale:

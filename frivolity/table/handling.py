@@ -59,6 +59,8 @@ from frivolity.table.table import PUBLIC, Participant, Place, Table
 
 def handle(table: Table, event: events.Event, now: float) -> list[Effect]:
     """Let an event happen at this time, after any timers that are due."""
+    if match := table.match:
+        match.answers = {}
     turns.pass_time(table, now)
     while (deadline := turns.next_deadline(table)) is not None and deadline <= now:
         _expire(table, deadline)
@@ -78,6 +80,8 @@ def handle(table: Table, event: events.Event, now: float) -> list[Effect]:
     if table.subscribers:
         subscriptions.publish(table, ask)
 
+    if match:
+        match.answers = None
     effects, table.effects, table.changed = table.effects, [], False
     return effects
 
@@ -398,6 +402,8 @@ MOST_CALLS = 500
 
 Members = dict[str, Value]
 
+_NEW, _NO_CHANGE, _NO_MOVES = object(), ViewChange({}), Moves([], [])
+_NONE_LISTED = {"expected": [], "optional": [], "complete": True}
 _ANYONE = Participant(PUBLIC)
 """For whom the public view is made. Only queries are asked in its name."""
 
@@ -414,33 +420,38 @@ def _show_views(table: Table) -> None:
     _review_places(table)
     told = {jid if jid in views.places else PUBLIC for jid in heard if movers and heard[jid].calls}
 
+    before, views.public = views.public, public | stamps
+    news = {name: public[name] for name, it in views.public.items() if before.get(name, _NEW) != it}
     made: dict[tuple[str | None, Viewer], Members] = {}
-    shown, views.shown, has_risen = views.shown, {}, False
-    for jid in dict.fromkeys([PUBLIC, *views.places, *views.watchers]):
+    worded = None
+    shown, views.shown, has_risen, everyone = views.shown, {}, False, views.places[PUBLIC]
+    for jid in {PUBLIC: None, **views.places, **views.watchers}:
         player = table.players.get(jid)
         if not (player or jid == PUBLIC):
             continue
-        audience = (player.seat, table.viewer(player)) if player else (None, None)
+        seat, _ = audience = (player.seat, table.viewer(player)) if player else (None, None)
         if audience not in made:
-            made[audience] = public | _private(table, player or _ANYONE)
-        members, change = made[audience], heard.get(jid) or ViewChange({})
-        known, now = shown.get(jid, {}), members | stamps
-        views.shown[jid] = now
-        news = [name for name in now if name not in known or known[name] != now[name]]
+            made[audience] = _private(table, player or _ANYONE)
+        private, (known, last_number) = made[audience], shown.get(jid) or (None, None)
+        if known:
+            members = news | {name: it for name, it in private.items() if known[name] != it}
+        else:
+            members = public | private
 
-        place = views.places.get(jid)
-        has_moved = bool(audience[0]) and audience[0] in movers
-        if place and (news or has_moved or jid in told):
-            place.number, has_risen = max(place.number + 1, views.places[PUBLIC].number), True
+        place, has_moved = views.places.get(jid), bool(seat) and seat in movers
+        if place and (members or has_moved or jid in told):
+            place.number, has_risen = max(place.number + 1, everyone.number), True
             if has_moved or is_new_position:
                 place.since = place.number
-        now["number"] = number = (place or views.places[PUBLIC]).number
-        change.members = {name: members[name] for name in (members if change.is_whole else news)}
+        _, number = views.shown[jid] = private, (place or everyone).number
+        if not (change := heard.get(jid)):
+            continue
+        change.members = public | private if change.is_whole else members
         if "news" in change.members:
-            change.members["news"] = table.news_in_words()
-        if change.is_whole or number != known.get("number"):
+            change.members["news"] = worded = worded or table.news_in_words()
+        if change.is_whole or number != last_number:
             change.members["number"] = number
-        if jid in views.watchers and change != ViewChange({}):
+        if change != _NO_CHANGE:
             # Ahead of the reply, so that whoever is answered already knows the new number.
             table.effects.insert(0, Show(jid, change))
     if has_risen and not table.changed:
@@ -462,10 +473,10 @@ def _begins_position(table: Table, movers: set[str]) -> bool:
 def _review_places(table: Table) -> None:
     """Whoever may see what others do not has a number of their own, which shows them nothing."""
     views = table.views
-    holders = {jid for each in views.holders.values() for jid in each}
-    for jid in views.places.keys() - table.players.keys() - holders - {PUBLIC}:
+    for jid in views.places.keys() - table.players.keys() - {PUBLIC}:
+        is_holder = any(jid in each for each in views.holders.values())
         # A restart forgets who held the last game's seats, and one may yet repeat its last move.
-        if views.game or not views.places[jid].answers:
+        if not is_holder and (views.game or not views.places[jid].answers):
             del views.places[jid]
     for player in table.players.values():
         is_numbered = player.seat and (player.jid in views.watchers or not player.is_bot)
@@ -489,25 +500,30 @@ def _take_calls(table: Table) -> dict[str, ViewChange]:
 
     heard = {jid: ViewChange({}) for jid in watchers}
     in_game = set(watchers if table.playing or "volity.end_game" in methods else ())
-    for index, sent in enumerate(table.effects):
+    others = []
+    for sent in table.effects:
         if not (isinstance(sent, Send) and (theirs := heard.keys() & sent.recipients)):
+            others.append(sent)
             continue
-        others = [jid for jid in sent.recipients if jid not in theirs]
-        table.effects[index] = Send(others, sent.method, sent.args)
+        if len(theirs) < len(sent.recipients):
+            rest = [jid for jid in sent.recipients if jid not in theirs]
+            others.append(Send(rest, sent.method, sent.args))
+        family, _, name = sent.method.partition(".")
+        call = [name, *sent.args]
         for jid in theirs:
             change = heard[jid]
-            match sent.method.split(".", 1):
-                case ["volity", "start_game" | "game_has_started"]:
-                    change.calls, change.restarts_calls = [], True
-                    in_game.add(jid)
-                case ["volity", "receive_state" | "end_game" as name]:
-                    change.is_whole |= name == "receive_state"
-                    in_game.discard(jid)
-                case ["volity", "message"]:
-                    change.messages.append(sent.args[0])
-                case ["game", name] if jid in in_game:
-                    if not (name == "view" and table.ruleset.sends_view):
-                        change.calls.append([name, *sent.args])
+            if family == "game":
+                if jid in in_game and not (name == "view" and table.ruleset.sends_view):
+                    change.calls.append(call)
+            elif sent.method in ("volity.start_game", "volity.game_has_started"):
+                change.calls, change.restarts_calls = [], True
+                in_game.add(jid)
+            elif sent.method in ("volity.receive_state", "volity.end_game"):
+                change.is_whole |= name == "receive_state"
+                in_game.discard(jid)
+            elif sent.method == "volity.message":
+                change.messages.append(sent.args[0])
+    table.effects = others
     for jid, change in heard.items():
         watchers[jid] = 0 if change.restarts_calls else watchers[jid] + len(change.calls)
     return heard
@@ -525,7 +541,7 @@ def _public(table: Table) -> tuple[Members, dict[str, object]]:
         state=table.state,
         seat=None,
         view={},
-        moves=Moves([], []),
+        moves=_NO_MOVES,
         clocks=turn["clocks"],
         turn=Turn(**{name: value for name, value in turn.items() if name != "clocks"}),
         timers=Timers(**turns.get_timers(table, _ANYONE)),
@@ -552,7 +568,7 @@ def _public(table: Table) -> tuple[Members, dict[str, object]]:
         news=table.news,
     )
     members = structs.asdict(view)
-    del members["number"]
+    del members["number"], members["seat"], members["view"], members["moves"]
     return members, {"clocks": turn_stamp, "turn": turn_stamp, "timers": timers_stamp}
 
 
@@ -561,7 +577,7 @@ def _private(table: Table, player: Participant) -> Members:
     return {
         "seat": player.seat,
         "view": ask(table, player, "view"),
-        "moves": Moves(**moves) if moves else Moves([], []),
+        "moves": Moves(**moves) if moves and moves != _NONE_LISTED else _NO_MOVES,
     }
 
 

@@ -8,6 +8,7 @@ Marks are stored, so the text that `_Writer` makes of a value must never change.
 """
 
 import copy
+import dis
 import json
 import re
 import zlib
@@ -15,7 +16,7 @@ from base64 import b64decode, b64encode
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from contextlib import AbstractContextManager, nullcontext
 from enum import Enum
-from functools import lru_cache
+from functools import cache, lru_cache
 from hashlib import sha256
 from random import Random
 from types import BuiltinFunctionType, FunctionType, MethodType, ModuleType
@@ -42,7 +43,7 @@ from frivolity.game.game import (
 )
 from frivolity.game.ruleset import Ruleset
 from frivolity.protocol.errors import Fault, Refusal
-from frivolity.protocol.values import Value, sendable
+from frivolity.protocol.values import Value, are_short_words_and_ints, sendable
 
 # The boundary around a ruleset's code
 
@@ -443,6 +444,8 @@ class Match:
         self._sent_views: dict[Viewer, Value] = {}
         self._last_random: Random | None = None
         self._positions = Positions() if tracks_positions else None
+        self.answers: dict[object, Any] | None = None
+        """While it is a dict, the views and the turn are kept in it until the next step."""
 
     def play(self, entry: Entry) -> list[Told]:
         """Put an entry to the game and, if it is accepted, in the journal."""
@@ -525,17 +528,29 @@ class Match:
 
     def view(self, viewer: Viewer) -> dict[str, Value]:
         """What a viewer sees of a game that has a view. Only an entry can change it."""
-        self.context.suspended, self.context.viewing = False, True
-        try:
-            return contained(self.guard, lambda: self._view(viewer))
-        finally:
-            self.context.viewing = False
+        viewer = viewer if _reads_viewer(self.ruleset.hooks["view"]) else None
+        answers = {} if self.answers is None else self.answers
+        self.context.suspended = False
+        if viewer not in answers:
+            self.context.viewing = True
+            try:
+                answers[viewer] = contained(self.guard, lambda: self._view(viewer))
+            finally:
+                self.context.viewing = False
+        view: dict[str, Value] = answers[viewer]
+        return view
 
     def waiting_for(self, time: float | None = None) -> tuple[str, ...]:
         """The seats whose turn it is, in order. Empty if the rules give no way to tell."""
+        context, answers = self.context, {} if self.answers is None else self.answers
         if time is not None:
-            self.context.now = time
-        return () if self.context.result else contained(self.guard, self._waiting_for)
+            context.now = time
+        if context.result:
+            return ()
+        if (moment := (context.now, context.suspended)) not in answers:
+            answers[moment] = contained(self.guard, self._waiting_for)
+        waiting: tuple[str, ...] = answers[moment]
+        return waiting
 
     def turn_is_secret(self) -> bool:
         hook = self.ruleset.hooks.get("turn_is_secret")
@@ -543,13 +558,7 @@ class Match:
 
     def legal_moves(self, seat: str, time: float) -> list[Move]:
         self.context.now = time
-        return contained(
-            self.guard,
-            lambda: [
-                Move(move.name, *checked_args(move), optional=move.optional, example=move.example)
-                for move in self._legal_moves(seat)
-            ],
-        )
+        return contained(self.guard, lambda: list(map(_checked_move, self._legal_moves(seat))))
 
     def ask(self, viewer: Viewer, name: str, args: Sequence[Value], time: float) -> list[Call]:
         self.context.now = time
@@ -589,7 +598,8 @@ class Match:
     def _waiting_for(self) -> tuple[str, ...]:
         players = self.context.players
         if hook := self.ruleset.hooks.get("waiting_for"):
-            return tuple(filter(self.context.seats_in(hook(self.game)).__contains__, players))
+            named = self.context.seats_in(hook(self.game))
+            return named if len(named) < 2 else tuple(filter(named.__contains__, players))
         listing = players if self.ruleset.lists_moves else ()
         return tuple(s for s in listing if not all(m.optional for m in self.game.legal_moves(s)))
 
@@ -618,6 +628,8 @@ class Match:
             if self.context.revision > self.ruleset.revision:
                 raise ReplayError(f"it began with revision {self.context.revision} of the rules")
         context = self.context
+        if self.answers:
+            self.answers.clear()
         context.step_seed = self.step_seed(number)
         context.now, context.random = entry.time, None
         context.suspended, context.ends_turn = False, None
@@ -681,3 +693,20 @@ class Match:
             places = context.result and context.result.places
             facts += [drawn and drawn.random(), context.eliminated, places]
         return zlib.crc32(_canonical(facts).encode())
+
+
+def _checked_move(move: Move) -> Move:
+    """The move itself, if nothing in it can change or fail a check, or else a checked copy."""
+    if move.name.isascii() and move.name.isidentifier() and are_short_words_and_ints(move.args):
+        return move
+    return Move(move.name, *checked_args(move), optional=move.optional, example=move.example)
+
+
+@cache
+def _reads_viewer(view: Callable[..., object]) -> bool:
+    """If its code never names that argument, everyone has the public view, which is made once."""
+    if not isinstance(view, FunctionType) or view.__code__.co_argcount < 2:
+        return True
+    used = (each.argval for each in dis.get_instructions(view))
+    names = [name for each in used for name in (each if isinstance(each, tuple) else (each,))]
+    return any(each in names for each in (view.__code__.co_varnames[1], "locals", "vars", "eval"))

@@ -532,7 +532,10 @@ class Views:
     places: dict[str, Place] = field(default_factory=dict)
     watchers: dict[str, int] = field(default_factory=dict)
     """Each with how many calls it has had since the game last described itself."""
-    shown: dict[str, dict[str, object]] = field(default_factory=dict)
+    public: dict[str, object] = field(default_factory=dict)
+    """The members that all were last shown."""
+    shown: dict[str, tuple[dict[str, Value], int]] = field(default_factory=dict)
+    """Each viewer's own members, and their number."""
     game: GameFacts | None = None
     holders: dict[str, list[str]] = field(default_factory=dict)
     waiting: set[str] = field(default_factory=set)

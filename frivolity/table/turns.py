@@ -8,7 +8,7 @@ from frivolity.game.timing import CLOCKS, ClockOption
 from frivolity.protocol.calls import rpc
 from frivolity.protocol.errors import Fault
 from frivolity.protocol.states import IN_PLAY
-from frivolity.protocol.values import Value, page
+from frivolity.protocol.values import Value, is_surely_light, page
 from frivolity.table.effects import Append, Report, Send
 from frivolity.table.match import TABLE, TAKEBACK, Entry, RulesetError
 from frivolity.table.table import (
@@ -82,7 +82,8 @@ def _note_what_was_shown(table: Table, told: list[Told]) -> None:
         playing.has_chance |= match.step_drew_chance
         if match.step_drew_chance or (entry.seat == TABLE and entry.name not in _UNDOABLE):
             playing.fixed_steps = len(match.journal)
-        seen = ([it.call for it in told if it.reaches(seat)] for seat in match.context.players)
+        seats = match.context.players if any(it.audience is not None for it in told) else ()
+        seen = ([it.call for it in told if it.reaches(seat)] for seat in seats)
         turn = current(table)
         is_concealed = turn.secret or len(turn.waiting) > 1
         playing.has_secrets = is_concealed or any(each != heard for each in seen)
@@ -183,13 +184,13 @@ def public(table: Table) -> dict[str, Value]:
         shown["waiting"] = [seat for seat in playing.history if seat not in table.eliminated]
         shown["secret"] = True
     if playing and playing.clocks:
-        shown["clocks"] = playing.clocks.shown(table.terms, table.game_time)
+        shown["clocks"] = playing.clocks.shown(table.terms, time := table.game_time)
         if playing.clocks.own_bots:
             shown["cannot_run_out"] = list(table.in_order(playing.clocks.own_bots))
-        away = {seat: end - table.game_time for seat, end in playing.clocks.holidays.items()}
-        if away := {seat: round(left, 3) for seat, left in away.items() if left > 0}:
+        ends = playing.clocks.holidays.items()
+        if ends and (away := {seat: round(end - time, 3) for seat, end in ends if end > time}):
             shown["holidays"] = away
-        notice = max(playing.clocks.since - table.game_time, 0)
+        notice = max(playing.clocks.since - time, 0)
         delay = round(notice + (standstill_end(table) or table.now) - table.now, 3)
         if delay and table.state in IN_PLAY:
             shown["starts_in"] = delay
@@ -199,7 +200,7 @@ def public(table: Table) -> dict[str, Value]:
 def option_clocks(table: Table, *, at_last_step: bool = False) -> dict[str, float]:
     """What `CLOCKS` stands for. Empty unless the game's options have set the table's clock."""
     clocks = table.playing.clocks if table.playing else None
-    if not (clocks and terms_set_by(table.ruleset, table.options)):
+    if not (clocks and table.ruleset.options and terms_set_by(table.ruleset, table.options)):
         return {}
     return clocks.shown(table.terms, 0 if at_last_step else table.game_time) | clocks.stopped
 
@@ -304,7 +305,8 @@ def _ask(table: Table) -> Turn:
     except RulesetError as error:
         table.effects.append(Report(error))
         return Turn()
-    return Turn([seat for seat in waiting if seat not in table.eliminated], secret)
+    out = table.match.context.eliminated
+    return Turn([seat for seat in waiting if seat not in out] if out else list(waiting), secret)
 
 
 # A ruleset's options that set the clock, and `CLOCKS` to show it
@@ -347,7 +349,8 @@ def game_deadlines(table: Table) -> dict[str, float]:
     """The running game's timers, in the table's time."""
     if not (table.playing and table.match and table.state in IN_PLAY):
         return {}
-    return {name: table.playing.epoch + time for name, time in table.match.context.timers.items()}
+    timers = table.match.context.timers
+    return {name: table.playing.epoch + time for name, time in timers.items()} if timers else {}
 
 
 def absences(table: Table) -> dict[str, float]:
@@ -420,15 +423,16 @@ def get_moves(table: Table, caller: Participant) -> Value:
     assert table.match and caller.seat
     if not table.ruleset.lists_moves:
         raise Fault.of("moves_not_listed")
-    moves = sorted(table.match.legal_moves(caller.seat, table.game_time), key=lambda m: m.optional)
-    listed = page([move.name, *move.args] for move in moves)
-    expected = sum(not move.optional for move in moves)
-    examples = sorted({move.name for move in moves if move.example})
+    moves = table.match.legal_moves(caller.seat, table.game_time)
+    expected = [[move.name, *move.args] for move in moves if not move.optional]
+    everything = expected + [[move.name, *move.args] for move in moves if move.optional]
+    listed = everything if is_surely_light(everything) else page(everything)
+    examples = {move.name for move in moves if move.example}
     return {
-        "expected": listed[:expected],
-        "optional": listed[expected:],
+        "expected": listed[: len(expected)],
+        "optional": listed[len(expected) :],
         "complete": len(listed) == len(moves),
-        **({"examples": examples} if examples else {}),
+        **({"examples": sorted(examples)} if examples else {}),
     }
 
 

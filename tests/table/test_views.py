@@ -4,6 +4,7 @@ import msgspec
 import pytest
 
 from frivolity.games.rps import RockPaperScissors
+from frivolity.games.tictactoe import TicTacToe
 from frivolity.games.werewolf import Werewolf
 from frivolity.protocol.errors import Code
 from frivolity.protocol.views import TableView
@@ -113,3 +114,21 @@ def test_a_view_that_has_aged_shows_the_tables_own_clocks():
     d = Watched().start(terms=LIVE)
     d.wait(20)
     assert d.view(EVE).aged(20, 20).clocks == d.get("turn")["clocks"] == {"x": 55, "o": 60}
+
+
+class Nested(TicTacToe):
+    def view(self, viewer):
+        return {"seats": [seat for seat in self.seats if seat == viewer]}
+
+
+class Passed(TicTacToe):
+    def view(self, *args):
+        return {"seats": [seat for seat in args if seat]}
+
+
+@pytest.mark.parametrize("game", [Nested, Passed])
+def test_a_view_is_made_for_each_viewer_however_it_reads_them(game):
+    d = Driver(game).start(ANN, BOB)
+    match = d.table.match
+    match.answers = {}
+    assert [match.view(each)["seats"] for each in ("x", None, "o")] == [["x"], [], ["o"]]
