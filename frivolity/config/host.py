@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
 
 from frivolity.config.basics import (
     GUEST_PREFIX,
@@ -25,10 +25,11 @@ from frivolity.config.bookkeeper import BookkeeperSettings
 from frivolity.config.database import Database
 from frivolity.config.notices import NoticeSettings
 from frivolity.config.parlor import FactorySettings, ParlorSettings
-from frivolity.config.schema import KeyPath, Section
+from frivolity.config.schema import KeyPath, Section, between
 from frivolity.config.web import RemoteSite, WebSettings
 from frivolity.protocol import jids
 from frivolity.store.database import Durability
+from frivolity.store.peers import SHARDS
 
 
 @dataclass
@@ -74,6 +75,7 @@ class Config(Section):
     database: Database | None = None
     durability: Durability = "power"
     keep_journals: Seconds | None = None
+    workers: Annotated[int, between(1, len(SHARDS))] = 1
     bot_processes: Count = 8
     operator: Account | None = None
     bookkeeper: ServiceJid | BookkeeperSettings = ""
@@ -86,6 +88,8 @@ class Config(Section):
     def problems(self) -> Iterator[tuple[str, str]]:
         if self.notices.smtp and not (self.web or self.site):
             yield "notices", "email is for the site's members, so smtp needs a `web:` section"
+        if self.workers > 1 and not self.database:
+            yield "workers", "several workers share their games through PostgreSQL: add `database:`"
         if self.site and self.web:
             yield "site", "a host with `web:` is its own site: give only one of the two"
         if self.site and self.component and self.site.domain == self.component.domain:

@@ -77,6 +77,8 @@ class WebSettings(Section):
     port: Port = 8080
     url: Origin = ""
     behind_proxy: bool = False
+    redirects: bool = False
+    private_host: Text = ""
     guests: bool = True
     language: Language = ENGLISH
     domains: list[Domain] = field(default_factory=list)
@@ -104,6 +106,8 @@ class WebSettings(Section):
         return fetch_secret(self, "metrics_token")
 
     def problems(self) -> Iterator[tuple[str, str]]:
+        if self.redirects and not self.behind_proxy:
+            yield "redirects", "they are for nginx, so add `behind_proxy: true`"
         if self.url.startswith("https:") and not self.behind_proxy:
             yield (
                 "url",

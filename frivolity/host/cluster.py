@@ -18,6 +18,7 @@ from frivolity.runtime import scheduling
 from frivolity.runtime.listeners import Listeners
 from frivolity.runtime.scheduling import Alarm
 from frivolity.runtime.services import Service
+from frivolity.runtime.workers import Worker
 from frivolity.service.account import AccountService
 from frivolity.service.admin import serve_admin
 from frivolity.store.database import StoreError
@@ -38,8 +39,15 @@ log = Logger()
 class ClusterHost(Host):
     """One spell of serving, with a share of the club's tables."""
 
-    def __init__(self, path: Path, config: Config, reactor: Any, stores: PostgresStores) -> None:
-        super().__init__(path, config, reactor, stores)
+    def __init__(
+        self,
+        path: Path,
+        config: Config,
+        reactor: Any,
+        stores: PostgresStores,
+        worker: Worker | None,
+    ) -> None:
+        super().__init__(path, config, reactor, stores, worker)
         assert stores.peers
         StanzaRelay(stores.peers, config, self.supervisor.accounts, self.networks)
         self._pass_on_order = stores.peers.to_others("admin order", self._obey)
@@ -81,12 +89,13 @@ class ClusterHost(Host):
 class Membership(Service):
     """It stands by while the database is away, or is in use by another release."""
 
-    def __init__(self, path: Path, config: Config, reactor: Any) -> None:
+    def __init__(self, path: Path, config: Config, reactor: Any, worker: Worker | None) -> None:
         self.host: ClusterHost | None = None
         self._path = path
         self._config = config
         self._reactor = reactor
-        self._listeners = Listeners(reactor)
+        self._worker = worker
+        self._listeners = Listeners(reactor, worker)
         self._alarm = Alarm(reactor)
         self._tries = scheduling.Loop("joining", reactor, self._try)
         self._was_away = False
@@ -120,11 +129,16 @@ class Membership(Service):
     def _wait(self) -> None:
         assert self._config.database
         self._stores = PostgresStores(self._config.database.url, self._reactor, self._step_down)
-        if web := self._config.web:
-            unavailable = Health(lambda: self._health)
-            for at in (web, web.monitor) if web.monitor else (web,):
-                self._listeners.open(HttpServer(unavailable, self._reactor), at.host, at.port)
+        if not self._worker:  # The other workers are serving on the same port.
+            self._say_unavailable()
         self._alarm.set(0, self._tries.startService)
+
+    def _say_unavailable(self) -> None:
+        if web := self._config.web:
+            unavailable = HttpServer(Health(lambda: self._health), self._reactor)
+            self._listeners.open_shared(unavailable, web.host, web.port)
+            if web.monitor:
+                self._listeners.open_numbered(unavailable, web.monitor.host, web.monitor.port)
 
     async def _try(self) -> float | None:
         config = self._config
@@ -136,6 +150,8 @@ class Membership(Service):
             await self._stores.acquire(config.service_accounts())
         except StoreError as error:
             self._health = STANDING_BY if isinstance(error, Taken) else NO_DATABASE
+            if self.running and self._worker and not self._why_waiting:
+                self._say_unavailable()
             if self.running and str(error) != self._why_waiting:
                 self._why_waiting = str(error)
                 report = log.info if isinstance(error, Taken) else log.warn
@@ -151,7 +167,7 @@ class Membership(Service):
         log.info("This host is now serving")
         self._why_waiting, self._health, self._host_stopped = "", STANDING_BY, None
         try:
-            self.host = ClusterHost(self._path, config, self._reactor, self._stores)
+            self.host = ClusterHost(self._path, config, self._reactor, self._stores, self._worker)
             self.host.startService()
         except Exception:
             log.failure("The host could not start, and leaves its tables to the others")

@@ -29,6 +29,7 @@ from frivolity.parlor.retention import JournalRetention
 from frivolity.protocol import jids
 from frivolity.runtime.preflight import CannotStart
 from frivolity.runtime.services import MultiService
+from frivolity.runtime.workers import Worker
 from frivolity.service import descriptors
 from frivolity.service.account import AccountService
 from frivolity.service.guests_and_bans import GuestsAndBans, RemoteGuestsAndBans
@@ -44,6 +45,7 @@ FIXED_KEYS = (
     "state_dir",
     "database",
     "durability",
+    "workers",
     "embedded",
     "component",
     "web",
@@ -60,11 +62,17 @@ class Host(MultiService):
     """Its children stop one after another, in reverse, so each can still use those before it."""
 
     def __init__(
-        self, path: Path, config: Config, reactor: Any, stores: Stores | None = None
+        self,
+        path: Path,
+        config: Config,
+        reactor: Any,
+        stores: Stores | None = None,
+        worker: Worker | None = None,
     ) -> None:
         """Without `stores`, it opens the files in `state_dir` when it starts."""
         super().__init__()
         self._given_stores = stores
+        self._worker = worker
         self.path = path
         self.config = config
         self.reactor = reactor
@@ -80,7 +88,8 @@ class Host(MultiService):
     def startService(self) -> None:
         config, reactor = self.config, self.reactor
         descriptors.raise_limit()
-        self._lock = lock_folder(config.state_dir)
+        # The process that runs the workers has the folder, and the embedded server.
+        self._lock = None if self._worker else lock_folder(config.state_dir)
         stores = self._stores = (
             self._given_stores
             or FileStores(config.state_dir, config.durability, reactor).listen_for_commands()
@@ -123,7 +132,11 @@ class Host(MultiService):
         for parlor in stores.parlors:
             if parlor not in self.supervisor.accounts:
                 log.warn("Stored tables wait for {jid} to be configured", jid=parlor)
-        prosody = Prosody(config, reactor, without_secrets(config)) if config.embedded else None
+        prosody = (
+            Prosody(config, reactor, without_secrets(config))
+            if config.embedded and not self._worker
+            else None
+        )
         for child in (
             prosody,
             people,
@@ -141,11 +154,20 @@ class Host(MultiService):
             public = {b"healthz": private[b"healthz"]} if config.web.monitor else private
             accounts = self.supervisor.accounts
             self.site = Site(
-                config, reactor, accounts, self.networks.of, people, self._channels, self.store
+                config,
+                reactor,
+                accounts,
+                self.networks.of,
+                people,
+                self._channels,
+                self.store,
+                stores.cookie_key(),
             )
             self.site.setServiceParent(self)
             cookies = Cookies(config.web, stores.cookie_key())
-            Web(reactor, self.site, cookies, public, private).setServiceParent(self)
+            Web(
+                reactor, self.site, cookies, public, private, stores.own_address, self._worker
+            ).setServiceParent(self)
         super().startService()
 
     def stopService(self) -> Deferred[None]:
@@ -219,7 +241,8 @@ class Host(MultiService):
             await maybeDeferred(child.stopService)
         await self._commits.flush()
         self._stores.close()
-        self._lock.close()
+        if self._lock:
+            self._lock.close()
 
 
 def read_changes(path: Path, current: Config) -> Config:

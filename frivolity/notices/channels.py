@@ -80,6 +80,8 @@ class Channels:
         self.senders: list[Any] = []
         """The running `Sender` of each parlor, so that they can share a message."""
         self._links = RateLimit(reactor, LINKS_PER_HOUR, HOUR)
+        store.peers.share_limit("messages", self.messages)
+        store.peers.share_limit("mailed links", self._links)
         self._store = store
         self._clock = reactor
         self._is_site_address = is_site_address

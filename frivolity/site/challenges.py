@@ -1,6 +1,5 @@
 """Opening a table: for anyone, or for certain people, by a challenge or an invitation."""
 
-import secrets
 from contextlib import suppress
 from dataclasses import dataclass, field
 from hashlib import blake2s
@@ -85,7 +84,7 @@ class Challenges(Feature):
     _tables: Tables
     _lobby: Lobby
     _tables_per_address: int
-    _salt: bytes = field(default_factory=secrets.token_bytes, repr=False)
+    _salt: bytes = field(repr=False)
 
     def __post_init__(self) -> None:
         self._parlors.directory.on_challenge.append(self._tell)
@@ -104,7 +103,7 @@ class Challenges(Feature):
             raise Problem("too_many_opponents", {"most": len(game["seats"]) - 1})
         accounts = [await self._addressee(caller, each) for each in names]
         for account in accounts:
-            if not (self._visitors.here(account) or people.person(account).joined):
+            if not (account in people.presence or people.person(account).joined):
                 raise Problem("challenged_is_away", {"name": people.name(account)})
         if terms.rated and any(map(people.is_guest, (*accounts, caller.account))):
             raise Problem("guest_unrated")
@@ -121,7 +120,7 @@ class Challenges(Feature):
         )
         table = await self.open_table(caller, request.parlor, spec)
         if made := await self._find(caller, table):
-            self._tell(*made)
+            self._parlors.directory.announce(*made)
         return table
 
     @operation(Who.VISITOR, Rate.LOOKUP, reads=True)
@@ -157,13 +156,14 @@ class Challenges(Feature):
         """Take one that is over off the caller's list."""
         people, jid = self._people, self._parlors.settings(request.parlor).jid
         await self._visitors.of(caller).ask(jid, "frivolity.dismiss_challenge", request.table)
-        people.topics.changed("games", among=people.connections.get(caller.account, ()))
+        people.games_changed_everywhere(caller.account)
 
     @operation(Who.VISITOR, Rate.REQUEST)
     def invitable(self, caller: Caller, request: Request) -> Page[Named]:
         """Those who are looking at the lobby."""
-        me, tabs = self._visitors.of(caller), islice(self._lobby.tabs, 5 * MOST_LISTED)
-        accounts = {it.account for it in tabs if it.hears(me.jid)} - {caller.account, *me.blocks}
+        people, me = self._people, caller.account
+        looking = set(islice(self._lobby.accounts(), 5 * MOST_LISTED)) - {me, *people.blocks_of(me)}
+        accounts = [it for it in looking if not (people.is_muted(me) or me in people.blocks_of(it))]
         return Page([self._people.named(each) for each in sorted(accounts)[:MOST_LISTED]])
 
     @operation(Who.SPEAKER, Rate.CHAT)
@@ -172,7 +172,7 @@ class Challenges(Feature):
         if len(request.text) > MAX_LINE:
             raise Problem("message_length", {"most": MAX_LINE})
         account = await self._addressee(caller, who)
-        name, here = self._people.name(account), self._visitors.here(account)
+        name, here = self._people.name(account), self._visitors.addresses(account)
         if any(jids.bare(each) == account for each in table.room.occupants):
             raise Problem("invited_is_here", {"name": name})
         # A guest or member would be writing to strangers in the name of the operator's domain.
@@ -182,7 +182,7 @@ class Challenges(Feature):
             return Invited(name, has_arrived=True)
         if not (here or (has_account and not self._people.is_site_address(account))):
             raise Problem("invited_is_away", {"name": name})
-        addresses = [each.jid for each in here] or [who if "/" in who else account]
+        addresses = here or [who if "/" in who else account]
         for jid in addresses:
             await table.ask("volity.invite_player", jid, request.text, timeout=90)
         return Invited(name, bool(jids.resource(addresses[0])))
@@ -215,13 +215,12 @@ class Challenges(Feature):
 
     def is_wanted(self, challenge: Challenge, account: str) -> bool:
         """Nothing is heard of the challenge of someone who is blocked, not even its end."""
-        standing = self._people.standings.by_account.get(account)
-        return not (standing and challenge.maker in standing.blocks)
+        return challenge.maker not in self._people.blocks_of(account)
 
     def _tell(self, parlor: str, challenge: Challenge) -> None:
         people, event = self._people, ChallengeChanged(self.shown(parlor, challenge))
         for account in challenge.players:
-            people.topics.changed("games", among=people.connections.get(account, ()))
+            people.games_changed(account)
             for each in self._visitors.here(account) if self.is_wanted(challenge, account) else ():
                 each.tell(event)
 

@@ -1,7 +1,7 @@
 """Where the site pushes events: a browser's tab, or a program's stream; and what each watches."""
 
 from collections import defaultdict, deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field
 from typing import Literal
 from weakref import WeakKeyDictionary
@@ -12,6 +12,7 @@ from frivolity.i18n import Words
 from frivolity.protocol.messages import Event
 from frivolity.protocol.values import encode
 from frivolity.runtime.scheduling import Alarm
+from frivolity.store.peers import Peers
 
 TELL_SECONDS, TOLD_AT_ONCE = 0.25, 10
 """For each topic. All who are told ask again, so this bounds what any rate of changes costs."""
@@ -66,11 +67,15 @@ class Connection:
 class Topics:
     """To ask is to watch: a connection is told once that its answer has changed, and asks again."""
 
-    def __init__(self, clock: IReactorTime) -> None:
+    def __init__(self, clock: IReactorTime, peers: Peers | None = None) -> None:
         self._watching: dict[Topic, WeakKeyDictionary[Connection, deque[str]]]
         self._watching = defaultdict(WeakKeyDictionary)
         self._due: dict[Topic, dict[Connection, None]] = defaultdict(dict)
-        self._alarm = Alarm(clock)
+        self._alarm, self._next_sharing = Alarm(clock), Alarm(clock)
+        self._peers = peers or Peers()
+        self._unshared: dict[Topic, set[str] | None] = {}
+        """`None` stands for all keys."""
+        self._tell_other_hosts = self._peers.to_others("topics", self._hear_from_other_host)
 
     def watch(self, connection: Connection | None, topic: Topic, *keys: str) -> None:
         """Call it before reading, so that no change is missed."""
@@ -79,11 +84,35 @@ class Topics:
             watched.extend(keys)
 
     def changed(self, topic: Topic, *keys: str, among: Iterable[Connection] | None = None) -> None:
-        """With no keys, it has changed for all who watch it. `among` saves looking at the rest."""
+        """With no keys, it has changed for all who watch it. `among` saves looking at the rest.
+
+        The club's other hosts are told too, unless `among` is given.
+        """
+        if among is None and self._peers.heard:
+            if not self._unshared:
+                self._next_sharing.set(TELL_SECONDS, self._share)
+            known = self._unshared.setdefault(topic, set())
+            if known is not None and keys:
+                known.update(keys)
+            else:
+                self._unshared[topic] = None
+        self._changed(topic, keys, among)
+
+    def _share(self) -> None:
+        self._tell_other_hosts(self._unshared)
+        self._unshared = {}
+
+    def _hear_from_other_host(self, changes: dict[Topic, list[str] | None]) -> None:
+        for topic, keys in changes.items():
+            self._changed(topic, set(keys or ()), None)
+
+    def _changed(
+        self, topic: Topic, keys: Collection[str], among: Iterable[Connection] | None
+    ) -> None:
         watching = self._watching[topic]
         for connection in list(watching if among is None else among):
             watched = watching.get(connection)
-            if watched is not None and (not keys or any(key in watched for key in keys)):
+            if watched is not None and (not keys or any(key in keys for key in watched)):
                 del watching[connection]
                 self._due[topic][connection] = None
         if self._due[topic] and not self._alarm.is_set:

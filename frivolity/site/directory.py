@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from functools import partial
 
+import msgspec
 from twisted.internet.interfaces import IReactorTime
 from twisted.logger import Logger
 
@@ -11,8 +12,10 @@ from frivolity.config.parlor import ParlorSettings, Recommendation
 from frivolity.protocol.listings import HEARTBEAT_SECONDS, Challenge, News, Offer, TableChange
 from frivolity.runtime.scheduling import Alarm
 from frivolity.runtime.services import Service
+from frivolity.store.peers import Peers
 
 SILENCE_SECONDS = 2 * HEARTBEAT_SECONDS + 1
+SETTLE_SECONDS = 0.5
 
 log = Logger()
 
@@ -21,7 +24,11 @@ class Directory(Service):
     """Parlors go by their bare JIDs. A feature listens by adding to one of the `on_` lists."""
 
     def __init__(
-        self, own: Mapping[str, Account], remote: dict[str, ParlorSettings], clock: IReactorTime
+        self,
+        own: Mapping[str, Account],
+        remote: dict[str, ParlorSettings],
+        clock: IReactorTime,
+        peers: Peers | None = None,
     ) -> None:
         self.remote = remote
         self.offers: dict[str, Offer] = {}
@@ -33,11 +40,18 @@ class Directory(Service):
         self.on_challenge: list[Callable[[str, Challenge], object]] = []
         """Told when a challenge or an invitation has come to another state, with its parlor."""
         self.on_gap: list[Callable[[str], object]] = []
-        """Told when a parlor falls silent or is heard afresh: changes may have been missed."""
+        """Told when a parlor falls silent or is heard afresh: changes may have been missed.
+
+        When the club's hosts change, that goes for every parlor, and none is named.
+        """
         self._own = own
         self._clock = clock
         self._in_step: set[str] = set()
         self._alarms: dict[str, Alarm] = {}
+        self._settled = Alarm(clock)
+        peers = peers or Peers()
+        peers.on_move.append(lambda: self._settled.set(SETTLE_SECONDS, self._hosts_changed))
+        self._pass_on = peers.to_others("news", self._hear_from_other_host)
 
     def startService(self) -> None:
         super().startService()
@@ -46,7 +60,7 @@ class Directory(Service):
 
     def stopService(self) -> None:
         super().stopService()
-        for alarm in self._alarms.values():
+        for alarm in (self._settled, *self._alarms.values()):
             alarm.cancel()
 
     def running_parlors(self) -> dict[str, ParlorSettings]:
@@ -56,6 +70,29 @@ class Directory(Service):
 
     def hear(self, parlor: str, news: News) -> bool:
         """Says whether all that the parlor has published since it was last fresh is known."""
+        if parlor in self.remote:
+            self._pass_on(parlor, news)
+        elif news.tables or news.challenges:  # Each host has the offers of its own parlors.
+            self._pass_on(parlor, News(tables=news.tables, challenges=news.challenges))
+        return self._hear(parlor, news)
+
+    def announce(self, parlor: str, challenge: Challenge) -> None:
+        """A new one, which its parlor does not publish."""
+        self._pass_on(parlor, News(challenges=[challenge]))
+        for on_challenge in self.on_challenge:
+            on_challenge(parlor, challenge)
+
+    def _hear_from_other_host(self, parlor: str, news: object) -> None:
+        if parlor in self.remote or parlor in self._own:
+            self._hear(parlor, msgspec.convert(news, News))
+
+    def _hosts_changed(self) -> None:
+        """A new host lacks the offers of remote parlors, so they must publish afresh."""
+        self._in_step -= self.remote.keys()
+        for on_gap in self.on_gap if self.running else ():
+            on_gap("")
+
+    def _hear(self, parlor: str, news: News) -> bool:
         self._expect(parlor)
         if news.offer:
             self.offers[parlor] = news.offer

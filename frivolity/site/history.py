@@ -100,7 +100,7 @@ class History(Feature, Loop):
     def __post_init__(self) -> None:
         clock = self._client.network.clock
         Loop.__init__(self, "results watch", clock, self._watch, Fault, Refusal)
-        self._client.on_results = self._changed
+        self._client.on_results = self._people.store.peers.everywhere("results", self._changed)
         self._shared = SharedAnswers(clock, FRESH_SECONDS)
 
     @operation(Who.VISITOR, Rate.LOOKUP)

@@ -97,8 +97,10 @@ class Holidays(Feature):
                 scheduling.start("holiday in a new game", work, *_MISHAPS)
 
     def _gap(self, parlor: str) -> None:
-        if parlor not in self._parlors.directory.silent:
-            scheduling.start("holidays in missed games", self._cover_all(parlor), *_MISHAPS)
+        missed = {parlor} if parlor else self._parlors.running().keys()
+        for each in missed - self._parlors.directory.silent:
+            if self._people.store.peers.is_leading:
+                scheduling.start("holidays in missed games", self._cover_all(each), *_MISHAPS)
 
     async def _cover_all(self, parlor: str) -> None:
         now = self._people.now

@@ -1,5 +1,6 @@
 """The games and their open tables: one bounded view, made once for all who look at it."""
 
+from collections.abc import Iterable
 from itertools import chain, islice, zip_longest
 
 from twisted.internet.interfaces import IReactorTime
@@ -74,13 +75,14 @@ class Lobby(Loop):
         self._clock = clock
         self._messages: dict[bool, bytes] = {}
         """By whether they have names, which only those who can play here may see."""
+        self._looking = people.store.peers.replica("in the lobby", bool)
         parlors.directory.on_offer.append(self.wake)
         people.on_guest_named = self.wake
         people.on_change.append(lambda person: self.wake())
 
     @operation(Who.ANYONE, Rate.REQUEST)
     async def watch_lobby(self, caller: Caller, request: Request) -> None:
-        (tab := caller.listener).look_at(self.tabs.discard)
+        (tab := caller.listener).look_at(self._leave)
         looks = tab.looks
         await self._parlors.refresh()
         if tab.looks != looks:
@@ -88,6 +90,7 @@ class Lobby(Loop):
         if not self.tabs:
             self._messages = self._encode()
         self.tabs.add(tab)
+        self._looking.put(tab.account, True)
         tab.write(self._messages[bool(tab.account)])
 
     @operation(Who.ANYONE, Rate.REQUEST)
@@ -114,6 +117,15 @@ class Lobby(Loop):
         return game_files.read_rules(
             folder / "rules.md", game_files.base_url(request.game), caller.words.language
         )
+
+    def accounts(self) -> Iterable[str]:
+        """Of those who are looking at it, on any host. One may come twice."""
+        return filter(None, chain((it.account for it in self.tabs), self._looking.keys_elsewhere()))
+
+    def _leave(self, tab: Connection) -> None:
+        self.tabs.discard(tab)
+        if tab.account and self.tabs.isdisjoint(self._people.connections.get(tab.account, ())):
+            self._looking.put(tab.account, None)
 
     def _games(self, has_names: bool) -> list[OfferedGame]:
         shown = (it for it in self._parlors.groups() if all(x["visible"] for x in it.values()))

@@ -120,6 +120,10 @@ class Moderation:
     _tables_of: Callable[[str], list[TableLink]] = lambda account: []
     _announcement: Announcement | None = None
 
+    def __post_init__(self) -> None:
+        peers = self._people.store.peers
+        self._announce_elsewhere = peers.to_others("announcement", self.read_announcement)
+
     @operation(Who.MODERATOR, Rate.REQUEST)
     async def reports(self, caller: Caller, request: Request) -> Page[OpenReport]:
         """The oldest. Others follow as these are dealt with."""
@@ -159,7 +163,7 @@ class Moderation:
         people.topics.watch(caller.connection, "moderation")
         if wanted := request.search.strip().casefold():
             accounts = [each.account for each in await people.search(request.search, PAGE)]
-            here = (it for it in people.connections if it and wanted in people.name(it).casefold())
+            here = (it for it in people.presence.accounts() if wanted in people.name(it).casefold())
             accounts += islice(here, PAGE)
         else:
             marked = await people.read(lambda store: store.people.marked(now, 4 * PAGE))
@@ -196,6 +200,7 @@ class Moderation:
     @operation(Who.MODERATOR, Rate.REQUEST)
     async def announce(self, caller: Caller, request: Announce) -> None:
         await self._act(caller, lambda it: it.announce(request.words))
+        self._announce_elsewhere()
         await self.read_announcement()
 
     async def read_announcement(self) -> None:

@@ -125,7 +125,7 @@ class MyGames(Feature):
     async def dismiss_result(self, caller: Caller, request: DismissResult) -> None:
         jid = self._parlors.settings(request.parlor).jid
         await self._visitors.of(caller).ask(jid, "frivolity.dismiss_result", request.game_id)
-        self._changed_for(caller.account)
+        self._people.games_changed_everywhere(caller.account)
 
     @operation(Who.VISITOR, Rate.LOOKUP, reads=True)
     async def last_game(self, caller: Caller, request: AtTable) -> PastGame | None:
@@ -175,10 +175,7 @@ class MyGames(Feature):
 
     def _table_changed(self, parlor: str, change: TableChange) -> None:
         for seat in change.seats:
-            self._changed_for(seat.account)
-
-    def _changed_for(self, account: str) -> None:
-        self._people.topics.changed("games", among=self._people.connections.get(account, ()))
+            self._people.games_changed(seat.account)
 
     def _past_game(self, caller: Caller, record: Value) -> PastGame:
         return self._history.past_game(caller, msgspec.convert(record, Record[list[str]]))

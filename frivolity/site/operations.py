@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from enum import Enum, StrEnum, auto
-from typing import Any, NamedTuple, TypeVar, get_args, get_origin, get_type_hints
+from typing import Any, NamedTuple, Protocol, TypeVar, get_args, get_origin, get_type_hints
 
 import msgspec
 from twisted.internet.interfaces import IReactorTime
@@ -21,6 +21,7 @@ from frivolity.protocol.values import Unencodable, sendable
 from frivolity.runtime.limits import RateLimit
 from frivolity.site.connections import Connection
 from frivolity.site.people import People
+from frivolity.store.peers import Peers
 
 MEMBERS_SHARE = 10
 """One network's members together have this many times one's allowance, since anyone may join."""
@@ -83,6 +84,14 @@ class Limits:
         self._guesses = RateLimit(clock, 10, 60)
         self._first_guesses = RateLimit(clock, 3, 3600)
         self._guesses_from_anywhere = RateLimit(clock, 30, 60)
+
+    def share(self, peers: Peers) -> None:
+        for (rate, share), bucket in self.buckets.items():
+            peers.share_limit(f"{rate.name} {share}", bucket)
+        peers.share_limit("lines", self._lines)
+        peers.share_limit("guesses", self._guesses)
+        peers.share_limit("first guesses", self._first_guesses)
+        peers.share_limit("guesses from anywhere", self._guesses_from_anywhere)
 
     def spend(self, rate: Rate, address: Address, cost: float = 1) -> None:
         for bucket, key in self._buckets_of(rate, address):
@@ -208,7 +217,14 @@ def operation(
     return declare
 
 
+class OtherHosts(Protocol):
+    def is_elsewhere(self, caller: Caller, request: Request) -> bool: ...
+    async def call(self, name: str, caller: Caller, request: Any) -> Any: ...
+
+
 class Operations:
+    other_hosts: OtherHosts | None = None
+
     def __init__(self, people: People, limits: Limits, *features: object) -> None:
         self._people = people
         self._limits = limits
@@ -225,7 +241,10 @@ class Operations:
             raise Problem("unknown_operation")
         try:
             self._admit(caller, declared)
-            result = declared.run(caller, _read(fields, declared.request))
+            request = _read(fields, declared.request)
+            if self.other_hosts and self.other_hosts.is_elsewhere(caller, request):
+                return await self.other_hosts.call(name, caller, request)
+            result = declared.run(caller, request)
             return await result if inspect.isawaitable(result) else result
         except Problem:
             raise

@@ -22,6 +22,7 @@ from frivolity.runtime.scheduling import date
 from frivolity.runtime.services import MultiService
 from frivolity.site import members, names
 from frivolity.site.connections import Connection, Topics
+from frivolity.site.presence import Presence
 from frivolity.store.database import StoreError
 from frivolity.store.erasure import replacing
 from frivolity.store.people import PEOPLE, Kind, Person
@@ -77,7 +78,8 @@ class People(MultiService):
         self.standings = Standings(lambda: self.now)
         self.store = store
         self._clock = clock
-        self.topics = Topics(clock)
+        self.topics = Topics(clock, store.peers)
+        self.presence = Presence(self.connections, store.peers)
         self._people: dict[str, Person] = {}
         self._guest_names: dict[str, str] = {}
         self._seen = 0
@@ -85,7 +87,10 @@ class People(MultiService):
         refreshing = scheduling.Loop("people", clock, self.refresh, StoreError)
         refreshing.setServiceParent(self)
         store.listen(PEOPLE, refreshing.wake)
-        scheduling.Loop("old reports", clock, self._sweep, StoreError).setServiceParent(self)
+        sweeping = scheduling.Loop("old reports", clock, self._sweep, StoreError)
+        store.peers.when_leading(sweeping).setServiceParent(self)
+        self.games_changed_everywhere = store.peers.everywhere("games", self.games_changed)
+        self._name_everywhere = store.peers.everywhere("guests' names", self._set_guest_names)
 
     @property
     def now(self) -> float:
@@ -122,6 +127,10 @@ class People(MultiService):
         """Whether it is the observer that a crowd of watchers follow."""
         return jid.startswith(SHARED_PREFIX) and self.is_guest(jid)
 
+    def blocks_of(self, account: str) -> Collection[str]:
+        standing = self.standings.by_account.get(account)
+        return standing.blocks if standing else ()
+
     def is_unwanted(self, challengers: Collection[str], blocks: Collection[str]) -> bool:
         """Whether a challenge to these people's table is kept from someone with these blocks."""
         are_muted = bool(challengers) and all(map(self.is_muted, challengers))
@@ -154,7 +163,7 @@ class People(MultiService):
 
     def profile(self, jid: str) -> Profile:
         it, joined = self.named(jid), self.person(jid).joined
-        is_here = it.account in self.connections
+        is_here = it.account in self.presence
         return Profile(
             it.account,
             it.name,
@@ -197,6 +206,9 @@ class People(MultiService):
             for listener in self.on_change:
                 listener(person)
 
+    def games_changed(self, account: str) -> None:
+        self.topics.changed("games", among=self.connections.get(account, ()))
+
     async def blocked_by(self, account: str) -> list[str]:
         return await self.read(lambda store: store.people.blocked_by(account))
 
@@ -218,14 +230,21 @@ class People(MultiService):
 
     async def name_guest(self, account: str, name: str) -> None:
         """The names that were kept longest ago are the first to be forgotten."""
-        for forgotten in await self.store.run(lambda store: store.guests.keep(account, name)):
-            self._guest_names.pop(forgotten, None)
-        self._guest_names[account] = name
-        self.on_guest_named()
+        forgotten = await self.store.run(
+            lambda store: store.locking(f"name of {account}").guests.keep(account, name)
+        )
+        if forgotten or self._guest_names.get(account) != name:
+            self._name_everywhere(dict.fromkeys(forgotten, "") | {account: name})
 
     async def forget_guest(self, account: str) -> None:
-        self._guest_names.pop(account, None)
+        self._name_everywhere({account: ""})
         await self.store.run(lambda store: store.guests.forget(account))
+
+    def _set_guest_names(self, changes: dict[str, str]) -> None:
+        self._guest_names |= changes
+        for account in [account for account, name in changes.items() if not name]:
+            del self._guest_names[account]
+        self.on_guest_named()
 
     async def _erase_name(self, old: Person) -> None:
         lines = await self.read(lambda store: store.seats.lines_near(old.account))

@@ -31,6 +31,9 @@ class Presence:
     def tell(self, account: str, event: Event) -> None:
         for connection in list(self._connections.get(account, ())):
             connection.send(event)
+        self.tell_elsewhere(account, event)
+
+    def tell_elsewhere(self, account: str, event: Event) -> None:
         if self.addresses.elsewhere(account):
             self._tell_others(account, encode(event).decode())
 

@@ -103,7 +103,7 @@ class OwnProfile(Feature):
         name = names.checked(request.name)
         await self._people.read(lambda store: members.require_free_name(store, name))
         await self._people.name_guest(caller.account, name)
-        self._visitors.introduce(caller.account)
+        self._visitors.introduce_everywhere(caller.account)
 
     @operation(Who.MEMBER, Rate.COMPLAINT)
     async def set_language(self, caller: Caller, request: SetLanguage) -> None:
@@ -122,9 +122,7 @@ class OwnProfile(Feature):
         blocks = await self._people.write(
             lambda store: members.set_blocked(store, me, other, request.is_blocked)
         )
-        for visitor in self._visitors.by_account.get(me, ()):
-            visitor.blocks = set(blocks)
-        self._visitors.introduce(me)
+        self._visitors.block_everywhere(me, blocks)
         self._people.topics.changed("blocks", me)
 
     @operation(Who.VISITOR, Rate.COMPLAINT)

@@ -63,6 +63,9 @@ class Programs(Feature, Loop):
         self._by_account: dict[str, dict[str, Program]] = {}
         self._by_stream: dict[Connection, Program] = {}
         self._attended: set[TableSession] = set()
+        self._peers = peers = self._people.store.peers
+        self._playing = peers.replica("playing programs", bool)
+        self._attend_at_holder = peers.at_holder("a program's arrival", self._attend)
         self._people.on_change.append(self._person_changed)
         self._parlors.directory.on_table_change.append(self._table_changed)
 
@@ -116,20 +119,31 @@ class Programs(Feature, Loop):
 
     async def attend(self, account: str, table_id: str) -> None:
         """If a program plays for this account, bring it to a live table for the whole game."""
-        players = [each for each in self._by_account.get(account, {}).values() if each.plays]
-        if not players or table_id in players[0].slow_tables:
-            return
+        players = self._players(account)
+        if self._is_playing(account) and not (players and table_id in players[0].slow_tables):
+            with suppress(Fault):
+                if await self._attend_at_holder(table_id, account) and players:
+                    players[0].slow_tables.add(table_id)
+
+    async def _attend(self, table_id: str, account: str) -> bool:
+        """Says whether the table is a slow one, at which nobody need stay."""
         visitor = self._visitors.of(Caller(account))
         if not (session := visitor.sessions().get(table_id)):
             with suppress(Problem, Refusal, Fault):
                 if (table := await self._parlors.table(visitor, table_id)) and table["slow"]:
-                    players[0].slow_tables.add(table_id)
-                    return
+                    return True
                 async with self._tables.at_table(visitor, table_id) as session:
                     pass
         if session and not session.is_slow and session not in self._attended:
             self._attended.add(session)
             session.keep_for(POLL_SECONDS)
+        return False
+
+    def _players(self, account: str) -> list[Program]:
+        return [each for each in self._by_account.get(account, {}).values() if each.plays]
+
+    def _is_playing(self, account: str) -> bool:
+        return bool(self._players(account) or self._playing.elsewhere(account))
 
     def _all(self) -> list[Program]:
         return [each for programs in self._by_account.values() for each in programs.values()]
@@ -149,6 +163,7 @@ class Programs(Feature, Loop):
         self._by_account.setdefault(token.account, {})[token.id] = program
         self._visitors.of(Caller(token.account)).blocks = blocks
         if program.plays:
+            self._playing.put(token.account, True)
             self._connect(program.connection, Identity(token.account, "", blocks))
 
     def _end(self, program: Program) -> None:
@@ -161,6 +176,7 @@ class Programs(Feature, Loop):
             stream.hang_up()
         program.connection.look_at(None)
         if program.plays:
+            self._playing.put(token.account, bool(self._players(token.account)) or None)
             self._disconnect(program.connection)
 
     async def _review(self) -> float:
@@ -182,12 +198,14 @@ class Programs(Feature, Loop):
             return False
         if view.state is State.SETUP:
             return bool(view.reserved)
-        is_here = jids.bare(session.player.jid) in self._by_account
+        account = jids.bare(session.player.jid)
+        is_here = account in self._by_account or self._is_playing(account)
         return bool(view.seat and (view.terms or is_here))
 
     def _table_changed(self, parlor: str, change: TableChange) -> None:
-        for it in change.seats:
-            if it.account in self._by_account and it.seat and not (it.challenged or change.ended):
+        has_any = self._by_account or self._playing.others
+        for it in change.seats if has_any and self._peers.holds(change.table) else ():
+            if it.seat and not (it.challenged or change.ended) and self._is_playing(it.account):
                 self.attend_soon(it.account, change.table)
 
     def attend_soon(self, account: str, table_id: str) -> None:

@@ -41,6 +41,7 @@ from frivolity.site.programs import Program, Programs
 from frivolity.site.roster import Roster
 from frivolity.site.sessions import Sessions
 from frivolity.site.site_client import Corrections, SiteClient
+from frivolity.site.table_hosts import TableHosts
 from frivolity.site.tables import Tables
 from frivolity.site.tokens import Tokens
 from frivolity.site.tournaments.director import Directors
@@ -67,8 +68,12 @@ class Site(MultiService):
         people: People,
         channels: Channels,
         store: Transactions[Store],
+        key: bytes,
     ) -> None:
-        """`accounts` has the settings of each running service, by bare JID, and may change."""
+        """`accounts` has the settings of each running service, by bare JID, and may change.
+
+        `key` is a secret that the club's hosts share.
+        """
         super().__init__()
         assert config.web
         settings, bookkeeper, jid = config.web, config.bookkeeper_jid, config.site_jid
@@ -78,7 +83,7 @@ class Site(MultiService):
         channels.on_change = partial(people.topics.changed, "notices")
         network.local.on_change = partial(people.topics.changed, "services")
         self.people = people
-        directory = Directory(accounts, people.remote_parlors, clock)
+        directory = Directory(accounts, people.remote_parlors, clock, peers := store.peers)
         directory.on_table_change.append(lambda parlor, change: people.topics.changed("services"))
         self.client = client = SiteClient(
             jid, network, people, directory, [*settings.parlors, bookkeeper]
@@ -91,7 +96,7 @@ class Site(MultiService):
         common = people, visitors, parlors, limits
         tables = Tables(*common, bool(config.component))
         history = History(*common, bookkeeper, client)
-        challenges = Challenges(*common, tables, lobby, settings.tables_per_address)
+        challenges = Challenges(*common, tables, lobby, settings.tables_per_address, key)
         self._pairing = Pairing(*common, challenges, Alarm(clock))
         self._moderation = Moderation(people, settings.site_url, settings.guests, self._tables_of)
         profile, my_games = (
@@ -123,12 +128,18 @@ class Site(MultiService):
         )
         corrections = Corrections(client, bookkeeper, store)
         people.on_delete.append(self._erase_name)
-        for child in (client, history, directory, visitors, lobby, self._pairing, corrections):
+        if peers.is_cluster:
+            limits.share(peers)
+            self.operations.other_hosts = TableHosts(self.operations, people)
+        for child in (client, history, directory, visitors, lobby, self._pairing, self.programs):
             child.setServiceParent(self)
-        self.programs.setServiceParent(self)
-        Loop("old imports", clock, imports.discard_abandoned, StoreError).setServiceParent(self)
-        Welcomes(people, channels, settings.club, clock).setServiceParent(self)
-        Directors(people, journals, client, clock).setServiceParent(self)
+        for work in (
+            corrections,
+            Loop("old imports", clock, imports.discard_abandoned, StoreError),
+            Welcomes(people, channels, settings.club, clock),
+            Directors(people, journals, client, clock),
+        ):
+            peers.when_leading(work).setServiceParent(self)
 
     def startService(self) -> None:
         super().startService()

@@ -51,7 +51,7 @@ class SiteClient(Player):
             loop = Loop(
                 "telling of bans", network.clock, partial(self._tell, service), rest=REST_SECONDS
             )
-            loop.setServiceParent(self)
+            people.store.peers.when_leading(loop).setServiceParent(self)
             people.on_change.append(partial(lambda loop, person: loop.wake(), loop))
 
     @rpc("frivolity.results_changed")

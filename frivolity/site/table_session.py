@@ -162,7 +162,8 @@ class TableSession(Stay):
 
     def _leave(self) -> None:
         """To be elsewhere on the site is no absence while one's clock has time."""
-        if not (self._pages() and self.is_on_the_clock):
+        elsewhere = self._people.presence.addresses_elsewhere(jids.bare(self.player.jid))
+        if not ((self._pages() or self.player.jid in elsewhere) and self.is_on_the_clock):
             self.end()
 
     def _pages(self) -> list[Connection]:

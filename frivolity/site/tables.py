@@ -197,6 +197,7 @@ class Tables(Feature):
                 summary = await self._parlors.open(visitor, table_id)
             if not summary:
                 raise Problem("table_closed")
+            self._require_here(visitor, table_id)
             session = visitor.join(summary)
         session.watch(stand_in := Connection(lambda event: None, lambda: None))
         try:
@@ -209,6 +210,13 @@ class Tables(Feature):
             yield session
         finally:
             session.unwatch(stand_in)
+
+    def _require_here(self, visitor: Visitor, table_id: str) -> None:
+        """Its shard may have moved while its parlor was asked."""
+        if self._people.is_site_address(visitor.jid) and not self._people.store.peers.holds(
+            table_id
+        ):
+            raise Problem("table_elsewhere")
 
     async def _arrive(self, visitor: Visitor, session: TableSession) -> None:
         """A missing room may be on its way back, or gone with its table: only the parlor knows."""
@@ -235,7 +243,9 @@ class Tables(Feature):
         visitor, looks = self._visitors.of(caller), caller.listener.looks
         if not (table := await self._parlors.open(visitor, table_id)):
             raise Problem("table_closed")
-        follows = self._can_share and await self._should_follow(visitor, table)
+        can_share = self._can_share and self._people.store.peers.holds(table_id)
+        follows = can_share and await self._should_follow(visitor, table)
+        self._require_here(visitor, table_id)
         if caller.listener.looks != looks:
             raise Problem("looked_away")
         if not follows:

@@ -66,11 +66,11 @@ class Visitor(Player):
     def tab_opened(self, tab: Connection) -> None:
         self.tabs.add(tab)
         self._expiry.cancel()
-        self._review_live_games()
+        self.review_live_games()
 
     def tab_closed(self, tab: Connection) -> None:
         self.tabs.discard(tab)
-        self._review_live_games()
+        self.review_live_games()
         self._expire_if_idle()
 
     @contextmanager
@@ -93,7 +93,9 @@ class Visitor(Player):
     def tell_invitation(self, inviter: str, table_id: str, game: str, message: str) -> None:
         if self.hears(inviter):
             name = self._needs.people.marked_name(inviter)
-            self.tell(Invitation(name, table_id, game, message))
+            self.tell(event := Invitation(name, table_id, game, message))
+            if self._needs.people.is_site_address(self.jid):
+                self._needs.people.presence.tell_elsewhere(jids.bare(self.jid), event)
 
     def sessions(self) -> dict[str, TableSession]:
         return {each.id: each for each in self.visits.values() if isinstance(each, TableSession)}
@@ -147,7 +149,7 @@ class Visitor(Player):
             visit.end()
         return super().stopService()
 
-    def _review_live_games(self) -> None:
+    def review_live_games(self) -> None:
         for session in self.sessions().values():
             if session.is_on_the_clock:
                 session.review_stay()
@@ -183,7 +185,8 @@ class AccountVisitor(Visitor, Login):
 
     @cached_property
     def token(self) -> str:
-        return secrets.token_urlsafe(32)
+        """It names the host that has the login."""
+        return f"{self._needs.people.store.peers.me}.{secrets.token_urlsafe(32)}".lstrip(".")
 
 
 def _has_no_part(view: TableView) -> bool:

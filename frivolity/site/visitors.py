@@ -79,7 +79,11 @@ class Visitors(Service):
         self.logged_in: dict[str, AccountVisitor] = {}
         """By their session's token."""
         self.needs = VisitorNeeds(people, parlors, config.web.grace_seconds, self.dismiss)
+        self._peers = peers = people.store.peers
+        self.introduce_everywhere = peers.everywhere("introduction", self.introduce)
+        self.block_everywhere = peers.everywhere("blocks", self._set_blocks)
         people.on_change.append(self._person_changed)
+        people.presence.addresses.on_change.append(self._presence_changed)
 
     def stopService(self) -> Deferred[Any]:
         super().stopService()
@@ -128,6 +132,8 @@ class Visitors(Service):
     async def identify(self, guest_id: str, token: str) -> Identity:
         guest = self.guest_account(guest_id) if self._settings.guests else ""
         account = await self.account_of(token) if token else guest
+        if token and account and self._people.is_guest(account):
+            await self._people.refresh()  # They have just joined, at another host.
         blocks = await self._people.blocked_by(account)
         has_just_joined = not token and self.has_joined(guest_id)
         return Identity("" if has_just_joined else account, token, set(blocks))
@@ -142,6 +148,7 @@ class Visitors(Service):
             connection.hears, visitor.blocks = visitor.hears, who.blocks
             visitor.tab_opened(connection)
         self._people.connections.setdefault(connection.account, set()).add(connection)
+        self._share_presence(connection.account)
         has_lapsed = bool(who.token and not (visitor or is_banned))
         connection.send(self._hello(visitor, has_lapsed, who.account if is_banned else ""))
 
@@ -150,6 +157,7 @@ class Visitors(Service):
         connection.look_at(None)
         for visitor in list(self.by_account.get(connection.account, ())):
             visitor.tab_closed(connection)
+        self._share_presence(connection.account)
 
     # Their players.
 
@@ -162,6 +170,11 @@ class Visitors(Service):
 
     def here(self, account: str) -> list[Visitor]:
         return [each for each in self.by_account.get(account, ()) if each.tabs]
+
+    def addresses(self, account: str) -> list[str]:
+        """Of its visitors that have tabs, on any host."""
+        own = (each.jid for each in self.here(account))
+        return list(dict.fromkeys([*own, *self._people.presence.addresses_elsewhere(account)]))
 
     def introduce(self, account: str) -> None:
         """Show a new name or role to its owner, and to all who are at a table with them."""
@@ -194,6 +207,20 @@ class Visitors(Service):
         if isinstance(visitor, AccountVisitor):
             self.logged_in.pop(visitor.token, None)
         return visitor.stopService()
+
+    def _share_presence(self, account: str) -> None:
+        if self._peers.is_cluster:
+            addresses = [each.jid for each in self.here(account)]
+            self._people.presence.addresses.put(account, addresses or None)
+
+    def _presence_changed(self, account: str) -> None:
+        for visitor in self.by_account.get(account, ()):
+            visitor.review_live_games()
+
+    def _set_blocks(self, account: str, blocks: list[str]) -> None:
+        for visitor in self.by_account.get(account, ()):
+            visitor.blocks = set(blocks)
+        self.introduce(account)
 
     def _site_visitor(self, account: str) -> Visitor:
         if account not in self.by_account:

@@ -75,6 +75,8 @@ class Peers:
     def __init__(self) -> None:
         self.on_move: list[Callable[[], object]] = []
         """Told when a host has come or gone, or a shard has moved. News may have been missed."""
+        self.heard: dict[str, float] = {}
+        """The other hosts, each with the time at which it last said anything."""
 
     def holds(self, table_id: str) -> bool:
         return not (self.foreign and table_id and table_id[0] in self.foreign)

@@ -29,6 +29,8 @@ class Stores(ABC):
     services: Services
     parlors: list[str]
     """Those that had tables at the start."""
+    own_address = "127.0.0.1"
+    """This machine's, as the database's server sees it."""
 
     @abstractmethod
     def claim(self, accounts: Collection[str]) -> Deferred[Services]:

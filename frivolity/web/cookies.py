@@ -49,6 +49,17 @@ class Cookies:
     def knows(self, cookies: str, account: str) -> bool:
         return self._signer.verify_signature(f"known {account}", self._read(cookies, "known"))
 
+    def signed(self, purpose: str, text: str) -> str:
+        """For another host of the club, which has the same key."""
+        return self._signer.sign(f"{purpose} {text}").decode()
+
+    def unsigned(self, purpose: str, signed: str) -> str:
+        """Nothing, unless it is from `signed`."""
+        with suppress(BadSignature):
+            theirs, _, text = self._signer.unsign(signed).decode().partition(" ")
+            return text if theirs == purpose else ""
+        return ""
+
     def _cookie(self, name: str, value: str) -> str:
         secure = "; Secure" if self._is_secure else ""
         return f"{self._prefix}{name}={value}; Path=/; HttpOnly; SameSite=Lax{secure}"

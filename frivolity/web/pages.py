@@ -124,12 +124,14 @@ class HttpServer(server.Site):
 
     def __init__(self, root: Resource, reactor: Any, language: str = ENGLISH) -> None:
         super().__init__(root, timeout=IDLE_SECONDS, reactor=reactor, parsePOSTFormSubmission=False)
+        self.divert: Callable[[Any], Resource | None] = lambda request: None
+        """It may give what answers in place of the root."""
         self.language = language
 
     def getResourceFor(self, request: Any) -> Any:
         for name, value in HEADERS.items():
             request.setHeader(name, value)
-        return super().getResourceFor(request)
+        return self.divert(request) or super().getResourceFor(request)
 
     def log(self, request: Any) -> None:
         """There is no access log: paths name hidden tables."""

@@ -5,6 +5,7 @@ from collections.abc import Awaitable
 from http import HTTPStatus
 from typing import Any
 
+from twisted.internet.protocol import Protocol, connectionDone
 from twisted.web import server
 
 from frivolity.i18n import Words, choose_language
@@ -60,6 +61,17 @@ def refuse(request: Any, problem: Problem) -> bytes:
     if problem.retry_after or problem.kind is Kind.LIMITED:
         request.setHeader("Retry-After", str(problem.retry_after or RETRY_SECONDS))
     return as_json({"status": status, **problem.worded(words)})
+
+
+def detach(request: Any, protocol: Protocol) -> None:
+    """Give the protocol the request's TCP transport. The request counts as hung up on."""
+    channel = request.channel
+    wrapper, channel.transport = channel.transport, None
+    channel.connectionLost(connectionDone)
+    wrapper.wrappedProtocol = protocol
+    wrapper.transport.unregisterProducer()
+    wrapper.transport.resumeProducing()
+    protocol.makeConnection(wrapper.transport)
 
 
 def respond_later(request: Any, making: Awaitable[bytes]) -> int:

@@ -11,17 +11,18 @@ from twisted.logger import Logger
 from twisted.web.resource import Resource
 
 from frivolity.config.host import Config
-from frivolity.config.web import Monitor, WebSettings
 from frivolity.runtime.listeners import Listeners
 from frivolity.runtime.preflight import require_free_port
 from frivolity.runtime.scheduling import Loop
 from frivolity.runtime.services import Service
+from frivolity.runtime.workers import Worker
 from frivolity.site.site import Site
 from frivolity.web.api import Api, NoRoute
 from frivolity.web.catalogues import Catalogues
 from frivolity.web.cookies import Cookies
 from frivolity.web.exports import Download
 from frivolity.web.forms import forms
+from frivolity.web.forwarding import Forwarding
 from frivolity.web.lichess import API_PATHS, Lichess
 from frivolity.web.mail_links import MailLinks
 from frivolity.web.pages import HttpServer, NotFound, Pages
@@ -36,7 +37,8 @@ def preflight(config: Config) -> None:
     assert config.web
     require_free_port(config.web.host, config.web.port, "web.port")
     if monitor := config.web.monitor:
-        require_free_port(monitor.host, monitor.port, "web.monitor.port")
+        for port in range(monitor.port, monitor.port + config.workers):
+            require_free_port(monitor.host, port, "web.monitor.port")
 
 
 class Web(Service):
@@ -47,11 +49,17 @@ class Web(Service):
         cookies: Cookies,
         routes: Mapping[bytes, Resource],
         monitor_routes: Mapping[bytes, Resource],
+        own_address: str,
+        worker: Worker | None,
     ) -> None:
+        """`own_address` is for the other hosts, if this one listens on every interface."""
         self._reactor = reactor
         self._site = site
         self._settings = cookies.settings
-        self._listeners = Listeners(reactor)
+        self._own_address = own_address
+        self._worker = worker
+        self._listeners = Listeners(reactor, worker)
+        self._forwarding = Forwarding(site.people.store.peers, cookies, reactor, worker)
         self.sockets = Sockets(site, cookies, reactor)
         api = NoRoute()
         api.putChild(b"v1", Api(site, self._settings, reactor))
@@ -78,9 +86,10 @@ class Web(Service):
     def startService(self) -> None:
         super().startService()
         settings = self._settings
-        self._listen(Pages(settings, self._site.parlors.folder), self._routes, settings)
+        self._listen(self._server(Pages(settings, self._site.parlors.folder), self._routes))
         if settings.monitor:
-            self._listen(NotFound(), self._monitor_routes, settings.monitor)
+            server = self._server(NotFound(), self._monitor_routes)
+            self._listeners.open_numbered(server, settings.monitor.host, settings.monitor.port)
         self._announcement.startService()
 
     def stopService(self) -> Deferred[Any]:
@@ -96,11 +105,18 @@ class Web(Service):
         log.info("==> Play at {url} <==", url=self._settings.site_url)
         return None
 
-    def _listen(
-        self, root: Resource, routes: Mapping[bytes, Any], at: WebSettings | Monitor
-    ) -> None:
+    def _server(self, root: Resource, routes: Mapping[bytes, Any]) -> HttpServer:
         for name, resource in routes.items():
             root.putChild(name, resource)
-        self._listeners.open(
-            HttpServer(root, self._reactor, self._settings.language), at.host, at.port
-        )
+        return HttpServer(root, self._reactor)
+
+    def _listen(self, server: HttpServer) -> None:
+        settings, port = self._settings, self._settings.port
+        self._listeners.open_shared(server, settings.host, port)
+        if self._worker:
+            self._listeners.open_inbox(server)
+            port = self._listeners.open(server, settings.host, 0)
+        if self._site.people.store.peers.is_cluster:
+            server.divert = self._forwarding.divert
+            bound = self._own_address if settings.host in ("0.0.0.0", "::") else settings.host
+            self._forwarding.announce(settings.private_host or bound, port)

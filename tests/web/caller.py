@@ -176,12 +176,12 @@ class Website:
         self._world.server.register(name)
         return await self.tab((await self.sign_in(name)).headers["set-cookie"])
 
-    async def tab(self, cookie="", origin=None, **headers):
+    async def tab(self, cookie="", origin=None, table="", **headers):
         """It has been greeted, or else closed."""
         caller = Caller()
         self._callers.append(caller)
         factory = WebSocketClientFactory(
-            f"ws://127.0.0.1:{self.port}/socket",
+            f"ws://127.0.0.1:{self.port}/socket?table={table}",
             origin=self.url if origin is None else origin,
             headers={"Cookie": cookie.partition(";")[0], **_dashed(headers)},
         )

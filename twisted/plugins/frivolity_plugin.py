@@ -9,7 +9,10 @@ from zope.interface import implementer
 
 
 class Options(usage.Options):
-    optParameters = [("config", "c", None, "The YAML file that lists the parlors.", Path)]
+    optParameters = [
+        ("config", "c", None, "The YAML file that lists the parlors.", Path),
+        ("worker", None, None, "Given by a host to each of its own `workers`."),
+    ]
 
     def postOptions(self) -> None:
         if not self["config"]:
@@ -26,7 +29,7 @@ class VolityParlor:
         # Importing wokkel installs a reactor, which twistd must be left to choose first.
         from frivolity.plugin import make_service
 
-        return make_service(options["config"])
+        return make_service(options["config"], options["worker"])
 
 
 volity_parlor = VolityParlor()

@@ -60,6 +60,7 @@ CATALOGUE: Catalogue = {
     },
     Kind.UNAVAILABLE: {
         "game_out_of_reach": "That game is out of reach for now.",
+        "table_elsewhere": "This table has moved to another host. Connect again.",
         "table_out_of_reach": "This table is out of reach for now.",
     },
 }

@@ -114,7 +114,7 @@ class Seating(Loop):
             seated[:] = [
                 (who, it.table) for it in tables for who in progress.game(it.board).players
             ]
-            away = [each for each in seated if each[0] not in people.connections]
+            away = [each for each in seated if each[0] not in people.presence]
 
             def also(store: Store) -> None:
                 for item in unwanted:
@@ -125,8 +125,9 @@ class Seating(Loop):
 
         await self._journals.change(progress, decide)
         for player, table in seated:
-            for connection in list(people.connections.get(player, ())):
-                connection.send(TournamentGame(progress.id, plan.name, table, plan.is_slow))
+            people.presence.tell(
+                player, TournamentGame(progress.id, plan.name, table, plan.is_slow)
+            )
 
     def _note_trouble(self, trouble: Problem | None) -> None:
         if str(trouble) != str(self._progress.trouble):

@@ -48,8 +48,6 @@ class ClusterPeers(Peers):
         self.on_signals: Callable[[str], None] = lambda payload: None
         self.on_lead: list[Callable[[], object]] = []
         self.notifications = Notifications(me, club, key, reactor, self)
-        self.heard: dict[str, float] = {}
-        """When each other host last said anything."""
         self.holders: dict[str, str] = {}
         """The other hosts, by the shards that they hold."""
         self._clock = reactor

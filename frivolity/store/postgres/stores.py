@@ -76,6 +76,8 @@ class PostgresStores(Stores):
         try:
             store, key = Store(self._connection), secrets.token_bytes(COOKIE_KEY_BYTES)
             self.services, self.parlors = store.services(), store.parlors()
+            (seen,) = self._connection.execute("SELECT host(inet_client_addr())").fetchone()
+            self.own_address = seen or self.own_address
             self._key = schema.keep_cookie_key(self._connection, key)
         except BaseException:
             self._connection.close()

@@ -20,6 +20,7 @@ let socket;
 let timer;
 let serial = 0;
 let failures = 0;
+let followed = -Infinity;
 /** The last request that is waiting out a limit. */
 let held = null;
 
@@ -103,7 +104,9 @@ export async function patiently(signal, ...request) {
 
 export function connect() {
   abandon();
-  socket = new WebSocket(`${location.origin.replace("http", "ws")}/socket?language=${language}`);
+  // A table's page is served by the table's host.
+  const table = location.pathname.match(/^\/table\/(\w+)/)?.[1];
+  socket = new WebSocket(`${location.origin.replace("http", "ws")}/socket?language=${language}${table ? `&table=${table}` : ""}`);
   socket.onmessage = ({ data }) => {
     awaitBeat();
     receive(JSON.parse(data));
@@ -121,6 +124,13 @@ function reconnect(why) {
   abandon();
   emit("offline", { ...why, failures });
   timer = setTimeout(connect, Math.min(200 * 2 ** failures++, LONGEST_WAIT) * (0.5 + Math.random() / 2));
+}
+
+/** At once, unless the last try has just failed. */
+function followTable() {
+  abandon();
+  timer = setTimeout(connect, performance.now() - followed < AFTER_A_LIMIT ? AFTER_A_LIMIT : 0);
+  followed = performance.now();
 }
 
 function abandon() {
@@ -142,6 +152,8 @@ function receive(message) {
     if (isNew) emit("connected");
   } else if (message.event) {
     emit(message.event, message);
+  } else if (message.problem?.code === "table_elsewhere") {
+    followTable();
   } else if (awaited.has(message.reply)) {
     const { resolve, reject } = awaited.get(message.reply);
     if ("ok" in message) resolve(message.ok);

@@ -1,0 +1,236 @@
+"""Two hosts in this process that serve one club: what either knows, the other does."""
+
+import copy
+import json
+from itertools import count
+
+import pytest
+import pytest_twisted
+import yaml
+from pytest_twisted import ensureDeferred
+from twisted.internet import reactor, task
+
+from frivolity.protocol import jids
+from frivolity.site import pairing
+from tests.web.caller import Website
+from tests.wire.guest import Guest, start_game, until
+from tests.wire.world import free_ports
+
+LIVE = {"bank": 300, "increment": 0}
+
+
+@pytest.fixture
+def mode():
+    return "component"
+
+
+class Club:
+    """`lead` and `other` are websites, and the first leads."""
+
+    def __init__(self, world, postgres):
+        self.world, self.sites, self._numbers = world, [], count()
+        self._first = Website(world, {"tables_per_minute": 6}, has_books=True)
+        self._settings = yaml.safe_load(self._first.path.read_text())
+        self._settings["database"] = {"url": postgres.url(postgres.new_schema())}
+        self.parlor = self._settings["parlors"][0]["jid"]
+
+    async def add(self):
+        site, name = copy.copy(self._first), f"host{next(self._numbers)}"
+        (site.port,) = free_ports(1)
+        site.path = self.world.home / f"{name}.yaml"
+        web = self._settings["web"] | {"port": site.port, "url": self._first.url}
+        site.path.write_text(yaml.safe_dump(self._settings | {"web": web, "state_dir": name}))
+        site.membership = await self.world.run_host(site.path, wait=False)
+        site.host = await until(lambda: site.membership.host)
+        site.peers = site.host.store.peers
+        self.sites.append(site)
+        await self.settled()
+        return site
+
+    async def drain(self, site):
+        self.sites.remove(site)
+        await site.membership.stopService()
+        await self.settled()
+
+    async def settled(self):
+        def is_settled(site):
+            has_share = abs(len(site.peers.shards) - 32 / len(self.sites)) < 1
+            knows_all = len(site.peers.holders) + len(site.peers.held) == 33
+            return (
+                has_share and knows_all and not site.host._problem() and site.app.parlors.offers()
+            )
+
+        await until(lambda: all(map(is_settled, self.sites)))
+
+    def referees(self, site):
+        return site.host.supervisor.parlors[0].referees
+
+    async def table_at(self, site, open_one):
+        """New tables go to the least loaded, so one of any two is there."""
+        for _ in range(4):
+            if (table := await open_one()) in self.referees(site):
+                return table
+        raise AssertionError("no table was made there")
+
+    async def game_at(self, holder, door):
+        """Two tabs that have come in by `door` to a timed game on `holder`."""
+        opener = await door.tab()
+        parlor = jids.bare(self.parlor)
+        table = await self.table_at(holder, lambda: opener.ok("new_table", parlor=parlor))
+        tabs = [await door.tab(table=table) for _ in range(2)]
+        for tab in tabs:
+            await tab.join(table)
+            await tab.ok("call", method="volity.sit", args=[tab.me["jid"]])
+        await tabs[0].ok("call", method="frivolity.set_terms", args=[LIVE])
+        for tab in tabs:
+            await tab.ok("call", method="volity.ready", args=[])
+        await until(lambda: all(tab.latest("table")["state"] == "active" for tab in tabs))
+        return table, sorted(tabs, key=lambda tab: tab.latest("table")["seat"] != "x")
+
+
+@pytest_twisted.async_yield_fixture()
+async def club(world, postgres):
+    club = Club(world, postgres)
+    club.lead, club.other = await club.add(), await club.add()
+    yield club
+    club.lead.hang_up()
+
+
+async def play(tabs, *cells):
+    for turn, cell in enumerate(cells):
+        mover = tabs[turn % 2]
+        await until(lambda it=mover: it.latest("table")["moves"]["expected"])
+        await mover.move("mark", cell)
+
+
+async def eventually(ask, is_right):
+    for _ in range(200):
+        if is_right(answer := await ask()):
+            return answer
+        await task.deferLater(reactor, 0.1)
+    raise AssertionError(answer)
+
+
+@ensureDeferred
+async def test_new_tables_go_to_the_least_loaded_and_the_limit_on_them_is_one(club):
+    tabs, parlor = [await each.tab() for each in club.sites], jids.bare(club.parlor)
+    for _ in range(6):
+        await tabs[0].ok("new_table", parlor=parlor)
+    assert all(2 <= len(club.referees(each)) <= 4 for each in club.sites)
+    assert not club.referees(club.lead).keys() & club.referees(club.other).keys()
+    await until(lambda: club.other.app.limits.buckets[pairing.Rate.NEW_TABLE, 1]._full_at)
+    await task.deferLater(reactor, 0.3)
+    assert (await tabs[1].ask("new_table", parlor=parlor))["problem"]["code"] == "rate_new_table"
+
+
+@ensureDeferred
+async def test_a_game_is_played_through_one_host_on_the_other_and_shown_on_both(club):
+    table, tabs = await club.game_at(club.other, door=club.lead)
+    x = await club.lead.tab(tabs[0].cookie)
+    assert (await x.ask("watch_table", table=table))["problem"]["code"] == "table_elsewhere"
+    assert (await x.ok("table", table=table))["seat"] == "x"
+    (mine,) = await x.items("my_games")
+    assert (mine["id"], mine["state"], mine["your_turn"]) == (table, "active", True)
+    await eventually(lambda: x.items("games"), lambda it: table in str(it[0]["tables"]))
+    refused = await x.ask("call", table=table, method="game.mark", args=[9])
+    assert (
+        refused["problem"] == (await tabs[0].ask("call", method="game.mark", args=[9]))["problem"]
+    )
+
+    await x.ok("say", table=table, words="good luck 🦊")
+    await until(lambda: "good luck 🦊" in json.dumps(tabs[1].messages, ensure_ascii=False))
+    await play(tabs, 0, 3, 1, 4, 2)
+    await until(lambda: x.latest("changed").get("topic") == "games")
+    assert (await x.ok("last_game", table=table))["game_id"]
+
+
+@pytest.mark.parametrize("mode", ["component", "client"])
+@ensureDeferred
+async def test_a_volity_client_finds_a_table_on_the_host_that_does_not_lead(world, postgres):
+    club = Club(world, postgres)
+    club._settings["web"]["guests"] = False
+    lead, other = await club.add(), await club.add()
+    players = [await world.player() for _ in range(2)]
+
+    async def new_table():
+        return jids.table_id(await players[0].ask(club.parlor, "volity.new_table"))
+
+    table = await club.table_at(other, new_table)
+    summary = await players[1].ask(club.parlor, "frivolity.get_table", table)
+    guests = [await Guest.join(each, summary["room"]) for each in players]
+    for guest, seat in zip(guests, "xo", strict=True):
+        await guest.ask("volity.sit", guest.player.jid, seat)
+    await start_game(*guests)
+    listed = lambda: players[0].items_of(club.parlor, "open_tables")  # noqa: E731
+    await eventually(listed, lambda items: summary["referee"] in [each.jid for each in items])
+    for turn, cell in enumerate([0, 3, 1, 4, 2]):
+        await guests[turn % 2].ask("game.mark", cell)
+    await guests[0].hear("volity.end_game")
+
+    admin, total = await world.admin(), len(club.referees(lead)) + len(club.referees(other))
+    assert (await admin.ask(club.parlor, "admin.status"))["tables_running"] == total
+    assert summary["referee"] in await admin.ask(club.parlor, "admin.list_tables")
+    await admin.ask(club.parlor, "admin.online", False)
+    await until(lambda: not other.host.supervisor.parlors[0].is_online)
+
+
+@ensureDeferred
+async def test_members_names_blocks_seeks_and_challenges_are_one_across_hosts(club, monkeypatch):
+    monkeypatch.setattr(pairing, "ROUND_SECONDS", 0.05)
+    lead, other, parlor = club.lead, club.other, jids.bare(club.parlor)
+    joined = await lead.post("sign-up", name="Ann", password="correct horse")
+    ann, guest = await other.tab(joined.headers["set-cookie"]), await lead.tab()
+    assert (ann.me["name"], ann.me["kind"]) == ("Ann", "member")
+    await guest.ok("rename", name="Zed")
+    await guest.ok("watch_lobby")
+    await eventually(lambda: ann.items("invitable"), lambda it: [x["name"] for x in it] == ["Zed"])
+
+    table = await ann.ok("challenge", parlor=parlor, who=guest.me["account"], terms=LIVE)
+    await until(
+        lambda: guest.latest("challenge_changed").get("challenge", {}).get("table") == table
+    )
+    await guest.ok("decline_challenge", table=table)
+    await until(lambda: ann.latest("challenge_changed")["challenge"]["state"] == "declined")
+
+    await ann.ok("seek", parlor=parlor, terms=LIVE)
+    assert await eventually(lambda: guest.items("sought", parlor=parlor), bool)
+    await guest.ok("seek", parlor=parlor, terms=LIVE)
+    await until(lambda: ann.latest("paired") and guest.latest("paired"))
+    assert ann.latest("paired")["table"] == guest.latest("paired")["table"]
+
+    second_tab = await lead.tab(joined.headers["set-cookie"])
+    await ann.ok("block", account=guest.me["account"], is_blocked=True)
+    await until(lambda: second_tab.me["blocks"] == [guest.me["account"]])
+    await other.post("sign-out", joined.headers["set-cookie"])
+    await until(lambda: second_tab.closed_with)
+
+
+@ensureDeferred
+async def test_an_xmpp_account_is_served_by_the_host_that_has_its_login(club):
+    club.world.server.register("bob")
+    cookie = (await club.other.sign_in("bob")).headers["set-cookie"]
+    bob, parlor = await club.lead.tab(cookie), jids.bare(club.parlor)
+    assert bob.me["account"] == "bob@localhost"
+    await bob.join(await club.table_at(club.lead, lambda: bob.ok("new_table", parlor=parlor)))
+    await bob.ok("call", method="volity.sit", args=[bob.me["jid"]])
+    await until(lambda: bob.latest("table")["seat"])
+
+
+@pytest.mark.parametrize("drained", ["lead", "other"])
+@ensureDeferred
+async def test_a_drain_costs_the_player_on_the_move_no_time(club, drained, monkeypatch):
+    monkeypatch.setattr(type(club.lead.peers), "seconds_to_return", 60)  # On a busy machine too.
+    leaving = getattr(club, drained)
+    (staying,) = (each for each in club.sites if each is not leaving)
+    table, tabs = await club.game_at(leaving, door=staying)
+    await play(tabs, 0, 3)
+    referee = club.referees(leaving)[table]
+    await club.drain(leaving)
+    stopped_at = referee.table.now
+    await until(lambda: all(each.closed_with for each in tabs))
+    tabs = [await staying.tab(each.cookie, table=table) for each in tabs]
+    for tab in tabs:
+        await tab.join(table)
+    assert club.referees(staying)[table].table.now == pytest.approx(stopped_at, abs=0.001)
+    await play(tabs, 1, 4, 2)
+    await until(lambda: tabs[1].latest("table")["game"]["ending"])
