@@ -7,6 +7,7 @@ import shutil
 import socket
 import sys
 from collections.abc import Callable, Mapping
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -82,8 +83,9 @@ class Workers(Service):
         await gatherResults([each.stopService() for each in self.processes])
         if self._prosody:
             await maybeDeferred(self._prosody.stopService)
-        for each in (self._lock, *(end for pair in self._pairs for end in pair)):
+        for each in chain(*self._pairs):
             each.close()
+        self._lock.close()
 
 
 class WorkerProcess(Service, ProcessProtocol):

@@ -3,6 +3,7 @@
 import json
 from collections import defaultdict
 from itertools import chain, islice, zip_longest
+from typing import Any
 
 import msgspec
 from twisted.internet.defer import Deferred, DeferredList
@@ -229,7 +230,7 @@ class Lookup:
         for table_id in ids:
             by_shard[table_id[0] if self._peers.is_cluster else ""].append(table_id)
         asked = [self._live_seats_in(shard, account, some) for shard, some in by_shard.items()]
-        answers = await DeferredList([*map(Deferred.fromCoroutine, asked)], consumeErrors=True)
+        answers: Any = await DeferredList([*map(Deferred.fromCoroutine, asked)], consumeErrors=True)
         found: LiveSeats = {}
         for has_answered, answer in answers:
             found |= answer if has_answered else answer.raiseException()

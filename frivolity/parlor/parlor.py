@@ -188,8 +188,8 @@ class Parlor(GameService[ParlorSettings]):
     def items(self, node: str | None) -> Iterable[Item] | None:
         if node in ("open_tables", "open_games"):
             own = (it.jid for it in reversed(self.referees.values()) if it.is_listed_in_lobby)
-            others = (each.referees for each in self._other_hosts.open_tables)
-            return (Item(jid, name=self.ruleset.name) for jid in chain(own, *others))
+            elsewhere = (each.referees for each in self._other_hosts.open_tables)
+            return (Item(jid, name=self.ruleset.name) for jid in chain(own, *elsewhere))
         items = super().items(node)
         if node is None:
             return [Item(self.jid, "open_tables", "Open tables"), *(items or ())]

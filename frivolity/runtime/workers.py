@@ -1,5 +1,7 @@
 """One of a machine's `workers`, which share a port and can hand each other a connection."""
 
+# mypy: allow-untyped-calls
+
 import os
 import socket
 from collections.abc import Callable

@@ -5,6 +5,7 @@ login of its own, and so plays from wherever it signed in.
 """
 
 import inspect
+from collections.abc import Sequence
 from typing import Any
 
 import msgspec
@@ -48,7 +49,7 @@ class TableHosts:
         name: str,
         fields: object,
         account: str,
-        address: list[str],
+        address: Sequence[str],
         has_connection: bool,
         language: str,
     ) -> str:

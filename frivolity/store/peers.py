@@ -99,9 +99,9 @@ class Peers:
     def share_limit(self, name: str, limit: RateLimit) -> None:
         """What any host charges to the limit of this name soon counts at all."""
 
-    def to_others(self, name: str, handler: Handler) -> Handler:
+    def to_others(self, name: str, handler: Callable[..., object]) -> Callable[..., None]:
         """A function that has the other hosts' handlers of this name called, if they hear of it."""
-        return lambda *args: None  # type: ignore[return-value]
+        return lambda *args: None
 
     def everywhere(self, name: str, handler: Handler) -> Handler:
         """Like `to_others`, and this host's is called too."""

@@ -24,7 +24,7 @@ from frivolity.protocol.messages import Message
 from frivolity.protocol.problems import Problem
 from frivolity.runtime import scheduling
 from frivolity.runtime.workers import Worker
-from frivolity.store.peers import Peers
+from frivolity.site.site import Site
 from frivolity.web.cookies import Cookies
 from frivolity.web.responses import detach, header, refuse
 
@@ -47,8 +47,8 @@ class HostAddress(Message):
 
 
 class Forwarding:
-    def __init__(self, peers: Peers, cookies: Cookies, reactor: Any, worker: Worker | None) -> None:
-        self._peers = peers
+    def __init__(self, site: Site, cookies: Cookies, reactor: Any, worker: Worker | None) -> None:
+        self._peers = peers = site.people.store.peers
         self._cookies = cookies
         self._reactor = reactor
         self._worker = worker

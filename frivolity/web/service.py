@@ -59,7 +59,7 @@ class Web(Service):
         self._own_address = own_address
         self._worker = worker
         self._listeners = Listeners(reactor, worker)
-        self._forwarding = Forwarding(site.people.store.peers, cookies, reactor, worker)
+        self._forwarding = Forwarding(site, cookies, reactor, worker)
         self.sockets = Sockets(site, cookies, reactor)
         api = NoRoute()
         api.putChild(b"v1", Api(site, self._settings, reactor))

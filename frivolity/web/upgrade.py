@@ -2,14 +2,14 @@
 
 from typing import Any
 
-from twisted.internet.protocol import Protocol, connectionDone
+from twisted.internet.protocol import Protocol
 from websockets.datastructures import Headers
 from websockets.exceptions import InvalidHandshake
 from websockets.http11 import Request, Response
 from websockets.server import ServerProtocol
 
 from frivolity.protocol.problems import Problem
-from frivolity.web.responses import header
+from frivolity.web.responses import detach, header
 
 _READ = "Connection", "Upgrade", "Sec-WebSocket-Key", "Sec-WebSocket-Version"
 
@@ -26,11 +26,5 @@ def acceptance(request: Any) -> Response:
 
 def take_over(request: Any, response: Response, protocol: Protocol) -> None:
     """Answer, and give the protocol the TCP transport. The request counts as hung up on."""
-    channel = request.channel
-    wrapper, channel.transport = channel.transport, None
-    channel.connectionLost(connectionDone)
-    wrapper.wrappedProtocol = protocol
-    wrapper.transport.unregisterProducer()
-    wrapper.transport.resumeProducing()
-    wrapper.transport.write(response.serialize())
-    protocol.makeConnection(wrapper.transport)
+    request.channel.transport.write(response.serialize())
+    detach(request, protocol)

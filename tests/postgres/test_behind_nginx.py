@@ -11,6 +11,8 @@ from tests.browser.deployment import ROOT, Deployment, replace
 from tests.browser.steps import banner, cell, mark, new_table, start, status, take_a_seat
 from tests.wire.world import HostProcess, free_ports
 
+OWN_CERTIFICATE = {"ignore_https_errors": True, "service_workers": "block"}
+
 
 class TwoHosts(Deployment):
     def __init__(self, home, postgres, redirects):
@@ -53,13 +55,13 @@ def site(postgres, tmp_path, redirects):
 
 @pytest.mark.parametrize(("redirects", "ending"), [(True, "kill"), (False, "terminate")])
 def test_two_guests_finish_their_game_on_the_other_host(site, visitor, ending):  # noqa: F811
-    x = visitor(ignore_https_errors=True)
+    x = visitor(**OWN_CERTIFICATE)
     for _ in range(3):
         new_table(x, "Tic-tac-toe")
         if x.url.rpartition("/")[2][0] in site.shards()[0]:
             break
         x.goto(site.url)
-    o = visitor(x.url, ignore_https_errors=True)
+    o = visitor(x.url, **OWN_CERTIFICATE)
     take_a_seat(o)
     start(x, o)
     mark(x, 0)

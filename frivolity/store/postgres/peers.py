@@ -113,9 +113,9 @@ class ClusterPeers(Peers):
 
         self._limits[name], limit.on_charge = limit, note
 
-    def to_others(self, name: str, handler: Handler) -> Handler:
+    def to_others(self, name: str, handler: Callable[..., object]) -> Callable[..., None]:
         self._handlers[name] = handler
-        return partial(self.tell, ALL, name)  # type: ignore[return-value]
+        return partial(self.tell, ALL, name)
 
     def everywhere(self, name: str, handler: Handler) -> Handler:
         tell = self.to_others(name, handler)
