@@ -61,7 +61,7 @@ class ClusterPeers(Peers):
         self._asked: dict[int, tuple[str, Deferred[Any]]] = {}
         self._handlers: dict[str, Callable[..., Any]] = {}
         self._own_handlers: dict[str, Callable[..., None]] = {
-            "hello": self._hear_hello,
+            "ask state": self._tell_state,
             "state": self._hear_state,
             "holds": self._hear_holds,
             "load": self._loads.__setitem__,
@@ -101,7 +101,7 @@ class ClusterPeers(Peers):
     def replica(self, name: str, kind: type[V]) -> Replica[V]:
         if name not in self._replicas:
             self._replicas[name] = Replica(kind, partial(self.tell, ALL, "replica", name))
-            self.tell(ALL, "hello", name)
+            self.tell(ALL, "ask state", name)
         return self._replicas[name]
 
     def share_limit(self, name: str, limit: RateLimit) -> None:
@@ -183,9 +183,8 @@ class ClusterPeers(Peers):
         self.notifications.send(ALL, "load", load)
 
     def greet(self) -> None:
-        """On a new connection."""
+        """On a new connection. The others start afresh with this host, and it with them."""
         self.notifications.send(ALL, "hello")
-        self.notifications.send(ALL, "state", *self._state(self._replicas))
 
     def close(self) -> None:
         self.notifications.flush()
@@ -205,7 +204,11 @@ class ClusterPeers(Peers):
     def hear(self, sender: str, name: str, args: list[Any]) -> None:
         if sender in self._gone:
             return
-        self.heard[sender] = self._clock.seconds()
+        if name == "hello":
+            self._forget(sender)
+        is_new, self.heard[sender] = sender not in self.heard, self._clock.seconds()
+        if is_new:  # Nothing is sent while there is nobody to hear it.
+            self._tell_state(sender, *self._replicas)
         if own := self._own_handlers.get(name):
             own(sender, *args)
         elif (handler := self._handlers.get(name)) and inspect.isawaitable(it := handler(*args)):
@@ -218,12 +221,9 @@ class ClusterPeers(Peers):
         for host in list(self.heard):
             self._forget(host)
 
-    def _hear_hello(self, sender: str, *replicas: str) -> None:
-        """It asks for some replicas, or else has missed anything."""
-        if not replicas:
-            self._forget(sender)
-            self.heard[sender] = self._clock.seconds()
-        self.tell(sender, "state", *self._state(replicas or self._replicas))
+    def _tell_state(self, host: str, *names: str) -> None:
+        replicas = {it: self._replicas[it].own for it in names if it in self._replicas}
+        self.tell(host, "state", self.held, replicas)
 
     def _hear_state(self, sender: str, held: str, replicas: dict[str, dict[str, Any]]) -> None:
         self._hear_holds(sender, held)
@@ -264,9 +264,6 @@ class ClusterPeers(Peers):
     def _hear_answer(self, sender: str, serial: int, outcome: list[Any]) -> None:
         if asked := self._asked.pop(serial, None):
             asked[1].callback(outcome)
-
-    def _state(self, names: Iterable[str]) -> tuple[str, dict[str, object]]:
-        return self.held, {it: self._replicas[it].own for it in names if it in self._replicas}
 
     def _forget(self, host: str) -> None:
         self.heard.pop(host, None)
