@@ -7,7 +7,9 @@ from urllib.parse import urlsplit
 
 import yaml
 from pytest_twisted import ensureDeferred
+from twisted.internet.threads import deferToThread
 
+from frivolity.cli import main
 from frivolity.site import member_imports
 from frivolity.site.member_imports import ROWS_AT_ONCE
 from tests.web.caller import Website
@@ -169,3 +171,23 @@ async def test_search_rename_export_and_sheet(website, tmp_path, capfd):
     assert (await site.tab(answer.headers["set-cookie"])).me["name"] == "Käthe Groß"
     assert (await admin.ok("link_sheet"))["slips"] == len(names) - 1
     assert await site.command("sheet", str(sheet)) == 1
+
+
+@ensureDeferred
+async def test_they_are_entered_before_they_have_signed_in(website, tmp_path, capsys):
+    site, file = await website(), tmp_path / "list.csv"
+    file.write_text('name\nAnn\n"Doe, Jane"\nPest\n')
+    for command in ("import", str(file)), ("ban", "Pest"), ("add", "Ada", "--bot"), ("add", "Bo"):
+        assert await site.command(*command) == 0
+    file.write_text("Name;Club\nann;\nDoe, Jane;\n")
+
+    async def tournament(*arguments):
+        capsys.readouterr()
+        given = ["tournament", *arguments, "--json", "-c", str(site.path)]
+        assert await deferToThread(main, given) == 0
+        return json.loads(capsys.readouterr().out)
+
+    plan = "Cup", "--game", "tictactoe", "--format", "swiss", "--terms", '{"per_move": 86400}'
+    for flag, others in ("--everyone", {"Bo"}), (f"--players-file={file}", set()):
+        shown = await tournament("show", (await tournament("create", *plan, flag))["id"])
+        assert {each["name"] for each in shown["standings"]} == {"Ann", "Doe, Jane", *others}
