@@ -5,6 +5,7 @@ from copy import copy
 from frivolity.cli.common import CommandError
 from frivolity.config.database import Database
 from frivolity.config.host import Config
+from frivolity.runtime.files import make_folder
 from frivolity.store.database import OlderFormat, StoreError, lock_folder
 from frivolity.store.sql import Connection
 from frivolity.store.tables import FILE, Store
@@ -20,6 +21,7 @@ def open_store(config: Config) -> Store:
     """Each write wakes the host. A file is migrated only if no host has it."""
     if config.database:
         return Store(_connect(config.database, writable=True))
+    make_folder(config.state_dir)
     try:
         if (config.state_dir / FILE).exists():
             read_tables(config).close()

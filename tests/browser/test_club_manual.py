@@ -94,7 +94,7 @@ def test_from_a_list_to_a_first_round(site, visitor):
     links = re.findall(r'href="(.*?)"', (site.home / "links.html").read_text("utf-8"))
     assert len(links) == len(NAMES)
 
-    page = visitor(links[0], ignore_https_errors=True, locale="fi")
+    page = visitor(links[0], ignore_https_errors=True, service_workers="block", locale="fi")
     expect(page.locator("html")).to_have_attribute("lang", "de")
     expect(page.locator(".brand")).to_have_text("Schachfreunde Köln")
     page.locator("input[type=password]").fill(PASSWORD)

@@ -74,3 +74,11 @@ def test_systemd_takes_the_unit(home):
     command = ["systemd-analyze", "verify", "etc/frivolity.service"]
     verdict = subprocess.run(command, capture_output=True, text=True)
     assert (verdict.returncode, "frivolity" in verdict.stderr) == (0, False), verdict.stderr
+
+
+def test_members_can_be_imported_before_anything_is_stored(home):
+    assert main(["init", *FLAGS]) == 0
+    (home / "var").rmdir()
+    (home / "list.csv").write_text("name\nAnn")
+    assert main(["member", "import", "list.csv"]) == 0
+    assert main(["member", "reset", "Ann"]) == 0
