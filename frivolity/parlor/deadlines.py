@@ -11,11 +11,9 @@ from frivolity.store.database import StoreError
 from frivolity.store.tables import Store
 from frivolity.store.transactions import Transactions
 
-LONGEST_REST = 1
-
 
 class Deadlines(scheduling.Loop):
-    """It takes one table at a time, and then rests as long, so that live games hardly notice."""
+    """It takes one table at a time, each with its commit, so that live games go on between."""
 
     def __init__(
         self,
@@ -28,7 +26,6 @@ class Deadlines(scheduling.Loop):
         super().__init__("deadlines", clock, self._expire_next, StoreError)
         self._parlor = parlor
         self._store = store
-        self._clock = clock
         self._uptime = uptime
         self._expire = expire
         self._timer = TimeoutScheduler(clock, uptime, self.review, 0)
@@ -47,18 +44,17 @@ class Deadlines(scheduling.Loop):
         self._timer.pause(0)
 
     def review(self) -> None:
-        """Call it when a table has gone to sleep. It does not cut a rest short."""
+        """Call it when a table has gone to sleep."""
         self._has_news = True
         if self._is_waiting:
             self.wake()
 
     async def _expire_next(self) -> float | None:
         self._is_waiting = self._has_news = False
-        began = self._clock.seconds()
         table_id, due = await self._store.read(self._next) or ("", None)
         if due is not None and due <= self._uptime.confirmed and self.running:
             await self._expire(table_id)
-            return min(self._clock.seconds() - began, LONGEST_REST)
+            return 0
         if self._has_news or (due is not None and self._timer.has_reached(due)):
             return 0.25
         self._is_waiting = True

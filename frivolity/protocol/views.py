@@ -2,6 +2,7 @@
 
 from typing import Self
 
+import msgspec
 from msgspec.structs import replace
 
 from frivolity.protocol.messages import Message
@@ -138,6 +139,17 @@ class ViewChange(Message, omit_defaults=True):
     """Whether `calls` replace all earlier ones."""
     messages: list[list[str]] = []
     """The tokens of each `volity.message`."""
+
+    @classmethod
+    def from_json(cls, text: str) -> Self:
+        """With its members checked, and of their types."""
+        change = msgspec.json.decode(text, type=cls)
+        known = ((name, it) for name, it in change.members.items() if name in _TYPES)
+        change.members = {name: msgspec.convert(it, _TYPES[name]) for name, it in known}
+        return change
+
+
+_TYPES = {field.name: field.type for field in msgspec.structs.fields(TableView)}
 
 
 def _less(seconds: float, spent: float) -> float:

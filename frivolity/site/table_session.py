@@ -36,6 +36,7 @@ REFEREE_PATIENCE = 10
 """After this long without its referee, a slow table is looked up again: it may have moved."""
 RECOUNT_SECONDS = 5
 
+_ENCODER, _DECODER = msgspec.json.Encoder(), msgspec.json.Decoder()
 _NAMING = {"people", "holders", "reserved"}
 _SHUT_OUT = {
     "kicked": "put_out_of_table",
@@ -102,11 +103,12 @@ class TableSession(Stay):
         self._site_tabs = site_tabs
         self._told_elsewhere: dict[Connection, bool] = {}
         """The tabs on other pages that know of the game, and whether as the player's move."""
-        self._calls: list[list[Value]] | None = None
+        self._calls: bytes | None = None
+        """As lines of JSON, which take a tenth of the memory."""
         self._record: Value = None
         self._parts: list[str] = []
         self._names: dict[str, Value] = {}
-        self._heard_at: dict[str, float] = {}
+        self._turn_heard = self._timers_heard = 0.0
         self._trouble = self._why_closed = ""
         self._waiters: list[Deferred[None]] = []
         self._kept_until = 0.0
@@ -182,9 +184,10 @@ class TableSession(Stay):
         """What counts down is as of now."""
         assert self.view
         now = self._clock.seconds()
-        view = self.view.aged(now - self._heard_at["turn"], now - self._heard_at["timers"])
+        view = self.view.aged(now - self._turn_heard, now - self._timers_heard)
         members = msgspec.structs.asdict(view) | self._names_now()
-        return NamedView(**members, calls=self._calls, record=self._record)
+        calls = None if self._calls is None else _DECODER.decode_lines(self._calls)
+        return NamedView(**members, calls=calls, record=self._record)
 
     def erase_name(self, account: str, reword: Callable[[str], str]) -> None:
         for line in self.lines:
@@ -232,40 +235,47 @@ class TableSession(Stay):
                 self._parts = [*self._parts[: min(index, count)], part]
                 if len(self._parts) == count == index + 1:
                     text, self._parts = "".join(self._parts), []
-                    self.show(msgspec.json.decode(text, type=ViewChange))
+                    self.show(ViewChange.from_json(text))
 
     def show(self, change: ViewChange) -> None:
         before, members = self.view, change.members
         if change.is_whole:
-            view = self.view = msgspec.convert(members, TableView)
+            view = self.view = TableView(**members)
             self.is_current = True
             self.state_is_coming()
         elif before and self.is_current:
-            view = self.view = msgspec.convert(msgspec.structs.asdict(before) | members, TableView)
+            view = self.view = msgspec.structs.replace(before, **members)
         else:
             return  # It must wait for a whole view.
         if "people" in members:
             view.people = [p for p in view.people if p.seat or not self._people.is_shared(p.jid)]
-        self._heard_at |= dict.fromkeys(members.keys() & {"turn", "timers"}, self._clock.seconds())
+        if "turn" in members:
+            self._turn_heard = self._clock.seconds()
+        if "timers" in members:
+            self._timers_heard = self._clock.seconds()
         if change.restarts_calls:
-            self._calls, self._record = [], None
+            self._calls, self._record = b"", None
         elif change.is_whole and view.game != (before and before.game):
             self._calls = self._record = None
         if self._calls is not None:
-            self._calls += change.calls
+            self._calls += _ENCODER.encode_lines(change.calls)
             if "game" in members and view.game and view.game.ending and not self._record:
                 scheduling.start("record", self._fetch_record(view.game.id), Refusal, Fault)
         if not before:
             scheduling.start("stored chat", self._fetch_chat(), Refusal, Fault)
-        self._log_news(before, view)
+        if "news" in members:
+            self._log_news(before, view)
         for tokens in change.messages:
             self._log({"tokens": tokens})
 
         if change.is_whole or change.restarts_calls:
             self.tabs = dict.fromkeys(self.tabs, False)
         news = {name: getattr(view, name) for name in members if name != "news"}
-        news |= self._new_names() if _NAMING & members.keys() else {}
-        self._publish(news | ({"more_calls": change.calls} if change.calls else {}))
+        if not _NAMING.isdisjoint(members):
+            news |= self._new_names()
+        if change.calls:
+            news["more_calls"] = change.calls
+        self._publish(news)
         if not (self.tabs or self._grace.is_set or self.is_on_the_clock):
             self.review_stay()
 
@@ -331,15 +341,18 @@ class TableSession(Stay):
             self._tell(gone, "elsewhere", is_playing=False)
 
     def _publish(self, members: dict[str, Value]) -> None:
-        self._tell_elsewhere()
+        if self._told_elsewhere or not self.tabs:
+            self._tell_elsewhere()
         if not self.is_reachable:
             self.tabs = dict.fromkeys(self.tabs, False)
             if self.referee not in self.room.occupants:
                 self._tell(list(self.tabs), "waiting", trouble=self._trouble)
             return
+        new = [] if all(self.tabs.values()) else [tab for tab, has in self.tabs.items() if not has]
         if members:
-            self._tell([tab for tab, has in self.tabs.items() if has], "change", **members)
-        if new := [tab for tab, has in self.tabs.items() if not has]:
+            told = [tab for tab, has in self.tabs.items() if has] if new else list(self.tabs)
+            self._tell(told, "change", **members)
+        if new:
             self.tabs = dict.fromkeys(self.tabs, True)
             self._tell(new, "table", **msgspec.structs.asdict(self.named_view()) | {"news": []})
         while self._waiters:
@@ -479,7 +492,8 @@ class SharedSession(TableSession):
         last = self.view.news[-1]["number"] if self.view and self.view.news else float("inf")
         news = (each for each in members.get("news", ()) if each["number"] > last)
         removed = {each["jid"] for each in news if each["kind"] == "removed"}
-        for tab in [each for each in self.tabs if is_closed or each.account in removed]:
+        followers = self.tabs if is_closed or removed else ()
+        for tab in [each for each in followers if is_closed or each.account in removed]:
             self.unwatch(tab)
             tab.hang_up()
         if self in self.peers and not is_closed:

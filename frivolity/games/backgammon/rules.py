@@ -265,10 +265,8 @@ class Backgammon(Game):
         yield Move("resign", optional=True)
 
     def report(self, name: str, *args: Any) -> Call:
-        """Tell the table, and add it to the story."""
         self.tell(name, *args)
-        call = Call(name, *args)
-        self.story.hear(call)
+        self.story.hear(call := Call(name, *args))
         return call
 
     @hook
@@ -298,8 +296,7 @@ class Backgammon(Game):
         if self.dice:
             last = [each for each in self.story.entries if each["event"] == "rolled"][-1]
             yield Call("rolled", last["seat"], last["roll"])
-        if self.decision == "answer":
-            yield Call("doubled", OPPONENT[self.turn], self.cube * 2)
-        elif self.decision == "accept":
-            yield Call("offered", OPPONENT[self.turn], self.offered)
+        asked = {"answer": ("doubled", self.cube * 2), "accept": ("offered", self.offered)}
+        if question := asked.get(self.decision):
+            yield Call(question[0], OPPONENT[self.turn], question[1])
         yield Call("turn", self.turn, self.decision, self.dice)
