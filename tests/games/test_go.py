@@ -40,6 +40,7 @@ def stopped():
 def test_a_chain_with_no_liberty_is_captured():
     _, black, _ = after("A2 A1 B2 B1 C1")
     assert black.view["board"].count("w") == 0 and black.view["captures"]["black"] == 2
+    assert black.view["moves"] == "A2 A1 B2 B1 C1"
 
 
 @pytest.mark.parametrize(

@@ -373,3 +373,10 @@ async def test_nobody_waits_for_one_who_never_comes_to_a_table_of_four(website, 
 def test_a_records_result(record, missing, expected):
     outcome, seats = Outcome("", "", "", "", record, missing), {"n": "A", "e": "B", "s": "C"}
     assert result_of(outcome, Settings(format="swiss", seats=3), seats) == expected
+
+
+@ensureDeferred
+async def test_a_tournament_names_the_notation_of_its_games(website):
+    site = await website(also="go", has_books=True)
+    event = await create(site, game="go")
+    assert (await call(site, "tournament", id=event)).history_format == "sgf"

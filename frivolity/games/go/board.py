@@ -23,6 +23,11 @@ def grid_of(board: str) -> Grid:
     return Grid.square(size, size)
 
 
+def name_of(point: int | None, size: int) -> str:
+    """From `A1` at the bottom left, with no `I`. A pass is `--`."""
+    return "--" if point is None else f"{'ABCDEFGHJKLMNOPQRST'[point % size]}{size - point // size}"
+
+
 @lru_cache(16)
 def blocks(board: str) -> dict[int, Block]:
     """The block of each point."""

@@ -22,6 +22,8 @@ MOST_PROPOSALS = 2
 """Each time that play stops: one, and one in answer."""
 MOVES_FOR_A_POINT = 10
 """A game this long is counted as it stands."""
+MOVES_SHOWN = 25
+"""How many of each side's latest moves the view lists."""
 SGF_ENDINGS = {"resignation": "R", "flag_fall": "T", "absence": "F", "secured": ""}
 
 
@@ -236,13 +238,15 @@ class Go(TwoPlayerGame):
     @hook
     def view(self, viewer: str | None) -> dict[str, object]:
         is_counted = self.ending and self.ending["reason"] not in SGF_ENDINGS
+        hidden = max((len(self.moves) + 1) // 2 - MOVES_SHOWN, 0)
         return {
             "board": self.board,
             "turn": self.waiting_for(),
             "phase": self.phase,
             "last": self.last,
             "passed": self.passes > 0,
-            "move_count": len(self.moves),
+            "moves": " ".join(board.name_of(at, self.size) for at in self.moves[2 * hidden :]),
+            "first_move": hidden + 1,
             "captures": self.captures,
             "bonus": self.bonus,
             "dead": self.dead,

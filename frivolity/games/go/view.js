@@ -10,7 +10,7 @@ import { blockAt, ownersOf } from "./area.js";
  * @property {"playing" | "marking" | "playing_out"} phase
  * @property {number[]} last
  * @property {boolean} passed
- * @property {number} move_count
+ * @property {string} moves
  * @property {Record<string, number>} captures
  * @property {number} bonus
  * @property {number[]} dead
@@ -36,7 +36,7 @@ export function draw(table) {
   const size = Math.sqrt(cells.length);
   const isCounting = Boolean(view.scores) || (view.phase === "marking" && !view.reason);
   const mayMark = table.moves.expected.some(([name]) => name === "propose");
-  const at = `${view.move_count} ${view.proposals} ${view.board}`;
+  const at = `${view.disputes} ${view.proposals} ${view.board}`;
   const dead = mayMark && ui.marked?.at === at ? ui.marked.dead : isCounting ? view.dead : [];
   const owners = isCounting ? ownersOf(cells, dead) : [];
 
@@ -87,7 +87,7 @@ export function draw(table) {
 
 /** @param {Table} table @param {boolean} mayMark */
 function status(table, mayMark) {
-  const { phase, turn, last, passed, disputes, proposals, scores, board } = table.view;
+  const { phase, turn, last, passed, disputes, proposals, scores, moves } = table.view;
   const name = table.names[turn === "black" ? "white" : "black"];
   if (phase === "marking" && !table.over) {
     if (!table.moves.expected.length) {
@@ -98,8 +98,7 @@ function status(table, mayMark) {
       ? t("{name} proposes this count. Accept it, or press stones to change it.", { name })
       : t("{name} proposes this count instead. Accept it, or play on.", { name });
   }
-  const size = Math.sqrt(board.length);
-  const [point] = last.map((each) => `${FILES[each % size]}${size - Math.floor(each / size)}`);
+  const point = last.length > 0 && moves.split(" ").at(-1);
   const hasResumed = disputes > 0 && !(point || passed);
   const [black, white] = [scores?.black, scores?.white].map((each) => formatNumber(each ?? 0));
   return matchStatus(table, {
