@@ -60,7 +60,8 @@ class Playout:
         """Of an empty point."""
         if point == self._ko:
             return False
-        liberties, size, is_eye = set(), 1, True
+        liberties: set[int] = set()
+        size, is_eye = 1, True
         for other in self._neighbours[point]:
             content = self._board[other]
             if content == ".":

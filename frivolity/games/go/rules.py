@@ -189,7 +189,7 @@ class Go(TwoPlayerGame):
     def bonus(self) -> float:
         """White's komi, and a point for each handicap stone, which is area that Black was given."""
         usual = 0.5 if self.handicap else 7.5
-        return (usual if self.komi == "usual" else float(self.komi)) + self.handicap
+        return float(usual if self.komi == "usual" else self.komi) + int(self.handicap)
 
     def scores(self) -> dict[str, float]:
         area = board.owners(self.board, self.dead)

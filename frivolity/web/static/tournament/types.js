@@ -24,6 +24,7 @@
  * @typedef {{is_by_invitation: boolean, needs_code: boolean, least_rating: number | null,
  *   most_rating: number | null, bots: string}} Entry
  * @typedef {Summary & {description: string, organiser: Person | null, settings: Settings,
+ *   history_format: string,
  *   options: Record<string, unknown>, entry: Entry, repeat_days: number, minutes: number,
  *   game_minutes: number, ends: number | null, next_round: number | null, ending: string | null,
  *   rounds: number, in_play: number,
