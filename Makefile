@@ -64,6 +64,12 @@ test-kills: $(VENV)/.dev prosody
 soak: $(VENV)/.dev prosody
 	$(BIN)/python -m tests.soak $(SOAK)
 
+.PHONY: soak-club
+soak-club: $(VENV)/.dev prosody
+	@scripts/need pg_ctlcluster postgresql
+	@scripts/need nginx nginx
+	$(BIN)/python -m tests.soak.club $(SOAK)
+
 .PHONY: test-agreement test-bots
 test-agreement: $(VENV)/.dev
 	AGREEMENT=full $(BIN)/pytest -s --timeout 0 -o faulthandler_timeout=0 tests/agreement

@@ -86,7 +86,7 @@ class BrowserTable:
         self, reactor: Any, script: Script, site: WebSettings, watchers: int, pace: float
     ) -> None:
         """With a `pace`, it moves once in so many seconds."""
-        self.referee = ""
+        self.referee = self._id = ""
         self.watchers: list[Browser] = []
         self._reactor = reactor
         self._script = script
@@ -98,12 +98,13 @@ class BrowserTable:
 
     async def open(self) -> None:
         script, parlor = self._script, jids.bare(self._script.parlor)
-        self._players = [await self._connect() for _ in script.seats]
-        sent = perf_counter()
-        self._id = await self._players[0].ask("new_table", parlor=parlor)
+        opener, sent = await self._connect(), perf_counter()
+        self._id = await opener.ask("new_table", parlor=parlor)
         script.openings.append(perf_counter() - sent)
         self.referee = f"{parlor}/{self._id}"
-        for player, seat in zip(self._players, script.seats, strict=True):
+        opener.sendClose()
+        for cookie, seat in itertools.zip_longest([opener.cookie], script.seats, fillvalue=""):
+            self._players.append(player := await self._connect(cookie))
             await self._watch(player)
             await player.ask("call", table=self._id, method="frivolity.take_seat", args=[seat])
         for start in range(0, self._watchers_wanted, ARRIVING_AT_ONCE):
@@ -156,7 +157,9 @@ class BrowserTable:
     async def _connect(self, cookie: str = "") -> Browser:
         url, browser = self._site.site_url, Browser(self._notice_change)
         factory: Any = WebSocketClientFactory(
-            f"{url.replace('http', 'ws')}/socket", origin=url, headers={"Cookie": cookie}
+            f"{url.replace('http', 'ws')}/socket?table={self._id}",
+            origin=url,
+            headers={"Cookie": cookie},
         )
         factory.setProtocolOptions(utf8validateIncoming=False, openHandshakeTimeout=0)
         factory.protocol = lambda: browser

@@ -2,7 +2,7 @@
 
 import gc
 import statistics
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -77,7 +77,8 @@ class Run:
         for player in self._players:
             player.startService()
         try:
-            await self._await_host(PATIENCE)
+            await self._await_host(PATIENCE * self._testbed.hosts)
+            await self._persist(self._require_all_hosts, PATIENCE * self._testbed.hosts)
             figures = await self._open_all() | await self._idle() | await self._play_all()
             if self._site:
                 figures["longest_collection_ms"] = _longest_collection(self._site.site_url)
@@ -121,7 +122,8 @@ class Run:
             await self._each("warm up", list(self._in_play), self._play, plan.seconds)
             await self._start_all()
         self._script.moves.clear()
-        took = host = server = own = 0.0
+        took = host = server = own = database = 0.0
+        each_host: dict[int, float] = defaultdict(float)
         self._games = 0
         for game in range(1, plan.games + 1):
             before, tables = self._testbed.usage(), list(self._in_play)
@@ -133,6 +135,9 @@ class Run:
             host += after.host_cpu - before.host_cpu
             server += after.server_cpu - before.server_cpu
             own += after.own_cpu - before.own_cpu
+            database += (after.database_cpu or 0) - (before.database_cpu or 0)
+            for pid, seconds in after.each_hosts_cpu.items():
+                each_host[pid] += seconds - before.each_hosts_cpu[pid]
             if game < plan.games or plan.restarts:
                 await self._start_all()
         moves = len(self._script.moves)
@@ -145,6 +150,11 @@ class Run:
         }
         if self._testbed.is_private:
             figures["server_cpu_ms_per_move"] = _ratio(1000 * server, moves, digits=3)
+        if database:
+            figures["database_cpu_ms_per_move"] = _ratio(1000 * database, moves, digits=3)
+            figures["all_cpu_ms_per_move"] = _ratio(1000 * (host + server + database), moves, 3)
+        if shares := list(each_host.values()):
+            figures["busiest_hosts_shares"] = _ratio(max(shares), statistics.mean(shares))
         figures["bench_cpu_ms_per_move"] = _ratio(1000 * own, moves, digits=3)
         browsed = (each for each in self._tables if isinstance(each, BrowserTable))
         if heard := [watcher.messages for each in browsed for watcher in each.watchers]:
@@ -224,6 +234,13 @@ class Run:
                 raise Refusal("volity.referee_not_ready")
 
         await self._persist(check, patience)
+
+    async def _require_all_hosts(self) -> None:
+        """The last to come is then given a moment to take its shards."""
+        if (hosts := self._testbed.hosts) > 1:
+            if self._testbed.log().count("is now serving") < hosts:
+                raise Refusal("volity.referee_not_ready")
+            await self._pause(3)
 
     async def _persist(self, attempt: Callable[[], Any], patience: float) -> None:
         deadline, problem = perf_counter() + patience, ""

@@ -3,7 +3,7 @@
 import json
 import subprocess
 import sys
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 from time import process_time
 from typing import Any, Literal, NamedTuple
@@ -41,6 +41,10 @@ class Usage(NamedTuple):
     server_cpu: float
     """0 unless the server is the testbed's own."""
     own_cpu: float
+    each_hosts_cpu: dict[int, float]
+    """By process id."""
+    database_cpu: float | None
+    """Of a PostgreSQL on this machine."""
 
 
 class Testbed(ExitStack):
@@ -52,15 +56,22 @@ class Testbed(ExitStack):
         self.path = home / "host.yaml"
         self._server: psutil.Popen | None = None
         self._database: dict[str, Any] = {}
+        self._postgres: psutil.Process | None = None
+        self.hosts = 1
 
-    def use_database(self, url: str) -> None:
+    def use_database(self, url: str, hosts: int = 1) -> None:
         """It must be empty, and is left with the benchmark's games in it."""
         from frivolity.store.postgres import schema
         from frivolity.store.postgres.connection import PostgresConnection
 
         with closing(PostgresConnection(url).open()) as connection:
             schema.require_empty(connection)
-        self._database = {"database": {"url": url}}
+            query = "SELECT pg_backend_pid(), inet_server_addr() = inet_client_addr() IS NOT FALSE"
+            session, is_local = connection.execute(query).fetchone()
+            with suppress(psutil.Error):
+                if is_local and (process := psutil.Process(session)).name() == "postgres":
+                    self._postgres = process.parent()
+        self._database, self.hosts = {"database": {"url": url}, "workers": hosts}, hosts
 
     def set_up(
         self,
@@ -106,12 +117,17 @@ class Testbed(ExitStack):
         self._host = self.run([*_TWISTD, "-n", "--pidfile=", "volity-parlor", "-c", str(self.path)])
 
     def kill_host(self) -> None:
+        for each in self._workers():
+            each.kill()
         _end(self._host)
 
     def usage(self) -> Usage:
         server_cpu = sum(self._server.cpu_times()[:2]) if self._server else 0
-        host_cpu, host_bytes = sum(self._host.cpu_times()[:2]), self._host.memory_info().rss
-        return Usage(host_cpu, host_bytes, server_cpu, process_time())
+        hosts = {each.pid: sum(each.cpu_times()[:2]) for each in self._workers()}
+        host_cpu = sum(self._host.cpu_times()[:2]) + sum(hosts.values())
+        host_bytes = sum(each.memory_info().rss for each in (self._host, *self._workers()))
+        database_cpu = _family_cpu(self._postgres) if self._postgres else None
+        return Usage(host_cpu, host_bytes, server_cpu, process_time(), hosts, database_cpu)
 
     def log(self) -> str:
         return (self._home / "log").read_text(errors="replace")
@@ -123,6 +139,9 @@ class Testbed(ExitStack):
         )
         self.callback(_end, process)
         return process
+
+    def _workers(self) -> list[psutil.Process]:
+        return self._host.children() if self.hosts > 1 else []
 
     def _run_embedded_server(self) -> Config:
         ports = dict(zip(("port", "component_port"), free_ports(2), strict=True))
@@ -160,6 +179,15 @@ class Testbed(ExitStack):
             }
             return logins | {"component": component, "parlors": [{"jid": f"bench@{link.domain}"}]}
         raise CannotStart(f"the file has no {mode} link to measure: choose the other --mode")
+
+
+def _family_cpu(parent: psutil.Process) -> float:
+    """Its own, and that of its children, ended or not."""
+    seconds = sum(parent.cpu_times()[:4])
+    for child in parent.children():
+        with suppress(psutil.NoSuchProcess):
+            seconds += sum(child.cpu_times()[:2])
+    return float(seconds)
 
 
 def _end(process: psutil.Popen) -> None:

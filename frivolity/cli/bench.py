@@ -25,6 +25,7 @@ from frivolity.config.loading import load_config
 from frivolity.game.ruleset import UnusableGame, load_ruleset
 from frivolity.runtime.preflight import CannotStart
 from frivolity.service import descriptors
+from frivolity.store.peers import SHARDS
 
 
 def register(commands: Commands) -> None:
@@ -52,6 +53,7 @@ def register(commands: Commands) -> None:
         metavar="NAME",
         help="a variable with an empty PostgreSQL's URL",
     )
+    add("--hosts", type=int, default=1, metavar="N", help="workers that share that database")
     add("--json", action="store_true", help="print JSON")
     parser.set_defaults(run=run)
 
@@ -81,6 +83,10 @@ def run(arguments: argparse.Namespace) -> None:
     has_site = arguments.via != "xmpp"
     if has_site and arguments.mode != "component":
         raise CommandError("browsers play as guests, who need --mode component")
+    if not 1 <= arguments.hosts <= len(SHARDS):
+        raise CommandError(f"--hosts must be from 1 to {len(SHARDS)}")
+    if arguments.hosts > 1 and not arguments.database_env:
+        raise CommandError("several hosts share a PostgreSQL: name it with --database-env")
     if arguments.database_env and arguments.sleeping:
         raise CommandError("--sleeping measures only SQLite")
     source = load_config(arguments.config) if arguments.config else None
@@ -96,7 +102,7 @@ def run(arguments: argparse.Namespace) -> None:
                 raise UnusableGame(f"{ruleset.name} lists no moves for a browser to choose from")
             fewest_seats(ruleset)
             if arguments.database_env:
-                bed.use_database(url_of(Database(url_env=arguments.database_env)))
+                bed.use_database(url_of(Database(url_env=arguments.database_env)), arguments.hosts)
             config = bed.set_up(
                 source, arguments.game, arguments.mode, has_site, arguments.clocks, bool(pages)
             )
@@ -129,6 +135,6 @@ async def _report(bench: Run | SleepingRun | IdlePagesRun, arguments: argparse.N
         print(json.dumps(figures, indent=2))
     else:
         for name, value in figures.items():
-            print(f"{name:24}{'none' if value in (None, {}) else value}")
+            print(f"{name:26}{'none' if value in (None, {}) else value}")
     if figures.get("errors"):
         raise SystemExit(1)

@@ -164,7 +164,7 @@ class Membership(Service):
         return None
 
     def _serve(self, config: Config) -> None:
-        log.info("This host is now serving")
+        log.info("This host is now serving, as {id}", id=self._stores.store.peers.me)
         self._why_waiting, self._health, self._host_stopped = "", STANDING_BY, None
         try:
             self.host = ClusterHost(self._path, config, self._reactor, self._stores, self._worker)

@@ -123,7 +123,7 @@ class Host(MultiService):
                 remote.is_guest,
                 remote.bans.has,
                 config.site_jid,
-                refresh=remote.wake,
+                refresh=self.store.peers.everywhere("standings changed", remote.wake),
                 banned=remote.bans.current,
                 standings=remote.standings,
             )

@@ -63,6 +63,7 @@ class Forwarding:
         """What answers in place of the site, if the request may be for another host."""
         if client := self._cookies.unsigned(FORWARDED, header(request, FORWARDED)):
             request.client = IPv4Address("TCP", client, 0)
+            request.channel.persistent = False  # A later request would pass for the other host's.
             return None
         home = self._cookies.token(header(request, "Cookie")).rpartition(".")[0]
         if home and (request.method == b"POST" or _NEEDS_LOGIN.match(request.uri)):

@@ -232,6 +232,7 @@ class Sockets(Resource):
         self.excess = RateLimit(reactor, EXCESS_FRAMES, EXCESS_SECONDS)
         self.turns = TurnLimit(reactor, REQUESTS_PER_TURN)
         self._by_address: Counter[str] = Counter()
+        self._shared_counts = site.people.store.peers.replica("tabs by address", int)
         self._groups = deque(set[Socket]() for _ in range(BEAT_GROUPS))
         self._next_beat = Alarm(reactor)
         self._unsent: dict[Socket, bytes] = {}
@@ -294,23 +295,30 @@ class Sockets(Resource):
         if len(self.open) >= settings.sessions:
             raise Problem("host_full")
         shares = socket.address.shares
-        if any(self._by_address[key] >= n * settings.sessions_per_address for key, n in shares):
+        if any(self._tabs_at(key) >= n * settings.sessions_per_address for key, n in shares):
             raise Problem("too_many_tabs")
         if not self.open:
             self._beat()
         min(self._groups, key=len).add(socket)
         self.open.add(socket)
-        self._by_address.update(key for key, _ in shares)
+        self._count(socket, 1)
+
+    def _tabs_at(self, key: str) -> int:
+        return self._by_address[key] + sum(self._shared_counts.elsewhere(key).values())
+
+    def _count(self, socket: Socket, change: int) -> None:
+        for key, _ in socket.address.shares:
+            self._by_address[key] += change
+            self._shared_counts.put(key, self._by_address[key] or None)
+            if not self._by_address[key]:
+                del self._by_address[key]
 
     def release(self, socket: Socket) -> None:
         for group in (self.open, *self._groups):
             group.discard(socket)
         if not self.open:
             self._next_beat.cancel()
-        for key, _ in socket.address.shares:
-            self._by_address[key] -= 1
-            if not self._by_address[key]:
-                del self._by_address[key]
+        self._count(socket, -1)
 
     def hang_up(self) -> None:
         for socket in list(self.open):

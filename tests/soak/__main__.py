@@ -2,7 +2,7 @@
 
 The seed decides the tables, the players' choices and the kills. The host's dice, and the order
 in which processes run, differ from run to run. Each number is for one mode.
-With `--store postgres`, a standby and PostgreSQL are killed and frozen too.
+With `--store postgres`, a second host and PostgreSQL are killed and frozen too.
 """
 
 import argparse

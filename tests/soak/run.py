@@ -21,9 +21,9 @@ class Plan:
     server_kills: int = 10
     host_freezes: int = 6
     server_freezes: int = 6
-    standby_kills: int = 8
+    second_host_kills: int = 8
     postgres_kills: int = 10
-    standby_freezes: int = 2
+    second_host_freezes: int = 2
     postgres_freezes: int = 4
     faults: int = 0
     """If given, there are so many in all, in the proportions above."""
@@ -44,7 +44,7 @@ async def soak(plan, mode, home, store="sqlite"):
         findings += audit(site.store, storm.testimony, site.bookkeeper.records)
         figures = _figures(storm, site.bookkeeper.records)
         if site.postgres:
-            figures["takeovers"] = site.takeovers()
+            figures["times that a host joined"] = site.joinings()
         if plan.tables and not findings:
             with tqdm(desc=f"{mode}: tables", total=plan.tables, mininterval=1) as progress:
                 sizes = await churn(site, plan.tables, progress)

@@ -1,6 +1,6 @@
 """What a soak runs on: a Prosody, a host with its parlors, and a bookkeeper that outlives both.
 
-On PostgreSQL there is a standby too.
+On PostgreSQL there is a second host too.
 """
 
 from collections import defaultdict
@@ -47,17 +47,6 @@ class Bookkeeper(Entity):
         return Bare(True)
 
 
-class Host(HostProcess):
-    def start(self):
-        self._log_start = self.log.stat().st_size if self.log.exists() else 0
-        super().start()
-
-    @property
-    def is_standing_by(self):
-        log = self.log.read_bytes()[self._log_start :]
-        return log.rfind(b"is now serving") <= log.rfind(b"has stopped serving")
-
-
 class Site:
     def __init__(self, home, mode, store="sqlite"):
         # Prosody lists only public rooms, and those on disk only if it keeps a list of them.
@@ -73,11 +62,11 @@ class Site:
 
     @property
     def host(self):
-        return min(self._hosts, key=lambda each: each.is_standing_by)
+        return self._hosts[0]
 
     @property
-    def standby(self):
-        return next(each for each in self._hosts if each is not self.host)
+    def second_host(self):
+        return self._hosts[1]
 
     async def open(self, games):
         parlors = [self.world.parlor(game, cleanup_timeout=CLEANUP_SECONDS) for game in games]
@@ -90,7 +79,7 @@ class Site:
         self.admin = await self.world.admin()
         if self._has_postgres:
             self.postgres = self._stack.enter_context(Postgres())
-        for name in ("host", "standby") if self.postgres else ("host",):
+        for name in ("host", "second_host") if self.postgres else ("host",):
             path = self.world.write_config(
                 name,
                 parlors=parlors,
@@ -99,7 +88,7 @@ class Site:
                 limits={"calls_per_second": 10_000, "tables_per_player": 10_000},
                 database=self.postgres and {"url": self.postgres.url()},
             )
-            self._hosts.append(host := Host(path))
+            self._hosts.append(host := HostProcess(path))
             self._stack.callback(host.kill)
             await self.world.start(host)
         await self.open_store()
@@ -142,8 +131,8 @@ class Site:
                 return found
             await sleep(0.25)
 
-    def takeovers(self):
-        return sum(host.log.read_text().count("is now serving") for host in self._hosts) - 1
+    def joinings(self):
+        return sum(host.log.read_text().count("is now serving") for host in self._hosts)
 
     def complaints(self):
         """The errors in the host's log. Outages only warrant warnings, unless moves are refused."""

@@ -76,7 +76,7 @@ class Storm:
             for name in (
                 "host",
                 "server",
-                *(("standby", "postgres") if self._site.postgres else ()),
+                *(("second_host", "postgres") if self._site.postgres else ()),
             )
             for strike, kind in ((self._kill, "kills"), (self._freeze, "freezes"))
             for _ in range(getattr(plan, f"{name}_{kind}"))
