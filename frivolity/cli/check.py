@@ -31,7 +31,7 @@ def _shown(value: Any, above: Any) -> Any:
         return {
             field.name: _shown(each, value)
             for field in dataclasses.fields(value)
-            if (each := getattr(value, field.name)) not in (None, "", [])
+            if (each := getattr(value, field.name)) not in (None, "", [], {})
             and not (field.metadata.get("inherited") and each == getattr(above, field.name))
         }
     if isinstance(value, list):

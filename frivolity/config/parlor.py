@@ -1,14 +1,15 @@
 """The entries under `parlors:` and `factories:`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Annotated
 
 from frivolity.config.basics import Account, Count, Domain, GameName, Jid, Seconds, ServiceJid, Text
-from frivolity.config.schema import INHERITED, Section, between
+from frivolity.config.schema import INHERITED, Section, between, read_word
 from frivolity.game.ruleset import load_ruleset
 from frivolity.protocol import jids
 from frivolity.protocol.errors import Fault
+from frivolity.protocol.values import Value
 from frivolity.table.table import Policy, Reaction, Terms, is_language
 
 
@@ -68,6 +69,18 @@ class ParlorSettings(GameAccount):
     sleep_after: Seconds = 60
     new_table_timeout: Seconds = Policy.new_table_timeout
     terms: DefaultTerms = field(default_factory=DefaultTerms)
+    options: dict[str, str] = field(default_factory=dict)
+    front_page: bool | None = None
+
+    @property
+    def is_on_front_page(self) -> bool:
+        if self.front_page is None:
+            return load_ruleset(self.game).game.game_kind != "research"
+        return self.front_page
+
+    def usual_options(self) -> dict[str, Value]:
+        """Those that its tables begin with, in place of the game's defaults."""
+        return dict(self._read_option(name) for name in self.options)
 
     def recommends(self, account: str) -> bool:
         """Whether one of its factories is on this account."""
@@ -80,6 +93,31 @@ class ParlorSettings(GameAccount):
             self.terms.parse()
         except Fault as fault:
             yield "terms", fault.text
+        for name in self.options if self.game else ():
+            try:
+                self._read_option(name)
+            except ValueError as error:
+                yield f"options.{name}", str(error)
+
+    def _read_option(self, name: str) -> tuple[str, Value]:
+        declared = load_ruleset(self.game).options
+        if not (option := {key.lower(): it for key, it in declared.items()}.get(name)):
+            known = f"its options are {', '.join(declared)}" if declared else "it has none"
+            raise ValueError(f"{self.game} has no such option; {known}")
+        if option.clock or option.set_by != (option.key,):
+            raise ValueError("this option can be set only at a table")
+        kind, text = type(option.default), self.options[name]
+        value = text if kind is str else read_word(kind, text)
+        if option.choices is not None and value not in option.choices:
+            raise ValueError(f"expected {_one_of(option.choices)}, not {text[:40]!r}")
+        return option.key, value
+
+
+def _one_of(choices: Sequence[object]) -> str:
+    if isinstance(choices, range) and len(choices) > 6:
+        steps = f", in steps of {choices.step}" if choices.step > 1 else ""
+        return f"{choices[0]} to {choices[-1]}{steps}"
+    return " or ".join(map(str, choices))
 
 
 @dataclass(kw_only=True)

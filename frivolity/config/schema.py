@@ -135,10 +135,12 @@ class Reader:
         section = kind(**values)
         unfetched = list(section.fetch_secrets()) if self._secrets else []
         for name, message in (*unfetched, *section.problems()):
-            self.complain((*where, name), message)
+            self.complain((*where, *name.split(".", 1)), message)
         return section
 
-    def _keys(self, node: yaml.Node, where: KeyPath, known: list[str]) -> dict[str, yaml.Node]:
+    def _keys(
+        self, node: yaml.Node, where: KeyPath, known: list[str] | None
+    ) -> dict[str, yaml.Node]:
         given = {}
         meant: list[str] = []
         for key, value in node.value:
@@ -152,7 +154,7 @@ class Reader:
             # In `{password:secret}`, the missing space makes the secret part of the key.
             name = name.partition(":")[0] + ":..." if ":" in name else name
             self._lines[(*where, name)] = line
-            if name in known:
+            if known is None or name in known:
                 given[name] = value
             else:
                 (nearest,) = difflib.get_close_matches(name, known, 1, cutoff=0)
@@ -170,6 +172,8 @@ class Reader:
             raise ConfigError(f"{self.path}: the file has more than {MAX_VALUES} values")
         try:
             hint = _alternative_for(hint, node)
+            if typing.get_origin(hint) is dict:
+                return self._dict(typing.get_args(hint)[1], node, where, siblings)
             if _shape(hint) is yaml.MappingNode:
                 return self._section(hint, node, where, siblings, siblings.get(str(where[-1])))
             if _shape(hint) is yaml.SequenceNode:
@@ -188,6 +192,14 @@ class Reader:
             values.append(self._value(hint, item, (*where, index), siblings))
         return _FAILED if _FAILED in values else values
 
+    def _dict(self, hint: Any, node: yaml.Node, where: KeyPath, siblings: Mapping[str, Any]) -> Any:
+        """Its section says which keys there can be."""
+        values = {
+            name: self._value(hint, value, (*where, name), siblings)
+            for name, value in self._keys(node, where, None).items()
+        }
+        return {name: value for name, value in values.items() if value is not _FAILED}
+
     def _scalar(self, hint: Any, text: str) -> Any:
         if typing.get_origin(hint) is Annotated:
             hint, check = typing.get_args(hint)
@@ -200,15 +212,20 @@ class Reader:
             return text
         if hint is Path:
             return (self.path.parent / Path(text.strip()).expanduser()).absolute()
-        word = text.strip().lower()
-        if hint is int or hint is float:
-            if not re.fullmatch(r"-?[0-9]{1,15}" + (r"(\.[0-9]+)?" if hint is float else ""), word):
-                raise ValueError(f"expected a {'whole ' * (hint is int)}number, not {text[:40]!r}")
-            return hint(word)
-        choices = _TRUTH if hint is bool else {each: each for each in typing.get_args(hint)}
-        if word not in choices:
-            raise ValueError(f"expected {' or '.join(choices)}, not {text[:40]!r}")
-        return choices[word]
+        return read_word(hint, text)
+
+
+def read_word(hint: Any, text: str) -> Any:
+    """A number, a bool or one of a `Literal`'s choices."""
+    word = text.strip().lower()
+    if hint is int or hint is float:
+        if not re.fullmatch(r"-?[0-9]{1,15}" + (r"(\.[0-9]+)?" if hint is float else ""), word):
+            raise ValueError(f"expected a {'whole ' * (hint is int)}number, not {text[:40]!r}")
+        return hint(word)
+    choices = _TRUTH if hint is bool else {each: each for each in typing.get_args(hint)}
+    if word not in choices:
+        raise ValueError(f"expected {' or '.join(choices)}, not {text[:40]!r}")
+    return choices[word]
 
 
 def _about_spaces(data: bytes) -> str:
@@ -231,7 +248,7 @@ def between(low: float, high: float = math.inf) -> Callable[[float], float]:
 
 
 def _shape(hint: Any) -> type[yaml.Node]:
-    if dataclasses.is_dataclass(hint):
+    if dataclasses.is_dataclass(hint) or typing.get_origin(hint) is dict:
         return yaml.MappingNode
     return yaml.SequenceNode if typing.get_origin(hint) is list else yaml.ScalarNode
 

@@ -307,8 +307,10 @@ class Publisher(MultiService):
         self._waiting, self._offer = {}, None
         self._challenges.clear()
 
-    async def _publish(self) -> float:
+    async def _publish(self) -> float | None:
         news = await self._gather()
+        is_unused = self._offer is not None and not self._offer["load"]
+        news.is_resting = is_unused and self.site in self._parlor.network.local.receivers
         try:
             call = self.site, "frivolity.publish", msgspec.to_builtins(news)
             is_in_step = await self._parlor.ask(*call, timeout=PATIENCE)
@@ -325,7 +327,7 @@ class Publisher(MultiService):
             return 0 if is_in_step else REST_SECONDS
         if self._is_offer_stale:
             return max(self._offer_due - self._clock.seconds(), 0)
-        return HEARTBEAT_SECONDS
+        return None if news.is_resting else HEARTBEAT_SECONDS
 
     async def _gather(self) -> News:
         news, now = News(is_fresh=not self._offer), self._clock.seconds()

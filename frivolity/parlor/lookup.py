@@ -261,8 +261,12 @@ class Lookup:
 
 
 def offer(ruleset: Ruleset, settings: ParlorSettings) -> dict[str, Value]:
+    """An option's default is the value that this parlor's tables begin with."""
+    declared, usual = ruleset.declaration(), settings.usual_options()
+    for option in declared["options"]:
+        option["default"] = usual.get(option["key"], option["default"])
     return {
-        "ruleset": ruleset.declaration(),
+        "ruleset": declared,
         "description": settings.description or ruleset.description,
         "has_bots": bool(ruleset.bots),
         "terms": settings.terms.parse().dump(),

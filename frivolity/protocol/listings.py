@@ -10,7 +10,7 @@ from frivolity.protocol.records import Record
 from frivolity.protocol.values import Value
 
 HEARTBEAT_SECONDS = 2
-"""A parlor publishes at least so often, even if it has no news."""
+"""A parlor publishes at least so often, even if it has no news, unless it is resting."""
 
 
 class RulesetDeclaration(TypedDict):
@@ -65,6 +65,7 @@ class Offer(Rules):
     """The answer to `frivolity.get_lobby`."""
 
     visible: bool
+    front_page: NotRequired[bool]
     online: bool
     load: int
     factories: list[str]
@@ -176,3 +177,5 @@ class News(Message, omit_defaults=True):
     tables: list[TableChange] = []
     challenges: list[Challenge] = []
     """Those that have come to another state."""
+    is_resting: bool = False
+    """Whether it will be silent until it has news. Only the site's own process is told so."""

@@ -1,6 +1,6 @@
 """What the site's parlors have published, here or on other hosts. It keeps nothing of a game."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Container, Mapping
 from functools import partial
 
 import msgspec
@@ -29,7 +29,9 @@ class Directory(Service):
         remote: dict[str, ParlorSettings],
         clock: IReactorTime,
         peers: Peers | None = None,
+        links: Container[str] = (),
     ) -> None:
+        """`links` has the full JIDs of this process that are logged in."""
         self.remote = remote
         self.offers: dict[str, Offer] = {}
         """The latest of each, even if it has since fallen silent or been shut down."""
@@ -46,6 +48,9 @@ class Directory(Service):
         """
         self._own = own
         self._clock = clock
+        self._links = links
+        self._resting: dict[str, str] = {}
+        """The full JID of each parlor whose link stands for its heartbeat."""
         self._in_step: set[str] = set()
         self._alarms: dict[str, Alarm] = {}
         self._settled = Alarm(clock)
@@ -70,11 +75,20 @@ class Directory(Service):
 
     def hear(self, parlor: str, news: News) -> bool:
         """Says whether all that the parlor has published since it was last fresh is known."""
+        self._resting.pop(parlor, None)
+        if news.is_resting and (own := self._own.get(parlor)) and own.jid in self._links:
+            self._resting[parlor] = own.jid
         if parlor in self.remote:
             self._pass_on(parlor, news)
         elif news.tables or news.challenges:  # Each host has the offers of its own parlors.
             self._pass_on(parlor, News(tables=news.tables, challenges=news.challenges))
         return self._hear(parlor, news)
+
+    def review_links(self) -> None:
+        for parlor, jid in list(self._resting.items()):
+            if jid not in self._links and self.running:
+                del self._resting[parlor]
+                self._expect(parlor)
 
     def announce(self, parlor: str, challenge: Challenge) -> None:
         """A new one, which its parlor does not publish."""
@@ -115,6 +129,8 @@ class Directory(Service):
 
     def _expect(self, parlor: str, seconds: int = SILENCE_SECONDS) -> None:
         """A second at a time, so that a stall of this host is not taken for a parlor's silence."""
+        if parlor in self._resting:
+            return
         if seconds:
             alarm = self._alarms.setdefault(parlor, Alarm(self._clock))
             alarm.set(1, partial(self._expect, parlor, seconds - 1))

@@ -51,6 +51,11 @@ class OfferedGame(Message):
     seat_count: int
     is_open: bool
     tables: list[OpenTable]
+    kind: str
+    usual_minutes: int
+    """0 if the game does not say."""
+    on_front_page: bool
+    """If not, the front page shows it only to those who look for it, or while it has a table."""
 
 
 class OfGame(Request):
@@ -153,7 +158,10 @@ class Lobby(Loop):
         shown = it["name"], it["description"], it["has_bots"], it["icon"], it["rules_of"]
         listed = [self._table(each, names) for each in tables]
         return OfferedGame(
-            *shown, it["terms"], parlor, [*offers], len(it["seats"]), bool(online), listed
+            *(*shown, it["terms"], parlor, [*offers], len(it["seats"]), bool(online), listed),
+            kind=it.get("kind", "other"),
+            usual_minutes=it.get("usual_minutes", 0),
+            on_front_page=offers[parlor].get("front_page", True),
         )
 
     def _table(self, it: TableSummary, names: int) -> OpenTable:

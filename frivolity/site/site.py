@@ -81,9 +81,12 @@ class Site(MultiService):
         network = network_of(replace(first, jid=jid) if first else Account(jid))
         channels.screens = people.screens
         channels.on_change = partial(people.topics.changed, "notices")
-        network.local.on_change = partial(people.topics.changed, "services")
+        network.local.on_change.append(partial(people.topics.changed, "services"))
         self.people = people
-        directory = Directory(accounts, people.remote_parlors, clock, peers := store.peers)
+        directory = Directory(
+            accounts, people.remote_parlors, clock, peers := store.peers, network.local.receivers
+        )
+        network.local.on_change.append(directory.review_links)
         directory.on_table_change.append(lambda parlor, change: people.topics.changed("services"))
         self.client = client = SiteClient(
             jid, network, people, directory, [*settings.parlors, bookkeeper]

@@ -63,7 +63,8 @@ def book_rematch(table: Table, maker: str, seat_count: int) -> None:
 def challenges(table_id: str, table: Table) -> list[Challenge]:
     """The table's own, if it is booked, and its invitations."""
     booking, found = table.booking, []
-    usual, ending = table.ruleset.with_defaults({}), _ENDINGS.get(table.closed, "void")
+    usual = table.ruleset.with_defaults(table.policy.options)
+    ending = _ENDINGS.get(table.closed, "void")
     game = table.terms.dump(), {key: it for key, it in table.options.items() if it != usual[key]}
     if booking and (kind := booking.origin.get("kind", "")) in OFFERS:
         seats = booking.missing if table.closed else booking.seats.keys() - booking.agreed
@@ -205,7 +206,7 @@ def _configure(table: Table, spec: TableSpec) -> None:
     for key, value in (spec.options or {}).items():
         if not (key in declared and declared[key].allows(value)):
             raise Fault.of("spec_option", option=key[:40])
-    table.options = table.ruleset.with_defaults(spec.options or {})
+    table.options = table.ruleset.with_defaults(table.policy.options | (spec.options or {}))
     has_own_clock = any(x.clock and table.options[key] != x.default for key, x in declared.items())
     if has_own_clock and spec.terms is not None:
         raise Fault.of("spec_two_clocks")

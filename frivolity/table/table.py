@@ -102,6 +102,8 @@ class Policy:
     suspended_timeout: float = 604800
     new_table_timeout: float = 43200
     terms: Terms = field(default_factory=Terms)
+    options: dict[str, Value] = field(default_factory=dict)
+    """Those that a table begins with, in place of the game's defaults."""
     bots_per_table: int = 30
     invitations_per_table: int = 100
     guard: Guard = nullcontext
@@ -571,7 +573,7 @@ class Table:
         self.rematch_of = ""
         """From a rematch until its end, the id of the game before."""
         self.news: list[dict[str, Value]] = []
-        self.options = ruleset.with_defaults({})
+        self.options = ruleset.with_defaults(policy.options)
         self.outline = Outline((), ())
         self.players = Roster()
         self.subscribers: dict[str, dict[str, object]] = {}

@@ -76,13 +76,15 @@ class _LocalSide:
         if self._local.may_receive(self.endpoint.jid):
             self._local.receivers[self.endpoint.jid] = self.endpoint.receive_local
         self.endpoint.link_up()
-        self._local.on_change()
+        for listener in self._local.on_change:
+            listener()
 
     def close(self) -> None:
         if self._local.receivers.get(self.endpoint.jid) == self.endpoint.receive_local:
             del self._local.receivers[self.endpoint.jid]
         self.endpoint.link_down()
-        self._local.on_change()
+        for listener in self._local.on_change:
+            listener()
 
 
 class Network:

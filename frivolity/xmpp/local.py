@@ -46,7 +46,7 @@ class LocalDelivery:
     def __init__(self, clock: IReactorTime) -> None:
         self.receivers: dict[str, Callable[[LocalMessage], None]] = {}
         """By full JID: the links that are up."""
-        self.on_change: Callable[[], object] = lambda: None
+        self.on_change: list[Callable[[], object]] = []
         """Told when the link of any address in this process has come up or gone down."""
         self.referees: dict[str, Callable[[str, str, list[Value]], Awaitable[Value]]] = {}
         """Those in their rooms. Each takes `(sender, method, args)` at once, without a link."""

@@ -1,5 +1,6 @@
 from twisted.internet.task import Clock
 
+from frivolity.config.basics import Account
 from frivolity.protocol.listings import News
 from frivolity.site.directory import Directory
 
@@ -25,3 +26,16 @@ def test_a_stall_of_the_sites_own_host_closes_no_parlor():
     directory, clock = heard()
     clock.advance(60)
     assert not directory.silent and directory.hear(PARLOR, News(is_fresh=False))
+
+
+def test_a_resting_parlor_needs_no_heartbeat_until_its_link_goes_down():
+    clock, links = Clock(), {f"{PARLOR}/volity"}
+    directory = Directory({PARLOR: Account(f"{PARLOR}/volity")}, {}, clock, links=links)
+    directory.startService()
+    directory.hear(PARLOR, News(is_fresh=True, is_resting=True))
+    clock.pump([1] * 60)
+    assert not directory.silent and not clock.getDelayedCalls()
+    links.clear()
+    directory.review_links()
+    clock.pump([1] * 5)
+    assert directory.silent == {PARLOR}

@@ -15,6 +15,7 @@ RECENT = 12
 """How many moves a view lists."""
 
 COMPASS = ("north", "east", "south", "west")
+PARTNERS = (("north", "south"), ("east", "west"))
 
 
 def numbered(count: int) -> tuple[str, ...]:

@@ -67,7 +67,7 @@ class _Engine:
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.DEVNULL,
                 env={"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))},
-                start_new_session=True,
+                process_group=0,  # Ctrl-C is for the host, which may need the engine to stop.
             )
         return self._process
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import islice, takewhile
 
 from frivolity.game import Option
-from frivolity.games.openspiel.adapter import COMPASS, SimultaneousGame, numbered
+from frivolity.games.openspiel.adapter import COMPASS, PARTNERS, SimultaneousGame, numbered
 from frivolity.games.openspiel.messages import CHANCE
 from frivolity.games.openspiel.secrets import SecretGame
 from frivolity.protocol.values import Value
@@ -18,7 +18,7 @@ class Bridge(Cards):
     """Bid with your partner for a contract, and play one deal."""
 
     spiel, name, usual_minutes = "bridge", "Bridge", 10
-    seats = COMPASS
+    seats, partner_seats = COMPASS, PARTNERS
     has_teams, public_moves = True, ".*"
     fixed = {"use_double_dummy_result": False}
     dealer_vul = Option(False, "The dealer's side is vulnerable")
@@ -75,7 +75,7 @@ class Euchre(Cards):
     """Name trumps with your partner, and take three of the five tricks."""
 
     spiel, name, usual_minutes = "euchre", "Euchre", 5
-    seats = COMPASS
+    seats, partner_seats = COMPASS, PARTNERS
     has_teams, public_moves = True, ".*"
     stick_the_dealer = Option(True, "The dealer must name trumps if all pass")
     allow_lone_defender = Option(False, "A defender may play alone")

@@ -4,7 +4,13 @@ import re
 from collections.abc import Sequence
 
 from frivolity.game import Option
-from frivolity.games.openspiel.adapter import COMPASS, OpenSpielGame, SimultaneousGame, numbered
+from frivolity.games.openspiel.adapter import (
+    COMPASS,
+    PARTNERS,
+    OpenSpielGame,
+    SimultaneousGame,
+    numbered,
+)
 from frivolity.games.openspiel.messages import CHANCE
 from frivolity.games.openspiel.plain.layouts import (
     CHESSBOARD,
@@ -375,7 +381,7 @@ class Spades(Secret):
     """One deal of Spades."""
 
     spiel, name, usual_minutes = "spades", "Spades (OpenSpiel)", 8
-    seats = COMPASS
+    seats, partner_seats = COMPASS, PARTNERS
     has_teams, public_moves = True, ".*"
 
     def dealt_to(self, number: int) -> Sequence[int] | None:
@@ -396,7 +402,8 @@ class TinyBridge(Secret):
     """A contested auction, on a deck of eight cards."""
 
     spiel, name, usual_minutes = "tiny_bridge_4p", "Tiny Bridge", 2
-    seats, has_teams, recalls, public_moves = numbered(4), True, True, ".*"
+    seats, partner_seats = COMPASS, PARTNERS
+    has_teams, recalls, public_moves = True, True, ".*"
 
     def dealt_to(self, number: int) -> Sequence[int] | None:
         return [number]
