@@ -99,7 +99,10 @@ class NewSite:
             "admins": [f"{ADMIN}@{Embedded.DOMAIN}"],
             "bookkeeper": {"jid": f"bookkeeper@{Embedded.DOMAIN}/volity"},
             "web": web,
-            "parlors": [{"jid": _parlor_of(game), "game": game} for game in self.games],
+            "parlors": [
+                {"jid": _parlor_of(game), "game": game, "language": self.language[:2]}
+                for game in self.games
+            ],
         }
         return yaml.safe_dump(settings, sort_keys=False, allow_unicode=True) + _MAIL
 
