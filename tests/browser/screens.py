@@ -11,13 +11,15 @@ from tests.wire.world import PASSWORD
 GAMES = {"tictactoe": "tictactoe", "hearts": "hearts"}
 PARLOR = "tictactoe@localhost"
 MEMBER, RIVAL, GUEST, EVENT, SAID = "Ольга", "Пётр", "Гость", "Кубок", "Привет"
+ENTRANTS, REPORTED = ["Игорь", "Жанна"], "Фёдор"
 """What people type has no Latin letter, so that it cannot be taken for English."""
 
 _ASK = 'async ([name, request]) => (await import("/static/session.js")).ask(name, request)'
 _SUBMIT = 'async ([path, fields]) => (await import("/static/account.js")).submit(path, fields)'
-_IS_GREETED = """async (name) => {
+_IS_GREETED = """async (asMember) => {
   const { session } = await import("/static/session.js");
-  while (!(session.isConnected && (!name || session.me?.name === name))) {
+  for (let tries = 0; !(session.isConnected && (!asMember || !session.me.is_guest)); tries++) {
+    if (tries > 1500) throw new Error("The site has not greeted the page.");
     await new Promise((again) => setTimeout(again, 20));
   }
 }"""
@@ -27,15 +29,20 @@ class Walker:
     """A visitor who finds controls by their English, whatever the page's language."""
 
     def __init__(self, page, site, language):
-        self.page, self._site, self.t = page, site, Words(language).t
+        self.page, self.site, self.t = page, site, Words(language).t
         page.evaluate(_IS_GREETED)
 
     def ask(self, operation, /, **request):
         return self.page.evaluate(_ASK, [operation, request])
 
-    def become(self, form, shown, **fields):
+    def become(self, form, **fields):
         self.page.evaluate(_SUBMIT, [form, {"password": PASSWORD, **fields}])
-        self.page.evaluate(_IS_GREETED, shown)
+        self.page.evaluate(_IS_GREETED, True)
+        return self
+
+    @property
+    def account(self):
+        return self.page.evaluate('import("/static/session.js").then((it) => it.session.me.account)')
 
     def sees(self, english, **values):
         shown = self.page.get_by_text(self.t(english, **values)).filter(visible=True)
@@ -43,7 +50,7 @@ class Walker:
         return self.page
 
     def open(self, path, english=None, **values):
-        self.page.goto(self._site.url + path)
+        self.page.goto(self.site.url + path)
         self.page.evaluate(_IS_GREETED)
         return self.sees(english, **values) if english else self.page
 
@@ -64,23 +71,23 @@ class Walker:
             yield from self.dialog(each)
 
 
-def screens(visitor, site, language, **context):
-    """Yields a name and a page for each. `site` offers `GAMES`, and nobody has used it yet."""
-    guest, member, rival, admin = (
-        Walker(visitor(locale=language, **context), site, language) for _ in range(4)
-    )
-    guest.ask("rename", name=GUEST)
-    member.become("/sign-up", MEMBER, name=MEMBER)
-    rival.become("/sign-up", RIVAL, name=RIVAL)
-    admin.become("/sign-in", "admin", account="admin")
-    yield from _of_a_guest(guest)
-    yield from _of_a_game(member, rival, guest)
-    yield from _of_a_member(member)
-    yield from _of_a_tournament(admin, member, rival)
-    yield from _of_an_admin(admin)
+def screens(walk, visitor, site, language, **context):
+    """Yields a name and a page for each screen of one of `WALKS`. `site` offers `GAMES`."""
+
+    def arrive(name=GUEST):
+        walker = Walker(visitor(site.url, locale=language, **context), site, language)
+        if name == "admin":
+            return walker.become("/sign-in", account=name)
+        if name != GUEST:
+            return walker.become("/sign-up", name=name)
+        walker.ask("rename", name=name)
+        return walker
+
+    return WALKS[walk](arrive)
 
 
-def _of_a_guest(guest):
+def _of_a_guest(arrive):
+    guest = arrive()
     yield "front page", guest.sees("Play a bot")
     yield from guest.dialogs("Sign in", "New table", "Play someone")
     yield from guest.dialog("{name}: change your name", name=GUEST)
@@ -93,11 +100,12 @@ def _of_a_guest(guest):
     ]:
         yield path, guest.open(path, english)
     for path in ("/offline", "/mail/confirm/token/answer", "/mail/unsubscribe/token"):
-        guest.page.goto(guest._site.url + path)
+        guest.page.goto(guest.site.url + path)
         yield path, guest.page
 
 
-def _of_a_game(member, rival, guest):
+def _of_a_game(arrive):
+    member, rival, guest = arrive(MEMBER), arrive(RIVAL), arrive()
     terms = {"bank": 600, "increment": 10, "rated": True, "takebacks": True}
     table = member.ask("challenge", parlor=PARLOR, who=[RIVAL], terms=terms, seat="x")
     member.open(f"/table/{table}", "Withdraw")
@@ -117,7 +125,7 @@ def _of_a_game(member, rival, guest):
     yield "rules", rival.page
     rival.page.keyboard.press("Escape")
     yield "watching", guest.open(f"/table/{table}", "Watching")
-    rival.ask("report", table=table, account=member.ask("me")["account"], words=SAID, reason=SAID)
+    
     rival.press("Let it stand")
     cell(rival.page, 0).click()
     for each in (member, rival):
@@ -131,6 +139,7 @@ def _of_a_game(member, rival, guest):
     guest.open(f"/table/{guest.ask('new_table', parlor='hearts@localhost')}", "Take a seat")
     guest.press("Take a seat")
     yield "setting up", guest.sees("Start with bots")
+    yield from _of_a_member(member)
 
 
 def _of_a_member(member):
@@ -144,11 +153,12 @@ def _of_a_member(member):
     yield from member.dialogs("Make a token", "Add a bot", "Delete my membership")
 
 
-def _of_a_tournament(admin, member, rival):
+def _of_a_tournament(arrive):
+    admin, member, rival = map(arrive, ["admin", *ENTRANTS])
     yield "new tournament", admin.open("/tournaments/new", "Seconds between rounds")
     plan = {"name": EVENT, "game": PARLOR, "format": "swiss", "rounds": 1}
     event = admin.ask(
-        "create_tournament", **plan, terms={"per_move": 86400}, players=[MEMBER, RIVAL]
+        "create_tournament", **plan, terms={"per_move": 86400}, players=ENTRANTS
     )
     path = f"/tournament/{event['id']}"
     yield "tournaments", member.open("/tournaments", "Coming")
@@ -165,19 +175,30 @@ def _of_a_tournament(admin, member, rival):
     yield "projector", rival.open(f"{path}/projector", "The event is over.")
 
 
-def _of_an_admin(admin):
+def _of_an_admin(arrive):
+    admin, member = arrive("admin"), arrive(REPORTED)
+    admin.ask("report_player", account=member.account, reason=SAID)
+    admin.ask("moderate", verb="mute", who=REPORTED, days=1)
     yield "admin", admin.open("/admin", "Stop or restart")
     yield from admin.dialogs("Announce to everyone", "Invite members", "Stop or restart")
-    yield from admin.dialog(f"{admin.t('Ban')}: {MEMBER}")
+    yield from admin.dialog(f"{admin.t('Ban')}: {REPORTED}")
     admin.open("/admin/members")
     expect(admin.page.locator("li.member").first).to_be_visible()
     yield "members", admin.page
     yield "import", admin.open("/admin/import", "CSV file")
-    for text in (f"name\n{SAID}\n{SAID}\n", f"name\n{SAID}\n{MEMBER}\n"):
+    for text in (f"name\n{SAID}\n{SAID}\n", f"name\n{SAID}\n{REPORTED}\n"):
         file = {"name": "0.csv", "mimeType": "text/csv", "buffer": text.encode()}
         admin.page.get_by_label(admin.t("CSV file")).set_input_files(file)
         expect(admin.page.get_by_role("status")).to_contain_text(SAID)
         yield "import's preview", admin.page
+
+
+WALKS = {
+    "guest": _of_a_guest,
+    "game": _of_a_game,
+    "tournament": _of_a_tournament,
+    "admin": _of_an_admin,
+}
 
 
 def _game_name(walker):

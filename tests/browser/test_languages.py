@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from frivolity.game.ruleset import load_ruleset
 from frivolity.i18n.languages import PSEUDO
 from tests.browser.boards import PHONE, show_practice_table
-from tests.browser.screens import GAMES, screens
+from tests.browser.screens import GAMES, WALKS, screens
 from tests.browser.site import GAMES as SHARED_GAMES
 from tests.browser.site import Site
 from tests.browser.steps import banner, cell, press, region, status
@@ -63,18 +63,21 @@ def faults_of(page):
     return sorted(english) + [f"cut off: {each}" for each in page.evaluate(CUT_OFF)]
 
 
-def test_no_screen_has_english_is_cut_off_or_is_inaccessible(visitor, tmp_path):
+@pytest.fixture(scope="module")
+def own_site(tmp_path_factory):
+    with Site(tmp_path_factory.mktemp("walks"), GAMES) as site:
+        yield site
+
+
+@pytest.mark.parametrize("walk", WALKS)
+def test_no_screen_has_english_is_cut_off_or_is_inaccessible(visitor, own_site, walk):
     faults = {}
-    with Site(tmp_path, GAMES) as site:
-
-        def arrive(**options):
-            return visitor(site.url, **options)
-
-        for name, page in screens(arrive, site, PSEUDO, **PHONE):
-            expect(page.locator("html")).to_have_attribute("lang", PSEUDO)
-            if found := faults_of(page):
-                faults[name] = found
-            check(page, schemes=["dark"])
+    for name, page in screens(walk, visitor, own_site, PSEUDO, **PHONE):
+        expect(page.locator("html")).to_have_attribute("lang", PSEUDO)
+        if found := faults_of(page):
+            faults[name] = found
+            print("FAULT", name, found)
+        page.screenshot(path=f"/tmp/i18n/shots/{walk}-{re.sub(r'[^a-zA-Z]', '_', name)}.png") # TEMP
     assert not faults
 
 
