@@ -15,6 +15,7 @@ templates, read = cache(shipped_templates), cache(read)
 TRANSLATED = [each for each in languages() if each != ENGLISH]
 
 COMMENT = r"//[^\n]*|/\*.*?\*/"
+COMPARED = r'(?:[=!]== |case |\.(?:startsWith|endsWith|includes)\()"[^"\n]*"'
 LITERAL = r"""(?P<literal>"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|`[^`]*`)"""
 PROSE = re.compile(
     r"^.([A-Z][a-z]{2,}|[A-Z][a-z]? [a-z]+)\b(?!-[A-Z])|\b[a-z]{2,} [a-z]{2,}[.!?…]\W"
@@ -31,9 +32,10 @@ def catalogues(language):
 
 
 def unmarked(script):
-    """The literals that read as English, and are no argument of `t`, `tn` or `tc`."""
-    found = re.finditer(f"{COMMENT}|{LITERAL}", JS_CALL.sub("(", script), re.DOTALL)
-    literals = (each["literal"] for each in found if each["literal"])
+    """The literals that read as English, and are neither marked in it nor only compared."""
+    marked = {literal for call in JS_CALL.findall(script) for literal in call}
+    found = re.finditer(f"{COMMENT}|{COMPARED}|{LITERAL}", script, re.DOTALL)
+    literals = (each["literal"] for each in found if each["literal"] not in {None, *marked})
     return [each for each in literals if PROSE.search(each) and each[1:-1] not in NOT_SHOWN]
 
 

@@ -3,17 +3,16 @@
 import json
 from collections.abc import Callable
 
+from frivolity.i18n import Plural, Words, mark
+
 _OPTIONAL = ("days", "reason")
 _SENTENCES = {
-    frozenset({"report"}): "report {report}",
+    frozenset({"report"}): mark("report {report}"),
     frozenset({"parlor", "game"}): "{parlor}/{game}",
     frozenset({"parlor", "game", "reason"}): "{parlor}/{game} {reason}",
-    frozenset({"uses"}): "{uses} use(s), with no end",
-    frozenset({"uses", "days"}): "{uses} use(s), for {days:g} day(s)",
-    frozenset(): "with no end",
-    frozenset({"reason"}): "with no end: {reason}",
-    frozenset({"days"}): "for {days:g} day(s)",
-    frozenset({"days", "reason"}): "for {days:g} day(s): {reason}",
+    frozenset({"uses", "span"}): Plural("{uses} use, {span}", "{uses} uses, {span}", by="uses"),
+    frozenset({"span"}): "{span}",
+    frozenset({"span", "reason"}): "{span}: {reason}",
 }
 
 
@@ -24,12 +23,16 @@ def particulars(**members: str | float) -> str:
     )
 
 
-def in_words(act: str, detail: str) -> str:
+def in_words(act: str, detail: str, words: Words) -> str:
     """An announcement is its writer's own words, and 0.2 stored words for every act."""
     if act == "announce" or not detail.startswith("{"):
         return detail
     members = json.loads(detail)
-    return _SENTENCES[frozenset(members)].format_map(members)
+    if days := members.pop("days", 0):
+        members["span"] = words.tn("for {count} day", "for {count} days", days)
+    elif frozenset(members) not in _SENTENCES:
+        members["span"] = words.t("with no end")
+    return words.t(_SENTENCES[frozenset(members)], **members)
 
 
 def reworded(detail: str, reword: Callable[[str], str]) -> str:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Literal, TypeVar
 
+from frivolity.protocol.acts import in_words
 from frivolity.protocol.messages import Event, Message, Page, Paged, Request
 from frivolity.protocol.problems import Problem
 from frivolity.site.acts import Moderator
@@ -148,8 +149,9 @@ class Moderation:
             lambda it: it.moderation.acts(PAGE + 1, before=request.after, subject=request.subject)
         )
         logged = [
-            LoggedAct(it.id, it.time, named(it.moderator), it.act, named(it.subject), it.words)
+            LoggedAct(it.id, it.time, named(it.moderator), it.act, named(it.subject), detail)
             for it in acts
+            for detail in [in_words(it.act, it.detail, caller.words)]
         ]
         return Page.cut(logged, PAGE, lambda last: last.id)
 

@@ -5,6 +5,7 @@ import json
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
+from frivolity.i18n import Words
 from frivolity.protocol import acts
 from frivolity.store.database import mark_erased
 from frivolity.store.sql import Connection, marks, upsert
@@ -40,7 +41,7 @@ class Act(NamedTuple):
 
     @property
     def words(self) -> str:
-        return acts.in_words(self.act, self.detail)
+        return acts.in_words(self.act, self.detail, Words())
 
 
 class Moderation:

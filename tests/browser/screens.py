@@ -42,7 +42,9 @@ class Walker:
 
     @property
     def account(self):
-        return self.page.evaluate('import("/static/session.js").then((it) => it.session.me.account)')
+        return self.page.evaluate(
+            'import("/static/session.js").then((it) => it.session.me.account)'
+        )
 
     def sees(self, english, **values):
         shown = self.page.get_by_text(self.t(english, **values)).filter(visible=True)
@@ -125,7 +127,7 @@ def _of_a_game(arrive):
     yield "rules", rival.page
     rival.page.keyboard.press("Escape")
     yield "watching", guest.open(f"/table/{table}", "Watching")
-    
+
     rival.press("Let it stand")
     cell(rival.page, 0).click()
     for each in (member, rival):
@@ -157,9 +159,7 @@ def _of_a_tournament(arrive):
     admin, member, rival = map(arrive, ["admin", *ENTRANTS])
     yield "new tournament", admin.open("/tournaments/new", "Seconds between rounds")
     plan = {"name": EVENT, "game": PARLOR, "format": "swiss", "rounds": 1}
-    event = admin.ask(
-        "create_tournament", **plan, terms={"per_move": 86400}, players=ENTRANTS
-    )
+    event = admin.ask("create_tournament", **plan, terms={"per_move": 86400}, players=ENTRANTS)
     path = f"/tournament/{event['id']}"
     yield "tournaments", member.open("/tournaments", "Coming")
     yield "entered", member.open(path, "Rating")

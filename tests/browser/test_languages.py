@@ -1,20 +1,27 @@
 """The pages in other languages than English."""
 
 import re
+from random import Random
 
 import pytest
 from playwright.sync_api import expect
 
-from frivolity.game.ruleset import load_ruleset
+from frivolity.game.ruleset import all_games, load_ruleset
 from frivolity.i18n.languages import PSEUDO
+from frivolity.kit import PracticeTable
 from tests.browser.boards import PHONE, show_practice_table
 from tests.browser.screens import GAMES, WALKS, screens
-from tests.browser.site import GAMES as SHARED_GAMES
 from tests.browser.site import Site
-from tests.browser.steps import banner, cell, press, region, status
+from tests.browser.steps import banner, cell, play_a_bot, press, region, status
 from tests.browser.test_accessibility import check
-from tests.browser.test_recovery import running_games
+from tests.browser.test_recovery import SETUPS, play_at_random
 from tests.wire.world import PASSWORD
+
+DRAWN = {
+    name.replace(":", "-"): name
+    for name in all_games()
+    if (load_ruleset(name).folder / "view.js").is_file()
+}
 
 SHOWN_TEXTS = """() => {
   const root = document.querySelector("dialog[open]") ?? document.body;
@@ -42,8 +49,8 @@ CUT_OFF = """() => {
     }
     return width > 0 && ![...boxes, { left: 0, right: innerWidth }].every(within);
   };
-  const texts = [...root.querySelectorAll(":not(.visually-hidden, .visually-hidden *, option)")]
-    .filter((each) => each.checkVisibility() && !scrolls(each))
+  const texts = [...root.querySelectorAll(":not(.visually-hidden *, option)")]
+    .filter((each) => each.checkVisibility() && each.offsetWidth !== 1 && !scrolls(each))
     .flatMap((each) => [...each.childNodes].filter((it) => it instanceof Text && it.data.trim()));
   const wide = document.documentElement.scrollWidth > innerWidth ? ["the page"] : [];
   return [...wide, ...texts.filter(isCut).map((each) => each.data)];
@@ -64,6 +71,12 @@ def faults_of(page):
 
 
 @pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    with Site(tmp_path_factory.mktemp("boards"), DRAWN) as site:
+        yield site
+
+
+@pytest.fixture(scope="module")
 def own_site(tmp_path_factory):
     with Site(tmp_path_factory.mktemp("walks"), GAMES) as site:
         yield site
@@ -76,8 +89,11 @@ def test_no_screen_has_english_is_cut_off_or_is_inaccessible(visitor, own_site, 
         expect(page.locator("html")).to_have_attribute("lang", PSEUDO)
         if found := faults_of(page):
             faults[name] = found
-            print("FAULT", name, found)
-        page.screenshot(path=f"/tmp/i18n/shots/{walk}-{re.sub(r'[^a-zA-Z]', '_', name)}.png") # TEMP
+            print("FAULT", name, found)  # TEMP
+        check(page, schemes=["dark"])
+        page.screenshot(
+            path=f"/tmp/i18n/shots/{walk}-{re.sub(r'[^a-zA-Z]', '_', name)}.png"
+        )  # TEMP
     assert not faults
 
 
@@ -90,20 +106,30 @@ def test_the_walk_notices_english_and_text_that_is_cut_off(visitor):
     assert {"English: Too long", "cut off: Too long"} <= set(faults_of(page))
 
 
-def is_drawn(game):
-    return (load_ruleset(game).folder / "view.js").is_file()
-
-
-@pytest.mark.parametrize("name", [x for x in SHARED_GAMES.values() if is_drawn(x)])
-def test_a_board_has_no_english_and_is_not_cut_off(visitor, name):
-    _, viewers = max(running_games(name), key=lambda each: len(each[1][-1].player.received))
-    players = [viewer.player for viewer in viewers[:-1]]
+@pytest.mark.parametrize("name", DRAWN)
+def test_a_board_has_no_english_and_is_not_cut_off(visitor, site, name):
+    game, random = load_ruleset(DRAWN[name]).game, Random(1)
+    count, options, _ = SETUPS.get(name, (None, {}, 0))
+    players = (table := PracticeTable(game)).start(*game.seats[:count], **options)
+    play_at_random(table, players, random, 4)
     mover = next(p for p in players if not all(move.optional for move in p.legal_moves()))
-    page = visitor(locale=PSEUDO, **PHONE)
-    show_practice_table(page, name, mover)
+    page = visitor(f"{site.url}/table/none", locale=PSEUDO, **PHONE)
+    expect(page.locator(".notice")).to_be_visible()
+    show_practice_table(page, DRAWN[name], mover)
     expect(status(page)).to_be_visible()
     page.locator(".masthead").evaluate("it => it.remove()")
+    page.screenshot(path=f"/tmp/i18n/shots/board-{name}.png")  # TEMP
     assert not faults_of(page)
+
+
+def test_a_language_from_right_to_left_turns_the_page_but_not_the_board(visitor):
+    page = visitor(**PHONE)
+    play_a_bot(page, "Tic-tac-toe")
+    page.evaluate("document.dir = 'rtl'")
+    places = [page.locator(".brand"), page.get_by_role("navigation"), cell(page, 0), cell(page, 2)]
+    brand, links, first, third = (each.bounding_box()["x"] for each in places)
+    page.screenshot(path="/tmp/i18n/shots/rtl.png", full_page=True)  # TEMP
+    assert links < brand and first < third and not page.evaluate(CUT_OFF)
 
 
 def test_a_german_plays_a_japanese(visitor):

@@ -263,7 +263,7 @@ def test_what_a_moderator_cannot_do_and_all_that_is_done_is_logged(club, store, 
         with pytest.raises(Problem):
             refused()
     assert [(*each[1:4], each.words) for each in store.moderation.acts(9)] == [
-        ("second@example.org", "mute", BOB, "for 1 day(s): Spam"),
+        ("second@example.org", "mute", BOB, "for 1 day: Spam"),
         ("", "promote", "mod@example.org", ""),
     ]
 

@@ -27,9 +27,12 @@ const STATES = {
 
 /** A column's heading, and what it stands for. @type {Record<string, [string, string]>} */
 export const TIE_BREAKS = {
-  buchholz_cut: ["BH-1", t("BH-1 is the opponents' points, without the weakest.")],
-  buchholz: ["BH", t("BH (Buchholz) is the points of all opponents.")],
-  sonneborn_berger: ["SB", t("SB (Sonneborn-Berger) weighs each result by the opponent's points.")],
+  buchholz_cut: [tc("tie-break", "BH-1"), t("BH-1 is the opponents' points, without the weakest.")],
+  buchholz: [tc("tie-break", "BH"), t("BH (Buchholz) is the points of all opponents.")],
+  sonneborn_berger: [
+    tc("tie-break", "SB"),
+    t("SB (Sonneborn-Berger) weighs each result by the opponent's points."),
+  ],
   direct: [t("Direct"), t("Direct is the points scored against those on the same score.")],
   wins: [t("Wins"), ""],
   score: [
