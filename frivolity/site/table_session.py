@@ -471,7 +471,8 @@ class SharedSession(TableSession):
         """A new account each time, so that it inherits no seat and no place at a private table."""
         jid = f"{SHARED_PREFIX}{secrets.token_hex(8)}@{jids.domain(site.jid)}/web"
         (player := Player(jid, site.network)).startService()
-        it = cls(player, summary, parlor_jid, people, lambda x: not people.is_muted(x), by_table, 0)
+        hears, no_folder = lambda x: not people.is_muted(x), lambda game: None
+        it = cls(player, summary, parlor_jid, people, no_folder, hears, by_table, 0)
         it.begin()
         return it
 
