@@ -49,7 +49,9 @@ CUT_OFF = """() => {
     }
     return width > 0 && ![...boxes, { left: 0, right: innerWidth }].every(within);
   };
-  const texts = [...root.querySelectorAll(":not(.visually-hidden *, option)")]
+  // A long name is meant to end in an ellipsis.
+  const exempt = ".visually-hidden, .visually-hidden *, option, #account .name";
+  const texts = [...root.querySelectorAll(`:not(${exempt})`)]
     .filter((each) => each.checkVisibility() && each.offsetWidth !== 1 && !scrolls(each))
     .flatMap((each) => [...each.childNodes].filter((it) => it instanceof Text && it.data.trim()));
   const wide = document.documentElement.scrollWidth > innerWidth ? ["the page"] : [];
@@ -89,11 +91,7 @@ def test_no_screen_has_english_is_cut_off_or_is_inaccessible(visitor, own_site, 
         expect(page.locator("html")).to_have_attribute("lang", PSEUDO)
         if found := faults_of(page):
             faults[name] = found
-            print("FAULT", name, found)  # TEMP
         check(page, schemes=["dark"])
-        page.screenshot(
-            path=f"/tmp/i18n/shots/{walk}-{re.sub(r'[^a-zA-Z]', '_', name)}.png"
-        )  # TEMP
     assert not faults
 
 
@@ -118,7 +116,6 @@ def test_a_board_has_no_english_and_is_not_cut_off(visitor, site, name):
     show_practice_table(page, DRAWN[name], mover)
     expect(status(page)).to_be_visible()
     page.locator(".masthead").evaluate("it => it.remove()")
-    page.screenshot(path=f"/tmp/i18n/shots/board-{name}.png")  # TEMP
     assert not faults_of(page)
 
 
@@ -128,7 +125,6 @@ def test_a_language_from_right_to_left_turns_the_page_but_not_the_board(visitor)
     page.evaluate("document.dir = 'rtl'")
     places = [page.locator(".brand"), page.get_by_role("navigation"), cell(page, 0), cell(page, 2)]
     brand, links, first, third = (each.bounding_box()["x"] for each in places)
-    page.screenshot(path="/tmp/i18n/shots/rtl.png", full_page=True)  # TEMP
     assert links < brand and first < third and not page.evaluate(CUT_OFF)
 
 
