@@ -1,5 +1,7 @@
 """Opening a table: for anyone, or for certain people, by a challenge or an invitation."""
 
+import secrets
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from hashlib import blake2s
@@ -39,6 +41,8 @@ class NewChallenge(AtParlor):
     """The challenger's. Seats that are not asked for are drawn by lot."""
     options: dict[str, Value] = {}
     visibility: Literal["listed", "hidden", "private"] = "listed"
+    partner: str = ""
+    """In a game of partners, one more to challenge, who is to be on the challenger's side."""
 
 
 class Invite(AtTable):
@@ -99,6 +103,7 @@ class Challenges(Feature):
         people, terms = self._people, Terms.parse(request.terms)
         game = await self._parlors.describe(request.parlor)
         names = [request.who] if isinstance(request.who, str) else request.who
+        names = [request.partner, *names] if request.partner else names
         if len(names) >= len(game["seats"]):
             raise Problem("too_many_opponents", {"most": len(game["seats"]) - 1})
         accounts = [await self._addressee(caller, each) for each in names]
@@ -108,6 +113,9 @@ class Challenges(Feature):
         if terms.rated and any(map(people.is_guest, (*accounts, caller.account))):
             raise Problem("guest_unrated")
         seats = [NamedSeat(caller.account, request.seat, True), *map(NamedSeat, accounts)]
+        if request.partner:
+            mine, theirs = _side(game, request.seat)
+            seats[:2] = NamedSeat(caller.account, mine, True), NamedSeat(accounts[0], theirs)
         fewest = self._parlors.offers()[request.parlor]["fewest_players"]
         spec = TableSpec.fresh(
             "challenge",
@@ -249,3 +257,12 @@ class Challenges(Feature):
         if people.standings.obstacle([caller.account, account]):
             raise Problem("cannot_be_asked", {"name": people.name(account)})
         return account
+
+
+def _side(game: Mapping[str, Value], seat: str) -> tuple[str, str]:
+    """The challenger's seat, by lot unless they asked for one, and their partner's."""
+    seat = seat or secrets.choice(game["seats"])
+    for side in game.get("partner_seats", ()):
+        if seat in side and len(side) > 1:
+            return seat, next(each for each in side if each != seat)
+    raise Problem("seat_has_no_partner")

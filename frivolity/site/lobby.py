@@ -65,6 +65,7 @@ class OfGame(Request):
 class GameChoices(Message):
     seats: list[str]
     options: list[dict[str, Value]]
+    has_partners: bool
 
 
 class LobbyChanged(Event, tag="lobby"):
@@ -107,7 +108,8 @@ class Lobby(Loop):
         """The seats and options that a game declares."""
         if not (offer := self._parlors.offers().get(request.parlor)):
             raise Problem("game_not_offered")
-        return GameChoices(offer["ruleset"]["seats"], offer["ruleset"]["options"])
+        ruleset = offer["ruleset"]
+        return GameChoices(ruleset["seats"], ruleset["options"], "partner_seats" in ruleset)
 
     @operation(Who.ANYONE, Rate.REQUEST)
     async def games(self, caller: Caller, request: Request) -> Page[OfferedGame]:

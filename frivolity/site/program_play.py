@@ -48,6 +48,8 @@ class ChallengeByName(Request):
     """The challenger's. Seats that are not asked for are drawn by lot."""
     options: dict[str, Value] = {}
     visibility: Literal["listed", "hidden", "private"] = "listed"
+    partner: str = ""
+    """In a game of partners, one more to challenge, who is to be on the challenger's side."""
 
 
 class OwnTable(Message):
@@ -181,7 +183,8 @@ class ProgramPlay(Feature):
     @operation(Who.SPEAKER, Rate.LOOKUP)
     async def challenge_by_name(self, caller: Caller, request: ChallengeByName) -> AtTable:
         """A new table, with a seat for the caller and for each opponent."""
-        parlor, details = self.parlor_named(request.game), (request.options, request.visibility)
+        parlor = self.parlor_named(request.game)
+        details = request.options, request.visibility, request.partner
         challenge = NewChallenge(parlor, request.opponents, request.terms, request.seat, *details)
         table = await self._challenges.challenge(caller, challenge)
         for each in self._followers.get(caller.account, ()):

@@ -95,3 +95,20 @@ async def test_the_lobby_shows_a_tables_terms(website):
         return [each["terms"] for each in page["items"][0]["tables"]] == [RATED]
 
     await eventually(ann, shows_terms, "games")
+
+
+@ensureDeferred
+async def test_a_challenger_sits_across_from_the_partner_whom_they_name(website):
+    site = await website(also="spades")
+    ann, *others = [await site.joined(name) for name in ("Ann", "Bob", "Cy", "Di")]
+    games = (await eventually(ann, lambda page: len(page["items"]) == 2, "games"))["items"]
+    [spades] = [each["parlor"] for each in games if each["name"] == "Spades"]
+    wishes = {"who": ["Bob", "Cy"], "partner": "Di", "terms": LIVE}
+    assert (await ann.ok("game_choices", parlor=spades))["has_partners"]
+    table = await ann.ok("challenge", parlor=spades, seat="east", **wishes)
+    for each in others:
+        await each.ok("accept_challenge", table=table)
+    view = await eventually(others[-1], lambda it: it["game"], "table", table=table)
+    assert view["game"]["seat"] == "west"
+    wishes["who"] = "Bob"
+    assert "at most 1" in await ann.error("challenge", parlor=site.parlor, **wishes)

@@ -343,6 +343,19 @@ async def test_a_member_deleted_in_mid_game_loses_it_and_the_others_play_on(webs
 
 
 @ensureDeferred
+async def test_an_event_of_spades_knows_who_are_partners(website):
+    site = await website(also="spades")
+    players = await programs(site, "Ada", "Bob", "Cy", "Di")
+    event = await create(site, players, game="spades", format="swiss")
+    await call(site, "start_tournament", id=event)
+    await boards(site, event, 1)
+    rows = (await call(site, "tournament_standings", id=event)).items
+    cells = [row.cells[0] for row in rows]
+    assert [len(cell.opponents) for cell in cells] == [2] * 4
+    assert len({cell.partner for cell in cells}) == 4
+
+
+@ensureDeferred
 async def test_nobody_waits_for_one_who_never_comes_to_a_table_of_four(website, monkeypatch):
     monkeypatch.setattr("frivolity.table.table.NOTICE", 0)
     site = await website(also="hearts")

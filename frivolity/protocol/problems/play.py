@@ -49,6 +49,7 @@ CATALOGUE: Catalogue = {
         "game_has_begun": "The game has begun.",
         "seeking_elsewhere": "You are looking in another tab.",
         "playing_elsewhere": "You have begun a live game, so the search has ended.",
+        "seat_has_no_partner": "That seat has no partner in this game.",
         "too_many_opponents": "This game has seats for at most {most} besides you.",
         "challenged_is_away": (
             "{name} is not on the site just now, and only a member can be challenged while away."

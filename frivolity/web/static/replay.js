@@ -54,7 +54,7 @@ export async function finalBoard(past, signal) {
   const view = steps.findLast((each) => each.view)?.view ?? {};
   board.show({ calls: steps.flatMap((each) => each.calls), view, final_view: view, record, has_clocks: Boolean(record.terms), seat: seat || null, seats, names, options: optionsIn(record.game_uri, game.options), over: true,
     status: !(record.finished && !steps.at(-1)?.forfeits) && outcome(record, (each) => names[each]) });
-  return { box: board.box, seats, options: optionsIn(record.game_uri, game.options.filter((each) => !each.clock)) };
+  return { box: board.box, seats, sides: game.partner_seats ?? [], options: optionsIn(record.game_uri, game.options.filter((each) => !each.clock)) };
 }
 
 async function fetchAll(parlor, id, seat, signal) {

@@ -78,18 +78,28 @@ const isAcceptance = (pressed) => pressed instanceof Element && pressed.matches(
 /** @param {Person} person */
 export async function askToChallenge(person) {
   /** @param {Offer} game */
-  const choose = (game) => {
+  const choose = async (game) => {
+    const { parlor } = game;
+    const choices = game.seat_count > 2 && (await ask("game_choices", { parlor }));
     const more = h("input", { autocapitalize: "none" });
+    const ally = h("input", { autocapitalize: "none" });
     const challenge = async (/** @type {Terms} */ terms) => {
       const others = /** @type {HTMLInputElement} */ (more).value.split(",");
       const who = [person.account, ...others.map((each) => each.trim()).filter(Boolean)];
-      go(pathOf("table", await ask("challenge", { parlor: game.parlor, who, terms })));
+      const partner = /** @type {HTMLInputElement} */ (ally).value.trim();
+      go(pathOf("table", await ask("challenge", { parlor, who, partner, terms })));
     };
     askForPace(game, (terms) => attempt(challenge(terms)), {
       title: t("Challenge {name} at {game}", { name: person.name, game: gameText(game.name) }),
       verb: t("Send the challenge"),
-      note: game.seat_count > 2 ? field(t("Also challenge (names, with commas)"), more) : undefined,
+      note: h(
+        "div",
+        { class: "stack", hidden: game.seat_count <= 2 },
+        game.seat_count > 2 && field(t("Also challenge (names, with commas)"), more),
+        choices?.has_partners && field(t("Your partner (or leave it to the lot)"), ally),
+      ),
     });
   };
-  askToChoose(t("Challenge {name}", { name: person.name }), (await ask("games")).items, choose);
+  const title = t("Challenge {name}", { name: person.name });
+  askToChoose(title, (await ask("games")).items, (/** @type {Offer} */ it) => attempt(choose(it)));
 }

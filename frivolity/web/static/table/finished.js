@@ -35,15 +35,18 @@ export async function lastWords(table) {
 }
 
 /** A challenge to the same people on the same terms, from the next seat unless it was aborted.
- * @param {PastGame} game @param {{seats: string[], options: object}} played */
-function rematch(game, { seats, options }) {
+ * @param {PastGame} game @param {{seats: string[], sides: string[][], options: object}} played */
+function rematch(game, { seats, sides, options }) {
   const mine = seats.findIndex((seat) => game.seats[seat].is_mine);
   const others = seats.filter((_, n) => n !== mine).map((seat) => game.seats[seat].people[0]);
   const cannotBeAsked = others.some((each) => ["bot", "deleted"].includes(each.kind));
   if (mine < 0 || !others.length || cannotBeAsked) return null;
+  const ally = sides.find((side) => side.includes(seats[mine]))?.find((it) => it !== seats[mine]);
+  const partner = ally ? game.seats[ally].people[0].account : "";
   const challenge = {
     parlor: game.parlor,
-    who: others.map((each) => each.account),
+    who: others.map((each) => each.account).filter((account) => account !== partner),
+    partner,
     terms: game.terms ?? {},
     seat: seats[(mine + (game.aborted ? 0 : 1)) % seats.length],
     options,
