@@ -228,7 +228,8 @@ class Backgammon(Game):
     def win_game(self, seat: str, reason: str, points: int) -> None:
         end_turn(self)
         self.score[seat] += points
-        self.results.append(self.report("game_won", seat, points, reason, dict(self.score)))
+        self.results.append(won := Call("game_won", seat, points, reason, dict(self.score)))
+        self.report(won.name, *won.args)
         if self.score[seat] >= self.match_length:
             self.win_match(seat, "points")
         else:
@@ -264,10 +265,10 @@ class Backgammon(Game):
         yield from (Move("resign_game", each, optional=True) for each in self.offers(seat))
         yield Move("resign", optional=True)
 
-    def report(self, name: str, *args: Any) -> Call:
+    def report(self, name: str, *args: Any) -> None:
+        """Tell the table, and add it to the story."""
         self.tell(name, *args)
-        self.story.hear(call := Call(name, *args))
-        return call
+        self.story.hear(name, *args)
 
     @hook
     def view(self, viewer: str | None) -> dict[str, object]:

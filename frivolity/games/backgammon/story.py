@@ -2,8 +2,6 @@
 
 from typing import Any
 
-from frivolity.game import Call
-
 LENGTH = 16
 
 
@@ -13,8 +11,8 @@ class Story:
         self.rolls = 0
         """How many the match has had, which tells one turn from another with the same dice."""
 
-    def hear(self, call: Call) -> None:
-        match call.name, *call.args:
+    def hear(self, name: str, *args: Any) -> None:
+        match name, *args:
             case "rolled", seat, roll:
                 self.rolls += 1
                 self.add(seat=seat, event="rolled", roll=roll, steps=[], unplayed=[])
@@ -23,7 +21,7 @@ class Story:
             case "cannot_move", _, dice:
                 self.entries[-1]["unplayed"] = dice
             case "doubled" | "took", seat, value:
-                self.add(seat=seat, event=call.name, value=value)
+                self.add(seat=seat, event=name, value=value)
             case "game_won", seat, points, reason, _:
                 self.add(seat=seat, event="won", value=points, reason=reason)
 

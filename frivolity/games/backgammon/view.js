@@ -4,19 +4,11 @@
 /** @import { Entry } from "./words.js" */
 
 import { h } from "/static/dom.js";
-import { classes, nameOrYou } from "/static/duel.js";
-import {
-  drawButton,
-  drawDie,
-  drawLog,
-  drawPicture,
-  drawPlate,
-  drawTabletop,
-  remember,
-} from "/static/tabletop.js";
+import { classes } from "/static/duel.js";
+import { drawButton, drawPicture, drawPlate, drawTabletop, remember } from "/static/tabletop.js";
 import { Board } from "./board.js";
 import { Turn } from "./turn.js";
-import { account, COLOURS, status, t, tn } from "./words.js";
+import { account, COLOURS, drawDice, drawStory, status, t, tn } from "./words.js";
 
 /** For each decision, and each way to resign a game. @type {Record<string, string>} */
 const LABELS = {
@@ -45,10 +37,7 @@ export function draw(table) {
     board.draw(ended ? h("div", { class: "buttons decision" }, next) : middle),
     drawPlayer(board, turn.near),
     h("div", { class: "buttons terms" }, drawTerms(turn.table), drawResigning(turn.table)),
-    drawLog(table.view.story, (/** @type {Entry} */ entry) => [
-      nameOrYou(table, entry.seat),
-      [entry.roll && drawDice(entry.seat, entry.roll), " ", account(table, entry)],
-    ]),
+    drawStory(table),
   ]);
 }
 
@@ -98,16 +87,6 @@ function drawPlayer(board, seat) {
   const points = { score: score[seat] };
   const figures = tn("score {score} · {count} pip", "score {score} · {count} pips", pips, points);
   return drawPlate(look, badge, table.names[seat], figures, board.drawTray(seat));
-}
-
-/** A seat's roll, with the dice that are not among those `left` marked as used.
- * @param {string} seat @param {number[]} roll @param {string} [motion] */
-function drawDice(seat, roll, left = roll, motion) {
-  const count = (/** @type {number[]} */ dice, die = 0) => dice.filter((it) => it === die).length;
-  const used = roll.map((die, index) => count(roll.slice(index), die) > count(left, die));
-  const faces = roll.map((die, index) => (used[index] ? t("{die} (used)", { die }) : die));
-  const dice = roll.map((die, index) => drawDie(die, used[index] ? "faded" : ""));
-  return drawPicture(`dice ${seat}`, t("Dice: {faces}", { faces: faces.join(", ") }), dice, motion);
 }
 
 /** @param {Turn} turn */

@@ -1,4 +1,4 @@
-// What the board says: whose turn it is, what has happened, and each play in standard notation.
+// What the board says: whose turn it is, and the latest rolls and plays in standard notation.
 
 /** @import { Table } from "/static/types.js" */
 /** @import { Turn } from "./turn.js" */
@@ -7,8 +7,9 @@
  *   unplayed?: number[], reason?: string}} Entry One of the view's `story` */
 
 import { h } from "/static/dom.js";
-import { forfeit } from "/static/duel.js";
+import { forfeit, nameOrYou } from "/static/duel.js";
 import { wordsOf } from "/static/i18n.js";
+import { drawDie, drawLog, drawPicture } from "/static/tabletop.js";
 import { BAR, OFF } from "./steps.js";
 
 export const { t, tn } = await wordsOf(import.meta.url);
@@ -75,3 +76,20 @@ export function account(table, { event, seat, value, reason, steps = [], unplaye
   if (unplayed.length) played.push(t("(no play for the {die})", { die: unplayed[0] }));
   return played.join(" ");
 }
+
+/** A seat's roll, with the dice that are not among those `left` marked as used.
+ * @param {string} seat @param {number[]} roll @param {string} [motion] */
+export function drawDice(seat, roll, left = roll, motion) {
+  const count = (/** @type {number[]} */ dice, die = 0) => dice.filter((it) => it === die).length;
+  const used = roll.map((die, index) => count(roll.slice(index), die) > count(left, die));
+  const faces = roll.map((die, index) => (used[index] ? t("{die} (used)", { die }) : die));
+  const dice = roll.map((die, index) => drawDie(die, used[index] ? "faded" : ""));
+  return drawPicture(`dice ${seat}`, t("Dice: {faces}", { faces: faces.join(", ") }), dice, motion);
+}
+
+/** @param {Table} table */
+export const drawStory = (table) =>
+  drawLog(table.view.story, (/** @type {Entry} */ entry) => [
+    nameOrYou(table, entry.seat),
+    [entry.roll && drawDice(entry.seat, entry.roll), " ", account(table, entry)],
+  ]);
