@@ -95,7 +95,8 @@ def seated(table: Sequence[str], rows: Rows, partners: Sequence[int] = ()) -> Ga
         return repeats, sum(cost(player, seat) for seat, player in enumerate(players))
 
     if partners:
-        return Game(list(min(permutations(table), key=costs)))
+        best: Sequence[str] = min(permutations(table), key=costs)
+        return Game(list(best))
     players, is_better = list(table), True
     while is_better:
         is_better = False

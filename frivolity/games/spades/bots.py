@@ -64,7 +64,7 @@ class Planner(Steady):
         unseen = [card for card in cards.DECK if card not in seen]
         self.random.shuffle(unseen)
         unseen.sort(key=lambda card: -sum((seat, cards.suit(card)) in voids for seat in room))
-        hands = {seat: [] for seat in room} | deal.hands
+        hands = {seat: deal.hands.get(seat, []) for seat in SEATS}
         for card in unseen:
             places = [seat for seat, count in room.items() for _ in range(count)]
             fitting = [seat for seat in places if (seat, cards.suit(card)) not in voids]
