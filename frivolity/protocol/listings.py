@@ -27,6 +27,7 @@ class RulesetDeclaration(TypedDict):
     sentences: dict[str, str]
     kind: NotRequired[str]
     usual_minutes: NotRequired[int]
+    partner_seats: NotRequired[list[list[str]]]
 
 
 class Rules(TypedDict):

@@ -39,11 +39,11 @@ def test_the_controls_build_only_bids_that_are_allowed(visitor):
     page = visitor()
     facing_three_fours(page)
     expect(control(page, "bid")).to_have_text("Bid 3 fives")
-    expect(control(page, "Fewer")).to_be_disabled()
+    expect(control(page, "fewer")).to_be_disabled()
     for button, bid in [("twos", "4 twos"), ("More", "5 twos"), ("More", "6 twos")]:
         press(page, button)
         expect(control(page, "bid")).to_have_text(f"Bid {bid}")
-    expect(control(page, "More")).to_be_disabled()
+    expect(control(page, "more")).to_be_disabled()
     for button in ("sixes", "Fewer", "Bid 5 sixes"):
         press(page, button)
     expect(status(page)).to_have_text("You bid 5 sixes. P1 to answer.")

@@ -109,6 +109,6 @@ async def test_a_challenger_sits_across_from_the_partner_whom_they_name(website)
     for each in others:
         await each.ok("accept_challenge", table=table)
     view = await eventually(others[-1], lambda it: it["game"], "table", table=table)
-    assert view["game"]["seat"] == "west"
+    assert view["seat"] == "west"
     wishes["who"] = "Bob"
     assert "at most 1" in await ann.error("challenge", parlor=site.parlor, **wishes)

@@ -47,9 +47,9 @@ export function drawBidding(table) {
 
   return h("div", { class: "bidding", role: "group", "aria-label": t("Your bid") }, [
     h("div", { class: "count" }, [
-      drawButton("Fewer", "−", stepped(-1), { "aria-label": t("Fewer") }),
+      drawButton("fewer", "−", stepped(-1), { "aria-label": t("Fewer") }),
       h("span", {}, draft?.count ?? "–"),
-      drawButton("More", "+", stepped(1), { "aria-label": t("More") }),
+      drawButton("more", "+", stepped(1), { "aria-label": t("More") }),
     ]),
     h("div", { class: "faces" }, faces.slice(view.wild_ones ? 1 : 0)),
     drawButton("bid", bidLabel, bid, { class: "primary" }),
