@@ -1,6 +1,7 @@
 """`twistd volity-parlor`: the whole service, assembled."""
 
 import signal
+import sys
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -22,6 +23,9 @@ from frivolity.runtime.workers import Worker
 from frivolity.store.database import StoreError, lock_folder
 from frivolity.store.tables import Store
 from frivolity.web import service as web
+
+SWITCH_SECONDS = 0.001
+"""The thread that commits waits so long for the interpreter, before and after the disk."""
 
 
 class Reloadable(Protocol):
@@ -89,6 +93,7 @@ def make_service(path: Path, worker: str | None = None) -> MultiService:
     except (ConfigError, StoreError, CannotStart) as error:
         raise SystemExit(str(error)) from None
     tune_collector(reactor)
+    sys.setswitchinterval(SWITCH_SECONDS)
     root = MultiService()
     host.setServiceParent(root)
     ReloadOnHangup(host, reactor).setServiceParent(root)

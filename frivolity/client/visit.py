@@ -84,13 +84,13 @@ class Stay:
             try:
                 await self.ask_for_state()
             except (Refusal, Fault):
-                if self._fetch is fetch and self.referee in self.room.occupants:
+                if self._fetch is attempt and self.referee in self.room.occupants:
                     self._alarm.set(backoff(failures), lambda: self.fetch_state(failures + 1))
                     self.room.check()
 
         self._alarm.cancel()
         self.is_current = False
-        self._fetch = fetch
+        self._fetch = attempt = object()
         scheduling.start("state fetch", fetch())
 
     def state_is_coming(self) -> None:

@@ -8,12 +8,13 @@ import gc
 import sys
 from collections import Counter
 from itertools import chain
+from types import FunctionType, ModuleType
 from typing import Any
 from weakref import ref
 
 MOST_MEMBERS = 500
-MOST_REFERENCES = 30
-"""To or from one member. An object with more is taken to be shared, or to hold mere data."""
+MOST_HOLDERS, MOST_PARTS = 30, 100
+"""An object with more is taken to be shared, or to hold mere data."""
 
 
 def free_if_dead(root: ref[Any]) -> None:
@@ -29,9 +30,12 @@ def _group_around(root: ref[Any]) -> list[object]:
     for member in members:
         if len(members) >= MOST_MEMBERS:
             break
-        parts = gc.get_referents(member)
-        for part in filter(gc.is_tracked, parts if len(parts) <= 4 * MOST_REFERENCES else ()):
-            if id(part) not in seen and sys.getrefcount(part) <= MOST_REFERENCES:
+        parts = (
+            [member.__closure__] if isinstance(member, FunctionType) else gc.get_referents(member)
+        )
+        for part in filter(gc.is_tracked, parts if len(parts) <= MOST_PARTS else ()):
+            is_shared = isinstance(part, type | ModuleType) or sys.getrefcount(part) > MOST_HOLDERS
+            if not (is_shared or id(part) in seen):
                 seen.add(id(part))
                 members.append(part)
     return members

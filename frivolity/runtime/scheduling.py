@@ -50,12 +50,16 @@ class Alarm:
 
     def set(self, seconds: float, action: Callable[[], object]) -> None:
         self.cancel()
-        self._call = self._clock.callLater(seconds, action)
+        self._call = self._clock.callLater(seconds, self._ring, action)
 
     def cancel(self) -> None:
         if self._call is not None and self._call.active():
             self._call.cancel()
         self._call = None
+
+    def _ring(self, action: Callable[[], object]) -> None:
+        self._call = None
+        action()
 
 
 def jittered(seconds: float) -> float:

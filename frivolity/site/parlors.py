@@ -42,6 +42,7 @@ class Parlors:
         self._seen = directory.running_parlors()
         """Those that have been shut down too, since their tables are stored."""
         self._tables: dict[str, TableDetails] = {}
+        self._rulesets: dict[str, Any] = {}
 
     def running(self) -> dict[str, ParlorSettings]:
         self._seen |= (found := self.directory.running_parlors())
@@ -162,6 +163,10 @@ class Parlors:
         outcome: Any = asked and await DeferredList(asked, True, consumeErrors=True)
         if isinstance(outcome, tuple):
             table: TableDetails = outcome[0]
+            # Each session keeps its summary, most of which is the same for all of a game's tables.
+            if self._rulesets.get(name := jids.bare(table["referee"])) == table["ruleset"]:
+                table["ruleset"] = self._rulesets[name]
+            self._rulesets[name] = table["ruleset"]
             self._tables[table_id] = table
             if len(self._tables) > TABLES_KEPT:
                 del self._tables[next(iter(self._tables))]

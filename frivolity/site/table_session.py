@@ -1,6 +1,7 @@
 """A player's stay at one table: it makes their moves, and shows tabs the view with names added."""
 
 import secrets
+import sys
 from collections import deque
 from collections.abc import Awaitable, Callable, Collection, Sequence
 from dataclasses import dataclass
@@ -67,6 +68,39 @@ class NamedView(TableView):
 
 
 class TableSession(Stay):
+    __slots__ = (
+        "_alarms",
+        "_calls",
+        "_clock",
+        "_folder_of",
+        "_grace",
+        "_grace_seconds",
+        "_hears",
+        "_kept_until",
+        "_look_again",
+        "_names",
+        "_next_update",
+        "_parlor_jid",
+        "_parts",
+        "_people",
+        "_record",
+        "_site_tabs",
+        "_timers_heard",
+        "_told_elsewhere",
+        "_trouble",
+        "_turn_heard",
+        "_waiters",
+        "_why_closed",
+        "id",
+        "lines",
+        "named",
+        "parlor",
+        "peers",
+        "summary",
+        "tabs",
+        "view",
+    )
+
     def __init__(
         self,
         player: Player,
@@ -88,10 +122,10 @@ class TableSession(Stay):
         self.id: str = summary["id"]
         self.summary = summary
         self.peers = by_table.setdefault(self.id, TableSessions())
-        self.parlor = jids.bare(parlor_jid)
+        self.parlor = sys.intern(jids.bare(parlor_jid))
         self.tabs: dict[Connection, bool] = {}
         """For each, whether it has the whole view."""
-        self.lines: deque[Value] = deque(maxlen=LINES_KEPT)
+        self.lines: list[Value] = []
         self.named: set[str] = set()
         """The accounts whose names it has shown."""
         self._parlor_jid = parlor_jid
@@ -365,7 +399,7 @@ class TableSession(Stay):
             tab.write(message)
 
     def _log(self, line: Value) -> None:
-        self.lines.append(line)
+        self.lines = [*self.lines, line][-LINES_KEPT:]
         self._tell([tab for tab in self.tabs if _is_heard(tab, line)], "line", line=line)
 
     def _send_lines(self) -> None:
@@ -407,7 +441,7 @@ class TableSession(Stay):
             if not line.get("account"):
                 lines.append(line)
         add_chat(float("inf"))
-        self.lines = lines
+        self.lines = list(lines)
         self._send_lines()
 
     # Names.
@@ -432,8 +466,9 @@ class TableSession(Stay):
 
     def _named(self, jid: str) -> Named:
         """Anyone can take any nickname, so only those of the host's own bots are shown."""
-        self.named.add(jids.bare(jid))
         named, occupant = self._people.named(jid), self.room.occupants.get(jid)
+        named.account = sys.intern(named.account)
+        self.named.add(named.account)
         if named.kind == "bot":
             known = self._names.get("names", {}).get(jid, named)
             named.name = occupant.nick if occupant else known.name

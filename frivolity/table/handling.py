@@ -464,10 +464,10 @@ def _has_told(table: Table) -> bool:
 
 def _begins_position(table: Table, movers: set[str]) -> bool:
     """A timer, a start, an end or a turn that comes to someone. Not one move among several."""
-    before, waiting = table.views.waiting, set(turns.current(table).waiting)
+    before, waiting = table.views.waiting, tuple(turns.current(table).waiting)
     table.views.waiting = waiting
     has_ended = any(isinstance(each, Conclude) for each in table.effects)
-    return has_ended or TABLE in movers or bool(movers and waiting - before - movers)
+    return has_ended or TABLE in movers or bool(movers and set(waiting).difference(before, movers))
 
 
 def _review_places(table: Table) -> None:

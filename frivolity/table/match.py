@@ -197,6 +197,8 @@ Marks = dict[bytes, bytes]
 
 _GONE, _NOT_READ, _UNTRACKED = (number.to_bytes(6) for number in range(3))
 
+_NO_KEYS = frozenset[bytes]()
+
 BYTES_PER_STEP = 4096
 """An attribute whose text is N times as long is not read for N steps, which bounds the cost."""
 
@@ -216,8 +218,8 @@ class Positions:
         self._digests: dict[bytes, Digest | None] = {}
         """Of the attributes as they were when their stamps were taken, for those that were read."""
         self._rests: dict[bytes, int] = {}
-        self._untracked: frozenset[bytes] = frozenset()
-        self._agreed: set[bytes] = set()
+        self._untracked = _NO_KEYS
+        self._agreed = _NO_KEYS
         """The stored attributes that the replay has matched at some step."""
 
     def check(self, marks: str, game: Game, drew_chance: bool, views: Callable[[], Views]) -> bool:
@@ -236,7 +238,7 @@ class Positions:
             if (namesake and namesake.code == code) or any(
                 each and each.code[VALUE] == code[VALUE] for each in candidates
             ):
-                self._agreed.add(key)
+                self._agreed |= {key}
             else:
                 lost.append(key)
         if not (lost or unread):
@@ -259,7 +261,7 @@ class Positions:
 
     def end_replay(self, game: Game) -> None:
         self._read(game, skipped=self._untracked)
-        self._agreed = set()
+        self._agreed = _NO_KEYS
 
     def begin_step(self, game: Game) -> None:
         """What changes between steps, as a cache does, is not in a replay, and is left out."""
@@ -271,7 +273,8 @@ class Positions:
             if may_differ and not (digests.get(key) and digests[key] == _digest_of(value)):
                 changed.add(key)
         self._digests = digests
-        self._untracked |= changed
+        if changed:
+            self._untracked |= changed
 
     def mark_state(self, game: Game) -> str:
         """The marks of a new step, to which those of `mark_views` are appended."""

@@ -1,6 +1,8 @@
 """`frivolity.update`: what an event changed for a subscriber, so that it need not ask."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+
+import msgspec
 
 from frivolity.game.game import Viewer
 from frivolity.protocol.values import Arguments, Unencodable, Value
@@ -10,12 +12,15 @@ from frivolity.table.table import Participant, Table
 
 SETTLED = ("options", "game", "terms", "objection", "table")
 """These change only when the table's snapshot does."""
-PUBLIC = (*SETTLED, "turn", "timers")
+TICKING = ("turn", "timers")
+PUBLIC = (*SETTLED, *TICKING)
 """The same for everyone, and so worked out once."""
 PRIVATE = ("moves", "view")
 """These must depend only on the caller's seat and viewer."""
 MEMBERS = (*PUBLIC, *PRIVATE)
 """Each is what `frivolity.get_NAME` gives."""
+
+_encode = msgspec.json.Encoder(order="sorted").encode
 
 
 def publish(table: Table, ask: Callable[[Table, Participant, str], Value]) -> None:
@@ -31,15 +36,19 @@ def publish(table: Table, ask: Callable[[Table, Participant, str], Value]) -> No
     if not audiences:
         return
     anyone = next(iter(audiences.values()))[0]
-    known = {} if table.changed else table.subscribers[anyone.jid]
-    public: dict[str, Value] = {
-        name: known[name] if known and name in SETTLED else ask(table, anyone, name)
-        for name in PUBLIC
-    }
-    ticking = dict(zip(("turn", "timers"), turns.stamps(table, public["turn"]), strict=True))
+    known = [table.subscribers[each.jid] for players in audiences.values() for each in players]
+    is_settled = not table.changed and all(known)
+    public = {name: ask(table, anyone, name) for name in (TICKING if is_settled else PUBLIC)}
+    stamps = dict(zip(TICKING, turns.stamps(table, public["turn"]), strict=True))
+    shared = known[0] | _hashes(public | stamps)
     for audience in audiences.values():
-        values = public | {name: ask(table, audience[0], name) for name in PRIVATE}
-        _update(table, audience, told, values, values | ticking)
+        private = {name: ask(table, audience[0], name) for name in PRIVATE}
+        _update(table, audience, told, public | private, shared | _hashes(private))
+
+
+def _hashes(members: Mapping[str, object]) -> dict[str, int]:
+    """The members themselves would be a third of a table's memory."""
+    return {name: hash(_encode(value)) for name, value in members.items()}
 
 
 def _update(
@@ -47,7 +56,7 @@ def _update(
     audience: list[Participant],
     told: set[str],
     values: dict[str, Value],
-    current: dict[str, object],
+    current: dict[str, int],
 ) -> None:
     news: dict[int, tuple[str, ...]] = {}
     """By the identity of what was known, which nearly all of an audience share."""

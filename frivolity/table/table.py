@@ -540,11 +540,48 @@ class Views:
     """Each viewer's own members, and their number."""
     game: GameFacts | None = None
     holders: dict[str, list[str]] = field(default_factory=dict)
-    waiting: set[str] = field(default_factory=set)
+    waiting: Sequence[str] = ()
 
 
 class Table:
     """Times are the table's own: seconds for which its referee has been in the room."""
+
+    __slots__ = (
+        "access",
+        "booking",
+        "bots",
+        "bots_started",
+        "changed",
+        "closed",
+        "deadlines",
+        "effects",
+        "games_completed",
+        "games_started",
+        "held_by",
+        "holidays",
+        "invitations",
+        "kept_open",
+        "last_game",
+        "last_seats",
+        "match",
+        "news",
+        "now",
+        "options",
+        "outline",
+        "players",
+        "playing",
+        "policy",
+        "referee",
+        "rematch_of",
+        "reserved",
+        "ruleset",
+        "settings",
+        "state",
+        "subscribers",
+        "terms",
+        "views",
+        "was_aborted",
+    )
 
     def __init__(self, referee: str, ruleset: Ruleset, policy: Policy, creator: str = "") -> None:
         self.referee = referee
@@ -576,8 +613,8 @@ class Table:
         self.options = ruleset.with_defaults(policy.options)
         self.outline = Outline((), ())
         self.players = Roster()
-        self.subscribers: dict[str, dict[str, object]] = {}
-        """Those who get `frivolity.update`, each with what it is known to have."""
+        self.subscribers: dict[str, dict[str, int]] = {}
+        """Those who get `frivolity.update`, each with a hash of every member that it has."""
         self.views = Views()
         self.bots: dict[str, OwnBot] = {}
         self.deadlines: dict[str, float] = {}

@@ -16,8 +16,8 @@ from frivolity.protocol.values import Arguments, Value
 from frivolity.protocol.views import ViewChange
 from frivolity.xmpp.errors import Bounced
 
-SLICE_SECONDS = 0.001
-"""After so long, the rest of a burst of calls waits for the next turn, behind any moves."""
+SLICE_SECONDS, SHARE = 0.003, 0.25
+"""A burst of calls is delivered in slices, with a rest after each: a move takes several turns."""
 
 log = Logger()
 
@@ -63,23 +63,25 @@ class LocalDelivery:
     def send(self, to: str, message: LocalMessage) -> None:
         self._queue.append((to, message))
         if not self._is_due:
-            self._deliver_next_turn()
+            self._deliver_in(0)
 
-    def _deliver_next_turn(self) -> None:
+    def _deliver_in(self, seconds: float) -> None:
         self._is_due = True
-        self._clock.callLater(0, self._deliver, self._clock.seconds())
+        self._clock.callLater(seconds, self._deliver, self._clock.seconds())
 
-    def _deliver(self, due_since: float) -> None:
-        """For as long as it has had to wait, so that neither it nor the sockets can be starved."""
-        now = self._clock.seconds()
-        end = now + max(now - due_since, SLICE_SECONDS)
+    def _deliver(self, since: float) -> None:
+        """A slice grows with the wait for it, so that busy sockets cannot starve these calls."""
+        began, rest = self._clock.seconds(), 0.0
         for _ in range(len(self._queue)):
             self._hand_over(*self._queue.popleft())
-            if self._clock.seconds() > end:
+            if (took := self._clock.seconds() - began) > max(
+                SLICE_SECONDS, SHARE * (began - since)
+            ):
+                rest = min(SHARE * took, SLICE_SECONDS)
                 break
         self._is_due = False
         if self._queue:
-            self._deliver_next_turn()
+            self._deliver_in(rest)
 
     def _hand_over(self, to: str, message: LocalMessage) -> None:
         try:

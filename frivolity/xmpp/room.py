@@ -1,5 +1,6 @@
 """Being in a chat room (XEP-0045), staying in it, and knowing who else is."""
 
+from sys import intern
 from typing import NamedTuple, Protocol
 from xml.etree.ElementTree import Element
 
@@ -146,9 +147,9 @@ class Room:
                 self.left_by_accident = _BY_ACCIDENT in codes
                 self._update(nick, {})
         elif kind is None and items:
-            role = role_in(presence)
+            role, nick = intern(role_in(presence)), intern(nick)
             others = {
-                jid: Occupant(nick, role, item.get("affiliation") == "owner")
+                intern(jid): Occupant(nick, role, item.get("affiliation") == "owner")
                 for item in items
                 if (jid := item.get("jid")) and jid != self._entity.jid
             }
