@@ -4,6 +4,7 @@ import copy
 import json
 from itertools import count
 
+import msgspec
 import pytest
 import pytest_twisted
 import yaml
@@ -12,7 +13,9 @@ from twisted.internet import reactor, task
 
 from frivolity.protocol import jids
 from frivolity.site import pairing
+from frivolity.site.table_session import AtTable
 from tests.web.caller import Website
+from tests.web.program import Program, play_out
 from tests.wire.guest import Guest, start_game, until
 from tests.wire.world import free_ports
 
@@ -234,3 +237,57 @@ async def test_a_drain_costs_the_player_on_the_move_no_time(club, drained, monke
     assert club.referees(staying)[table].table.now == pytest.approx(stopped_at, abs=0.001)
     await play(tabs, 1, 4, 2)
     await until(lambda: tabs[1].latest("table")["game"]["ending"])
+
+
+@ensureDeferred
+async def test_a_message_of_any_size_reaches_just_those_whom_it_is_for(club):
+    hosts, heard = [each.peers for each in (club.lead, club.other, await club.add())], []
+    for each in hosts:
+        each.to_one("it", lambda text, it=each: heard.append((it, text)))
+    long = "🦊\0'\\" * 5000
+    for whom, text in [
+        (hosts[0].me, long),
+        (hosts[1].me, "same"),
+        (hosts[1].me, "same"),
+        ("", "all"),
+    ]:
+        hosts[2].tell(whom, "it", text)
+    await until(lambda: all((each, "all") in heard for each in hosts[:2]))
+    assert [[text for it, text in heard if it is each] for each in hosts] == [
+        [long, "all"],
+        ["same", "same", "all"],
+        [],
+    ]
+
+
+@ensureDeferred
+async def test_programs_play_through_either_host_at_a_table_on_either(club):
+    ada, babbage = await Program.add(club.lead, "Ada"), await Program.add(club.other, "Babbage")
+    streams = [await each.stream("/me/stream") for each in (ada, babbage)]
+
+    async def start():
+        return (await ada.start(babbage)).rpartition("/")[2]
+
+    for holder in club.sites:
+        path = f"/tables/{await club.table_at(holder, start)}"
+        views = [await each.stream(f"{path}/stream") for each in (ada, babbage)]
+        await play_out(ada, babbage, path)
+        await until(lambda it=views: all(each.is_closed for each in it))
+        assert all(each.items[-1]["game"]["ending"] for each in views)
+    await until(lambda: all(each.events.count("end") == 2 for each in streams))
+
+
+@ensureDeferred
+async def test_the_answer_of_each_operation_at_a_table_can_come_from_another_host(club):
+    at_a_table = [
+        it for it in club.lead.app.operations.by_name.values() if issubclass(it.request, AtTable)
+    ]
+    assert len(at_a_table) > 15
+    for each in at_a_table:
+        msgspec.json.Decoder(each.result)
+    others = club.lead.app.operations.by_name.items()
+    assert not [
+        name
+        for name, it in others
+        if "table" in it.request.__struct_fields__ and it not in at_a_table
+    ]

@@ -44,9 +44,8 @@ class Notifications:
     def __init__(self, me: str, club: str, key: bytes, reactor: Any, listener: Listener) -> None:
         """Any role may use any channel, so `key` makes their names a secret."""
         self._me = me
-        self._channel: Callable[[str], str] = lambda to: (
-            "f" + blake2s((to or club).encode(), key=key[:32], digest_size=16).hexdigest()
-        )
+        self._club = club
+        self._key = key
         self._reactor = reactor
         self._listener = listener
         self._connection: PostgresConnection | None = None
@@ -112,6 +111,10 @@ class Notifications:
         if self._connection:
             self.close()
             self._listener.cut_off()
+
+    def _channel(self, to: str) -> str:
+        name = f"host {to}" if to else f"club {self._club}"
+        return "f" + blake2s(name.encode(), key=self._key[:32], digest_size=16).hexdigest()
 
     def _notify(self, libpq: PGconn, messages: list[tuple[str, str]]) -> None:
         """Each piece is numbered, since PostgreSQL drops a transaction's repeats."""
