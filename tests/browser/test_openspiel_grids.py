@@ -1,5 +1,6 @@
 """The OpenSpiel games that are drawn on a grid."""
 
+import re
 from random import Random
 
 import pytest
@@ -101,3 +102,15 @@ def test_hex_with_a_swap_to_a_win_that_shows_its_chain(visitor):
     expect(status(black)).to_have_text("Bo wins.")
     expect(board(black).locator(".chain")).to_have_count(5)
     assert fits(black)
+
+
+def test_shogi_by_touch_with_a_promotion_and_a_drop_that_mates(visitor):
+    black, white = among_people(visitor, "Shogi", ["Ada", "Bo"], {}, has_touch=True, **PHONE)
+    turns = ["7g,|7f,", "6a,|7b,", "8h,|3c,|Black's dragon horse", "4a,|4b,", "3c,|4b,", "5a,|6a,"]
+    for number, turn in enumerate([*turns, "Black's gold general: 1 in hand|5b,"]):
+        page = white if number % 2 else black
+        expect(status(page)).to_contain_class("yours")
+        for name in turn.split("|"):
+            board(page).get_by_role("button", name=re.compile(f"^{name}")).tap()
+    expect(status(white)).to_have_text("Ada wins.")
+    assert fits(white)

@@ -33,7 +33,7 @@ export function drawGridGame(table, game) {
   return h(
     "div",
     {
-      class: `grid-game ${ratio > 1.3 ? "wide" : "upright"} ${game.class ?? ""}`,
+      class: `grid-game ${ratio > 2 ? "wide" : "upright"} ${game.class ?? ""}`,
       style: { "--ratio": ratio, "--columns": width },
     },
     drawStatus(table, game.status || turnOrResult(table, game)),

@@ -48,7 +48,7 @@ export function draw(table) {
     const values = { piece: NAMES[kind] };
     const picture = h(
       "span",
-      { class: isWhite === flipped ? "wedge" : "wedge far" },
+      { class: isWhite === flipped ? "wedge" : "wedge far", "aria-hidden": "true" },
       svg("svg", { viewBox: "0 0 100 100" }, svg("path", { d: "M50 3l33 13 11 81H6l11-81z" })),
       drawChessman(OUTLINES[kind.slice(-1)], kind[0] === "+" ? "red" : "black"),
     );

@@ -74,19 +74,21 @@ export class Drawing {
 
   #drawBackdrop() {
     const { width, height, rowHeight, shown } = this.geometry;
-    const margin = rowHeight / 2;
+    const { look = "plain", hex } = this.board;
+    // Lines run through the cells' centres, or else along their top and left sides.
+    const [x, y] = look === "lines" ? [0.5, rowHeight / 2] : [0, 0];
     const lines = shown.flatMap(([column, row]) => [
-      row ? "" : `M${column + 0.5} ${margin}V${height - margin}`,
-      column ? "" : `M0.5 ${row * rowHeight + margin}H${width - 0.5}`,
+      row ? "" : `M${column + x} ${y}V${height - y}`,
+      column ? "" : `M${x} ${row * rowHeight + y}H${width - x}`,
     ]);
+    if (look === "plain") lines.push(`M${width} 0V${height}H0`);
     const hexagon = (/** @type {number} */ cell) => `M${this.geometry.centre(cell)}${HEXAGON}`;
     return svg(
       "svg",
       { class: "backdrop", viewBox: `0 0 ${width} ${height}`, "aria-hidden": "true" },
-      this.board.look === "lines" && svg("path", { class: "line", d: lines.join("") }),
+      !hex && look !== "checks" && svg("path", { class: "line", d: lines.join("") }),
       this.board.backdrop?.((cell) => this.geometry.centre(cell)),
-      this.board.hex &&
-        svg("path", { class: "line hexagons", d: this.geometry.order.map(hexagon).join("") }),
+      hex && svg("path", { class: "line hexagons", d: this.geometry.order.map(hexagon).join("") }),
     );
   }
 
