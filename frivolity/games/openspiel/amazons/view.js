@@ -32,7 +32,7 @@ export function draw(table) {
 
   /** @param {Call} move @returns {Call[]} */
   function withDestinations([name, text]) {
-    if (!text.startsWith("From")) return [[name, text]];
+    if (!/^From/.test(text)) return [[name, text]];
     return WAYS.flatMap((way) => slide(placeOf(text), way)).map((to) => [
       name,
       text,
@@ -49,8 +49,8 @@ export function draw(table) {
   };
   /** @type {string[]} */
   const texts = recent.map((/** @type {string[]} */ [, text]) => text);
-  const last = texts.slice(texts.findLastIndex((text) => text.startsWith("From"))).map(cellOf);
-  const isShooting = table.moves.expected[0]?.[1].startsWith("Shoot");
+  const last = texts.slice(texts.findLastIndex((text) => /^From/.test(text))).map(cellOf);
+  const isShooting = /^Shoot/.test(table.moves.expected[0]?.[1]);
   return drawSpielGrid(
     { ...table, play },
     {
@@ -64,7 +64,7 @@ export function draw(table) {
       hints: true,
       last,
       moves: table.ui.isSending ? [] : table.moves.expected.flatMap(withDestinations),
-      path: ([, ...parts]) => [...(parts[0].startsWith("To") ? last : []), ...parts.map(cellOf)],
+      path: ([, ...parts]) => [...(/^To/.test(parts[0]) ? last : []), ...parts.map(cellOf)],
     },
   );
 }
