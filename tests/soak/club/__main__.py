@@ -16,7 +16,7 @@ from tests.soak.club.run import soak
 
 async def main(reactor):
     parser = argparse.ArgumentParser("python -m tests.soak.club", description=__doc__)
-    for name, default in {"faults": 300, "players": 16, "seed": 1}.items():
+    for name, default in {"faults": 300, "players": 12, "seed": 1}.items():
         parser.add_argument(f"--{name}", type=int, default=default, help=f"default: {default}")
     options, home = vars(parser.parse_args()), Path(tempfile.mkdtemp(prefix="soak-club-"))
     print(f"The logs are in {home}", flush=True)

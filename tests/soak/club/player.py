@@ -10,6 +10,7 @@ from twisted.internet.defer import Deferred, TimeoutError
 from twisted.internet.endpoints import TCP4ClientEndpoint
 from twisted.internet.error import ConnectError
 
+from tests.soak.club.audit import Move
 from tests.soak.site import sleep
 
 LONGEST_SILENCE = 9
@@ -22,8 +23,9 @@ class Trouble(Exception):
 
 
 class Tab(WebSocketClientProtocol):
-    def __init__(self):
+    def __init__(self, shown):
         super().__init__()
+        self._shown = shown
         self.me = self.view = None
         self.trouble = ""
         self._replies, self._numbers, self._news = {}, count(), Deferred()
@@ -43,6 +45,8 @@ class Tab(WebSocketClientProtocol):
                 self.view = None
             case {"event": "closed"}:
                 self.trouble = "table_closed"
+        if self.view and self.view["view"]:
+            self._shown.add((self.view["table"], tuple(self.view["view"]["cells"])))
         self._wake()
 
     def onClose(self, wasClean, code, reason):
@@ -74,16 +78,14 @@ class Tab(WebSocketClientProtocol):
 
 
 class Player:
-    def __init__(self, club, token, random, troubles):
-        self.sent, self.answered = set(), set()
-        """Moves, each as its table, seat and cell."""
+    def __init__(self, club, token, random, testimony):
         self.is_wanted = True
-        self._club, self._token, self._random, self._troubles = club, token, random, troubles
+        self._club, self._token, self._random, self._testimony = club, token, random, testimony
         self._table = ""
 
     async def run(self):
         while self.is_wanted:
-            tab = Tab()
+            tab = Tab(self._testimony.shown)
             try:
                 await self._connect(tab)
                 while self.is_wanted:
@@ -92,7 +94,7 @@ class Player:
                         await self._play(tab)
             except (Trouble, TimeoutError, ConnectError) as error:
                 why = str(error) if isinstance(error, Trouble) else type(error).__name__
-                self._troubles[why] += 1
+                self._testimony.troubles[why] += 1
                 self._table = "" if why in ("table_closed", "waited long") else self._table
                 await sleep(0 if why == "table_elsewhere" else self._random.uniform(0.1, 0.4))
             finally:
@@ -110,7 +112,7 @@ class Player:
         await tab.until(lambda: tab.me)
 
     async def _next_table(self, tab):
-        await sleep(self._random.uniform(0.3, 0.9))
+        await sleep(self._random.uniform(0.3, 1))
         games = (await tab.ask("my_games"))["items"]
         return next((each["id"] for each in games if each["state"] != "setup"), "")
 
@@ -123,10 +125,12 @@ class Player:
         await tab.ask("watch_table", table=table)
         while (moves := await tab.until(next_step)) != "over":
             move, view = self._random.choice(moves), dict(tab.view)
-            await sleep(self._random.uniform(0, 0.3))
-            self.sent.add(made := (table, view["seat"], move[1]))
+            await sleep(self._random.uniform(0.05, 0.6))
+            ply = sum(map(bool, view["view"]["cells"]))
+            self._testimony.seats.add((table, view["seat"], tab.me["account"]))
+            self._testimony.sent.append(made := Move(table, ply, view["seat"], move[1]))
             await tab.ask("move", table=table, move=move, after=view["number"])
-            self.answered.add(made)
+            self._testimony.answered.append((made, reactor.seconds()))
             await tab.until(lambda it=view: not tab.view or tab.view["number"] != it["number"])
         self._table = ""
         await tab.ask("look_away")

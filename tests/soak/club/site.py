@@ -6,13 +6,18 @@ import signal
 import subprocess
 import time
 from contextlib import ExitStack, closing, suppress
+from datetime import datetime
 
 import psycopg
+from twisted.internet.defer import Deferred, DeferredLock
+from twisted.internet.task import LoopingCall
 from twisted.internet.threads import deferToThread
 
+from frivolity.cli.common import CommandError
 from frivolity.cli.operations import operator
 from frivolity.cli.stores import open_store
 from frivolity.config.loading import load_config
+from frivolity.store.database import StoreError
 from tests.browser.deployment import NGINX, ROOT, replace
 from tests.postgres.server import Postgres
 from tests.soak.site import PATIENCE, sleep
@@ -20,22 +25,29 @@ from tests.wire.guest import until
 from tests.wire.world import DIES_WITH_US, HostProcess, Prosody, World, free_ports
 
 HOSTS = 3
-ROUNDS = 7
+LOOK_SECONDS = 0.1
 TERMS = {"bank": 900, "increment": 0}
 
 
 class Host(HostProcess):
-    is_struck = False
+    @property
+    def name(self):
+        return self.path.stem
 
     def start(self):
-        self._log_start = self.log.stat().st_size if self.log.exists() else 0
+        self._read_to, self._id = self.log.stat().st_size if self.log.exists() else 0, ""
         super().start()
 
     @property
     def id(self):
         """That of its row, while it says that it serves."""
-        log = self.log.read_bytes()[self._log_start :].decode().rpartition("has stopped serving")[2]
-        return "".join(re.findall(r"now serving, as (\w+)", log)[-1:])
+        with self.log.open("rb") as log:
+            log.seek(self._read_to)
+            lines = log.read().rpartition(b"\n")[0]
+        self._read_to += len(lines)
+        for row in re.findall(r"now serving, as (\w+)|has stopped serving", lines.decode()):
+            self._id = row
+        return self._id
 
     def stop(self):
         self.process.send_signal(signal.SIGCONT)
@@ -46,6 +58,10 @@ class Club(ExitStack):
     def __init__(self, home):
         super().__init__()
         self.home, self.hosts = home, []
+        self.shards, self.games_in_play = {}, 0
+        """As the database last had them. The shards are by their host's id."""
+        self._connection, self._asking, self._is_closed = None, DeferredLock(), False
+        self.callback(setattr, self, "_is_closed", True)
         self.port, *self._ports = free_ports(1 + HOSTS)
         self.url = f"http://127.0.0.1:{self.port}"
 
@@ -68,6 +84,13 @@ class Club(ExitStack):
         self._config = load_config(self.hosts[0].path)
         self._start_nginx()
         await until(lambda: all(each.id for each in self.hosts), PATIENCE)
+        looking = LoopingCall(lambda: Deferred.fromCoroutine(self._look()))
+        looking.start(LOOK_SECONDS)
+        self.callback(looking.stop)
+
+    def note(self, event):
+        with (self.home / "faults.log").open("a") as log:
+            print(datetime.now().isoformat(timespec="milliseconds"), event, file=log)
 
     def add_members(self, count):
         """The token of each one's session."""
@@ -79,19 +102,36 @@ class Club(ExitStack):
         with closing(open_store(self._config)) as store, store.transaction():
             return [store.people.start_session(account, time.time()) for (account,) in accounts]
 
-    def begin_swiss(self):
+    async def begin_swiss(self):
+        """By the operator's command, which fails while the database is away."""
         plan = {"name": "Cup", "game": "tictactoe", "format": "swiss", "terms": TERMS}
-        rounds = min(ROUNDS, len(self._names) // 2)
-        with operator(self._config) as command:
-            made = command.call("create_tournament", **plan, rounds=rounds, players=self._names)
-            command.call("start_tournament", id=made.id)
+        plan |= {"players": self._names, "rounds": max(len(self._names) // 2 - 1, 1)}
+
+        def begin():
+            with suppress(CommandError, StoreError), operator(self._config) as command:
+                command.call("create_tournament", **plan, starts=time.time())
+
+        await deferToThread(begin)
 
     async def ask(self, query):
         """It waits for a database that is away."""
-        while True:
+        while not self._is_closed:
             with suppress(psycopg.OperationalError):
-                return await deferToThread(self.postgres.execute, query)
-            await sleep(0.2)
+                return await self._asking.run(deferToThread, self._execute, query)
+            await sleep(LOOK_SECONDS)
+        return []
+
+    def _execute(self, query):
+        if not self._connection or self._connection.closed:
+            self._connection = psycopg.connect(self.postgres.url(), autocommit=True)
+        cursor = self._connection.execute(query)
+        return cursor.fetchall() if cursor.description else None
+
+    async def _look(self):
+        games = "SELECT count(*) FROM games WHERE ended IS NULL"
+        rows = await self.ask(f"SELECT id, shards, ({games}) FROM hosts")
+        self.shards = {host: shards for host, shards, _ in rows}
+        self.games_in_play = rows[0][2] if rows else 0
 
     def complaints(self):
         """The errors in the hosts' logs. An outage warrants none, but for refused moves."""
