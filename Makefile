@@ -70,6 +70,11 @@ soak-club: $(VENV)/.dev prosody
 	@scripts/need nginx nginx
 	$(BIN)/python -m tests.soak.club $(SOAK)
 
+# GAMES=10 plays more of each than two.
+.PHONY: test-openspiel
+test-openspiel: $(VENV)/.dev
+	$(PYTEST) tests/games/openspiel/every_game.py
+
 .PHONY: test-agreement test-bots
 test-agreement: $(VENV)/.dev
 	AGREEMENT=full $(BIN)/pytest -s --timeout 0 -o faulthandler_timeout=0 tests/agreement

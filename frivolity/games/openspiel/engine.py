@@ -9,6 +9,7 @@ import atexit
 import os
 import pickle
 import select
+import signal
 import socket
 import subprocess
 import sys
@@ -16,11 +17,13 @@ from functools import lru_cache
 from multiprocessing.connection import Connection
 from typing import Any, cast
 
+import psutil
+
 from frivolity.games.openspiel.messages import Guess, Look, Position, Request, Search
 
 COMMAND = (sys.executable, "-P", "-m", f"{__package__}.native.server")
-PATIENCE = 60
-"""Seconds, for an engine that neither computes nor answers. A table's own limit comes first."""
+LOOK_MS, IDLE_LOOKS = 250, 4
+"""An engine that is seen so often to neither work nor answer is given up."""
 
 
 class EngineFailed(Exception):
@@ -37,9 +40,8 @@ class _Engine:
         try:
             process = self._process or self._start()
             self._connection.send(request)
-            if self._poll.poll(PATIENCE * 1000):
-                return self._connection.recv_bytes()
-            raise TimeoutError("OpenSpiel does not answer")
+            self._wait(process)
+            return self._connection.recv_bytes()
         except (EOFError, ConnectionError):
             self.stop()
             return f"its process ended with status {process.returncode}"
@@ -53,6 +55,18 @@ class _Engine:
             self._process = None
             self._connection.close()
             process.wait()
+
+    def _wait(self, process: subprocess.Popen[bytes]) -> None:
+        """The caller's time budget stands still, or a busy machine would fail good moves."""
+        budget, idle = signal.setitimer(signal.ITIMER_REAL, 0), 0
+        try:
+            while not self._poll.poll(LOOK_MS):
+                status = psutil.Process(process.pid).status()
+                idle += status not in (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
+                if idle == IDLE_LOOKS:
+                    raise ConnectionError
+        finally:
+            signal.setitimer(signal.ITIMER_REAL, *budget)
 
     def _start(self) -> subprocess.Popen[bytes]:
         ours, theirs = socket.socketpair()

@@ -3,6 +3,8 @@
 REFUSED = {
     "its observation counts the moves since a capture or a pawn's move, seen or not": "dark_chess",
     "between hands it shows the cards of those who folded": "repeated_leduc_poker",
+    "its observation shows both players a toss that is the second's alone": "coordinated_mp",
+    "it loads or scores so slowly that it would hold the host up": "colored_trails tiny_bridge_2p",
     "it is for one player": (
         "2048 blackjack catch cliff_walking crossword deep_sea morpion_solitaire pathfinding "
         "solitaire stones_and_gems"

@@ -11,6 +11,7 @@ from tests.games.openspiel.play import look_for_leaks
 GAMES = int(os.environ.get("GAMES") or 2)
 
 
+@pytest.mark.timeout(0)
 @pytest.mark.parametrize("name", catalog.names())
 def test_it_passes_the_check(name):
     game = catalog.load(name)

@@ -10,7 +10,7 @@ import pytest
 from frivolity.games.openspiel import engine
 from frivolity.games.openspiel.messages import Effort, Look, Search
 from frivolity.protocol.errors import Code
-from frivolity.runtime.limits import OutOfTime, time_budget
+from frivolity.runtime.limits import time_budget
 from tests.games.openspiel import broken
 from tests.host.conftest import rig  # noqa: F401
 from tests.host.rig import ANN, BOB
@@ -25,7 +25,7 @@ def nothing_remembered():
     ("game", "ending"), [(broken.Aborting, signal.SIGABRT), (broken.Hanging, signal.SIGPROF)]
 )
 def test_the_move_is_undone_and_the_game_goes_on(rig, game, ending):  # noqa: F811
-    r = rig(f"{broken.__name__}:{game.__name__}", limits={"move_seconds": 60}).seat_two()
+    r = rig(f"{broken.__name__}:{game.__name__}").seat_two()
     r.ready()
     assert r.call(ANN, "game.play", "0,0") == ["volity.ok"]
     assert r.call(BOB, "game.play", broken.FATAL).code == Code.INTERNAL
@@ -48,14 +48,13 @@ def test_an_engine_that_was_killed_is_replaced_unnoticed():
     assert position.observations[0] == "x..\n.o.\n..x"
 
 
-def test_an_engine_that_stands_still_is_left_when_the_moves_time_is_up():
+def test_an_engine_that_stands_still_is_replaced_at_no_cost_to_the_moves_time():
     opening(4)
     frozen = engine._engine._process
     os.kill(frozen.pid, signal.SIGSTOP)
-    with pytest.raises(OutOfTime), time_budget(0.1):
-        opening(5)
-    frozen.wait()
-    assert len(opening(6).legal[0]) == 6
+    with time_budget(0.5):
+        assert len(opening(5).legal[0]) == 5
+    assert frozen.returncode == -signal.SIGKILL
 
 
 def test_an_error_does_not_quote_openspiel():

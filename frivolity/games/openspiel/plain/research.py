@@ -255,26 +255,6 @@ class CoinGame(Secret):
         return [number] if number < 2 else None
 
 
-class ColoredTrails(Secret):
-    """Two players offer chips to a third, so as to get nearer the flag."""
-
-    spiel, name, usual_minutes = "colored_trails", "Coloured Trails", 3
-    seats = numbered(3)
-    reveals = r"^([A-E]{4}$|Pos|.*chips).*"
-
-    def audience(self, player: int, text: str) -> tuple[int, ...] | None:
-        return () if player == CHANCE else (player, 2)
-
-
-class CoordinatedMp(Secret):
-    """Matching pennies, after a toss that only the second player sees."""
-
-    spiel, name, usual_minutes = "coordinated_mp", "Coordinated Matching Pennies", 1
-
-    def dealt_to(self, number: int) -> Sequence[int] | None:
-        return [1]
-
-
 class FirstSealedAuction(Secret):
     """Bid in secret, below what the prize is worth to you."""
 
@@ -386,16 +366,6 @@ class Spades(Secret):
 
     def dealt_to(self, number: int) -> Sequence[int] | None:
         return [number % 4]
-
-
-class TinyBridgeForTwo(Secret):
-    """Bid with your partner, on a deck of eight cards."""
-
-    spiel, name, usual_minutes = "tiny_bridge_2p", "Tiny Bridge for Two", 1
-    has_winner, recalls, public_moves = False, True, ".*"
-
-    def dealt_to(self, number: int) -> Sequence[int] | None:
-        return [number]
 
 
 class TinyBridge(Secret):
