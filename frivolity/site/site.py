@@ -97,7 +97,7 @@ class Site(MultiService):
         passwords = Passwords(clock, people)
         lobby = Lobby(parlors, people, clock)
         common = people, visitors, parlors, limits
-        tables = Tables(*common, bool(config.component))
+        self._tables = tables = Tables(*common, bool(config.component))
         history = History(*common, bookkeeper, client)
         challenges = Challenges(*common, tables, lobby, settings.tables_per_address, key)
         self._pairing = Pairing(*common, challenges, Alarm(clock))
@@ -162,13 +162,7 @@ class Site(MultiService):
         return await self.operations.call(name, caller, await self._play.with_addresses(fields))
 
     def give_up_shards(self) -> None:
-        """Its tabs come back at each table's new host."""
-        holds = self.people.store.peers.holds
-        for session in list(chain(*self.visitors.needs.by_table.values())):
-            if not holds(session.id) and self.people.is_site_address(session.player.jid):
-                for tab in list(session.tabs):
-                    tab.hang_up()
-                session.end()
+        self._tables.give_up_shards()
 
     def connect(self, connection: Connection, who: Identity) -> None:
         self.visitors.connect(connection, who)

@@ -4,6 +4,7 @@ import re
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
+from itertools import chain
 
 from twisted.internet.defer import TimeoutError as TimedOut
 
@@ -81,6 +82,8 @@ class Tables(Feature):
     def __post_init__(self) -> None:
         self._by_table = self._visitors.needs.by_table
         self._watched: dict[Connection, TableSession] = {}
+        self._peers = self._people.store.peers
+        self._keep_seat_elsewhere = self._peers.to_others("seat to keep", self._keep_seat)
         self.moves = Moves(self._watched, self.own_session)
 
     @operation(Who.VISITOR, Rate.REQUEST)
@@ -211,11 +214,25 @@ class Tables(Feature):
         finally:
             session.unwatch(stand_in)
 
+    def give_up_shards(self) -> None:
+        """Tabs come back at each table's new host. A player on another page is brought there."""
+        for session in list(chain(*self._by_table.values())):
+            jid = session.player.jid
+            if not self._peers.holds(session.id) and self._people.is_site_address(jid):
+                if session.is_on_the_clock and not session.tabs:
+                    self._keep_seat_elsewhere(session.id, jids.bare(jid))
+                for tab in list(session.tabs):
+                    tab.hang_up()
+                session.end()
+
+    async def _keep_seat(self, table_id: str, account: str) -> None:
+        if await self._peers.locate(table_id) == self._peers.me:
+            async with self.at_table(self._visitors.of(Caller(account)), table_id):
+                pass
+
     def _require_here(self, visitor: Visitor, table_id: str) -> None:
         """Its shard may have moved while its parlor was asked."""
-        if self._people.is_site_address(visitor.jid) and not self._people.store.peers.holds(
-            table_id
-        ):
+        if self._people.is_site_address(visitor.jid) and not self._peers.holds(table_id):
             raise Problem("table_elsewhere")
 
     async def _arrive(self, visitor: Visitor, session: TableSession) -> None:
@@ -243,7 +260,7 @@ class Tables(Feature):
         visitor, looks = self._visitors.of(caller), caller.listener.looks
         if not (table := await self._parlors.open(visitor, table_id)):
             raise Problem("table_closed")
-        can_share = self._can_share and self._people.store.peers.holds(table_id)
+        can_share = self._can_share and self._peers.holds(table_id)
         follows = can_share and await self._should_follow(visitor, table)
         self._require_here(visitor, table_id)
         if caller.listener.looks != looks:

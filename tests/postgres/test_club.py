@@ -34,6 +34,7 @@ class Club:
         self.world, self.sites, self._numbers = world, [], count()
         self._first = Website(world, {"tables_per_minute": 6}, has_books=True)
         self._settings = yaml.safe_load(self._first.path.read_text())
+        self._settings["parlors"][0]["sleep_after"] = 0.1
         self._settings["database"] = {"url": postgres.url(postgres.new_schema())}
         self.parlor = self._settings["parlors"][0]["jid"]
 
@@ -291,3 +292,47 @@ async def test_the_answer_of_each_operation_at_a_table_can_come_from_another_hos
         for name, it in others
         if "table" in it.request.__struct_fields__ and it not in at_a_table
     ]
+
+
+@ensureDeferred
+async def test_a_player_on_another_page_is_still_at_a_table_that_has_moved(club):
+    table, (x, _) = await club.game_at(club.other, door=club.lead)
+    await club.lead.tab(x.cookie)
+    await x.ok("look_away")
+    await club.drain(club.other)
+    await until(
+        lambda: (it := club.referees(club.lead).get(table)) and x.me["jid"] in it.room.occupants
+    )
+
+
+@ensureDeferred
+async def test_all_follow_the_leads_time_which_ends_a_sleeping_game_and_no_live_one(club, postgres):
+    ada, babbage = await Program.add(club.lead, "Ada"), await Program.add(club.other, "Babbage")
+    live, _ = await club.game_at(club.other, door=club.lead)
+    slow = ""
+    while not (slow and club.other.peers.holds(slow)):
+        path = await ada.challenge(babbage, terms={"per_move": 86400})
+        slow = path.rpartition("/")[2]
+    await babbage.ok("POST", "/ops/accept_challenge", table=slow)
+    await until(lambda: slow not in club.referees(club.other), patience=40)
+    club.lead.host.supervisor.parlors[0].uptime.shift(3 * 86400)
+    await eventually(lambda: club.lead.host.store.read(lambda it: it.last_game(slow)), bool)
+    assert club.referees(club.other)[live].runner.scheduler.now() < 300
+    assert club.referees(club.other)[live].table.playing
+
+
+@ensureDeferred
+async def test_a_factorys_bot_runs_on_the_lead_and_plays_at_the_others_table(world, postgres):
+    club, factory = Club(world, postgres), {**world.account("bots"), "game": "tictactoe"}
+    club._settings["factories"] = [factory]
+    club._settings["parlors"][0]["factories"] = [{"jid": factory["jid"]}]
+    lead, other = await club.add(), await club.add()
+    tab = await lead.tab()
+    table = await club.table_at(other, lambda: tab.ok("new_table", parlor=jids.bare(club.parlor)))
+    offered = [
+        it for it in await tab.items("bots", table=table) if it["provider"] == factory["jid"]
+    ]
+    bot = await tab.ok("add_bot", table=table, uri=offered[0]["uri"], provider=factory["jid"])
+    await until(lambda: bot in club.referees(other)[table].room.occupants)
+    assert bot in lead.host.networks.local.receivers
+    lead.hang_up()

@@ -130,7 +130,9 @@ class Following:
             me=me,
             may_organise=is_organiser,
             code=rules.code if is_organiser else "",
-            trouble=progress.trouble.say(caller.words) if progress.trouble else "",
+            trouble=trouble.say(caller.words)
+            if (trouble := self._journals.trouble_of(progress))
+            else "",
         )
 
     @operation(Who.VISITOR, Rate.LOOKUP, reads=True)

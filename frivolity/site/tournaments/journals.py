@@ -3,6 +3,7 @@
 import secrets
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol, TypeVar
 
@@ -63,6 +64,7 @@ class Journals:
     def __init__(self, people: People, compute: Compute) -> None:
         self.compute = compute
         self._people = people
+        self._troubles = people.store.peers.replica("troubles of tournaments", str)
         self._known: dict[str, Progress] = {}
         self._rankings: dict[str, Ranking] = {}
         self._changing: dict[str, DeferredLock] = defaultdict(DeferredLock)
@@ -106,6 +108,19 @@ class Journals:
                     return
                 if progress.length == start and await self._store(progress, change):
                     return
+
+    def note_trouble(self, progress: Progress, trouble: Problem | None) -> None:
+        """Why its tables cannot be made, which only the leading host finds out."""
+        if str(trouble) != str(progress.trouble):
+            progress.trouble = trouble
+            self._troubles.put(progress.id, trouble.dump() if trouble else None)
+            self._people.topics.changed("tournaments", progress.id)
+
+    def trouble_of(self, progress: Progress) -> Problem | None:
+        for dumped in self._troubles.elsewhere(progress.id).values():
+            with suppress(ValueError):  # A refusal is in no catalogue.
+                return Problem.load(dumped)
+        return progress.trouble
 
     async def ranking(self, progress: Progress) -> Ranking:
         async with self._ranking[progress.id]:

@@ -62,7 +62,7 @@ class Seating(Loop):
         progress = self._progress
         if not (boards := list(islice(progress.without_table, AT_ONCE))):
             self._refusals = 0
-            self._note_trouble(None)
+            self._journals.note_trouble(progress, None)
             return None
         asked = [Deferred.fromCoroutine(self._make(each)) for each in boards]
         outcomes: list[tuple[bool, Any]] = await DeferredList(asked, consumeErrors=True)
@@ -74,7 +74,8 @@ class Seating(Loop):
             return 0
         if not isinstance(error := errors[0], Problem | Fault | Refusal):
             raise error
-        self._note_trouble(error if isinstance(error, Problem) else problem_of(error))
+        trouble = error if isinstance(error, Problem) else problem_of(error)
+        self._journals.note_trouble(progress, trouble)
         self._refusals += 1
         return backoff(self._refusals, LONGEST_RETRY)
 
@@ -128,11 +129,6 @@ class Seating(Loop):
             people.presence.tell(
                 player, TournamentGame(progress.id, plan.name, table, plan.is_slow)
             )
-
-    def _note_trouble(self, trouble: Problem | None) -> None:
-        if str(trouble) != str(self._progress.trouble):
-            self._progress.trouble = trouble
-            self._people.topics.changed("tournaments", self._progress.id)
 
 
 class Closings(Delivery):

@@ -10,7 +10,7 @@ from frivolity.store.database import StoreError
 from frivolity.store.postgres.hosts import HOSTS, LEAD, Hosts, share
 from frivolity.store.postgres.ownership import Ownership
 from frivolity.store.postgres.peers import ClusterPeers
-from frivolity.store.postgres.worker import Worker
+from frivolity.store.postgres.worker import SILENT, Worker
 from frivolity.store.tables import Store
 from frivolity.store.transactions import Transactions
 
@@ -53,8 +53,9 @@ class Lease(Loop):
         try:
             await self._listen()
             await self._take_share()
-        except StoreError:
-            self._steady_from = self._clock.seconds() + HEAD_START_SECONDS
+        except StoreError as error:
+            if str(error) != SILENT:  # That may be only a wait for a frozen host's lock.
+                self._steady_from = self._clock.seconds() + HEAD_START_SECONDS
         return REVIEW_SECONDS
 
     async def _listen(self) -> None:
