@@ -12,6 +12,10 @@ from frivolity.web.release import Release
 from frivolity.web.responses import words_for_page
 
 OFFLINE_STYLE = "body{font:1.1rem/1.5 system-ui,sans-serif;margin:20vh 1rem;text-align:center}"
+OFFLINE_SCRIPT = """if (location.pathname !== "/offline") setInterval(() => {
+  fetch("/version").then((response) => response.ok && location.reload(), () => {});
+}, 5000);"""
+"""A timed refresh would interrupt a screen reader at each try."""
 
 
 class Documents:
@@ -22,7 +26,10 @@ class Documents:
             name: Template((files.STATIC / f"{name}.html").read_text())
             for name in ("index", "offline")
         }
-        self._policy = policy.allowing(script=release.import_map, style=OFFLINE_STYLE)
+        self._policies = {
+            "index": policy.allowing(script=release.import_map),
+            "offline": policy.allowing(script=OFFLINE_SCRIPT, style=OFFLINE_STYLE),
+        }
         self._made: dict[tuple[str, str], Content] = {}
 
     def send(self, request: Any, name: str) -> bytes:
@@ -30,7 +37,7 @@ class Documents:
         if (name, language) not in self._made:
             page = self._templates[name].substitute(self._values(language))
             self._made[name, language] = Content(page.encode(), "text/html; charset=utf-8")
-        request.setHeader("Content-Security-Policy", self._policy)
+        request.setHeader("Content-Security-Policy", self._policies[name])
         request.setHeader("Vary", "Accept-Language, Cookie")
         return self._made[name, language].send(request)
 
@@ -47,5 +54,9 @@ class Documents:
             "account": words.t("Account"),
             "offline": words.t("You are offline, or the site is. This page keeps trying."),
         }
-        inline = {"import_map": release.import_map, "style": OFFLINE_STYLE}
+        inline = {
+            "import_map": release.import_map,
+            "style": OFFLINE_STYLE,
+            "script": OFFLINE_SCRIPT,
+        }
         return {name: escape(text) for name, text in texts.items()} | inline

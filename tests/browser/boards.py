@@ -85,7 +85,7 @@ def record_glides(page):
     )
 
 
-def show_practice_table(page, game, player):
+def show_practice_table(page, game, player, has_sheet=True):
     """Put a `PracticePlayer`'s board in place of the page, so that a test can arrange the game."""
 
     def table_after(*move):
@@ -96,9 +96,9 @@ def show_practice_table(page, game, player):
 
     page.expose_function("tableAfter", table_after)
     page.evaluate(
-        """async ([game, facts]) => {
+        """async ([game, hasSheet, facts]) => {
           const { Board } = await import("/static/board.js");
-          const files = { view: `/games/${game}/view.js`, sheet: `/games/${game}/view.css` };
+          const files = { view: `/games/${game}/view.js`, sheet: hasSheet && `/games/${game}/view.css` };
           const board = await Board.of(files);
           const play = async (...move) => board.show({ ...facts, ...(await tableAfter(...move)), play });
           const card = Object.assign(document.createElement("main"), { className: "card" });
@@ -106,7 +106,7 @@ def show_practice_table(page, game, player):
           document.body.replaceChild(card, document.querySelector("main"));
           await play();
         }""",  # noqa: E501
-        [game, {"seat": player.seat, **facts_of(player)}],
+        [game, has_sheet, {"seat": player.seat, **facts_of(player)}],
     )
 
 

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from frivolity.game.ruleset import all_games, load_ruleset
 from frivolity.i18n.languages import PSEUDO
 from frivolity.kit import PracticeTable
-from tests.browser.boards import PHONE, show_practice_table
+from tests.browser.boards import PHONE, fits, show_practice_table
 from tests.browser.screens import GAMES, WALKS, screens
 from tests.browser.site import Site
 from tests.browser.steps import banner, cell, play_a_bot, press, region, status
@@ -17,11 +17,13 @@ from tests.browser.test_accessibility import check
 from tests.browser.test_recovery import SETUPS, play_at_random
 from tests.wire.world import PASSWORD
 
+FOLDERS = {name: load_ruleset(name).folder for name in all_games()}
 DRAWN = {
     name.replace(":", "-"): name
-    for name in all_games()
-    if (load_ruleset(name).folder / "view.js").is_file()
+    for name, it in FOLDERS.items()
+    if it.name != "plain" and (it / "view.js").is_file()
 }
+"""OpenSpiel's plain games show its own texts for their moves, which are English."""
 
 SHOWN_TEXTS = """() => {
   const root = document.querySelector("dialog[open]") ?? document.body;
@@ -113,7 +115,7 @@ def test_a_board_has_no_english_and_is_not_cut_off(visitor, site, name):
     mover = next(p for p in players if not all(move.optional for move in p.legal_moves()))
     page = visitor(f"{site.url}/table/none", locale=PSEUDO, **PHONE)
     expect(page.locator(".notice")).to_be_visible()
-    show_practice_table(page, DRAWN[name], mover)
+    show_practice_table(page, DRAWN[name], mover, (FOLDERS[DRAWN[name]] / "view.css").is_file())
     expect(status(page)).to_be_visible()
     page.locator(".masthead").evaluate("it => it.remove()")
     assert not faults_of(page)
@@ -125,7 +127,7 @@ def test_a_language_from_right_to_left_turns_the_page_but_not_the_board(visitor)
     page.evaluate("document.dir = 'rtl'")
     places = [page.locator(".brand"), page.get_by_role("navigation"), cell(page, 0), cell(page, 2)]
     brand, links, first, third = (each.bounding_box()["x"] for each in places)
-    assert links < brand and first < third and not page.evaluate(CUT_OFF)
+    assert links < brand and first < third and fits(page)
 
 
 def test_a_german_plays_a_japanese(visitor):
