@@ -17,7 +17,7 @@ INSTALL := $(BIN)/pip install --quiet -c constraints.txt --config-settings edita
 run: $(VENV)/.run prosody
 	$(BIN)/twistd --nodaemon --pidfile= volity-parlor -c $(CONFIG)
 
-test: $(VENV)/.dev prosody
+test: $(VENV)/.dev node_modules/.package-lock.json prosody
 	$(PYTEST) --ignore tests/browser --ignore tests/postgres --ignore tests/ejabberd
 
 # The tests of one file may share a site or a Firefox, so one worker runs them, in order.

@@ -11,6 +11,15 @@ from frivolity.config.basics import Certificates, Password, Port, Text, fetch_se
 from frivolity.config.schema import Section, between
 from frivolity.config.web import Origin
 
+PUSH_SERVICES = (
+    "https://fcm.googleapis.com",
+    "https://jmt17.google.com",
+    "https://updates.push.services.mozilla.com",
+    "https://*.push.apple.com",
+    "https://*.notify.windows.com",
+)
+"""Those of Chrome and its kin, Chromium, Firefox, Safari and Edge."""
+
 
 def email_address(typed: str) -> str:
     """In ASCII, which any server takes. Raises `ValueError`, with a sentence."""
@@ -45,4 +54,5 @@ class NoticeSettings(Section):
     xmpp: bool = False
     smtp: Smtp | None = None
     webhook_hosts: list[Origin] = field(default_factory=list)
+    push_hosts: list[Origin] = field(default_factory=lambda: list(PUSH_SERVICES))
     delay: Annotated[float, between(0, 3600)] = 120

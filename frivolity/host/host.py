@@ -140,6 +140,7 @@ class Host(MultiService):
         for child in (
             prosody,
             people,
+            self._channels.push if self._channels.push.is_offered else None,
             self.networks.component,
             self.workers,
             self.store.peers.when_leading(self._retention),

@@ -1,1 +1,1 @@
-"""Telling players of their games, by XMPP message, email and webhook."""
+"""Telling players of their games, by XMPP message, email, webhook and push."""

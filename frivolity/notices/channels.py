@@ -16,6 +16,7 @@ from frivolity.notices.chat import Chat
 from frivolity.notices.errors import Undelivered
 from frivolity.notices.letterhead import Letterhead
 from frivolity.notices.mail import Mailer
+from frivolity.notices.push import Push
 from frivolity.notices.webhooks import Webhooks
 from frivolity.protocol.errors import Fault
 from frivolity.protocol.messages import Message
@@ -49,6 +50,7 @@ class Choices(Message):
     email_notices: bool
     new_email: str
     troubles: dict[str, str]
+    push_endpoints: list[str]
 
 
 class Channels:
@@ -71,6 +73,7 @@ class Channels:
         letterhead = Letterhead(club, site_url) if club else None
         self.mailer = Mailer(settings.smtp, reactor, letterhead) if settings.smtp else None
         self.webhooks = Webhooks(settings.webhook_hosts, reactor)
+        self.push = Push(settings.push_hosts if club else (), site_url, store, reactor)
         self.messages = RateLimit(reactor, MESSAGES_PER_HOUR, HOUR)
         """By account and medium. What has to wait goes out later, in one message."""
         self.screens: Callable[[str, Collection[str]], Awaitable[bool]] | None = None
@@ -88,6 +91,7 @@ class Channels:
 
     @property
     def is_offered(self) -> bool:
+        """Whether any medium but push is."""
         return bool(self.settings.xmpp or self.mailer or self.webhooks.hosts)
 
     def offered_to(self, account: str) -> list[Medium]:
@@ -97,6 +101,7 @@ class Channels:
             "xmpp": self.settings.xmpp and not is_ours,
             "email": self.mailer and is_ours,
             "webhook": self.webhooks.hosts,
+            "push": self.push.is_offered and is_ours,
         }
         return [medium for medium, is_offered in offers.items() if is_offered]
 
@@ -106,6 +111,7 @@ class Channels:
 
     async def describe(self, account: str) -> Choices:
         chosen = await self._store.read(lambda store: store.notices.channels(account))
+        devices = await self._store.read(lambda store: store.devices.of(account))
         email, new, webhook = chosen.get("email"), chosen.get("new_email"), chosen.get("webhook")
         troubles: dict[str, str] = {name: x.trouble for name, x in chosen.items() if x.trouble}
         if new and new.asked <= date(self._clock) - CONFIRM_SECONDS:
@@ -120,6 +126,7 @@ class Channels:
             email_notices=bool(email and email.is_on),
             new_email=new.address if new else "",
             troubles=troubles,
+            push_endpoints=[each.url for each in devices],
         )
 
     async def set_xmpp(self, account: str, is_on: bool) -> None:

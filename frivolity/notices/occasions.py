@@ -5,13 +5,16 @@ from collections.abc import Iterator, Sequence
 
 from frivolity.protocol import jids
 from frivolity.store.notices import Kind, Notice
-from frivolity.table import effects
+from frivolity.table import effects, turns
 from frivolity.table.snapshot import seats_of, secret_deadline
 from frivolity.table.table import Table
 
 DAY = 86400
 NEWS_LASTS = 3 * DAY
 """For a notice with no deadline of its own."""
+LIVE_LASTS = 600
+"""The same in a live game."""
+LIVE_WARNING = 60
 
 
 def notices_of(
@@ -22,18 +25,15 @@ def notices_of(
     `now` is the table's time, if that has gone on since it last changed.
     """
     news = [(account, "over", game, table.now, None) for account, game in unaware.items()]
-    return [
-        Notice(
-            table_id,
-            account,
-            kind,  # type: ignore[arg-type]
-            occasion,
-            not table.is_visible,
-            epoch + due,
-            epoch + (deadline or max(due, now) + NEWS_LASTS),
+    notices = []
+    for account, kind, occasion, due, deadline in (*_awaited(table), *news):
+        is_live = not (table.terms.is_slow or kind in ("challenge", "over"))
+        expires = deadline or max(due, now) + (LIVE_LASTS if is_live else NEWS_LASTS)
+        times = epoch + due, epoch + expires
+        notices.append(
+            Notice(table_id, account, kind, occasion, not table.is_visible, *times, is_live)  # type: ignore[arg-type]
         )
-        for account, kind, occasion, due, deadline in (*_awaited(table), *news)
-    ]
+    return notices
 
 
 def unaware_of_end(table: Table, turn: Sequence[effects.Effect]) -> dict[str, str]:
@@ -66,23 +66,28 @@ def _awaited(table: Table) -> Iterator[tuple[str, Kind, str, float, float | None
     terms = json.dumps(table.terms.dump())
     for account in () if table.closed else filter(table.access.inviter_of, table.access.invited):
         yield account, "challenge", terms, table.now, None
-    if not (table.terms.is_slow or table.reserved):
+    is_followed, playing = table.terms.is_slow or table.has_push, table.playing
+    if not (is_followed or table.reserved):
         return
-    per_move, playing = table.terms.per_move, table.playing
-    warning = min(per_move / 4, DAY)
+    warning = min(table.terms.allowance / 4, DAY if table.terms.is_slow else LIVE_WARNING)
     deadline = secret_deadline(table)
+    is_secret = is_followed and turns.current(table).secret
     for account, seat in seats_of(table).items():
-        if seat.asked and playing and per_move:
+        if seat.asked and playing and is_followed:
             yield account, "offer", f"{playing.id} {seat.asked}", table.now, seat.deadline
         if seat.challenged:
             if not table.access.inviter_of(account):
                 yield account, "challenge", terms, table.now, None
-        elif playing and deadline and per_move:
-            if seat.seat not in table.out_of_game:
-                occasion = f"{playing.id} {deadline - playing.epoch:.3f}"
-                yield account, "secret_turn", occasion, table.now, deadline
+        elif playing and is_secret:
+            if seat.seat in table.out_of_game:
+                continue
+            # With no clock, only a seat's going out shows that one secret turn follows another.
+            mark = deadline - playing.epoch if deadline else len(table.out_of_game)
+            occasion = f"{playing.id} {mark:.3f}"
+            yield account, "secret_turn", occasion, table.now, deadline
+            if deadline:
                 yield account, "time", occasion, deadline - warning, deadline
-        elif seat.waited_for and per_move:
+        elif seat.waited_for and is_followed:
             yield account, "turn", playing.id if playing else "", table.now, seat.deadline
             if playing and seat.deadline:
                 occasion = f"{seat.deadline - playing.epoch:.3f}"

@@ -25,7 +25,7 @@ from frivolity.xmpp.entity import Entity
 
 GATHER_SECONDS = 0.25
 """The least time before the store is looked at again, however many tables queue notices."""
-AT_ONCE: dict[Medium, int] = {"xmpp": 20, "webhook": 20, "email": 2}
+AT_ONCE: dict[Medium, int] = {"xmpp": 20, "webhook": 20, "email": 2, "push": 20}
 """For each medium apart, so that a slow server delays no other medium."""
 LOOK_AHEAD = 100
 FIRST_RETRY = 5
@@ -36,13 +36,14 @@ STOP_SECONDS = 5
 log = Logger()
 
 
-class Sender(Service):
-    """Once one notice is due, all that hold for that account go in one message.
-
-    A mail or a webhook's post takes those of the host's other parlors too.
+class OutboxReader(Service):
+    """It finds those to whom a notice is due by its media, and has `_send_to` run once for each.
 
     The next try is stored before each, so a store that cannot be written sends nothing twice.
     """
+
+    _media: tuple[Medium, ...]
+    _signal: str
 
     def __init__(
         self,
@@ -66,15 +67,13 @@ class Sender(Service):
 
     def startService(self) -> None:
         super().startService()
-        self._store.listen(NOTICES, self._wake)
-        self._channels.senders.append(self)
+        self._store.listen(self._signal, self._wake)
         self._look()
 
     def stopService(self) -> Deferred[Any]:
         """The answer to a chat message would come by the link, which is closing."""
         super().stopService()
-        self._store.stop_listening(NOTICES, self._wake)
-        self._channels.senders = [each for each in self._channels.senders if each is not self]
+        self._store.stop_listening(self._signal, self._wake)
         self._alarm.cancel()
         for (_, medium), sending in list(self._under_way.items()):
             if medium == "xmpp":
@@ -99,8 +98,8 @@ class Sender(Service):
 
     async def _send_due(self) -> None:
         """A notice waits for `delay`, in which a player who is looking will make it out of date."""
-        due = self._uptime() - self._channels.settings.delay
-        full = self._full_media()
+        due = self._uptime() - self._delay
+        full = [*self._full_media(), *(each for each in AT_ONCE if each not in self._media)]
         found, following = await self._store.read(
             lambda store: (
                 store.notices.recipients(self._account, due, LOOK_AHEAD, full),
@@ -110,15 +109,11 @@ class Sender(Service):
         if following is not None:
             self._wake(max(following - due, GATHER_SECONDS))
         for each in found:
-            if any(each in peer._under_way for peer in self._peers(each[1])):
+            if self._is_under_way_elsewhere(each):
                 self._wake(FIRST_RETRY)
             elif self.running and each not in self._under_way and each[1] not in self._full_media():
                 sending = self._under_way[each] = _start(self._send_to(*each))
                 sending.addBoth(self._finished, each)
-
-    def _peers(self, medium: Medium) -> list["Sender"]:
-        """A chat message comes from one parlor's address, so it has only that parlor's news."""
-        return [each for each in self._channels.senders if each is not self and medium != "xmpp"]
 
     def _full_media(self) -> list[Medium]:
         counts = Counter(medium for _, medium in self._under_way)
@@ -132,6 +127,68 @@ class Sender(Service):
 
     async def _send_to(self, account: str, medium: Medium) -> bool:
         """Says whether a message was delivered."""
+        raise NotImplementedError
+
+    def _is_under_way_elsewhere(self, recipient: tuple[str, Medium]) -> bool:
+        return False
+
+    @property
+    def _delay(self) -> float:
+        return self._channels.settings.delay
+
+    @property
+    def _game(self) -> Ruleset:
+        return load_ruleset(self._settings().game)
+
+    def _log_outcome(self, medium: Medium, error: Undelivered | None) -> None:
+        """A failure that repeats is logged once."""
+        if error and self._troubles.get(medium) != str(error):
+            log.warn("A notice by {medium} was not sent: {why}", medium=medium, why=str(error))
+        self._troubles[medium] = str(error or "")
+
+    async def _without_unwanted(self, queued: list[Queued]) -> list[Queued]:
+        if unwanted := [each for each in queued if await self._is_unwanted(each.notice)]:
+            await self._store.run(lambda store: store.notices.settle(unwanted))
+        return [each for each in queued if each not in unwanted]
+
+    async def _is_unwanted(self, notice: Notice) -> bool:
+        """A referee knows of no blocks or mutes, and an XMPP client can ask it directly."""
+        if notice.kind != "challenge" or not (screens := self._channels.screens):
+            return False
+
+        def challengers(store: Store) -> set[str]:
+            row, seats = store.table(notice.table_id), store.seats.at(notice.table_id)
+            seated = {each.account for each in seats if not each.challenged}
+            return (seated | ({row.facts.creator} if row else set())) - {notice.account}
+
+        return await screens(notice.account, await self._store.read(challengers))
+
+
+class Sender(OutboxReader):
+    """Once one notice is due, all that hold for that account go in one message.
+
+    A mail or a webhook's post takes those of the host's other parlors too.
+    """
+
+    _media = ("xmpp", "email", "webhook")
+    _signal = NOTICES
+
+    def startService(self) -> None:
+        self._channels.senders.append(self)
+        super().startService()
+
+    def stopService(self) -> Deferred[Any]:
+        self._channels.senders = [each for each in self._channels.senders if each is not self]
+        return super().stopService()
+
+    def _peers(self, medium: Medium) -> list["Sender"]:
+        """A chat message comes from one parlor's address, so it has only that parlor's news."""
+        return [each for each in self._channels.senders if each is not self and medium != "xmpp"]
+
+    def _is_under_way_elsewhere(self, recipient: tuple[str, Medium]) -> bool:
+        return any(recipient in peer._under_way for peer in self._peers(recipient[1]))
+
+    async def _send_to(self, account: str, medium: Medium) -> bool:
         channel, own = await self._claim(account, medium)
         if not (channel and own and self._channels.messages.allows(f"{account} {medium}")):
             return False
@@ -144,20 +201,13 @@ class Sender(Service):
         try:
             await self._deliver(channel, games, lambda it: self._link(it, parlors[it]))
         except Undelivered as failure:
-            if self._troubles.get(medium) != str(error := failure):
-                log.warn("A notice by {medium} was not sent: {why}", medium=medium, why=str(error))
-            self._troubles[medium] = str(error)
-        else:
-            self._troubles.pop(medium, None)
+            error = failure
+        self._log_outcome(medium, error)
         for sender, queued in claims.items():
             await sender._note(channel, queued, error)
             if error:
                 sender._wake()
         return not error
-
-    @property
-    def _game(self) -> Ruleset:
-        return load_ruleset(self._settings().game)
 
     async def _claim(self, account: str, medium: Medium) -> tuple[Channel | None, list[Queued]]:
         """The notices that hold now, with their next try stored."""
@@ -173,14 +223,11 @@ class Sender(Service):
             if channel and channel.not_before > today:
                 store.notices.postpone(current, due + channel.not_before - today)
                 return channel, []
-            store.notices.postpone(current, due + _backoff(current))
+            store.notices.postpone(current, due + backoff(current))
             return channel, current
 
         channel, queued = await self._store.run(claim)
-        if unwanted := [each for each in queued if await self._is_unwanted(each.notice)]:
-            await self._store.run(lambda store: store.notices.settle(unwanted))
-            queued = [each for each in queued if each not in unwanted]
-        return channel, queued
+        return channel, await self._without_unwanted(queued)
 
     async def _note(self, tried: Channel, queued: list[Queued], error: Undelivered | None) -> None:
         """Store how it went, unless the player has chosen another address meanwhile."""
@@ -192,7 +239,7 @@ class Sender(Service):
             if not channel or channel.address != tried.address:
                 return
             if error and not error.refusal:
-                store.notices.postpone(queued, due + max(_backoff(queued), error.retry_after))
+                store.notices.postpone(queued, due + max(backoff(queued), error.retry_after))
                 if error.retry_after and channel.medium == "webhook":
                     store.notices.keep(channel._replace(not_before=today + error.retry_after))
                 return
@@ -208,18 +255,6 @@ class Sender(Service):
         await self._store.run(note)
         if (error and error.refusal) or tried.trouble:
             self._channels.on_change()
-
-    async def _is_unwanted(self, notice: Notice) -> bool:
-        """A referee knows of no blocks or mutes, and an XMPP client can ask it directly."""
-        if notice.kind != "challenge" or not (screens := self._channels.screens):
-            return False
-
-        def challengers(store: Store) -> set[str]:
-            row, seats = store.table(notice.table_id), store.seats.at(notice.table_id)
-            seated = {each.account for each in seats if not each.challenged}
-            return (seated | ({row.facts.creator} if row else set())) - {notice.account}
-
-        return await screens(notice.account, await self._store.read(challengers))
 
     async def _deliver(
         self, channel: Channel, notices: dict[Notice, Ruleset], link: Callable[[Notice], str]
@@ -256,7 +291,7 @@ class Sender(Service):
         return f"xmpp:{parlor}{query}"
 
 
-def _backoff(queued: list[Queued]) -> float:
+def backoff(queued: list[Queued]) -> float:
     attempts = min(max((each.attempts for each in queued), default=0), 20)
     return min(FIRST_RETRY * 2.0**attempts, LONGEST_RETRY)
 

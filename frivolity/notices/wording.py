@@ -2,7 +2,7 @@
 
 import hmac
 import json
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from frivolity.game.ruleset import Ruleset
@@ -38,26 +38,36 @@ def message_id(notices: Sequence[Notice], key: str) -> str:
     return hmac.new(key.encode(), repr(lasting).encode(), "sha256").hexdigest()[:32]
 
 
+def latest(notices: Iterable[Notice]) -> list[Notice]:
+    """The one that is said of each table."""
+    ordered = sorted(notices, key=lambda each: list(SENTENCES).index(each.kind))
+    return list({each.table_id: each for each in ordered}.values())
+
+
+def brief(notice: Notice, game: Ruleset, words: Words) -> tuple[str, str]:
+    """A title, and any words to go under it."""
+    return words.t(SENTENCES[notice.kind], game=_name(game, words)), _terms(notice, words).strip()
+
+
 def digest(
     notices: Mapping[Notice, Ruleset], link: Callable[[Notice], str], words: Words
 ) -> Message:
     """Each notice comes with its game."""
     names = {notice: _name(game, words) for notice, game in notices.items()}
-    order = list(SENTENCES)
-    latest = {each.table_id: each for each in sorted(notices, key=lambda x: order.index(x.kind))}
-    shown = sorted(latest.values(), key=lambda x: (x.kind != "webhook_off", x.expires))
+    all_tables = latest(notices)
+    shown = sorted(all_tables, key=lambda x: (x.kind != "webhook_off", x.expires))
     shown = shown[:MOST_ITEMS]
     sentences = [words.t(SENTENCES[each.kind], game=names[each]) for each in shown]
     lines = [
         f"{text} {link(each)}{_terms(each, words)}"
         for text, each in zip(sentences, shown, strict=True)
     ]
-    if more := len(latest) - len(shown):
+    if more := len(all_tables) - len(shown):
         lines.append(
             words.tn("There is news of {count} more.", "There is news of {count} more.", more)
         )
     game, *others = set(names.values())
-    if len(latest) == 1:
+    if len(all_tables) == 1:
         subject = sentences[0].rstrip(".。")
     elif others:
         subject = words.t("News of your games")

@@ -105,7 +105,7 @@ class StoredTable:
         date: float,
         has_bookkeeper: bool,
     ) -> Changes:
-        """A live table's turn is looked up in memory, so its moves need not rewrite the index."""
+        """A live table's turn is looked up in memory, so only push makes its moves write more."""
         games = [each for each in turn if isinstance(each, (effects.Append, effects.Conclude))]
         kinds = set(map(type, turn))
         saved = seats = notices = challenges = None
@@ -121,6 +121,9 @@ class StoredTable:
                 notices = [] if self._has_notices else None
             if (current := listing.challenges_at(self.facts, table)) != self._challenges:
                 challenges = current
+        if (saved or games) and table.has_push and not table.terms.is_slow:
+            seats = listing.rows_of(self.facts, table, epoch)
+            notices = notices_of(self.facts.id, table, epoch, unaware)
         return Changes(
             games, saved, seats, notices, unaware, epoch, date, has_bookkeeper, challenges
         )

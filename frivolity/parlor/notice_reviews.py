@@ -76,7 +76,9 @@ class NoticeReviews(Loop):
             table = stored.restore(self._context.policy)
             is_timed = table.terms.is_slow and stored.epoch is not None
             epoch = (stored.epoch or 0) if is_timed else uptime - table.now
-            return notices_of(stored.facts.id, table, epoch, {}, stored.time_of(table, uptime))
+            found = notices_of(stored.facts.id, table, epoch, {}, stored.time_of(table, uptime))
+            # A live table's snapshot need not have its time. Its next move queues what holds.
+            return [each for each in found if not each.is_only_pushed]
         except Exception:
             log.failure("Table {id} does not load, so it has no notices", id=stored.facts.id)
             return []

@@ -13,6 +13,7 @@ from frivolity.bots.worker_pool import WorkerPool
 from frivolity.config.parlor import ParlorSettings
 from frivolity.notices.calls import NoticeCalls
 from frivolity.notices.channels import Channels
+from frivolity.notices.pusher import Pusher
 from frivolity.notices.sender import Sender
 from frivolity.parlor.commits import CommitBatcher
 from frivolity.parlor.context import ParlorContext
@@ -75,6 +76,7 @@ class Parlor(GameService[ParlorSettings]):
     ) -> None:
         super().__init__(settings, network, supervisor, state)
         self._guests_and_bans = guests_and_bans
+        self._push_accounts = channels.push.accounts
         self.allowance.is_banned = guests_and_bans.is_banned
         account, clock = jids.bare(self.jid), network.clock
         self._commits = commits
@@ -87,7 +89,7 @@ class Parlor(GameService[ParlorSettings]):
         )
         self._context = ParlorContext(
             settings,
-            _policy(settings, guests_and_bans),
+            _policy(settings, guests_and_bans, self._push_accounts),
             commits,
             self.outbox,
             workers,
@@ -112,9 +114,11 @@ class Parlor(GameService[ParlorSettings]):
         self._other_hosts.setServiceParent(self)
         self._standing_reviews.setServiceParent(self)
         self._notice_calls = NoticeCalls(self, channels)
-        if channels.is_offered:
-            sender = Sender(self, lambda: self.settings, channels, self._store, self.uptime.seconds)
+        readers = {Sender: channels.is_offered, Pusher: channels.push.is_offered}
+        for reader in filter(readers.get, readers):
+            sender = reader(self, lambda: self.settings, channels, self._store, self.uptime.seconds)
             peers.when_leading(sender).setServiceParent(self)
+        if any(readers.values()):
             self._notice_reviews.setServiceParent(self)
         self._call_at_holder = peers.at_holder(f"call to {account}", self._call_for_other_host)
         self._create_in = peers.at_holder(f"new table at {account}", self._create_for_other_host)
@@ -144,7 +148,7 @@ class Parlor(GameService[ParlorSettings]):
     def reconfigure(self, settings: ParlorSettings) -> None:
         super().reconfigure(settings)
         self._context.settings = self.outbox.settings = settings
-        self._context.policy = _policy(settings, self._guests_and_bans)
+        self._context.policy = _policy(settings, self._guests_and_bans, self._push_accounts)
         for referee in self.referees.values():
             referee.table.policy = self._context.policy
         self._publisher.review_offer()
@@ -452,8 +456,11 @@ class Parlor(GameService[ParlorSettings]):
         return referee if referee and referee.link.is_up else self
 
 
-def _policy(settings: ParlorSettings, guests_and_bans: GuestsAndBans) -> Policy:
+def _policy(
+    settings: ParlorSettings, guests_and_bans: GuestsAndBans, push_accounts: set[str]
+) -> Policy:
     return Policy(
+        push_accounts=push_accounts,
         parlor=settings.jid,
         visible=settings.visible,
         language=settings.language,

@@ -17,6 +17,9 @@ class Presence:
         """`connections` are this host's, by account."""
         self._connections = connections
         self.addresses = peers.replica(PRESENT, list[str])
+        self._shown: dict[Connection, str] = {}
+        """The table of each page that can be seen."""
+        self._seen = peers.replica("tables seen", list[str])
         self._tell_others = peers.to_others("event", self._write)
 
     def __contains__(self, account: str) -> bool:
@@ -27,6 +30,21 @@ class Presence:
 
     def addresses_elsewhere(self, account: str) -> list[str]:
         return [jid for jids in self.addresses.elsewhere(account).values() for jid in jids]
+
+    def show(self, connection: Connection, table_id: str) -> None:
+        """With no id, that page shows nobody a table."""
+        before = self._shown.pop(connection, "")
+        if table_id:
+            self._shown[connection] = table_id
+        if table_id != before:
+            self._seen.put(connection.account, self._seen_here(connection.account) or None)
+
+    def tables_seen_by(self, account: str) -> list[str]:
+        return [*chain(self._seen_here(account), *self._seen.elsewhere(account).values())]
+
+    def _seen_here(self, account: str) -> list[str]:
+        pages = self._connections.get(account, ())
+        return sorted({self._shown[each] for each in pages if each in self._shown})
 
     def tell(self, account: str, event: Event) -> None:
         for connection in list(self._connections.get(account, ())):

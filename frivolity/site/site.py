@@ -20,6 +20,7 @@ from frivolity.runtime.services import MultiService
 from frivolity.site.admin import Admin
 from frivolity.site.challenges import Challenges
 from frivolity.site.connections import Connection
+from frivolity.site.devices import Devices
 from frivolity.site.directory import Directory
 from frivolity.site.exports import Exports
 from frivolity.site.finished_games import FinishedGames
@@ -120,6 +121,7 @@ class Site(MultiService):
             Holidays(*common),
             FinishedGames(*common),
             Notices(*common, passwords, channels, clock),
+            Devices(*common, channels.push),
             *(profile, my_games, self._play),
             Tokens(people, settings.site_url, config.component.domain if config.component else ""),
             imports,
@@ -171,6 +173,7 @@ class Site(MultiService):
 
     def disconnect(self, connection: Connection) -> None:
         self._pairing.withdraw(connection)
+        self.people.presence.show(connection, "")
         self.visitors.disconnect(connection)
         self.people.topics.changed("people", connection.account)
 

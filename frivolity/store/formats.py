@@ -218,5 +218,12 @@ MIGRATIONS: list[Migration] = [
     CREATE INDEX links_by_expiry ON links (expires)
     """,
         "ALTER TABLE people ADD COLUMN language TEXT NOT NULL DEFAULT ''",
+        """
+    ALTER TABLE sessions ADD COLUMN push_url TEXT NOT NULL DEFAULT '';
+    ALTER TABLE sessions ADD COLUMN push_key TEXT NOT NULL DEFAULT '';
+    ALTER TABLE sessions ADD COLUMN push_secret TEXT NOT NULL DEFAULT '';
+    CREATE INDEX sessions_by_push_url ON sessions (push_url) WHERE push_url <> '';
+    CREATE TABLE push_key (name TEXT PRIMARY KEY, hex TEXT NOT NULL) WITHOUT ROWID
+    """,
     ),
 ]

@@ -4,13 +4,17 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from frivolity.store.database import mark_erased
+from frivolity.store.devices import Devices
 from frivolity.store.sql import Connection, outside_shards, upsert
 
-Medium = Literal["xmpp", "email", "webhook", "new_email"]
-"""`new_email` is an address that has yet to be confirmed. It is never on."""
+Medium = Literal["xmpp", "email", "webhook", "push", "new_email"]
+"""`new_email` is an address that has yet to be confirmed. It is never on.
+
+`push` has no `Channel`: it is on for whoever has a device.
+"""
 Kind = Literal["turn", "secret_turn", "offer", "time", "challenge", "start", "over", "webhook_off"]
 
-NOTICES, REVIEWS = "notices", "notice reviews"
+NOTICES, PUSHES, REVIEWS = "notices", "pushes", "notice reviews"
 """The signals that one has been queued."""
 
 _EVENTS = ("start", "over", "webhook_off")
@@ -50,6 +54,8 @@ class Notice(NamedTuple):
     is_hidden: bool
     due: float
     expires: float
+    is_only_pushed: bool = False
+    """Read as it is queued, and not stored."""
 
 
 class Queued(NamedTuple):
@@ -68,6 +74,7 @@ class NoticeRows:
         self._signal = signal
         self._database = database
         self._run = database.execute
+        self._devices = Devices(database, signal)
 
     # Channels.
 
@@ -105,12 +112,7 @@ class NoticeRows:
                 " AND table_id IN (SELECT table_id FROM seats WHERE account = ?)",
                 (account, medium, account),
             )
-            self._run(
-                "INSERT INTO notice_reviews SELECT parlor, table_id, ? FROM seats"
-                " WHERE account = ? ON CONFLICT DO NOTHING",
-                (now, account),
-            )
-            self._signal(REVIEWS)
+            self.ask_for_reviews(account, now)
 
     def drop(self, account: str, medium: Medium) -> None:
         query = "DELETE FROM channels WHERE account = ? AND medium = ?"
@@ -120,6 +122,14 @@ class NoticeRows:
             self.withdraw_webhook_off(account)
 
     # Tables at which someone has turned a medium on.
+
+    def ask_for_reviews(self, account: str, now: float) -> None:
+        self._run(
+            "INSERT INTO notice_reviews SELECT parlor, table_id, ? FROM seats"
+            " WHERE account = ? ON CONFLICT DO NOTHING",
+            (now, account),
+        )
+        self._signal(REVIEWS)
 
     def next_review(self, parlor: str, foreign: str = "") -> str:
         query = "SELECT table_id FROM notice_reviews WHERE parlor = ?"
@@ -139,7 +149,7 @@ class NoticeRows:
         held = {row[:3]: row[3] for row in self._run(query, (table_id,)).fetchall()}
         for notice, medium in self._wanted(notices):
             if held.pop((notice.account, notice.kind, medium), None) != notice.occasion:
-                self._run(upsert("notices", _KEY, _OTHERS), _row(parlor, notice, medium))
+                self._queue(upsert("notices", _KEY, _OTHERS), parlor, notice, medium)
         if any(each.is_hidden for each in notices):
             query = "UPDATE notices SET hidden = 1 WHERE table_id = ? AND hidden = 0"
             self._run(query, (table_id,))
@@ -151,7 +161,7 @@ class NoticeRows:
         """Those that are neither queued nor remembered as sent."""
         query = f"INSERT INTO notices ({_KEY}, {_OTHERS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
         for notice, medium in self._wanted(notices):
-            self._run(f"{query} ON CONFLICT DO NOTHING", _row(parlor, notice, medium))
+            self._queue(f"{query} ON CONFLICT DO NOTHING", parlor, notice, medium)
 
     def withdraw_result(self, account: str, game_id: str) -> None:
         condition = "account = ? AND due IS NOT NULL AND kind = 'over' AND occasion = ?"
@@ -180,7 +190,7 @@ class NoticeRows:
             (account, medium, parlor, due),
         )
         return [
-            Queued(Notice._make((*row[:4], bool(row[4]), *row[5:7])), medium, row[7])
+            Queued(Notice._make((*row[:4], bool(row[4]), *row[5:7], False)), medium, row[7])
             for row in rows
         ]
 
@@ -199,11 +209,18 @@ class NoticeRows:
     def withdraw_webhook_off(self, account: str) -> None:
         self._run("DELETE FROM notices WHERE table_id = '' AND account = ?", (account,))
 
+    def _queue(self, query: str, parlor: str, notice: Notice, medium: Medium) -> None:
+        self._run(query, _row(parlor, notice, medium))
+        self._signal(PUSHES if medium == "push" else NOTICES)
+
     def _wanted(self, notices: Iterable[Notice]) -> Iterator[tuple[Notice, Medium]]:
         for notice in notices:
+            if self._devices.of(notice.account):
+                yield notice, "push"
+            if notice.is_only_pushed:
+                continue
             for medium, channel in self.channels(notice.account).items():
                 if channel.is_on:
-                    self._signal(NOTICES)
                     yield notice, medium
 
     def _channels(self, condition: str, *values: object) -> list[Channel]:
@@ -212,4 +229,4 @@ class NoticeRows:
 
 
 def _row(parlor: str, notice: Notice, medium: Medium) -> tuple[object, ...]:
-    return (*notice[:3], medium, notice.occasion, int(notice.is_hidden), *notice[5:], parlor, 0)
+    return (*notice[:3], medium, notice.occasion, int(notice.is_hidden), *notice[5:7], parlor, 0)

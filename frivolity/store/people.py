@@ -101,7 +101,7 @@ class People:
             (*values, int(person.is_organiser), person.language),
         )
         if kind == Kind.DELETED:
-            mark_erased(self._database, "people")
+            mark_erased(self._database, "people", "sessions")
         self.mark_changed(account)
 
     def set_language(self, account: str, language: str) -> None:
@@ -133,7 +133,8 @@ class People:
     def start_session(self, account: str, now: float) -> str:
         """Returns its token. Beyond `MOST_SESSIONS`, those that expire first are ended."""
         token, expires = secrets.token_urlsafe(32), now + SESSION_SECONDS
-        self._run("INSERT INTO sessions VALUES (?, ?, ?)", (hashed(token), account, expires))
+        query = "INSERT INTO sessions (token_hash, account, expires) VALUES (?, ?, ?)"
+        self._run(query, (hashed(token), account, expires))
         kept = "SELECT token_hash FROM sessions WHERE account = ? ORDER BY expires DESC LIMIT ?"
         query = f"DELETE FROM sessions WHERE account = ? AND token_hash NOT IN ({kept})"
         self._run(query, (account, account, MOST_SESSIONS))

@@ -53,6 +53,11 @@ class Seats:
         query = "SELECT table_id, state FROM seats WHERE account = ? AND parlor = ?"
         return dict(self._run(query, (account, parlor)).fetchall())
 
+    def count_waiting(self, account: str) -> int:
+        """At all parlors. A live table's turn is here only if one of its players has push."""
+        query = "SELECT count(*) FROM seats WHERE account = ? AND waited_for = 1"
+        return int(self._run(query, (account,)).fetchone()[0])
+
     def add_result(self, account: str, game_id: str) -> None:
         self._run("INSERT INTO results VALUES (?, ?) ON CONFLICT DO NOTHING", (account, game_id))
 

@@ -17,6 +17,7 @@ from frivolity.store.database import (
     read_database,
     transaction,
 )
+from frivolity.store.devices import Devices
 from frivolity.store.exports import Exports
 from frivolity.store.formats import MIGRATIONS
 from frivolity.store.guests import GuestNames
@@ -98,6 +99,7 @@ class Store:
         self.signals: set[str] = set()
         """What a write adds here is told after its commit: see `Transactions.listen`."""
         self.notices = NoticeRows(database, self.signals.add)
+        self.devices = Devices(database, self.signals.add)
         self.outbox = OutboxRows(database, self.signals.add)
         self.people = People(database, self.signals.add)
         self.member_imports = MemberImports(database)

@@ -1,6 +1,6 @@
 """All that a table knows. The modules beside this one are the rules that change it."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from contextlib import nullcontext
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
@@ -112,6 +112,8 @@ class Policy:
     is_own_factory: Callable[[str], bool] = lambda account: False
     """Whether a bare JID is that of a factory that the parlor recommends."""
     standings: Standings = field(default_factory=Standings, compare=False)
+    push_accounts: Set[str] = field(default=frozenset(), compare=False)
+    """The bare JIDs of those who are told of live games too."""
 
 
 @dataclass(slots=True)
@@ -666,6 +668,14 @@ class Table:
     def is_visible(self) -> bool:
         """Whether strangers may find the table in a list."""
         return self.settings.show_table and not self.access.private
+
+    @property
+    def has_push(self) -> bool:
+        """Whether anyone who has a seat, or for whom one is kept, has turned push on."""
+        if not (accounts := self.policy.push_accounts):
+            return False
+        seated = [each.account for each in self.players.values() if each.seat]
+        return not accounts.isdisjoint([*seated, *self.reserved.values()])
 
     @property
     def starts_without_players(self) -> bool:

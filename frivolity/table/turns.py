@@ -108,9 +108,9 @@ def may_take_back(table: Table) -> list[str]:
 
 
 def _optional_moves(table: Table) -> dict[str, set[str]]:
-    """By seat, their names. Only a slow game's players need to be told of an offer."""
-    match = table.match
-    if not (match and table.terms.is_slow and table.ruleset.lists_moves) or match.context.result:
+    """By seat, their names. They are looked for only where an offer could bring a notice."""
+    match, has_notices = table.match, table.terms.is_slow or table.has_push
+    if not (match and has_notices and table.ruleset.lists_moves) or match.context.result:
         return {}
     try:
         return {

@@ -11,7 +11,7 @@ from twisted.internet import reactor
 from twisted.web.http_headers import Headers
 
 from frivolity.config.notices import Smtp
-from frivolity.notices import webhooks
+from frivolity.notices import posting
 from frivolity.notices.errors import Undelivered
 from frivolity.notices.mail import Mailer
 from tests.web.mail import MailServer
@@ -126,4 +126,4 @@ async def test_no_encoded_line_is_over_76_characters_and_no_link_is_broken():
     ids=lambda each: str(each)[:20],
 )
 def test_retry_after_is_read_in_each_form_and_bounded(value, sent, seconds):
-    assert webhooks.retry_after(Headers({b"Retry-After": [value], b"Date": [sent]}), NOW) == seconds
+    assert posting.retry_after(Headers({b"Retry-After": [value], b"Date": [sent]}), NOW) == seconds

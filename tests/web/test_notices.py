@@ -19,7 +19,7 @@ from twisted.internet.task import deferLater
 from twisted.logger import formatEvent, globalLogPublisher
 
 from frivolity.config.notices import Smtp
-from frivolity.notices import channels, sender, webhooks
+from frivolity.notices import channels, posting, sender
 from frivolity.notices.errors import Undelivered
 from frivolity.notices.mail import Mailer
 from frivolity.protocol import jids
@@ -315,7 +315,7 @@ async def test_any_password_goes_only_to_a_server_with_a_trusted_certificate(pro
 
 @ensureDeferred
 async def test_a_webhook_is_tried_again_after_errors_silence_and_a_restart(site, monkeypatch):
-    monkeypatch.setattr(webhooks, "TIMEOUT", 1)
+    monkeypatch.setattr(posting, "TIMEOUT", 1)
     site = await site()
     site.hooks.answers += ["silence", 429, *[500] * 1000]
     await site.ann.ok("notify_by_webhook", url=f" {site.hooks.url.upper()}/é?key=1#x")
@@ -323,7 +323,7 @@ async def test_a_webhook_is_tried_again_after_errors_silence_and_a_restart(site,
     await until(lambda: len(site.hooks.posts) >= 3)
     site.hang_up()
     await site.host.stopService()
-    monkeypatch.setattr(webhooks, "TIMEOUT", 30)
+    monkeypatch.setattr(posting, "TIMEOUT", 30)
     site.hooks.answers[:] = ["endless"]
     await site.start()
     await site.settle()

@@ -27,6 +27,7 @@ MAY_CALL = {
     Who.SPEAKER: "say_in_tournament challenge_by_name challenge invite rename say",
     Who.MEMBER: "join_tournament leave_tournament"
     " notices notify_by_email notify_by_webhook notify_by_xmpp set_email"
+    " push_state start_push stop_push showing"
     " tokens make_token revoke_token add_bot_member delete_bot_member"
     " holiday take_holiday end_holiday set_language"
     " change_password delete_membership",

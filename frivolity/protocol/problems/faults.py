@@ -42,6 +42,11 @@ FAULTS: dict[Code, dict[str, str]] = {
         "cannot_be_removed": "you cannot remove yourself, or one of the parlor's bots",
         "clock_needed": "these terms need a clock: give bank or per_move",
         "email_refused": "The mail server refuses that address. Check its spelling.",
+        "push_keys_invalid": "The browser's keys for push are not valid.",
+        "push_service_unlisted": (
+            "This site does not send to your browser's push service. Try another browser, or ask"
+            " whoever runs the site."
+        ),
         "incomplete_invitation": "an invitation needs a player, a table and a referee",
         "invitation_length": "the text is over {most} characters",
         "ladder_query": "expected a start, or up to {most} players",

@@ -115,12 +115,12 @@ class Seating(Loop):
             seated[:] = [
                 (who, it.table) for it in tables for who in progress.game(it.board).players
             ]
-            away = [each for each in seated if each[0] not in people.presence]
+            told = [(who, table, who in people.presence) for who, table in seated]
 
             def also(store: Store) -> None:
                 for item in unwanted:
                     store.outbox.post(item)
-                _notify(store, plan.parlor, away)
+                _notify(store, plan.parlor, told)
 
             return Change(entries, also if made else None)
 
@@ -149,7 +149,11 @@ def _address(people: People, parlor: str) -> str:
     return settings.jid
 
 
-def _notify(store: Store, parlor: str, away: list[tuple[str, str]]) -> None:
+def _notify(store: Store, parlor: str, told: list[tuple[str, str, bool]]) -> None:
+    """Whoever has a page open is only pushed to, since that page may be hidden."""
     expires = store.services().get(parlor, (False, 0))[1] + NOTICE_SECONDS
-    notices = [Notice(table, who, "start", "", False, AT_ANY_DELAY, expires) for who, table in away]
+    notices = [
+        Notice(table, who, "start", "", False, AT_ANY_DELAY, expires, is_here)
+        for who, table, is_here in told
+    ]
     store.notices.add(parlor, notices)

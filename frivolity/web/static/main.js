@@ -1,6 +1,7 @@
 // Starts the page, and says which module draws which path.
 
 import { showAccount } from "./account.js";
+import { followAttention, showTable } from "./attention.js";
 import { followAnnouncements } from "./club/announcement.js";
 import { showChallenges } from "./club/challenges.js";
 import { t } from "./i18n.js";
@@ -25,9 +26,13 @@ showChallenges();
 followAnnouncements();
 followTournamentGames();
 followGamesElsewhere();
+followAttention();
 showAccount(document.getElementById("account"));
 route({
-  table: tablePage,
+  table(main, context) {
+    showTable(context.parts[0], context.signal);
+    tablePage(main, context);
+  },
   "": fetchedPage(() => import("./lobby.js"), "frontPage"),
   game: fetchedPage(() => import("./lobby.js"), "gamePage"),
   replay: fetchedPage(() => import("./replay.js"), "replayPage"),

@@ -12,6 +12,7 @@ import { columnsOf, entry, rowOf, stackOf } from "./layout.js";
 import { listOf, liveBox, pagedList } from "./loading.js";
 import { page, signInNotice } from "./page.js";
 import { blockButton, me, personLink } from "./people.js";
+import { pushRow } from "./push-settings.js";
 import { tokenSettings } from "./tokens.js";
 import {
   actionButton,
@@ -131,9 +132,10 @@ async function askToDelete() {
 
 /** It is empty if the host has no way to reach this player. @param {AbortSignal} signal */
 function noticeSettings(signal) {
+  const push = pushRow(signal);
   /** @param {Choices} choices */
   const draw = (choices) => {
-    const rows = Object.entries({ xmpp, email, webhook })
+    const rows = Object.entries({ push, xmpp, email, webhook })
       .filter(([medium]) => choices.offered.includes(medium))
       .map(([, row]) => row(choices));
     const words = t(
