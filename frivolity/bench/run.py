@@ -182,7 +182,7 @@ class Run:
             table = ApiTable(self._reactor, self._script, url, self._terms, plan.new_bot)
         elif self._site:
             table = BrowserTable(self._reactor, self._script, self._site, plan.watchers, plan.pace)
-        await self._within(plan.seconds + PATIENCE, table.open)
+        await self._within(plan.seconds + PATIENCE + plan.watchers / 10, table.open)
         self._tables.append(table)
 
     async def _start(self, table: BenchTable) -> None:

@@ -17,7 +17,7 @@ from frivolity.client.visit import Visit
 from frivolity.config.host import Config
 from frivolity.host.networks import Networks
 from frivolity.protocol import jids
-from frivolity.protocol.errors import Fault
+from frivolity.protocol.errors import Fault, Refusal
 from frivolity.protocol.states import IN_PLAY
 from frivolity.protocol.values import Value
 from frivolity.runtime.preflight import CannotStart
@@ -88,7 +88,7 @@ class SleepingRun:
         await self._until(lambda: all(each.is_current for each in visits))
         for visit in visits:
             await visit.ask("volity.sit", visit.player.jid)
-        moves, began, chance = [], perf_counter(), Random(1)
+        moves, began, chance, before = [], perf_counter(), Random(1), self._testbed.usage()
         with closing(Store.read_only(self._folder)) as store:
             while (first := store.next_due(parlor)) and first[1] < 1.5 * deadline:
                 moves += await self._move(visits, chance)
@@ -98,6 +98,7 @@ class SleepingRun:
             "deadlines": self._due,
             "games_forfeited": sum(bool(each.record.get("forfeits")) for each in ended),
             "deadlines_s": took,
+            "deadlines_cpu_s": round(self._testbed.usage().host_cpu - before.host_cpu, 1),
             **_spread("live_move", moves),
         }
 
@@ -107,7 +108,8 @@ class SleepingRun:
         for visit in visits:
             await task.deferLater(self._reactor, MOVE_PAUSE)
             if visit.state not in IN_PLAY:
-                await visit.ask("volity.ready")
+                with suppress(Refusal):  # The game may have begun meanwhile.
+                    await visit.ask("volity.ready")
                 continue
             began = perf_counter()
             moves = (await visit.ask("frivolity.get_moves"))["expected"]

@@ -2,7 +2,7 @@
 
 import random
 import time
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Awaitable, Callable, Coroutine
 from typing import Any
 
@@ -115,7 +115,7 @@ class TurnLimit:
         self._clock = clock
         self._per_turn = per_turn
         self._asked: Counter[str] = Counter()
-        self._waiting: list[tuple[str, Callable[[], object]]] = []
+        self._waiting: dict[str, deque[Callable[[], object]]] = {}
 
     def run(self, key: str, action: Callable[[], object]) -> None:
         if not self._asked:
@@ -124,13 +124,15 @@ class TurnLimit:
         if self._asked[key] <= self._per_turn:
             action()
         else:
-            self._waiting.append((key, action))
+            self._waiting.setdefault(key, deque()).append(action)
 
     def _next_turn(self) -> None:
-        waiting, self._waiting = self._waiting, []
         self._asked.clear()
-        for key, action in waiting:
-            self.run(key, action)
+        for key, actions in list(self._waiting.items()):
+            for _ in range(min(len(actions), self._per_turn)):
+                self.run(key, actions.popleft())
+            if not actions:
+                del self._waiting[key]
 
 
 # Work that no caller waits for. It has a name, and none of it can fail in silence.

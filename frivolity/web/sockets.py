@@ -77,6 +77,7 @@ class Socket(protocol.Protocol):
         except Problem as problem:
             self._close(problem.say(self._words))
             return
+        self._send = self.transport.getHandle().send
         self.transport.setTcpNoDelay(True)
         self.transport.registerProducer(self, True)
         tab = Connection(self.write, self.hang_up, words=self._words)
@@ -108,7 +109,7 @@ class Socket(protocol.Protocol):
         if not self._caller:
             return
         try:
-            sent = 0 if self.transport in backed_up else self.transport.getHandle().send(frames)
+            sent = 0 if self.transport in backed_up else self._send(frames)
         except OSError:
             sent = 0
         if sent == len(frames):

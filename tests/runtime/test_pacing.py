@@ -1,6 +1,7 @@
 from twisted.internet.task import Clock
 
 from frivolity.runtime.scheduling import TurnLimit
+from frivolity.xmpp import local
 
 
 def test_a_caller_past_the_limit_waits_behind_others_and_keeps_their_order():
@@ -12,3 +13,19 @@ def test_a_caller_past_the_limit_waits_behind_others_and_keeps_their_order():
     clock.advance(0)
     assert done[3:] == ["a3", "a4", "a5"]
     assert not clock.getDelayedCalls()
+
+
+def test_a_burst_of_local_calls_is_delivered_in_order_with_rests_between_its_slices():
+    clock, heard = Clock(), []
+
+    def receive(message):
+        heard.append((message, round(clock.seconds() / local.SLICE_SECONDS, 2)))
+        clock.rightNow += 0.6 * local.SLICE_SECONDS
+
+    (delivery := local.LocalDelivery(clock)).receivers["a@x/y"] = receive
+    for number in range(3):
+        delivery.send("a@x/y", number)
+    clock.advance(0)
+    assert heard == [(0, 0), (1, 0.6)]
+    clock.advance(0.31 * local.SLICE_SECONDS)
+    assert heard[2:] == [(2, 1.51)]
