@@ -139,8 +139,11 @@ class Entity(MultiService):
         return work
 
     def reply(self, to: str, stanza_id: str, reply: Value | Fault) -> int:
-        """Answer a call. Returns the answer's size in bytes."""
-        if not self.link.is_local(to):
+        """Answer a call. Returns the answer's size in bytes.
+
+        The caller's address may be in this process too, though it called from another host.
+        """
+        if not (self.link.is_local(to) and run_of(stanza_id) == self.network.local.run):
             payload = codec.encode_response(reply, with_problem=stanza_id.startswith(_OURS))
             return self.send_iq("result", stanza_id, to, payload)
         sent = Arguments([reply.text if isinstance(reply, Fault) else reply], MAX_STANZA)

@@ -336,3 +336,12 @@ async def test_a_factorys_bot_runs_on_the_lead_and_plays_at_the_others_table(wor
     await until(lambda: bot in club.referees(other)[table].room.occupants)
     assert bot in lead.host.networks.local.receivers
     lead.hang_up()
+
+
+@ensureDeferred
+async def test_an_answer_goes_to_the_host_that_asked_though_its_address_is_on_both(club):
+    tab, parlor = await club.lead.tab(), jids.bare(club.parlor)
+    for holder, asker in (club.sites, club.sites[::-1]):
+        table = await club.table_at(holder, lambda: tab.ok("new_table", parlor=parlor))
+        info = await asker.app.client.ask(f"{parlor}/{table}", "volity.get_info")
+        assert info["state"] == "setup"
