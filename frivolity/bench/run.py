@@ -2,7 +2,7 @@
 
 import gc
 import statistics
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -17,6 +17,7 @@ from twisted.internet.defer import Deferred, gatherResults, maybeDeferred
 from twisted.internet.error import ConnectError
 
 from frivolity.bench.browsers import BrowserTable
+from frivolity.bench.costs import Costs
 from frivolity.bench.programs import ApiTable, NewBot
 from frivolity.bench.tables import BenchTable, Script, XmppTable, fewest_seats
 from frivolity.bench.testbed import Testbed
@@ -93,15 +94,17 @@ class Run:
                 await maybeDeferred(player.stopService)
 
     async def _open_all(self) -> dict[str, Value]:
-        before = self._testbed.usage()
-        took = await self._each("open", range(self._plan.tables), self._open, self._plan.seconds)
-        await self._start_all()
+        before, costs, plan = self._testbed.usage(), Costs(self._testbed), self._plan
+        with costs.counting():
+            took = await self._each("open", range(plan.tables), self._open, plan.seconds)
+            await self._start_all()
         grown = self._testbed.usage().host_bytes - before.host_bytes
         return {
             "tables": len(self._tables),
             "tables_per_second": _ratio(len(self._tables), took),
             **_percentiles("new_table", self._script.openings),
             "kb_per_table": _ratio(grown / 1024, len(self._tables)),
+            **costs.per("table", len(self._tables)),
         }
 
     async def _start_all(self) -> None:
@@ -122,22 +125,14 @@ class Run:
             await self._each("warm up", list(self._in_play), self._play, plan.seconds)
             await self._start_all()
         self._script.moves.clear()
-        took = host = server = own = database = 0.0
-        each_host: dict[int, float] = defaultdict(float)
-        self._games = 0
+        took, costs, self._games = 0.0, Costs(self._testbed), 0
         for game in range(1, plan.games + 1):
-            before, tables = self._testbed.usage(), list(self._in_play)
+            tables = list(self._in_play)
             at_once = len(tables) if plan.pace else plan.parallel
             gc.disable()  # The players' own pauses would count as the host's.
-            took += await self._each("play", tables, self._play, plan.seconds, at_once)
+            with costs.counting():
+                took += await self._each("play", tables, self._play, plan.seconds, at_once)
             gc.enable()
-            after = self._testbed.usage()
-            host += after.host_cpu - before.host_cpu
-            server += after.server_cpu - before.server_cpu
-            own += after.own_cpu - before.own_cpu
-            database += (after.database_cpu or 0) - (before.database_cpu or 0)
-            for pid, seconds in after.each_hosts_cpu.items():
-                each_host[pid] += seconds - before.each_hosts_cpu[pid]
             if game < plan.games or plan.restarts:
                 await self._start_all()
         moves = len(self._script.moves)
@@ -146,16 +141,8 @@ class Run:
             "moves": moves,
             "moves_per_second": _ratio(moves, took),
             **_percentiles("move", self._script.moves),
-            "host_cpu_ms_per_move": _ratio(1000 * host, moves, digits=3),
+            **costs.per("move", moves),
         }
-        if self._testbed.is_private:
-            figures["server_cpu_ms_per_move"] = _ratio(1000 * server, moves, digits=3)
-        if database:
-            figures["database_cpu_ms_per_move"] = _ratio(1000 * database, moves, digits=3)
-            figures["all_cpu_ms_per_move"] = _ratio(1000 * (host + server + database), moves, 3)
-        if shares := list(each_host.values()):
-            figures["busiest_hosts_shares"] = _ratio(max(shares), statistics.mean(shares))
-        figures["bench_cpu_ms_per_move"] = _ratio(1000 * own, moves, digits=3)
         browsed = (each for each in self._tables if isinstance(each, BrowserTable))
         if heard := [watcher.messages for each in browsed for watcher in each.watchers]:
             figures["least_sent_to_a_watcher"] = min(heard)
@@ -259,8 +246,8 @@ class Run:
         await task.deferLater(self._reactor, seconds)
 
 
-def _ratio(amount: float, count: float, digits: int = 2) -> float | None:
-    return round(amount / count, digits) if count else None
+def _ratio(amount: float, count: float) -> float | None:
+    return round(amount / count, 2) if count else None
 
 
 def _percentiles(name: str, seconds: list[float]) -> dict[str, Value]:

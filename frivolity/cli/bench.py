@@ -135,6 +135,6 @@ async def _report(bench: Run | SleepingRun | IdlePagesRun, arguments: argparse.N
         print(json.dumps(figures, indent=2))
     else:
         for name, value in figures.items():
-            print(f"{name:26}{'none' if value in (None, {}) else value}")
+            print(f"{name:27}{'none' if value in (None, {}) else value}")
     if figures.get("errors"):
         raise SystemExit(1)

@@ -12,9 +12,9 @@ from contextlib import suppress
 from typing import Any
 
 from twisted.internet.address import IPv4Address
-from twisted.internet.endpoints import HostnameEndpoint, connectProtocol
+from twisted.internet.endpoints import HostnameEndpoint
 from twisted.internet.error import ConnectError, DNSLookupError
-from twisted.internet.protocol import Protocol, connectionDone
+from twisted.internet.protocol import Factory, Protocol, connectionDone
 from twisted.python.failure import Failure
 from twisted.web import server
 from twisted.web.resource import Resource
@@ -111,7 +111,9 @@ class Forwarding:
 
     async def _pipe(self, host: str, to: HostAddress, request: Any) -> None:
         endpoint = HostnameEndpoint(self._reactor, to.host, to.port, CONNECT_SECONDS)
-        far = await connectProtocol(endpoint, _Pipe(self._pipes[host]))
+        factory = Factory.forProtocol(lambda: _Pipe(self._pipes[host]))
+        factory.noisy = False
+        far = await endpoint.connect(factory)
         if not request.channel:
             far.transport.abortConnection()
             return

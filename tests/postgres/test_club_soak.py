@@ -14,6 +14,7 @@ async def test_nothing_is_lost_when_one_of_three_hosts_is_killed_and_one_drained
     assert findings == []
     assert figures["faults"] == {"kill": 1, "drain": 1}
     assert figures["games"] >= 6 and figures["answered moves compared"] >= 20
+    assert not any("factory" in log.read_text() for log in tmp_path.glob("host*.log"))
 
 
 def test_the_triggers_note_a_writer_with_no_lease_and_a_shard_with_two(postgres):
