@@ -49,7 +49,7 @@ def _python_calls(text: str) -> Iterator[tuple[str, list[str]]]:
     for node in ast.walk(ast.parse(text)):
         if isinstance(node, ast.Call):
             constants = (each.value for each in node.args if isinstance(each, ast.Constant))
-            name = getattr(node.func, "attr", None) or getattr(node.func, "id", "")
+            name = str(getattr(node.func, "attr", None) or getattr(node.func, "id", ""))
             yield name, [each for each in constants if isinstance(each, str)]
 
 

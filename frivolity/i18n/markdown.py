@@ -27,5 +27,5 @@ def _message(inline: Token) -> str:
     return " ".join(inline.content.split())
 
 
-def _addresses(inline: Token) -> set[object]:
+def _addresses(inline: Token) -> set[str | int | float | None]:
     return {it.attrs.get(name) for it in inline.children or () for name in ("href", "src")} - {None}

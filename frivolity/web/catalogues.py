@@ -42,8 +42,9 @@ class Catalogues(NotFound):
 
     async def _send(self, request: Any, language: str, own: Path, listed: Iterable[Path]) -> bytes:
         """The first request for a language reads its files, which is too slow for the reactor."""
-        work = _content, language, own, tuple(sorted({*listed}))
-        content: Content = await self._one_at_a_time.run(deferToThread, *work)
+        folders = tuple(sorted({*listed}))
+        async with self._one_at_a_time:
+            content = await deferToThread(_content, language, own, folders)
         return content.send(request)
 
 
