@@ -36,7 +36,8 @@ def unmarked(script):
     marked = {literal for call in JS_CALL.findall(script) for literal in call}
     found = re.finditer(f"{COMMENT}|{COMPARED}|{LITERAL}", script, re.DOTALL)
     literals = (each["literal"] for each in found if each["literal"] not in {None, *marked})
-    return [each for each in literals if PROSE.search(each) and each[1:-1] not in NOT_SHOWN]
+    bare = (JS_CALL.sub("", each) for each in literals)  # A template may have calls in it.
+    return [each for each in bare if PROSE.search(each) and each[1:-1] not in NOT_SHOWN]
 
 
 def test_the_templates_have_every_marked_message():

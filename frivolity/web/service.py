@@ -108,7 +108,7 @@ class Web(Service):
     def _server(self, root: Resource, routes: Mapping[bytes, Any]) -> HttpServer:
         for name, resource in routes.items():
             root.putChild(name, resource)
-        return HttpServer(root, self._reactor)
+        return HttpServer(root, self._reactor, self._settings.language)
 
     def _listen(self, server: HttpServer) -> None:
         settings, port = self._settings, self._settings.port
