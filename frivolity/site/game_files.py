@@ -1,6 +1,8 @@
 """What a game's folder has for a page: its view, style sheet, icon and rules."""
 
 import inspect
+import mimetypes
+from base64 import b64encode
 from functools import lru_cache
 from pathlib import Path
 from urllib.parse import quote, urljoin, urlsplit
@@ -13,6 +15,7 @@ from frivolity.protocol.problems import Problem
 from frivolity.protocol.values import Value
 
 MAX_BYTES = 100_000
+MAX_INLINE_BYTES = 1500
 
 _ICONS = ("icon.svg", "icon.png")
 _MADE_FOR_A_GAME = ("view.js", "rules.md", "locale/messages.pot", *_ICONS)
@@ -40,6 +43,14 @@ def urls(game: str, folder: Path | None) -> dict[str, str | None]:
         "icon": url(*_ICONS),
         "rules_of": game if url("rules.md") else None,
     }
+
+
+def inline_icon(folder: Path, url: str) -> str:
+    """A `data:` URL for a small icon, which then takes no request. A large one keeps its `url`."""
+    file = folder / Path(url).name
+    if file.stat().st_size > MAX_INLINE_BYTES:
+        return url
+    return f"data:{mimetypes.guess_type(file)[0]};base64,{b64encode(file.read_bytes()).decode()}"
 
 
 def read_rules(path: Path, base_url: str, language: str = ENGLISH) -> list[Value]:

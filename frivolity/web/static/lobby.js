@@ -6,12 +6,14 @@ import { markedAgain } from "./club/people.js";
 import { leaders } from "./club/players.js";
 import { askToPair } from "./club/meeting.js";
 import { h } from "./dom.js";
+import { Finder, drawFacts, withoutTables } from "./finder/finder.js";
+import { watchLobby } from "./finder/offers.js";
 import { formatList, gameText, t, tc, tn } from "./i18n.js";
 import { languagePicker } from "./language.js";
 import { Panel, button, card, icon, notice, tag } from "./parts.js";
 import { go, pathOf, setTitle, siteName } from "./router.js";
 import { rulesButton } from "./rules.js";
-import { ask, on, patiently, session, whenConnected } from "./session.js";
+import { ask, session } from "./session.js";
 import { askForPace, termsName } from "./table/pace.js";
 import { attempt } from "./toast.js";
 import { comingEvents } from "./tournament/lists.js";
@@ -23,17 +25,17 @@ const STATES = {
 };
 
 export function frontPage(main, { signal }) {
-  const [games, tables] = [new Panel({ class: "games" }), new Panel()];
-  const [mine, recent] = [myGames(signal), recentGames(signal)];
+  const [finder, tables] = [new Finder(gameCard), new Panel()];
+  const [mine, recent] = [myGames(signal), recentGames(signal, "", (results) => finder.showResults(results))];
   const welcome = document.querySelector("meta[name=description]").content;
   setTitle();
   main.append(
     h("div", { class: "hero" }, h("h1", {}, siteName === "Frivolity" ? t("Pull up a chair.") : siteName),
       h("p", { class: "muted welcome" }, welcome || t("Play a bot right now, or open a table and send a friend the link."))),
-    mine, comingEvents(signal), games.box, h("div", { class: "columns" }, tables.box, recent), languagePicker(signal));
+    mine, comingEvents(signal), ...finder.parts, h("div", { class: "columns" }, tables.box, recent), languagePicker(signal));
 
   watchLobby(signal, (offered) => {
-    games.show(offered.map(withoutTables), () => offered.map(gameCard));
+    finder.showGames(offered);
     const open = offered.flatMap((game) => game.tables);
     tables.show(open, () => openTables(open));
   });
@@ -50,23 +52,17 @@ export function gamePage(main, { parts: [parlor], signal }) {
     heading.show(game ? withoutTables(game) : null, () =>
       game
         ? h("div", { class: "heading" }, icon(game),
-            h("div", {}, h("h1", {}, gameText(game.name)), h("p", { class: "muted" }, gameText(game.description))), starters(game))
+            h("div", {}, h("h1", {}, gameText(game.name)), h("p", { class: "muted" }, gameText(game.description)), drawFacts(game)), starters(game))
         : notice(t("No such game"), t("It is not offered here just now.")));
     tables.show(game?.tables ?? null, () => game && openTables(game.tables));
   });
 }
 
-function watchLobby(signal, show) {
-  on("lobby", ({ games }) => show(games), signal);
-  whenConnected(() => attempt(patiently(signal, "watch_lobby")), signal);
-}
-
-const withoutTables = ({ tables, ...game }) => game;
-
 function gameCard(game) {
   return h("section", { class: "card game", "aria-label": gameText(game.name) },
     h("a", { href: pathOf("game", game.parlor), "data-key": game.parlor }, icon(game), h("h2", {}, gameText(game.name))),
     h("p", { class: "muted" }, gameText(game.description)),
+    drawFacts(game),
     starters(game));
 }
 

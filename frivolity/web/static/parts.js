@@ -19,10 +19,13 @@ export const notice = (title, words, ...actions) =>
 export const button = (text, onclick, attributes) =>
   h("button", { type: "button", "data-key": text, onclick, ...attributes }, text);
 
-export const icon = (game) =>
-  game.icon
-    ? h("img", { class: "icon", src: game.icon, alt: "" })
-    : h("span", { class: "icon", "aria-hidden": "true" }, [...gameText(game.name)][0]);
+/** A game without a picture has its initials, on a colour that follows from its name. */
+export function icon(game) {
+  if (game.icon) return h("img", { class: "icon", src: game.icon, alt: "", loading: "lazy" });
+  const initials = gameText(game.name).split(/[\s-]+/).slice(0, 2).map(([first]) => first).join("");
+  const hue = [...game.name].reduce((sum, letter) => (sum * 31 + letter.codePointAt(0)) % 360, 0);
+  return h("span", { class: "icon", "aria-hidden": "true", "data-initials": initials.toUpperCase(), style: { "--hue": hue } });
+}
 
 /** `choices` are `[value, text]`, and the value reaches `onchange` in its own type. */
 export function select(choices, chosen, onchange, attributes) {

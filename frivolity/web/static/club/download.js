@@ -1,6 +1,7 @@
 // Asking which finished games to download, and in what form.
 
 import { h } from "../dom.js";
+import { inMenuOrder } from "../finder/search.js";
 import { gameText, t } from "../i18n.js";
 import { field } from "../parts.js";
 import { ask } from "../session.js";
@@ -24,7 +25,7 @@ export const downloadButton = (shown) =>
 /** @param {{game?: string, player?: string}} shown */
 async function askToDownload({ game = "", player = "" }) {
   /** @type {{parlor: string, name: string}[]} */
-  const offered = (await ask("games", {})).items;
+  const offered = inMenuOrder((await ask("games", {})).items);
   const games = [
     ["", t("All games")],
     ...offered.map((each) => [each.parlor, gameText(each.name)]),

@@ -24,14 +24,16 @@ const listed = (title, shown) => (page, pager) =>
     page?.items.length > 0 && downloadButton(shown),
   );
 
-/** @param {AbortSignal} signal @param {string} [parlor] */
-export const recentGames = (signal, parlor = "") =>
-  pagedList(
-    signal,
-    "results",
-    () => ask("recent_games", { parlor }),
-    listed(t("Recent games"), { game: parlor }),
-  ).box;
+/** @param {AbortSignal} signal @param {string} parlor
+ * @param {(games: PastGame[]) => void} [onfound] */
+export function recentGames(signal, parlor, onfound) {
+  const fetch = async () => {
+    const page = await ask("recent_games", { parlor });
+    onfound?.(page?.items ?? []);
+    return page;
+  };
+  return pagedList(signal, "results", fetch, listed(t("Recent games"), { game: parlor })).box;
+}
 
 /** @param {AbortSignal} signal @param {string} account */
 export const gamesOf = (signal, account) =>

@@ -1,8 +1,9 @@
 // Finding an opponent: by pairing, or by a challenge.
 
 import { h } from "../dom.js";
+import { askForGame } from "../finder/menu.js";
 import { formatList, gameText, t, tn } from "../i18n.js";
-import { askToChoose, button, dialog, field, untilClosed } from "../parts.js";
+import { button, dialog, field, untilClosed } from "../parts.js";
 import { go, pathOf } from "../router.js";
 import { ask, on, whenConnected } from "../session.js";
 import { askForPace, paceName } from "../table/pace.js";
@@ -101,5 +102,5 @@ export async function askToChallenge(person) {
     });
   };
   const title = t("Challenge {name}", { name: person.name });
-  askToChoose(title, (await ask("games")).items, (/** @type {Offer} */ it) => attempt(choose(it)));
+  askForGame(title, (await ask("games")).items, (/** @type {Offer} */ it) => attempt(choose(it)));
 }

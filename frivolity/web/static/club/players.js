@@ -1,6 +1,7 @@
 // Each game's ladders, and /players: those, and everyone who has a name here.
 
 import { h } from "../dom.js";
+import { inMenuOrder } from "../finder/search.js";
 import { gameText, t, tn } from "../i18n.js";
 import { card, field, select, tag } from "../parts.js";
 import { pathOf } from "../router.js";
@@ -44,7 +45,7 @@ function ladders(signal, parlor, pace) {
     select(options, chosen[key], (/** @type {string} */ it) => choose({ [key]: it }));
   /** @returns {Promise<string[][]>} */
   const games = async () =>
-    (await ask("games")).items.map((/** @type {Offer} */ each) => [
+    inMenuOrder(/** @type {Offer[]} */ ((await ask("games")).items)).map((each) => [
       each.parlor,
       gameText(each.name),
     ]);

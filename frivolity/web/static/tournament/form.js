@@ -5,6 +5,7 @@ import { signInNotice } from "../club/page.js";
 import { me } from "../club/people.js";
 import { actionForm, textField, warning } from "../club/widgets.js";
 import { h } from "../dom.js";
+import { inMenuOrder } from "../finder/search.js";
 import { gameText, t } from "../i18n.js";
 import { field } from "../parts.js";
 import { go, pathOf } from "../router.js";
@@ -59,7 +60,7 @@ function formFor(games) {
   /** @param {Fields} fields */
   const create = async (fields) =>
     go(pathOf("tournament", (await ask("create_tournament", requestOf(fields, options))).id));
-  const offered = games.map((each) => [each.parlor, gameText(each.name)]);
+  const offered = inMenuOrder(games).map((each) => [each.parlor, gameText(each.name)]);
   const paces = PACES.filter(hasClock).map((each) => [PACES.indexOf(each), paceName(each)]);
   /** @type {any} */
   const form = actionForm(
@@ -84,7 +85,7 @@ function formFor(games) {
     group(t("When"), timeFields()),
     group(t("Who"), entryFields()),
   );
-  chooseGame(games[0].parlor);
+  chooseGame(offered[0][0]);
   chooseFormat("swiss");
   return form;
 }
