@@ -15,7 +15,7 @@ templates, read = cache(shipped_templates), cache(read)
 TRANSLATED = [each for each in languages() if each != ENGLISH]
 
 COMMENT = r"//[^\n]*|/\*.*?\*/"
-COMPARED = r'(?:[=!]== |case |\.(?:startsWith|endsWith|includes)\()"[^"\n]*"'
+COMPARED = r'(?:[=!]== |case |\.(?:startsWith|endsWith|includes)\()"[^"\n]*"|"\w+" in '
 LITERAL = r"""(?P<literal>"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|`[^`]*`)"""
 PROSE = re.compile(
     r"^.([A-Z][a-z]{2,}|[A-Z][a-z]? [a-z]+)\b(?!-[A-Z])|\b[a-z]{2,} [a-z]{2,}[.!?…]\W"
