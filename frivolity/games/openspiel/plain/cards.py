@@ -50,7 +50,8 @@ class Cribbage(Cards):
     """Count fifteens, pairs and runs, and peg your way to 121."""
 
     spiel, name, usual_minutes = "cribbage", "Cribbage", 25
-    fixed = {"winner_bonus_reward": "1000.0"}
+    fixed = {"winner_bonus_reward": "0.0"}
+    """The bonus would go to the first seat whenever both pass 121 in one count."""
     public_moves = r"Pass|Choose \w+"
     reveals = "^Scores.*"
 

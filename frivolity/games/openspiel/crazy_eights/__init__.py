@@ -1,0 +1,15 @@
+from frivolity.game.cards import DECK
+from frivolity.games.openspiel.hands import CardTableGame
+from frivolity.games.openspiel.messages import CHANCE
+from frivolity.games.openspiel.plain import cards
+from frivolity.protocol.values import Value
+
+
+class CrazyEights(cards.CrazyEights, CardTableGame):
+    def show_table(self) -> dict[str, Value]:
+        # An eight that is turned up at the start goes back, so the stock is what was never dealt.
+        dealt = sum(step.player == CHANCE and bool(step.audience) for step in self.steps)
+        top = self.face_up()[-1]
+        choices = (it.text for it in self.moves_made() if it.text not in ("Draw", "Pass"))
+        *_, latest = top, *choices
+        return {"stock": len(DECK) - dealt - 1, "top": top, "suit": latest[-1]}
