@@ -28,7 +28,7 @@ test-browser: $(VENV)/.dev node_modules/.package-lock.json prosody
 	@scripts/need firefox-esr
 	$(PYTEST) --dist loadfile --max-worker-restart 0 tests/browser
 
-test-postgres: $(VENV)/.dev prosody
+test-postgres: $(VENV)/.dev node_modules/.package-lock.json prosody
 	@scripts/need pg_ctlcluster postgresql
 	@scripts/need pgbouncer pgbouncer
 	@scripts/need chromium-headless-shell chromium-headless-shell fonts-dejavu-core

@@ -40,7 +40,7 @@ class Poster:
         self._reactor = reactor
         self._tls: Any = BrowserLikePolicyForHTTPS()
         # Making one reads the system's roots, on the reactor.
-        self._tls.creatorForNetloc = lru_cache(maxsize=32)(self._tls.creatorForNetloc)
+        self._tls.creatorForNetloc = lru_cache(maxsize=32)(self._tls.creatorForNetloc)  # type: ignore[method-assign]
 
     def listed(self, typed: str) -> str:
         """Spelled so that it begins with a listed host, or empty if it cannot be."""

@@ -56,9 +56,9 @@ class Pusher(OutboxReader):
             if (message_id, each.url) not in self._reached
         }
         errors = {device: await outcome for device, outcome in sending.items()}
-        waits = [it.retry_after for it in errors.values() if it and not it.refusal]
+        waits = {each: it.retry_after for each, it in errors.items() if it and not it.refusal}
         if waits:
-            self._reached.extend((message_id, each.url) for each in errors if not errors[each])
+            self._reached.extend((message_id, each.url) for each in errors if each not in waits)
         now = self._uptime()
 
         def note(store: Store) -> None:
@@ -66,7 +66,7 @@ class Pusher(OutboxReader):
                 if error and error.refusal in _GONE:
                     store.devices.drop(device.url)
             if waits:
-                store.notices.postpone(queued, now + max(backoff(queued), *waits))
+                store.notices.postpone(queued, now + max(backoff(queued), *waits.values()))
             else:
                 store.notices.settle(queued)
 

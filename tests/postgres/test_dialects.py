@@ -16,6 +16,7 @@ import pytest
 
 from frivolity.store import records, tables
 from frivolity.store.database import StoreError
+from frivolity.store.devices import Device
 from frivolity.store.postgres import schema
 from frivolity.store.postgres.connection import PostgresConnection, check_url
 from tests.postgres.server import PASSWORD
@@ -114,6 +115,9 @@ def test_every_statement_runs_on_postgres_and_agrees_with_sqlite(connection, tmp
     with closing(tables.Store.open(tmp_path)) as on_sqlite:
         on_postgres = tables.Store(connection)
         pairs = list(zip(methods(on_sqlite), methods(on_postgres), strict=True))
+        for store in (on_sqlite, on_postgres):
+            with store.transaction():  # Or else no notice is queued.
+                store.devices.keep(store.people.start_session(TEXT, 1.0), sample(Device, 1))
         # So that each also meets the rows which others would have deleted, or made only later.
         last = "delete|drop|forget|erase|anonymise|post"
         adding = [each for each in pairs if not re.match(last, each[0].__name__)]

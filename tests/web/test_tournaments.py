@@ -249,7 +249,10 @@ async def test_a_no_show_is_sent_a_notice_forfeits_unrated_and_is_withdrawn(webs
     await call(site, "start_tournament", id=event)
     (board,) = await boards(site, event, 1)
     assert (await until(lambda: ann.latest("tournament_game")))["table"] == board.table
-    assert [(it.account, it.kind) for it in added] == [(board.seats["o"].account, "start")]
+    assert {(it.account, it.kind, it.is_only_pushed) for it in added} == {
+        (board.seats["x"].account, "start", True),
+        (board.seats["o"].account, "start", False),
+    }
     await ann.join(board.table)
     await ann.move("mark", 4)
     assert "tournament" in await ann.error("call", method="volity.suspend_game", args=[])
