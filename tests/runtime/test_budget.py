@@ -5,11 +5,11 @@ import time
 
 import pytest
 
-from frivolity.runtime.limits import OutOfTime, time_budget
+from frivolity.runtime.budget import OutOfTime, budget_paused, time_budget
 
 STOPPED = """
 import os, signal, time
-from frivolity.runtime.limits import time_budget
+from frivolity.runtime.budget import time_budget
 
 with time_budget(0.5):
     print(flush=True)
@@ -32,6 +32,19 @@ def doze():
 def test_code_that_computes_or_waits_for_ever_is_stopped(endless):
     with pytest.raises(OutOfTime), time_budget(0.1):
         endless()
+
+
+def test_paused_waits_do_not_make_a_starved_process_seem_to_wait():
+    """Each signal stands for a tick that passed while the process had no processor."""
+    with time_budget(100):
+        for _ in range(30):
+            with budget_paused():
+                time.sleep(0.001)
+            signal.raise_signal(signal.SIGALRM)
+        with pytest.raises(OutOfTime):
+            for _ in range(30):
+                time.sleep(0.001)
+                signal.raise_signal(signal.SIGALRM)
 
 
 def test_a_stall_of_the_process_is_not_charged():

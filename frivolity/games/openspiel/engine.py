@@ -15,19 +15,36 @@ import subprocess
 import sys
 from functools import lru_cache
 from multiprocessing.connection import Connection
-from typing import Any, cast
+from typing import cast
 
 import psutil
 
-from frivolity.games.openspiel.messages import Guess, Look, Position, Request, Search
+from frivolity.games.openspiel.messages import (
+    RAISED,
+    STEP_SECONDS,
+    Guess,
+    Look,
+    Position,
+    Request,
+    Search,
+)
+from frivolity.runtime.budget import budget_paused, count_helper
 
 COMMAND = (sys.executable, "-P", "-m", f"{__package__}.native.server")
 LOOK_MS, IDLE_LOOKS = 250, 4
-"""An engine that is seen so often to neither work nor answer is given up."""
+"""An engine that is seen so often in a row to neither work nor answer is given up."""
+START_SECONDS = 0.1
+"""About the processor time that a new engine takes."""
+CRASHES = {RAISED, -signal.SIGABRT, -signal.SIGSEGV, -signal.SIGFPE, -signal.SIGPROF}
+"""The endings that a request causes. Any other comes from outside."""
 
 
 class EngineFailed(Exception):
     """Its message never quotes OpenSpiel, whose errors can print a whole deal."""
+
+    def __init__(self, game: str, status: int) -> None:
+        super().__init__(f"OpenSpiel failed in {game}: its process ended with status {status}")
+        self.status = status
 
 
 class _Engine:
@@ -35,19 +52,23 @@ class _Engine:
 
     _process: subprocess.Popen[bytes] | None = None
 
-    def ask(self, request: Request) -> bytes | str:
-        """The pickled answer, or why there is none."""
-        try:
+    def ask(self, request: Request) -> tuple[bytes, float]:
+        """The pickled answer, and for a `Look` the processor time of its step.
+
+        The caller's time budget stands still, or a busy machine would fail good moves.
+        """
+        with budget_paused():
             process = self._process or self._start()
-            self._connection.send(request)
-            self._wait(process)
-            return self._connection.recv_bytes()
-        except (EOFError, ConnectionError):
-            self.stop()
-            return f"its process ended with status {process.returncode}"
-        except BaseException:
-            self.stop()  # Or its late answer would be taken for that of the next request.
-            raise
+            try:
+                self._connection.send(request)
+                self._wait(process)
+                return self._connection.recv()
+            except (EOFError, OSError):
+                self.stop()
+                raise EngineFailed(request.game, process.returncode) from None
+            except BaseException:
+                self.stop()  # Or its late answer would be taken for that of the next request.
+                raise
 
     def stop(self) -> None:
         if process := self._process:
@@ -57,20 +78,16 @@ class _Engine:
             process.wait()
 
     def _wait(self, process: subprocess.Popen[bytes]) -> None:
-        """The caller's time budget stands still, or a busy machine would fail good moves."""
-        budget, idle = signal.setitimer(signal.ITIMER_REAL, 0), 0
-        try:
-            while not self._poll.poll(LOOK_MS):
-                status = psutil.Process(process.pid).status()
-                idle += status not in (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
-                if idle == IDLE_LOOKS:
-                    raise ConnectionError
-        finally:
-            signal.setitimer(signal.ITIMER_REAL, *budget)
+        idle = 0
+        while not self._poll.poll(LOOK_MS):
+            status = psutil.Process(process.pid).status()
+            idle = 0 if status in (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP) else idle + 1
+            if idle == IDLE_LOOKS:
+                raise ConnectionError
 
     def _start(self) -> subprocess.Popen[bytes]:
         ours, theirs = socket.socketpair()
-        self._connection: Connection[Request, Any] = Connection(ours.detach())
+        self._connection: Connection[Request, tuple[bytes, float]] = Connection(ours.detach())
         # `Connection.poll` reads the clock, which a game may not.
         self._poll = select.poll()
         self._poll.register(self._connection, select.POLLIN)
@@ -92,22 +109,30 @@ atexit.register(stop)
 
 
 def look(request: Look) -> Position:
-    return cast(Position, _answer(request, _looked(request)))
+    """It is tried once more if the process was ended from outside."""
+    try:
+        reply = _looked(request)
+    except EngineFailed:
+        reply = _looked(request)
+    if isinstance(reply, int):
+        raise EngineFailed(request.game, reply)
+    return cast(Position, pickle.loads(reply))
 
 
 def choose(request: Search | Guess) -> int | None:
     """An action, or `None` if the search found nothing to go by."""
-    return cast(int | None, _answer(request, _engine.ask(request)))
+    return cast(int | None, pickle.loads(_engine.ask(request)[0]))
 
 
 @lru_cache(1024)
-def _looked(request: Look) -> bytes | str:
-    """A failure is tried again, in case the process was killed from outside, and then kept."""
-    reply = _engine.ask(request)
-    return _engine.ask(request) if isinstance(reply, str) else reply
-
-
-def _answer(request: Request, reply: bytes | str) -> object:
-    if isinstance(reply, str):
-        raise EngineFailed(f"OpenSpiel failed in {request.game}: {reply}")
-    return pickle.loads(reply)
+def _looked(request: Look) -> bytes | int:
+    """The status of a crash is kept, like an answer. The mover is charged for either."""
+    try:
+        answer, seconds = _engine.ask(request)
+    except EngineFailed as failure:
+        if failure.status not in CRASHES:
+            raise
+        count_helper(START_SECONDS + STEP_SECONDS * (failure.status == -signal.SIGPROF))
+        return failure.status
+    count_helper(seconds)
+    return answer

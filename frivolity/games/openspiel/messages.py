@@ -7,6 +7,11 @@ CHANCE = -1
 UNSEEN = -1
 """Stands for an action that a player has not seen."""
 
+STEP_SECONDS = 1.0
+"""Of processor time, for one action and a look at its position. The host waits for this."""
+RAISED = 3
+"""The status with which the engine ends when OpenSpiel raises an error."""
+
 
 class Position(NamedTuple):
     """A game after some actions. It holds every secret. Players are numbered from 0."""

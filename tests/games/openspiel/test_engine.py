@@ -4,13 +4,14 @@ import os
 import signal
 import subprocess
 import sys
+import time
 
 import pytest
 
 from frivolity.games.openspiel import engine
 from frivolity.games.openspiel.messages import Effort, Look, Search
 from frivolity.protocol.errors import Code
-from frivolity.runtime.limits import time_budget
+from frivolity.runtime.budget import time_budget
 from tests.games.openspiel import broken
 from tests.host.conftest import rig  # noqa: F401
 from tests.host.rig import ANN, BOB
@@ -32,6 +33,9 @@ def test_the_move_is_undone_and_the_game_goes_on(rig, game, ending):  # noqa: F8
     with pytest.raises(engine.EngineFailed, match=f"status -{ending.value}$"):
         engine.look(game.failure)
     assert engine._engine._process is None, "a known failure is not tried again"
+    if game is broken.Hanging:
+        assert "work per second" in r.call(BOB, "game.play", "1,0").text
+        r.run(12)
     for player, cell in [(BOB, "1,0"), (ANN, "0,1"), (BOB, "2,0"), (ANN, "0,2")]:
         assert r.call(player, "game.play", cell) == ["volity.ok"]
     assert r.state == "setup"
@@ -57,10 +61,26 @@ def test_an_engine_that_stands_still_is_replaced_at_no_cost_to_the_moves_time():
     assert frozen.returncode == -signal.SIGKILL
 
 
+def test_a_failure_from_outside_is_not_remembered(monkeypatch):
+    engine.stop()
+    with monkeypatch.context() as patch, pytest.raises(engine.EngineFailed):
+        patch.setattr(engine, "COMMAND", ("false",))
+        opening(4)
+    assert len(opening(4).legal[0]) == 4
+
+
+def test_a_slow_start_costs_the_move_nothing(monkeypatch):
+    start = subprocess.Popen
+    monkeypatch.setattr(subprocess, "Popen", lambda *a, **k: time.sleep(0.7) or start(*a, **k))
+    engine.stop()
+    with time_budget(0.5):
+        assert len(opening(5).legal[0]) == 5
+
+
 def test_an_error_does_not_quote_openspiel():
     with pytest.raises(engine.EngineFailed) as failure:
         engine.choose(Search("kuhn_poker(nonesuch=1)", (), 0, Effort(1, 1, 1)))
-    assert str(failure.value).endswith("kuhn_poker(nonesuch=1): its process ended with status 1")
+    assert str(failure.value).endswith("kuhn_poker(nonesuch=1): its process ended with status 3")
 
 
 def test_the_games_are_listed_and_played_without_loading_native_code():

@@ -1,18 +1,26 @@
 """The engine's process. Any failure ends it, since native code may have left anything behind."""
 
 import os
+import pickle
 import resource
 import signal
 from contextlib import suppress
 from multiprocessing.connection import Connection
 
-from frivolity.games.openspiel.messages import CHANCE, Guess, Look, Position, Request, Search
+from frivolity.games.openspiel.messages import (
+    CHANCE,
+    RAISED,
+    STEP_SECONDS,
+    Guess,
+    Look,
+    Position,
+    Request,
+    Search,
+)
 from frivolity.games.openspiel.native import search
 from frivolity.games.openspiel.native.states import State, apply, movers, observe, replay
 
-STEP_SECONDS = 0.1
-"""Of processor time, for one action and a look at its position. The host waits for this."""
-REPLAY_SECONDS = 1.0
+REPLAY_SECONDS = 5.0
 """For loading a game and reaching a position again, which has been done before."""
 SEARCH_GRACE_SECONDS = 3.0
 MOST_BYTES = 2 << 30
@@ -29,15 +37,18 @@ def main() -> None:
     try:
         while True:
             answer = _answer(connection.recv())
-            _allow(0)
-            connection.send(answer)
+            left = _allow(0)
+            connection.send((pickle.dumps(answer), max(STEP_SECONDS - left, 0)))
     finally:
-        os._exit(1)
+        os._exit(RAISED)
 
 
-def _allow(seconds: float) -> None:
-    """The signal has no handler, so it ends the process even inside native code."""
-    signal.setitimer(signal.ITIMER_PROF, seconds)
+def _allow(seconds: float) -> float:
+    """The signal has no handler, so it ends the process even inside native code.
+
+    Gives what was left of the last allowance.
+    """
+    return signal.setitimer(signal.ITIMER_PROF, seconds)[0]
 
 
 def _answer(request: Request) -> object:
