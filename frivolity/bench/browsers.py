@@ -66,6 +66,8 @@ class Browser(WebSocketClientProtocol):
         self._on_change()
 
     async def ask(self, name: str, **request: Value) -> Value:
+        if self.state != self.STATE_OPEN:
+            raise Fault(Code.NETWORK, self.trouble)
         number = next(self._numbers)
         answered = self._awaited[number] = Deferred()
         self.sendMessage(json.dumps([number, name, request]).encode())

@@ -8,6 +8,7 @@ import pytest
 from pytest_twisted import ensureDeferred
 
 import frivolity
+from frivolity.parlor.listing import Publisher
 from tests.wire.guest import until
 
 ROOT = f"{Path(frivolity.__file__).parent}/"
@@ -34,7 +35,10 @@ def called():
 @ensureDeferred
 async def test_a_move_runs_through_a_bounded_number_of_files(called, website):
     (files, note), traces = called, []
-    x, o = await (await website()).playing(terms={"bank": 600, "increment": 10})
+    x, o = await (site := await website()).playing(terms={"bank": 600, "increment": 10})
+    # Its timer is so short that on a busy machine it would go off during every move.
+    (parlor,) = site.host.supervisor.parlors
+    await next(each for each in parlor if isinstance(each, Publisher)).stopService()
     sys.setprofile(note)
     for tab, cell in [(x, 0), (o, 1), (x, 2), (o, 4)]:
         await until(lambda tab=tab: tab.latest("table")["moves"]["expected"])
