@@ -113,7 +113,7 @@ class Forwarding:
         endpoint = HostnameEndpoint(self._reactor, to.host, to.port, CONNECT_SECONDS)
         factory = Factory.forProtocol(lambda: _Pipe(self._pipes[host]))
         factory.noisy = False
-        far = await endpoint.connect(factory)
+        far: Any = await endpoint.connect(factory)
         if not request.channel:
             far.transport.abortConnection()
             return
