@@ -12,6 +12,7 @@ from frivolity.config.parlor import ParlorSettings, Recommendation
 from frivolity.protocol.listings import HEARTBEAT_SECONDS, Challenge, News, Offer, TableChange
 from frivolity.runtime.scheduling import Alarm
 from frivolity.runtime.services import Service
+from frivolity.site.presence import PRESENT
 from frivolity.store.peers import Peers
 
 SILENCE_SECONDS = 2 * HEARTBEAT_SECONDS + 1
@@ -54,7 +55,8 @@ class Directory(Service):
         self._in_step: set[str] = set()
         self._alarms: dict[str, Alarm] = {}
         self._settled = Alarm(clock)
-        peers = peers or Peers()
+        self._peers = peers = peers or Peers()
+        self._present = peers.replica(PRESENT, list[str])
         peers.on_move.append(lambda: self._settled.set(SETTLE_SECONDS, self._hosts_changed))
         self._pass_on = peers.to_others("news", self._hear_from_other_host)
 
@@ -80,8 +82,10 @@ class Directory(Service):
             self._resting[parlor] = own.jid
         if parlor in self.remote:
             self._pass_on(parlor, news)
-        elif news.tables or news.challenges:  # Each host has the offers of its own parlors.
-            self._pass_on(parlor, News(tables=news.tables, challenges=news.challenges))
+        elif self._peers.heard:  # Each host has the offers of its own parlors.
+            tables = [each for each in news.tables if self._concerns_other_hosts(each)]
+            if tables or news.challenges:
+                self._pass_on(parlor, News(tables=tables, challenges=news.challenges))
         return self._hear(parlor, news)
 
     def review_links(self) -> None:
@@ -95,6 +99,12 @@ class Directory(Service):
         self._pass_on(parlor, News(challenges=[challenge]))
         for on_challenge in self.on_challenge:
             on_challenge(parlor, challenge)
+
+    def _concerns_other_hosts(self, change: TableChange) -> bool:
+        """A turn does not, if its table is here and its players are nowhere else."""
+        if change.started or change.ended or not self._peers.holds(change.table):
+            return True
+        return any(self._present.elsewhere(each.account) for each in change.seats)
 
     def _hear_from_other_host(self, parlor: str, news: object) -> None:
         if parlor in self.remote or parlor in self._own:

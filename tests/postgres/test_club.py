@@ -345,3 +345,21 @@ async def test_an_answer_goes_to_the_host_that_asked_though_its_address_is_on_bo
         table = await club.table_at(holder, lambda: tab.ok("new_table", parlor=parlor))
         info = await asker.app.client.ask(f"{parlor}/{table}", "volity.get_info")
         assert info["state"] == "setup"
+
+
+@ensureDeferred
+async def test_another_host_hears_of_a_turn_only_if_one_of_its_players_is_there(club):
+    def has_turn(changes, seat):
+        return any(it.your_turn and it.seat == seat for each in changes for it in each.seats)
+
+    heard, published = [], []
+    for site, changes in ((club.lead, heard), (club.other, published)):
+        site.app.parlors.directory.on_table_change.append(lambda _, it, to=changes: to.append(it))
+    _, (x, o) = await club.game_at(club.other, door=club.other)
+    await play([x], 0)
+    await until(lambda: has_turn(published, "o"))
+    second_tab = await club.lead.tab(o.cookie)
+    await second_tab.items("my_games")  # The holder answers after all that it has sent before.
+    assert any(each.started for each in heard) and not has_turn(heard, "o")
+    await play([o], 3)
+    await until(lambda: second_tab.latest("changed").get("topic") == "games")
