@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import groupby, islice
 from typing import ClassVar, NamedTuple
 
-from frivolity.game import Game, Log, Move, Refusal, hook, move, no_secrets
+from frivolity.game import Game, Log, Move, Refusal, end_turn, hook, move, no_secrets
 from frivolity.games.openspiel import engine
 from frivolity.games.openspiel.bots import LEVELS
 from frivolity.games.openspiel.messages import CHANCE, Look
@@ -52,6 +52,8 @@ class OpenSpielGame(Game):
     """Whether a player is shown their information state, rather than their observation."""
     has_teams: ClassVar[bool] = False
     """Whether seats with equal returns are a team."""
+    every_move_is_a_turn: ClassVar[bool] = False
+    """For the clocks. Otherwise a seat's moves in a row are one turn."""
     noise: ClassVar[str] = ""
     """A pattern for the part of an action's text that is of no use to a person."""
 
@@ -123,6 +125,8 @@ class OpenSpielGame(Game):
         if text not in self.named_moves(player):
             raise Refusal("illegal")
         self.chosen[player] = text
+        if self.every_move_is_a_turn:
+            end_turn(self)
         if self.waiting_for():
             return
         self.advance([self.named_moves(p)[self.chosen[p]] for p in self.position.legal])

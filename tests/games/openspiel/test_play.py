@@ -55,6 +55,19 @@ def test_a_simultaneous_move_is_shown_once_all_have_chosen():
     assert table.game.view(None)["recent"] == [["player0", "Bid: 1"], ["player1", "Bid: 13"]]
 
 
+@pytest.mark.parametrize("game", [cards.Euchre, cards.UniversalPoker, cards.Goofspiel])
+def test_a_seat_that_has_two_turns_in_a_row_earns_time_for_each(game):
+    table = PracticeTable(game, terms={"bank": 100, "increment": 10})
+    seats = game.seats[: min(game.seat_counts, default=None)]
+    players, movers = {each.seat: each for each in table.start(*seats)}, []
+    while len(movers) < 2 or movers[-1] != movers[-2]:
+        waiting = table.game.waiting_for()
+        movers.append(next((seat for seat in movers[-1:] if seat in waiting), waiting[0]))
+        moves = players[movers[-1]].legal_moves()
+        players[movers[-1]].play(next(each for each in moves if each.args != ("Fold",)))
+    assert table.turn["clocks"] == {seat: 100 + 10 * movers.count(seat) for seat in seats}
+
+
 def test_a_watcher_sees_the_open_moves_and_no_card():
     table, *_ = played(research.KuhnPoker, "Bet")
     assert table.game.view(None) == {

@@ -18,6 +18,7 @@ class Bridge(Cards):
     """Bid with your partner for a contract, and play one deal."""
 
     spiel, name, usual_minutes = "bridge", "Bridge", 10
+    every_move_is_a_turn = True
     seats, partner_seats = COMPASS, PARTNERS
     has_teams, public_moves = True, ".*"
     fixed = {"use_double_dummy_result": False}
@@ -50,6 +51,7 @@ class Cribbage(Cards):
     """Count fifteens, pairs and runs, and peg your way to 121."""
 
     spiel, name, usual_minutes = "cribbage", "Cribbage", 25
+    every_move_is_a_turn = True
     fixed = {"winner_bonus_reward": "0.0"}
     """The bonus would go to the first seat whenever both pass 121 in one count."""
     public_moves = r"Pass|Choose \w+"
@@ -65,6 +67,7 @@ class DouDizhu(Cards):
     """Two peasants try to shed their cards before the landlord does."""
 
     spiel, name, usual_minutes = "dou_dizhu", "Dou Dizhu", 10
+    every_move_is_a_turn = True
     seats, has_teams, public_moves = numbered(3), True, ".*"
     reveals = r"^My hand.*|face up card rank: \d+"
 
@@ -76,6 +79,7 @@ class Euchre(Cards):
     """Name trumps with your partner, and take three of the five tricks."""
 
     spiel, name, usual_minutes = "euchre", "Euchre", 5
+    every_move_is_a_turn = True
     seats, partner_seats = COMPASS, PARTNERS
     has_teams, public_moves = True, ".*"
     stick_the_dealer = Option(True, "The dealer must name trumps if all pass")
@@ -138,6 +142,7 @@ class OhHell(Cards):
     """Bid how many tricks you will take, and take exactly that many."""
 
     spiel, name, usual_minutes = "oh_hell", "Oh Hell", 5
+    every_move_is_a_turn = True
     seats, seat_counts = numbered(7), range(3, 8)
     recalls, public_moves = True, ".*"
     num_tricks_fixed = Option(7, "Tricks", choices=range(1, 8))
@@ -151,6 +156,7 @@ class Skat(Cards):
     """One declarer plays against two, for 61 of the 120 card points."""
 
     spiel, name, usual_minutes = "skat", "Skat", 10
+    every_move_is_a_turn = True
     seats, has_teams, public_moves = numbered(3), True, ".*"
     reveals, line_break = r"Hand:[^|]*|Skat:[^|]*", r"\|"
 
@@ -167,6 +173,7 @@ class UniversalPoker(Cards):
     """One hand of no-limit poker, with bets of half the pot, the pot or all your chips."""
 
     spiel, name, usual_minutes = "universal_poker", "Texas Hold'em", 3
+    every_move_is_a_turn = True
     seats, seat_counts = numbered(6), range(2, 7)
     noise, public_moves = r"^player=\d move=", ".*"
     recalls = True

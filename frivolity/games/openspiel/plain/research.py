@@ -270,6 +270,7 @@ class Hearts(Secret):
     """One deal of Hearts."""
 
     spiel, name, usual_minutes = "hearts", "Hearts (OpenSpiel)", 8
+    every_move_is_a_turn = True
     seats = COMPASS
     recalls = True
 
@@ -361,6 +362,7 @@ class Spades(Secret):
     """One deal of Spades."""
 
     spiel, name, usual_minutes = "spades", "Spades (OpenSpiel)", 8
+    every_move_is_a_turn = True
     seats, partner_seats = COMPASS, PARTNERS
     has_teams, public_moves = True, ".*"
 
