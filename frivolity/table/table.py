@@ -303,6 +303,8 @@ class Clocks:
 
     def advance(self, terms: Terms, time: float, turn: Turn, action: Action) -> None:
         """The game has taken a step, and this is now the turn."""
+        if self._is_unseen(turn, action):
+            return
         self.left = self._read(time)
         if action.seat and action.seat not in self.moved:
             self.moved.append(action.seat)
@@ -314,6 +316,12 @@ class Clocks:
         self.waiting = list(turn.waiting)
         if turn.secret != self.is_secret:
             self._switch_secrecy(terms)
+
+    def _is_unseen(self, turn: Turn, action: Action) -> bool:
+        """A private try within an open turn. The least change to a deadline would show it."""
+        is_open = not (self.is_secret or turn.secret)
+        goes_on = list(turn.waiting) == self.waiting and not self._ends_turn(turn, action)
+        return action.was_expected and not action.is_public and is_open and goes_on
 
     def _give_time(self, terms: Terms, turn: Turn, action: Action) -> None:
         mover = action.seat
