@@ -36,6 +36,9 @@ class AmongOthers:
     def __getattr__(self, name):
         return getattr(self.player, name)
 
+    def legal_moves(self):
+        return self.player.legal_moves() if self.table.in_play else []
+
     def choice_of(self, player):
         """Gin Rummy at random would never come to a knock."""
         if "deadwood" in player.view:
@@ -48,7 +51,8 @@ class AmongOthers:
         self._let_others_move()
 
     def _let_others_move(self):
-        while mover := next((it for it in self.others if it.seat in it.view["turn"]), None):
+        while self.table.in_play and self.player.seat not in (turn := self.player.view["turn"]):
+            mover = next(each for each in self.others if each.seat in turn)
             mover.play("play", self.choice_of(mover))
 
 

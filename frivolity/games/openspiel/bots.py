@@ -55,4 +55,4 @@ class Hard(EngineBot):
     name, playouts, seconds = "Hard", 100_000, 1.5
 
 
-LEVELS = (Medium, Easy, Hard)
+LEVELS: Sequence[type[Bot]] = (Medium, Easy, Hard)

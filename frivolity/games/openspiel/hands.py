@@ -11,6 +11,7 @@ from frivolity.games.openspiel.messages import CHANCE
 from frivolity.games.openspiel.secrets import SecretGame
 from frivolity.protocol.values import Value
 
+ACE_LOW = ("A", *cards.RANKS[:-1])
 SUIT_LETTERS = str.maketrans("♣♦♥♠", "CDHS")
 
 Play = tuple[str, str]
@@ -57,15 +58,6 @@ class CardTableGame(SecretGame):
         """The cards that were turned up or played in the open, in order."""
         return [card for step in self.steps_seen_by(None) for card in self.cards_of(step)]
 
-    def hands(self) -> list[set[str]]:
-        hands: list[set[str]] = [set() for _ in self.players]
-        for number, step in enumerate(self.steps):
-            for hand in hands if step.player != CHANCE else ():
-                hand.difference_update(self.cards_of(step))
-            for player, card in self.picked_up(number):
-                hands[player].add(card)
-        return hands
-
     def show_tricks(
         self, plays: Sequence[Play], size: int, trumps: str, powers: Mapping[str, str]
     ) -> dict[str, Value]:
@@ -79,21 +71,38 @@ class CardTableGame(SecretGame):
 
     # The game.
 
+    def reset(self) -> None:
+        super().reset()
+        self.hands: list[list[str]] = [[] for _ in self.players]
+
+    def advance(self, actions: Sequence[int]) -> None:
+        super().advance(actions)
+        if (step := self.steps[-1]).player != CHANCE:
+            gone = self.cards_of(step)
+            self.hands = [[card for card in hand if card not in gone] for hand in self.hands]
+        for player, card in self.picked_up(len(self.steps) - 1):
+            self.hands[player].append(card)
+
     def name_move(self, player: int, action: int, text: str) -> str:
         name = super().name_move(player, action, text)
         return " ".join(_cards_in(self.card_pattern, name)) or name
 
     def may_know(self, seat: str) -> Value:
-        return [super().may_know(seat), self._open_hands(self.hands())]
+        return [super().may_know(seat), self._open_hands()]
 
     def show(self, viewer: str | None) -> dict[str, Value]:
-        hands = self.hands()
+        hands = self.hands
         counts = dict(zip(self.players, map(len, hands), strict=True))
         own = {"hand": self.arrange(hands[self.players.index(viewer)])} if viewer else {}
-        return {"counts": counts, "open": self._open_hands(hands), **own, **self.show_table()}
+        return {"counts": counts, "open": self._open_hands(), **own, **self.show_table()}
 
-    def _open_hands(self, hands: Sequence[set[str]]) -> dict[str, list[str]]:
-        return {self.players[each]: self.arrange(hands[each]) for each in self.open_players()}
+    def _open_hands(self) -> dict[str, list[str]]:
+        return {self.players[each]: self.arrange(self.hands[each]) for each in self.open_players()}
+
+
+def place(card: str) -> tuple[int, str]:
+    """Its rank, from 0 for an ace, and its suit."""
+    return ACE_LOW.index(card[:-1]), card[-1]
 
 
 @lru_cache(maxsize=4096)

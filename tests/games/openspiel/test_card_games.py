@@ -5,7 +5,9 @@ import re
 import pytest
 
 from frivolity.game.ruleset import load_ruleset
+from frivolity.games.openspiel.bridge.bot import Easy
 from frivolity.games.openspiel.gin_rummy.melds import best_melds
+from frivolity.kit import PracticeTable
 from tests.games.openspiel.play import positions
 
 
@@ -45,6 +47,16 @@ def test_bridges_contract_tricks_and_dummy_are_openspiels():
             assert f"{bid}{doubled} by {view['declarer'].title()}" in game.observation(seat)
             won = view["won"][dummy] + view["won"][view["declarer"]]
             assert f"Declarer tricks won: {won}\n" in game.observation(seat) or not won
+
+
+def test_bridges_bots_stop_at_game():
+    players = PracticeTable(load_ruleset("openspiel:bridge").game).start()
+    view = players[0].view
+    while not (view["declarer"] or "places" in view):
+        mover = players[len(view["calls"]) % 4]
+        mover.play("play", *mover.consult(Easy).args)
+        view = mover.view
+    assert view["contract"][0][0] in "1234"
 
 
 def test_crazy_eights_shows_the_card_suit_and_stock():

@@ -2,8 +2,8 @@ import re
 from collections.abc import Iterable
 
 from frivolity.games.openspiel.gin_rummy.bot import Melder
-from frivolity.games.openspiel.gin_rummy.melds import best_melds, place
-from frivolity.games.openspiel.hands import CardTableGame
+from frivolity.games.openspiel.gin_rummy.melds import best_melds
+from frivolity.games.openspiel.hands import CardTableGame, place
 from frivolity.games.openspiel.plain import cards
 from frivolity.protocol.values import Value
 
@@ -42,6 +42,7 @@ class GinRummy(cards.GinRummy, CardTableGame):
         moves = self.moves_made()
         knock = next((n for n, step in enumerate(moves) if step.text == "Knock"), len(moves))
         laid = [step for step in moves[knock + 2 :] if self.cards_of(step)]
+        passes = sum(step.text == "Pass" for step in moves[knock:])
         upcard = self.name_move(0, 0, read("Upcard"))
         return {
             "phase": read("Phase"),
@@ -49,5 +50,6 @@ class GinRummy(cards.GinRummy, CardTableGame):
             "stock": int(read("Stock size")),
             "upcard": "" if upcard == "XX" else upcard,
             "knocker": "".join(self.players[step.player] for step in moves[knock : knock + 1]),
+            "has_laid_off": passes > 1 or not all(self.hands),
             "laid": [[self.players[step.player], self.cards_of(step)] for step in laid],
         }

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from frivolity.game import Bot, Move
-from frivolity.games.openspiel.gin_rummy.melds import best_melds, place
+from frivolity.games.openspiel.gin_rummy.melds import best_melds
+from frivolity.games.openspiel.hands import place
 
 
 class Melder(Bot):

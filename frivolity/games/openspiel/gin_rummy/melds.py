@@ -3,15 +3,9 @@
 from functools import lru_cache
 from itertools import combinations
 
-from frivolity.game.cards import RANKS
-
-ACE_LOW = ("A", *RANKS[:-1])
+from frivolity.games.openspiel.hands import ACE_LOW, place
 
 Meld = tuple[str, ...]
-
-
-def place(card: str) -> tuple[int, str]:
-    return ACE_LOW.index(card[:-1]), card[-1]
 
 
 @lru_cache(maxsize=4096)

@@ -43,13 +43,8 @@ export function draw(table) {
 
 /** Some of OpenSpiel's phases have two parts. @param {Table} table */
 function taskOf(table) {
-  const { phase, hand = [], recent } = table.view;
+  const { phase, hand = [], has_laid_off: hasLaidOff } = table.view;
   if (offer(table, "Draw stock")) return "Draw";
   if (hand.length > 10) return "Discard";
-  const hasMelds = table.moves.expected.some(
-    ([, move]) => phase === "Layoff" && move.includes(" "),
-  );
-  return hasMelds || (phase === "Layoff" && recent.at(-1).join() === `${table.seat},Pass`)
-    ? "Knock"
-    : phase;
+  return hasLaidOff ? "Knock" : phase;
 }
