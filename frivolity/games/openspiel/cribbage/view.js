@@ -24,7 +24,7 @@ export function draw(table) {
       { label: t("Starter"), cards: [starter] },
       { label: tc("cribbage", "Count"), cards: played, count: total },
     ],
-    notes: (seat) => [seat === dealer && t("dealer"), !table.over && standing(pegs[seat])],
+    notes: (seat) => [seat === dealer && t("dealer"), !table.view.places && standing(pegs[seat])],
     words: (move) => (move === "Pass" ? tc("cribbage", "Go") : t("Put in the crib")),
     below: deal > 0 && drawShow(table),
   });
