@@ -9,10 +9,15 @@ const { t, tc } = await wordsOf(import.meta.url);
 export function draw(table) {
   const { stock, top, suit } = table.view;
   return drawSpielCards(table, {
-    prompt: offer(table, "Nominate suit C") && t("Name a suit."),
+    prompt: offer(table, (move) => move === "Nominate suit C") && t("Name a suit."),
     headline: t("Suit to follow: {suit}", { suit: SUITS[suit] }),
     piles: [
-      { label: t("Stock"), cards: stock ? [""] : [], count: stock, move: offer(table, "Draw") },
+      {
+        label: t("Stock"),
+        cards: stock ? [""] : [],
+        count: stock,
+        move: offer(table, (move) => move === "Draw"),
+      },
       { label: t("Discards"), cards: [top] },
     ],
     words: (move) => (move === "Pass" ? tc("verb", "Pass") : SUITS[move.slice(-1)]),

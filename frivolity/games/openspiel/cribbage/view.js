@@ -19,7 +19,9 @@ export function draw(table) {
   return drawSpielCards(table, {
     name: "cribbage",
     deal,
-    prompt: starter ? offer(table, "Pass") && t("You have no card to play.") : toCrib,
+    prompt: starter
+      ? offer(table, (move) => move === "Pass") && t("You have no card to play.")
+      : toCrib,
     piles: [
       { label: t("Starter"), cards: [starter] },
       { label: tc("cribbage", "Count"), cards: played, count: total },

@@ -20,8 +20,17 @@ const PROMPTS = {
 export function draw(table) {
   const { limit, stock, upcard, knocker, laid, deadwood } = table.view;
   const piles = [
-    { label: t("Stock"), cards: [""], count: stock, move: offer(table, "Draw stock") },
-    { label: t("Upcard"), cards: upcard ? [upcard] : [], move: offer(table, "Draw upcard") },
+    {
+      label: t("Stock"),
+      cards: [""],
+      count: stock,
+      move: offer(table, (move) => move === "Draw stock"),
+    },
+    {
+      label: t("Upcard"),
+      cards: upcard ? [upcard] : [],
+      move: offer(table, (move) => move === "Draw upcard"),
+    },
   ];
   const meld = (/** @type {[string, string[]]} */ [seat, cards]) => ({
     label: nameOrYou(table, seat),
@@ -30,7 +39,7 @@ export function draw(table) {
   /** @type {Record<string, string>} */
   const words = { Knock: t("Knock"), Pass: knocker ? t("Done") : tc("verb", "Pass") };
   return drawSpielCards(table, {
-    prompt: PROMPTS[taskOf(table)],
+    prompt: promptOf(table),
     headline: t("Knock with {limit} or less", { limit }),
     piles: knocker ? laid.map(meld) : piles,
     notes: (seat) => [
@@ -42,9 +51,9 @@ export function draw(table) {
 }
 
 /** Some of OpenSpiel's phases have two parts. @param {Table} table */
-function taskOf(table) {
+function promptOf(table) {
   const { phase, hand = [], has_laid_off: hasLaidOff } = table.view;
-  if (offer(table, "Draw stock")) return "Draw";
-  if (hand.length > 10) return "Discard";
-  return hasLaidOff ? "Knock" : phase;
+  if (offer(table, (move) => move === "Draw stock")) return PROMPTS.Draw;
+  if (hand.length > 10) return PROMPTS.Discard;
+  return hasLaidOff ? PROMPTS.Knock : PROMPTS[phase];
 }

@@ -44,5 +44,6 @@ export function drawSpielCards(table, { prompt, notes, hasPartners, words, ...la
   });
 }
 
-/** The move of this name, if the viewer can make it. @param {Table} table @param {string} name */
-export const offer = (table, name) => table.moves.expected.find(([, move]) => move === name);
+/** One of the viewer's moves, by its name.
+ * @param {Table} table @param {(move: string) => boolean} isWanted */
+export const offer = (table, isWanted) => table.moves.expected.find(([, move]) => isWanted(move));
