@@ -230,9 +230,7 @@ class Channels:
 
         def confirm(store: Store) -> bool:
             if new := find(store):
-                store.notices.drop(new.account, "new_email")
-                confirmed = Channel(new.account, "email", new.address, wants_notices, token)
-                store.notices.choose(confirmed, now)
+                store.notices.confirm(new, wants_notices, now)
             return bool(new)
 
         if not (found := await self._store.read(find)):

@@ -48,27 +48,33 @@ class Database(sqlite3.Connection):
     erased: bool = False
     """Whether something that was erased may still be in the file, its log or its copies."""
 
-    def scrub(self) -> None:
-        """Call it after a commit. It leaves `erased` set while a backup is reading the log."""
+    def scrub(self) -> int:
+        """Call it after a commit. Returns how many rows it wrote afresh.
+
+        It leaves `erased` set while a backup is reading the log.
+        """
         if not self.erased:
-            return
+            return 0
+        rows = 0
         with explained(self.path):
             for copy in self.path.parent.glob("*.sqlite.format-*"):
                 copy.unlink()
                 sync_folder(copy.parent)
             while self.to_rewrite:
-                self._rewrite(table := min(self.to_rewrite))
+                rows += self._rewrite(table := min(self.to_rewrite))
                 self.to_rewrite.remove(table)
             self.erased = not _empty_log(self)
+        return rows
 
-    def _rewrite(self, table: str) -> None:
+    def _rewrite(self, table: str) -> int:
         """`secure_delete` misses what a row left behind when it moved to another page."""
         with self:
             self.execute("BEGIN IMMEDIATE")
             self.execute(f"CREATE TEMP TABLE kept AS SELECT * FROM {table}")
             self.execute(f"DELETE FROM {table}")
-            self.execute(f"INSERT INTO {table} SELECT * FROM kept")
+            rows = self.execute(f"INSERT INTO {table} SELECT * FROM kept").rowcount
             self.execute("DROP TABLE kept")
+        return rows
 
 
 def mark_erased(database: Connection, *rewrite: str) -> None:

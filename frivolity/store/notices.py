@@ -114,6 +114,14 @@ class NoticeRows:
             )
             self.ask_for_reviews(account, now)
 
+    def confirm(self, new: Channel, is_on: bool, now: float) -> None:
+        """The address itself is not erased, so the table is written afresh only if another is."""
+        earlier = self.channels(new.account).get("email")
+        self._run("DELETE FROM channels WHERE account = ? AND medium = 'new_email'", (new.account,))
+        self.choose(Channel(new.account, "email", new.address, is_on, new.token), now)
+        if earlier:
+            mark_erased(self._database, "channels")
+
     def drop(self, account: str, medium: Medium) -> None:
         query = "DELETE FROM channels WHERE account = ? AND medium = ?"
         if self._run(query, (account, medium)).rowcount and medium != "xmpp":

@@ -22,6 +22,8 @@ LOCK_WAIT_SECONDS = 5
 LOCK_RETRY_SECONDS = 0.002
 SCRUB_SECONDS = 1
 """The least time between two scrubs, so that nobody can keep the writer busy with them."""
+SCRUBBED_ROWS_PER_SECOND = 1000
+"""After one of larger tables, the next waits longer."""
 
 
 class SqliteTransactions(Transactions[S]):
@@ -46,7 +48,7 @@ class SqliteTransactions(Transactions[S]):
         self._threads = threads
         self._waiting: list[tuple[Callable[[S], Any], Deferred[Any]]] = []
         self._outcomes: list[tuple[Deferred[Any], Any]] = []
-        self._commit: Future[None] | None = None
+        self._commit: Future[int] | None = None
         self._next_batch, self._next_scrub = Alarm(reactor), Alarm(reactor)
         self._is_closed = False
 
@@ -117,14 +119,15 @@ class SqliteTransactions(Transactions[S]):
         self._database.execute("RELEASE work")
         return outcome
 
-    def _sync(self, scrubs: bool) -> None:
-        """The only part that runs in a thread."""
+    def _sync(self, scrubs: bool) -> int:
+        """The only part that runs in a thread. Returns how many rows it wrote afresh."""
         self._database.commit()
         if scrubs:
             with suppress(StoreError):
-                self._database.scrub()
+                return self._database.scrub()
+        return 0
 
-    def _finish(self, commit: Future[None]) -> None:
+    def _finish(self, commit: Future[int]) -> None:
         if commit is not self._commit:
             return
         error = commit.exception()
@@ -132,6 +135,8 @@ class SqliteTransactions(Transactions[S]):
         if error:
             self._fail([result for result, _ in outcomes], error)
         else:
+            if (pause := commit.result() / SCRUBBED_ROWS_PER_SECOND) > SCRUB_SECONDS:
+                self._next_scrub.set(pause, self._scrub_again)
             signals = self._take_signals() if self._store.signals else None
             for result, outcome in outcomes:
                 result.callback(outcome)

@@ -63,6 +63,28 @@ def test_a_backup_delays_that_and_no_write(tables, tmp_path):
     assert secrets_in(tmp_path) == {"secretb", "secretc"}
 
 
+def test_confirming_an_address_erases_only_one_that_it_replaces(tables, tmp_path):
+    def confirm(account, address):
+        new = Channel(account, "new_email", address, False, f"token of {account}")
+        tables(lambda rows: rows.keep(new))
+        tables(lambda rows: rows.confirm(new, True, 0), seconds=1)
+
+    (copy := tmp_path / "tables.sqlite.format-2").touch()
+    confirm("cy", "secretc@example.org")
+    assert copy.exists()
+    confirm(ANN, "secretd@example.org")
+    assert secrets_in(tmp_path) == {"secretb", "secretc", "secretd"}
+
+
+def test_a_large_table_is_written_afresh_less_often(tables, tmp_path):
+    tables(lambda rows: [rows.keep(Channel(f"{n}", "xmpp", f"{n}")) for n in range(3000)])
+    tables(lambda rows: rows.drop(ANN, "email"))
+    tables(lambda rows: rows.drop("bob", "email"), seconds=2)
+    assert secrets_in(tmp_path) == {"secretb"}
+    tables(lambda rows: None, seconds=2)
+    assert secrets_in(tmp_path) == set()
+
+
 def test_members_whose_rows_have_moved_between_pages_leave_nothing_behind(tmp_path):
     random = Random(1)
     accounts = [f"guest-{random.getrandbits(64):x}@games.test" for _ in range(1500)]
