@@ -46,11 +46,13 @@ def as_tuple(texts: str | tuple[str, ...] | list[str] | None) -> tuple[str, ...]
 def read(path: Path) -> Catalog:
     try:
         with path.open(encoding="utf-8-sig") as file:
-            return read_po(
+            catalogue = read_po(
                 file, locale=None if path.name == TEMPLATE else path.stem, abort_invalid=True
             )
+        gettext.c2py(catalogue.plural_expr)  # Babel takes any rule for plurals.
     except (PoFileError, ValueError) as error:
         raise BadCatalogue(f"{path} is not a gettext catalogue in UTF-8: {error}") from error
+    return catalogue
 
 
 def has_its_placeholders(message: Message) -> bool:

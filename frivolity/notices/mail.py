@@ -39,7 +39,8 @@ class Mailer:
         mail.set_raw("From", head.sender(sender) if head else sender)
         mail.set_raw("To", to)
         mail.set_raw("Message-ID", f"<{message_id or secrets.token_hex(16)}@{domain}>")
-        mail["Subject"], mail["Date"] = subject, formatdate(usegmt=True)
+        mail["Subject"] = " ".join(subject.split())  # A translation may have a line break.
+        mail["Date"] = formatdate(usegmt=True)
         mail["Auto-Submitted"] = "auto-generated"
         if unsubscribe:
             mail.set_raw("List-Unsubscribe", f"<{unsubscribe}>")

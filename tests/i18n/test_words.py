@@ -118,6 +118,14 @@ def test_an_update_keeps_translations_and_changes_nothing_twice(tmp_path):
     assert [each.read_bytes() for each in update(tmp_path, template, [])] == before
 
 
+def test_a_catalogue_whose_rule_for_plurals_is_mistyped_leaves_english(tmp_path, caplog):
+    (tmp_path / "locale").mkdir()
+    head = 'msgid ""\nmsgstr "Plural-Forms: nplurals=2; plural=(n <> 1);\\n"\n\n'
+    (tmp_path / "locale" / "de.po").write_text(head + 'msgid "Kept"\nmsgstr "Bleibt"\n')
+    assert Words("de", tmp_path).t("Kept") == "Kept"
+    assert "de.po is not a gettext catalogue" in caplog.text
+
+
 def test_a_problem_is_worded_for_its_reader():
     problem = Problem("spec_option", {"option": "size"})
     assert str(problem) == "The game has no option 'size' that can have that value."

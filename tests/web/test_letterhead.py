@@ -28,3 +28,12 @@ async def test_the_name_stays_text(name, tmp_path):
     html = mail.get_body(["html"]).get_content()
     assert f'src="{URL}/logo"' in html and f'href="{URL}/reset#a-b_"' in html
     assert html.count("href") == 1 and "<b>" not in html and "<i>" not in html
+
+
+@ensureDeferred
+async def test_a_line_break_in_a_translated_subject_is_a_space():
+    with MailServer() as server:
+        mailer = Mailer(Smtp(**server.settings), reactor)
+        await mailer.send("a@example.org", "Grüße\r\nBcc: b@example.org\n", "Hallo")
+        (mail,) = server.inbox
+    assert (mail["Subject"], mail["Bcc"]) == ("Grüße Bcc: b@example.org", None)
