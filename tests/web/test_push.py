@@ -1,5 +1,7 @@
 """Web Push, to a service on loopback."""
 
+import shutil
+
 import pytest
 import yaml
 from pytest_twisted import ensureDeferred
@@ -10,6 +12,7 @@ from frivolity.config.notices import NoticeSettings
 from frivolity.notices import sender
 from frivolity.notices.posting import Poster
 from frivolity.protocol import jids
+from frivolity.store.backup import back_up, restore
 from frivolity.store.notices import PUSHES, NoticeRows
 from frivolity.table.match import Match
 from tests.web.caller import Website
@@ -235,6 +238,24 @@ async def test_a_subscription_ends_with_its_session_and_goes_with_its_member(sit
     assert await site.rows("SELECT 1 FROM sessions WHERE push_url <> ''") == []
 
 
+@pytest.mark.sqlite
+@ensureDeferred
+async def test_the_key_and_the_devices_outlast_a_backup_and_a_restore(site, tmp_path_factory):
+    site, copy = await site(), tmp_path_factory.mktemp("backup")
+    phone, state_dir = await site.subscribe(site.ann), site.host.config.state_dir
+    key = (await site.ann.ok("push_state"))["key"]
+    await deferToThread(back_up, state_dir, copy)
+    site.hang_up()
+    await site.host.stopService()
+    shutil.rmtree(state_dir)
+    restore(copy, state_dir)
+    await site.start()
+    site.ann, site.bob = await site.tab(site.ann.cookie), await site.tab(site.bob.cookie)
+    assert await site.ann.ok("push_state") == {"key": key, "endpoint": phone.endpoint}
+    await site.begin()
+    assert (await heard(phone))["title"] == TURN
+
+
 @ensureDeferred
 async def test_the_key_and_the_devices_outlast_a_restart(site):
     site = await site()
@@ -278,6 +299,7 @@ async def test_a_bad_subscription_is_refused(site):
     ("url", "is_listed"),
     [
         ("https://fcm.googleapis.com/fcm/send/a:b", True),
+        ("https://jmt17.google.com/fcm/send/a:b", True),
         ("https://updates.push.services.mozilla.com/wpush/v2/a", True),
         ("https://web.push.apple.com/a", True),
         ("https://wns2-par02p.notify.windows.com/w/?token=a%2Bb", True),
