@@ -1,6 +1,6 @@
 // Choosing the page's language. The host reads the choice from a cookie, and a member's is stored.
 
-import { h } from "./dom.js";
+import { h, svg } from "./dom.js";
 import { language, t } from "./i18n.js";
 import { field, select } from "./parts.js";
 import { ask, on, session, whenConnected } from "./session.js";
@@ -42,10 +42,20 @@ export function languagePicker(signal) {
     /** @type {HTMLSelectElement} */
     const menu = select(choices, remembered(), choose, { "data-key": "language" });
     for (const [n, tag] of tags.entries()) menu.options[n + 1].lang = tag;
-    swap(box, field([h("span", { "aria-hidden": "true" }, "🌐 "), t("Language")], menu));
+    swap(box, field([globe(), " ", t("Language")], menu));
   }, signal);
   return box;
 }
 
 /** @param {string} tag */
 const ownName = (tag) => new Intl.DisplayNames(tag, { type: "language" }).of(tag);
+
+/** For someone who cannot read the label. It is drawn, since not every device has emoji. */
+const globe = () =>
+  svg(
+    "svg",
+    { viewBox: "0 0 16 16", "aria-hidden": "true" },
+    svg("circle", { cx: 8, cy: 8, r: 7 }),
+    svg("ellipse", { cx: 8, cy: 8, rx: 3, ry: 7 }),
+    svg("path", { d: "M1 8h14" }),
+  );
