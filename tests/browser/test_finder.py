@@ -62,3 +62,18 @@ def test_a_game_in_play_is_sent_alone_and_shown_as_played_lately(visitor, site):
     expect(lately.get_by_role("link")).to_have_text(["Mancala"])
     last = [json.loads(each) for each in news if '"event":"lobby"' in each][-1]
     assert ([game["name"] for game in last["games"]], last["icons"]) == (["Mancala"], {})
+
+
+def test_a_long_menu_of_games_is_searched_by_keyboard(visitor):
+    page = visitor(**PHONE)
+    expect(cards(page)).to_have_count(18)
+    page.evaluate("""async () => {
+      const { askForGame } = await import("/static/finder/menu.js");
+      const { ask } = await import("/static/session.js");
+      askForGame("Which?", (await ask("games")).items, (game) => { window.chosen = game.name; });
+    }""")
+    expect(page.locator(".game-menu button").first).to_have_text("Amazons")
+    assert fits(page)
+    page.keyboard.type("euch")
+    page.locator(".game-menu button").press("Enter")
+    assert page.evaluate("chosen") == "Euchre"
