@@ -11,11 +11,14 @@ from tests.wire.world import PASSWORD
 GAMES = {"tictactoe": "tictactoe", "hearts": "hearts"}
 PARLOR = "tictactoe@localhost"
 MEMBER, RIVAL, GUEST, EVENT, SAID = "Ольга", "Пётр", "Гость", "Кубок", "Привет"
+OTHER_ENTRANTS = ["Юлия", "Борис", "Эдуард"]
 ENTRANTS, REPORTED = ["Игорь", "Жанна"], "Фёдор"
 """What people type has no Latin letter, so that it cannot be taken for English."""
 
 _ASK = 'async ([name, request]) => (await import("/static/session.js")).ask(name, request)'
 _SUBMIT = 'async ([path, fields]) => (await import("/static/account.js")).submit(path, fields)'
+_MAY_NOTIFY = 'Object.defineProperty(Notification, "permission", { value: "default" })'
+"""The headless shell denies it."""
 _IS_GREETED = """async (asMember) => {
   const { session } = await import("/static/session.js");
   for (let tries = 0; !(session.isConnected && (!asMember || !session.me.is_guest)); tries++) {
@@ -152,6 +155,9 @@ def _of_a_member(member):
     yield from member.dialogs("Challenge", "Report")
     member.ask("make_token", who=MEMBER, label=SAID, scopes=["play"])
     yield "settings", member.open("/settings", "Revoke")
+    yield "push is blocked", member.sees("By push, on this device")
+    member.page.add_init_script(_MAY_NOTIFY)
+    yield "push is off", member.open("/settings", "Turn push on")
     yield from member.dialogs("Make a token", "Add a bot", "Delete my membership")
 
 
@@ -173,6 +179,23 @@ def _of_a_tournament(arrive):
     admin.press("Save the result")
     yield "podium", admin.sees("The event is over.")
     yield "projector", rival.open(f"{path}/projector", "The event is over.")
+
+
+def _of_other_formats(arrive):
+    admin, member, _, _ = map(arrive, ["admin", *OTHER_ENTRANTS])
+    for format_, terms, under_way in [
+        ("knockout", {"per_move": 86400}, "To be decided"),
+        ("arena", {"bank": 600, "increment": 0}, "The arena is open."),
+    ]:
+        plan = {"name": EVENT, "game": PARLOR, "format": format_, "terms": terms}
+        event = admin.ask("create_tournament", **plan, players=OTHER_ENTRANTS)
+        path = f"/tournament/{event['id']}"
+        yield f"{format_}: entered", member.open(path, "Rating")
+        admin.open(path, "Start now")
+        admin.press("Start now")
+        admin.sees("Watch")
+        yield f"{format_}: under way", admin.sees(under_way)
+        yield f"{format_}: projector", admin.open(f"{path}/projector", under_way)
 
 
 def _of_an_admin(arrive):
@@ -197,6 +220,7 @@ WALKS = {
     "guest": _of_a_guest,
     "game": _of_a_game,
     "tournament": _of_a_tournament,
+    "formats": _of_other_formats,
     "admin": _of_an_admin,
 }
 

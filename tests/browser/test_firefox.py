@@ -1,4 +1,4 @@
-"""Each game, played to its end in Firefox against bots.
+"""In Firefox: each game to its end against bots, and joining, a challenge and a tournament.
 
 Playwright drives only its own build of Firefox, so Marionette drives the one that is installed.
 """
@@ -11,9 +11,12 @@ from random import Random
 
 import pytest
 from marionette_driver import errors
+from marionette_driver.keys import Keys
 from marionette_driver.marionette import Marionette
+from playwright.sync_api import expect
 
-from tests.wire.world import free_ports
+from tests.browser.screens import PARLOR, Walker
+from tests.wire.world import PASSWORD, free_ports
 
 PATIENCE = 60
 """Seconds that the page may go without having anything to press."""
@@ -111,9 +114,10 @@ def press_until(firefox, goal, selectors=()):
             deadline = time.monotonic() + PATIENCE
 
 
-def play_a_bot(firefox, site, game):
+def arrive(firefox, url):
+    """As a new guest."""
     firefox.delete_all_cookies()
-    firefox.navigate(site.url)
+    firefox.navigate(url)
     firefox.execute_script(
         """window.errors = [];
         for (const type of ["error", "unhandledrejection", "securitypolicyviolation"]) {
@@ -121,6 +125,10 @@ def play_a_bot(firefox, site, game):
         }""",
         sandbox=None,
     )
+
+
+def play_a_bot(firefox, site, game):
+    arrive(firefox, site.url)
     if game in SHORTER:
         start_with_option(firefox, game, *SHORTER[game])
     else:
@@ -164,3 +172,33 @@ def test_dragging_a_chess_piece(firefox, site):
     mouse.pointer_move(0, round(down), origin="pointer").pointer_up().perform()
     press_until(firefox, ".scoresheet li")
     assert matches(firefox, ".scoresheet li span")[0].text == "e4"
+
+
+def test_joining_a_challenge_and_a_tournament(firefox, site, visitor):
+    """The organiser, who is also the rival, is in Chromium."""
+    admin = Walker(visitor(), site, "en").become("/sign-in", account="admin")
+    plan = {"name": "Fox Cup", "game": PARLOR, "format": "swiss", "rounds": 1}
+    event = admin.ask("create_tournament", **plan, terms={"per_move": 86400})["id"]
+    admin.ask("join_tournament", id=event)
+
+    arrive(firefox, f"{site.url}/tournament/{event}")
+    press_until(firefox, "main [type=password]", ['//a[.="Become a member to enter"]'])
+    [name] = matches(firefox, "main input[name=name]")
+    name.clear()
+    name.send_keys("Vixen")
+    matches(firefox, "main [type=password]")[0].send_keys(PASSWORD, Keys.ENTER)
+    press_until(firefox, '//button[.="Withdraw"]', ['//button[.="Enter"]'])
+    admin.ask("start_tournament", id=event)
+    press_until(firefox, ".board-box .status", ['//a[.="Go to your game"]'])
+
+    terms = {"bank": 600, "increment": 10}
+    table = admin.ask("challenge", parlor=PARLOR, who=["Vixen"], terms=terms, seat="o")
+    board = admin.open(f"/table/{table}")
+    press_until(firefox, ".game-facts", ['header a[href="/"]'])
+    press_until(firefox, ".board-box .status", ['//button[.="Accept"]'])
+    assert firefox.get_url() == board.url
+    marked = "[data-key=cell-4]:not([aria-label*=empty])"
+    press_until(firefox, marked, [f"[data-key=cell-4]{USABLE}"])
+    expect(board.locator(marked)).to_be_visible()
+    assert firefox.execute_script("return errors", sandbox=None) == []
+    admin.ask("cancel_tournament", id=event)

@@ -62,7 +62,7 @@ CUT_OFF = """() => {
 
 NOT_ENGLISH = re.compile(
     r"\S*[@/\d]\S*"  # Addresses, and notation such as Nf3.
-    r"|\b(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec|AM|PM|and|or)\b"  # Intl's own.
+    r"|\b(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec|AM|PM|min|and|or)\b"  # Intl's own.
     r"|\b(Frivolity|admin|localhost|CSV|TRF)\b"
 )
 
