@@ -98,6 +98,12 @@ class WebSettings(Section):
     sign_ins_per_minute: Count = 60
 
     @property
+    def is_on_loopback(self) -> bool:
+        """Whether a host on another machine has no way to this one."""
+        is_local = self.host in ("localhost", "::1") or self.host.startswith("127.")
+        return is_local and not self.private_host
+
+    @property
     def site_url(self) -> str:
         host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(self.host, self.host)
         return self.url or f"http://{f'[{host}]' if ':' in host else host}:{self.port}"

@@ -87,7 +87,7 @@ class ClusterHost(Host):
 
 
 class Membership(Service):
-    """It stands by while the database is away, or is in use by another release."""
+    """It stands by while the database is away, or is in use by hosts that it cannot join."""
 
     def __init__(self, path: Path, config: Config, reactor: Any, worker: Worker | None) -> None:
         self.host: ClusterHost | None = None
@@ -147,7 +147,8 @@ class Membership(Service):
                 await self._stores.reach()
                 self._was_away = False
                 return HEAD_START_SECONDS
-            await self._stores.acquire(config.service_accounts())
+            is_on_loopback = bool(config.web and config.web.is_on_loopback)
+            await self._stores.acquire(config.service_accounts(), is_on_loopback)
         except StoreError as error:
             self._health = STANDING_BY if isinstance(error, Taken) else NO_DATABASE
             if self.running and self._worker and not self._why_waiting:

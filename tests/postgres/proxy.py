@@ -13,6 +13,8 @@ class LossyProxy:
         """What to lose of the next transaction with `of` in it: `commit`, `rest` or `answer`."""
         self.of = b"UPDATE hosts SET commits"
         self.before_cutting = lambda: None
+        self.source = "127.0.0.1"
+        """From which PostgreSQL sees new connections come."""
         self._target = port
         self._sockets = [socket.create_server(("127.0.0.1", 0))]
         self.port = self._sockets[0].getsockname()[1]
@@ -29,7 +31,9 @@ class LossyProxy:
             while True:
                 client, _ = self._sockets[0].accept()
                 try:
-                    server = socket.create_connection(("127.0.0.1", self._target))
+                    server = socket.create_connection(
+                        ("127.0.0.1", self._target), source_address=(self.source, 0)
+                    )
                 except ConnectionRefusedError:
                     client.close()
                     continue

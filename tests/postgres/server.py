@@ -37,6 +37,9 @@ class Postgres:
         locale = ["-E", "UTF8", "--locale=C.UTF-8", "--locale-provider=icu", "--icu-locale=en"]
         login = ["-U", "frivolity", "-A", "scram-sha-256", "--pwfile", "password"]
         assert self._run("initdb", "--no-sync", *locale, *login).wait() == 0, self._log()
+        # Another address of loopback stands for another machine.
+        (rules,) = self.home.rglob("pg_hba.conf")
+        rules.write_text(rules.read_text().replace("127.0.0.1/32", "127.0.0.0/8"))
 
     def __enter__(self):
         self.start()

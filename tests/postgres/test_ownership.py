@@ -34,11 +34,11 @@ def proxy(postgres):
 
 @pytest.fixture
 def own(postgres, schema, proxy):
-    def own(*accounts):
+    def own(*accounts, is_on_loopback=False):
         ownership = Ownership(postgres.url(schema, proxy.port))
         stack.callback(ownership.connection.close)
         stack.callback(ownership.reader.close)
-        ownership.acquire(accounts)
+        ownership.acquire(accounts, is_on_loopback)
         return ownership
 
     with ExitStack() as stack:
@@ -80,6 +80,18 @@ def test_hosts_with_an_account_in_common_are_one_club_and_no_other_can_add_it(ow
         first.extend(["b", "c"])
     first.extend(["b", "d"])
     assert own("d").club == first.club
+
+
+def test_a_host_that_another_machine_could_not_reach_stands_by_for_it(own, proxy, postgres):
+    first = own("a", is_on_loopback=True)
+    assert own("a", is_on_loopback=True).club == first.club
+    proxy.source = "127.0.0.2"
+    with pytest.raises(Taken, match=r"set web\.host"):
+        own("a", is_on_loopback=True)
+    assert own("b", is_on_loopback=True).held == first.held
+    assert own("a").club == first.club
+    end_sessions(postgres)
+    assert own("a", is_on_loopback=True).held == first.held
 
 
 def test_a_shard_is_taken_only_once_its_holder_has_let_go(own):

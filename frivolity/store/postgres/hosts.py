@@ -82,6 +82,18 @@ class Hosts:
         listed = json.dumps(sorted({*accounts, *json.loads(own.accounts)}))
         self._run("UPDATE hosts SET accounts = ? WHERE id = ?", (listed, self._me))
 
+    def require_one_machine(self, accounts: Collection[str]) -> None:
+        """Raises `Taken` if a host with one of these accounts connects from another address."""
+        query = "SELECT application_name FROM pg_stat_activity"
+        far = {it for (it,) in self._run(f"{query} WHERE client_addr <> inet_client_addr()")}
+        for row in self.rows():
+            theirs = set(accounts) & set(json.loads(row.accounts))
+            if theirs and row.is_alive and f"frivolity {row.id}" in far:
+                raise Taken(
+                    f"another machine serves {min(theirs)}, and could not reach this one, which"
+                    " listens only on loopback: set web.host, so that both can serve"
+                )
+
     def settle(self, in_use: str, drops_the_dead: bool) -> str:
         """Hold our share, and whatever is still `in_use`. Returns what that comes to."""
         held = "".join(sorted({*share(self._locked(drops_the_dead), self._me), *in_use}))

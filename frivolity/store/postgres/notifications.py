@@ -22,13 +22,15 @@ from twisted.logger import Logger
 from zope.interface import implementer
 
 from frivolity.runtime.scheduling import Alarm
-from frivolity.store.postgres.connection import SIGNALS, PostgresConnection
+from frivolity.store.postgres.connection import LOCK_SECONDS, SIGNALS, PostgresConnection
 
 ALL = ""
 """As a recipient, every other host of the club."""
 PIECE = 7900
 """A notification holds less than 8,000 bytes."""
 MOST_UNANSWERED = 10_000
+SILENCE_SECONDS = LOCK_SECONDS + 1
+"""Without an answer. A server that is lost closes nothing, and TCP gives up only after minutes."""
 
 log = Logger()
 
@@ -54,6 +56,7 @@ class Notifications:
         self._unanswered = 0
         self._pieces: list[str] = []
         self._end_of_turn = Alarm(reactor)
+        self._silence = Alarm(reactor)
 
     @property
     def is_up(self) -> bool:
@@ -78,6 +81,7 @@ class Notifications:
             os.close(self._socket)
             self._socket = -1
             self._end_of_turn.cancel()
+            self._silence.cancel()
             self._connection, self._unsent, self._unanswered, self._pieces = None, [], 0, []
             connection.close()
 
@@ -137,6 +141,8 @@ class Notifications:
             action(libpq)
             (self._reactor.addWriter if libpq.flush() else self._reactor.removeWriter)(self)
             is_sound = self._take_answers(libpq) and libpq.status == ConnStatus.OK
+        if self._unanswered and not self._silence.is_set:
+            self._silence.set(SILENCE_SECONDS, lambda: self.connectionLost(None))
         if not is_sound:
             self.connectionLost(None)
         while self._connection is connection and (heard := libpq.notifies()):
@@ -149,6 +155,7 @@ class Notifications:
             if (result := libpq.get_result()) is not None:
                 if result.status == ExecStatus.FATAL_ERROR:
                     return False
+                self._silence.cancel()
                 self._unanswered -= result.status == ExecStatus.PIPELINE_SYNC
         return self._unanswered < MOST_UNANSWERED
 

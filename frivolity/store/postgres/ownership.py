@@ -62,8 +62,11 @@ class Ownership:
         connection.patience = ANSWER_SECONDS
         return connection
 
-    def acquire(self, accounts: Collection[str]) -> None:
-        """Join the hosts that serve these accounts, or be the first. `StoreError` says why not."""
+    def acquire(self, accounts: Collection[str], is_on_loopback: bool = False) -> None:
+        """Join the hosts that serve these accounts, or be the first. `StoreError` says why not.
+
+        A host whose site `is_on_loopback` joins none on another machine.
+        """
         connection = self.connection
         self.connect()
         found = schema.versions(connection)
@@ -72,6 +75,8 @@ class Ownership:
         if found and not schema.is_current(found):
             with connection.transaction():
                 self._lock("pg_try_advisory_xact_lock", accounts)
+        elif found and is_on_loopback:
+            self.hosts.require_one_machine(accounts)
         try:
             with connection.transaction(lock="formats"):
                 if (found := schema.versions(connection)) and not schema.is_current(found):
@@ -83,6 +88,8 @@ class Ownership:
                 connection.patience = ANSWER_SECONDS
                 self._mark_served(accounts)
                 self.club = self.hosts.join(accounts)
+                if is_on_loopback:
+                    self.hosts.require_one_machine(accounts)
                 self.held = self.hosts.settle("", drops_the_dead=False)
                 connection.wake_hosts(f"{self.id} {HOSTS}")
         except BaseException:

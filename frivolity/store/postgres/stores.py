@@ -35,9 +35,9 @@ class PostgresStores(Stores):
     def reach(self) -> Deferred[None]:
         return self.worker.run(self._ownership.connect)
 
-    async def acquire(self, accounts: Collection[str]) -> None:
+    async def acquire(self, accounts: Collection[str], is_on_loopback: bool) -> None:
         """One attempt. It raises `Taken`, or another `StoreError`."""
-        await self.worker.run(partial(self._acquire, accounts))
+        await self.worker.run(partial(self._acquire, accounts, is_on_loopback))
         self.worker.keep_alive()
         ownership, store, reactor = self._ownership, self.store, self._reactor
         store.peers = self.peers = ClusterPeers(ownership.id, ownership.club, self._key, reactor)
@@ -71,8 +71,8 @@ class PostgresStores(Stores):
         elif sender != self._ownership.id:
             self.store.tell(map(unquote, signals))
 
-    def _acquire(self, accounts: Collection[str]) -> None:
-        self._ownership.acquire(accounts)
+    def _acquire(self, accounts: Collection[str], is_on_loopback: bool) -> None:
+        self._ownership.acquire(accounts, is_on_loopback)
         try:
             store, key = Store(self._connection), secrets.token_bytes(COOKIE_KEY_BYTES)
             self.services, self.parlors = store.services(), store.parlors()
