@@ -20,6 +20,7 @@ class Corrections(Watchers):
         peers, clock = self._store.peers, self.network.clock
         self._rebuilder = scheduling.Loop("rating rebuild", clock, self._rebuild_some, Fault)
         self._rebuild_soon = peers.everywhere("rating rebuild", self._rebuilder.wake)
+        peers.on_move.append(self._rebuilder.wake)
         peers.when_leading(self._rebuilder).setServiceParent(self)
 
     async def status(self, caller: str) -> dict[str, Value]:

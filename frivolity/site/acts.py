@@ -12,6 +12,8 @@ from frivolity.store.outbox import CORRECTIONS, Item
 from frivolity.store.people import Kind, Person
 from frivolity.store.tables import Store
 
+ANNOUNCED = "announced"
+"""The store's signal of a new announcement."""
 MAX_TEXT = 500
 MAX_DAYS = 3650
 MAX_USES = 1000
@@ -135,6 +137,7 @@ class Moderator:
     def announce(self, words: str) -> None:
         """The latest in the log is the one that stands."""
         self._log("announce", "", _short(words))
+        self.store.signals.add(ANNOUNCED)
 
     def invite(self, uses: int, days: float) -> str:
         """Returns the link's path."""

@@ -149,8 +149,7 @@ def account_to_reset(store: Store, token: str, now: float) -> str:
 # Blocks.
 
 
-def set_blocked(store: Store, blocker: str, other: str, is_blocked: bool) -> list[str]:
-    """Returns all whom the blocker now blocks."""
+def set_blocked(store: Store, blocker: str, other: str, is_blocked: bool) -> None:
     people = store.people
     if not is_blocked:
         people.unblock(blocker, other)
@@ -160,7 +159,6 @@ def set_blocked(store: Store, blocker: str, other: str, is_blocked: bool) -> lis
         raise Problem("too_many_blocks", {"most": MOST_BLOCKED})
     else:
         people.block(blocker, other)
-    return people.blocked_by(blocker)
 
 
 def _name(store: Store, person: Person, name: str) -> None:

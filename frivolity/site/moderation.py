@@ -121,10 +121,6 @@ class Moderation:
     _tables_of: Callable[[str], list[TableLink]] = lambda account: []
     _announcement: Announcement | None = None
 
-    def __post_init__(self) -> None:
-        peers = self._people.store.peers
-        self._announce_elsewhere = peers.to_others("announcement", self.read_announcement)
-
     @operation(Who.MODERATOR, Rate.REQUEST)
     async def reports(self, caller: Caller, request: Request) -> Page[OpenReport]:
         """The oldest. Others follow as these are dealt with."""
@@ -202,12 +198,13 @@ class Moderation:
     @operation(Who.MODERATOR, Rate.REQUEST)
     async def announce(self, caller: Caller, request: Announce) -> None:
         await self._act(caller, lambda it: it.announce(request.words))
-        self._announce_elsewhere()
         await self.read_announcement()
 
     async def read_announcement(self) -> None:
         act = await self._people.read(lambda store: store.moderation.latest("announce"))
-        self._announcement = act and Announcement(act.id, act.detail)
+        before, self._announcement = self._announcement, act and Announcement(act.id, act.detail)
+        if self._announcement == before:
+            return
         for connection in [it for each in self._people.connections.values() for it in each]:
             self.announce_to(connection)
 

@@ -30,6 +30,7 @@ from frivolity.store.tables import Store
 from frivolity.store.transactions import Transactions
 
 SWEEP_SECONDS = 3600
+REREAD_SECONDS = 5
 KEEP_REPORTS = 90 * members.DAY
 BOT_MEMBER = "bot_member"
 SHARED_PREFIX = f"{GUEST_PREFIX}watchers-"
@@ -91,6 +92,12 @@ class People(MultiService):
         store.peers.when_leading(sweeping).setServiceParent(self)
         self.games_changed_everywhere = store.peers.everywhere("games", self.games_changed)
         self._name_everywhere = store.peers.everywhere("guests' names", self._set_guest_names)
+        if store.peers.is_cluster:
+            rereading = scheduling.Loop(
+                "guests' names", clock, self._reread_guest_names, StoreError, rest=REREAD_SECONDS
+            )
+            rereading.setServiceParent(self)
+            store.peers.on_move.append(rereading.wake)
 
     @property
     def now(self) -> float:
@@ -245,6 +252,16 @@ class People(MultiService):
         for account in [account for account, name in changes.items() if not name]:
             del self._guest_names[account]
         self.on_guest_named()
+
+    async def _reread_guest_names(self) -> None:
+        """For those that were not heard of. One that changes meanwhile is newer than the read."""
+        names, before = self._guest_names, dict(self._guest_names)
+        stored = await self.read(lambda store: store.guests.all())
+        differing = {account for account, _ in before.items() ^ stored.items()}
+        if missed := {
+            it: stored.get(it, "") for it in differing if names.get(it) == before.get(it)
+        }:
+            self._set_guest_names(missed)
 
     async def _erase_name(self, old: Person) -> None:
         lines = await self.read(lambda store: store.seats.lines_near(old.account))

@@ -119,10 +119,9 @@ class OwnProfile(Feature):
         me, other = caller.account, jids.bare(jids.normalize(request.account))
         if not jids.is_valid(other):
             raise Problem("no_such_player", {"name": request.account[:40]})
-        blocks = await self._people.write(
+        await self._people.write(
             lambda store: members.set_blocked(store, me, other, request.is_blocked)
         )
-        self._visitors.block_everywhere(me, blocks)
         self._people.topics.changed("blocks", me)
 
     @operation(Who.VISITOR, Rate.COMPLAINT)

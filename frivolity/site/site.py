@@ -14,9 +14,9 @@ from frivolity.config.basics import Account
 from frivolity.config.host import Config
 from frivolity.i18n import Words
 from frivolity.notices.channels import Channels
-from frivolity.runtime import scheduling
 from frivolity.runtime.scheduling import Alarm, Loop
 from frivolity.runtime.services import MultiService
+from frivolity.site.acts import ANNOUNCED
 from frivolity.site.admin import Admin
 from frivolity.site.challenges import Challenges
 from frivolity.site.connections import Connection
@@ -138,6 +138,9 @@ class Site(MultiService):
             self.operations.other_hosts = TableHosts(self.operations, people)
         for child in (client, history, directory, visitors, lobby, self._pairing, self.programs):
             child.setServiceParent(self)
+        announcing = Loop("announcement", clock, self._moderation.read_announcement, StoreError)
+        announcing.setServiceParent(self)
+        store.listen(ANNOUNCED, announcing.wake)
         for work in (
             corrections,
             Loop("old imports", clock, imports.discard_abandoned, StoreError),
@@ -145,10 +148,6 @@ class Site(MultiService):
             Directors(people, journals, client, clock),
         ):
             peers.when_leading(work).setServiceParent(self)
-
-    def startService(self) -> None:
-        super().startService()
-        scheduling.start("announcement", self._moderation.read_announcement())
 
     async def call_as(
         self,

@@ -81,7 +81,6 @@ class Visitors(Service):
         self.needs = VisitorNeeds(people, parlors, config.web.grace_seconds, self.dismiss)
         self._peers = peers = people.store.peers
         self.introduce_everywhere = peers.everywhere("introduction", self.introduce)
-        self.block_everywhere = peers.everywhere("blocks", self._set_blocks)
         people.on_change.append(self._person_changed)
         people.presence.addresses.on_change.append(self._presence_changed)
 
@@ -217,10 +216,12 @@ class Visitors(Service):
         for visitor in self.by_account.get(account, ()):
             visitor.review_live_games()
 
-    def _set_blocks(self, account: str, blocks: list[str]) -> None:
-        for visitor in self.by_account.get(account, ()):
-            visitor.blocks = set(blocks)
-        self.introduce(account)
+    def _review_blocks(self, account: str) -> None:
+        blocks = set(self._people.blocks_of(account))
+        if behind := [each for each in self.by_account.get(account, ()) if each.blocks != blocks]:
+            for visitor in behind:
+                visitor.blocks = blocks
+            self.introduce(account)
 
     def _site_visitor(self, account: str) -> Visitor:
         if account not in self.by_account:
@@ -244,6 +245,7 @@ class Visitors(Service):
 
     def _person_changed(self, person: Person) -> None:
         if person.account in self.by_account:
+            self._review_blocks(person.account)
             scheduling.start("visitor review", self._review(person))
 
     async def _review(self, person: Person) -> None:

@@ -2,6 +2,8 @@
 
 import copy
 import json
+import os
+import socket
 from itertools import count
 
 import msgspec
@@ -14,6 +16,7 @@ from twisted.internet import reactor, task
 from frivolity.protocol import jids
 from frivolity.site import pairing
 from frivolity.site.table_session import AtTable
+from frivolity.store.postgres import notifications
 from tests.web.caller import Website
 from tests.web.program import Program, play_out
 from tests.wire.guest import Guest, start_game, until
@@ -207,6 +210,27 @@ async def test_members_names_blocks_seeks_and_challenges_are_one_across_hosts(cl
     await until(lambda: second_tab.me["blocks"] == [guest.me["account"]])
     await other.post("sign-out", joined.headers["set-cookie"])
     await until(lambda: second_tab.closed_with)
+
+
+@ensureDeferred
+async def test_a_host_whose_notifications_fall_silent_connects_again_and_catches_up(
+    club, monkeypatch
+):
+    joined = await club.lead.post("sign-up", name="Ann", password="correct horse")
+    ann, far = [await it.tab(joined.headers["set-cookie"]) for it in (club.lead, club.other)]
+    guest, admin = await club.lead.tab(), await club.lead.member("admin")
+    deaf, account = club.other.peers.notifications, guest.me["account"]
+    lost, silent = socket.socketpair()
+    with lost, silent:  # As when PostgreSQL's machine goes: nothing arrives, and nothing closes.
+        silent.setblocking(False)
+        reactor.removeReader(deaf)
+        os.dup2(silent.fileno(), deaf._connection.libpq.socket)
+        monkeypatch.setattr(notifications, "SILENCE_SECONDS", 2)
+        await guest.ok("rename", name="Zed")
+        await ann.ok("block", account=account, is_blocked=True)
+        await admin.ok("announce", words="Closing at ten")
+        await until(lambda: far.me["blocks"] == [account] and far.latest("announcement"))
+    await until(lambda: club.other.app.people.name(account) == "Zed")
 
 
 @ensureDeferred
