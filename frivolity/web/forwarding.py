@@ -23,12 +23,15 @@ from frivolity.protocol.errors import Fault
 from frivolity.protocol.messages import Message
 from frivolity.protocol.problems import Problem
 from frivolity.runtime import scheduling
+from frivolity.runtime.scheduling import Alarm
 from frivolity.runtime.workers import Worker
 from frivolity.site.site import Site
 from frivolity.web.cookies import Cookies
 from frivolity.web.responses import detach, header, refuse
 
 CONNECT_SECONDS = 2
+STALL_SECONDS = 60
+"""For which one end of a pipe may leave unread what the other has sent."""
 FORWARDED = "X-Frivolity-Client"
 """The address from which the first host was called, signed. It is not sent on again."""
 NGINX_LOCATION, NGINX_HOST = "@frivolity_host", "X-Frivolity-Host"
@@ -111,7 +114,7 @@ class Forwarding:
 
     async def _pipe(self, host: str, to: HostAddress, request: Any) -> None:
         endpoint = HostnameEndpoint(self._reactor, to.host, to.port, CONNECT_SECONDS)
-        factory = Factory.forProtocol(lambda: _Pipe(self._pipes[host]))
+        factory = Factory.forProtocol(lambda: _Pipe(self._pipes[host], self._reactor))
         factory.noisy = False
         far: Any = await endpoint.connect(factory)
         if not request.channel:
@@ -120,7 +123,7 @@ class Forwarding:
         signed = self._cookies.signed(FORWARDED, request.getClientAddress().host)
         closing = {} if header(request, "Upgrade") else {"Connection": "close"}
         far.transport.write(_written(request, {FORWARDED: signed, **closing}))
-        detach(request, near := _Pipe(self._pipes[host]))
+        detach(request, near := _Pipe(self._pipes[host], self._reactor))
         near.join(far)
         far.join(near)
 
@@ -152,14 +155,15 @@ class _Pipe(Protocol):
     transport: Any
     _other: "_Pipe | None" = None
 
-    def __init__(self, pipes: set["_Pipe"]) -> None:
+    def __init__(self, pipes: set["_Pipe"], reactor: Any) -> None:
         self._pipes = pipes
+        self._stall = Alarm(reactor)
 
     def join(self, other: "_Pipe") -> None:
         self._other = other
         self._pipes.add(self)
         self.transport.setTcpNoDelay(True)
-        self.transport.registerProducer(other.transport, True)
+        self.transport.registerProducer(self, True)
 
     def dataReceived(self, data: bytes) -> None:
         if self._other:
@@ -167,9 +171,29 @@ class _Pipe(Protocol):
 
     def connectionLost(self, reason: Failure = connectionDone) -> None:
         self._pipes.discard(self)
-        if self._other:
-            self._other.transport.unregisterProducer()
-            self._other.transport.loseConnection()
+        self._stall.cancel()
+        if other := self._other:
+            self._other = other._other = None
+            other._limit_stall()
+            other.transport.unregisterProducer()
+            other.transport.loseConnection()
+
+    def pauseProducing(self) -> None:
+        assert self._other
+        self._other.transport.pauseProducing()
+        self._limit_stall()
+
+    def resumeProducing(self) -> None:
+        assert self._other
+        self._other.transport.resumeProducing()
+        self._stall.cancel()
+
+    def stopProducing(self) -> None:
+        pass
+
+    def _limit_stall(self) -> None:
+        """While the other is not read, its end goes unnoticed."""
+        self._stall.set(STALL_SECONDS, self.transport.abortConnection)
 
 
 def _written(request: Any, more: dict[str, str]) -> bytes:
