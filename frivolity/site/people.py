@@ -258,10 +258,8 @@ class People(MultiService):
         names, before = self._guest_names, dict(self._guest_names)
         stored = await self.read(lambda store: store.guests.all())
         differing = {account for account, _ in before.items() ^ stored.items()}
-        if missed := {
-            it: stored.get(it, "") for it in differing if names.get(it) == before.get(it)
-        }:
-            self._set_guest_names(missed)
+        if missed := [each for each in differing if names.get(each) == before.get(each)]:
+            self._set_guest_names({each: stored.get(each, "") for each in missed})
 
     async def _erase_name(self, old: Person) -> None:
         lines = await self.read(lambda store: store.seats.lines_near(old.account))
