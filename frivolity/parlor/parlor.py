@@ -106,6 +106,7 @@ class Parlor(GameService[ParlorSettings]):
         self._tables_started = 0
         self._last_new_table: float | None = None
         self._peers = peers = self._store.peers
+        peers.share_limit(f"calls to {account}", self.allowance.calls)
         self._other_hosts = self._lookup.other_hosts
         self._standing_reviews = StandingReviews(self._context, self._tables, clock)
         self._notice_reviews = NoticeReviews(self._context, clock)

@@ -96,7 +96,7 @@ class Allowance:
         """`over_limit` and `banned` make the errors that a caller is refused with."""
         self._over_limit = over_limit
         self._banned = banned
-        self._calls = RateLimit(clock, 1, BURST_SECONDS)
+        self.calls = RateLimit(clock, 1, BURST_SECONDS)
         self._work = RateLimit(clock, 1, BURST_SECONDS)
         self._sure_moves = RateLimit(clock, BURST_SECONDS * SURE_MOVES, BURST_SECONDS)
         self.is_banned: Callable[[str], bool] = lambda account: False
@@ -106,7 +106,7 @@ class Allowance:
         self._admins = admins
         self._calls_per_second = calls_per_second
         self._work_per_second = WORK_PER_CALL * max(calls_per_second, usual)
-        self._calls.amount = BURST_SECONDS * self._calls_per_second
+        self.calls.amount = BURST_SECONDS * self._calls_per_second
         self._work.amount = BURST_SECONDS * self._work_per_second
 
     def admit(self, account: str, is_call: bool) -> None:
@@ -118,7 +118,7 @@ class Allowance:
             return
         if self.is_banned(account):
             raise self._banned()
-        if is_call and not self._calls.allows(account):
+        if is_call and not self.calls.allows(account):
             raise self._over_limit("calls_per_second", self._calls_per_second)
 
     def admit_work(self, account: str, is_move: bool = False) -> None:

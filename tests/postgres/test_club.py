@@ -14,6 +14,7 @@ from pytest_twisted import ensureDeferred
 from twisted.internet import reactor, task
 
 from frivolity.protocol import jids
+from frivolity.protocol.errors import Fault
 from frivolity.site import pairing
 from frivolity.site.table_session import AtTable
 from frivolity.store.postgres import notifications
@@ -128,6 +129,16 @@ async def test_new_tables_go_to_the_least_loaded_and_the_limit_on_them_is_one(cl
     await until(lambda: club.other.app.limits.buckets[pairing.Rate.NEW_TABLE, 1]._full_at)
     await task.deferLater(reactor, 0.3)
     assert (await tabs[1].ask("new_table", parlor=parlor))["problem"]["code"] == "rate_new_table"
+
+
+@ensureDeferred
+async def test_calls_to_a_parlor_at_one_host_count_at_the_other(club):
+    here, there = (it.host.supervisor.parlors[0].allowance for it in (club.lead, club.other))
+    here.calls.charge("busy@example.org", 100_000)
+    await until(lambda: not there.calls.allows("busy@example.org", 0))
+    with pytest.raises(Fault, match="calls_per_second"):
+        there.admit("busy@example.org", is_call=True)
+    there.admit("quiet@example.org", is_call=True)
 
 
 @ensureDeferred
