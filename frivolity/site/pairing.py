@@ -171,6 +171,8 @@ class Pairing(Feature, Service):
         self._pair_soon()
 
     def _hosts_changed(self) -> None:
+        """A host that comes back may not have heard that its seeks were paired."""
+        self._paired &= {each.id for each in self._all()}
         hosts = {self._peers.me, *self._peers.heard}
         lost = [seek_id for seek_id, (host, _) in self._taken.items() if host not in hosts]
         self._answer(lost, "", Problem("game_out_of_reach").dump())

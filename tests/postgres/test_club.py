@@ -231,17 +231,24 @@ async def test_a_host_whose_notifications_fall_silent_connects_again_and_catches
     ann, far = [await it.tab(joined.headers["set-cookie"]) for it in (club.lead, club.other)]
     guest, admin = await club.lead.tab(), await club.lead.member("admin")
     deaf, account = club.other.peers.notifications, guest.me["account"]
+    monkeypatch.setattr(pairing, "ROUND_SECONDS", 0.05)
+    seeker, seek = await club.other.tab(), {"parlor": jids.bare(club.parlor), "terms": LIVE}
+    await seeker.ok("seek", **seek)
+    await eventually(lambda: guest.items("sought", parlor=seek["parlor"]), bool)
     lost, silent = socket.socketpair()
     with lost, silent:  # As when PostgreSQL's machine goes: nothing arrives, and nothing closes.
         silent.setblocking(False)
         reactor.removeReader(deaf)
         os.dup2(silent.fileno(), deaf._connection.libpq.socket)
         monkeypatch.setattr(notifications, "SILENCE_SECONDS", 2)
+        await guest.ok("seek", **seek)
         await guest.ok("rename", name="Zed")
         await ann.ok("block", account=account, is_blocked=True)
         await admin.ok("announce", words="Closing at ten")
         await until(lambda: far.me["blocks"] == [account] and far.latest("announcement"))
     await until(lambda: club.other.app.people.name(account) == "Zed")
+    await admin.ok("seek", **seek)
+    await until(lambda: seeker.latest("paired"))
 
 
 @ensureDeferred
