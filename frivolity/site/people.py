@@ -84,7 +84,6 @@ class People(MultiService):
         self._people: dict[str, Person] = {}
         self._guest_names: dict[str, str] = {}
         self._seen = 0
-        store.read(lambda it: it.guests.all()).addCallback(self._guest_names.update)
         refreshing = scheduling.Loop("people", clock, self.refresh, StoreError)
         refreshing.setServiceParent(self)
         store.listen(PEOPLE, refreshing.wake)
@@ -98,6 +97,8 @@ class People(MultiService):
             )
             rereading.setServiceParent(self)
             store.peers.on_move.append(rereading.wake)
+        else:
+            store.read(lambda it: it.guests.all()).addCallback(self._guest_names.update)
 
     @property
     def now(self) -> float:

@@ -1,6 +1,7 @@
 """Two hosts in this process that serve one club: what either knows, the other does."""
 
 import copy
+import gc
 import json
 import os
 import socket
@@ -12,11 +13,15 @@ import pytest_twisted
 import yaml
 from pytest_twisted import ensureDeferred
 from twisted.internet import reactor, task
+from twisted.logger import capturedLogs
 
 from frivolity.protocol import jids
 from frivolity.protocol.errors import Fault
 from frivolity.site import pairing
 from frivolity.site.table_session import AtTable
+from frivolity.store.database import StoreError
+from frivolity.store.guests import GuestNames
+from frivolity.store.moderation import Moderation
 from frivolity.store.postgres import notifications
 from tests.web.caller import Website
 from tests.web.program import Program, play_out
@@ -405,3 +410,21 @@ async def test_another_host_hears_of_a_turn_only_if_one_of_its_players_is_there(
     assert any(each.started for each in heard) and not has_turn(heard, "o")
     await play([o], 3)
     await until(lambda: second_tab.latest("changed").get("topic") == "games")
+
+
+@ensureDeferred
+async def test_what_a_joining_host_cannot_read_it_reads_later_and_logs_no_error(club, monkeypatch):
+    def fail(*_):
+        failed.append(True)
+        raise StoreError("the database is away")
+
+    guest, failed = await club.lead.tab(), []
+    await guest.ok("rename", name="Zed")
+    with capturedLogs() as events:
+        with monkeypatch.context() as outage:
+            outage.setattr(GuestNames, "all", fail)
+            outage.setattr(Moderation, "latest", fail)
+            third = await club.add()
+        await until(lambda: third.app.people.named(guest.me["account"]).name == "Zed")
+        gc.collect()
+    assert failed and not [each for each in events if "log_failure" in each]
