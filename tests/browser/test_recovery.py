@@ -17,10 +17,13 @@ from tests.browser.boards import facts_of
 MOMENTS = 6
 SETUPS = {
     "backgammon": (2, {}, 200),
+    "checkers": (2, {}, 40),
     "chess": (2, {}, 60),
     "fourinarow": (2, {}, 20),
+    "go": (2, {}, 60),
     "hearts": (4, {}, 130),
     "liarsdice": (3, {}, 30),
+    "reversi": (2, {}, 50),
     "rps": (2, {"best_of": 21}, 40),
     "spades": (4, {}, 50),
     "tictactoe": (2, {}, 7),
