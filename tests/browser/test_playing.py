@@ -138,7 +138,8 @@ def test_a_replay_waits_out_a_limit_and_tells_its_bots_apart(visitor):
         }""",
         replay,
     )
-    expect(board(page).locator(".chair .name").last).to_have_text("Bot 3")
+    bots = board(page).locator(".chair bdi", has_text="Bot")
+    expect(bots).to_have_text(["Bot 1", "Bot 2", "Bot 3"])
 
 
 def test_suspend_resume_and_kill(visitor):
