@@ -14,6 +14,9 @@ from tests.browser.deployment import DOMAIN, ROOT, Deployment
 from tests.browser.steps import mark, new_table, press, region, sign_in, start, status, take_a_seat
 from tests.wire.world import PASSWORD
 
+SELF_SIGNED = {"ignore_https_errors": True, "service_workers": "block"}
+"""Chromium refuses a service worker under such a certificate, even when told to ignore it."""
+
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
@@ -25,9 +28,9 @@ def site(tmp_path_factory):
 
 
 def test_two_guests_play_through_the_proxy(visitor):
-    x = visitor(ignore_https_errors=True)
+    x = visitor(**SELF_SIGNED)
     new_table(x, "Tic-tac-toe")
-    o = visitor(x.url, ignore_https_errors=True)
+    o = visitor(x.url, **SELF_SIGNED)
     take_a_seat(o)
     start(x, o)
     for page, place in [(x, 0), (o, 3), (x, 1), (o, 4), (x, 2)]:
@@ -44,7 +47,7 @@ def test_a_browsers_player_invites_a_plain_client_and_they_play(site, visitor):
     command = [sys.executable, "-m", "tests.browser.plain_invitee", *login]
     with subprocess.Popen(command, cwd=ROOT, stdout=subprocess.PIPE, text=True) as client:
         try:
-            page = visitor(ignore_https_errors=True)
+            page = visitor(**SELF_SIGNED)
             sign_in(page, "ann")
             expect(page.get_by_role("button", name="Sign out")).to_be_visible()
             new_table(page, "Tic-tac-toe")
