@@ -49,8 +49,10 @@ def test_from_a_challenge_to_a_rematch(visitor, site, pace):  # noqa: F811
     expect(first.get_by_role("button", name="Rematch")).to_be_visible()
     if is_slow:
         second.goto(site.url)
-        row = region(second, "Open tables").locator("li", has_text=maker)
-        expect(row).to_contain_text(f"{pace}, rated")
+        # Seats are drawn by lot, and the loser's is freed a moment after they leave.
+        winner = maker if first is one else rival
+        listed = region(second, "Open tables").get_by_text(f"{pace}, rated")
+        expect(listed).to_have_text(f"{winner} · {pace}, rated")
     press(first, "Rematch")
     press(*((region(second, "Your games"), "Accept") if is_slow else (second, "Rematch")))
     assert in_order_of_play() == (second, first)
