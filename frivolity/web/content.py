@@ -12,6 +12,13 @@ from twisted.web import http
 from frivolity.web.responses import header
 
 _TAKES_GZIP = re.compile(r"\bgzip\b(?!\s*;\s*q=0(\.0*)?\s*(,|$))")
+_KEPT_WITH_THE_COPY = (
+    "Content-Security-Policy",
+    "Cross-Origin-Resource-Policy",
+    "Referrer-Policy",
+    "X-Content-Type-Options",
+)
+"""A cache keeps the headers that a 304 leaves out (RFC 9111, 3.2)."""
 
 
 def digest(data: bytes) -> str:
@@ -29,7 +36,8 @@ class Content:
         is_compressed = _TAKES_GZIP.search(header(request, "Accept-Encoding"))
         request.responseHeaders.addRawHeader("Vary", "Accept-Encoding")
         if request.setETag(self._tag) is http.CACHED:
-            request.responseHeaders.removeHeader("Content-Security-Policy")  # The copy has it.
+            for name in _KEPT_WITH_THE_COPY:
+                request.responseHeaders.removeHeader(name)
             return b""
         request.setHeader("Content-Type", self.media_type)
         if is_compressed and len(self._compressed) < len(self.body):

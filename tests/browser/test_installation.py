@@ -47,7 +47,8 @@ def test_a_first_visit_to_a_table_is_small_and_a_second_next_to_nothing(visitor,
     player = visitor()
     play_a_bot(player, "Chess")
     expect(status(player)).to_be_visible()
-    page = visitor("about:blank", locale=locale, **PHONE)
+    # What a service worker fetches for a page would not be counted.
+    page = visitor("about:blank", locale=locale, service_workers="block", **PHONE)
     traffic = Traffic(page)
     for most in (200_000, 10_000):
         traffic.bytes = 0
