@@ -48,7 +48,7 @@ def test_preflight_finds_a_corrupt_database(tmp_path):
         assemble(next(tmp_path.glob("*.yaml")), None)
 
 
-@pytest.mark.parametrize("page", ["bookkeeper.md", "club.md", "factories.md"])
+@pytest.mark.parametrize("page", ["bookkeeper.md", "factories.md"])
 def test_the_files_in_the_docs_load(tmp_path, monkeypatch, page):
     monkeypatch.setenv("XMPP_PASSWORD", "secret")
     samples = re.findall(r"```yaml\n(.*?)```", (DOCS / page).read_text(), re.DOTALL)

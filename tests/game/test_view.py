@@ -78,7 +78,7 @@ def test_a_game_with_its_own_describe_sends_what_it_sent_without_a_view():
     class Viewed(TicTacToe):
         @hook
         def view(self, viewer):
-            return {"marks": len(self.board)}
+            return {"marks": sum(map(bool, self.cells))}
 
     outcomes = []
     for game in (Plain, Viewed):

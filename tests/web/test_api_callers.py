@@ -12,6 +12,7 @@ EVERY_SCOPE = [each.value for each in Scope]
 NOT_FOR_TOKENS = (
     "sign_up sign_in sign_out change_password reset_password delete_membership"
     " make_token revoke_token add_bot_member delete_bot_member"
+    " push_state start_push stop_push showing"
 )
 
 

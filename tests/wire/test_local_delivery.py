@@ -6,6 +6,7 @@ import pytest
 from pytest_twisted import ensureDeferred
 
 from frivolity.client.player import Player
+from frivolity.i18n import Words
 from frivolity.protocol.errors import Fault, Refusal
 from tests.wire.guest import Guest, start_game, until
 
@@ -28,7 +29,7 @@ async def outcome(guest, method, *args):
     except Refusal as refusal:
         return refusal.tokens
     except Fault as fault:
-        return fault.code, fault.text, fault.problem.worded()
+        return fault.code, fault.text, fault.problem.worded(Words())
 
 
 @pytest.mark.parametrize(

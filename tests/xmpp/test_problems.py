@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 import frivolity
+from frivolity.i18n import Words
 from frivolity.protocol.errors import Fault, Refusal, Token, over_limit
 from frivolity.protocol.problems import CATALOGUE, ON_THE_WIRE, Problem
 from frivolity.xmpp.codec import decode_response, encode_response
@@ -29,7 +30,7 @@ def test_a_volity_client_gets_a_code_and_words_alone():
 def test_a_host_of_ours_gets_the_problem():
     fault = received(encode_response(over_limit("tables_per_player", 5), with_problem=True))
     assert (fault.code, fault.is_limit) == (609, True)
-    assert fault.problem.worded() == {
+    assert fault.problem.worded(Words()) == {
         "code": "limit_tables_per_player",
         "params": {"limit": "tables_per_player", "most": 5},
         "retry_after": 0,
@@ -61,7 +62,7 @@ def test_a_problem_of_the_site_has_a_fault_code():
     ],
 )
 def test_a_refusal_is_a_problem_named_by_its_token(refusal, detail):
-    worded = refusal.problem({"follow": "Follow {0}, {1}.", "H": "hearts"}).worded()
+    worded = refusal.problem({"follow": "Follow {0}, {1}.", "H": "hearts"}).worded(Words())
     assert (worded["code"], worded["detail"]) == (refusal.tokens[0], detail)
 
 
