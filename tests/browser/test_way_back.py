@@ -271,6 +271,6 @@ def test_a_long_list_is_paged_and_one_that_is_incomplete_says_so(visitor, site):
         socket.connect_to_server().on_message(lambda text: socket.send(text.replace(whole, part)))
 
     newcomer = visitor()
-    newcomer.route_web_socket("**/socket", lose_a_parlor)
+    newcomer.route_web_socket(lambda url: "/socket?" in url, lose_a_parlor)
     newcomer.reload()
     expect(region(newcomer, "Your games")).to_contain_text("some may be missing")
