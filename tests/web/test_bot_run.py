@@ -37,7 +37,7 @@ class Searcher(Easy):
     depths = []
 
     def choose(self, moves):
-        self.depths.append(len(self._position().game.board) + len(moves))
+        self.depths.append(sum(map(bool, self._position().game.cells)) + len(moves))
         return super().choose(moves)
 
 
