@@ -61,7 +61,7 @@ def test_a_player_who_answers_nothing_is_muted_until_they_catch_up(rig):
     r = rig(limits={"unanswered_calls": 3}).seat_two()
     r.silent.add(BOB)
     r.calls.clear()
-    for code in ("de", "fr", "it", "es", "pt"):
+    for code in ("nl", "sv", "it", "pl", "pt"):
         r.call(ANN, "volity.set_language", code)
     assert (len(r.calls[ANN]), len(r.calls[BOB])) == (5, 3)
     assert "unanswered_calls" in r.call(BOB, "volity.ready").text
