@@ -3,6 +3,7 @@
 from pytest_twisted import ensureDeferred
 
 from frivolity.client.player import Player
+from frivolity.i18n import Words
 from frivolity.notices.chat import send_chat
 from frivolity.protocol import jids
 from frivolity.table.wording import terms_in_words
@@ -42,7 +43,8 @@ async def test_a_chat_client_opts_in_and_is_told_across_a_crash_and_after_being_
     game = SlowGame(parlor, [ann, bob])
     await game.challenge()
     link = f"xmpp:{parlor['jid']}?open_table;id={game.id}"
-    challenge = f"You are challenged to Tic-tac-toe. {link}\n{terms_in_words(per_move=86400)}"
+    terms = terms_in_words(Words(), per_move=86400)
+    challenge = f"You are challenged to Tic-tac-toe. {link}\n{terms}"
     await until(lambda: (sender, challenge) in phone.inbox)
     await phone.stopService()
     await game.accept()
