@@ -123,7 +123,7 @@ async def test_a_changed_ruleset_holds_only_the_games_that_it_changes(world, mon
     await start_game(*guests)
     await host.stopService()
 
-    monkeypatch.setattr("frivolity.games.tictactoe.rules.LINES", [(4,)])
+    monkeypatch.setattr("frivolity.game.grids.Grid.lines", lambda grid, board, cell, n: [[cell]])
     await world.run_host(path)
     ((reason,),) = await changed.hear("volity.message")
     assert "on hold" in reason
