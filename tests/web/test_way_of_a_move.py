@@ -49,4 +49,4 @@ async def test_a_move_runs_through_a_bounded_number_of_files(called, website):
     ours = {each for each in set.intersection(*traces) if not each.startswith(OF_THE_RULES)}
     assert {"web/sockets.py", "table/match.py", "store/writer.py"} <= ours
     assert "xmpp/codec.py" not in ours
-    assert len(ours) <= MOST_FILES, sorted(ours)
+    assert len(ours) <= MOST_FILES, " ".join(sorted(ours))

@@ -18,7 +18,7 @@ class Troubled(TicTacToe):
 
     @move
     def spin(self, seat: str):
-        self.board[0] = seat
+        self.cells[0] = seat
         while True:
             pass
 
