@@ -7,7 +7,7 @@ import traceback
 from contextlib import suppress
 from multiprocessing.connection import Connection
 
-from frivolity.runtime.budget import OutOfTime, time_budget
+from frivolity.runtime.limits import OutOfTime, time_budget
 
 
 def main() -> None:

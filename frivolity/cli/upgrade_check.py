@@ -13,7 +13,7 @@ from frivolity.config.loading import load_config
 from frivolity.game.ruleset import UnusableGame, load_ruleset
 from frivolity.protocol import jids
 from frivolity.protocol.values import Value
-from frivolity.runtime.budget import time_budget
+from frivolity.runtime.limits import time_budget
 from frivolity.store.tables import Store, TableFacts
 from frivolity.table import snapshot
 from frivolity.table.effects import Report

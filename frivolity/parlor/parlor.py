@@ -32,7 +32,7 @@ from frivolity.protocol.errors import Fault, Refusal
 from frivolity.protocol.table_spec import Created, TableSpec
 from frivolity.protocol.values import Value, page
 from frivolity.runtime import scheduling
-from frivolity.runtime.budget import time_budget
+from frivolity.runtime.limits import time_budget
 from frivolity.runtime.scheduling import Uptime
 from frivolity.service.account import Supervisor
 from frivolity.service.admin import ago

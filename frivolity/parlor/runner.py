@@ -19,7 +19,7 @@ from frivolity.parlor.room_members import RoomMembers
 from frivolity.protocol.errors import Fault, internal_error, over_limit
 from frivolity.protocol.values import encode
 from frivolity.runtime import scheduling
-from frivolity.runtime.budget import cpu_seconds
+from frivolity.runtime.limits import cpu_seconds
 from frivolity.runtime.scheduling import PROBE_INTERVAL, TOLERANCE, Alarm, Uptime, date
 from frivolity.table import effects, events, turns
 from frivolity.table.handling import handle

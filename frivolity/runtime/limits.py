@@ -1,10 +1,22 @@
-"""Bounds on what a caller may use: rates and allowances."""
+"""Bounds on what a caller may use: rates, allowances and processor time.
 
-from collections.abc import Callable, Container
+Rulesets use it too, so it imports no Twisted.
+"""
 
-from twisted.internet.interfaces import IReactorTime
+import functools
+import gc
+import resource
+import signal
+import threading
+import time
+from collections.abc import Callable, Container, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from typing import Protocol
 
-from frivolity.runtime.scheduling import date
+
+class Clock(Protocol):
+    def seconds(self) -> float: ...
+
 
 # Rate limits, for XMPP callers and for browsers.
 
@@ -12,7 +24,7 @@ from frivolity.runtime.scheduling import date
 class RateLimit:
     """A token bucket for each key: `amount` at once, refilled evenly over `seconds`."""
 
-    def __init__(self, clock: IReactorTime, amount: float, seconds: float) -> None:
+    def __init__(self, clock: Clock, amount: float, seconds: float) -> None:
         self.amount = amount
         self.on_charge: Callable[[str, float], None] | None = None
         self._clock = clock
@@ -70,26 +82,12 @@ def work_of(size: int = 0, seconds: float = 0) -> float:
     return bool(size) + size / 2048 + seconds / 0.0004
 
 
-class Bans:
-    def __init__(self, clock: IReactorTime) -> None:
-        self.until: dict[str, float] = {}
-        """A date, by bare JID."""
-        self._clock = clock
-
-    def has(self, account: str) -> bool:
-        return account in self.until and self.until[account] > date(self._clock)
-
-    def current(self) -> list[str]:
-        now = date(self._clock)
-        return [account for account, end in self.until.items() if end > now]
-
-
 class Allowance:
     """Admins have no limit, and a banned account has no allowance."""
 
     def __init__(
         self,
-        clock: IReactorTime,
+        clock: Clock,
         over_limit: Callable[[str, float], Exception],
         banned: Callable[[], Exception],
     ) -> None:
@@ -133,3 +131,110 @@ class Allowance:
     def charge_rules(self, account: str, seconds: float, stanzas: int) -> None:
         self._work.charge(account, work_of(seconds=seconds) + stanzas)
         self._sure_moves.charge(account, seconds / RULES_SECONDS_PER_MOVE)
+
+
+# The processor time that rules and bots use: measuring it, and interrupting too much of it.
+
+
+class _Collections(threading.local):
+    seconds = 0.0
+
+    def note(self, phase: str, info: dict[str, int]) -> None:
+        if info["generation"] == 2:
+            self.seconds += time.thread_time() * (1 if phase == "stop" else -1)
+
+
+_collections = _Collections()
+gc.callbacks.append(_collections.note)
+_used_by_helpers = 0.0
+
+
+def cpu_seconds() -> float:
+    """This thread's, less full garbage collections: their cost is that of all the tables."""
+    return time.thread_time() - _collections.seconds + _used_by_helpers
+
+
+def count_helper(seconds: float) -> None:
+    """Add to `cpu_seconds` what another process used while the rules waited for it."""
+    global _used_by_helpers
+    _used_by_helpers += seconds
+
+
+TICKS = 10
+"""How often a budget is looked at while it lasts."""
+MOST_TICKS = 200
+"""Ends a block that waits for ever on a system that does not count its waits."""
+
+
+class OutOfTime(BaseException):
+    """Not an `Exception`, so that a ruleset's `except Exception` does not swallow it."""
+
+
+class _Meter:
+    """Charges a block for the processor time that it uses, or for the ticks in which it waits.
+
+    A stopped process gets one tick however long it stood still, and one that is short of a
+    processor does not wait, so neither is charged for the stall. Measuring starts at the first
+    tick, which most blocks never reach.
+    """
+
+    _ticks = _ticks_waited = _waits = 0
+    _began = 0.0
+
+    def __init__(self, seconds: float) -> None:
+        self._seconds = seconds
+
+    def __enter__(self) -> None:
+        global _meter
+        _install_handler()
+        _meter = self
+        signal.setitimer(signal.ITIMER_REAL, self._seconds / TICKS, self._seconds / TICKS)
+
+    def __exit__(self, *_: object) -> None:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+
+    def excuse(self, waits: int) -> None:
+        self._waits += waits
+
+    def tick(self) -> None:
+        waits = _count_waits()
+        if not self._ticks:
+            self._began = time.thread_time() - self._seconds / TICKS
+        self._ticks += 1
+        self._ticks_waited += waits != self._waits
+        self._waits = waits
+        has_run_too_long = time.thread_time() - self._began >= self._seconds
+        if has_run_too_long or self._ticks_waited >= TICKS or self._ticks >= MOST_TICKS:
+            raise OutOfTime("the time budget is spent")
+
+
+_meter = _Meter(0)
+
+
+def time_budget(seconds: float) -> AbstractContextManager[None]:
+    """Raise `OutOfTime` in a block that computes or waits for so long, and again until it ends.
+
+    Main thread only.
+    """
+    return _Meter(seconds)
+
+
+@contextmanager
+def budget_paused() -> Iterator[None]:
+    """For a wait that has a limit of its own. Neither its time nor its waits are charged."""
+    left, interval = signal.setitimer(signal.ITIMER_REAL, 0)
+    waits = _count_waits()
+    try:
+        yield
+    finally:
+        _meter.excuse(_count_waits() - waits)
+        signal.setitimer(signal.ITIMER_REAL, left or interval, interval)
+
+
+def _count_waits() -> int:
+    return resource.getrusage(resource.RUSAGE_SELF).ru_nvcsw
+
+
+@functools.cache
+def _install_handler() -> None:
+    signal.signal(signal.SIGALRM, lambda *_: _meter.tick())

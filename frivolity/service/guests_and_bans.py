@@ -13,8 +13,8 @@ from frivolity.protocol import jids
 from frivolity.protocol.errors import Fault, Refusal
 from frivolity.protocol.messages import Message
 from frivolity.protocol.standings import Standing, Standings
+from frivolity.runtime.bans import Bans
 from frivolity.runtime.files import write_private
-from frivolity.runtime.limits import Bans
 from frivolity.runtime.scheduling import Loop, date
 from frivolity.xmpp.entity import Entity
 

@@ -17,7 +17,7 @@ from frivolity.protocol import jids
 from frivolity.protocol.messages import Message
 from frivolity.protocol.standings import Standings
 from frivolity.runtime import scheduling
-from frivolity.runtime.limits import Bans
+from frivolity.runtime.bans import Bans
 from frivolity.runtime.scheduling import date
 from frivolity.runtime.services import MultiService
 from frivolity.site import members, names

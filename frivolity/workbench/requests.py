@@ -5,7 +5,7 @@ from typing import Any
 
 from frivolity.game.ruleset import Ruleset
 from frivolity.protocol.values import Value
-from frivolity.runtime.budget import OutOfTime
+from frivolity.runtime.limits import OutOfTime
 from frivolity.site import game_files
 from frivolity.table.match import RulesetError
 from frivolity.workbench import checking

@@ -10,7 +10,7 @@ from pathlib import Path
 from types import ModuleType
 
 from frivolity.game.ruleset import UnusableGame, load_ruleset
-from frivolity.runtime.budget import OutOfTime, time_budget
+from frivolity.runtime.limits import OutOfTime, time_budget
 from frivolity.site import game_files
 from frivolity.web import files
 

@@ -5,11 +5,11 @@ import time
 
 import pytest
 
-from frivolity.runtime.budget import OutOfTime, budget_paused, time_budget
+from frivolity.runtime.limits import OutOfTime, budget_paused, time_budget
 
 STOPPED = """
 import os, signal, time
-from frivolity.runtime.budget import time_budget
+from frivolity.runtime.limits import time_budget
 
 with time_budget(0.5):
     print(flush=True)

@@ -3,7 +3,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from frivolity.runtime import budget
+from frivolity.runtime import limits
 
 
 @pytest.fixture
@@ -17,8 +17,8 @@ def clock(monkeypatch):
     gc.disable()
     gc.callbacks.append(collecting)
     with monkeypatch.context() as patch:
-        patch.setattr(budget, "time", SimpleNamespace(thread_time=lambda: clock.seconds))
-        patch.setattr(budget._collections, "seconds", 0)
+        patch.setattr(limits, "time", SimpleNamespace(thread_time=lambda: clock.seconds))
+        patch.setattr(limits._collections, "seconds", 0)
         yield clock
     gc.callbacks.remove(collecting)
     gc.enable()
@@ -26,8 +26,8 @@ def clock(monkeypatch):
 
 def test_a_full_collection_is_charged_to_nobody_and_other_work_is(clock):
     gc.collect()
-    assert (clock.seconds, budget.cpu_seconds()) == (5, 0)
+    assert (clock.seconds, limits.cpu_seconds()) == (5, 0)
     clock.seconds += 2
-    assert budget.cpu_seconds() == 2
+    assert limits.cpu_seconds() == 2
     gc.collect(generation=1)
-    assert budget.cpu_seconds() == 7
+    assert limits.cpu_seconds() == 7

@@ -5,7 +5,7 @@ from functools import partial
 import pytest
 
 from frivolity.game import Call, Game, Refusal, move
-from frivolity.runtime.budget import time_budget
+from frivolity.runtime.limits import time_budget
 from frivolity.table import effects, events
 from tests.table.driver import ANN, BOB, EVE, REFEREE, Driver
 

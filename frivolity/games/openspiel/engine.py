@@ -28,7 +28,7 @@ from frivolity.games.openspiel.messages import (
     Request,
     Search,
 )
-from frivolity.runtime.budget import budget_paused, count_helper
+from frivolity.runtime.limits import budget_paused, count_helper
 
 COMMAND = (sys.executable, "-P", "-m", f"{__package__}.native.server")
 LOOK_MS, IDLE_LOOKS = 250, 4

@@ -8,7 +8,7 @@ from enum import StrEnum
 from frivolity.kit.check.script import Script
 from frivolity.kit.check.unencodable import explain
 from frivolity.protocol.values import Unencodable, Value
-from frivolity.runtime.budget import OutOfTime
+from frivolity.runtime.limits import OutOfTime
 from frivolity.table.match import ReplayError
 
 _PACKAGES = ("game", "kit", "protocol", "runtime", "table", "workbench")

@@ -13,7 +13,7 @@ from frivolity.game.game import Told
 from frivolity.game.ruleset import Ruleset
 from frivolity.kit.check.findings import Flaw, Kind
 from frivolity.protocol.errors import Fault, Refusal
-from frivolity.runtime.budget import time_budget
+from frivolity.runtime.limits import time_budget
 from frivolity.table.match import Entry, Match, ReplayError, RulesetError
 
 _SLOWDOWN = 20

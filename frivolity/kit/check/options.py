@@ -7,7 +7,7 @@ from frivolity.kit.check.script import Script
 from frivolity.kit.check.shrink import Failure
 from frivolity.protocol.errors import Code, Fault, Refusal
 from frivolity.protocol.values import Value
-from frivolity.runtime.budget import time_budget
+from frivolity.runtime.limits import time_budget
 from frivolity.table.match import RulesetError
 from frivolity.table.setup import Setup
 

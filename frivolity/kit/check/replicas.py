@@ -11,7 +11,7 @@ from contextlib import ExitStack, redirect_stdout
 from frivolity.game import Game
 from frivolity.game.ruleset import load_ruleset
 from frivolity.kit.check.findings import Flaw, Kind
-from frivolity.runtime.budget import time_budget
+from frivolity.runtime.limits import time_budget
 from frivolity.table.match import Entry, Match, ReplayError
 
 HASH_SEEDS = range(1, 6)

@@ -19,7 +19,7 @@ from frivolity.kit.check.state_diff import differences, facts_of
 from frivolity.kit.practice import PracticePlayer, PracticeTable
 from frivolity.protocol.errors import Fault, Refusal
 from frivolity.protocol.values import sendable
-from frivolity.runtime.budget import OutOfTime, time_budget
+from frivolity.runtime.limits import OutOfTime, time_budget
 from frivolity.table.match import Entry, Match, ReplayError, RulesetError
 from frivolity.table.table import Policy
 

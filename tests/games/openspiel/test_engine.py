@@ -11,7 +11,7 @@ import pytest
 from frivolity.games.openspiel import engine
 from frivolity.games.openspiel.messages import Effort, Look, Search
 from frivolity.protocol.errors import Code
-from frivolity.runtime.budget import time_budget
+from frivolity.runtime.limits import time_budget
 from tests.games.openspiel import broken
 from tests.host.conftest import rig  # noqa: F401
 from tests.host.rig import ANN, BOB
