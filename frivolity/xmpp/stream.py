@@ -32,6 +32,8 @@ class Stream(xmlstream.XmlStream):
 
     def connectionMade(self) -> None:
         self.transport.setTcpNoDelay(True)
+        # Each read is a turn of the reactor, and a move at any table waits for several turns.
+        self.transport.bufferSize = 4096
         xmlstream.XmlStream.connectionMade(self)
 
     def send(self, obj: object) -> None:
