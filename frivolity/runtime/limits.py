@@ -82,6 +82,20 @@ def work_of(size: int = 0, seconds: float = 0) -> float:
     return bool(size) + size / 2048 + seconds / 0.0004
 
 
+class Bans:
+    def __init__(self, today: Callable[[], float]) -> None:
+        self.until: dict[str, float] = {}
+        """A date, by bare JID."""
+        self._today = today
+
+    def has(self, account: str) -> bool:
+        return account in self.until and self.until[account] > self._today()
+
+    def current(self) -> list[str]:
+        now = self._today()
+        return [account for account, end in self.until.items() if end > now]
+
+
 class Allowance:
     """Admins have no limit, and a banned account has no allowance."""
 

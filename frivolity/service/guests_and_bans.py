@@ -13,8 +13,8 @@ from frivolity.protocol import jids
 from frivolity.protocol.errors import Fault, Refusal
 from frivolity.protocol.messages import Message
 from frivolity.protocol.standings import Standing, Standings
-from frivolity.runtime.bans import Bans
 from frivolity.runtime.files import write_private
+from frivolity.runtime.limits import Bans
 from frivolity.runtime.scheduling import Loop, date
 from frivolity.xmpp.entity import Entity
 
@@ -67,7 +67,7 @@ class RemoteGuestsAndBans(Loop):
         self._askers = askers
         self._members: set[str] = set()
         self._heard: dict[str, float] = {}
-        self.bans = Bans(clock)
+        self.bans = Bans(lambda: date(clock))
         """As in the file, which is written once all that the site knows has been heard."""
         with suppress(FileNotFoundError, msgspec.DecodeError):
             self.bans.until = msgspec.json.decode(self._file.read_bytes(), type=dict[str, float])

@@ -17,7 +17,7 @@ from frivolity.protocol import jids
 from frivolity.protocol.messages import Message
 from frivolity.protocol.standings import Standings
 from frivolity.runtime import scheduling
-from frivolity.runtime.bans import Bans
+from frivolity.runtime.limits import Bans
 from frivolity.runtime.scheduling import date
 from frivolity.runtime.services import MultiService
 from frivolity.site import members, names
@@ -75,7 +75,7 @@ class People(MultiService):
         self.on_guest_named: Callable[[], None] = lambda: None
         self.connections: dict[str, set[Connection]] = {}
         """By account, which is empty for those who are nobody."""
-        self.bans = Bans(clock)
+        self.bans = Bans(lambda: date(clock))
         self.standings = Standings(lambda: self.now)
         self.store = store
         self._clock = clock
