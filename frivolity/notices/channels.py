@@ -305,12 +305,12 @@ class Channels:
             password_link=f"{self.site_url}{path}",
             address_link=f"{self.site_url}/mail/confirm/{new.token}/{answer}",
         )
-        await self._store.run(ask)
+        await self._write(ask)
         subject = words.t("Choose your password")
         await self._mail(new.address, subject, f"{club.welcome}\n\n{text}".strip())
 
     async def _write(self, work: Callable[[Store], T]) -> T:
-        result = await self._store.run(work)
+        result = await self._store.run(lambda store: work(store.locking_people()))
         self.on_change()
         return result
 

@@ -73,7 +73,7 @@ class Push(Loop):
         checked, now = Device(url, _to_base64(key), _to_base64(secret)), date(self._clock)
 
         def subscribe(store: Store) -> None:
-            if account := store.devices.keep(token, checked):
+            if account := store.locking_people().devices.keep(token, checked):
                 store.notices.ask_for_reviews(account, now)
 
         await self._store.run(subscribe)

@@ -235,6 +235,8 @@ class Sender(OutboxReader):
         due = now - self._channels.settings.delay
 
         def note(store: Store) -> None:
+            if error or tried.trouble:  # The channel may be written.
+                store.locking_people()
             channel = before = store.notices.channels(tried.account).get(tried.medium)
             if not channel or channel.address != tried.address:
                 return

@@ -173,8 +173,9 @@ class StoredTable:
             "end_time": w3c(changes.date),
         }
         store.end_game(game.game_id, changes.date, game.recorded, record)
-        for seat, holders in () if record.get("aborted") else record["seats"].items():
-            for account in set(holders[:1]) - {self.facts.parlor}:
+        seats = {} if record.get("aborted") else record["seats"]
+        for account, seat in sorted((at[0], seat) for seat, at in seats.items() if at):
+            if account != self.facts.parlor:
                 store.challenges.note_seat(account, self.facts.parlor, seat, changes.date)
         if game.recorded and changes.has_bookkeeper:
             store.post(game.game_id)

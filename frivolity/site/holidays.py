@@ -19,6 +19,7 @@ from frivolity.site.operations import Caller, Rate, Who, operation
 from frivolity.site.visitors import Feature
 from frivolity.store.database import StoreError
 from frivolity.store.holidays import Holiday
+from frivolity.store.tables import Store
 
 DAY = 86400
 DAYS_A_YEAR = 30
@@ -43,14 +44,27 @@ def days_left(taken: list[Holiday], now: float) -> int:
     return DAYS_A_YEAR - sum(max(ceil(seconds / DAY), 1) for seconds in lengths)
 
 
+def _standing(store: Store, account: str, now: float) -> tuple[int, Holiday | None]:
+    """The days that are left, and the holiday that the account is on."""
+    taken = store.holidays.of(account, now - 366 * DAY)
+    return days_left(taken, now), next((each for each in taken if each.ends > now), None)
+
+
 @dataclass(eq=False)
 class Holidays(Feature):
-    """Days are charged before any clock stops, and given back only once all run again."""
+    """Days are charged before any clock stops, and given back only once all run again.
+
+    So an account's changes are made one at a time, and all at one host.
+    """
 
     _locks: WeakValueDictionary[str, DeferredLock] = field(default_factory=WeakValueDictionary)
     _may_be_away: set[str] = field(default_factory=set)
 
     def __post_init__(self) -> None:
+        peers = self._people.store.peers
+        self._take_at_its_host = peers.at_one_host("holiday taken", self._take)
+        self._end_at_its_host = peers.at_one_host("holiday ended", self._end)
+        self._cover_at_its_host = peers.at_one_host("holiday in a game", self._tell_one_parlor)
         self._parlors.directory.on_table_change.append(self._table_changed)
         self._parlors.directory.on_gap.append(self._gap)
 
@@ -62,19 +76,30 @@ class Holidays(Feature):
     @operation(Who.MEMBER, Rate.LOOKUP)
     async def take_holiday(self, caller: Caller, request: NewHoliday) -> None:
         """During a holiday it adds no days, but tells any parlor that missed that one."""
-        async with self._free_lock(account := caller.account):
-            left, current = await self._read(account)
-            if not current and request.days > left:
-                raise Problem("holiday_too_long", {"left": left})
-            now = self._people.now
-            holiday = current or Holiday(now, now + request.days * DAY)
-            await self._people.store.run(lambda store: store.holidays.keep(account, holiday))
-            self._may_be_away.add(account)
-            await self._tell_parlors(account, round(holiday.ends - now))
+        await self._take_at_its_host(caller.account, request.days)
 
     @operation(Who.MEMBER, Rate.LOOKUP)
     async def end_holiday(self, caller: Caller, request: Request) -> None:
-        async with self._free_lock(account := caller.account):
+        await self._end_at_its_host(caller.account)
+
+    async def _take(self, account: str, days: int) -> None:
+        def charge(store: Store) -> Holiday:
+            left, current = _standing(store.locking(f"holidays of {account}"), account, now)
+            if current:
+                return current
+            if days > left:
+                raise Problem("holiday_too_long", {"left": left})
+            store.holidays.keep(account, new := Holiday(now, now + days * DAY))
+            return new
+
+        async with self._free_lock(account):
+            now = self._people.now
+            holiday = await self._people.store.run(charge)
+            self._may_be_away.add(account)
+            await self._tell_parlors(account, round(holiday.ends - now))
+
+    async def _end(self, account: str) -> None:
+        async with self._free_lock(account):
             if current := (await self._read(account))[1]:
                 await self._tell_parlors(account, 0)
                 ended = current._replace(ends=min(self._people.now, current.ends))
@@ -82,8 +107,7 @@ class Holidays(Feature):
 
     async def _read(self, account: str) -> tuple[int, Holiday | None]:
         now = self._people.now
-        taken = await self._people.read(lambda store: store.holidays.of(account, now - 366 * DAY))
-        return days_left(taken, now), next((each for each in taken if each.ends > now), None)
+        return await self._people.read(lambda store: _standing(store, account, now))
 
     async def _tell_parlors(self, account: str, seconds: int) -> None:
         call = "frivolity.set_holiday", account, seconds
@@ -111,13 +135,18 @@ class Holidays(Feature):
 
     async def _cover(self, account: str, parlor: str, table_id: str) -> None:
         """Bring a holiday to a game that has begun during it; with no table, to all of them."""
+        if not await self._cover_at_its_host(account, parlor, table_id):
+            self._may_be_away.discard(account)
+
+    async def _tell_one_parlor(self, account: str, parlor: str, table_id: str) -> bool:
+        """Says whether the account is on holiday."""
         async with self._locks.setdefault(account, DeferredLock()):
             if not (current := (await self._read(account))[1]):
-                self._may_be_away.discard(account)
-                return
+                return False
             seconds, jid = round(current.ends - self._people.now), self._parlors.jid_of(parlor)
             call = "frivolity.set_holiday", account, seconds, table_id
             await ask_for(self._parlors.client, object, jid, *call)
+            return True
 
     def _free_lock(self, account: str) -> DeferredLock:
         lock = self._locks.setdefault(account, DeferredLock())

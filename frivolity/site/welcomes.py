@@ -64,6 +64,7 @@ class Welcomes(Loop):
         store, now = self._people.store, self._people.now
 
         def prepare(it: Store) -> tuple[Channel, str, str] | None:
+            it.locking_people()
             person, new = it.people.get(account), it.notices.channels(account).get("new_email")
             if not (person and new) or it.people.password_hash(account):
                 return None

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import msgspec
 
 from frivolity.protocol.listings import Challenge
+from frivolity.store.database import lock
 from frivolity.store.sql import Connection, upsert
 
 SEATS_KEPT = 10
@@ -62,6 +63,8 @@ class Challenges:
         return list(json.loads(row[0])) if row else []
 
     def note_seat(self, account: str, parlor: str, seat: str, now: float) -> None:
+        """For several accounts, call it in their order, or two hosts may wait for each other."""
+        lock(self._database, f"recent seats of {account}")
         seats = json.dumps([*self.recent_seats(account, parlor), seat][-SEATS_KEPT:])
         query = upsert("recent_seats", "account, parlor", "changed, seats")
         self._run(query, (account, parlor, now, seats))

@@ -114,6 +114,13 @@ class Peers:
         """
         return handler
 
+    def at_one_host(self, name: str, handler: Answerer) -> Answerer:
+        """Like `at_holder`, for any key, such as an account. A lock in memory then holds for it.
+
+        A key moves with a shard and no call is waited for, so the store must still guard its rows.
+        """
+        return handler
+
     def ask_others(self, name: str, handler: Answerer) -> Callable[..., Awaitable[list[Any]]]:
         """A function that gives the answers of those other hosts that are quick to give one."""
 

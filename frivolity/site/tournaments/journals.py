@@ -70,11 +70,18 @@ class Journals:
         self._changing: dict[str, DeferredLock] = defaultdict(DeferredLock)
         self._ranking: dict[str, DeferredLock] = defaultdict(DeferredLock)
 
-    async def add(self, plan: Plan, entries: Sequence[Entry]) -> str:
-        """Returns the new tournament's id."""
+    async def add(self, plan: Plan, entries: Sequence[Entry], most_open: int) -> str:
+        """Returns the new tournament's id. The command, which is no organiser, has no limit."""
+
+        def write(store: Store) -> None:
+            others = store.locking(f"events of {plan.organiser}").tournaments.open()
+            if plan.organiser and sum(it.organiser == plan.organiser for it in others) >= most_open:
+                raise Problem("too_many_tournaments", {"most": most_open})
+            _insert(store, made, stored)
+
         made = Progress(secrets.token_hex(5), plan)
         made.follow(0, stored := list(map(dump, entries)))
-        await self._people.store.run(lambda store: _insert(store, made, stored))
+        await self._people.store.run(write)
         self._people.topics.changed("tournaments", LISTS)
         return made.id
 

@@ -61,13 +61,9 @@ class Organising:
         if (rules.least_rating, rules.most_rating) != (None, None) and not has_books:
             raise Problem("tournament_needs_ratings")
         plan = plan_of(request, me, own_parlors(people), invited, now := people.now)
-        rated, others = await people.read(
-            lambda store: (ratings(store, plan, players), store.tournaments.open())
-        )
-        if me and sum(each.organiser == me for each in others) >= MOST_OPEN:
-            raise Problem("too_many_tournaments", {"most": MOST_OPEN})
+        rated = await people.read(lambda store: ratings(store, plan, players))
         entries = [Entered(*each, time=now) for each in zip(players, rated, strict=True)]
-        return CreatedTournament(await self._journals.add(plan, entries))
+        return CreatedTournament(await self._journals.add(plan, entries, MOST_OPEN))
 
     @operation(Who.ORGANISER, Rate.LOOKUP)
     async def start_tournament(self, caller: Caller, request: OfTournament) -> None:

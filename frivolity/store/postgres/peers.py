@@ -6,6 +6,7 @@ from collections.abc import Awaitable, Callable, Iterable
 from functools import partial
 from itertools import count
 from typing import Any
+from zlib import crc32
 
 from twisted.internet.defer import Deferred, DeferredList
 from twisted.internet.defer import TimeoutError as TimedOut
@@ -145,6 +146,16 @@ class ClusterPeers(Peers):
             raise Fault.of("table_out_of_reach")
 
         self._handlers[name] = here
+        return call  # type: ignore[return-value]
+
+    def at_one_host(self, name: str, handler: Answerer) -> Answerer:
+        async def here(shard: str, *args: object) -> Any:
+            return await handler(*args)
+
+        async def call(key: str, *args: object) -> Any:
+            return await at_holder(SHARDS[crc32(key.encode()) % len(SHARDS)], key, *args)
+
+        at_holder = self.at_holder(name, here)
         return call  # type: ignore[return-value]
 
     def ask_others(self, name: str, handler: Answerer) -> Callable[..., Awaitable[list[Any]]]:
