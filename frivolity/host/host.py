@@ -16,7 +16,7 @@ from frivolity.config.parlor import FactorySettings, ParlorSettings
 from frivolity.config.schema import ConfigError
 from frivolity.factory.factory import Factory
 from frivolity.host.embedded.folder import ServerFolder
-from frivolity.host.embedded.prosody import Prosody
+from frivolity.host.embedded.prosody import prosody
 from frivolity.host.environment import without_secrets
 from frivolity.host.monitoring import Health, Metrics
 from frivolity.host.networks import Networks
@@ -132,13 +132,8 @@ class Host(MultiService):
         for parlor in stores.parlors:
             if parlor not in self.supervisor.accounts:
                 log.warn("Stored tables wait for {jid} to be configured", jid=parlor)
-        prosody = (
-            Prosody(config, reactor, without_secrets(config))
-            if config.embedded and not self._worker
-            else None
-        )
         for child in (
-            prosody,
+            prosody(config, reactor) if config.embedded and not self._worker else None,
             people,
             self._channels.push if self._channels.push.is_offered else None,
             self.networks.component,

@@ -7,26 +7,26 @@ import shutil
 import socket
 import sys
 from collections.abc import Callable, Mapping
+from functools import partial
 from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
-from twisted.internet.defer import Deferred, gatherResults, maybeDeferred, succeed
-from twisted.internet.protocol import ProcessProtocol
+import msgspec
+from twisted.internet.defer import Deferred, gatherResults, maybeDeferred
 from twisted.logger import LogEvent, Logger, LogLevel, eventAsText
-from twisted.python.failure import Failure
 
 from frivolity.config.host import Config
-from frivolity.host.embedded.prosody import Prosody
-from frivolity.host.environment import without_secrets
+from frivolity.host.child_process import ChildProcess
+from frivolity.host.embedded.prosody import prosody
 from frivolity.runtime.preflight import CannotStart
-from frivolity.runtime.scheduling import Alarm, backoff
 from frivolity.runtime.services import Service
 from frivolity.runtime.workers import INBOX
 from frivolity.store.database import lock_folder
 
 STOP_SECONDS = 30
-STEADY_SECONDS = 60
+
+_Level = Literal["debug", "info", "warn", "error", "critical"]
 
 log = Logger()
 
@@ -48,13 +48,22 @@ def log_to_parent() -> Callable[[LogEvent], None]:
     return observe
 
 
+def _log_from_worker(number: int, line: str) -> None:
+    """What did not come through its logger, such as a crash's last words, is an error."""
+    try:
+        level, text = msgspec.convert(json.loads(line), tuple[_Level, str])
+    except (ValueError, msgspec.ValidationError):
+        level, text = "error", line
+    log.emit(LogLevel.levelWithName(level), "[{n}] {text}", n=number, text=text)
+
+
 class Workers(Service):
     def __init__(self, path: Path, config: Config, reactor: Any) -> None:
-        self.processes: list[WorkerProcess] = []
+        self.processes: list[ChildProcess] = []
         self._path = path
         self._config = config
         self._reactor = reactor
-        self._prosody = config.embedded and Prosody(config, reactor, without_secrets(config))
+        self._prosody = config.embedded and prosody(config, reactor)
 
     def startService(self) -> None:
         super().startService()
@@ -66,9 +75,7 @@ class Workers(Service):
         if self._prosody:
             self._prosody.startService()
         for number, (inbox, _) in enumerate(self._pairs):
-            options = ["-c", str(self._path), "--worker", f"{parent}:{number}"]
-            descriptors = {INBOX: inbox.fileno(), **outlets}
-            self.processes.append(WorkerProcess(number, options, descriptors, self._reactor))
+            self.processes.append(self._worker(parent, number, {INBOX: inbox.fileno(), **outlets}))
             self.processes[-1].startService()
 
     def stopService(self) -> Deferred[None]:
@@ -87,68 +94,18 @@ class Workers(Service):
             each.close()
         self._lock.close()
 
-
-class WorkerProcess(Service, ProcessProtocol):
-    """Started again if it is killed or fails. If it shuts down of its own accord, all do."""
-
-    transport: Any
-
-    def __init__(
-        self, number: int, options: list[str], descriptors: Mapping[int, int], reactor: Any
-    ) -> None:
-        self._number = number
-        self._options = options
-        self._descriptors = descriptors
-        self._reactor = reactor
-        self._alarm = Alarm(reactor)
-        self._exits = 0
-        self._began = 0.0
-        self._unlogged = {1: b"", 2: b""}
-        self._ended: Deferred[None] | None = None
-
-    def startService(self) -> None:
-        super().startService()
-        self._spawn()
-
-    def stopService(self) -> Deferred[None]:
-        super().stopService()
-        self._alarm.cancel()
-        if not self._ended:
-            return succeed(None)
-        self.signal("TERM")
-        self._alarm.set(STOP_SECONDS, lambda: self.signal("KILL"))
-        return self._ended
-
-    def signal(self, name: str) -> None:
-        if self.transport.pid:
-            self.transport.signalProcess(name)
-
-    def childDataReceived(self, childFD: int, data: bytes) -> None:
-        *lines, self._unlogged[childFD] = (self._unlogged[childFD] + data).split(b"\n")
-        for line in lines:
-            text = line.decode(errors="replace")
-            level, text = json.loads(text) if text.startswith('["') else ("error", text)
-            log.emit(LogLevel.levelWithName(level), "[{n}] {text}", n=self._number, text=text)
-
-    def processExited(self, reason: Failure) -> None:
-        """Its bots' processes may keep its pipes open for a while."""
-        assert self._ended
-        ended, self._ended = self._ended, None
-        self._alarm.cancel()
-        if self.running and getattr(reason.value, "exitCode", None) == 0:
-            if self._reactor.running:
-                self._reactor.stop()
-        elif self.running:
-            log.warn("Worker {n} has ended, and will be started again", n=self._number)
-            self._exits *= self._reactor.seconds() - self._began < STEADY_SECONDS
-            self._alarm.set(backoff(self._exits), self._spawn)
-            self._exits += 1
-        ended.callback(None)
-
-    def _spawn(self) -> None:
-        command = ["setsid", "setpriv", "--pdeathsig", "TERM", sys.executable, "-c"]
-        command += ["from twisted.scripts.twistd import run; run()", "-n", "--pidfile="]
-        command += ["--logger", f"{__name__}.log_to_parent", "volity-parlor", *self._options]
-        self._ended, self._began = Deferred(), self._reactor.seconds()
-        descriptors = {0: "w", 1: "r", 2: "r", **self._descriptors}
-        self._reactor.spawnProcess(self, command[0], command, os.environ, childFDs=descriptors)
+    def _worker(self, parent: str, number: int, descriptors: Mapping[int, int]) -> ChildProcess:
+        """If one shuts down of its own accord, all do."""
+        command = [sys.executable, "-c", "from twisted.scripts.twistd import run; run()", "-n"]
+        command += ["--pidfile=", "--logger", f"{__name__}.log_to_parent", "volity-parlor"]
+        return ChildProcess(
+            f"Worker {number}",
+            [*command, "-c", str(self._path), "--worker", f"{parent}:{number}"],
+            os.environ,
+            self._reactor,
+            partial(_log_from_worker, number),
+            stop_seconds=STOP_SECONDS,
+            orphan_signal="TERM",
+            descriptors=descriptors,
+            on_success=lambda: self._reactor.stop() if self._reactor.running else None,
+        )
