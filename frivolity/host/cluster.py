@@ -26,6 +26,7 @@ from frivolity.store.postgres.hosts import Taken
 from frivolity.store.postgres.lease import HEAD_START_SECONDS
 from frivolity.store.postgres.stores import PostgresStores
 from frivolity.store.postgres.worker import LEASE_SECONDS
+from frivolity.store.tables import SERVICES
 from frivolity.web.pages import HttpServer
 from frivolity.xmpp.rpc import Request
 
@@ -57,6 +58,9 @@ class ClusterHost(Host):
 
     def startService(self) -> None:
         super().startService()
+        following = scheduling.Loop("being online", self.reactor, self._follow_states, StoreError)
+        following.setServiceParent(self)
+        self.store.listen(SERVICES, following.wake)
         self._lease.startService()
 
     async def drain_and_stop(self) -> None:
@@ -74,6 +78,11 @@ class ClusterHost(Host):
             request = Request(service, sender, None)
             request.method, request.args = method, args
             serve_admin(request, service.settings.admins, service)
+
+    async def _follow_states(self) -> None:
+        stored = await self.store.read(lambda store: store.services())
+        for account in stored.keys() & self._states.keys():
+            self._states[account].follow(is_online=stored[account][0])
 
     def _take_up_shards(self) -> None:
         for parlor in self.supervisor.parlors:

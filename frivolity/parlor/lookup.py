@@ -13,7 +13,7 @@ from frivolity.game.ruleset import Ruleset, load_ruleset
 from frivolity.parlor import listing
 from frivolity.parlor.chat import stored_lines
 from frivolity.parlor.context import ParlorContext
-from frivolity.parlor.other_hosts import MOST_REFEREES, OpenTables, OtherHosts
+from frivolity.parlor.other_hosts import MOST_REFEREES, OpenTables, OtherHosts, places_taken
 from frivolity.parlor.referee import Referee
 from frivolity.parlor.referees import Referees
 from frivolity.parlor.replays import brief
@@ -165,11 +165,12 @@ class Lookup:
             await self._send_on_holiday(table_id, account, max(seconds, 0))
 
     def require_space(self) -> None:
-        """For one more table in memory."""
-        limit = self._context.settings.limits.tables_per_parlor
-        if len(self._tables.by_id) + len(self._tables.to_load) + self._tables.arriving >= limit:
+        """For one more table in memory. The other hosts hear at once that its place is taken."""
+        limit, taken = self._context.settings.limits.tables_per_parlor, places_taken(self._tables)
+        if taken + self.other_hosts.places_taken >= limit:
             raise over_limit("tables_per_parlor", limit)
         descriptors.require_spare()
+        self.other_hosts.share_places(taken + 1)
 
     def _in_use(self) -> list[tuple[dict[str, Value], list[str]]]:
         found = (

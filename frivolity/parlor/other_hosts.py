@@ -27,6 +27,10 @@ class OpenTables(Message):
     """The newest that are listed."""
 
 
+def places_taken(tables: Referees) -> int:
+    return len(tables.by_id) + len(tables.to_load) + tables.arriving
+
+
 class OtherHosts(Loop):
     """A slow table's clock is its parlor's uptime, on whichever host, so all follow the lead's."""
 
@@ -41,20 +45,31 @@ class OtherHosts(Loop):
         self._turns = 0
         self._replica = self._peers.replica(f"open tables of {name}", OpenTables)
         self._replica.on_change = [lambda key: context.publisher.review_offer()]
+        self._places = self._peers.replica(f"places taken at {name}", int)
         self._tell_time = self._peers.to_others(f"uptime of {name}", self._follow_time)
 
     @property
     def open_tables(self) -> list[OpenTables]:
         return list(self._replica.elsewhere("").values())
 
+    @property
+    def places_taken(self) -> int:
+        """Of `tables_per_parlor`."""
+        return sum(self._places.elsewhere("").values())
+
+    def share_places(self, taken: int) -> None:
+        self._places.put("", taken or None)
+
     def stopService(self) -> None:
         super().stopService()
         self._replica.put("", None)
+        self.share_places(0)
 
     async def _share(self) -> float | None:
         if not self._peers.is_cluster:
             return None
         self._replica.put("", self._own())
+        self.share_places(places_taken(self._tables))
         self._turns += 1
         if self._peers.is_leading and not self._turns % TIME_EVERY:
             self._tell_time(self._context.uptime.seconds())

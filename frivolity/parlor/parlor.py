@@ -87,6 +87,7 @@ class Parlor(GameService[ParlorSettings]):
         self._publisher = Publisher(
             self, guests_and_bans.site, partial(self.get_lobby, guests_and_bans.site)
         )
+        state.on_change = self._publisher.review_offer
         self._context = ParlorContext(
             settings,
             _policy(settings, guests_and_bans, self._push_accounts),
@@ -261,12 +262,6 @@ class Parlor(GameService[ParlorSettings]):
             "records_waiting": len(await self.outbox.waiting()),
             "store": self._commits.problem or "ok",
         }
-
-    async def online(self, caller: str, online: bool) -> str:
-        try:
-            return await super().online(caller, online)
-        finally:
-            self._publisher.review_offer()
 
     @rpc("admin.list_tables")
     async def list_tables(self, caller: str, start: int = 0) -> list[str]:

@@ -19,10 +19,10 @@ from frivolity.xmpp.rpc import Request, serve
 Settings = TypeVar("Settings", bound=Account)
 
 _ORDERS = {
-    *("admin.online", "admin.announce", "admin.reload", "admin.start", "admin.shutdown"),
+    *("admin.announce", "admin.reload", "admin.start", "admin.shutdown"),
     *("admin.restart", "admin.graceful_shutdown", "admin.graceful_restart"),
 }
-"""The admin calls that change what a service has in memory."""
+"""The admin calls that change what a service has only in memory."""
 
 
 class Supervisor(Protocol):

@@ -69,9 +69,8 @@ class GameService(AccountService[GameSettings]):
 
     @rpc("admin.online")
     async def online(self, caller: str, online: bool) -> str:
-        self.state.is_online = online
         try:
-            await self.state.save()
+            await self.state.set_online(online)
         except StoreError as error:
             raise Fault.of("setting_not_stored", error=str(error)) from None
         return "online" if online else "offline"
@@ -98,9 +97,8 @@ class GameService(AccountService[GameSettings]):
         return "logging in again"
 
     async def _go_online(self) -> None:
-        self.state.is_online = True
         with suppress(StoreError):
-            await self.state.save()
+            await self.state.set_online(True)
 
     async def _log_in_again(self) -> None:
         await maybeDeferred(self.link.stopService)

@@ -1,9 +1,11 @@
 """The moderators' operations. They need only the store, so the command has them too."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from itertools import islice
 from typing import Literal, TypeVar
+
+import msgspec
 
 from frivolity.protocol.acts import in_words
 from frivolity.protocol.messages import Event, Message, Page, Paged, Request
@@ -22,6 +24,9 @@ T = TypeVar("T")
 class TableLink(Message):
     id: str
     game: str
+
+
+TablesByAccount = dict[str, list[TableLink]]
 
 
 class Status(Message):
@@ -121,6 +126,9 @@ class Moderation:
     _tables_of: Callable[[str], list[TableLink]] = lambda account: []
     _announcement: Announcement | None = None
 
+    def __post_init__(self) -> None:
+        self._tables_elsewhere = self._people.store.peers.ask_others("tables of", self._tables_here)
+
     @operation(Who.MODERATOR, Rate.REQUEST)
     async def reports(self, caller: Caller, request: Request) -> Page[OpenReport]:
         """The oldest. Others follow as these are dealt with."""
@@ -129,9 +137,9 @@ class Moderation:
             lambda it: (it.moderation.count_open_reports(), it.moderation.open_reports(PAGE))
         )
         named, reports = self._people.named, []
-        for it in oldest:
+        subjects = await self.statuses_of([it.subject for it in oldest])
+        for it, subject in zip(oldest, subjects, strict=True):
             lines = [ReportedLine(named(x.account), x.text, x.is_reported) for x in it.lines]
-            subject = self.status(it.subject)
             reports += [OpenReport(it.id, it.time, named(it.reporter), subject, it.reason, lines)]
         return Page(reports, total=total)
 
@@ -166,7 +174,7 @@ class Moderation:
         else:
             marked = await people.read(lambda store: store.people.marked(now, 4 * PAGE))
             accounts = [each.account for each in marked]
-        return Page([self.status(each) for each in dict.fromkeys(accounts)])
+        return Page(await self.statuses_of(list(dict.fromkeys(accounts))))
 
     @operation(Who.MODERATOR, Rate.REQUEST)
     async def moderate(self, caller: Caller, request: Moderate) -> Moderated:
@@ -179,7 +187,8 @@ class Moderation:
         path = await self._act(
             caller, lambda it: it.do(request.verb, person, request.days, request.reason)
         )
-        return Moderated(self.status(person.account), path and self._site_url + path)
+        (status,) = await self.statuses_of([person.account])
+        return Moderated(status, path and self._site_url + path)
 
     @operation(Who.MODERATOR, Rate.REQUEST)
     async def dismiss_report(self, caller: Caller, request: DismissReport) -> None:
@@ -217,10 +226,22 @@ class Moderation:
         is_operator = caller.is_command or bool(self._people.administered_by(account))
         return await self._people.write(lambda it: work(Moderator(it, account, is_operator, now)))
 
-    def status(self, account: str) -> Status:
+    async def statuses_of(self, accounts: list[str]) -> list[Status]:
+        """With their tables on every host that is quick to answer."""
+        elsewhere = msgspec.convert(await self._tables_elsewhere(accounts), list[TablesByAccount])
+        hosts = [await self._tables_here(accounts), *elsewhere]
+        return [
+            self._status(each, {it.id: it for host in hosts for it in host.get(each, ())}.values())
+            for each in accounts
+        ]
+
+    async def _tables_here(self, accounts: list[str]) -> TablesByAccount:
+        return {each: tables for each in accounts if (tables := self._tables_of(each))}
+
+    def _status(self, account: str, tables: Iterable[TableLink]) -> Status:
         def until(end: float) -> float | bool:
             return end > self._people.now and (end == FOR_EVER or end)
 
         person, profile = self._people.person(account), self._people.profile(account)
         sanctions = until(person.muted_until), until(person.banned_until)
-        return Status(profile, *sanctions, self._tables_of(account))
+        return Status(profile, *sanctions, list(tables))

@@ -93,7 +93,12 @@ class Roster:
 
         found, total = await self._people.read(read)
         reached = request.after + len(found)
-        return Page(list(map(self._described, found)), reached if reached < total else None, total)
+        statuses = await self._moderation.statuses_of([each.account for each in found])
+        described = [
+            ListedMember(it.person, it.muted, it.banned, it.tables, *listed[1:])
+            for it, listed in zip(statuses, found, strict=True)
+        ]
+        return Page(described, reached if reached < total else None, total)
 
     @operation(Who.OPERATOR, Rate.LOOKUP)
     async def rename_member(self, caller: Caller, request: RenameMember) -> Named:
@@ -151,10 +156,6 @@ class Roster:
             text += sheet.slip(each.name, each.link)
             await self._after_work()
         return SheetPart(text, len(links.items), links.next)
-
-    def _described(self, listed: Listed) -> ListedMember:
-        it = self._moderation.status(listed.account)
-        return ListedMember(it.person, it.muted, it.banned, it.tables, *listed[1:])
 
     def _row(self, listed: Listed) -> list[object]:
         person = self._people.person(listed.account)

@@ -36,6 +36,8 @@ from frivolity.store.tokens import Tokens
 from frivolity.store.tournaments import Tournaments
 
 FILE = "tables.sqlite"
+SERVICES = "services"
+"""The signal that one has been put online or offline."""
 
 _FACTS = "id, parlor, ruleset, room, creator, opened"
 
@@ -208,12 +210,16 @@ class Store:
         rows = self._run("SELECT account, online, uptime FROM services")
         return {account: (bool(online), uptime) for account, online, uptime in rows}
 
-    def save_service(self, account: str, is_online: bool, uptime: float) -> None:
+    def save_service(self, account: str, is_online: bool | None, uptime: float) -> None:
+        """With `None`, it stays online or offline."""
         self._run(
-            "INSERT INTO services VALUES (?, ?, ?) ON CONFLICT (account)"
-            " DO UPDATE SET online = excluded.online, uptime = excluded.uptime",
-            (account, int(is_online), uptime),
+            "INSERT INTO services VALUES (?, 1, ?) ON CONFLICT (account)"
+            " DO UPDATE SET uptime = excluded.uptime",
+            (account, uptime),
         )
+        if is_online is not None:
+            self._run("UPDATE services SET online = ? WHERE account = ?", (int(is_online), account))
+            self.signals.add(SERVICES)
 
     # Games.
 

@@ -137,6 +137,55 @@ async def test_new_tables_go_to_the_least_loaded_and_the_limit_on_them_is_one(cl
 
 
 @ensureDeferred
+async def test_a_parlors_tables_are_counted_on_all_hosts_together(club):
+    tabs, parlor = [await each.tab() for each in club.sites], jids.bare(club.parlor)
+    for site in club.sites:
+        site.host.supervisor.parlors[0].settings.limits.tables_per_parlor = 3
+    for _ in range(3):
+        await tabs[0].ok("new_table", parlor=parlor)
+    assert all(map(club.referees, club.sites))
+    for tab in tabs:
+        assert "no more than 3 tables" in await tab.error("new_table", parlor=parlor)
+    closed = next(iter(club.referees(club.other)))
+    await club.other.host.supervisor.parlors[0]._close(closed)
+    await until(lambda: closed not in club.referees(club.other))
+    await until(lambda: sum(counted_elsewhere(each) for each in club.sites) == 2)
+    await tabs[0].ok("new_table", parlor=parlor)
+
+
+def counted_elsewhere(site):
+    return site.host.supervisor.parlors[0]._other_hosts.places_taken
+
+
+@ensureDeferred
+async def test_a_moderator_is_shown_a_players_tables_on_every_host(club):
+    ann, admin, tables = await club.lead.joined("Ann"), await club.lead.member("admin"), set()
+    for site in club.sites:
+        table = await club.table_at(
+            site, lambda: ann.ok("new_table", parlor=jids.bare(club.parlor))
+        )
+        await (await site.tab(ann.cookie, table=table)).join(table)
+        tables.add(table)
+    for listing in ("statuses", "members"):
+        (status,) = await admin.items(listing, search="Ann")
+        assert {each["id"] for each in status["tables"]} == tables
+
+
+@ensureDeferred
+async def test_a_host_that_misses_an_order_to_go_offline_does_not_undo_it(club, monkeypatch):
+    here, there = (each.host.supervisor.parlors[0] for each in club.sites)
+    with monkeypatch.context() as deafness:
+        deafness.setattr(club.other.peers.notifications, "_hear", lambda *_: None)
+        await (await club.world.admin()).ask(club.parlor, "admin.online", False)
+        await there.state.save()
+        stored = await club.lead.host.store.read(lambda store: store.services())
+        assert not stored[jids.bare(club.parlor)][0]
+        club.other.peers.notifications.connectionLost(None)
+    await until(lambda: not (here.is_online or there.is_online))
+    await until(lambda: not club.other.app.parlors.offers()[jids.bare(club.parlor)]["online"])
+
+
+@ensureDeferred
 async def test_calls_to_a_parlor_at_one_host_count_at_the_other(club):
     here, there = (it.host.supervisor.parlors[0].allowance for it in (club.lead, club.other))
     here.calls.charge("busy@example.org", 100_000)
