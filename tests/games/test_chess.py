@@ -1,7 +1,9 @@
 import subprocess
 import sys
+from random import Random
 
 import chess
+import chess.pgn
 import pytest
 
 from frivolity.game import Call, Move, RandomBot, Refusal
@@ -103,6 +105,20 @@ def test_the_opera_game_is_recorded_as_pgn():
         "9. Bg5 b5 10. Nxb5 cxb5 11. Bxb5+ Nbd7 12. O-O-O Rd8 13. Rxd7 Rxd7 14. Rd1 Qe6 "
         "15. Bxd7+ Nxd7 16. Qb8+ Nxb8 17. Rd8# 1-0"
     )
+
+
+@pytest.mark.parametrize("plies", [0, 1, 60])
+@pytest.mark.parametrize("fen", [START, "r3k2r/1P4pp/8/8/8/8/1p4PP/R3K2R b KQkq - 3 17"])
+def test_the_pgn_and_the_view_are_what_the_library_would_write(fen, plies):
+    club, board, random = Club(fen), chess.Board(fen), Random(1)
+    while club.in_play and len(board.move_stack) < plies:
+        board.push_uci(uci := random.choice(awaited(club.mover)))
+        assert club.play(uci).white.view["fen"] == board.fen()
+    if club.in_play:
+        club.white.play("resign")
+    game = chess.pgn.Game.from_board(board)
+    game.headers.update(Result=club.ending()[0], TimeControl="-", Termination="normal")
+    assert club.white.view["pgn"] == game.accept(chess.pgn.StringExporter())
 
 
 def test_en_passant_and_underpromotion():

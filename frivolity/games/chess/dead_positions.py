@@ -5,6 +5,7 @@ of the rules: a change that alters one needs a new revision.
 """
 
 from collections.abc import Callable, Sequence
+from math import comb
 
 import chess
 from chess import BB_ALL, BB_BACKRANKS, WHITE, Bitboard, Board, Color
@@ -16,6 +17,54 @@ AT_A_FORFEIT = 1000
 
 def can_mate(board: Board, sides: Sequence[Color], budget: int) -> bool:
     """Whether one of these sides could ever mate, however badly its opponent played."""
+    return live_positions(board, sides) > budget + 1 or search_for_mate(board, sides, budget)
+
+
+def live_positions(board: Board, sides: Sequence[Color]) -> int:
+    """A number of positions that a whole search is sure to meet, counted without making a move.
+
+    It finds moves that can be made in any order: each by another man, to another empty square
+    next to it, and none that could give or uncover a check. The search generates a move for each
+    position but the first, so with enough of them it could only find a mate or give up.
+    """
+    if board.is_check() or all(map(board.has_insufficient_material, sides)):
+        return 0
+    movable, empty = ~(board.kings | _shields(board)), ~board.occupied
+    pawns, moves = {}, {}
+    for each in chess.COLORS:
+        own = board.occupied_co[each]
+        king = chess.msb(board.kings & ~own)
+        barred = BB_BACKRANKS | chess.BB_PAWN_ATTACKS[not each][king]
+        pushed = _forward(board.pawns & own & movable, each) & empty & ~barred
+        pawns[each] = board.pawns & own & ~_forward(pushed, not each) | pushed
+        moves[each] = pushed.bit_count()
+        empty &= ~pushed
+        kinds = board.knights, board.bishops, board.rooks, board.queens
+        for kind, pieces in enumerate(kinds, chess.KNIGHT):
+            for square in chess.scan_forward(pieces & own & movable):
+                if steps := _STEPS[kind][square] & empty & ~_LINES[kind][king]:
+                    moves[each] += 1
+                    empty &= ~(steps & -steps)
+    # Pawns that could capture or promote after all those pushes could also do so before any.
+    if _locked_paths(pawns):
+        return 0
+    first, second = moves[board.turn], moves[not board.turn]
+    return comb(first + second + 1, first)
+
+
+def _shields(board: Board) -> Bitboard:
+    """The squares between a king and each opposing piece that is in line with it."""
+    found = 0
+    for each in chess.COLORS:
+        king = chess.msb(board.kings & board.occupied_co[each])
+        aimed = _LINES[chess.BISHOP][king] & (board.bishops | board.queens)
+        aimed |= _LINES[chess.ROOK][king] & (board.rooks | board.queens)
+        for square in chess.scan_forward(aimed & board.occupied_co[not each]):
+            found |= chess.between(king, square)
+    return found
+
+
+def search_for_mate(board: Board, sides: Sequence[Color], budget: int) -> bool:
     board = board.copy(stack=False)
     seen = set()
 
@@ -57,12 +106,7 @@ def _walled_in(board: Board, side: Color) -> bool:
     wall = 0
     for each in chess.COLORS:
         wall |= pawns[each] & _forward(pawns[not each], not each)
-    if not wall or board.has_legal_en_passant():
-        return False
-    paths = {each: _pawn_paths(pawns[each], pawns[not each], each) for each in chess.COLORS}
-    if any(path & BB_BACKRANKS for path in paths.values()):
-        return False
-    if _pawn_attacks(paths[WHITE], WHITE) & paths[not WHITE]:
+    if not wall or board.has_legal_en_passant() or not (paths := _locked_paths(pawns)):
         return False
 
     king_area, checks = {}, {}
@@ -79,6 +123,14 @@ def _walled_in(board: Board, side: Color) -> bool:
                 return False
             checks[each] |= attacked
     return not checks[side] & king_area[not side]
+
+
+def _locked_paths(pawns: dict[Color, Bitboard]) -> dict[Color, Bitboard] | None:
+    """Where each side's pawns could go, if there are any and none could promote or take a pawn."""
+    paths = {each: _pawn_paths(pawns[each], pawns[not each], each) for each in chess.COLORS}
+    both = paths[WHITE] | paths[not WHITE]
+    is_open = both & BB_BACKRANKS or _pawn_attacks(paths[WHITE], WHITE) & paths[not WHITE]
+    return paths if both and not is_open else None
 
 
 def _pawn_paths(pawns: Bitboard, opposing: Bitboard, side: Color) -> Bitboard:
@@ -121,4 +173,11 @@ def _shortest_moves(kind: chess.PieceType) -> list[Bitboard]:
     return [board.attacks_mask(square) for square in chess.SQUARES]
 
 
+def _longest_moves(kind: chess.PieceType, square: chess.Square) -> Bitboard:
+    board = chess.BaseBoard.empty()
+    board.set_piece_at(square, chess.Piece(kind, WHITE))
+    return board.attacks_mask(square)
+
+
 _STEPS = {kind: _shortest_moves(kind) for kind in chess.PIECE_TYPES}
+_LINES = {kind: [_longest_moves(kind, each) for each in chess.SQUARES] for kind in _STEPS}

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 
 import chess
-import chess.pgn
 
 from frivolity.game import (
     CLOCKS,
@@ -24,6 +23,7 @@ from frivolity.games.chess.timer_clock import TimerClock
 from frivolity.games.two_players import OPPONENT, GameWithDrawOffers
 
 RESULTS = {"white": "1-0", "black": "0-1", "": "1/2-1/2"}
+SQUARES = dict(zip(chess.SQUARE_NAMES, chess.BB_SQUARES, strict=True))
 TERMINATIONS = {"flag_fall": "time forfeit", "absence": "abandoned"}
 
 
@@ -66,7 +66,7 @@ class Chess(GameWithDrawOffers):
         self.timer_clock: TimerClock | None = None
         if self.minutes and not terms_of(self):
             self.timer_clock = TimerClock(self.seats, self.minutes * 60.0, self.increment)
-        self.tell("position", self.board.fen())
+        self.tell("position", chess.STARTING_FEN)
         self.begin_turn()
 
     @property
@@ -89,7 +89,7 @@ class Chess(GameWithDrawOffers):
         self.make(self.parse(uci))
         if outcome := self.board.outcome():
             self.end(seat if self.board.is_checkmate() else "", outcome.termination.name.lower())
-        elif self.scoresheet.occurrences(self.board) >= 5:
+        elif self.scoresheet.has_repetition() and self.scoresheet.occurrences(self.board) >= 5:
             self.end("", "fivefold_repetition")
         elif self.revision > 1 and not can_mate(self.board, chess.COLORS, AFTER_A_MOVE):
             self.end("", "dead_position")
@@ -98,7 +98,7 @@ class Chess(GameWithDrawOffers):
 
     def parse(self, uci: str) -> chess.Move:
         """Stricter than the library, which also takes null moves and other ways to castle."""
-        for legal in self.board.legal_moves:
+        for legal in self.board.generate_legal_moves(SQUARES.get(uci[:2], 0)):
             if legal.uci() == uci:
                 return legal
         raise Refusal("illegal_move")
@@ -169,13 +169,12 @@ class Chess(GameWithDrawOffers):
         self.ending["result"] = RESULTS[winner]
 
     def pgn(self, winner: str, reason: str) -> str:
-        game = self.scoresheet.as_pgn(self.board)
-        game.headers.update(
+        return self.scoresheet.as_pgn(
+            self.board,
             Result=RESULTS[winner],
             TimeControl=self.time_control(),
             Termination=TERMINATIONS.get(reason, "normal"),
         )
-        return game.accept(chess.pgn.StringExporter())
 
     def time_control(self) -> str:
         if self.timer_clock:
@@ -196,7 +195,7 @@ class Chess(GameWithDrawOffers):
         calls, latest = self.scoresheet.calls, self.scoresheet.latest
         clocks = self.timer_clock.left if self.timer_clock else CLOCKS
         return {
-            "fen": self.board.fen(),
+            "fen": self.scoresheet.position(self.board),
             "turn": self.turn,
             "check": self.checked_square(),
             "last": calls[-1].args[1] if calls else "",

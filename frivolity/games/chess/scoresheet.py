@@ -25,11 +25,12 @@ class Scoresheet:
     def play(self, board: chess.Board, move: chess.Move) -> Call:
         """Make a move on the board, and give the call that tells of it."""
         seat = chess.COLOR_NAMES[board.turn]
-        self._first_position = self.first_position(board)
+        before = self.position(board)
+        self._first_position = self._first_position or before
         if board.is_zeroing(move):
             self._earlier.clear()
         else:
-            self._earlier[board.epd()] += 1
+            self._earlier[before.rsplit(" ", 2)[0]] += 1
         san = board.san_and_push(move)
         board.clear_stack()
         if len(self.latest) == 2 * MOVES_SHOWN:
@@ -38,6 +39,10 @@ class Scoresheet:
         call = Call("moved", seat, move.uci(), san, board.fen())
         self.calls.append(call)
         return call
+
+    def position(self, board: chess.Board) -> str:
+        """The board's FEN, which is slow to make again."""
+        return str(self.calls[-1].args[3]) if self.calls else board.fen()
 
     def first_position(self, board: chess.Board) -> str:
         return self._first_position or board.fen()
@@ -49,8 +54,18 @@ class Scoresheet:
     def has_repetition(self) -> bool:
         return max(self._earlier.values(), default=0) > 1
 
-    def as_pgn(self, board: chess.Board) -> chess.pgn.Game:
-        replayed = chess.Board(self.first_position(board))
-        for call in self.calls:
-            replayed.push(chess.Move.from_uci(call.args[1]))
-        return chess.pgn.Game.from_board(replayed)
+    def as_pgn(self, board: chess.Board, **tags: str) -> str:
+        """From the notation that was told, since the library would play every move twice more."""
+        first, writer = self.first_position(board), chess.pgn.StringExporter()
+        setup = {} if first == chess.STARTING_FEN else {"FEN": first, "SetUp": "1"}
+        for tag, value in {**chess.pgn.Headers(), **setup, **tags}.items():
+            writer.visit_header(tag, value)
+        writer.end_headers()
+        for ply, call in enumerate(self.calls):
+            seat, _, san, fen = call.args
+            number = int(fen.split()[-1])
+            if seat == "white" or not ply:
+                writer.write_token(f"{number}. " if seat == "white" else f"{number - 1}... ")
+            writer.write_token(f"{san} ")
+        writer.visit_result(tags["Result"])
+        return writer.result()
