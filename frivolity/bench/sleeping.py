@@ -90,7 +90,7 @@ class SleepingRun:
             await visit.ask("volity.sit", visit.player.jid)
         moves, began, chance, before = [], perf_counter(), Random(1), self._testbed.usage()
         with closing(Store.read_only(self._folder)) as store:
-            while (first := store.next_due(parlor)) and first[1] < 1.5 * deadline:
+            while any(due < 1.5 * deadline for due in store.first_due(parlor, 1).values()):
                 moves += await self._move(visits, chance)
             took = round(perf_counter() - began, 1)
             ended = store.finished_games(2 * self._due + 1000)

@@ -11,9 +11,12 @@ from frivolity.store.database import StoreError
 from frivolity.store.tables import Store
 from frivolity.store.transactions import Transactions
 
+AT_ONCE = 20
+"""So many tables may share a commit. Live games wait while their changes are written."""
+
 
 class Deadlines(scheduling.Loop):
-    """It takes one table at a time, each with its commit, so that live games go on between."""
+    """`expire` is given the tables that are due, earliest first. Any that it leaves come again."""
 
     def __init__(
         self,
@@ -21,7 +24,7 @@ class Deadlines(scheduling.Loop):
         store: Transactions[Store],
         clock: IReactorTime,
         uptime: Uptime,
-        expire: Callable[[str], Awaitable[None]],
+        expire: Callable[[list[str]], Awaitable[None]],
     ) -> None:
         super().__init__("deadlines", clock, self._expire_next, StoreError)
         self._parlor = parlor
@@ -51,16 +54,18 @@ class Deadlines(scheduling.Loop):
 
     async def _expire_next(self) -> float | None:
         self._is_waiting = self._has_news = False
-        table_id, due = await self._store.read(self._next) or ("", None)
-        if due is not None and due <= self._uptime.confirmed and self.running:
-            await self._expire(table_id)
+        first = await self._store.read(self._first)
+        passed = [table_id for table_id, due in first.items() if due <= self._uptime.confirmed]
+        if passed and self.running:
+            await self._expire(passed)
             return 0
+        due = min(first.values(), default=None)
         if self._has_news or (due is not None and self._timer.has_reached(due)):
             return 0.25
         self._is_waiting = True
         self._timer.wake_at(due)
         return None
 
-    def _next(self, store: Store) -> tuple[str, float] | None:
+    def _first(self, store: Store) -> dict[str, float]:
         peers = self._store.peers
-        return store.next_due(self._parlor, peers.foreign) if peers.shards else None
+        return store.first_due(self._parlor, AT_ONCE, peers.foreign) if peers.shards else {}

@@ -135,7 +135,8 @@ class Referees(MultiService):
         await self._load(table_id)
         async with self._changing:
             if table_id not in self.by_id and (stored := await self._read(table_id, True)):
-                if await sleep.happen(stored, event, self._context, self._network.clock):
+                if not (turn := sleep.Turn(stored, event, self._context)).must_wake:
+                    await sleep.commit([turn], self._store)
                     self._deadlines.review()
                     return
                 await self._wake(table_id)
@@ -202,21 +203,42 @@ class Referees(MultiService):
             stored.facts = stored.facts._replace(room=room)
             self._start(stored, was_asleep=True)
 
-    async def _expire(self, table_id: str) -> None:
+    async def _expire(self, table_ids: list[str]) -> None:
+        """One in each turn of the reactor, and then one commit. Whoever waits cuts it short."""
         async with self._changing:
-            stored = await self._read(table_id, is_asleep=True)
-            if not (stored and self.running):
-                return
-            try:
-                is_done = await sleep.happen(
-                    stored, events.Ticked(), self._context, self._network.clock
-                )
-            except StoreError:
+            turns: dict[str, sleep.Turn] = {}
+            for number, table_id in enumerate(table_ids):
+                if number:
+                    await deferLater(self._network.clock, 0)
+                    if self._changing.waiting or not self.running:
+                        break
+                if turn := await self._tick(table_id):
+                    turns[table_id] = turn
+            if turns and self.running:
+                await self._commit(turns)
+
+    async def _tick(self, table_id: str) -> sleep.Turn | None:
+        """A table that fails is woken, which reports the failure and takes it off the index."""
+        if (stored := await self._read(table_id, is_asleep=True)) and self.running:
+            with suppress(Exception):
+                if not (turn := sleep.Turn(stored, events.Ticked(), self._context)).must_wake:
+                    return turn
+            await self._wake(table_id)
+        return None
+
+    async def _commit(self, turns: dict[str, sleep.Turn]) -> None:
+        """One table's failure must not be every table's."""
+        try:
+            await sleep.commit(turns.values(), self._store)
+        except Exception as error:
+            if len(turns) > 1:
+                for table_id in turns:
+                    if turn := await self._tick(table_id):
+                        await self._commit({table_id: turn})
+            elif isinstance(error, StoreError):
                 raise
-            except Exception:
-                is_done = False  # Waking it reports the failure, and takes it off the index.
-            if not is_done:
-                await self._wake(table_id)
+            else:
+                await self._wake(*turns)
 
     def _read(self, table_id: str, is_asleep: bool) -> Deferred[StoredTable | None]:
         def read(store: Store) -> StoredTable | None:

@@ -1,6 +1,7 @@
 """A slow table that is out of memory: when it is next due, and what happens to it with no room."""
 
-from twisted.internet.interfaces import IReactorTime
+from collections.abc import Collection
+
 from twisted.logger import Logger
 from twisted.python.failure import Failure
 
@@ -11,6 +12,7 @@ from frivolity.parlor.listing import Published
 from frivolity.parlor.runner import EPSILON
 from frivolity.runtime.scheduling import date
 from frivolity.store.tables import Store
+from frivolity.store.transactions import Transactions
 from frivolity.table import effects, events, turns
 from frivolity.table.handling import handle
 from frivolity.table.snapshot import can_sleep
@@ -30,32 +32,43 @@ def due(table: Table, epoch: float, uptime: float) -> float | None:
     return None if deadline is None else epoch + deadline
 
 
-async def happen(
-    stored: StoredTable, event: events.Event, context: ParlorContext, clock: IReactorTime
-) -> bool:
-    """Says whether that could be done. If not, nothing is stored, and the table must wake."""
-    table, uptime = stored.restore(context.policy), context.uptime.confirmed
-    now, table_id = stored.time_of(table, uptime + EPSILON), stored.facts.id
-    before = Published(table)
-    turn = [*handle(table, event, now), effects.Save()]
-    if not (table.closed or can_sleep(table)):
-        return False
-    epoch, has_bookkeeper = stored.epoch or 0.0, bool(context.settings.bookkeeper)
-    changes = stored.changes(table, turn, epoch, date(clock), has_bookkeeper)
-    next_due, is_seeking = due(table, epoch, uptime), listing.is_seeking(table)
+class Turn:
+    """What an event does to a sleeping table. Nothing comes of it until `commit`."""
 
-    def write(store: Store) -> None:
-        stored.write(store, changes)
-        if table.closed:
-            creation.delete_table(store, table_id, table, changes.date)
+    def __init__(self, stored: StoredTable, event: events.Event, context: ParlorContext) -> None:
+        table, uptime = stored.restore(context.policy), context.uptime.confirmed
+        self._stored, self._table, self._context = stored, table, context
+        self._before = Published(table)
+        now = stored.time_of(table, uptime + EPSILON)
+        self._effects = [*handle(table, event, now), effects.Save()]
+        self.must_wake = not (table.closed or can_sleep(table))
+        """If so, it is not to be committed: the table has something to do in a room."""
+        if not self.must_wake:
+            epoch, when = stored.epoch or 0.0, date(context.account.network.clock)
+            has_bookkeeper = bool(context.settings.bookkeeper)
+            self._changes = stored.changes(table, self._effects, epoch, when, has_bookkeeper)
+            self._due, self._is_seeking = due(table, epoch, uptime), listing.is_seeking(table)
+
+    def write(self, store: Store) -> None:
+        table_id = self._stored.facts.id
+        self._stored.write(store, self._changes)
+        if self._table.closed:
+            creation.delete_table(store, table_id, self._table, self._changes.date)
         else:
-            store.put_to_sleep(table_id, next_due, is_seeking)
+            store.put_to_sleep(table_id, self._due, self._is_seeking)
 
-    await context.commits.store.run(write)
-    context.publisher.committed(before, stored.facts, table, epoch)
-    for effect in turn:
-        if isinstance(effect, effects.Conclude) and effect.recorded:
-            context.outbox.deliver(effect.game_id, table_id)
-        elif isinstance(effect, effects.Report):
-            log.failure("The rules failed at {jid}", Failure(effect.error), jid=table.referee)
-    return True
+    def tell(self) -> None:
+        facts, context = self._stored.facts, self._context
+        context.publisher.committed(self._before, facts, self._table, self._changes.epoch)
+        for effect in self._effects:
+            if isinstance(effect, effects.Conclude) and effect.recorded:
+                context.outbox.deliver(effect.game_id, facts.id)
+            elif isinstance(effect, effects.Report):
+                log.failure("The rules failed at {jid}", Failure(effect.error), jid=facts.referee)
+
+
+async def commit(turns: Collection[Turn], store: Transactions[Store]) -> None:
+    """All in one transaction."""
+    await store.run(lambda it: [turn.write(it) for turn in turns])
+    for turn in turns:
+        turn.tell()

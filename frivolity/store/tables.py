@@ -191,12 +191,11 @@ class Store:
         query = "UPDATE tables SET asleep = 0, due = NULL, seeking = 0, room = ? WHERE id = ?"
         self._run(query, (room, table_id))
 
-    def next_due(self, parlor: str, foreign: str = "") -> tuple[str, float] | None:
-        """The sleeping table outside these shards whose deadline is first, and that deadline."""
+    def first_due(self, parlor: str, most: int, foreign: str = "") -> dict[str, float]:
+        """The earliest deadlines of sleeping tables outside these shards, in order, by id."""
         query = "SELECT id, due FROM tables WHERE parlor = ? AND due IS NOT NULL"
-        query += f" AND {outside_shards('id')} ORDER BY due LIMIT 1"
-        row = self._run(query, (parlor, foreign)).fetchone()
-        return (row[0], row[1]) if row else None
+        query += f" AND {outside_shards('id')} ORDER BY due LIMIT ?"
+        return dict(self._run(query, (parlor, foreign, most)).fetchall())
 
     def seeking(self, parlor: str, most: int) -> list[TableFacts]:
         query = f"SELECT {_FACTS} FROM tables WHERE parlor = ? AND seeking = 1"

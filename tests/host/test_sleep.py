@@ -1,8 +1,12 @@
 """Slow tables: sleeping, waking, their deadlines, and the way back to them."""
 
+from contextlib import closing
+
 import pytest
 
+from frivolity.parlor import sleep
 from frivolity.protocol import jids
+from frivolity.store.tables import Store
 from tests.host.rig import ANN, BOB, PARLOR
 
 OK = ["volity.ok"]
@@ -123,6 +127,49 @@ def test_a_deadline_passes_with_no_room_and_its_result_waits_for_those_who_were_
         slow.turn(8 * DAY)
     assert slow.store.table_ids() == []
     assert slow.call(ANN, "frivolity.open_table", slow.id, to=PARLOR).code == 606
+
+
+@pytest.fixture
+def three(slow):
+    """The ids of three sleeping games whose deadlines have passed, and are yet to be noticed."""
+    ids = [slow.id]
+    fall_asleep(slow)
+    for _ in range(2):
+        slow.start_game()
+        assert [slow.call(ANN, "game.mark", 0), slow.call(BOB, "game.mark", 4)] == [OK, OK]
+        ids.append(jids.local(slow.room))
+        fall_asleep(slow)
+    slow.crash()
+    with closing(Store.open(slow.host.config.state_dir)) as store, store.transaction():
+        store.save_service(jids.bare(PARLOR), True, 2 * DAY)
+    return ids
+
+
+def ended(r):
+    return sorted(game.table_id for game in r.store.finished_games(10))
+
+
+def test_deadlines_that_fall_together_share_a_commit(slow, three, monkeypatch):
+    commits, commit = [], sleep.commit
+    monkeypatch.setattr(sleep, "commit", lambda *it: commits.append(len(it[0])) or commit(*it))
+    slow.boot()
+    slow.turn(1)
+    assert (commits, ended(slow), slow.tables) == ([3], sorted(three), [])
+    assert len(slow.call(BOB, "frivolity.my_results", to=PARLOR)[1]) == 3
+
+
+def test_a_table_that_cannot_be_written_wakes_and_the_others_end(slow, three, monkeypatch):
+    put_to_sleep = Store.put_to_sleep
+
+    def failing(store, table_id, *args):
+        assert table_id != three[1]
+        put_to_sleep(store, table_id, *args)
+
+    monkeypatch.setattr(Store, "put_to_sleep", failing)
+    slow.boot()
+    slow.turn(1)
+    assert ended(slow) == sorted(three[::2])
+    assert slow.store.awake_tables(jids.bare(PARLOR)) == [three[1]]
 
 
 @pytest.mark.parametrize("is_asleep", [True, False])

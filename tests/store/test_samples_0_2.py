@@ -121,7 +121,7 @@ def test_every_finished_game_replays_to_the_same_result(store):
 
 def test_the_sleeping_game_its_notices_and_the_undelivered_record_still_wait(store, club):
     ((table_id, parlor, due),) = dumped("tables", "SELECT id, parlor, due FROM tables WHERE asleep")
-    assert store.next_due(parlor) == (table_id, due)
+    assert store.first_due(parlor, 1) == {table_id: due}
     assert [line[2] for line in store.seats.chat(table_id)] == ["Your move, and no hurry"]
     ann = members.find(club, "Ann", bool).account
     channels = store.notices.channels(ann)
