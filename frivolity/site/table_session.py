@@ -4,12 +4,14 @@ import secrets
 import sys
 from collections import deque
 from collections.abc import Awaitable, Callable, Collection, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from weakref import WeakValueDictionary
 
 import msgspec
 from twisted.internet.defer import Deferred
+from twisted.internet.defer import TimeoutError as TimedOut
 
 from frivolity.client.player import Player
 from frivolity.client.questions import ask_for_record
@@ -35,6 +37,8 @@ SLOW_GRACE = 1
 """Leaving a slow table costs no seat, and lets the table sleep."""
 REFEREE_PATIENCE = 10
 """After this long without its referee, a slow table is looked up again: it may have moved."""
+VIEW_PATIENCE = 3
+"""For how long the answer to a move waits for a whole view that is being fetched."""
 RECOUNT_SECONDS = 5
 
 _ENCODER, _DECODER = msgspec.json.Encoder(), msgspec.json.Decoder()
@@ -245,6 +249,10 @@ class TableSession(Stay):
             await self._with_sentences(call(self.player.jid, "frivolity.move", [after, move]))
         else:
             await self.ask("frivolity.move", after, move)
+        if not self.is_current and self in self.peers:
+            # The move's change was dropped, and the player's next move must answer its view.
+            with suppress(TimedOut, Problem):
+                await self.current_view(VIEW_PATIENCE)
 
     async def ask_for_state(self) -> None:
         await self.ask("frivolity.watch")
@@ -336,10 +344,14 @@ class TableSession(Stay):
         self._trouble = error.text
         self.refresh()
         if error.condition in _SHUT_OUT:
-            self._why_closed = _SHUT_OUT[error.condition]
-            self.end()
+            self.end_because(_SHUT_OUT[error.condition])
         elif self.is_slow and error.condition == "item-not-found":
             self.end()
+
+    def end_because(self, code: str) -> None:
+        """Its tabs, and whoever waits for its view, are given that problem."""
+        self._why_closed = code
+        self.end()
 
     def ended(self) -> None:
         for alarm in self._alarms:

@@ -223,7 +223,7 @@ class Tables(Feature):
                     self._keep_seat_elsewhere(session.id, jids.bare(jid))
                 for tab in list(session.tabs):
                     tab.hang_up()
-                session.end()
+                session.end_because("table_elsewhere")
 
     async def _keep_seat(self, table_id: str, account: str) -> None:
         if await self._peers.locate(table_id) == self._peers.me:

@@ -74,6 +74,16 @@ def test_in_a_simultaneous_turn_another_seats_move_makes_nothing_stale():
     assert d.move(BOB, *seen.moves.expected[0], after=seen.number) is None
 
 
+@pytest.mark.parametrize("present", [[], [ANN], [BOB], [ANN, BOB]])
+def test_nor_does_a_restart_around_it_whoever_is_back_first(present):
+    d = Watched(RockPaperScissors).start(terms=LIVE)
+    for jid, seen in [(each, d.view(each)) for each in (ANN, BOB)]:
+        d.restart(present=present)
+        if jid not in present:
+            d.join(jid)
+        assert d.move(jid, *seen.moves.expected[0], after=seen.number) is None
+
+
 def test_a_secret_move_changes_no_number_of_those_who_cannot_see_it():
     people = [f"p{n}@x/home" for n in range(9)]
     d = Watched(Werewolf, [*people, EVE])

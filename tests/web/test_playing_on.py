@@ -4,6 +4,7 @@ from datetime import UTC, datetime
 
 from pytest_twisted import ensureDeferred
 from twisted.internet import reactor
+from twisted.internet.defer import Deferred
 from twisted.internet.task import deferLater
 
 from frivolity.site.holidays import DAY, days_left
@@ -169,3 +170,14 @@ async def test_a_closed_table_shows_no_chat_to_a_player_who_was_shut_out_of_it(w
     parlor_of(site).referees[x.table].close("deserted")
     await until(lambda: not parlor_of(site).referees)
     assert await o.items("last_chat", table=x.table) == []
+
+
+@ensureDeferred
+async def test_a_move_is_shown_before_it_is_answered_though_the_view_is_being_fetched(website):
+    """A page's next move answers the view that it has by then."""
+    site = await website()
+    x = next(tab for tab in await site.playing() if tab.latest("table")["seat"] == "x")
+    (session,) = site.visitors[x.me["jid"]].sessions().values()
+    moving = Deferred.fromCoroutine(session.move(x.latest("table")["number"], ["mark", 4]))
+    session.fetch_state()
+    assert await moving.addCallback(lambda _: session.view.view["cells"][4]) == "x"

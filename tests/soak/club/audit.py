@@ -62,6 +62,8 @@ class Testimony:
     sent: list[Move] = field(default_factory=list)
     answered: list[tuple[Move, float]] = field(default_factory=list)
     """Each with the time of its answer."""
+    refused: list[tuple[Move, str]] = field(default_factory=list)
+    """Each with the code of a problem that is not temporary."""
     shown: set[tuple[str, tuple]] = field(default_factory=set)
     """Each table's positions."""
     seats: set[tuple[str, str, str]] = field(default_factory=set)
@@ -132,6 +134,7 @@ def figures_of(evidence, testimony):
         "games": len(evidence.games),
         "answered moves compared": len(testimony.answered),
         "moves sent and not answered": len(testimony.sent) - len(testimony.answered),
+        "moves sent again": len(testimony.sent) - len(set(testimony.sent)),
         "positions compared": len(testimony.shown),
         "tables that changed hosts": sum(count > 1 for count in hosts.values()),
         "longest between two answers at a table, in seconds": round(max(pauses, default=0), 1),
@@ -145,6 +148,9 @@ def _moves(evidence, testimony):
             yield f"{move}: it was answered, and is lost"
         elif times > 1:
             yield f"{move}: it was answered, and then asked for again"
+    for move, code in testimony.refused:
+        if code == "stale_move":
+            yield f"{move}: it answered its player's latest view, and was refused as stale"
     yield from (f"{move}: nobody made it" for move in stored.difference(testimony.sent))
     for table, cells in testimony.shown:
         marks = {(seat, cell) for cell, seat in enumerate(cells) if seat}

@@ -22,6 +22,10 @@ class Trouble(Exception):
     pass
 
 
+class Refused(Trouble):
+    """For good: to ask again would not help."""
+
+
 class Tab(WebSocketClientProtocol):
     def __init__(self, shown):
         super().__init__()
@@ -68,8 +72,9 @@ class Tab(WebSocketClientProtocol):
         number = next(self._numbers)
         self.sendMessage(json.dumps([number, operation, request]).encode())
         reply = await self.until(lambda: self._replies.pop(number, None))
-        if "problem" in reply:
-            raise Trouble(reply["problem"]["code"])
+        if problem := reply.get("problem"):
+            is_temporary = problem["is_temporary"] or problem["code"] == "cannot_store"
+            raise (Trouble if is_temporary else Refused)(problem["code"])
         return reply["ok"]
 
     def _wake(self):
@@ -82,6 +87,8 @@ class Player:
         self.is_wanted = True
         self._club, self._token, self._random, self._testimony = club, token, random, testimony
         self._table = ""
+        self._unanswered = None
+        """A move, with its request. It may yet be made, so no other is chosen meanwhile."""
 
     async def run(self):
         while self.is_wanted:
@@ -119,18 +126,40 @@ class Player:
     async def _play(self, tab):
         def next_step():
             view = tab.view
-            return view and ("over" if view["state"] == "setup" else view["moves"].get("expected"))
+            return view and ("over" if _is_over(view) else view["moves"].get("expected"))
 
         table, tab.view = self._table, None
         await tab.ask("watch_table", table=table)
+        if self._unanswered and self._unanswered[0].table == table:
+            await tab.until(lambda: tab.view)
+            await self._send(tab)
         while (moves := await tab.until(next_step)) != "over":
             move, view = self._random.choice(moves), dict(tab.view)
             await sleep(self._random.uniform(0.05, 0.6))
-            ply = sum(map(bool, view["view"]["cells"]))
             self._testimony.seats.add((table, view["seat"], tab.me["account"]))
-            self._testimony.sent.append(made := Move(table, ply, view["seat"], move[1]))
-            await tab.ask("move", table=table, move=move, after=view["number"])
-            self._testimony.answered.append((made, reactor.seconds()))
-            await tab.until(lambda it=view: not tab.view or tab.view["number"] != it["number"])
+            request = {"table": table, "move": move, "after": view["number"]}
+            self._unanswered = Move(table, _marks(view), view["seat"], move[1]), request
+            await self._send(tab)
         self._table = ""
         await tab.ask("look_away")
+
+    async def _send(self, tab):
+        made, request = self._unanswered
+        self._testimony.sent.append(made)
+        try:
+            await tab.ask("move", **request)
+        except Refused as refusal:
+            self._unanswered = None
+            self._testimony.refused.append((made, str(refusal)))
+            raise
+        self._unanswered = None
+        self._testimony.answered.append((made, reactor.seconds()))
+        await tab.until(lambda: not tab.view or _is_over(tab.view) or _marks(tab.view) > made.ply)
+
+
+def _marks(view):
+    return sum(map(bool, view["view"]["cells"]))
+
+
+def _is_over(view):
+    return view["state"] == "setup"

@@ -63,6 +63,7 @@ def test_harm_in_the_database_is_found(stored, finding):
     ("told", "finding"),
     [
         ({"answered": [(MOVES[0], 0), (MOVES[0], 1)]}, "and then asked for again"),
+        ({"refused": [(MOVES[0], "stale_move")]}, "refused as stale"),
         ({"sent": MOVES[1:]}, "nobody made it"),
         ({"shown": {("t", ("",) * 8 + ("x",))}}, "which its journal never had"),
         ({"seats": {("t", "x", "bob"), ("t", "o", "ann")}}, "not played by those who were paired"),
