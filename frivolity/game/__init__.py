@@ -4,7 +4,7 @@ from frivolity.game import cards
 from frivolity.game.bot import RandomBot
 from frivolity.game.declarations import Option, Revision, hook, move, query, setting
 from frivolity.game.errors import BadValue, NotYourTurn
-from frivolity.game.game import Bot, Call, Game, Log, Move
+from frivolity.game.game import Bot, Call, Game, Log, Move, wants_history
 from frivolity.game.grids import Grid
 from frivolity.game.interruptions import random_bot
 from frivolity.game.search import SearchBot, no_secrets
@@ -41,4 +41,5 @@ __all__ = [
     "setting",
     "terms_of",
     "to_the_left",
+    "wants_history",
 ]

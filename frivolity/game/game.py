@@ -100,6 +100,7 @@ class Context:
     """Whether the step ends the mover's turn, if the game has said."""
     now: float = 0.0
     suspended: bool = False
+    wants_history: bool = True
     viewing: bool = False
     """Whether the game's `view` is running, which may read neither the clock nor chance."""
     random: Random | None = None
@@ -115,6 +116,11 @@ class Context:
             if seat not in self.players:
                 raise ValueError(f"{seat!r} is not a seat in this game")
         return named
+
+
+def wants_history(game: "Game") -> bool:
+    """In `describe`: false if the position will do, as for a client that is sent call by call."""
+    return context_of(game).wants_history
 
 
 def checked(call: Call) -> Call:

@@ -10,9 +10,13 @@ from frivolity.table.match import RulesetError
 from frivolity.table.table import Participant, Table
 
 
-def send(table: Table, player: Participant) -> None:
-    """Sends all of a burst or, if the ruleset fails, none of it."""
-    table.effects += [Send([player.jid], call[0], call[1:]) for call in _calls(table, player)]
+def send(table: Table, player: Participant, will_watch: bool = False) -> None:
+    """Sends all of a burst or, if the ruleset fails, none of it.
+
+    A watcher gets the game's history, which costs it no stanza for each call.
+    """
+    calls = _calls(table, player, will_watch or player.jid in table.views.watchers)
+    table.effects += [Send([player.jid], call[0], call[1:]) for call in calls]
     if player.jid in table.subscribers:
         table.subscribers[player.jid] = {}
 
@@ -26,7 +30,7 @@ def push(table: Table, player: Participant) -> None:
             table.effects.append(Report(error))
 
 
-def _calls(table: Table, viewer: Participant) -> Iterator[tuple[Value, ...]]:
+def _calls(table: Table, viewer: Participant, wants_history: bool) -> Iterator[tuple[Value, ...]]:
     yield "volity.receive_state", {"state": table.state.value}
     yield "volity.seat_list", list(table.ruleset.seats)
     if table.outline.required:
@@ -45,7 +49,7 @@ def _calls(table: Table, viewer: Participant) -> Iterator[tuple[Value, ...]]:
     if table.match:
         table.match.context.suspended = table.state not in IN_PLAY
         clocks = turns.option_clocks(table)
-        for call in table.match.describe(table.viewer(viewer), table.game_time):
+        for call in table.match.describe(table.viewer(viewer), table.game_time, wants_history):
             yield f"game.{call.name}", *turns.fill(call.args, clocks)
     if table.hold:
         yield "volity.message", [f"literal.{table.hold}"]

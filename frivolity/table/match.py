@@ -523,11 +523,14 @@ class Match:
         seed = f"{self.context.seed}:{number}"
         return sha256(seed.encode()).hexdigest() if self.hashes_seeds else seed
 
-    def describe(self, viewer: Viewer, time: float) -> list[Call]:
+    def describe(self, viewer: Viewer, time: float, wants_history: bool = True) -> list[Call]:
         if self.ruleset.sends_view:
             return [Call("view", self.view(viewer))]
-        self.context.now = time
-        return contained(self.guard, lambda: [checked(c) for c in self.game.describe(viewer)])
+        self.context.now, self.context.wants_history = time, wants_history
+        try:
+            return contained(self.guard, lambda: [checked(c) for c in self.game.describe(viewer)])
+        finally:
+            self.context.wants_history = True
 
     def view(self, viewer: Viewer) -> dict[str, Value]:
         """What a viewer sees of a game that has a view. Only an entry can change it."""

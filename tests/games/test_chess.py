@@ -124,8 +124,7 @@ def test_the_pgn_and_the_view_are_what_the_library_would_write(fen, plies):
 def test_en_passant_and_underpromotion():
     club = Club().play("e2e4 a7a6 e4e5 d7d5 e5d6 a6a5 d6c7 a5a4")
     club.refuses(club.white, "game.illegal_move", "move_piece", "c7b8")
-    sheet = [call.args[2] for call in club.play("c7b8n").white.recover() if call.name == "moved"]
-    assert sheet[4::2] == ["exd6", "dxc7", "cxb8=N"]
+    assert club.play("c7b8n").white.view["moves"].split()[4::2] == ["exd6", "dxc7", "cxb8=N"]
 
 
 @pytest.mark.parametrize("uci", ["e1e3", "e8e7", "0000", "", "O-O", "e1h1", "Q@e4", "e1c1"])
@@ -269,7 +268,14 @@ def test_the_clock_stands_still_in_a_suspension_and_survives_a_restart():
     assert club.winners == [["black"], ["white"]]
 
 
-def test_a_burst_after_a_restart_has_the_whole_game():
+def test_a_burst_begins_at_the_last_capture_or_pawn_move_and_a_bot_can_go_on_from_it():
+    club = Club().play("e2e4 e7e5 d2d4 e5d4 " + THERE_AND_BACK * 2)
+    moves = [call for call in club.white.told() if call.name == "moved"]
+    assert club.white.recover()[2:-1] == [Call("position", moves[2].args[3]), *moves[3:]]
+    assert club.white.consult(Tactician) in club.white.legal_moves()
+
+
+def test_a_burst_after_a_restart_has_every_move_that_bears_on_a_claim():
     club = Club().play(THERE_AND_BACK * 2)
     moves = [call for call in club.white.told() if call.name == "moved"]
     club.black.play("offer_draw")

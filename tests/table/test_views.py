@@ -3,6 +3,7 @@
 import msgspec
 import pytest
 
+from frivolity.games.chess import Chess
 from frivolity.games.rps import RockPaperScissors
 from frivolity.games.tictactoe import TicTacToe
 from frivolity.games.werewolf import Werewolf
@@ -109,6 +110,23 @@ def test_a_watcher_gets_no_calls_but_its_view_and_keeps_the_last_game():
     assert not d.inboxes.get(EVE)
     assert view.holders == {"x": [ANN], "o": [BOB]}
     assert view.game.ending.forfeits == [{"seat": "o", "reason": "resigned"}]
+
+
+def test_a_watcher_is_given_the_history_that_a_volity_client_is_spared():
+    d = Watched(Chess).start()
+    for jid, uci in [(ANN, "e2e4"), (BOB, "e7e5"), (ANN, "g1f3")]:
+        d.call(jid, "game.move_piece", uci)
+
+    def moves(jid):
+        return [call[2] for call in d.changes(jid)[-1].calls if call[0] == "moved"]
+
+    d.join("late@x/web")
+    assert moves("late@x/web") == ["e2e4", "e7e5", "g1f3"]
+    d.restart()
+    assert moves(EVE) == ["e2e4", "e7e5", "g1f3"]
+    Driver.join(d, "late@x/gamut")
+    burst = d.burst("late@x/gamut")
+    assert [call[2] for call in burst if call[0] == "game.moved"] == ["e7e5", "g1f3"]
 
 
 def test_calls_start_again_from_the_games_description_once_they_are_many(monkeypatch):

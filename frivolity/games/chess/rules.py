@@ -15,6 +15,7 @@ from frivolity.game import (
     hook,
     move,
     terms_of,
+    wants_history,
 )
 from frivolity.games.chess.bots import Tactician
 from frivolity.games.chess.dead_positions import AFTER_A_MOVE, AT_A_FORFEIT, can_mate
@@ -208,8 +209,11 @@ class Chess(GameWithDrawOffers):
         }
 
     def describe(self, viewer: str | None) -> Iterator[Call]:
-        yield Call("position", self.scoresheet.first_position(self.board))
-        yield from self.scoresheet.calls
+        """Claims of a draw depend on no move before the last capture or pawn move."""
+        calls = self.scoresheet.calls
+        skipped = 0 if wants_history(self) else max(len(calls) - self.board.halfmove_clock - 1, 0)
+        yield Call("position", self.scoresheet.position_after(skipped, self.board))
+        yield from calls[skipped:]
         yield from self.show_clocks()
         yield self.show_turn()
         if self.offer_by:

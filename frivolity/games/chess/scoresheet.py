@@ -42,10 +42,10 @@ class Scoresheet:
 
     def position(self, board: chess.Board) -> str:
         """The board's FEN, which is slow to make again."""
-        return str(self.calls[-1].args[3]) if self.calls else board.fen()
+        return self.position_after(len(self.calls), board)
 
-    def first_position(self, board: chess.Board) -> str:
-        return self._first_position or board.fen()
+    def position_after(self, plies: int, board: chess.Board) -> str:
+        return str(self.calls[plies - 1].args[3]) if plies else self._first_position or board.fen()
 
     def occurrences(self, board: chess.Board) -> int:
         """How often the position has now been seen. The board may be one move ahead."""
@@ -56,7 +56,7 @@ class Scoresheet:
 
     def as_pgn(self, board: chess.Board, **tags: str) -> str:
         """From the notation that was told, since the library would play every move twice more."""
-        first, writer = self.first_position(board), chess.pgn.StringExporter()
+        first, writer = self.position_after(0, board), chess.pgn.StringExporter()
         setup = {} if first == chess.STARTING_FEN else {"FEN": first, "SetUp": "1"}
         for tag, value in {**chess.pgn.Headers(), **setup, **tags}.items():
             writer.visit_header(tag, value)

@@ -46,7 +46,9 @@ class Fork:
         return [call for call in calls if not (sends_view and call.name == "view")]
 
     def burst(self, viewer: Viewer) -> list[Call]:
-        return self.match.describe(viewer, self.time)
+        """With the history, and then without it, if that is another."""
+        whole, brief = (self.match.describe(viewer, self.time, each) for each in (True, False))
+        return whole if brief == whole else whole + brief
 
     def view(self, viewer: Viewer) -> list[Call]:
         """As a call for each of its keys, so that two views are compared as two bursts are."""

@@ -11,7 +11,11 @@ from frivolity.table.table import PUBLIC, Participant, Place, Table
 
 @rpc("volity.send_state")
 def send_state(table: Table, caller: Participant) -> None:
-    burst.send(table, caller)
+    _bring_up_to_date(table, caller, will_watch=False)
+
+
+def _bring_up_to_date(table: Table, caller: Participant, will_watch: bool) -> None:
+    burst.send(table, caller, will_watch)
     table.changed |= not caller.listening
     caller.listening = True
     bots.welcome(table, caller)
@@ -26,7 +30,7 @@ def subscribe(table: Table, caller: Participant) -> None:
 
 @rpc("frivolity.watch")
 def watch(table: Table, caller: Participant) -> None:
-    send_state(table, caller)
+    _bring_up_to_date(table, caller, will_watch=True)
     table.views.places.setdefault(PUBLIC, Place(0, 0))
     table.changed |= caller.jid not in table.views.watchers
     table.views.watchers[caller.jid] = 0
