@@ -13,6 +13,10 @@ class Watchers(BookkeeperBase):
     def _watching_until(self) -> dict[str, float]:
         return {}
 
+    def startService(self) -> None:
+        super().startService()
+        self._tell_other_hosts = self._store.peers.to_others("results to watch", self._pass_on)
+
     def link_up(self) -> None:
         super().link_up()
         self._watching_until.clear()
@@ -27,6 +31,13 @@ class Watchers(BookkeeperBase):
     def tell_watchers(self, *about: str) -> None:
         """Of these players and rulesets, or with none, of anything."""
         self.notify(self._watchers(), "frivolity.results_changed", [list(about)])
+        self._tell_other_hosts(about)
+
+    def _pass_on(self, about: list[str]) -> None:
+        """From another host. The club's own site has heard there, and tells all its hosts."""
+        far = [each for each in self._watchers() if each not in self.network.local.receivers]
+        if far and self.running:
+            self.notify(far, "frivolity.results_changed", [about])
 
     def _watchers(self) -> list[str]:
         for jid, until in list(self._watching_until.items()):

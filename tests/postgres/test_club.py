@@ -186,6 +186,20 @@ async def test_a_host_that_misses_an_order_to_go_offline_does_not_undo_it(club, 
 
 
 @ensureDeferred
+async def test_a_client_that_watches_results_hears_of_a_game_at_either_host(club, monkeypatch):
+    def on_call(request):
+        heard.append(request.method)
+        request.answer(True)
+
+    admin, heard = await club.world.admin(), []
+    monkeypatch.setattr(admin, "on_call", on_call)
+    await admin.ask(club._settings["bookkeeper"]["jid"], "admin.watch_results")
+    for games, holder in enumerate(club.sites, 1):
+        await play((await club.game_at(holder, door=holder))[1], 0, 3, 1, 4, 2)
+        await until(lambda n=games: heard.count("frivolity.results_changed") == n)
+
+
+@ensureDeferred
 async def test_calls_to_a_parlor_at_one_host_count_at_the_other(club):
     here, there = (it.host.supervisor.parlors[0].allowance for it in (club.lead, club.other))
     here.calls.charge("busy@example.org", 100_000)
