@@ -3,6 +3,7 @@
 import gc
 import sys
 import time
+from itertools import cycle
 from typing import Any
 from weakref import ref
 
@@ -14,6 +15,9 @@ from frivolity.runtime.scheduling import jittered
 
 THRESHOLDS = (2000, 3, 2**30)
 """Python takes objects that replace others for growth, so it is left only the young passes."""
+YOUNG_SECONDS = 0.1
+YOUNG_PASSES = (0, 0, 1)
+"""The generations that they read, by turns."""
 GROWTH_WHEN_QUIET, GROWTH_WHEN_BUSY = 1.25, 2
 """Of the blocks allocated since the freeze, which are all that a pass reads."""
 FEWEST_BLOCKS = 10_000
@@ -49,6 +53,19 @@ class Population:
 
 
 population = Population()
+
+
+class YoungPasses:
+    """Python begins one by allocations less deallocations, so replacements pile up without bound.
+
+    A move replaces some fifty objects: with 5,000 browsers, a pass would find 150,000 waiting.
+    """
+
+    def __init__(self) -> None:
+        self._generations = cycle(YOUNG_PASSES)
+
+    def make_one(self) -> None:
+        gc.collect(next(self._generations))
 
 
 class FullPasses:
@@ -90,6 +107,7 @@ def tune_collector(reactor: Any) -> None:
     gc.callbacks.append(pauses.note)
     population.clock = reactor
     gc.set_threshold(*THRESHOLDS)
-    loop = LoopingCall(FullPasses().each_second)
-    loop.clock = reactor
-    loop.start(1, now=False)
+    for seconds, step in [(YOUNG_SECONDS, YoungPasses().make_one), (1, FullPasses().each_second)]:
+        loop = LoopingCall(step)
+        loop.clock = reactor
+        loop.start(seconds, now=False)
