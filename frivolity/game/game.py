@@ -2,14 +2,14 @@
 
 import copy
 import copyreg
-import io
 import math
 import pickle
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from random import Random
-from typing import ClassVar, Generic, NamedTuple, Protocol, TypeVar, cast, overload
+from types import SimpleNamespace
+from typing import Any, ClassVar, Generic, NamedTuple, Protocol, TypeVar, cast, overload
 
 from frivolity.protocol.values import Value, sendable
 
@@ -50,7 +50,8 @@ class Move(Call):
     def __init__(
         self, name: str, *args: Value, optional: bool = False, example: bool = False
     ) -> None:
-        Call.__init__(self, name, *args)
+        self.name = name
+        self.args = args
         self.optional = optional
         self.example = example
 
@@ -443,31 +444,24 @@ class Log(Generic[T]):
         return f"Log({list(self)})"
 
 
-def fingerprint(state: object) -> bytes:
-    """Bytes that change if the state does. Raises whatever pickling it would."""
-    _pickler(output := io.BytesIO()).dump(state)
-    return output.getvalue()
-
-
-def stamps(values: Iterable[object]) -> Iterator[int | None]:
+def stamps(values: Mapping[T, object]) -> dict[T, int | None]:
     """For each, a number that within one process changes if it does. `None` if pickling fails."""
-    pickler = _pickler(output := io.BytesIO())
-    for value in values:
+    parts: list[bytes] = []
+    pickler = pickle.Pickler(SimpleNamespace(write=parts.append))
+    pickler.dispatch_table = copyreg.dispatch_table | _LOG_AS_HASH
+    found: dict[T, int | None] = {}
+    for key, value in values.items():
         if type(value) is str:
-            yield hash(value)
+            found[key] = hash(value)
             continue
-        output.seek(0)
-        output.truncate()
-        pickler.clear_memo()
         try:
             pickler.dump(value)
+            found[key] = hash(b"".join(parts))
         except Exception:
-            yield None
-        else:
-            yield hash(output.getvalue())
+            found[key] = None
+        parts.clear()
+        pickler.clear_memo()
+    return found
 
 
-def _pickler(output: io.BytesIO) -> pickle.Pickler:
-    pickler = pickle.Pickler(output)
-    pickler.dispatch_table = {**copyreg.dispatch_table, Log: lambda log: (int, (log._hash,))}
-    return pickler
+_LOG_AS_HASH: dict[type, Any] = {Log: lambda log: (int, (log._hash,))}

@@ -67,6 +67,7 @@ class Ruleset:
             if "waiting_for" in self.hooks and not getattr(each.function, OUT_OF_TURN)
         }
         """The moves that only a seat which the game is waiting for can make."""
+        self.has_only_turn_bound_moves = 0 < len(self.turn_bound) == len(self.moves)
         self.queries = _handlers(members, "query", skip=2)
         self.settings = {
             key: _setter(option) for key, option in self.options.items() if option.set_by == (key,)

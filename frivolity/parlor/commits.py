@@ -5,6 +5,7 @@ from collections.abc import Callable, Container, Iterable, Sequence
 from functools import partial
 from typing import NamedTuple, Protocol
 
+import msgspec
 from twisted.internet.defer import Deferred
 from twisted.internet.interfaces import IReactorTime
 from twisted.logger import Logger
@@ -14,6 +15,7 @@ from frivolity.game.ruleset import load_ruleset
 from frivolity.notices.occasions import notices_of, unaware_of_end
 from frivolity.parlor import listing
 from frivolity.protocol.listings import Challenge
+from frivolity.protocol.records import Record
 from frivolity.protocol.table_spec import TOURNAMENT
 from frivolity.protocol.values import Value, w3c
 from frivolity.runtime import scheduling
@@ -34,6 +36,20 @@ log = Logger()
 # One table as the store has it.
 
 
+_FULL_SAVE = effects.Save()
+_RECORD = Record[list[str]]
+
+
+class EndedGame(NamedTuple):
+    record: dict[str, Value]
+    is_recorded: bool
+
+    def record_for(self, account: str) -> Record[list[str]] | None:
+        """As `frivolity.get_replay` would give it."""
+        has_played = any(account in each for each in self.record["seats"].values())
+        return msgspec.convert(self.record, _RECORD) if self.is_recorded or has_played else None
+
+
 class Changes(NamedTuple):
     """All that one turn of a table puts in the store."""
 
@@ -48,6 +64,10 @@ class Changes(NamedTuple):
     date: float
     has_bookkeeper: bool
     challenges: list[Challenge] | None
+    is_only_progress: bool
+    """Whether the game has gone on and nothing else has happened."""
+    records: dict[str, EndedGame]
+    """By id. Writing fills it in."""
 
 
 class StoredTable:
@@ -110,10 +130,13 @@ class StoredTable:
         kinds = set(map(type, turn))
         saved = seats = notices = challenges = None
         has_ended = effects.Conclude in kinds
+        is_only_progress = _FULL_SAVE not in turn
         unaware = unaware_of_end(table, turn) if has_ended else {}
         if effects.Save in kinds:
             saved = dump(snapshot.take(table))
-            if table.terms.is_slow or has_ended or listing.accounts_at(table) != self._indexed:
+            may_have_other_people = not (is_only_progress and self._indexed is not None)
+            has_other_people = may_have_other_people and listing.accounts_at(table) != self._indexed
+            if table.terms.is_slow or has_ended or has_other_people:
                 seats = listing.rows_of(self.facts, table, epoch)
             if table.terms.is_slow or table.reserved or table.access.invited or unaware:
                 notices = notices_of(self.facts.id, table, epoch, unaware)
@@ -125,7 +148,9 @@ class StoredTable:
             seats = listing.rows_of(self.facts, table, epoch)
             notices = notices_of(self.facts.id, table, epoch, unaware)
         return Changes(
-            games, saved, seats, notices, unaware, epoch, date, has_bookkeeper, challenges
+            *(games, saved, seats, notices, unaware, epoch, date, has_bookkeeper, challenges),
+            is_only_progress,
+            records={},
         )
 
     def write(self, store: Store, changes: Changes) -> None:
@@ -173,6 +198,7 @@ class StoredTable:
             "end_time": w3c(changes.date),
         }
         store.end_game(game.game_id, changes.date, game.recorded, record)
+        changes.records[game.game_id] = EndedGame(record, game.recorded)
         seats = {} if record.get("aborted") else record["seats"]
         for account, seat in sorted((at[0], seat) for seat, at in seats.items() if at):
             if account != self.facts.parlor:

@@ -287,9 +287,14 @@ class Publisher(MultiService):
             self._is_offer_stale = True
             self._loop.wake()
 
-    def committed(self, before: Published, facts: TableFacts, table: Table, epoch: float) -> None:
+    def committed(
+        self, before: Published, facts: TableFacts, table: Table, epoch: float, is_settled: bool
+    ) -> None:
+        """If the table `is_settled`, only the turn can have changed."""
         if self.site and (change := before.advance(facts, table, epoch)):
             self._add(change)
+        if is_settled:
+            return
         if self.site and (challenges := before.changed_challenges(facts, table)):
             self._challenges += challenges
             self._loop.wake()

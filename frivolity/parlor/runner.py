@@ -11,15 +11,16 @@ from twisted.python.failure import Failure
 
 from frivolity.parlor import listing
 from frivolity.parlor.backlog import Backlog
-from frivolity.parlor.commits import Changes, StoredTable, Write
+from frivolity.parlor.commits import Changes, EndedGame, StoredTable, Write
 from frivolity.parlor.context import ParlorContext
 from frivolity.parlor.listing import Published
 from frivolity.parlor.outgoing import Outgoing
 from frivolity.parlor.room_members import RoomMembers
+from frivolity.protocol import jids
 from frivolity.protocol.errors import Fault, internal_error, over_limit
 from frivolity.protocol.values import encode
 from frivolity.runtime import scheduling
-from frivolity.runtime.limits import cpu_seconds
+from frivolity.runtime.limits import SharedTicks, cpu_seconds
 from frivolity.runtime.scheduling import PROBE_INTERVAL, TOLERANCE, Alarm, Uptime, date
 from frivolity.table import effects, events, turns
 from frivolity.table.handling import handle
@@ -217,12 +218,16 @@ class Runner:
             self._tell()
 
     def _take_turn(self) -> list[tuple[Request | None, list[effects.Effect]]]:
-        turn, self._turn, self._changes, self._listed = self._turn, [], None, None
+        turn, self._turn, self._changes = self._turn, [], None
         return turn
 
     def _tell(self) -> None:
+        is_settled = not self._changes or self._changes.is_only_progress
+        records = self._changes.records if self._changes else {}
         turn = self._take_turn()
         self._calls_were_lost &= not self.scheduler.is_running
+        if not is_settled:
+            self._listed = None
         self._follow_access()
         for request, outcome in turn:
             work = 0.0
@@ -230,7 +235,7 @@ class Runner:
                 if isinstance(effect, effects.Send):
                     work += self.backlog.send(effect) if effect.recipients else 0
                 elif isinstance(effect, effects.Show):
-                    work += self._show(effect)
+                    work += self._show(effect, records)
                 elif not isinstance(effect, (effects.Save, effects.Append)):
                     self._carry_out(effect, request)
             if request:
@@ -239,7 +244,7 @@ class Runner:
             self._mute_those_behind()
         self._on_commit()
         self._context.publisher.committed(
-            self._published, self._stored.facts, self.table, self.epoch
+            self._published, self._stored.facts, self.table, self.epoch, is_settled
         )
 
     def _mute_those_behind(self) -> None:
@@ -248,8 +253,11 @@ class Runner:
             reason = over_limit("unanswered_calls", limit).text
             log.warn("{jid!r} is sent no more for now: {reason}", jid=jid, reason=reason)
 
-    def _show(self, shown: effects.Show) -> float:
+    def _show(self, shown: effects.Show, records: dict[str, EndedGame]) -> float:
         """Returns the work that it makes."""
+        if records and (game := shown.change.members.get("game")) and game.ending:
+            ended = records.get(game.id)
+            shown.change.record = ended and ended.record_for(jids.bare(shown.watcher))
         if show := self._address.network.local.watchers.get((self._address.jid, shown.watcher)):
             try:
                 show(shown.change)
@@ -327,14 +335,15 @@ class Runner:
         """Each effect is charged for at once, and `_tell` corrects that when the work is known."""
         began, outcome, before = cpu_seconds(), [], self.listed
         try:
-            outcome = handle(self.table, event, self._now())
+            with SharedTicks(self._context.settings.limits.move_seconds):
+                outcome = handle(self.table, event, self._now())
         except Exception:
             log.failure("{jid} failed", jid=self._address.jid)
             self._turn.append((request, []))
             self._roll_back(internal_error())
         else:
             self._enlist(request, outcome)
-            self._listed = before if self._turn else None
+            self._listed = before
             self.scheduler.wake_at(turns.next_deadline(self.table))
         if request:
             payer = self._payer_of(request.sender)
@@ -347,7 +356,7 @@ class Runner:
 
     def _roll_back(self, fault: Fault) -> None:
         turn = self._take_turn()
-        self._authorization = None
+        self._authorization = self._listed = None
         self.table = self._stored.restore(self._context.policy)
         if self._is_in_room:
             self._retry.set(RETRY_SECONDS, self.resume)

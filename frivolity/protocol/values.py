@@ -30,6 +30,9 @@ _SURELY_LIGHT = 1500
 """Bytes of JSON that cannot come to `MAX_BYTES` as XML, whatever they hold."""
 _PLAIN = frozenset({str, int, bool, float, list, tuple, dict})
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_DOUBTFUL = re.compile(rb"null|\\|\d{10}")
+"""In JSON: `None` or a float that is not finite, a control character, or a long int."""
+_encode_plain, _decode = msgspec.json.Encoder().encode, msgspec.json.Decoder().decode
 _ESCAPED = re.compile("[&<>'\"\r]")
 
 
@@ -49,7 +52,22 @@ def sendable(value: Any) -> Value:
     """A copy of `value` in plain types, which later changes to the original cannot reach."""
     if type(value) in (tuple, list) and are_short_words_and_ints(value):
         return list(value)
-    return copy_and_weigh(value)[0]
+    copy = _copy_through_json(value)
+    return copy_and_weigh(value)[0] if copy is None else copy
+
+
+def _copy_through_json(value: object) -> Value | None:
+    """Several times as quick, for a small value whose JSON shows that it passes every check."""
+    try:
+        data = _encode_plain(value)
+    except Exception:
+        return None
+    if len(data) > _SURELY_LIGHT or not data.isascii() or _DOUBTFUL.search(data):
+        return None
+    if data.count(b"[") + data.count(b"{") > MAX_DEPTH:
+        return None
+    copy = _decode(data)
+    return copy if copy == value else None
 
 
 def copy_and_weigh(

@@ -6,6 +6,7 @@ import msgspec
 from msgspec.structs import replace
 
 from frivolity.protocol.messages import Message
+from frivolity.protocol.records import Record
 from frivolity.protocol.states import IN_PLAY, State
 from frivolity.protocol.values import Value
 
@@ -139,6 +140,8 @@ class ViewChange(Message, omit_defaults=True):
     """Whether `calls` replace all earlier ones."""
     messages: list[list[str]] = []
     """The tokens of each `volity.message`."""
+    record: Record[list[str]] | None = None
+    """Of a game that has just ended, if the viewer may replay it."""
 
     @classmethod
     def from_json(cls, text: str) -> Self:

@@ -34,7 +34,7 @@ class RateLimit:
 
     def allows(self, key: str, cost: float = 1) -> bool:
         """Charge the cost, unless the bucket is empty. The last charge may overdraw it."""
-        refill = self._full_at.get(key, 0) - self._clock.seconds()
+        refill = self._full_at[key] - self._clock.seconds() if key in self._full_at else 0
         if refill > 0 and round(refill * self.amount / self._seconds, 2) > self.amount - 1:
             return False
         if cost:
@@ -200,12 +200,15 @@ class _Meter:
 
     def __enter__(self) -> None:
         global _meter
-        _install_handler()
         _meter = self
-        signal.setitimer(signal.ITIMER_REAL, self._seconds / TICKS, self._seconds / TICKS)
+        if not SharedTicks.are_running:
+            _start_ticks(self._seconds)
 
     def __exit__(self, *_: object) -> None:
-        signal.setitimer(signal.ITIMER_REAL, 0)
+        global _meter
+        _meter = None
+        if not SharedTicks.are_running:
+            signal.setitimer(signal.ITIMER_REAL, 0)
 
     def excuse(self, waits: int) -> None:
         self._waits += waits
@@ -213,7 +216,7 @@ class _Meter:
     def tick(self) -> None:
         waits = _count_waits()
         if not self._ticks:
-            self._began = time.thread_time() - self._seconds / TICKS
+            self._began = time.thread_time()
         self._ticks += 1
         self._ticks_waited += waits != self._waits
         self._waits = waits
@@ -222,7 +225,7 @@ class _Meter:
             raise OutOfTime("the time budget is spent")
 
 
-_meter = _Meter(0)
+_meter: _Meter | None = None
 
 
 def time_budget(seconds: float) -> AbstractContextManager[None]:
@@ -233,6 +236,23 @@ def time_budget(seconds: float) -> AbstractContextManager[None]:
     return _Meter(seconds)
 
 
+class SharedTicks:
+    """Around several budgets of this length. It saves each of them two system calls."""
+
+    are_running = False
+
+    def __init__(self, seconds: float) -> None:
+        self._seconds = seconds
+
+    def __enter__(self) -> None:
+        _start_ticks(self._seconds)
+        SharedTicks.are_running = True
+
+    def __exit__(self, *_: object) -> None:
+        SharedTicks.are_running = False
+        signal.setitimer(signal.ITIMER_REAL, 0)
+
+
 @contextmanager
 def budget_paused() -> Iterator[None]:
     """For a wait that has a limit of its own. Neither its time nor its waits are charged."""
@@ -241,7 +261,8 @@ def budget_paused() -> Iterator[None]:
     try:
         yield
     finally:
-        _meter.excuse(_count_waits() - waits)
+        if _meter:
+            _meter.excuse(_count_waits() - waits)
         signal.setitimer(signal.ITIMER_REAL, left or interval, interval)
 
 
@@ -249,6 +270,11 @@ def _count_waits() -> int:
     return resource.getrusage(resource.RUSAGE_SELF).ru_nvcsw
 
 
+def _start_ticks(seconds: float) -> None:
+    _install_handler()
+    signal.setitimer(signal.ITIMER_REAL, seconds / TICKS, seconds / TICKS)
+
+
 @functools.cache
 def _install_handler() -> None:
-    signal.signal(signal.SIGALRM, lambda *_: _meter.tick())
+    signal.signal(signal.SIGALRM, lambda *_: _meter and _meter.tick())

@@ -14,12 +14,12 @@ from twisted.internet.defer import Deferred
 from twisted.internet.defer import TimeoutError as TimedOut
 
 from frivolity.client.player import Player
-from frivolity.client.questions import ask_for_record
 from frivolity.client.visit import Stay
 from frivolity.protocol import jids
 from frivolity.protocol.errors import Fault, Refusal
 from frivolity.protocol.messages import MAX_LINE, Request
 from frivolity.protocol.problems import Problem
+from frivolity.protocol.records import Record
 from frivolity.protocol.values import Value, encode
 from frivolity.protocol.views import TableView, ViewChange
 from frivolity.runtime import scheduling
@@ -68,7 +68,7 @@ class NamedView(TableView):
     """How many watch from outside the room."""
     calls: list[list[Value]] | None
     """All that `game` has told this viewer. None if they missed its end."""
-    record: dict[str, Value] | None
+    record: Record[list[str]] | None
 
 
 class TableSession(Stay):
@@ -84,7 +84,6 @@ class TableSession(Stay):
         "_look_again",
         "_names",
         "_next_update",
-        "_parlor_jid",
         "_parts",
         "_people",
         "_record",
@@ -132,7 +131,6 @@ class TableSession(Stay):
         self.lines: list[Value] = []
         self.named: set[str] = set()
         """The accounts whose names it has shown."""
-        self._parlor_jid = parlor_jid
         self._clock = player.network.clock
         self._people = people
         self._folder_of = folder_of
@@ -141,9 +139,9 @@ class TableSession(Stay):
         self._site_tabs = site_tabs
         self._told_elsewhere: dict[Connection, bool] = {}
         """The tabs on other pages that know of the game, and whether as the player's move."""
-        self._calls: bytes | None = None
+        self._calls: bytearray | None = None
         """As lines of JSON, which take a tenth of the memory."""
-        self._record: Value = None
+        self._record: Record[list[str]] | None = None
         self._parts: list[str] = []
         self._names: dict[str, Value] = {}
         self._turn_heard = self._timers_heard = 0.0
@@ -296,13 +294,12 @@ class TableSession(Stay):
         if "timers" in members:
             self._timers_heard = self._clock.seconds()
         if change.restarts_calls:
-            self._calls, self._record = b"", None
+            self._calls, self._record = bytearray(), None
         elif change.is_whole and view.game != (before and before.game):
             self._calls = self._record = None
         if self._calls is not None:
             self._calls += _ENCODER.encode_lines(change.calls)
-            if "game" in members and view.game and view.game.ending and not self._record:
-                scheduling.start("record", self._fetch_record(view.game.id), Refusal, Fault)
+            self._record = change.record or self._record
         if not before:
             scheduling.start("stored chat", self._fetch_chat(), Refusal, Fault)
         if "news" in members:
@@ -317,6 +314,8 @@ class TableSession(Stay):
             news |= self._new_names()
         if change.calls:
             news["more_calls"] = change.calls
+        if change.record and self._calls is not None:
+            news["record"] = change.record
         self._publish(news)
         if not (self.tabs or self._grace.is_set or self.is_on_the_clock):
             self.review_stay()
@@ -429,12 +428,6 @@ class TableSession(Stay):
             who = names.get(item.get("seat")) or (first and self._named(first).name)
             people = {"by": by and self._named(by).name, "name": jid and self._named(jid).name}
             self._log({"news": {"absent": [], **item, **people, "who": who, "names": names}})
-
-    async def _fetch_record(self, game_id: str) -> None:
-        record = await ask_for_record(self.player, self._parlor_jid, game_id)
-        if self.view and self.view.game and self.view.game.id == game_id:
-            self._record = record
-            self._publish({"record": record})
 
     async def _fetch_chat(self) -> None:
         """The referee has stored whatever people have said since we came, too."""

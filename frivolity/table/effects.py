@@ -15,6 +15,9 @@ from frivolity.table.match import Entry
 class Save(Struct, frozen=True):
     """The table's snapshot has changed."""
 
+    is_only_progress: bool = False
+    """Whether all that changed is what `Table.progressed` stands for."""
+
 
 class Append(Struct, frozen=True):
     """An entry for a game's journal. Number 0 begins the game."""

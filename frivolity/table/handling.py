@@ -19,7 +19,6 @@ from frivolity.protocol.views import (
     GameFacts,
     Moves,
     Person,
-    TableView,
     Timers,
     Turn,
     ViewChange,
@@ -79,10 +78,12 @@ def handle(table: Table, event: events.Event, now: float) -> list[Effect]:
     _show_views(table)
     if table.subscribers:
         subscriptions.publish(table, ask)
+    if table.progressed and not table.changed:
+        table.effects.append(Save(is_only_progress=True))
 
     if match:
         match.answers = None
-    effects, table.effects, table.changed = table.effects, [], False
+    effects, table.effects, table.changed, table.progressed = table.effects, [], False, False
     return effects
 
 
@@ -404,6 +405,7 @@ Members = dict[str, Value]
 
 _NEW, _NO_CHANGE, _NO_MOVES = object(), ViewChange({}), Moves([], [])
 _NONE_LISTED = {"expected": [], "optional": [], "complete": True}
+_TELLING = {Send, Append}
 _ANYONE = Participant(PUBLIC)
 """For whom the public view is made. Only queries are asked in its name."""
 
@@ -414,17 +416,18 @@ def _show_views(table: Table) -> None:
     if not (views.places and (table.changed or _has_told(table))):
         return
     heard = _take_calls(table)
-    movers = {each.entry.seat for each in table.effects if isinstance(each, Append)}
+    movers = {each.entry.seat for each in table.effects if type(each) is Append}
     is_new_position = _begins_position(table, movers)
-    public, stamps = _public(table)
-    _review_places(table)
+    is_settled = bool(views.public) and not table.changed
+    news = {} if is_settled else _settled_news(table)
+    news |= _news_of_play(table)
+    if not is_settled:
+        _review_places(table)
     told = {jid if jid in views.places else PUBLIC for jid in heard if movers and heard[jid].calls}
 
-    before, views.public = views.public, public | stamps
-    news = {name: public[name] for name, it in views.public.items() if before.get(name, _NEW) != it}
     made: dict[tuple[str | None, Viewer], Members] = {}
     worded = None
-    shown, views.shown, has_risen, everyone = views.shown, {}, False, views.places[PUBLIC]
+    shown, views.shown, everyone = views.shown, {}, views.places[PUBLIC]
     for jid in {PUBLIC: None, **views.places, **views.watchers}:
         player = table.players.get(jid)
         if not (player or jid == PUBLIC):
@@ -433,20 +436,17 @@ def _show_views(table: Table) -> None:
         if audience not in made:
             made[audience] = _private(table, player or _ANYONE)
         private, (known, last_number) = made[audience], shown.get(jid) or (None, None)
-        if known:
-            members = news | {name: it for name, it in private.items() if known[name] != it}
-        else:
-            members = public | private
+        members = news | _differing(private, known) if known else views.public | private
 
         place, has_moved = views.places.get(jid), bool(seat) and seat in movers
         if place and (members or has_moved or jid in told):
-            place.number, has_risen = max(place.number + 1, everyone.number), True
+            place.number, table.progressed = max(place.number + 1, everyone.number), True
             if has_moved or is_new_position:
                 place.since = place.number
         _, number = views.shown[jid] = private, (place or everyone).number
         if not (change := heard.get(jid)):
             continue
-        change.members = public | private if change.is_whole else members
+        change.members = views.public | private if change.is_whole else members
         if "news" in change.members:
             change.members["news"] = worded = worded or table.news_in_words()
         if change.is_whole or number != last_number:
@@ -454,19 +454,21 @@ def _show_views(table: Table) -> None:
         if change != _NO_CHANGE:
             # Ahead of the reply, so that whoever is answered already knows the new number.
             table.effects.insert(0, Show(jid, change))
-    if has_risen and not table.changed:
-        table.effects.append(Save())
+
+
+def _differing(members: Members, known: Members) -> Members:
+    return {name: it for name, it in members.items() if known.get(name, _NEW) != it}
 
 
 def _has_told(table: Table) -> bool:
-    return any(isinstance(each, Send | Append) for each in table.effects)
+    return not _TELLING.isdisjoint(map(type, table.effects))
 
 
 def _begins_position(table: Table, movers: set[str]) -> bool:
     """A timer, a start, an end or a turn that comes to someone. Not one move among several."""
     before, waiting = table.views.waiting, tuple(turns.current(table).waiting)
     table.views.waiting = waiting
-    has_ended = any(isinstance(each, Conclude) for each in table.effects)
+    has_ended = Conclude in map(type, table.effects)
     return has_ended or TABLE in movers or bool(movers and set(waiting).difference(before, movers))
 
 
@@ -529,47 +531,56 @@ def _take_calls(table: Table) -> dict[str, ViewChange]:
     return heard
 
 
-def _public(table: Table) -> tuple[Members, dict[str, object]]:
-    """The members that all share, and what to compare in place of those that count down."""
+def _settled_news(table: Table) -> Members:
+    """Renew the shared members that change only with `Table.changed`. Returns those that differ."""
     _follow_game(table)
-    turn, playing, is_setup = turns.public(table), table.playing, table.state is State.SETUP
-    turn_stamp, timers_stamp = turns.stamps(table, turn)
-    objection = ask(table, _ANYONE, "objection") if is_setup else {}
+    playing, views = table.playing, table.views
+    objection = ask(table, _ANYONE, "objection") if table.state is State.SETUP else {}
     is_anyone_asking = any(each.asking_for for each in table.players.values())
-    view = TableView(
-        number=0,
-        state=table.state,
-        seat=None,
-        view={},
-        moves=_NO_MOVES,
-        clocks=turn["clocks"],
-        turn=Turn(**{name: value for name, value in turn.items() if name != "clocks"}),
-        timers=Timers(**turns.get_timers(table, _ANYONE)),
-        game=table.views.game,
-        holders=table.views.holders,
-        people=[
+    members = {
+        "state": table.state,
+        "game": views.game,
+        "holders": views.holders,
+        "people": [
             Person(each.jid, each.seat, each.ready, not each.present, each.is_bot)
             for each in table.players.values()
         ],
-        required=list(table.outline.required),
-        reserved=dict(table.reserved),
-        asking_to_share=consent.asking_to_share(table) if is_anyone_asking else {},
-        asking_to_suspend=list(playing.asking_to_suspend) if playing else [],
-        asking_to_take_back=table.asking_to_take_back,
-        may_take_back=turns.may_take_back(table),
-        has_chance=bool(playing and playing.has_chance),
-        has_secrets=bool(playing and playing.has_secrets),
-        objection=objection.get("tokens", []),
-        terms=table.terms.dump(),
-        options=dict(table.options),
-        settings=table.settings.announced(),
-        creator=table.access.creator,
-        is_private=table.access.private,
-        news=table.news,
-    )
-    members = structs.asdict(view)
-    del members["number"], members["seat"], members["view"], members["moves"]
-    return members, {"clocks": turn_stamp, "turn": turn_stamp, "timers": timers_stamp}
+        "required": list(table.outline.required),
+        "reserved": dict(table.reserved),
+        "asking_to_share": consent.asking_to_share(table) if is_anyone_asking else {},
+        "asking_to_suspend": list(playing.asking_to_suspend) if playing else [],
+        "asking_to_take_back": table.asking_to_take_back,
+        "has_secrets": bool(playing and playing.has_secrets),
+        "objection": objection.get("tokens", []),
+        "terms": table.terms.dump(),
+        "options": dict(table.options),
+        "settings": table.settings.announced(),
+        "creator": table.access.creator,
+        "is_private": table.access.private,
+        "news": table.news,
+    }
+    views.public |= (news := _differing(members, views.public))
+    views.game, views.holders = views.public["game"], views.public["holders"]
+    return news
+
+
+def _news_of_play(table: Table) -> Members:
+    """Likewise for those that any step can change. What counts down is no news by doing so."""
+    views, turn = table.views, turns.public(table)
+    has_chance = bool(table.playing and table.playing.has_chance)
+    news: Members = {"may_take_back": turns.may_take_back(table), "has_chance": has_chance}
+    news = _differing(news, views.public)
+    turn_before, timers_before = views.stamps or (_NEW, _NEW)
+    turn_stamp, timers_stamp = views.stamps = turns.stamps(table, turn)
+    members = turn.copy()
+    clocks, timers = members.pop("clocks"), Timers(**turns.get_timers(table, _ANYONE))
+    of_turn = {"clocks": clocks, "turn": Turn(**members)}
+    if turn_stamp != turn_before:
+        news |= of_turn
+    if timers_stamp != timers_before:
+        news["timers"] = timers
+    views.public.update(news, **of_turn, timers=timers)
+    return news
 
 
 def _private(table: Table, player: Participant) -> Members:

@@ -38,7 +38,6 @@ from frivolity.game.game import (
     checked,
     checked_args,
     context_of,
-    fingerprint,
     stamps,
 )
 from frivolity.game.ruleset import Ruleset
@@ -80,6 +79,7 @@ _ATOMS = frozenset({str, int, bool, type(None)})
 _NOT_STATE = (Game, Context, type, FunctionType, BuiltinFunctionType, MethodType, ModuleType)
 _NOT_BRACKETS = bytes(each for each in range(256) if each not in b"[]{},:")
 _KEY = re.compile(rb'"([^"]*)":')
+_canonical = json.JSONEncoder(sort_keys=True, separators=(",", ":")).encode
 
 _logs: WeakKeyDictionary[Log[Any], tuple[int, int]] = WeakKeyDictionary()
 """How many of a log's items have been read, and their checksum."""
@@ -124,6 +124,8 @@ class _Writer:
         self.names: set[str] = set()
 
     def write(self, value: object) -> str:
+        if type(value) is list and _ATOMS.issuperset(map(type, value)):
+            return _canonical(value)
         try:
             return _json(value, self._simplify)
         except TypeError:
@@ -194,6 +196,7 @@ def _rekeyed(value: object) -> object:
 Views = Sequence[Mapping[str, Value]]
 Marks = dict[bytes, bytes]
 """From three bytes for a name to six for what it holds: a digest's code, or one of those below."""
+Stamps = dict[bytes, int | None]
 
 _GONE, _NOT_READ, _UNTRACKED = (number.to_bytes(6) for number in range(3))
 
@@ -214,7 +217,7 @@ class Positions:
     def __init__(self) -> None:
         self._state: Marks = {}
         self._views: Marks = {}
-        self._stamps: dict[bytes, int | None] = {}
+        self._stamps: Stamps = {}
         self._digests: dict[bytes, Digest | None] = {}
         """Of the attributes as they were when their stamps were taken, for those that were read."""
         self._rests: dict[bytes, int] = {}
@@ -263,16 +266,18 @@ class Positions:
         self._read(game, skipped=self._untracked)
         self._agreed = _NO_KEYS
 
-    def begin_step(self, game: Game) -> None:
+    def begin_step(self, game: Game, now: Stamps) -> None:
         """What changes between steps, as a cache does, is not in a replay, and is left out."""
         before, digests = self._stamps, self._digests
-        values = self._stamp(game, skipped=self._untracked)
+        if now == before and None not in now.values():
+            return
+        values = _attributes(game, skipped=self._untracked)
+        self._stamps = {key: now[key] for key in values}
         changed = before.keys() - values.keys()
         for key, value in values.items():
-            may_differ = self._stamps[key] is None or self._stamps[key] != before.get(key)
+            may_differ = now[key] is None or now[key] != before.get(key)
             if may_differ and not (digests.get(key) and digests[key] == _digest_of(value)):
                 changed.add(key)
-        self._digests = digests
         if changed:
             self._untracked |= changed
 
@@ -334,13 +339,8 @@ class Positions:
 
     def _stamp(self, game: Game, skipped: Set[bytes]) -> dict[bytes, object]:
         """Give the attributes, and keep the digests only of those that have not changed."""
-        context = context_of(game)
-        values = {
-            key: value
-            for name, value in vars(game).items()
-            if value is not context and (key := _key(name, False)) not in skipped
-        }
-        before, now = self._stamps, dict(zip(values, stamps(values.values()), strict=True))
+        values = _attributes(game, skipped)
+        before, now = self._stamps, stamps(values)
         self._stamps = now
         self._digests = {
             key: each
@@ -348,6 +348,15 @@ class Positions:
             if now.get(key) is not None and now[key] == before[key]
         }
         return values
+
+
+def _attributes(game: Game, skipped: Set[bytes] = _NO_KEYS) -> dict[bytes, object]:
+    context = context_of(game)
+    return {
+        key: value
+        for name, value in vars(game).items()
+        if value is not context and (key := _key(name, False)) not in skipped
+    }
 
 
 @lru_cache(4096)
@@ -372,9 +381,10 @@ def _view_marks(views: Views) -> Marks:
 
 
 def _difference(before: Marks, after: Marks) -> str:
-    changed = [key + code for key, code in after.items() if before.get(key) != code]
-    gone = [key + _GONE for key in before if key not in after]
-    return b64encode(b"".join(sorted(changed + gone))).decode()
+    changed = list(map(b"".join, after.items() - before.items()))
+    for key in before.keys() - after.keys():
+        changed.append(key + _GONE)
+    return b64encode(b"".join(sorted(changed))).decode()
 
 
 # The journal and the match
@@ -389,7 +399,8 @@ journal, so that no step's seed is used twice."""
 HASHED = "hashed:"
 """Begins the seed of a game whose steps' seeds are hashes, and so can be shown without it."""
 
-_canonical = json.JSONEncoder(sort_keys=True, separators=(",", ":")).encode
+
+_NO_NAMES = frozenset[tuple[str, str]]()
 
 
 class Entry(NamedTuple):
@@ -449,6 +460,8 @@ class Match:
         self._positions = Positions() if tracks_positions else None
         self.answers: dict[object, Any] | None = None
         """While it is a dict, the views and the turn are kept in it until the next step."""
+        self.only_expected: Set[tuple[str, str]] = _NO_NAMES
+        """Each seat and name whose moves have been listed since that step, and none as optional."""
 
     def play(self, entry: Entry) -> list[Told]:
         """Put an entry to the game and, if it is accepted, in the journal."""
@@ -456,19 +469,22 @@ class Match:
             options, players, seed, *rest = entry.args
             seed = HASHED + seed.removeprefix(HASHED)
             entry = entry._replace(args=[options, players, seed, *rest])
-        before = self._fingerprint() if entry.seat != TABLE else None
-        if self.journal and not self._sent_views:
-            self._changed_views()
-        positions = self._positions
-        if positions and self.journal:
-            positions.begin_step(self.game)
+        positions, before = self._positions, None
+        if self.journal:
+            if not self._sent_views:
+                self._changed_views()
+            before = self._fingerprint()
+            if positions:
+                positions.begin_step(self.game, before[0])
         try:
             told = self._perform(entry)
             digest = self._digest(told, with_course=self.ruleset.sends_view)
             marks = positions.mark_state(self.game) if positions else ""
             told += self._changed_views()
         except (Refusal, Fault, RulesetError) as error:
-            if isinstance(error, RulesetError) or before is None or before != self._fingerprint():
+            is_refusal = entry.seat != TABLE and not isinstance(error, RulesetError)
+            is_readable = before and None not in before[0].values()
+            if not (is_refusal and is_readable and before == self._fingerprint()):
                 self.restore(self.journal)
             raise
         if positions:
@@ -564,7 +580,13 @@ class Match:
 
     def legal_moves(self, seat: str, time: float) -> list[Move]:
         self.context.now = time
-        return contained(self.guard, lambda: list(map(_checked_move, self._legal_moves(seat))))
+        if self.ruleset.has_only_turn_bound_moves and seat not in self.waiting_for():
+            return []
+        moves = contained(self.guard, lambda: list(map(_checked_move, self._legal_moves(seat))))
+        if moves:
+            names = {move.name for move in moves} - {move.name for move in moves if move.optional}
+            self.only_expected = _with_names(self.only_expected, seat, *names)
+        return moves
 
     def ask(self, viewer: Viewer, name: str, args: Sequence[Value], time: float) -> list[Call]:
         self.context.now = time
@@ -613,7 +635,7 @@ class Match:
         bound = self.ruleset.turn_bound
         if not bound or seat in self._waiting_for():
             return self.game.legal_moves(seat)
-        if len(bound) == len(self.ruleset.moves):
+        if self.ruleset.has_only_turn_bound_moves:
             return ()
         return (move for move in self.game.legal_moves(seat) if move.name not in bound)
 
@@ -636,6 +658,7 @@ class Match:
         context = self.context
         if self.answers:
             self.answers.clear()
+        self.only_expected = _NO_NAMES
         context.step_seed = self.step_seed(number)
         context.now, context.random = entry.time, None
         context.suspended, context.ends_turn = False, None
@@ -671,21 +694,11 @@ class Match:
             del self.context.timers[entry.args[0]]
             self.game.timer_expired(entry.args[0])
 
-    def _fingerprint(self) -> bytes | None:
+    def _fingerprint(self) -> tuple[Stamps, object]:
         """Shows whether a refused move left a mark, which spares honest refusals a replay."""
-        context = self.context
-        state = {name: value for name, value in vars(self.game).items() if value is not context}
-        asked = (
-            len(context.told),
-            context.eliminated,
-            context.timers,
-            context.options,
-            context.result,
-        )
-        try:
-            return fingerprint((state, asked))
-        except Exception:
-            return None
+        it = self.context
+        asked = len(it.told), it.eliminated, it.timers.copy(), it.options.copy(), it.result
+        return stamps(_attributes(self.game)), asked
 
     def _digest(self, told: list[Told], with_course: bool) -> int:
         """Views are left out, since they may be mended.
@@ -699,6 +712,12 @@ class Match:
             places = context.result and context.result.places
             facts += [drawn and drawn.random(), context.eliminated, places]
         return zlib.crc32(_canonical(facts).encode())
+
+
+@lru_cache(256)
+def _with_names(known: Set[tuple[str, str]], seat: str, *names: str) -> Set[tuple[str, str]]:
+    """Cached so that tables share them."""
+    return known | {(seat, name) for name in names}
 
 
 def _checked_move(move: Move) -> Move:

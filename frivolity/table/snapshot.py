@@ -131,7 +131,7 @@ def restore(
     announcing.review_outline(table)
     # Nobody is there to hear any of this: they get a burst when the referee is back.
     table.effects = [effect for effect in table.effects if isinstance(effect, Report)]
-    table.changed = False
+    table.changed = table.progressed = False
     return table
 
 

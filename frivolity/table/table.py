@@ -281,8 +281,11 @@ class Clocks:
 
     def deadlines(self) -> dict[str, float]:
         """When each running clock runs out. That of the parlor's bot never does."""
-        running = [seat for seat in self.waiting if seat in self.left and seat not in self.own_bots]
-        return {seat: round(self._start(seat) + self.left[seat], 3) for seat in running}
+        return {
+            seat: round(self._start(seat) + self.left[seat], 3)
+            for seat in self.waiting
+            if seat in self.left and seat not in self.own_bots
+        }
 
     def stand_still(self, seat: str, time: float, seconds: float) -> None:
         """Stop a seat's clock for so long from now, in place of any earlier holiday."""
@@ -360,20 +363,17 @@ class Clocks:
             self.banks = None
 
     def _read(self, time: float) -> dict[str, float]:
-        return self.left | {
-            seat: _run(seconds, self._start(seat), min(time, self._last_charged(seat)))
-            for seat, seconds in self.left.items()
-            if seat in self.waiting
-        }
+        left = self.left.copy()
+        for seat in self.waiting:
+            if seat in left:
+                start, charged = self._start(seat), left[seat]
+                if seat in self.own_bots:
+                    charged = min(charged * BOT_SHARE, MOST_CHARGED_TO_A_BOT)
+                left[seat] = _run(left[seat], start, min(time, start + charged))
+        return left
 
     def _start(self, seat: str) -> float:
-        return max(self.since, self.holidays.get(seat, 0.0))
-
-    def _last_charged(self, seat: str) -> float:
-        seconds = self.left[seat]
-        if seat in self.own_bots:
-            seconds = min(seconds * BOT_SHARE, MOST_CHARGED_TO_A_BOT)
-        return self._start(seat) + seconds
+        return max(self.since, self.holidays[seat]) if seat in self.holidays else self.since
 
 
 def _run(seconds: float, since: float, time: float) -> float:
@@ -544,8 +544,10 @@ class Views:
     places: dict[str, Place] = field(default_factory=dict)
     watchers: dict[str, int] = field(default_factory=dict)
     """Each with how many calls it has had since the game last described itself."""
-    public: dict[str, object] = field(default_factory=dict)
+    public: dict[str, Value] = field(default_factory=dict)
     """The members that all were last shown."""
+    stamps: tuple[object, ...] = ()
+    """What is compared in place of the turn and of the timers, which count down."""
     shown: dict[str, tuple[dict[str, Value], int]] = field(default_factory=dict)
     """Each viewer's own members, and their number."""
     game: GameFacts | None = None
@@ -581,6 +583,7 @@ class Table:
         "players",
         "playing",
         "policy",
+        "progressed",
         "referee",
         "rematch_of",
         "reserved",
@@ -643,6 +646,11 @@ class Table:
         # The outcome of the event in hand.
         self.effects: list[Effect] = []
         self.changed = False
+        self.progressed = False
+        """Whether the clocks, the views' numbers or `yet_to_play` have changed.
+
+        Unlike `changed`, that calls for no review of the table: it only has to be stored.
+        """
 
     @property
     def game_time(self) -> float:

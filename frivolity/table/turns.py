@@ -44,7 +44,7 @@ def play(table: Table, entry: Entry) -> bool:
 def step(table: Table, entry: Entry) -> None:
     """Put an entry to the game, and tell everyone what came of it."""
     assert table.playing and table.match
-    eliminated, listed = table.eliminated, listed_moves(table, entry.seat)
+    eliminated, listed = table.eliminated, _listed_before(table, entry)
     waited_for = current(table).waiting if table.playing.yet_to_play else ()
     optional = _optional_moves(table)
     told = table.match.play(entry)
@@ -231,6 +231,14 @@ def listed_moves(table: Table, seat: str) -> list[Move]:
         return []
 
 
+def _listed_before(table: Table, entry: Entry) -> list[Move]:
+    """Of a move that is known to be expected, nothing more is asked."""
+    assert table.match
+    if (entry.seat, entry.name) in table.match.only_expected:
+        return [Move(entry.name, *entry.args)]
+    return listed_moves(table, entry.seat)
+
+
 def advance(table: Table, entry: Entry, told: list[Told], listed: Sequence[Move] = ()) -> None:
     """The game has accepted an entry. `listed` is what `listed_moves` gave for its seat before."""
     assert table.playing and table.match
@@ -240,7 +248,9 @@ def advance(table: Table, entry: Entry, told: list[Told], listed: Sequence[Move]
         is_public = any(each.reaches(None) for each in told)
         action = Action(entry.seat, is_public, expected, reopens, table.match.context.ends_turn)
         clocks.advance(table.terms, entry.time, _ask(table), action)
-        table.changed = True
+        table.progressed = True
+        # With no clock running, the table needs a timer against a stall.
+        table.changed |= entry.seat == TABLE or not clocks.deadlines()
 
 
 def note_who_played(
@@ -263,7 +273,7 @@ def note_who_played(
     played = {entry.seat, *put_out, *(waited_for if put_out else ())} - set(playing.forfeited)
     if not played.isdisjoint(playing.yet_to_play):
         playing.yet_to_play = [seat for seat in playing.yet_to_play if seat not in played]
-        table.changed = True
+        table.progressed = True
 
 
 def _is_play(table: Table, entry: Entry, listed: Sequence[Move], waited_for: Sequence[str]) -> bool:
@@ -297,16 +307,20 @@ def _has_more_choice(before: Sequence[Move], after: Sequence[Move]) -> bool:
 
 def _ask(table: Table) -> Turn:
     assert table.match
-    if table.match.context.result:
+    match = table.match
+    answers = {} if match.answers is None else match.answers
+    if match.context.result:
         return Turn()
-    try:
-        waiting = table.match.waiting_for(table.game_time)
-        secret = table.match.turn_is_secret()
-    except RulesetError as error:
-        table.effects.append(Report(error))
-        return Turn()
-    out = table.match.context.eliminated
-    return Turn([seat for seat in waiting if seat not in out] if out else list(waiting), secret)
+    if (key := (Turn, table.now, match.context.suspended)) not in answers:
+        try:
+            waiting, secret = match.waiting_for(table.game_time), match.turn_is_secret()
+        except RulesetError as error:
+            table.effects.append(Report(error))
+            return Turn()
+        out = match.context.eliminated
+        answers[key] = Turn([it for it in waiting if it not in out] if out else [*waiting], secret)
+    turn: Turn = answers[key]
+    return turn
 
 
 # A ruleset's options that set the clock, and `CLOCKS` to show it
@@ -471,7 +485,8 @@ def get_timers(table: Table, caller: Participant) -> Value:
 def stamps(table: Table, turn: dict[str, Value]) -> tuple[object, object]:
     """For the turn and the timers. Compared as they tick, those would betray secret moves."""
     for_turn = _stamp(table, turn)
-    running = dict(table.match.context.timers) if table.match else {}
-    absent = table.deadlines.get("departure"), table.deadlines.get("suspension"), absences(table)
-    times = running, game_deadlines(table), absent, standstill_end(table)
-    return for_turn, (times, option_clocks(table) and for_turn)
+    running, own = table.match and table.match.context.timers, table.deadlines
+    for_game = (dict(running), game_deadlines(table)) if running else None
+    absent = (own and absences(table)) or None
+    for_table = own.get("departure"), own.get("suspension"), absent, standstill_end(table)
+    return for_turn, (for_game, for_table, for_turn if option_clocks(table) else None)

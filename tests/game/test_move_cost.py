@@ -77,9 +77,12 @@ def long_backgammon(moves):
 
 
 @pytest.mark.parametrize("play", [long_chess, long_rps, long_backgammon])
-def test_a_long_game_is_no_more_to_read_before_a_move_and_a_refusal_replays_nothing(play):
+def test_a_long_game_is_no_more_to_read_and_a_refusal_replays_nothing(play, monkeypatch):
     table, player, refused = play(600)
-    assert len(table._table.match._fingerprint()) < 10_000
+    with monkeypatch.context() as patched:
+        patched.setattr("frivolity.game.game.hash", len, raising=False)
+        sizes, _ = table._table.match._fingerprint()
+    assert 0 < sum(sizes.values()) < 10_000
     if refused:
         game = table.game
         with pytest.raises(Refusal):

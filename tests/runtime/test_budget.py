@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from frivolity.runtime.limits import OutOfTime, budget_paused, time_budget
+from frivolity.runtime.limits import OutOfTime, SharedTicks, budget_paused, time_budget
 
 STOPPED = """
 import os, signal, time
@@ -32,6 +32,15 @@ def doze():
 def test_code_that_computes_or_waits_for_ever_is_stopped(endless):
     with pytest.raises(OutOfTime), time_budget(0.1):
         endless()
+
+
+def test_shared_ticks_stop_each_block_and_nothing_between_them():
+    with SharedTicks(0.05):
+        for _ in range(2):
+            with pytest.raises(OutOfTime), time_budget(0.05):
+                spin()
+            time.sleep(0.1)
+    assert signal.getitimer(signal.ITIMER_REAL) == (0, 0)
 
 
 def test_paused_waits_do_not_make_a_starved_process_seem_to_wait():

@@ -43,6 +43,16 @@ def test_growth_that_tables_and_players_explain_brings_no_pass(passes):
     assert passes([(100, 0), (900, 0), (1001, 0.9)], 0, population=1000) == [1001]
 
 
+def test_replacements_do_not_pile_up_for_one_long_pass():
+    young_passes, kept = garbage.YoungPasses(), [[] for _ in range(30_000)]
+    gc.collect()
+    for start in range(0, len(kept), 1000):
+        for index in range(start, start + 1000):
+            kept[index] = [index]
+        young_passes.make_one()
+        assert len(gc.get_objects(0)) + len(gc.get_objects(1)) < 4000
+
+
 @pytest.fixture
 def retire():
     """Returns the clock of a population in which nothing else collects."""
