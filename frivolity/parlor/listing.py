@@ -288,7 +288,12 @@ class Publisher(MultiService):
             self._loop.wake()
 
     def committed(
-        self, before: Published, facts: TableFacts, table: Table, epoch: float, is_settled: bool
+        self,
+        before: Published,
+        facts: TableFacts,
+        table: Table,
+        epoch: float,
+        is_settled: bool = False,
     ) -> None:
         """If the table `is_settled`, only the turn can have changed."""
         if self.site and (change := before.advance(facts, table, epoch)):

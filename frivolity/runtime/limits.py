@@ -277,4 +277,4 @@ def _start_ticks(seconds: float) -> None:
 
 @functools.cache
 def _install_handler() -> None:
-    signal.signal(signal.SIGALRM, lambda *_: _meter and _meter.tick())
+    signal.signal(signal.SIGALRM, lambda *_: _meter.tick() if _meter else None)

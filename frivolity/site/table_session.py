@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Awaitable, Callable, Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from weakref import WeakValueDictionary
 
@@ -40,6 +41,8 @@ REFEREE_PATIENCE = 10
 VIEW_PATIENCE = 3
 """For how long the answer to a move waits for a whole view that is being fetched."""
 RECOUNT_SECONDS = 5
+FEW_FOLLOWERS = 100
+"""More are counted only so often: to tell all of them of each arrival would take quadratic time."""
 
 _ENCODER, _DECODER = msgspec.json.Encoder(), msgspec.json.Decoder()
 _NAMING = {"people", "holders", "reserved"}
@@ -463,7 +466,7 @@ class TableSession(Stay):
         by = [view.game.ending.by] if view.game and view.game.ending else []
         names = {jid: self._named(jid) for jid in (*people, *holders, *view.reserved.values(), *by)}
         seats = {seat: " & ".join(names[it].name for it in at) for seat, at in view.holders.items()}
-        followers = sum(len(it.tabs) for it in self.peers if isinstance(it, SharedSession))
+        followers = sum(it.followers for it in self.peers if isinstance(it, SharedSession))
         return {"names": names, "seats": told_apart(seats), "followers": followers}
 
     def _who(self, jid: str) -> dict[str, str]:
@@ -499,6 +502,13 @@ class SharedSession(TableSession):
     followers. Their pages come back, and the referee is asked again about each.
     """
 
+    followers = 0
+    """As last counted."""
+
+    @cached_property
+    def _recount(self) -> Alarm:
+        return Alarm(self._clock)
+
     @classmethod
     def open(
         cls,
@@ -518,13 +528,24 @@ class SharedSession(TableSession):
 
     def watch(self, tab: Connection) -> None:
         super().watch(tab)
-        self.peers.refresh(RECOUNT_SECONDS)
+        self._recount_soon()
 
     def unwatch(self, tab: Connection) -> None:
         self.tabs.pop(tab, None)
-        self.peers.refresh(RECOUNT_SECONDS)
+        self._recount_soon()
         if not self.tabs:
             self.end()
+
+    def _recount_soon(self) -> None:
+        if len(self.tabs) <= FEW_FOLLOWERS:
+            self.followers = len(self.tabs)
+            self.peers.refresh(RECOUNT_SECONDS)
+        elif not self._recount.is_set:
+            self._recount.set(RECOUNT_SECONDS, self._recount_now)
+
+    def _recount_now(self) -> None:
+        self.followers = len(self.tabs)
+        self.peers.refresh()
 
     def show(self, change: ViewChange) -> None:
         """Volity lets anyone seat anyone, so this observer may be given a seat's secrets."""
@@ -542,6 +563,7 @@ class SharedSession(TableSession):
 
     def ended(self) -> None:
         super().ended()
+        self._recount.cancel()
         self.player.stopService()
 
 

@@ -6,8 +6,10 @@ Unasked, it is sent the site's events.
 
 # mypy: allow-untyped-calls
 
-from collections import Counter, deque
+from collections import Counter, OrderedDict, deque
+from functools import partial
 from http import HTTPStatus
+from itertools import repeat
 from typing import Any
 
 from twisted.internet import protocol
@@ -45,6 +47,9 @@ REQUESTS_PER_TURN = 25
 """From one address. Its whole allowance in one turn of the reactor would hold up every game."""
 PIECE_BYTES = 2048
 """Parsed at once, so that a flood of small frames is stopped early."""
+CROWD = 20
+"""A message for more sockets than this waits for all others."""
+CROWD_WRITES_PER_TURN = 200
 CLOSING_SECONDS = 1
 MAX_REASON_BYTES = 123
 _PING = Frame(Opcode.PING, b"").serialize(mask=False)
@@ -80,7 +85,8 @@ class Socket(protocol.Protocol):
         self._send = self.transport.getHandle().send
         self.transport.setTcpNoDelay(True)
         self.transport.registerProducer(self, True)
-        tab = Connection(self.write, self.hang_up, words=self._words)
+        write = partial(self._sockets.outgoing.post, self)
+        tab = Connection(write, self.hang_up, words=self._words)
         self._sockets.site.connect(tab, who)
         self._caller = Caller(tab.account, self.address, tab.token, tab, words=self._words)
 
@@ -102,14 +108,14 @@ class Socket(protocol.Protocol):
             self._closing.cancel()
 
     def write(self, message: bytes) -> None:
-        self._sockets.post(self, message)
+        self._sockets.outgoing.post(self, message)
 
     def flush(self, frames: bytes, backed_up: set[object]) -> None:
         """Straight to the kernel if it can: by way of the reactor, a write costs twice as much."""
         if not self._caller:
             return
         try:
-            sent = 0 if self.transport in backed_up else self._send(frames)
+            sent = 0 if backed_up and self.transport in backed_up else self._send(frames)
         except OSError:
             sent = 0
         if sent == len(frames):
@@ -124,7 +130,7 @@ class Socket(protocol.Protocol):
         self._silent_beats += 1
         self.write(BEAT)
         if self._silent_beats == BEATS_TO_PING:
-            self._sockets.post_frame(self, _PING)
+            self._sockets.outgoing.post_frame(self, _PING)
         elif self._silent_beats == 2 * BEATS_TO_PING:
             self.hang_up()
 
@@ -218,6 +224,48 @@ class Socket(protocol.Protocol):
             self._sockets.site.disconnect(caller.listener)
 
 
+class Outgoing:
+    """A turn's frames leave together. A crowd is written to in slices, with other work between."""
+
+    def __init__(self, reactor: Any) -> None:
+        self._reactor = reactor
+        self._unsent: dict[Socket, bytes] = {}
+        self._crowd: OrderedDict[Socket, bytes] = OrderedDict()
+        """No socket is in both."""
+        self._message = self._frame = b""
+        self._repeats = 0
+        self._is_due = False
+
+    def post(self, socket: Socket, message: bytes) -> None:
+        """One that goes to many sockets is framed once."""
+        if message is not self._message:
+            self._message, self._repeats = message, 0
+            self._frame = Frame(Opcode.TEXT, message).serialize(mask=False)
+        self._repeats += 1
+        if self._repeats > CROWD and self._is_due and socket not in self._unsent:
+            self._crowd[socket] = self._crowd.get(socket, b"") + self._frame
+        else:
+            self.post_frame(socket, self._frame)
+
+    def post_frame(self, socket: Socket, frame: bytes) -> None:
+        self._unsent[socket] = (self._unsent.get(socket) or self._crowd.pop(socket, b"")) + frame
+        self._flush_soon()
+
+    def _flush_soon(self) -> None:
+        if not self._is_due:
+            self._is_due = True
+            self._reactor.callLater(0, self._flush)
+
+    def _flush(self) -> None:
+        unsent, self._unsent, self._is_due = self._unsent, {}, False
+        oldest = repeat(False, min(len(self._crowd), CROWD_WRITES_PER_TURN))
+        backed_up = set(self._reactor.getWriters())
+        for socket, frames in [*unsent.items(), *map(self._crowd.popitem, oldest)]:
+            socket.flush(frames, backed_up)
+        if self._crowd:
+            self._flush_soon()
+
+
 class Sockets(Resource):
     isLeaf = True
 
@@ -236,8 +284,7 @@ class Sockets(Resource):
         self._shared_counts = site.people.store.peers.replica("tabs by address", int)
         self._groups = deque(set[Socket]() for _ in range(BEAT_GROUPS))
         self._next_beat = Alarm(reactor)
-        self._unsent: dict[Socket, bytes] = {}
-        self._last_message = self._last_frame = b""
+        self.outgoing = Outgoing(reactor)
 
     def render_GET(self, request: Any) -> bytes | int:
         origin, host = header(request, "Origin"), header(request, "Host")
@@ -263,26 +310,6 @@ class Sockets(Resource):
             address = Address(network, who.account if who.token else "")
             upgrade.take_over(request, response, Socket(self, address, who, words))
         return b""
-
-    def post(self, socket: Socket, message: bytes) -> None:
-        """One that goes to many sockets is framed once."""
-        if message is not self._last_message:
-            self._last_message = message
-            self._last_frame = Frame(Opcode.TEXT, message).serialize(mask=False)
-        self.post_frame(socket, self._last_frame)
-
-    def post_frame(self, socket: Socket, frame: bytes) -> None:
-        """A turn's frames leave together."""
-        unsent = self._unsent
-        if not unsent:
-            self.reactor.callLater(0, self._flush)
-        unsent[socket] = unsent[socket] + frame if socket in unsent else frame
-
-    def _flush(self) -> None:
-        unsent, self._unsent = self._unsent, {}
-        backed_up = set(self.reactor.getWriters())
-        for socket, frames in unsent.items():
-            socket.flush(frames, backed_up)
 
     def _beat(self) -> None:
         self._next_beat.set(BEAT_SECONDS / BEAT_GROUPS, self._beat)

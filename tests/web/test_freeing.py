@@ -24,7 +24,7 @@ def parts_of(site):
     visitors = list(site.visitors.values())
     sessions = [each for visitor in visitors for each in visitor.sessions().values()]
     tabs = [each for visitor in visitors for each in visitor.tabs]
-    sockets = [each.write.__self__ for each in tabs]
+    sockets = [each.hang_up.__self__ for each in tabs]
     parts = referee, referee.runner, referee.table.match.game, *visitors, *sessions, *tabs, *sockets
     return [ref(each) for each in parts]
 

@@ -68,6 +68,21 @@ async def test_followers_see_the_game_through_one_occupant_who_leaves_with_them(
 
 
 @ensureDeferred
+async def test_a_crowd_is_not_told_of_each_arrival(site, monkeypatch):
+    monkeypatch.setattr(table_session, "FEW_FOLLOWERS", 1)
+    monkeypatch.setattr(table_session, "RECOUNT_SECONDS", 600)
+    x, _ = await site.playing()
+    first, *_ = [await follower(site, x.table) for _ in range(4)]
+    await x.ok("call", method="game.mark", args=[4])
+    await until(lambda: first.latest("table")["view"]["cells"][4] == "x")
+    assert {each["followers"] for each in first.messages if "followers" in each} == {1}
+
+    (shared,) = [it for it in site.host.site.visitors.needs.by_table[x.table] if len(it.tabs) > 1]
+    shared._recount._call.reset(0)
+    await until(lambda: all(tab.latest("table")["followers"] == 4 for tab in (x, first)))
+
+
+@ensureDeferred
 async def test_a_follower_enters_to_sit_or_to_speak_while_there_is_room(site, monkeypatch):
     creator, _ = await standing(site)
     sitter, speaker, third = [await follower(site, creator.table) for _ in range(3)]
