@@ -2,6 +2,7 @@
 
 import fcntl
 import os
+import re
 import sqlite3
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -26,6 +27,7 @@ MANIFEST = "databases"
 """Names each database that its folder has held, so that a lost one is not taken for a new one."""
 CHECKED_WHOLE_BYTES = 32 << 20
 """Reading all of a larger file would delay the start. Backups and upgrades still do."""
+LARGE_TABLE_ROWS = 5000
 
 
 class StoreError(Unavailable):
@@ -45,13 +47,16 @@ class Database(sqlite3.Connection):
 
     path: Path
     to_rewrite: set[str]
+    rewriting: list[str]
+    """The tables that remain of a scrub which has begun."""
     erased: bool = False
     """Whether something that was erased may still be in the file, its log or its copies."""
 
     def scrub(self) -> int:
         """Call it after a commit. Returns how many rows it wrote afresh.
 
-        It leaves `erased` set while a backup is reading the log.
+        It stops after a large table, so that other writes can go between: call it again while
+        any is `rewriting`. It also leaves `erased` set while a backup is reading the log.
         """
         if not self.erased:
             return 0
@@ -60,20 +65,28 @@ class Database(sqlite3.Connection):
             for copy in self.path.parent.glob("*.sqlite.format-*"):
                 copy.unlink()
                 sync_folder(copy.parent)
-            while self.to_rewrite:
-                rows += self._rewrite(table := min(self.to_rewrite))
-                self.to_rewrite.remove(table)
-            self.erased = not _empty_log(self)
+            if not self.rewriting:
+                self.rewriting, self.to_rewrite = sorted(self.to_rewrite), set()
+            while self.rewriting and rows < LARGE_TABLE_ROWS:
+                rows += self._rewrite(self.rewriting[0])
+                del self.rewriting[0]
+            self.erased = bool(self.rewriting or not _empty_log(self) or self.to_rewrite)
         return rows
 
     def _rewrite(self, table: str) -> int:
-        """`secure_delete` misses what a row left behind when it moved to another page."""
+        """`secure_delete` misses what a row left behind when it moved to another page.
+
+        Between tables with the same indexes SQLite copies each index in order, which is quick.
+        """
+        query = "SELECT sql FROM sqlite_master WHERE tbl_name = ? AND sql NOT NULL"
         with self:
             self.execute("BEGIN IMMEDIATE")
-            self.execute(f"CREATE TEMP TABLE kept AS SELECT * FROM {table}")
-            self.execute(f"DELETE FROM {table}")
-            rows = self.execute(f"INSERT INTO {table} SELECT * FROM kept").rowcount
-            self.execute("DROP TABLE kept")
+            for (definition,) in self.execute(f"{query} ORDER BY type DESC", (table,)).fetchall():
+                self.execute(re.sub(r"(TABLE|INDEX) ", r"\1 temp.", definition, count=1))
+            self.execute(f"INSERT INTO temp.{table} SELECT * FROM main.{table}")
+            self.execute(f"DELETE FROM main.{table}")
+            rows = self.execute(f"INSERT INTO main.{table} SELECT * FROM temp.{table}").rowcount
+            self.execute(f"DROP TABLE temp.{table}")
         return rows
 
 
@@ -119,7 +132,7 @@ def open_database(
         database = sqlite3.connect(
             path, isolation_level=None, timeout=5, factory=Database, check_same_thread=False
         )
-        database.path, database.to_rewrite = path, set()
+        database.path, database.to_rewrite, database.rewriting = path, set(), []
         try:
             version = format_of(database, path, migrations)
             database.execute("PRAGMA cell_size_check = ON")

@@ -24,6 +24,7 @@ SCRUB_SECONDS = 1
 """The least time between two scrubs, so that nobody can keep the writer busy with them."""
 SCRUBBED_ROWS_PER_SECOND = 1000
 """After one of larger tables, the next waits longer."""
+BETWEEN_TABLES_SECONDS = 0.1
 
 
 class SqliteTransactions(Transactions[S]):
@@ -50,6 +51,7 @@ class SqliteTransactions(Transactions[S]):
         self._outcomes: list[tuple[Deferred[Any], Any]] = []
         self._commit: Future[int] | None = None
         self._next_batch, self._next_scrub = Alarm(reactor), Alarm(reactor)
+        self._scrubbed = 0
         self._is_closed = False
 
     def run(self, work: Callable[[S], T]) -> Deferred[T]:
@@ -71,7 +73,8 @@ class SqliteTransactions(Transactions[S]):
                 self._database.execute(f"PRAGMA busy_timeout = {LOCK_WAIT_SECONDS * 1000}")
                 self._begin(patience=0)
         with suppress(StoreError):
-            self._database.scrub()
+            while self._database.scrub() or self._database.to_rewrite:
+                pass
         self._is_closed = True
         self._next_batch.cancel()
         self._next_scrub.cancel()
@@ -135,8 +138,8 @@ class SqliteTransactions(Transactions[S]):
         if error:
             self._fail([result for result, _ in outcomes], error)
         else:
-            if (pause := commit.result() / SCRUBBED_ROWS_PER_SECOND) > SCRUB_SECONDS:
-                self._next_scrub.set(pause, self._scrub_again)
+            if commit.result():
+                self._rest_from_scrub(commit.result())
             signals = self._take_signals() if self._store.signals else None
             for result, outcome in outcomes:
                 result.callback(outcome)
@@ -150,6 +153,14 @@ class SqliteTransactions(Transactions[S]):
         reason = f"cannot write to the database: {error.__cause__ or error}"
         for result in results:
             result.errback(StoreError(reason))
+
+    def _rest_from_scrub(self, rows: int) -> None:
+        self._scrubbed += rows
+        if self._database.rewriting:
+            self._next_scrub.set(BETWEEN_TABLES_SECONDS, self._scrub_again)
+        else:
+            pause, self._scrubbed = self._scrubbed / SCRUBBED_ROWS_PER_SECOND, 0
+            self._next_scrub.set(max(pause, SCRUB_SECONDS), self._scrub_again)
 
     def _scrub_again(self) -> None:
         if self._database.erased:

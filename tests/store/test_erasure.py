@@ -85,6 +85,28 @@ def test_a_large_table_is_written_afresh_less_often(tables, tmp_path):
     assert secrets_in(tmp_path) == set()
 
 
+@pytest.mark.parametrize("is_stopped", [False, True])
+def test_other_writes_go_between_large_tables(tmp_path, monkeypatch, is_stopped):
+    monkeypatch.setattr("frivolity.store.database.LARGE_TABLE_ROWS", 1)
+    clock = FakeReactor()
+    with closing(FileStores(tmp_path, "power", clock, FakeThreads())) as stores:
+
+        def write(work):
+            done = stores.store.run(work)
+            clock.pump([0, 0])
+            assert done.called
+
+        for account, name in [(ANN, "secreta"), ("guest-bob@games.test", "secretb")]:
+            write(lambda it, a=account, n=name: members.join(it, Person(a, Kind.GUEST), n, n, 0))
+        write(lambda store: members.delete(store, ANN))
+        write(lambda store: store.notices.keep(Channel("cy", "email", "secretc@example.org")))
+        assert stores.store._database.rewriting == ["sessions"]
+        if not is_stopped:
+            clock.pump([0.1, 0, 0])
+            assert secrets_in(tmp_path) == {"secretb", "secretc"}
+    assert secrets_in(tmp_path) == {"secretb", "secretc"}
+
+
 def test_members_whose_rows_have_moved_between_pages_leave_nothing_behind(tmp_path):
     random = Random(1)
     accounts = [f"guest-{random.getrandbits(64):x}@games.test" for _ in range(1500)]
