@@ -21,7 +21,7 @@ from frivolity.host.environment import without_secrets
 from frivolity.host.monitoring import Health, Metrics
 from frivolity.host.networks import Networks
 from frivolity.host.supervisor import ServiceSupervisor
-from frivolity.i18n import ENGLISH
+from frivolity.i18n import ENGLISH, catalogues, choose_language
 from frivolity.notices.channels import Channels
 from frivolity.parlor.commits import CommitBatcher
 from frivolity.parlor.parlor import Parlor
@@ -105,6 +105,8 @@ class Host(MultiService):
         club, is_ours = config.web.club if config.web else None, config.is_site_address
         self._channels = Channels(config.notices, url, self.store, reactor, is_ours, club)
         self._channels.language = config.web.language if config.web else ENGLISH
+        for language in (self._channels.language, *(each.language for each in config.parlors)):
+            catalogues.prepare(choose_language(language))
         people, self._guests_and_bans = None, GuestsAndBans(config.is_site_address)
         if config.web:
             people = People(config, self.supervisor.accounts, self.store, reactor)

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from babel.messages.catalog import Catalog, Message
 from babel.messages.pofile import PoFileError, read_po
 
-from frivolity.i18n.languages import ENGLISH, PSEUDO, locale_of
+from frivolity.i18n.languages import ENGLISH, PSEUDO, SITE, locale_of
 
 TEMPLATE = "messages.pot"
 PLACEHOLDER = re.compile(r"\{(\w+)\}")
@@ -21,6 +21,8 @@ _ACCENTED = str.maketrans(
     "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ",
     "áƀçðéƒĝĥíĵķļɱñóþǫŕšţúṽŵẋýžÁƁÇÐÉƑĜĤÍĴĶĻṀÑÓÞǪŔŠŢÚṼŴẊÝŽ",
 )
+
+_prepared = {ENGLISH}
 
 
 class BadCatalogue(Exception):
@@ -87,6 +89,16 @@ def translations(folder: Path, language: str) -> dict[str, Translation]:
             sources = tuple(file for file, _ in message.locations)
             found[key_of(english[0], message.context)] = Translation(forms, sources)
     return found
+
+
+def prepare(language: str) -> None:
+    """Read the site's catalogue now, so that no sentence waits for it."""
+    translations(SITE, language)
+    _prepared.add(language)
+
+
+def is_prepared(language: str) -> bool:
+    return language in _prepared
 
 
 def _pseudo(english: str) -> str:

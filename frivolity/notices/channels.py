@@ -20,6 +20,7 @@ from frivolity.notices.push import Push
 from frivolity.notices.webhooks import Webhooks
 from frivolity.protocol.errors import Fault
 from frivolity.protocol.messages import Message
+from frivolity.runtime.languages import read_ahead
 from frivolity.runtime.limits import RateLimit
 from frivolity.runtime.scheduling import Alarm, date
 from frivolity.store.database import StoreError
@@ -107,7 +108,9 @@ class Channels:
 
     async def words_for(self, account: str) -> Words:
         person = await self._store.read(lambda store: store.people.get(account))
-        return Words(choose_language(person and person.language, self.language))
+        words = Words(choose_language(person and person.language, self.language))
+        await read_ahead(words.language)
+        return words
 
     async def describe(self, account: str) -> Choices:
         chosen = await self._store.read(lambda store: store.notices.channels(account))

@@ -69,6 +69,11 @@ class Turn:
 
 async def commit(turns: Collection[Turn], store: Transactions[Store]) -> None:
     """All in one transaction."""
-    await store.run(lambda it: [turn.write(it) for turn in turns])
+
+    def write(it: Store) -> None:
+        for turn in turns:
+            turn.write(it)
+
+    await store.run(write)
     for turn in turns:
         turn.tell()

@@ -14,6 +14,7 @@ from frivolity.i18n import Words
 from frivolity.protocol.messages import Request
 from frivolity.protocol.problems import Problem
 from frivolity.protocol.values import encode
+from frivolity.runtime.languages import read_ahead
 from frivolity.site.connections import Connection
 from frivolity.site.operations import Address, Caller, Operations
 from frivolity.site.people import People
@@ -55,6 +56,7 @@ class TableHosts:
     ) -> str:
         """The other host has checked who may call, and how often."""
         declared, words = self._by_name[name], Words(language)
+        await read_ahead(words.language)
         unheard = Connection(lambda event: None, lambda: None, account) if has_connection else None
         caller = Caller(account, Address(*address), connection=unheard, words=words)
         result = declared.run(caller, msgspec.convert(fields, declared.request))

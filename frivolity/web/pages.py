@@ -6,16 +6,18 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from twisted.internet.defer import Deferred
 from twisted.web import http, server
 from twisted.web.resource import Resource
 
 from frivolity.config.web import WebSettings
-from frivolity.i18n import ENGLISH
+from frivolity.i18n import ENGLISH, choose_language
 from frivolity.protocol.problems import Problem
+from frivolity.runtime.languages import read_ahead
 from frivolity.web import files, installation, origins, policy
 from frivolity.web.documents import Documents
 from frivolity.web.release import Release
-from frivolity.web.responses import header, plain, refuse, words_for_page
+from frivolity.web.responses import header, plain, refuse, words_for, words_for_page
 
 MAX_BODY = 16_384
 MAX_DISCARDED = 16 << 20
@@ -111,11 +113,22 @@ class _Request(server.Request):
             super().handleContentChunk(data)
 
     def render(self, resrc: Any) -> None:
+        Deferred.fromCoroutine(self._render(resrc)).addErrback(self.processingFailed)
+
+    async def _render(self, resrc: Any) -> None:
+        await read_ahead(*self._languages())
+        if not self.channel:
+            return
         if self._received > MAX_BODY:
             self.write(refuse(self, Problem("body_too_large", {"most": MAX_BODY})))
             self.finish()
         else:
             super().render(resrc)
+
+    def _languages(self) -> list[str]:
+        """Any in which it may be answered. A socket names the page's in its address."""
+        chosen = (self.args or {}).get(b"language", [b""])[-1].decode("latin-1")
+        return [words_for(self).language, words_for_page(self).language, choose_language(chosen)]
 
 
 class HttpServer(server.Site):

@@ -1,9 +1,11 @@
 """Each reader's language, at each door."""
 
 import json
+import threading
 
 from pytest_twisted import ensureDeferred
 
+from frivolity.i18n import catalogues
 from tests.web.program import Program
 from tests.wire.guest import until
 
@@ -22,6 +24,23 @@ async def test_a_page_is_in_the_chosen_language_else_the_browsers_else_the_sites
     ]:
         for path in ("/", "/mail/unsubscribe/token"):
             assert f'<html lang="{language}" dir="ltr">' in (await site.fetch(path, **headers)).text
+
+
+@ensureDeferred
+async def test_a_catalogue_is_read_at_the_start_or_else_in_a_thread(website, monkeypatch):
+    read, is_on_reactor = catalogues.read, {}
+
+    def noting(path):
+        is_on_reactor[path.name] = threading.current_thread() is threading.main_thread()
+        return read(path)
+
+    catalogues.translations.cache_clear()
+    monkeypatch.setattr(catalogues, "_prepared", {"en"})
+    monkeypatch.setattr(catalogues, "read", noting)
+    site = await website(language="fr")
+    assert is_on_reactor == {"fr.po": True}
+    assert '<html lang="de"' in (await site.fetch("/", accept_language="de")).text
+    assert is_on_reactor == {"fr.po": True, "de.po": False}
 
 
 @ensureDeferred
