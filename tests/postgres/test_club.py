@@ -138,18 +138,20 @@ async def test_new_tables_go_to_the_least_loaded_and_the_limit_on_them_is_one(cl
 
 @ensureDeferred
 async def test_a_parlors_tables_are_counted_on_all_hosts_together(club):
+    for site in club.sites:
+        site.app.limits.buckets[pairing.Rate.NEW_TABLE, 1].amount = 100
     tabs, parlor = [await each.tab() for each in club.sites], jids.bare(club.parlor)
     for site in club.sites:
-        site.host.supervisor.parlors[0].settings.limits.tables_per_parlor = 3
-    for _ in range(3):
-        await tabs[0].ok("new_table", parlor=parlor)
-    assert all(map(club.referees, club.sites))
+        await club.table_at(site, lambda: tabs[0].ok("new_table", parlor=parlor))
+    most = sum(len(club.referees(each)) for each in club.sites)
+    for site in club.sites:
+        site.host.supervisor.parlors[0].settings.limits.tables_per_parlor = most
     for tab in tabs:
-        assert "no more than 3 tables" in await tab.error("new_table", parlor=parlor)
+        assert f"no more than {most} tables" in await tab.error("new_table", parlor=parlor)
     closed = next(iter(club.referees(club.other)))
     await club.other.host.supervisor.parlors[0]._close(closed)
     await until(lambda: closed not in club.referees(club.other))
-    await until(lambda: sum(counted_elsewhere(each) for each in club.sites) == 2)
+    await until(lambda: sum(counted_elsewhere(each) for each in club.sites) == most - 1)
     await tabs[0].ok("new_table", parlor=parlor)
 
 
