@@ -7,6 +7,7 @@ stringprep (RFC 6122) and let unassigned characters through, and so does this mo
 
 import re
 import stringprep
+import sys
 from unicodedata import ucd_3_2_0
 
 MAX_PART_BYTES = 1023
@@ -31,7 +32,8 @@ _RIGHT_TO_LEFT_HYPHEN = "\u05be"
 
 
 def bare(jid: str) -> str:
-    return jid.partition("/")[0]
+    """It is interned, since a table keeps each player's in a dozen places."""
+    return sys.intern(jid.partition("/")[0])
 
 
 def resource(jid: str) -> str:

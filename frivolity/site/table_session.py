@@ -7,6 +7,7 @@ from collections.abc import Awaitable, Callable, Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import repeat
 from pathlib import Path
 from weakref import WeakValueDictionary
 
@@ -18,6 +19,7 @@ from frivolity.client.player import Player
 from frivolity.client.visit import Stay
 from frivolity.protocol import jids
 from frivolity.protocol.errors import Fault, Refusal
+from frivolity.protocol.listings import Rules
 from frivolity.protocol.messages import MAX_LINE, Request
 from frivolity.protocol.problems import Problem
 from frivolity.protocol.records import Record
@@ -45,6 +47,7 @@ FEW_FOLLOWERS = 100
 """More are counted only so often: to tell all of them of each arrival would take quadratic time."""
 
 _ENCODER, _DECODER = msgspec.json.Encoder(), msgspec.json.Decoder()
+_KEPT = (*Rules.__annotations__, "name", "slow")
 _NAMING = {"people", "holders", "reserved"}
 _SHUT_OUT = {
     "kicked": "put_out_of_table",
@@ -76,7 +79,6 @@ class NamedView(TableView):
 
 class TableSession(Stay):
     __slots__ = (
-        "_alarms",
         "_calls",
         "_clock",
         "_folder_of",
@@ -102,7 +104,6 @@ class TableSession(Stay):
         "named",
         "parlor",
         "peers",
-        "summary",
         "tabs",
         "view",
     )
@@ -123,16 +124,17 @@ class TableSession(Stay):
 
         `site_tabs` are all that the player has open, on whatever page, and it follows them.
         """
-        super().__init__(player, summary["room"], people.name(player.jid), summary["referee"])
+        referee = sys.intern(summary["referee"])
+        super().__init__(player, summary["room"], people.name(player.jid), referee)
         self.view: TableView | None = None
-        self.id: str = summary["id"]
-        self.summary = summary
+        self.id = sys.intern(summary["id"])
         self.peers = by_table.setdefault(self.id, TableSessions())
-        self.parlor = sys.intern(jids.bare(parlor_jid))
+        self.peers.summary = {key: summary[key] for key in _KEPT}
+        self.parlor = jids.bare(parlor_jid)
         self.tabs: dict[Connection, bool] = {}
         """For each, whether it has the whole view."""
-        self.lines: list[Value] = []
-        self.named: set[str] = set()
+        self.lines: Sequence[Value] = ()
+        self.named: list[str] = []
         """The accounts whose names it has shown."""
         self._clock = player.network.clock
         self._people = people
@@ -145,15 +147,17 @@ class TableSession(Stay):
         self._calls: bytearray | None = None
         """As lines of JSON, which take a tenth of the memory."""
         self._record: Record[list[str]] | None = None
-        self._parts: list[str] = []
+        self._parts: Sequence[str] = ()
         self._names: dict[str, Value] = {}
         self._turn_heard = self._timers_heard = 0.0
         self._trouble = self._why_closed = ""
         self._waiters: list[Deferred[None]] = []
         self._kept_until = 0.0
-        self._alarms = self._next_update, self._grace, self._look_again = [
-            Alarm(self._clock) for _ in range(3)
-        ]
+        self._next_update, self._grace, self._look_again = map(Alarm, [self._clock] * 3)
+
+    @property
+    def summary(self) -> Value:
+        return self.peers.summary
 
     @property
     def is_slow(self) -> bool:
@@ -277,7 +281,7 @@ class TableSession(Stay):
             case "frivolity.view", [str(part), int(index), int(count)] if count <= MOST_PARTS:
                 self._parts = [*self._parts[: min(index, count)], part]
                 if len(self._parts) == count == index + 1:
-                    text, self._parts = "".join(self._parts), []
+                    text, self._parts = "".join(self._parts), ()
                     self.show(ViewChange.from_json(text))
 
     def show(self, change: ViewChange) -> None:
@@ -311,7 +315,7 @@ class TableSession(Stay):
             self._log({"tokens": tokens})
 
         if change.is_whole or change.restarts_calls:
-            self.tabs = dict.fromkeys(self.tabs, False)
+            self._owe_whole_view()
         news = {name: getattr(view, name) for name in members if name != "news"}
         if not _NAMING.isdisjoint(members):
             news |= self._new_names()
@@ -356,7 +360,7 @@ class TableSession(Stay):
         self.end()
 
     def ended(self) -> None:
-        for alarm in self._alarms:
+        for alarm in (self._next_update, self._grace, self._look_again):
             alarm.cancel()
         code = self._why_closed
         for language in {tab.words.language for tab in self.tabs}:
@@ -392,7 +396,7 @@ class TableSession(Stay):
         if self._told_elsewhere or not self.tabs:
             self._tell_elsewhere()
         if not self.is_reachable:
-            self.tabs = dict.fromkeys(self.tabs, False)
+            self._owe_whole_view()
             if self.referee not in self.room.occupants:
                 self._tell(list(self.tabs), "waiting", trouble=self._trouble)
             return
@@ -401,10 +405,13 @@ class TableSession(Stay):
             told = [tab for tab, has in self.tabs.items() if has] if new else list(self.tabs)
             self._tell(told, "change", **members)
         if new:
-            self.tabs = dict.fromkeys(self.tabs, True)
+            self.tabs.update(zip(new, repeat(True)))
             self._tell(new, "table", **msgspec.structs.asdict(self.named_view()) | {"news": []})
         while self._waiters:
             self._waiters.pop().callback(None)
+
+    def _owe_whole_view(self) -> None:
+        self.tabs.update(zip(self.tabs, repeat(False)))
 
     def _tell(self, tabs: list[Connection], event: str, /, **members: Value) -> None:
         """It is encoded once, however many they are."""
@@ -455,7 +462,9 @@ class TableSession(Stay):
     # Names.
 
     def _new_names(self) -> dict[str, Value]:
-        before, self._names = self._names, self._names_now() if self.view else {}
+        if (names := self._names_now() if self.view else {}) != self.peers.names:
+            self.peers.names = names
+        before, self._names = self._names, self.peers.names
         return {key: value for key, value in self._names.items() if before.get(key) != value}
 
     def _names_now(self) -> dict[str, Value]:
@@ -475,8 +484,8 @@ class TableSession(Stay):
     def _named(self, jid: str) -> Named:
         """Anyone can take any nickname, so only those of the host's own bots are shown."""
         named, occupant = self._people.named(jid), self.room.occupants.get(jid)
-        named.account = sys.intern(named.account)
-        self.named.add(named.account)
+        if named.account not in self.named:
+            self.named.append(named.account)
         if named.kind == "bot":
             known = self._names.get("names", {}).get(jid, named)
             named.name = occupant.nick if occupant else known.name
@@ -489,6 +498,14 @@ class TableSession(Stay):
 
 class TableSessions(list[TableSession]):
     """The site's sessions at one table. Each is in the room, or on its way in."""
+
+    __slots__ = ("__weakref__", "names", "summary")
+    summary: Value
+    """The parts of the parlor's latest answer that sessions need."""
+
+    def __init__(self) -> None:
+        self.names: dict[str, Value] = {}
+        """As last worked out. Most sessions come to the same, and share it."""
 
     def refresh(self, delay: float = 0) -> None:
         for session in self:

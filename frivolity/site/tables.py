@@ -91,7 +91,7 @@ class Tables(Feature):
         visitor, tab = self._visitors.of(caller), caller.listener
         tab.look_at(None)
         session = visitor.sessions().get(request.table) or await self._find(caller, request.table)
-        tab.look_at(lambda it: self._watched.pop(it).unwatch(it))
+        tab.look_at(self._unwatch)
         self._watched[tab] = session
         session.watch(tab)
         game = self._parlors.description(session.parlor, session.summary)
@@ -213,6 +213,9 @@ class Tables(Feature):
             yield session
         finally:
             session.unwatch(stand_in)
+
+    def _unwatch(self, tab: Connection) -> None:
+        self._watched.pop(tab).unwatch(tab)
 
     def give_up_shards(self) -> None:
         """Tabs come back at each table's new host. A player on another page is brought there."""

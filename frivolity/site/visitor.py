@@ -1,7 +1,7 @@
 """The Volity player behind one browser, however many tabs it has open."""
 
 import secrets
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Set
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -28,6 +28,7 @@ from frivolity.store.database import StoreError
 from frivolity.xmpp.links import Network
 
 MOST_TABLES = 20
+NOBODY = frozenset[str]()
 
 
 @dataclass
@@ -53,8 +54,8 @@ class Visitor(Player):
 
     def __init__(self, jid: str, network: Network, needs: VisitorNeeds) -> None:
         super().__init__(jid, network)
-        self.tabs: set[Connection] = set()
-        self.blocks: set[str] = set()
+        self.tabs: list[Connection] = []
+        self.blocks: Set[str] = NOBODY
         self._needs = needs
         self._requests = 0
         self._expiry = Alarm(network.clock)
@@ -64,12 +65,13 @@ class Visitor(Player):
         self._expire_if_idle()
 
     def tab_opened(self, tab: Connection) -> None:
-        self.tabs.add(tab)
+        self.tabs.append(tab)
         self._expiry.cancel()
         self.review_live_games()
 
     def tab_closed(self, tab: Connection) -> None:
-        self.tabs.discard(tab)
+        with suppress(ValueError):
+            self.tabs.remove(tab)
         self.review_live_games()
         self._expire_if_idle()
 

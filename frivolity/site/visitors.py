@@ -1,7 +1,7 @@
 """Who is on the site: telling who a connection is, and keeping a Volity player for each."""
 
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -21,7 +21,7 @@ from frivolity.site.connections import Connection
 from frivolity.site.operations import Caller, Limits
 from frivolity.site.parlors import Parlors
 from frivolity.site.people import People, Profile
-from frivolity.site.visitor import AccountVisitor, Visitor, VisitorNeeds
+from frivolity.site.visitor import NOBODY, AccountVisitor, Visitor, VisitorNeeds
 from frivolity.store.database import StoreError
 from frivolity.store.people import Kind, Person
 from frivolity.xmpp.links import Network
@@ -56,7 +56,7 @@ class Identity(NamedTuple):
 
     account: str
     token: str
-    blocks: set[str]
+    blocks: Collection[str]
 
 
 class Visitors(Service):
@@ -75,7 +75,7 @@ class Visitors(Service):
         self._people = people
         self._network = network
         self._network_of = network_of
-        self.by_account: dict[str, set[Visitor]] = {}
+        self.by_account: dict[str, list[Visitor]] = {}
         self.logged_in: dict[str, AccountVisitor] = {}
         """By their session's token."""
         self.needs = VisitorNeeds(people, parlors, config.web.grace_seconds, self.dismiss)
@@ -135,7 +135,7 @@ class Visitors(Service):
             await self._people.refresh()  # They have just joined, at another host.
         blocks = await self._people.blocked_by(account)
         has_just_joined = not token and self.has_joined(guest_id)
-        return Identity("" if has_just_joined else account, token, set(blocks))
+        return Identity("" if has_just_joined else account, token, tuple(blocks))
 
     def connect(self, connection: Connection, who: Identity) -> None:
         is_banned = self._people.is_banned(who.account)
@@ -144,7 +144,7 @@ class Visitors(Service):
             visitor = self._site_visitor(who.account)
         if visitor:
             connection.account, connection.token = who.account, who.token
-            connection.hears, visitor.blocks = visitor.hears, who.blocks
+            connection.hears, visitor.blocks = visitor.hears, frozenset(who.blocks) or NOBODY
             visitor.tab_opened(connection)
         self._people.connections.setdefault(connection.account, set()).add(connection)
         self._share_presence(connection.account)
@@ -217,7 +217,7 @@ class Visitors(Service):
             visitor.review_live_games()
 
     def _review_blocks(self, account: str) -> None:
-        blocks = set(self._people.blocks_of(account))
+        blocks = frozenset(self._people.blocks_of(account))
         if behind := [each for each in self.by_account.get(account, ()) if each.blocks != blocks]:
             for visitor in behind:
                 visitor.blocks = blocks
@@ -226,10 +226,10 @@ class Visitors(Service):
     def _site_visitor(self, account: str) -> Visitor:
         if account not in self.by_account:
             self._admit(Visitor(f"{account}/web", self._network, self.needs))
-        return next(iter(self.by_account[account]))
+        return self.by_account[account][0]
 
     def _admit(self, visitor: Visitor) -> None:
-        self.by_account.setdefault(jids.bare(visitor.jid), set()).add(visitor)
+        self.by_account.setdefault(jids.bare(visitor.jid), []).append(visitor)
         visitor.startService()
 
     def _hello(self, it: Visitor | None, has_lapsed: bool = False, banned: str = "") -> Hello:
@@ -271,7 +271,7 @@ class Feature:
     _limits: Limits
 
 
-def _remove(groups: dict[str, set[Any]], key: str, member: object) -> None:
+def _remove(groups: dict[str, list[Any]] | dict[str, set[Any]], key: str, member: object) -> None:
     groups[key].remove(member)
     if not groups[key]:
         del groups[key]

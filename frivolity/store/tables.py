@@ -1,6 +1,7 @@
 """The store: tables and their games' journals, with all else as its parts."""
 
 import json
+import sys
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
@@ -58,7 +59,7 @@ class TableFacts(NamedTuple):
 
     @property
     def referee(self) -> str:
-        return f"{self.parlor}/{self.id}"
+        return sys.intern(f"{self.parlor}/{self.id}")
 
 
 class TableRow(NamedTuple):

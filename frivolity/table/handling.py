@@ -2,11 +2,11 @@
 
 import sys
 from collections.abc import Sequence
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from hashlib import sha256
 from typing import assert_never
 
-from msgspec import structs
+from msgspec import json, structs
 
 from frivolity.game.game import Viewer
 from frivolity.game.ruleset import Ruleset
@@ -51,7 +51,7 @@ from frivolity.table.effects import (
     Show,
 )
 from frivolity.table.match import TABLE, Entry, ReplayError, RulesetError
-from frivolity.table.table import PUBLIC, Participant, Place, Table
+from frivolity.table.table import PUBLIC, Participant, Place, Private, Table
 
 # An event
 
@@ -405,6 +405,13 @@ Members = dict[str, Value]
 
 _NEW, _NO_CHANGE, _NO_MOVES = object(), ViewChange({}), Moves([], [])
 _NONE_LISTED = {"expected": [], "optional": [], "complete": True}
+_UNKNOWN = (_NEW,) * len(Private._fields)
+_OFTEN_THE_SAME = {
+    *("required", "reserved", "objection", "terms", "options", "settings"),
+    *("asking_to_share", "asking_to_suspend", "asking_to_take_back"),
+}
+_shared = lru_cache(256)(json.decode)
+"""One value for all the tables that have it, so nobody may change a member."""
 _TELLING = {Send, Append}
 _ANYONE = Participant(PUBLIC)
 """For whom the public view is made. Only queries are asked in its name."""
@@ -425,7 +432,7 @@ def _show_views(table: Table) -> None:
         _review_places(table)
     told = {jid if jid in views.places else PUBLIC for jid in heard if movers and heard[jid].calls}
 
-    made: dict[tuple[str | None, Viewer], Members] = {}
+    made: dict[tuple[str | None, Viewer], Private] = {}
     worded = None
     shown, views.shown, everyone = views.shown, {}, views.places[PUBLIC]
     for jid in {PUBLIC: None, **views.places, **views.watchers}:
@@ -436,7 +443,10 @@ def _show_views(table: Table) -> None:
         if audience not in made:
             made[audience] = _private(table, player or _ANYONE)
         private, (known, last_number) = made[audience], shown.get(jid) or (None, None)
-        members = news | _differing(private, known) if known else views.public | private
+        members = (news if known else views.public).copy()
+        for name, now, before in zip(Private._fields, private, known or _UNKNOWN, strict=True):
+            if now != before:
+                members[name] = now
 
         place, has_moved = views.places.get(jid), bool(seat) and seat in movers
         if place and (members or has_moved or jid in told):
@@ -446,7 +456,7 @@ def _show_views(table: Table) -> None:
         _, number = views.shown[jid] = private, (place or everyone).number
         if not (change := heard.get(jid)):
             continue
-        change.members = views.public | private if change.is_whole else members
+        change.members = views.public | private._asdict() if change.is_whole else members
         if "news" in change.members:
             change.members["news"] = worded = worded or table.news_in_words()
         if change.is_whole or number != last_number:
@@ -559,7 +569,9 @@ def _settled_news(table: Table) -> Members:
         "is_private": table.access.private,
         "news": table.news,
     }
-    views.public |= (news := _differing(members, views.public))
+    news = _differing(members, views.public)
+    news |= {name: _shared(as_json(news[name])) for name in _OFTEN_THE_SAME.intersection(news)}
+    views.public |= news
     views.game, views.holders = views.public["game"], views.public["holders"]
     return news
 
@@ -567,29 +579,32 @@ def _settled_news(table: Table) -> Members:
 def _news_of_play(table: Table) -> Members:
     """Likewise for those that any step can change. What counts down is no news by doing so."""
     views, turn = table.views, turns.public(table)
-    has_chance = bool(table.playing and table.playing.has_chance)
-    news: Members = {"may_take_back": turns.may_take_back(table), "has_chance": has_chance}
-    news = _differing(news, views.public)
-    turn_before, timers_before = views.stamps or (_NEW, _NEW)
+    turn_before, timers_before = views.stamps or (None, None)
     turn_stamp, timers_stamp = views.stamps = turns.stamps(table, turn)
-    members = turn.copy()
-    clocks, timers = members.pop("clocks"), Timers(**turns.get_timers(table, _ANYONE))
-    of_turn = {"clocks": clocks, "turn": Turn(**members)}
-    if turn_stamp != turn_before:
-        news |= of_turn
-    if timers_stamp != timers_before:
-        news["timers"] = timers
-    views.public.update(news, **of_turn, timers=timers)
+    members: Members = {
+        "may_take_back": turns.may_take_back(table),
+        "has_chance": bool(table.playing and table.playing.has_chance),
+        "clocks": turn.pop("clocks"),
+        "turn": Turn(**turn),
+        "timers": Timers(**turns.get_timers(table, _ANYONE)),
+    }
+    views.public |= (news := _differing(members, views.public))
+    for name, is_news in [
+        ("clocks", turn_stamp != turn_before),
+        ("turn", turn_stamp != turn_before),
+        ("timers", timers_stamp != timers_before),
+    ]:
+        if is_news:
+            news[name] = views.public[name]
+        elif name in news:
+            del news[name]
     return news
 
 
-def _private(table: Table, player: Participant) -> Members:
+def _private(table: Table, player: Participant) -> Private:
     moves = player.seat and ask(table, player, "moves")
-    return {
-        "seat": player.seat,
-        "view": ask(table, player, "view"),
-        "moves": Moves(**moves) if moves and moves != _NONE_LISTED else _NO_MOVES,
-    }
+    listed = Moves(**moves) if moves and moves != _NONE_LISTED else _NO_MOVES
+    return Private(player.seat, ask(table, player, "view"), listed)
 
 
 def _follow_game(table: Table) -> None:

@@ -1,10 +1,12 @@
 """What a host keeps of a table beside its game's journal: a snapshot, and a summary.
 
 Every key is written out here, so that renaming an attribute cannot change the format. A key
-that is read with a default is missing from what the first release stored.
+that is read with a default is missing from what the first release stored, and most such are left
+out while they are empty.
 """
 
 from collections.abc import Iterable, Sequence
+from itertools import compress
 from typing import NamedTuple
 
 from frivolity.game.ruleset import Ruleset
@@ -34,8 +36,27 @@ from frivolity.table.table import (
 
 
 def take(table: Table) -> dict[str, Value]:
-    playing = table.playing
-    return {
+    playing, access = table.playing, table.access
+    optional = {
+        "terms": table.terms.dump(),
+        "creator": access.creator,
+        "private": access.private,
+        "admitted": access.admitted,
+        "removed": access.removed,
+        "invited": {account: list(each) for account, each in access.invited.items()},
+        "was_aborted": table.was_aborted,
+        "rematch_of": table.rematch_of,
+        "kept_open": table.kept_open,
+        "holidays": table.holidays,
+        "reserved": table.reserved,
+        "booking": table.booking and _dump_booking(table.booking),
+        "last_seats": table.last_seats,
+        "news": table.news,
+        "subscribers": list(table.subscribers),
+        "watchers": list(table.views.watchers),
+        "places": {jid: [p.number, p.since, p.answers] for jid, p in table.views.places.items()},
+    }
+    return _unless_empty(optional) | {
         "now": table.now,
         "state": table.state.value,
         "closed": table.closed,
@@ -46,31 +67,18 @@ def take(table: Table) -> dict[str, Value]:
         "bots_started": table.bots_started,
         "invitations": table.invitations,
         "settings": table.settings.announced(),
-        "terms": table.terms.dump(),
-        "creator": table.access.creator,
-        "private": table.access.private,
-        "admitted": table.access.admitted,
-        "removed": table.access.removed,
-        "private_chat": table.access.has_private_chat,
-        "invited": {account: list(each) for account, each in table.access.invited.items()},
-        "was_aborted": table.was_aborted,
-        "rematch_of": table.rematch_of,
-        "kept_open": table.kept_open,
-        "holidays": table.holidays,
-        "reserved": table.reserved,
-        "booking": table.booking and _dump_booking(table.booking),
-        "last_seats": table.last_seats,
-        "news": table.news,
-        "players": [_dump_player(player) for player in table.players.values()],
-        "subscribers": list(table.subscribers),
-        "watchers": list(table.views.watchers),
-        "places": {jid: [p.number, p.since, p.answers] for jid, p in table.views.places.items()},
+        "private_chat": access.has_private_chat,
+        "players": list(map(_dump_player, table.players.values())),
         "bots": {
             jid: {"uri": bot.uri, "stands_in_for": bot.stands_in_for}
             for jid, bot in table.bots.items()
         },
         "playing": playing and _dump_playing(playing),
     }
+
+
+def _unless_empty(members: dict[str, Value]) -> dict[str, Value]:
+    return dict(compress(members.items(), members.values()))
 
 
 def game_of(snapshot: dict[str, Value]) -> str | None:
@@ -224,16 +232,9 @@ def _load_player(stored: dict[str, Value]) -> Participant:
 
 
 def _dump_playing(playing: CurrentGame) -> dict[str, Value]:
-    return {
-        "id": playing.id,
-        "history": playing.history,
-        "epoch": playing.epoch,
-        "paused_at": playing.paused_at,
-        "confirmed": playing.confirmed,
-        "reacted": playing.reacted,
+    optional = {
         "hidden": playing.hidden,
         "clocks": playing.clocks and _dump_clocks(playing.clocks),
-        "yet_to_play": playing.yet_to_play,
         "forfeits": [{"seats": each.seats, "reason": each.reason} for each in playing.forfeits],
         "asking_to_suspend": playing.asking_to_suspend,
         "suspension_agreed": playing.suspension_agreed,
@@ -248,6 +249,15 @@ def _dump_playing(playing: CurrentGame) -> dict[str, Value]:
         "unattended": playing.unattended,
         "returning": playing.returning,
         "returning_checked": playing.returning_checked,
+    }
+    return _unless_empty(optional) | {
+        "id": playing.id,
+        "history": playing.history,
+        "epoch": playing.epoch,
+        "paused_at": playing.paused_at,
+        "confirmed": playing.confirmed,
+        "reacted": playing.reacted,
+        "yet_to_play": playing.yet_to_play,
     }
 
 

@@ -2,8 +2,6 @@
 
 from collections.abc import Callable, Mapping
 
-import msgspec
-
 from frivolity.game.game import Viewer
 from frivolity.protocol.values import Arguments, Unencodable, Value
 from frivolity.table import turns
@@ -19,8 +17,6 @@ PRIVATE = ("moves", "view")
 """These must depend only on the caller's seat and viewer."""
 MEMBERS = (*PUBLIC, *PRIVATE)
 """Each is what `frivolity.get_NAME` gives."""
-
-_encode = msgspec.json.Encoder(order="sorted").encode
 
 
 def publish(table: Table, ask: Callable[[Table, Participant, str], Value]) -> None:
@@ -40,15 +36,14 @@ def publish(table: Table, ask: Callable[[Table, Participant, str], Value]) -> No
     is_settled = not table.changed and all(known)
     public = {name: ask(table, anyone, name) for name in (TICKING if is_settled else PUBLIC)}
     stamps = dict(zip(TICKING, turns.stamps(table, public["turn"]), strict=True))
-    shared = known[0] | _hashes(public | stamps)
+    shared = known[0] | _hashes(public) | stamps
     for audience in audiences.values():
         private = {name: ask(table, audience[0], name) for name in PRIVATE}
         _update(table, audience, told, public | private, shared | _hashes(private))
 
 
 def _hashes(members: Mapping[str, object]) -> dict[str, int]:
-    """The members themselves would be a third of a table's memory."""
-    return {name: hash(_encode(value)) for name, value in members.items()}
+    return {name: turns.hash_of(value) for name, value in members.items()}
 
 
 def _update(

@@ -15,7 +15,7 @@ from frivolity.protocol.standings import Standings
 from frivolity.protocol.states import IN_PLAY, NEXT, State
 from frivolity.protocol.table_spec import TOURNAMENT
 from frivolity.protocol.values import Value
-from frivolity.protocol.views import GameFacts
+from frivolity.protocol.views import GameFacts, Moves
 from frivolity.table import wording
 from frivolity.table.access import Access
 from frivolity.table.effects import Effect, Say, Send
@@ -537,6 +537,14 @@ class Place:
     """Digests of their latest moves, each with the number that it answered."""
 
 
+class Private(NamedTuple):
+    """The members of a view that are its viewer's own."""
+
+    seat: str | None
+    view: dict[str, Value]
+    moves: Moves
+
+
 @dataclass(slots=True)
 class Views:
     """For the numbered views. Only `places` and who watches are stored."""
@@ -546,9 +554,9 @@ class Views:
     """Each with how many calls it has had since the game last described itself."""
     public: dict[str, Value] = field(default_factory=dict)
     """The members that all were last shown."""
-    stamps: tuple[object, ...] = ()
+    stamps: tuple[int, ...] = ()
     """What is compared in place of the turn and of the timers, which count down."""
-    shown: dict[str, tuple[dict[str, Value], int]] = field(default_factory=dict)
+    shown: dict[str, tuple[Private, int]] = field(default_factory=dict)
     """Each viewer's own members, and their number."""
     game: GameFacts | None = None
     holders: dict[str, list[str]] = field(default_factory=dict)

@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
+import msgspec
+
 from frivolity.game.game import Move, Told
 from frivolity.game.ruleset import Ruleset
 from frivolity.game.timing import CLOCKS, ClockOption
@@ -19,6 +21,8 @@ from frivolity.table.table import (
     Terms,
     Turn,
 )
+
+_encode = msgspec.json.Encoder(order="sorted").encode
 
 # Taking a step
 
@@ -214,7 +218,7 @@ def _stamp(table: Table, shown: dict[str, Value]) -> object:
         times = dict.fromkeys(clocks.left, clocks.secret_since)
     else:
         times = clocks.left | clocks.deadlines()
-    return shown["waiting"], times, playing.epoch, standstill_end(table), dict(clocks.holidays)
+    return shown["waiting"], times, playing.epoch, standstill_end(table), clocks.holidays
 
 
 def listed_moves(table: Table, seat: str) -> list[Move]:
@@ -438,8 +442,9 @@ def get_moves(table: Table, caller: Participant) -> Value:
     if not table.ruleset.lists_moves:
         raise Fault.of("moves_not_listed")
     moves = table.match.legal_moves(caller.seat, table.game_time)
-    expected = [[move.name, *move.args] for move in moves if not move.optional]
-    everything = expected + [[move.name, *move.args] for move in moves if move.optional]
+    expected = [(move.name, *move.args) for move in moves if not move.optional]
+    optional = [(move.name, *move.args) for move in moves if move.optional]
+    everything = list(map(list, expected + optional))  # These have no room to spare.
     listed = everything if is_surely_light(everything) else page(everything)
     examples = {move.name for move in moves if move.example}
     return {
@@ -482,11 +487,16 @@ def get_timers(table: Table, caller: Participant) -> Value:
     return left
 
 
-def stamps(table: Table, turn: dict[str, Value]) -> tuple[object, object]:
+def hash_of(value: object) -> int:
+    """To compare by. The values themselves would be a large part of a table's memory."""
+    return hash(_encode(value))
+
+
+def stamps(table: Table, turn: dict[str, Value]) -> tuple[int, int]:
     """For the turn and the timers. Compared as they tick, those would betray secret moves."""
-    for_turn = _stamp(table, turn)
+    for_turn = hash_of(_stamp(table, turn))
     running, own = table.match and table.match.context.timers, table.deadlines
-    for_game = (dict(running), game_deadlines(table)) if running else None
+    for_game = (running, game_deadlines(table)) if running else None
     absent = (own and absences(table)) or None
     for_table = own.get("departure"), own.get("suspension"), absent, standstill_end(table)
-    return for_turn, (for_game, for_table, for_turn if option_clocks(table) else None)
+    return for_turn, hash_of([for_game, for_table, for_turn if option_clocks(table) else None])

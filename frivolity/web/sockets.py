@@ -7,7 +7,7 @@ Unasked, it is sent the site's events.
 # mypy: allow-untyped-calls
 
 from collections import Counter, OrderedDict, deque
-from functools import partial
+from functools import cache, partial
 from http import HTTPStatus
 from itertools import repeat
 from typing import Any
@@ -52,6 +52,7 @@ CROWD = 20
 CROWD_WRITES_PER_TURN = 200
 CLOSING_SECONDS = 1
 MAX_REASON_BYTES = 123
+_words_in = cache(Words)
 _PING = Frame(Opcode.PING, b"").serialize(mask=False)
 TURNED_AWAY = 4000
 """A close code of our own. A page cannot read why a handshake failed, but can read this."""
@@ -306,7 +307,7 @@ class Sockets(Resource):
         if request.channel:
             chosen = request.args.get(b"language", [b""])[-1].decode("latin-1")
             accepted = header(request, "Accept-Language")
-            words = Words(choose_language(chosen, accepted, self.settings.language))
+            words = _words_in(choose_language(chosen, accepted, self.settings.language))
             address = Address(network, who.account if who.token else "")
             upgrade.take_over(request, response, Socket(self, address, who, words))
         return b""

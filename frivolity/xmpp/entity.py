@@ -1,6 +1,7 @@
 """Anything with an address: a parlor, a referee, a player, a factory, the bookkeeper."""
 
 import itertools
+import sys
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, ClassVar
 from xml.etree.ElementTree import Element
@@ -43,9 +44,9 @@ class Entity(MultiService):
 
     def __init__(self, jid: str, network: Network) -> None:
         super().__init__()
-        self.jid = jid
+        self.jid = sys.intern(jid)
         self.network = network
-        self._from = text(jid)
+        self._from = text(self.jid)
         self._awaited: dict[str, tuple[str, Deferred[Any], IDelayedCall]] = {}
         self.link = network.link(self)
         self.link.setServiceParent(self)
@@ -247,6 +248,8 @@ class Entity(MultiService):
 
     def _conclude(self, stanza_id: str, outcome: Element | LocalAnswer | Fault) -> None:
         _, answer, timer = self._awaited.pop(stanza_id)
+        if not self._awaited:
+            self._awaited.clear()  # Only this gives back its memory.
         if timer.active():
             timer.cancel()
         if isinstance(outcome, Fault):

@@ -91,7 +91,12 @@ class Network:
     """Where the addresses of an account, or of a component's domain, get their links."""
 
     def __init__(
-        self, clock: IReactorTime, stats: Stats, local: LocalDelivery, limits: StreamLimits
+        self,
+        clock: IReactorTime,
+        stats: Stats,
+        local: LocalDelivery,
+        limits: StreamLimits,
+        is_cluster: bool = False,
     ) -> None:
         self.clock = clock
         self.stats = stats
@@ -99,8 +104,7 @@ class Network:
         self.limits = limits
         self.joins = Gate(JOINS_AT_ONCE)
         self.logins = Gate(LOGINS_AT_ONCE)
-        self.room_checks: RoomChecks | None = None
-        """For a server that has several nodes."""
+        self.room_checks = RoomChecks(clock, is_cluster)
 
     def link(self, endpoint: Endpoint) -> ILink:
         raise NotImplementedError
@@ -120,8 +124,7 @@ class ClientNetwork(Network):
         limits: StreamLimits,
         permit: Permit | None = None,
     ) -> None:
-        super().__init__(clock, stats, local, limits)
-        self.room_checks = RoomChecks(clock) if nodes.is_cluster else None
+        super().__init__(clock, stats, local, limits, nodes.is_cluster)
         self.permit = permit or Permit()
         tls = login.tls_options(domain, ca_file)
         self.new_login = partial(
@@ -180,7 +183,7 @@ class ComponentNetwork(Network, Connection):
         limits: StreamLimits,
         permit: Permit | None = None,
     ) -> None:
-        Network.__init__(self, clock, stats, local, limits)
+        Network.__init__(self, clock, stats, local, limits, nodes.is_cluster)
         Connection.__init__(
             self,
             domain,
@@ -189,7 +192,6 @@ class ComponentNetwork(Network, Connection):
             lambda: login.as_component(domain, secret, nodes, limits),
             permit or Permit(),
         )
-        self.room_checks = RoomChecks(clock) if nodes.is_cluster else None
         self.domain = domain
         self._routes: dict[str, ComponentLink] = {}
 

@@ -1,5 +1,6 @@
 """Being in a chat room (XEP-0045), staying in it, and knowing who else is."""
 
+from functools import lru_cache
 from sys import intern
 from typing import NamedTuple, Protocol
 from xml.etree.ElementTree import Element
@@ -7,7 +8,7 @@ from xml.etree.ElementTree import Element
 from twisted.python.failure import Failure
 
 from frivolity.protocol import jids
-from frivolity.runtime.scheduling import Alarm, backoff, jittered
+from frivolity.runtime.scheduling import Alarm, backoff
 from frivolity.xmpp.entity import Entity
 from frivolity.xmpp.errors import Bounced, Expelled
 from frivolity.xmpp.markup import PING, caps, child, role_in, tag, text
@@ -16,7 +17,8 @@ MUC = "http://jabber.org/protocol/muc"
 MUC_USER = f"{MUC}#user"
 
 JOIN_TIMEOUT = 30
-CHECK_INTERVAL = 1200
+SETTLED_SECONDS = 600
+"""After so long in the room, earlier failures no longer lengthen the wait to return."""
 CHECK_SPACING = 5
 MAX_NICK_ATTEMPTS = 100
 
@@ -36,6 +38,10 @@ class Occupant(NamedTuple):
     role: str
     """The Volity role in their capabilities, if any."""
     is_owner: bool
+
+
+_occupant = lru_cache(256)(Occupant)
+"""Each of this process's addresses in a room is told of the same ones."""
 
 
 class Admission(NamedTuple):
@@ -62,8 +68,8 @@ class Room:
     """
 
     def __init__(self, entity: Entity, jid: str, nick: str, listener: RoomListener) -> None:
-        self.jid = jid
-        self.nick = self._first_nick = jids.nickname(nick) or entity.role
+        self.jid = intern(jid)
+        self.nick = self._first_nick = intern(jids.nickname(nick) or entity.role)
         self.is_inside = False
         self.left_by_accident = False
         """Whether the room dropped the last occupant to leave because it could not reach them."""
@@ -76,8 +82,7 @@ class Room:
         self._is_wanted = self._is_owner = self._is_expelled = False
         self._failures = 0
         self._conflicts = 0
-        self._checked = 0.0
-        self._checks = entity.network.room_checks
+        self._checked = self._entered = 0.0
 
     def enter(self) -> None:
         if self._is_expelled:
@@ -105,8 +110,10 @@ class Room:
         self.occupants = {}
         if self.is_inside:
             self.is_inside = False
-            if self._checks:
-                self._checks.discard(self)
+            network = self._entity.network
+            network.room_checks.discard(self)
+            if network.clock.seconds() - self._entered > SETTLED_SECONDS:
+                self._failures = 0
             self._listener.room_lost()
 
     def say(self, words: str) -> None:
@@ -149,7 +156,7 @@ class Room:
         elif kind is None and items:
             role, nick = intern(role_in(presence)), intern(nick)
             others = {
-                intern(jid): Occupant(nick, role, item.get("affiliation") == "owner")
+                intern(jid): _occupant(nick, role, item.get("affiliation") == "owner")
                 for item in items
                 if (jid := item.get("jid")) and jid != self._entity.jid
             }
@@ -176,11 +183,11 @@ class Room:
     def _admitted(self, nick: str, admission: Admission) -> None:
         self.nick, self._is_owner = nick, admission.is_owner
         if not self.is_inside:
-            self.is_inside = True
-            if self._checks:
-                self._checks.add(self)
-            self._entity.network.joins.leave(self)
-            self._alarm.set(jittered(CHECK_INTERVAL), self._check_routinely)
+            network = self._entity.network
+            self.is_inside, self._entered = True, network.clock.seconds()
+            network.room_checks.add(self)
+            network.joins.leave(self)
+            self._alarm.cancel()
             self._listener.room_entered(admission)
 
     def _refused(self, error: Bounced) -> None:
@@ -207,17 +214,11 @@ class Room:
         self._alarm.set(backoff(self._failures), self.enter)
         self._failures += 1
 
-    def _check_routinely(self) -> None:
-        self._failures = 0
-        self._alarm.set(jittered(CHECK_INTERVAL), self._check_routinely)
-        self.check()
-
     def _check_failed(self, failure: Failure) -> None:
         error = failure.value
         if self.is_inside and isinstance(error, Bounced) and error.condition not in _STILL_INSIDE:
             self._retry()
-            if self._checks:
-                self._checks.sweep()
+            self._entity.network.room_checks.sweep()
 
     def _update(self, nick: str, holders: dict[str, Occupant]) -> None:
         """These are now all who hold the nick: several resources of an account may share one."""

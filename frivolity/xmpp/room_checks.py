@@ -1,4 +1,4 @@
-"""Finding the rooms that were lost with a node of a server's cluster, which tells nobody."""
+"""Finding the rooms that have dropped us without a word, as when a node of a cluster is lost."""
 
 from collections import OrderedDict
 from typing import Protocol
@@ -7,9 +7,9 @@ from twisted.internet.interfaces import IReactorTime
 
 from frivolity.runtime.scheduling import Alarm
 
+CHECK_SECONDS = 900
 ROUND_SECONDS = 1
-IN_A_SWEEP = 200
-"""How many rooms are checked in each round once one has been found lost."""
+MOST_IN_A_ROUND = 200
 EXTRA_ROUNDS = 6
 """A room that was checked just before the loss will not be checked again at once."""
 
@@ -19,32 +19,48 @@ class Checkable(Protocol):
 
 
 class RoomChecks:
-    """Checks one room in each round, and all the others soon after one is found lost."""
+    """Checks each room every `CHECK_SECONDS`.
 
-    def __init__(self, clock: IReactorTime) -> None:
-        self._rooms: OrderedDict[Checkable, None] = OrderedDict()
-        """The one that has gone longest without a check is first."""
+    On a cluster it checks at least one in each round, and all the others once one is found lost.
+    """
+
+    def __init__(self, clock: IReactorTime, is_cluster: bool) -> None:
+        self._clock = clock
+        self._is_cluster = is_cluster
+        self._due: OrderedDict[Checkable, float] = OrderedDict()
+        """In order of time."""
         self._rounds_to_sweep = 0
         self._alarm = Alarm(clock)
 
     def add(self, room: Checkable) -> None:
-        self._rooms[room] = None
+        self._due[room] = self._clock.seconds() + CHECK_SECONDS
         if not self._alarm.is_set:
-            self._alarm.set(ROUND_SECONDS, self._round)
+            self._await_round()
 
     def discard(self, room: Checkable) -> None:
-        self._rooms.pop(room, None)
-        if not self._rooms:
+        self._due.pop(room, None)
+        if not self._due:
             self._alarm.cancel()
 
     def sweep(self) -> None:
-        self._rounds_to_sweep = len(self._rooms) // IN_A_SWEEP + EXTRA_ROUNDS
+        self._rounds_to_sweep = len(self._due) // MOST_IN_A_ROUND + EXTRA_ROUNDS
+
+    def _await_round(self) -> None:
+        wait = 0 if self._is_cluster else next(iter(self._due.values())) - self._clock.seconds()
+        self._alarm.set(max(wait, ROUND_SECONDS), self._round)
 
     def _round(self) -> None:
-        self._alarm.set(ROUND_SECONDS, self._round)
-        count = min(IN_A_SWEEP if self._rounds_to_sweep else 1, len(self._rooms))
+        now, least = self._clock.seconds(), MOST_IN_A_ROUND if self._rounds_to_sweep else 1
         self._rounds_to_sweep = max(self._rounds_to_sweep - 1, 0)
-        for _ in range(count):
-            room = next(iter(self._rooms))
-            self._rooms.move_to_end(room)
+        rooms: list[Checkable] = []
+        for room, due in self._due.items():
+            is_wanted = due <= now or (self._is_cluster and len(rooms) < least)
+            if not is_wanted or len(rooms) == MOST_IN_A_ROUND:
+                break
+            rooms.append(room)
+        for room in rooms:
+            self._due[room] = now + CHECK_SECONDS
+            self._due.move_to_end(room)
+        self._await_round()
+        for room in rooms:
             room.check()

@@ -20,7 +20,7 @@ class Player:
     jid, role = "ann@test/home", "player"
 
     def __init__(self):
-        self.network = SimpleNamespace(clock=Clock(), room_checks=None)
+        self.network = SimpleNamespace(clock=Clock())
         self.by_referee = {}
         self.requests = []
 

@@ -26,9 +26,21 @@ def test_many_links_that_fail_at_one_node_move_on_by_one():
     assert nodes.current == ("a", 1)
 
 
+def test_on_one_server_each_room_is_checked_at_long_intervals_and_few_at_once():
+    clock, rooms = Clock(), [CountingRoom() for _ in range(500)]
+    checks = RoomChecks(clock, is_cluster=False)
+    for room in rooms:
+        checks.add(room)
+    counts = []
+    for seconds in (899, 1, 1, 1, 897, 1):
+        clock.advance(seconds)
+        counts.append(sum(room.checks for room in rooms))
+    assert counts == [0, 200, 400, 500, 500, 700]
+
+
 def test_one_room_is_checked_each_second_until_a_loss_and_then_all():
     clock, rooms = Clock(), [CountingRoom() for _ in range(1000)]
-    checks = RoomChecks(clock)
+    checks = RoomChecks(clock, is_cluster=True)
     for room in rooms:
         checks.add(room)
     clock.pump([1] * 10)
