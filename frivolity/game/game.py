@@ -132,7 +132,7 @@ def checked(call: Call) -> Call:
 def checked_args(call: Call) -> list[Value]:
     if not (call.name.isascii() and call.name.isidentifier()):
         raise ValueError(f"{call.name!r} cannot name a call")
-    args: list[Value] = sendable(call.args)
+    args: list[Value] = sendable(list(call.args))
     return args
 
 

@@ -110,7 +110,7 @@ def digest(value: object) -> Digest:
     text = writer.write(value).encode()
     keys = _KEY.findall(text) if b'":' in text else []
     has_text = text.count(b'"') > 2 * len(keys)
-    names = sorted({*keys, *(name.encode() for name in writer.names)})
+    names = sorted(writer.names.union(keys))
     kinds = bytes([has_text, b"null" in text])
     shape = checksum(b" ".join([text.translate(None, _NOT_BRACKETS), kinds, *names]), 2)
     contents = zlib.adler32(text).to_bytes(4)[3:]
@@ -121,7 +121,7 @@ class _Writer:
     """Writes JSON, in which an object is the list of its fields' values and a set is sorted."""
 
     def __init__(self) -> None:
-        self.names: set[str] = set()
+        self.names: set[bytes] = set()
 
     def write(self, value: object) -> str:
         if type(value) is list and _ATOMS.issuperset(map(type, value)):
@@ -132,6 +132,11 @@ class _Writer:
             return _json(_rekeyed(value), lambda each: _rekeyed(self._simplify(each)))
 
     def _simplify(self, value: Any) -> object:
+        if not _is_special(type(value)):  # type: ignore[arg-type]
+            reduced = value.__reduce_ex__(2)
+            return reduced if isinstance(reduced, str) else self._parts(*reduced[1:5])
+        if isinstance(value, Log):
+            return self._log_total(value)
         if isinstance(value, _NOT_STATE):
             return None
         if isinstance(value, Set):
@@ -140,12 +145,7 @@ class _Writer:
             return dict(value)
         if isinstance(value, bytes | bytearray):
             return list(value)
-        if isinstance(value, Enum):
-            return value.value
-        if isinstance(value, Log):
-            return self._log_total(value)
-        reduced = value.__reduce_ex__(2)
-        return reduced if isinstance(reduced, str) else self._parts(*reduced[1:5])
+        return value.value
 
     def _parts(
         self,
@@ -158,7 +158,7 @@ class _Writer:
         parts = [each for each in arguments if not isinstance(each, type)]
         for fields in state if isinstance(state, tuple) else (state,):
             if isinstance(fields, dict):
-                self.names.update(map(ascii, fields))
+                self.names |= _field_names(*fields)
                 parts += fields.values()
             elif fields is not None:
                 parts.append(fields)
@@ -170,8 +170,18 @@ class _Writer:
         for item in log[read:]:
             total = zlib.crc32(_text(item).encode(), total)
         _logs[log] = len(log), total
-        self.names.add(str(total))
+        self.names.add(b"%d" % total)
         return total
+
+
+@lru_cache(256)
+def _is_special(kind: type) -> bool:
+    return issubclass(kind, (*_NOT_STATE, Log, Set, Mapping, bytes, bytearray, Enum))
+
+
+@lru_cache(256, typed=True)
+def _field_names(*fields: object) -> frozenset[bytes]:
+    return frozenset(ascii(each).encode() for each in fields)
 
 
 def _json(value: object, simplify: Callable[[Any], object]) -> str:
@@ -233,6 +243,9 @@ class Positions:
         stored = {key: code for key, code in self._state.items() if code > _UNTRACKED}
         unread = self._state.keys() - stored.keys()
         found = self._read(game, skipped=unread)
+        if not unread and stored == {key: each and each.code for key, each in found.items()}:
+            self._agreed = self._agreed.union(stored)
+            return True
         renamed = [each for key, each in found.items() if each and key not in stored]
         lost = []
         for key, code in stored.items():
@@ -500,12 +513,13 @@ class Match:
         """Start over and play the entries one by one, giving what each made the game say."""
         entries, self.journal, self._sent_views = list(journal), [], {}
         positions = self._positions = self._positions and Positions()
+        sends = self.ruleset.sends_view
         for number, entry in enumerate(entries):
             try:
                 told = self._perform(entry)
             except (Refusal, Fault, RulesetError) as error:
                 raise ReplayError(f"step {number} of the game is no longer accepted") from error
-            if not any(self._digest(told, each) == entry.digest for each in (False, True)):
+            if not any(self._digest(told, each) == entry.digest for each in (sends, not sends)):
                 raise ReplayError(f"step {number} of the game no longer has the same outcome")
             drew_chance = self.step_drew_chance
             if positions and not positions.check(entry.marks, self.game, drew_chance, self._views):

@@ -50,7 +50,7 @@ def step(table: Table, entry: Entry) -> None:
     assert table.playing and table.match
     eliminated, listed = table.eliminated, _listed_before(table, entry)
     waited_for = current(table).waiting if table.playing.yet_to_play else ()
-    optional = _optional_moves(table)
+    optional = _optional_moves(table) if entry.seat != TABLE or table.playing.offers else {}
     told = table.match.play(entry)
     advance(table, entry, told, listed)
     if optional:

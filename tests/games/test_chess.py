@@ -9,6 +9,7 @@ import pytest
 from frivolity.game import Call, Move, RandomBot, Refusal
 from frivolity.games.chess import Chess
 from frivolity.games.chess.bots import Tactician
+from frivolity.games.chess.scoresheet import fen_of
 from frivolity.kit import PracticeTable
 
 START = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1"
@@ -119,6 +120,23 @@ def test_the_pgn_and_the_view_are_what_the_library_would_write(fen, plies):
     game = chess.pgn.Game.from_board(board)
     game.headers.update(Result=club.ending()[0], TimeControl="-", Termination="normal")
     assert club.white.view["pgn"] == game.accept(chess.pgn.StringExporter())
+
+
+@pytest.mark.parametrize(
+    "fen",
+    [
+        START,
+        "r3k2r/pppppppp/8/P1P2P1P/p1p2p1p/8/PPPPPPPP/R3K2R w KQkq - 0 1",
+        "8/2p5/8/KP5r/8/8/8/7k b - - 0 1",
+    ],
+)
+def test_a_fen_is_what_the_library_would_write(fen):
+    random = Random(0)
+    for _ in range(20):
+        board = chess.Board(fen)
+        while board.ply() < 40 and (moves := list(board.legal_moves)):
+            board.push(random.choice(moves))
+            assert fen_of(board) == board.fen()
 
 
 def test_en_passant_and_underpromotion():

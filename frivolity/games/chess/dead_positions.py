@@ -13,6 +13,8 @@ from chess import BB_ALL, BB_BACKRANKS, WHITE, Bitboard, Board, Color
 AFTER_A_MOVE = 100
 AT_A_FORFEIT = 1000
 """Budgets, in moves generated. A game has many moves, but one forfeit at most."""
+_ENOUGH_MOVES = 6
+"""So many for each side, in any order, make more positions than either budget."""
 
 
 def can_mate(board: Board, sides: Sequence[Color], budget: int) -> bool:
@@ -41,6 +43,8 @@ def live_positions(board: Board, sides: Sequence[Color]) -> int:
         empty &= ~pushed
         kinds = board.knights, board.bishops, board.rooks, board.queens
         for kind, pieces in enumerate(kinds, chess.KNIGHT):
+            if moves[each] >= _ENOUGH_MOVES:
+                break
             for square in chess.scan_forward(pieces & own & movable):
                 if steps := _STEPS[kind][square] & empty & ~_LINES[kind][king]:
                     moves[each] += 1
