@@ -11,8 +11,7 @@ from frivolity.store.database import StoreError
 from frivolity.store.tables import Store
 from frivolity.store.transactions import Transactions
 
-AT_ONCE = 20
-"""So many tables may share a commit. Live games wait while their changes are written."""
+AT_ONCE = 200
 
 
 class Deadlines(scheduling.Loop):

@@ -1,12 +1,20 @@
 """Which of a parlor's tables are in memory: loading, waking, putting to sleep and deleting."""
 
 import secrets
-from collections.abc import Callable, Iterator
+from collections import deque
+from collections.abc import Callable, Coroutine, Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from functools import partial
 from typing import Any
 
-from twisted.internet.defer import Deferred, DeferredLock, gatherResults, maybeDeferred, succeed
+from twisted.internet.defer import (
+    Deferred,
+    DeferredList,
+    DeferredLock,
+    gatherResults,
+    maybeDeferred,
+    succeed,
+)
 from twisted.internet.task import Cooperator, SchedulerStopped, deferLater
 from twisted.logger import Logger
 
@@ -25,6 +33,10 @@ from frivolity.table import events
 from frivolity.xmpp.links import Network
 
 RETRY_SECONDS = 1
+SHARING_A_COMMIT = 20
+"""Of the tables whose deadlines have passed. Live games wait while those are written."""
+LONG_GAME_SECONDS, REST_SECONDS = 0.01, 0.004
+"""A move takes several turns of the reactor, and must not wait for a long replay in each."""
 
 log = Logger()
 
@@ -136,7 +148,7 @@ class Referees(MultiService):
         async with self._changing:
             if table_id not in self.by_id and (stored := await self._read(table_id, True)):
                 if not (turn := sleep.Turn(stored, event, self._context)).must_wake:
-                    await sleep.commit([turn], self._store)
+                    await turn.commit()
                     self._deadlines.review()
                     return
                 await self._wake(table_id)
@@ -204,41 +216,41 @@ class Referees(MultiService):
             self._start(stored, was_asleep=True)
 
     async def _expire(self, table_ids: list[str]) -> None:
-        """One in each turn of the reactor, and then one commit. Whoever waits cuts it short."""
+        """While one group of them is being stored, the next is played."""
         async with self._changing:
-            turns: dict[str, sleep.Turn] = {}
-            for number, table_id in enumerate(table_ids):
-                if number:
-                    await deferLater(self._network.clock, 0)
-                    if self._changing.waiting or not self.running:
-                        break
-                if turn := await self._tick(table_id):
-                    turns[table_id] = turn
-            if turns and self.running:
-                await self._commit(turns)
+            turns = await self._play_some(left := deque(table_ids))
+            while turns and self.running:
+                storing = [self._commit_or_wake(*each) for each in turns]
+                *_, turns = await _together(*storing, self._play_some(left))
 
-    async def _tick(self, table_id: str) -> sleep.Turn | None:
-        """A table that fails is woken, which reports the failure and takes it off the index."""
-        if (stored := await self._read(table_id, is_asleep=True)) and self.running:
-            with suppress(Exception):
-                if not (turn := sleep.Turn(stored, events.Ticked(), self._context)).must_wake:
-                    return turn
-            await self._wake(table_id)
-        return None
+    async def _play_some(self, left: deque[str]) -> list[tuple[str, sleep.Turn | None]]:
+        """One in each turn of the reactor. It leaves the rest if anyone waits to wake a table."""
+        turns: list[tuple[str, sleep.Turn | None]] = []
+        clock, most = self._network.clock, SHARING_A_COMMIT if self._store.shares_commits else 1
+        while left and len(turns) < most and self.running:
+            if stored := await self._read(table_id := left.popleft(), is_asleep=True):
+                began, turn = clock.seconds(), None
+                with suppress(Exception):
+                    turn = sleep.Turn(stored, events.Ticked(), self._context)
+                turns.append((table_id, turn))
+                if left:
+                    took = clock.seconds() - began
+                    await deferLater(clock, REST_SECONDS if took > LONG_GAME_SECONDS else 0)
+            if self._changing.waiting:
+                left.clear()
+        return turns
 
-    async def _commit(self, turns: dict[str, sleep.Turn]) -> None:
-        """One table's failure must not be every table's."""
+    async def _commit_or_wake(self, table_id: str, turn: sleep.Turn | None) -> None:
+        """Waking a table that has failed reports the failure, and takes it off the index."""
         try:
-            await sleep.commit(turns.values(), self._store)
-        except Exception as error:
-            if len(turns) > 1:
-                for table_id in turns:
-                    if turn := await self._tick(table_id):
-                        await self._commit({table_id: turn})
-            elif isinstance(error, StoreError):
-                raise
-            else:
-                await self._wake(*turns)
+            if turn and not turn.must_wake:
+                await turn.commit()
+                return
+        except StoreError:
+            raise
+        except Exception:
+            pass
+        await self._wake(table_id)
 
     def _read(self, table_id: str, is_asleep: bool) -> Deferred[StoredTable | None]:
         def read(store: Store) -> StoredTable | None:
@@ -258,3 +270,9 @@ class Referees(MultiService):
         else:
             referee.runner.was_asleep = was_asleep
             referee.setServiceParent(self)
+
+
+async def _together(*work: Coroutine[Any, Any, Any]) -> list[Any]:
+    """It raises the first failure, but only once all have ended."""
+    outcomes = await DeferredList(map(Deferred.fromCoroutine, work), consumeErrors=True)
+    return [result if is_done else result.raiseException() for is_done, result in outcomes]

@@ -1,7 +1,5 @@
 """A slow table that is out of memory: when it is next due, and what happens to it with no room."""
 
-from collections.abc import Collection
-
 from twisted.logger import Logger
 from twisted.python.failure import Failure
 
@@ -10,9 +8,9 @@ from frivolity.parlor.commits import StoredTable
 from frivolity.parlor.context import ParlorContext
 from frivolity.parlor.listing import Published
 from frivolity.parlor.runner import EPSILON
+from frivolity.runtime.limits import SharedTicks
 from frivolity.runtime.scheduling import date
 from frivolity.store.tables import Store
-from frivolity.store.transactions import Transactions
 from frivolity.table import effects, events, turns
 from frivolity.table.handling import handle
 from frivolity.table.snapshot import can_sleep
@@ -36,11 +34,12 @@ class Turn:
     """What an event does to a sleeping table. Nothing comes of it until `commit`."""
 
     def __init__(self, stored: StoredTable, event: events.Event, context: ParlorContext) -> None:
-        table, uptime = stored.restore(context.policy), context.uptime.confirmed
+        uptime = context.uptime.confirmed
+        with SharedTicks(context.settings.limits.move_seconds):
+            table = stored.restore(context.policy)
+            self._before, now = Published(table), stored.time_of(table, uptime + EPSILON)
+            self._effects = [*handle(table, event, now), effects.Save()]
         self._stored, self._table, self._context = stored, table, context
-        self._before = Published(table)
-        now = stored.time_of(table, uptime + EPSILON)
-        self._effects = [*handle(table, event, now), effects.Save()]
         self.must_wake = not (table.closed or can_sleep(table))
         """If so, it is not to be committed: the table has something to do in a room."""
         if not self.must_wake:
@@ -49,16 +48,9 @@ class Turn:
             self._changes = stored.changes(table, self._effects, epoch, when, has_bookkeeper)
             self._due, self._is_seeking = due(table, epoch, uptime), listing.is_seeking(table)
 
-    def write(self, store: Store) -> None:
-        table_id = self._stored.facts.id
-        self._stored.write(store, self._changes)
-        if self._table.closed:
-            creation.delete_table(store, table_id, self._table, self._changes.date)
-        else:
-            store.put_to_sleep(table_id, self._due, self._is_seeking)
-
-    def tell(self) -> None:
+    async def commit(self) -> None:
         facts, context = self._stored.facts, self._context
+        await context.commits.store.run(self._write)
         context.publisher.committed(self._before, facts, self._table, self._changes.epoch)
         for effect in self._effects:
             if isinstance(effect, effects.Conclude) and effect.recorded:
@@ -66,14 +58,10 @@ class Turn:
             elif isinstance(effect, effects.Report):
                 log.failure("The rules failed at {jid}", Failure(effect.error), jid=facts.referee)
 
-
-async def commit(turns: Collection[Turn], store: Transactions[Store]) -> None:
-    """All in one transaction."""
-
-    def write(it: Store) -> None:
-        for turn in turns:
-            turn.write(it)
-
-    await store.run(write)
-    for turn in turns:
-        turn.tell()
+    def _write(self, store: Store) -> None:
+        table_id = self._stored.facts.id
+        self._stored.write(store, self._changes)
+        if self._table.closed:
+            creation.delete_table(store, table_id, self._table, self._changes.date)
+        else:
+            store.put_to_sleep(table_id, self._due, self._is_seeking)

@@ -31,6 +31,9 @@ class Transactions(Generic[S]):
     the store and its own arguments, and must return no cursor or generator.
     """
 
+    shares_commits = False
+    """Whether work that is given at once waits for the disk together."""
+
     def __init__(self, store: S, reader: S | None = None) -> None:
         self.peers = Peers()
         """The other hosts that serve the same club from this store."""

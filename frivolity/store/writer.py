@@ -33,6 +33,8 @@ class SqliteTransactions(Transactions[S]):
     Reads have a connection of their own, to which SQLite shows a commit only once it is synced.
     """
 
+    shares_commits = True
+
     def __init__(
         self,
         database: Database,

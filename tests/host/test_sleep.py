@@ -4,8 +4,8 @@ from contextlib import closing
 
 import pytest
 
-from frivolity.parlor import sleep
 from frivolity.protocol import jids
+from frivolity.store.database import Database
 from frivolity.store.tables import Store
 from tests.host.rig import ANN, BOB, PARLOR
 
@@ -150,11 +150,16 @@ def ended(r):
 
 
 def test_deadlines_that_fall_together_share_a_commit(slow, three, monkeypatch):
-    commits, commit = [], sleep.commit
-    monkeypatch.setattr(sleep, "commit", lambda *it: commits.append(len(it[0])) or commit(*it))
+    counts, commit = set(), Database.commit
+
+    def counting(database):
+        counts.add(len(Store(database).finished_games(10)))
+        commit(database)
+
+    monkeypatch.setattr(Database, "commit", counting)
     slow.boot()
     slow.turn(1)
-    assert (commits, ended(slow), slow.tables) == ([3], sorted(three), [])
+    assert (counts - {0}, ended(slow), slow.tables) == ({3}, sorted(three), [])
     assert len(slow.call(BOB, "frivolity.my_results", to=PARLOR)[1]) == 3
 
 
