@@ -9,7 +9,7 @@ from frivolity.games.chess.dead_positions import (
     AFTER_A_MOVE,
     AT_A_FORFEIT,
     can_mate,
-    live_positions,
+    least_moves,
     search_for_mate,
 )
 from frivolity.games.chess.scoresheet import Scoresheet
@@ -136,53 +136,37 @@ def played(random):
 
 
 @pytest.mark.parametrize(("make", "count"), [(nearly_locked, 400), (scattered, 600), (played, 40)])
-def test_counting_positions_gives_the_answers_of_the_search(make, count):
+def test_counting_moves_gives_the_answers_of_the_search(make, count):
     random, counted = Random(0), 0
     for board in filter(chess.Board.is_valid, (make(random) for _ in range(count))):
         sides = random.choice([[chess.WHITE], [chess.BLACK], chess.COLORS])
-        if (positions := live_positions(board, sides)) > 1:
+        if least := least_moves(board, sides):
             counted += 1
-            assert search_for_mate(board, sides, min(positions - 2, AT_A_FORFEIT)), board.fen()
+            assert search_for_mate(board, sides, min(least - 1, AT_A_FORFEIT)), board.fen()
         assert can_mate(board, sides, AFTER_A_MOVE) == search_for_mate(board, sides, AFTER_A_MOVE)
     assert counted > 20
 
 
-def quiet_positions(board):
-    """Those reached by steps to a square that was empty, each by another man, with no check."""
-    empty, level, found = ~board.occupied, [(board, 0)], {(board.board_fen(), board.turn)}
-    while level:
-        before, moved = level.pop()
-        for move in before.generate_legal_moves(~(moved | board.kings), empty & ~moved):
-            after = before.copy(stack=False)
-            after.push(move)
-            is_knight = before.piece_type_at(move.from_square) == chess.KNIGHT
-            is_step = is_knight or chess.square_distance(move.from_square, move.to_square) == 1
-            key = after.board_fen(), after.turn
-            if is_step and not (move.promotion or after.is_check() or key in found):
-                found.add(key)
-                level.append((after, moved | chess.BB_SQUARES[move.to_square]))
-    return len(found)
-
-
 @pytest.mark.parametrize(
-    ("fen", "positions"),
+    ("fen", "moves"),
     [
-        pytest.param("4k3/p6p/8/8/8/8/PP6/4K3 w", 10, id="two pawns each"),
-        pytest.param("4k3/p7/8/8/8/8/PP6/4K3 w", 6, id="the side to move has more"),
-        pytest.param("4k3/p7/8/8/8/8/PP6/4K3 b", 4, id="the side to move has fewer"),
-        pytest.param("4k3/8/3P4/8/8/8/P7/4K3 w", 2, id="a pawn would check"),
-        pytest.param("4k3/P7/8/8/8/8/7P/4K3 w", 2, id="a pawn would promote"),
-        pytest.param("k7/8/7p/8/7P/8/1P6/4K3 w", 3, id="two pawns want one square"),
-        pytest.param("k7/8/8/8/8/8/rP2K3/8 b", 2, id="a pinned pawn"),
+        pytest.param("4k3/p6p/8/8/8/8/PP6/4K3 w", 2 + 4 + 4 + 2, id="two pawns each"),
+        pytest.param("4k3/p7/8/8/8/8/PP6/4K3 w", 2 + 2 + 2, id="the side to move has more"),
+        pytest.param("4k3/p7/8/8/8/8/PP6/4K3 b", 1 + 2, id="the side to move has fewer"),
+        pytest.param("4k3/8/3P4/8/8/8/P7/4K3 w", 1, id="a pawn would check"),
+        pytest.param("4k3/P7/8/8/8/8/7P/4K3 w", 1, id="a pawn would promote"),
+        pytest.param("k7/8/7p/8/7P/8/1P6/4K3 w", 2, id="two pawns want one square"),
+        pytest.param("8/8/8/8/8/8/rP2K3/7k w", 0, id="a pinned pawn"),
+        pytest.param("4k3/8/8/8/4N3/8/8/K3R3 w", 1, id="a knight would uncover a check"),
+        pytest.param("4k3/8/p1p1p1p1/8/P1P1P1P1/8/8/4K3 w", 0, id="the pawns would lock"),
     ],
 )
-def test_the_positions_that_are_counted_can_be_reached(fen, positions):
-    board = chess.Board(fen)
-    assert live_positions(board, chess.COLORS) == positions <= quiet_positions(board)
+def test_the_moves_that_are_counted(fen, moves):
+    assert least_moves(chess.Board(fen), chess.COLORS) == moves
 
 
 def test_an_ordinary_position_needs_no_search():
-    assert live_positions(chess.Board(), [chess.BLACK]) > AT_A_FORFEIT + 1
+    assert least_moves(chess.Board(), [chess.BLACK]) > AT_A_FORFEIT
 
 
 @pytest.mark.parametrize(("fen", "winner"), [(LOCKED, ""), (chess.STARTING_FEN, "black")])

@@ -13,21 +13,21 @@ from chess import BB_ALL, BB_BACKRANKS, WHITE, Bitboard, Board, Color
 AFTER_A_MOVE = 100
 AT_A_FORFEIT = 1000
 """Budgets, in moves generated. A game has many moves, but one forfeit at most."""
-_ENOUGH_MOVES = 6
-"""So many for each side, in any order, make more positions than either budget."""
+_ENOUGH_MOVES = 5
+"""So many for each side, in any order, come to more than either budget."""
 
 
 def can_mate(board: Board, sides: Sequence[Color], budget: int) -> bool:
     """Whether one of these sides could ever mate, however badly its opponent played."""
-    return live_positions(board, sides) > budget + 1 or search_for_mate(board, sides, budget)
+    return least_moves(board, sides) > budget or search_for_mate(board, sides, budget)
 
 
-def live_positions(board: Board, sides: Sequence[Color]) -> int:
-    """A number of positions that a whole search is sure to meet, counted without making a move.
+def least_moves(board: Board, sides: Sequence[Color]) -> int:
+    """A number of moves that a whole search is sure to generate, counted without making any.
 
     It finds moves that can be made in any order: each by another man, to another empty square
-    next to it, and none that could give or uncover a check. The search generates a move for each
-    position but the first, so with enough of them it could only find a mate or give up.
+    next to it, and none that could give or uncover a check. Each choice of some of them
+    leads to another position, in which the search would generate the others.
     """
     if board.is_check() or all(map(board.has_insufficient_material, sides)):
         return 0
@@ -53,7 +53,7 @@ def live_positions(board: Board, sides: Sequence[Color]) -> int:
     if _locked_paths(pawns):
         return 0
     first, second = moves[board.turn], moves[not board.turn]
-    return comb(first + second + 1, first)
+    return first * comb(first + second, first)
 
 
 def _shields(board: Board) -> Bitboard:
