@@ -382,7 +382,9 @@ def _nearest_deadlines(table: Table) -> dict[str, float]:
 
 def _asked(table: Table, seat: str) -> str:
     playing = table.playing
-    if not (playing and table.state in IN_PLAY) or seat in table.out_of_game:
+    if not (playing and (playing.takeback or playing.asking_to_suspend or playing.offers)):
+        return ""
+    if table.state not in IN_PLAY or seat in table.out_of_game:
         return ""
     requests = {"takeback": table.asking_to_take_back, "suspension": playing.asking_to_suspend}
     unanswered = (name for name, agreed in requests.items() if agreed and seat not in agreed)

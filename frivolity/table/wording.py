@@ -55,7 +55,9 @@ def said(item: dict[str, Value], knows_turns: bool, words: Words) -> str:
             return forfeit([seat], reason, words)
         case {"kind": "ended", "reason": "aborted"}:
             return words.t("The game is aborted, as not every seat has played.")
-    return words.t(_NEWS.get(item["kind"], ""), seat=_seat(item.get("seat", ""), words))
+        case {"kind": kind} if kind in _NEWS:
+            return words.t(_NEWS[kind], seat=_seat(item.get("seat", ""), words))
+    return ""
 
 
 def closing(reason: str, words: Words) -> str:
