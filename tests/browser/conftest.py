@@ -22,6 +22,14 @@ FLAGS = [
 PATIENCE_MS = 30_000
 DESKTOP = {"width": 1200, "height": 850}
 
+# The processor draws each frame, and Playwright presses nothing until it has come to rest.
+_QUICK_ANIMATIONS = """{
+  const hurry = (animation) => Object.assign(animation, { playbackRate: 20 });
+  const { animate } = Element.prototype;
+  Element.prototype.animate = function (...given) { return hurry(animate.apply(this, given)); };
+  addEventListener("animationstart", ({ target }) => target.getAnimations().forEach(hurry), true);
+}"""
+
 _WHILE_OFFLINE = ("WebSocket connection to", "Failed to load resource")
 
 
@@ -55,6 +63,7 @@ def visitor(browser, site):
         context = browser.new_context(**{"viewport": DESKTOP, **options})
         contexts.append(context)
         context.set_default_timeout(PATIENCE_MS)
+        context.add_init_script(_QUICK_ANIMATIONS)
         context.on("weberror", lambda event: errors.append(event.error.stack))
         context.on("console", note)
         page = context.new_page()

@@ -14,7 +14,11 @@ from frivolity.protocol.states import IN_PLAY
 from tests.wire.guest import PATIENCE, Guest, until
 
 SLOW = {"terms": {"per_move": 86400}, "sleep_after": 0.01}
-FOOLS_MATE = [["move_piece", each] for each in ("f2f3", "e7e5", "g2g4", "d8h4")]
+OPENINGS = {
+    "chess": [["move_piece", each] for each in ("f2f3", "e7e5", "g2g4", "d8h4")],
+    "spades": [["bid", 13]],
+}
+"""With these, the first to move soon loses."""
 GAMES = {
     "backgammon": (2, [("game.match_length", 1), ("game.doubling", False)]),
     "chess": (2, []),
@@ -55,7 +59,7 @@ class SlowGame:
         self.rooms = []
         self.game_id = ""
         self.is_over = False
-        self.script = list(FOOLS_MATE) if self.name == "chess" else []
+        self.script = list(OPENINGS.get(self.name, []))
         self.chance = Random(1)
 
     async def enter(self, person):
@@ -103,11 +107,10 @@ class SlowGame:
 
     async def take_turn(self):
         await self.fall_asleep()
-        awaited = [each for each in self.people if await self.awaits(each)]
-        if not awaited:
+        if not (awaited := await self.first_awaited()):
             self.is_over = True
             return
-        guest = await self.enter(awaited[0])
+        guest = await self.enter(awaited)
         await until(lambda: guest.is_settled)
         while moves := guest.latest["moves"].get("expected"):
             name, *args = self.choose(moves)
@@ -115,9 +118,12 @@ class SlowGame:
             await guest.ask("frivolity.get_turn")  # By its answer, the update has come.
         await self.leave(guest)
 
-    async def awaits(self, person):
-        tables = await person.ask(self.parlor, "frivolity.my_tables")
-        return any(each["your_turn"] and each["state"] in IN_PLAY for each in tables)
+    async def first_awaited(self):
+        for person in self.people:
+            tables = await person.ask(self.parlor, "frivolity.my_tables")
+            if any(each["your_turn"] and each["state"] in IN_PLAY for each in tables):
+                return person
+        return None
 
     def choose(self, moves):
         """By the first move listed, a village agrees and backgammon is a short race."""
