@@ -128,7 +128,7 @@ class Ruleset:
 
 
 def installed_games() -> list[str]:
-    return sorted(metadata.entry_points(group=ENTRY_POINTS).names)
+    return sorted(_installed().names)
 
 
 def all_games() -> list[str]:
@@ -161,12 +161,17 @@ def _game_class(name: str) -> Any:
         return _families()[family].load().load(member.strip())
     if re.fullmatch(r"[\w.]+:[\w.]+", name):
         return metadata.EntryPoint(name, name, ENTRY_POINTS).load()
-    if found := metadata.entry_points(group=ENTRY_POINTS, name=name):
+    if found := _installed().select(name=name):
         return found[name].load()
     by_last_part = {each.rpartition(":")[2]: each for each in reversed(all_games())}
     nearest = difflib.get_close_matches(name.lower(), by_last_part, 1)
     guess = f"did you mean {by_last_part[nearest[0]]}? " if nearest else ""
     raise UnusableGame(f"unknown game {name!r}; {guess}`frivolity game list` shows those installed")
+
+
+@functools.cache
+def _installed() -> metadata.EntryPoints:
+    return metadata.entry_points(group=ENTRY_POINTS)
 
 
 @functools.cache

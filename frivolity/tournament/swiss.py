@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from itertools import combinations, groupby
 
-import networkx
 from msgspec.structs import replace
 
 from frivolity.tournament.model import Game, Over, Pair, Round, Tournament
@@ -116,6 +115,8 @@ def _any_pairs(players: list[str], can_meet: CanMeet) -> list[Pair] | None:
     """For when so many have met that only a full search can tell whether a pairing exists."""
     if len(players) > MOST_FOR_DUTCH:
         return None
+    import networkx  # It would add a tenth to every start.
+
     graph = networkx.Graph()
     for a, b in combinations(range(len(players)), 2):
         if can_meet(players[a], players[b]):

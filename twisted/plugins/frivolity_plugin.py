@@ -1,5 +1,6 @@
 """Makes `volity-parlor` a twistd command."""
 
+import gc
 from pathlib import Path
 
 from twisted.application.service import IService, IServiceMaker
@@ -26,6 +27,8 @@ class VolityParlor:
     options = Options
 
     def makeService(self, options: Options) -> IService:
+        # Loading makes no garbage worth looking for. `make_service` sets the collector going.
+        gc.set_threshold(0)
         # Importing wokkel installs a reactor, which twistd must be left to choose first.
         from frivolity.plugin import make_service
 
