@@ -12,7 +12,7 @@ BLACK_BOX := FRIVOLITY_TWISTD='$(CURDIR)/$(BIN)/twistd' '$(CURDIR)/build/conform
 # twistd finds the plugin of an editable install only in this mode.
 INSTALL := $(BIN)/pip install --quiet -c constraints.txt --config-settings editable_mode=compat -e
 
-.PHONY: run test test-api test-browser test-postgres test-ejabberd test-cluster test-floors test-kills soak conformance load lint lint-js pins prosody
+.PHONY: run test test-api test-browser test-postgres test-ejabberd test-cluster test-floors test-kills soak conformance load lint lint-js pins prosody browsers postgres chromium-and-nginx
 
 run: $(VENV)/.run prosody
 	$(BIN)/twistd --nodaemon --pidfile= volity-parlor -c $(CONFIG)
@@ -22,17 +22,10 @@ test: $(VENV)/.dev node_modules/.package-lock.json prosody
 
 # The tests of one file may share a site or a Firefox, so one worker runs them, in order.
 # In that mode a new worker would begin again with the test that timed out, so none is started.
-test-browser: $(VENV)/.dev node_modules/.package-lock.json prosody
-	@scripts/need chromium-headless-shell chromium-headless-shell fonts-dejavu-core
-	@scripts/need nginx nginx
-	@scripts/need firefox-esr
+test-browser: $(VENV)/.dev node_modules/.package-lock.json prosody browsers
 	$(PYTEST) --dist loadfile --max-worker-restart 0 tests/browser
 
-test-postgres: $(VENV)/.dev node_modules/.package-lock.json prosody
-	@scripts/need pg_ctlcluster postgresql
-	@scripts/need pgbouncer pgbouncer
-	@scripts/need chromium-headless-shell chromium-headless-shell fonts-dejavu-core
-	@scripts/need nginx nginx
+test-postgres: $(VENV)/.dev node_modules/.package-lock.json prosody postgres
 	$(PYTEST) tests/postgres
 	$(PYTEST) --store postgres tests/host tests/bookkeeper tests/site
 
@@ -149,6 +142,18 @@ pins:
 
 prosody:
 	@scripts/need prosody prosody lua-unbound
+
+# These are targets so that `make -j` installs them while pip runs.
+browsers: chromium-and-nginx
+	@scripts/need firefox-esr
+
+postgres: chromium-and-nginx
+	@scripts/need pg_ctlcluster postgresql
+	@scripts/need pgbouncer pgbouncer
+
+chromium-and-nginx:
+	@scripts/need chromium-headless-shell chromium-headless-shell fonts-dejavu-core
+	@scripts/need nginx nginx
 
 node_modules/.package-lock.json: package-lock.json
 	@scripts/need npm nodejs npm
