@@ -35,7 +35,7 @@ from frivolity.xmpp.disco import Info
 from frivolity.xmpp.entity import Entity
 from frivolity.xmpp.errors import Bounced, Unreachable
 from frivolity.xmpp.links import Network
-from frivolity.xmpp.room import Admission, Room
+from frivolity.xmpp.room import Admission, Room, chat_in
 from frivolity.xmpp.rpc import DirectRequest, Request, serve
 
 SETUP_TIMEOUT = 120
@@ -216,6 +216,8 @@ class Referee(Entity):
         self.room.receive(presence)
 
     def on_message(self, message: Element) -> None:
+        if not chat_in(message):
+            return
         speaker = self._chat.keep(message, self.table.news[-1]["number"] if self.table.news else 0)
         if speaker and (self.table.out_of_game or self.table.access.awaits_private_chat):
             self._tell_table(events.Spoke(speaker))
@@ -347,7 +349,9 @@ class Referee(Entity):
         self.network.local.referees[self.jid] = self._call_directly
         self.runner.resume()
         if was_opening:
-            self._opened.callback(None)
+            opened = self._opened
+            del self._opened
+            opened.callback(None)
         self._context.commits.when_stored(self.runner, self._answer_waiters)
 
     def _fail_to_open(self, why: str, was_refused: bool = False) -> None:

@@ -3,7 +3,7 @@
 import secrets
 import sys
 from collections import deque
-from collections.abc import Awaitable, Callable, Collection, Sequence
+from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -48,6 +48,7 @@ FEW_FOLLOWERS = 100
 
 _ENCODER, _DECODER = msgspec.json.Encoder(), msgspec.json.Decoder()
 _KEPT = (*Rules.__annotations__, "name", "slow")
+_NO_TABS: Mapping[Connection, bool] = {}
 _NAMING = {"people", "holders", "reserved"}
 _SHUT_OUT = {
     "kicked": "put_out_of_table",
@@ -142,7 +143,7 @@ class TableSession(Stay):
         self._hears = hears
         self._grace_seconds = grace
         self._site_tabs = site_tabs
-        self._told_elsewhere: dict[Connection, bool] = {}
+        self._told_elsewhere = _NO_TABS
         """The tabs on other pages that know of the game, and whether as the player's move."""
         self._calls: bytearray | None = None
         """As lines of JSON, which take a tenth of the memory."""
@@ -295,7 +296,8 @@ class TableSession(Stay):
         else:
             return  # It must wait for a whole view.
         if "people" in members:
-            view.people = [p for p in view.people if p.seat or not self._people.is_shared(p.jid)]
+            shown = [p for p in view.people if p.seat or not self._people.is_shared(p.jid)]
+            view.people = view.people if shown == view.people else shown
         if "turn" in members:
             self._turn_heard = self._clock.seconds()
         if "timers" in members:
@@ -383,7 +385,7 @@ class TableSession(Stay):
 
     def _tell_elsewhere(self) -> None:
         """With no tab at the table, the others show that the game goes on."""
-        before, view, self._told_elsewhere = self._told_elsewhere, self.view, {}
+        before, view, self._told_elsewhere = self._told_elsewhere, self.view, _NO_TABS
         if view and self.is_on_the_clock and not self.tabs:
             is_due = bool(view.moves.expected) or view.turn.waiting == [view.seat]
             self._told_elsewhere = dict.fromkeys(self._pages(), is_due)

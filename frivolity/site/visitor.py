@@ -40,6 +40,9 @@ class VisitorNeeds:
     by_table: WeakValueDictionary[str, TableSessions] = field(default_factory=WeakValueDictionary)
     """Each lasts for as long as a session refers to it."""
 
+    def __post_init__(self) -> None:
+        self.folder_of = self.parlors.folder
+
 
 class Invitation(Event, tag="invitation", rename={"inviter": "from"}):
     inviter: str
@@ -122,7 +125,7 @@ class Visitor(Player):
             table,
             parlor_jid,
             people,
-            needs.parlors.folder,
+            needs.folder_of,
             self.hears,
             needs.by_table,
             needs.grace_seconds,

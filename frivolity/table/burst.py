@@ -18,7 +18,7 @@ def send(table: Table, player: Participant, will_watch: bool = False) -> None:
     calls = _calls(table, player, will_watch or player.jid in table.views.watchers)
     table.effects += [Send([player.jid], call[0], call[1:]) for call in calls]
     if player.jid in table.subscribers:
-        table.subscribers[player.jid] = {}
+        table.subscribers[player.jid] = ()
 
 
 def push(table: Table, player: Participant) -> None:

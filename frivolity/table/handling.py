@@ -19,6 +19,7 @@ from frivolity.protocol.views import (
     GameFacts,
     Moves,
     Person,
+    TableView,
     Timers,
     Turn,
     ViewChange,
@@ -209,7 +210,7 @@ def move_after(table: Table, caller: Participant, after: int, move: list[Value])
     if not (move and isinstance(move[0], str)):
         raise Fault.of("nameless_move")
     (name, *args), place = move, table.views.places.get(caller.jid)
-    digest = sha256(as_json([after, move])).hexdigest()[:12]
+    digest = sha256(as_json([after, move])).hexdigest()[:12] + " "
     if place and digest in place.answers:
         return
     declared = find(game_calls(table.ruleset), f"game.{name}")
@@ -223,7 +224,7 @@ def move_after(table: Table, caller: Participant, after: int, move: list[Value])
         raise Refusal("volity.not_seated")
     declared.handler(table, caller, *declared.signature.accept(args))
     if place and declared.seated:
-        place.answers = [*place.answers, digest][-ANSWERS_KEPT:]
+        place.answers = (place.answers + digest)[-ANSWERS_KEPT * len(digest) :]
 
 
 @cache
@@ -304,8 +305,8 @@ def _review_timers(table: Table) -> None:
     if table.playing and table.state not in (State.DISRUPTED, State.ABANDONED):
         table.playing.reacted = False
     wanted = _for_the_game(table) | _for_an_empty_room(table)
-    for name in table.deadlines.keys() - wanted.keys() - table.bots.keys():
-        del table.deadlines[name]
+    kept = wanted.keys() | table.bots.keys()
+    table.deadlines = {name: time for name, time in table.deadlines.items() if name in kept}
     for name, seconds in wanted.items():
         table.deadlines.setdefault(name, table.now + seconds)
 
@@ -403,6 +404,7 @@ MOST_CALLS = 500
 
 Members = dict[str, Value]
 
+_BLANK: list[Value] = [None] * len(structs.fields(TableView))
 _NEW, _NO_CHANGE, _NO_MOVES = object(), ViewChange({}), Moves([], [])
 _NONE_LISTED = {"expected": [], "optional": [], "complete": True}
 _UNKNOWN = (_NEW,) * len(Private._fields)
@@ -426,8 +428,9 @@ def _show_views(table: Table) -> None:
     movers = {each.entry.seat for each in table.effects if type(each) is Append}
     is_new_position = _begins_position(table, movers)
     is_settled = bool(views.public) and not table.changed
-    news = {} if is_settled else _settled_news(table)
-    news |= _news_of_play(table)
+    public = views.public = views.public or TableView(*_BLANK)
+    news = {} if is_settled else _settled_news(table, public)
+    news |= _news_of_play(table, public)
     if not is_settled:
         _review_places(table)
     told = {jid if jid in views.places else PUBLIC for jid in heard if movers and heard[jid].calls}
@@ -443,7 +446,7 @@ def _show_views(table: Table) -> None:
         if audience not in made:
             made[audience] = _private(table, player or _ANYONE)
         private, (known, last_number) = made[audience], shown.get(jid) or (None, None)
-        members = (news if known else views.public).copy()
+        members = news.copy() if known else structs.asdict(public)
         for name, now, before in zip(Private._fields, private, known or _UNKNOWN, strict=True):
             if now != before:
                 members[name] = now
@@ -456,7 +459,7 @@ def _show_views(table: Table) -> None:
         _, number = views.shown[jid] = private, (place or everyone).number
         if not (change := heard.get(jid)):
             continue
-        change.members = views.public | private._asdict() if change.is_whole else members
+        change.members = structs.asdict(public) | private._asdict() if change.is_whole else members
         if "news" in change.members:
             change.members["news"] = worded = worded or table.news_in_words()
         if change.is_whole or number != last_number:
@@ -466,8 +469,13 @@ def _show_views(table: Table) -> None:
             table.effects.insert(0, Show(jid, change))
 
 
-def _differing(members: Members, known: Members) -> Members:
-    return {name: it for name, it in members.items() if known.get(name, _NEW) != it}
+def _renew(public: TableView, members: Members) -> Members:
+    """Returns those that differ."""
+    news = {name: it for name, it in members.items() if getattr(public, name) != it}
+    for name, it in news.items():
+        setattr(public, name, _shared(as_json(it)) if name in _OFTEN_THE_SAME else it)
+        news[name] = getattr(public, name)
+    return news
 
 
 def _has_told(table: Table) -> bool:
@@ -541,7 +549,7 @@ def _take_calls(table: Table) -> dict[str, ViewChange]:
     return heard
 
 
-def _settled_news(table: Table) -> Members:
+def _settled_news(table: Table, public: TableView) -> Members:
     """Renew the shared members that change only with `Table.changed`. Returns those that differ."""
     _follow_game(table)
     playing, views = table.playing, table.views
@@ -569,14 +577,12 @@ def _settled_news(table: Table) -> Members:
         "is_private": table.access.private,
         "news": table.news,
     }
-    news = _differing(members, views.public)
-    news |= {name: _shared(as_json(news[name])) for name in _OFTEN_THE_SAME.intersection(news)}
-    views.public |= news
-    views.game, views.holders = views.public["game"], views.public["holders"]
+    news = _renew(public, members)
+    views.game, views.holders = public.game, public.holders
     return news
 
 
-def _news_of_play(table: Table) -> Members:
+def _news_of_play(table: Table, public: TableView) -> Members:
     """Likewise for those that any step can change. What counts down is no news by doing so."""
     views, turn = table.views, turns.public(table)
     turn_before, timers_before = views.stamps or (None, None)
@@ -588,14 +594,14 @@ def _news_of_play(table: Table) -> Members:
         "turn": Turn(**turn),
         "timers": Timers(**turns.get_timers(table, _ANYONE)),
     }
-    views.public |= (news := _differing(members, views.public))
+    news = _renew(public, members)
     for name, is_news in [
         ("clocks", turn_stamp != turn_before),
         ("turn", turn_stamp != turn_before),
         ("timers", timers_stamp != timers_before),
     ]:
         if is_news:
-            news[name] = views.public[name]
+            news[name] = getattr(public, name)
         elif name in news:
             del news[name]
     return news

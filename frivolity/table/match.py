@@ -92,7 +92,7 @@ CONTENTS = slice(5, 6)
 """The same for the same items in another order."""
 
 
-class Digest(NamedTuple):
+class Digest(msgspec.Struct, frozen=True, gc=False):
     code: bytes
     """`VALUE`, `SHAPE` and `CONTENTS`."""
     has_text: bool

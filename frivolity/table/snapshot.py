@@ -123,7 +123,7 @@ def restore(
     table.last_seats = snapshot.get("last_seats", {})
     table.news = snapshot.get("news", [])
     table.players = Roster((each["jid"], _load_player(each)) for each in snapshot["players"])
-    table.subscribers = {jid: {} for jid in snapshot.get("subscribers", ())}
+    table.subscribers = dict.fromkeys(snapshot.get("subscribers", ()), ())
     table.views.watchers = dict.fromkeys(snapshot.get("watchers", ()), 0)
     table.views.places = {jid: Place(*each) for jid, each in snapshot.get("places", {}).items()}
     table.bots = {jid: OwnBot(b["uri"], b["stands_in_for"]) for jid, b in snapshot["bots"].items()}

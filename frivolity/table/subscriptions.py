@@ -1,6 +1,9 @@
 """`frivolity.update`: what an event changed for a subscriber, so that it need not ask."""
 
-from collections.abc import Callable, Mapping
+from array import array
+from collections.abc import Callable, Mapping, Sequence
+from itertools import compress
+from operator import ne
 
 from frivolity.game.game import Viewer
 from frivolity.protocol.values import Arguments, Unencodable, Value
@@ -36,10 +39,11 @@ def publish(table: Table, ask: Callable[[Table, Participant, str], Value]) -> No
     is_settled = not table.changed and all(known)
     public = {name: ask(table, anyone, name) for name in (TICKING if is_settled else PUBLIC)}
     stamps = dict(zip(TICKING, turns.stamps(table, public["turn"]), strict=True))
-    shared = known[0] | _hashes(public) | stamps
+    shared = dict(zip(MEMBERS, known[0], strict=False)) | _hashes(public) | stamps
     for audience in audiences.values():
         private = {name: ask(table, audience[0], name) for name in PRIVATE}
-        _update(table, audience, told, public | private, shared | _hashes(private))
+        hashes = array("q", map((shared | _hashes(private)).__getitem__, MEMBERS))
+        _update(table, audience, told, public | private, hashes)
 
 
 def _hashes(members: Mapping[str, object]) -> dict[str, int]:
@@ -51,14 +55,16 @@ def _update(
     audience: list[Participant],
     told: set[str],
     values: dict[str, Value],
-    current: dict[str, int],
+    current: Sequence[int],
 ) -> None:
     news: dict[int, tuple[str, ...]] = {}
     """By the identity of what was known, which nearly all of an audience share."""
     recipients: dict[tuple[str, ...], list[str]] = {}
     for jid, known in [(player.jid, table.subscribers[player.jid]) for player in audience]:
         if id(known) not in news:
-            news[id(known)] = tuple(name for name in MEMBERS if known.get(name) != current[name])
+            news[id(known)] = (
+                tuple(compress(MEMBERS, map(ne, known, current))) if known else MEMBERS
+            )
         if news[id(known)] or jid in told:
             recipients.setdefault(news[id(known)], []).append(jid)
         table.subscribers[jid] = current

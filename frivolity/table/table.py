@@ -15,7 +15,7 @@ from frivolity.protocol.standings import Standings
 from frivolity.protocol.states import IN_PLAY, NEXT, State
 from frivolity.protocol.table_spec import TOURNAMENT
 from frivolity.protocol.values import Value
-from frivolity.protocol.views import GameFacts, Moves
+from frivolity.protocol.views import GameFacts, Moves, TableView
 from frivolity.table import wording
 from frivolity.table.access import Access
 from frivolity.table.effects import Effect, Say, Send
@@ -533,8 +533,8 @@ class Place:
     number: int
     since: int
     """The number at which their seat's position began. A move for an earlier one is stale."""
-    answers: list[str] = field(default_factory=list)
-    """Digests of their latest moves, each with the number that it answered."""
+    answers: str = ""
+    """A digest and a space for each of their latest moves, with the number that it answered."""
 
 
 class Private(NamedTuple):
@@ -552,8 +552,8 @@ class Views:
     places: dict[str, Place] = field(default_factory=dict)
     watchers: dict[str, int] = field(default_factory=dict)
     """Each with how many calls it has had since the game last described itself."""
-    public: dict[str, Value] = field(default_factory=dict)
-    """The members that all were last shown."""
+    public: TableView | None = None
+    """The members that all were last shown. It has none of a viewer's own."""
     stamps: tuple[int, ...] = ()
     """What is compared in place of the turn and of the timers, which count down."""
     shown: dict[str, tuple[Private, int]] = field(default_factory=dict)
@@ -634,8 +634,8 @@ class Table:
         self.options = ruleset.with_defaults(policy.options)
         self.outline = Outline((), ())
         self.players = Roster()
-        self.subscribers: dict[str, dict[str, int]] = {}
-        """Those who get `frivolity.update`, each with a hash of every member that it has."""
+        self.subscribers: dict[str, Sequence[int]] = {}
+        """Those who get `frivolity.update`, each with the hashes of the members that it has."""
         self.views = Views()
         self.bots: dict[str, OwnBot] = {}
         self.deadlines: dict[str, float] = {}

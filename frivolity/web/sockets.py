@@ -6,6 +6,7 @@ Unasked, it is sent the site's events.
 
 # mypy: allow-untyped-calls
 
+import sys
 from collections import Counter, OrderedDict, deque
 from functools import cache, partial
 from http import HTTPStatus
@@ -47,9 +48,9 @@ REQUESTS_PER_TURN = 25
 """From one address. Its whole allowance in one turn of the reactor would hold up every game."""
 PIECE_BYTES = 2048
 """Parsed at once, so that a flood of small frames is stopped early."""
-CROWD = 20
+BULK_FROM = 20
 """A message for more sockets than this waits for all others."""
-CROWD_WRITES_PER_TURN = 200
+BULK_WRITES_PER_TURN = 200
 CLOSING_SECONDS = 1
 MAX_REASON_BYTES = 123
 _words_in = cache(Words)
@@ -157,6 +158,7 @@ class Socket(protocol.Protocol):
         if frame.opcode >= Opcode.CLOSE or not self._caller:
             return
         self._fragments += frame.data
+        frame.data = b""  # The parser keeps the last frame.
         if frame.fin:
             payload, self._fragments = self._fragments, b""
             self._receive(payload)
@@ -226,12 +228,12 @@ class Socket(protocol.Protocol):
 
 
 class Outgoing:
-    """A turn's frames leave together. A crowd is written to in slices, with other work between."""
+    """A turn's frames leave together. A message for many leaves in slices, with work between."""
 
     def __init__(self, reactor: Any) -> None:
         self._reactor = reactor
         self._unsent: dict[Socket, bytes] = {}
-        self._crowd: OrderedDict[Socket, bytes] = OrderedDict()
+        self._bulk: OrderedDict[Socket, bytes] = OrderedDict()
         """No socket is in both."""
         self._message = self._frame = b""
         self._repeats = 0
@@ -243,13 +245,13 @@ class Outgoing:
             self._message, self._repeats = message, 0
             self._frame = Frame(Opcode.TEXT, message).serialize(mask=False)
         self._repeats += 1
-        if self._repeats > CROWD and self._is_due and socket not in self._unsent:
-            self._crowd[socket] = self._crowd.get(socket, b"") + self._frame
+        if self._repeats > BULK_FROM and self._is_due and socket not in self._unsent:
+            self._bulk[socket] = self._bulk.get(socket, b"") + self._frame
         else:
             self.post_frame(socket, self._frame)
 
     def post_frame(self, socket: Socket, frame: bytes) -> None:
-        self._unsent[socket] = (self._unsent.get(socket) or self._crowd.pop(socket, b"")) + frame
+        self._unsent[socket] = (self._unsent.get(socket) or self._bulk.pop(socket, b"")) + frame
         self._flush_soon()
 
     def _flush_soon(self) -> None:
@@ -259,11 +261,11 @@ class Outgoing:
 
     def _flush(self) -> None:
         unsent, self._unsent, self._is_due = self._unsent, {}, False
-        oldest = repeat(False, min(len(self._crowd), CROWD_WRITES_PER_TURN))
+        oldest = repeat(False, min(len(self._bulk), BULK_WRITES_PER_TURN))
         backed_up = set(self._reactor.getWriters())
-        for socket, frames in [*unsent.items(), *map(self._crowd.popitem, oldest)]:
+        for socket, frames in [*unsent.items(), *map(self._bulk.popitem, oldest)]:
             socket.flush(frames, backed_up)
-        if self._crowd:
+        if self._bulk:
             self._flush_soon()
 
 
@@ -308,7 +310,7 @@ class Sockets(Resource):
             chosen = request.args.get(b"language", [b""])[-1].decode("latin-1")
             accepted = header(request, "Accept-Language")
             words = _words_in(choose_language(chosen, accepted, self.settings.language))
-            address = Address(network, who.account if who.token else "")
+            address = Address(sys.intern(network), who.account if who.token else "")
             upgrade.take_over(request, response, Socket(self, address, who, words))
         return b""
 

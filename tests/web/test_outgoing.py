@@ -1,6 +1,6 @@
 """The order in which sockets are written to."""
 
-from frivolity.web.sockets import CROWD, CROWD_WRITES_PER_TURN, Outgoing
+from frivolity.web.sockets import BULK_FROM, BULK_WRITES_PER_TURN, Outgoing
 
 
 class Reactor(list):
@@ -23,13 +23,13 @@ class Socket:
 
 def test_a_crowd_holds_up_nobody_and_each_of_it_hears_all_in_order():
     outgoing, player = Outgoing(reactor := Reactor()), Socket()
-    crowd = [Socket() for _ in range(CROWD + 3 * CROWD_WRITES_PER_TURN)]
+    crowd = [Socket() for _ in range(BULK_FROM + 3 * BULK_WRITES_PER_TURN)]
     for socket in crowd:
         outgoing.post(socket, b"1")
     outgoing.post(player, b"p")
     reactor.turn()
     assert player.heard == b"\x81\x01p"
-    assert sum(bool(each.heard) for each in crowd) == CROWD + CROWD_WRITES_PER_TURN
+    assert sum(bool(each.heard) for each in crowd) == BULK_FROM + BULK_WRITES_PER_TURN
 
     outgoing.post(asker := crowd.pop(), b"a")
     for socket in [*crowd, asker]:

@@ -7,6 +7,7 @@ from frivolity.parlor import runner
 from frivolity.protocol.jids import bare
 from frivolity.protocol.problems import Kind, Problem
 from frivolity.site import tables
+from frivolity.site.names import told_apart
 from frivolity.site.operations import Caller
 from frivolity.xmpp.markup import tag
 from frivolity.xmpp.room import MUC
@@ -21,7 +22,7 @@ async def test_a_tab_gets_only_what_a_move_changed(website):
     await until(lambda: o.latest("table")["moves"]["expected"])
     update = o.latest("table")
     assert len(update["moves"]["expected"]) == 8 and "x" in str(update["view"])
-    assert update["seats"] == {"x": x.me["name"], "o": o.me["name"]}
+    assert update["seats"] == told_apart({"x": x.me["name"], "o": o.me["name"]})
     changed = {"number", "view", "moves", "turn", "clocks", "may_take_back", "more_calls"}
     assert o.latest("change").keys() == {"event", "table", *changed}
 
@@ -100,7 +101,8 @@ async def test_a_program_plays_by_polling_and_may_send_a_move_again(website):
     await x.move("mark", 4)
 
     seen = await ask("table")
-    assert (seen.seat, seen.seats["x"], len(seen.moves.expected)) == ("o", x.me["name"], 8)
+    assert (seen.seat, len(seen.moves.expected)) == ("o", 8)
+    assert seen.seats == x.latest("table")["seats"] and x.me["name"] in seen.seats["x"]
     for _ in range(2):
         await ask("move", move=["mark", 0], after=seen.number)
         assert (await ask("table")).number == seen.number + 1

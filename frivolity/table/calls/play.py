@@ -24,7 +24,7 @@ def _bring_up_to_date(table: Table, caller: Participant, will_watch: bool) -> No
 @rpc("frivolity.subscribe")
 def subscribe(table: Table, caller: Participant) -> None:
     if caller.jid not in table.subscribers:
-        table.subscribers[caller.jid] = {}
+        table.subscribers[caller.jid] = ()
         table.changed = True
 
 
