@@ -4,8 +4,10 @@ import json
 
 from frivolity.game.ruleset import Ruleset
 from frivolity.games.tictactoe import TicTacToe
+from frivolity.parlor import listing
 from frivolity.protocol.errors import Fault, Refusal
-from frivolity.table import effects, events, snapshot, turns
+from frivolity.protocol.views import TableView
+from frivolity.table import effects, events, handling, snapshot, turns
 from frivolity.table.handling import handle
 from frivolity.table.table import Policy, Table
 
@@ -29,7 +31,14 @@ class Driver:
         self.inboxes.clear()
 
     def happen(self, event):
+        settled = self.settled()
         outcome = handle(self.table, event, self.now)
+        if settled and effects.Save() not in outcome:
+            assert self.settled() == settled
+        if effects.Save(is_only_progress=True) in outcome:
+            before = json.dumps(snapshot.take(self.table))
+            handling.settle(self.table)
+            assert (json.dumps(snapshot.take(self.table)), self.table.changed) == (before, False)
         self.effects += outcome
         for effect in outcome:
             match effect:
@@ -42,6 +51,13 @@ class Driver:
                 case effects.Append(_, number, entry):
                     self.journal[number:] = [json.dumps(entry.dump())]
         return outcome
+
+    def settled(self):
+        """What the views and the lists of a running game renew only after a full `Save`."""
+        if not self.table.playing:
+            return None
+        members = handling._settled_news(self.table, TableView(*handling._BLANK))
+        return members, listing.listed(self.table), listing.accounts_at(self.table)
 
     def call(self, caller, method, *args):
         """The value, the refusal's tokens, the fault's code, or the errand."""
