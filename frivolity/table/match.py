@@ -78,6 +78,7 @@ def contained(guard: Guard, action: Callable[[], T], *, may_refuse: bool = False
 _ATOMS = frozenset({str, int, bool, type(None)})
 _NOT_STATE = (Game, Context, type, FunctionType, BuiltinFunctionType, MethodType, ModuleType)
 _NOT_BRACKETS = bytes(each for each in range(256) if each not in b"[]{},:")
+_NUMBER = re.compile(rb"-?\d+(?:\.\d+)?")
 _KEY = re.compile(rb'"([^"]*)":')
 _canonical = json.JSONEncoder(sort_keys=True, separators=(",", ":")).encode
 
@@ -270,10 +271,17 @@ class Positions:
                 if is_evidence and self._is_altered(key, each, drew_chance):
                     return False
         shown = _view_marks(views()) if self._views else {}
+        if self._views and context_of(game).result:
+            shown |= _number_marks(views())
         return all(
             shown.get(key, code if may_lack_keys else _GONE) == code
             for key, code in self._views.items()
         )
+
+    def has_same_numbers(self, last_views: Views) -> bool:
+        """A view may work out a score that no attribute holds. In another form, it may differ."""
+        pairs = ((self._views.get(key, it), it) for key, it in _number_marks(last_views).items())
+        return all(stored == found or stored[:3] != found[:3] for stored, found in pairs)
 
     def end_replay(self, game: Game) -> None:
         self._read(game, skipped=self._untracked)
@@ -314,8 +322,10 @@ class Positions:
         before, self._state = self._state, state
         return _difference(before, state)
 
-    def mark_views(self, views: Views) -> str:
+    def mark_views(self, views: Views, is_over: bool) -> str:
         before, self._views = self._views, _view_marks(views)
+        if is_over:
+            self._views |= _number_marks(views)
         return _difference(before, self._views)
 
     def _is_altered(self, key: bytes, found: Digest, drew_chance: bool) -> bool:
@@ -390,6 +400,16 @@ def _view_marks(views: Views) -> Marks:
     return {
         _key(name, True): checksum(_encode([view.get(name) for view in views]), 4) + b"\xff\xff"
         for name in names
+    }
+
+
+def _number_marks(views: Views) -> Marks:
+    """For each key with a number: checksums of the text around its numbers, and of those."""
+    texts = {name: _encode([each.get(name) for each in views]) for view in views for name in view}
+    return {
+        _key(f"{name} numbers", True): checksum(_NUMBER.sub(b"", text)) + checksum(b" ".join(found))
+        for name, text in texts.items()
+        if (found := sorted(_NUMBER.findall(text)))
     }
 
 
@@ -501,7 +521,8 @@ class Match:
                 self.restore(self.journal)
             raise
         if positions:
-            marks += positions.mark_views(list(self._sent_views.values()) or self._views())
+            views = list(self._sent_views.values()) or self._views()
+            marks += positions.mark_views(views, is_over=bool(self.context.result))
         self.journal.append(Entry(*entry[:4], digest, marks=marks))
         return told
 
@@ -527,6 +548,8 @@ class Match:
             self.journal.append(entry)
             yield entry, told
         if positions and entries:
+            if self.context.result and not positions.has_same_numbers(self._views()):
+                raise ReplayError("the game's last view now shows other numbers")
             positions.end_replay(self.game)
 
     def standing_steps(self) -> list[int]:

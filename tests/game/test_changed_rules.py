@@ -6,6 +6,7 @@ import os
 import subprocess
 import sys
 import textwrap
+from contextlib import nullcontext
 
 import pytest
 
@@ -322,6 +323,28 @@ def test_a_finished_game_must_end_as_its_record_says(marked, edit):
     assert list(steps(Ruleset(edited(("White has", "The score is"))), journal, None, record))
     with pytest.raises(ReplayError):
         next(steps(Ruleset(edited(edit)), journal, None, record))
+
+
+SCORE = ('{"board"', '{"score": [self.board.count("black"), self.captures["white"] + 6.5], "board"')
+
+
+@pytest.mark.parametrize(
+    ("edit", "replays"),
+    [
+        (("+ 6.5", "+ 7.5"), False),
+        (('count("black")', 'count("")'), False),
+        (('"score"', '"points"'), True),
+        (("+ 6.5]", "+ 6.5][::-1]"), True),
+        (("+ 6.5]", "+ 6.5, 5]"), True),
+    ],
+)
+def test_a_score_that_only_the_view_works_out_does_not_replay_as_another(edit, replays):
+    d = captured(edited(SCORE))
+    assert not d.restored(edited(SCORE, edit)).hold
+    d.call(BOB, "game.count")
+    replay = steps(Ruleset(edited(SCORE, edit)), map(json.loads, d.journal), None, d.record)
+    with nullcontext() if replays else pytest.raises(ReplayError, match="other numbers"):
+        assert list(replay)
 
 
 def test_a_game_that_was_stored_with_no_marks_gets_them_with_its_next_move():
