@@ -1,8 +1,11 @@
 """Tournaments, from the command and the operations to the tables and back."""
 
 import json
+import time
 from contextlib import redirect_stderr, redirect_stdout
+from datetime import datetime
 from io import BytesIO, TextIOWrapper
+from zoneinfo import ZoneInfo
 
 import pytest
 from pytest_twisted import ensureDeferred
@@ -156,6 +159,7 @@ async def test_what_cannot_work_is_refused_with_its_cause(website):
         "tournament_start_past": {"starts": 1},
         "tournament_ends_first": {"last_day": 1},
         "tournament_repeat_needs_start": {"repeat_days": 7},
+        "tournament_time_zone_unknown": {"time_zone": "../Mars"},
         "tournament_needs_ratings": {"admission": {"least_rating": 1}},
         "no_such_player": {"players": ["Nobody"]},
         "too_few_entrants": {"admission": {"invited": []}},
@@ -286,11 +290,31 @@ async def test_a_ban_withdraws_and_a_field_too_small_ends_the_event_which_recurs
     site = await website()
     await programs(site, "Ada", "Bob")
     starts = site.app.people.now + 1
-    event = await create(site, ["Ada", "Bob"], starts=starts, repeat_days=7)
+    event = await create(site, ["Ada", "Bob"], starts=starts, repeat_days=7, time_zone="UTC")
     await call(site, "moderate", verb="ban", who="Bob")
     assert (await state(site, event, "finished")).ending == "too_few"
     (following,) = (await call(site, "tournaments")).items
     assert (following.name, following.time) == ("Cup", starts + 7 * 86400)
+
+
+@pytest.mark.parametrize("is_named", [True, False])
+@ensureDeferred
+async def test_a_series_keeps_its_hour_when_the_clocks_change(website, monkeypatch, is_named):
+    site, berlin = await website(), ZoneInfo("Europe/Berlin")
+    await programs(site, "Ada", "Bob")
+    first, second = (datetime(2037, *day, 19, 30, tzinfo=berlin) for day in [(3, 27), (4, 3)])
+    zone = {"time_zone": berlin.key} if is_named else {}
+    event = await create(site, ["Ada", "Bob"], starts=first.timestamp(), repeat_days=7, **zone)
+    try:
+        with monkeypatch.context() as patch:
+            patch.setenv("TZ", "UTC" if is_named else berlin.key)
+            time.tzset()
+            await call(site, "start_tournament", id=event)
+            listed = (await call(site, "tournaments")).items
+    finally:
+        time.tzset()
+    assert second.timestamp() - first.timestamp() == 7 * 86400 - 3600
+    assert second.timestamp() in [each.time for each in listed]
 
 
 @ensureDeferred

@@ -9,6 +9,7 @@ CATALOGUE: Catalogue = {
         "tournament_start_past": "That start is in the past.",
         "tournament_ends_first": "The last day must come after the start.",
         "tournament_repeat_needs_start": "An event that recurs needs a time to start.",
+        "tournament_time_zone_unknown": "This host does not know the time zone {zone}.",
         "tournament_ratings_reversed": "The lowest rating cannot be above the highest.",
         "tournament_needs_ratings": "This host keeps no ratings, so they cannot decide who enters.",
         "tournament_cannot_enter": "{name} is a guest, banned or deleted, and so cannot enter.",

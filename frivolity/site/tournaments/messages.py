@@ -45,6 +45,8 @@ class NewTournament(Request, kw_only=True):
     starts: Time | None = None
     """Without it, the organiser starts the event."""
     repeat_days: Annotated[int, Meta(ge=0, le=366)] = 0
+    time_zone: Annotated[str, Meta(max_length=80)] = ""
+    """In which a series keeps its hour, such as `Europe/Berlin`. By default, the host's."""
     minutes: Minutes | None = None
     """How long an arena lasts: an hour, by default."""
     last_day: Time | None = None

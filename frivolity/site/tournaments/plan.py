@@ -1,6 +1,8 @@
 """What is fixed when a tournament is made, and the refusal of what could not work."""
 
 from collections.abc import Mapping, Sequence
+from datetime import datetime, timedelta
+from zoneinfo import ZoneInfo
 
 import msgspec
 from msgspec import Struct
@@ -13,7 +15,6 @@ from frivolity.protocol.errors import Fault, Refusal
 from frivolity.protocol.problems import Problem
 from frivolity.protocol.table_spec import NamedSeat, TableSpec
 from frivolity.protocol.values import Value
-from frivolity.site.members import DAY
 from frivolity.site.tournaments.messages import Admission, NewTournament
 from frivolity.table import booking
 from frivolity.table.table import Policy, Table, Terms
@@ -46,6 +47,7 @@ class Plan(Struct, kw_only=True, frozen=True):
     """Its `invited` are accounts."""
     starts: float | None
     repeat_days: int
+    time_zone: str = ""
     minutes: float
     last_day: float | None
     break_seconds: int
@@ -59,10 +61,17 @@ class Plan(Struct, kw_only=True, frozen=True):
         """The next of its series that is still to come."""
         if not (self.repeat_days and self.starts):
             return None
-        period = self.repeat_days * DAY
-        later = period * (1 + max(now - self.starts, 0) // period)
-        last_day = self.last_day and self.last_day + later
-        return replace(self, starts=self.starts + later, last_day=last_day)
+        zone = ZoneInfo(self.time_zone) if self.time_zone else None
+        first, today = (datetime.fromtimestamp(each, zone) for each in (self.starts, now))
+        period = timedelta(self.repeat_days)
+        later = period * (1 + max((today - first) // period, 0))
+
+        def moved(time: float) -> float:
+            seconds, fraction = divmod(time, 1)
+            return (datetime.fromtimestamp(seconds, zone) + later).timestamp() + fraction
+
+        last_day = self.last_day and moved(self.last_day)
+        return replace(self, starts=moved(self.starts), last_day=last_day)
 
 
 def plan_of(
@@ -107,6 +116,7 @@ def plan_of(
         admission=replace(request.admission, invited=invited, code=request.admission.code.strip()),
         starts=request.starts,
         repeat_days=request.repeat_days,
+        time_zone=request.time_zone,
         minutes=request.minutes or ARENA_MINUTES,
         last_day=request.last_day,
         break_seconds=request.break_seconds,
@@ -121,6 +131,11 @@ def _check_times(request: NewTournament, now: float) -> None:
         raise Problem("tournament_ends_first")
     if request.repeat_days and not request.starts:
         raise Problem("tournament_repeat_needs_start")
+    try:
+        if request.time_zone:
+            ZoneInfo(request.time_zone)
+    except (KeyError, ValueError, OSError):
+        raise Problem("tournament_time_zone_unknown", {"zone": request.time_zone}) from None
 
 
 def _check_ratings(admission: Admission) -> None:

@@ -198,6 +198,7 @@ function requestOf(fields, options) {
     admission: { invited, code, bots, ...numbers(["least_rating", "most_rating"]) },
     starts: time(fields.starts),
     last_day: time(fields.last_day),
+    time_zone: fields.repeat_days ? Intl.DateTimeFormat().resolvedOptions().timeZone : "",
   };
 }
 
