@@ -26,8 +26,8 @@ def languages() -> tuple[str, ...]:
 
 def choose_language(*wishes: str | None) -> str:
     """The first wish that can be met, or English. Each is a tag, or an `Accept-Language` header."""
-    if wishes and wishes[0] in languages():
-        return wishes[0]
+    if (first := next(filter(None, wishes), ENGLISH)) in languages():
+        return first
     known = {each.lower(): each for each in (*languages(), PSEUDO)}
     by_base = {each.partition("-")[0]: each for each in reversed(languages())}
     for wish in wishes:

@@ -4,15 +4,17 @@
 
 import re
 from collections import defaultdict
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
+from twisted.internet.defer import Deferred
 from twisted.internet.interfaces import IReactorTime
 from twisted.web.resource import Resource
 
 from frivolity.config.web import WebSettings
 from frivolity.protocol.problems import Problem
 from frivolity.protocol.values import encode, json_of
+from frivolity.runtime.scheduling import TurnLimit
 from frivolity.site.connections import Connection
 from frivolity.site.programs import Program
 from frivolity.site.site import Site
@@ -44,6 +46,8 @@ class Api(Resource):
         self._site = site
         self._settings = settings
         self._clock = clock
+        self._turns = TurnLimit(clock, 1)
+        """By operation. A move takes several turns of the reactor, so those must stay short."""
         self._routes = routes(site.operations.by_name)
         self._by_path: dict[tuple[str, ...], dict[str, Route]] = defaultdict(dict)
         for route in self._routes:
@@ -67,6 +71,10 @@ class Api(Resource):
         methods, in_path = self._find(parts)
         route = methods[_require_method(request, list(methods))]
         hung_up = request.notifyFinish().addErrback(lambda _: None)
+        if route.operation != "move":
+            its_turn: Deferred[None] = Deferred()
+            self._turns.run(route.operation, partial(its_turn.callback, None))
+            await its_turn
         program, network = await identify(self._site, self._settings, request)
         if hung_up.called:
             return b""
