@@ -6,13 +6,15 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from twisted.internet.defer import Deferred
+from twisted.python.failure import Failure
 from twisted.web import http, server
 from twisted.web.resource import Resource
 
 from frivolity.config.web import WebSettings
 from frivolity.i18n import ENGLISH, choose_language
+from frivolity.i18n.catalogues import is_prepared
 from frivolity.protocol.problems import Problem
+from frivolity.runtime import scheduling
 from frivolity.runtime.languages import read_ahead
 from frivolity.web import files, installation, origins, policy
 from frivolity.web.documents import Documents
@@ -113,12 +115,20 @@ class _Request(server.Request):
             super().handleContentChunk(data)
 
     def render(self, resrc: Any) -> None:
-        Deferred.fromCoroutine(self._render(resrc)).addErrback(self.processingFailed)
+        if all(map(is_prepared, self._languages())):
+            self._render(resrc)
+        else:
+            scheduling.start("catalogue reading", self._render_when_read(resrc))
 
-    async def _render(self, resrc: Any) -> None:
-        await read_ahead(*self._languages())
-        if not self.channel:
-            return
+    async def _render_when_read(self, resrc: Any) -> None:
+        try:
+            await read_ahead(*self._languages())
+            if self.channel:
+                self._render(resrc)
+        except Exception:
+            self.processingFailed(Failure())
+
+    def _render(self, resrc: Any) -> None:
         if self._received > MAX_BODY:
             self.write(refuse(self, Problem("body_too_large", {"most": MAX_BODY})))
             self.finish()
