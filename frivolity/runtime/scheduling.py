@@ -1,5 +1,6 @@
 """When work runs: the clock, alarms and queues, and work in the background."""
 
+import math
 import random
 import time
 from collections import Counter, deque
@@ -111,25 +112,29 @@ class Gate:
 class TurnLimit:
     """Runs so many actions for one key in a turn of the reactor, and the rest later, in order."""
 
-    def __init__(self, clock: IReactorTime, per_turn: int) -> None:
+    def __init__(self, clock: IReactorTime, per_turn: int, per_second: float = 0) -> None:
+        """After a long turn it runs more, so that a busy host still runs `per_second`."""
         self._clock = clock
-        self._per_turn = per_turn
+        self._per_turn = self._allowed = per_turn
+        self._per_second = per_second
         self._asked: Counter[str] = Counter()
         self._waiting: dict[str, deque[Callable[[], object]]] = {}
 
     def run(self, key: str, action: Callable[[], object]) -> None:
         if not self._asked:
-            self._clock.callLater(0, self._next_turn)
+            self._clock.callLater(0, self._next_turn, self._clock.seconds())
         self._asked[key] += 1
-        if self._asked[key] <= self._per_turn:
+        if self._asked[key] <= self._allowed:
             action()
         else:
             self._waiting.setdefault(key, deque()).append(action)
 
-    def _next_turn(self) -> None:
+    def _next_turn(self, since: float) -> None:
         self._asked.clear()
+        owed = self._per_second * (self._clock.seconds() - since) if self._waiting else 0
+        self._allowed = max(self._per_turn, math.ceil(owed))
         for key, actions in list(self._waiting.items()):
-            for _ in range(min(len(actions), self._per_turn)):
+            for _ in range(min(len(actions), self._allowed)):
                 self.run(key, actions.popleft())
             if not actions:
                 del self._waiting[key]

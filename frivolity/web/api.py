@@ -23,6 +23,8 @@ from frivolity.web.responses import header, refuse, respond_later, words_for
 from frivolity.web.routes import Route, routes
 from frivolity.web.streams import Stream
 
+SURE_REQUESTS_PER_SECOND = 50
+"""Of each operation, however long the reactor's turns are."""
 _NUMBER = re.compile(r"-?[0-9]{1,18}")
 
 
@@ -46,7 +48,7 @@ class Api(Resource):
         self._site = site
         self._settings = settings
         self._clock = clock
-        self._turns = TurnLimit(clock, 1)
+        self._turns = TurnLimit(clock, 1, SURE_REQUESTS_PER_SECOND)
         """By operation. A move takes several turns of the reactor, so those must stay short."""
         self._routes = routes(site.operations.by_name)
         self._by_path: dict[tuple[str, ...], dict[str, Route]] = defaultdict(dict)
