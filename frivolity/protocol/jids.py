@@ -8,6 +8,8 @@ stringprep (RFC 6122) and let unassigned characters through, and so does this mo
 import re
 import stringprep
 import sys
+from collections.abc import Callable
+from functools import lru_cache
 from unicodedata import ucd_3_2_0
 
 MAX_PART_BYTES = 1023
@@ -30,10 +32,15 @@ _PROHIBITED = (
 )
 _RIGHT_TO_LEFT_HYPHEN = "\u05be"
 
+intern: Callable[[str], str] = (
+    lru_cache(4096)(str) if sys.version_info[:2] == (3, 12) else sys.intern  # noqa: TID251
+)
+"""One copy of a string that many keep. Python 3.12 never frees what `sys.intern` is given."""
+
 
 def bare(jid: str) -> str:
     """It is interned, since a table keeps each player's in a dozen places."""
-    return sys.intern(jid.partition("/")[0])
+    return intern(jid.partition("/")[0])
 
 
 def resource(jid: str) -> str:

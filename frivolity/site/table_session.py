@@ -1,7 +1,6 @@
 """A player's stay at one table: it makes their moves, and shows tabs the view with names added."""
 
 import secrets
-import sys
 from collections import deque
 from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
 from contextlib import suppress
@@ -125,10 +124,10 @@ class TableSession(Stay):
 
         `site_tabs` are all that the player has open, on whatever page, and it follows them.
         """
-        referee = sys.intern(summary["referee"])
+        referee = jids.intern(summary["referee"])
         super().__init__(player, summary["room"], people.name(player.jid), referee)
         self.view: TableView | None = None
-        self.id = sys.intern(summary["id"])
+        self.id = jids.intern(summary["id"])
         self.peers = by_table.setdefault(self.id, TableSessions())
         self.peers.summary = {key: summary[key] for key in _KEPT}
         self.parlor = jids.bare(parlor_jid)

@@ -1,12 +1,12 @@
 """The store: tables and their games' journals, with all else as its parts."""
 
 import json
-import sys
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from frivolity.protocol.jids import intern
 from frivolity.protocol.values import as_json
 from frivolity.store.bookings import Bookings, is_played_out
 from frivolity.store.challenges import Challenges
@@ -59,7 +59,7 @@ class TableFacts(NamedTuple):
 
     @property
     def referee(self) -> str:
-        return sys.intern(f"{self.parlor}/{self.id}")
+        return intern(f"{self.parlor}/{self.id}")
 
 
 class TableRow(NamedTuple):

@@ -6,7 +6,6 @@ Unasked, it is sent the site's events.
 
 # mypy: allow-untyped-calls
 
-import sys
 from collections import Counter, OrderedDict, deque
 from functools import cache, partial
 from http import HTTPStatus
@@ -20,6 +19,7 @@ from websockets.frames import Frame, Opcode
 from websockets.protocol import Protocol, Side
 
 from frivolity.i18n import Words, choose_language
+from frivolity.protocol.jids import intern
 from frivolity.protocol.problems import Problem
 from frivolity.protocol.values import encode, json_of
 from frivolity.runtime import scheduling
@@ -310,7 +310,7 @@ class Sockets(Resource):
             chosen = request.args.get(b"language", [b""])[-1].decode("latin-1")
             accepted = header(request, "Accept-Language")
             words = _words_in(choose_language(chosen, accepted, self.settings.language))
-            address = Address(sys.intern(network), who.account if who.token else "")
+            address = Address(intern(network), who.account if who.token else "")
             upgrade.take_over(request, response, Socket(self, address, who, words))
         return b""
 

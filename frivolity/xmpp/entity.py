@@ -1,7 +1,6 @@
 """Anything with an address: a parlor, a referee, a player, a factory, the bookkeeper."""
 
 import itertools
-import sys
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, ClassVar
 from xml.etree.ElementTree import Element
@@ -44,7 +43,7 @@ class Entity(MultiService):
 
     def __init__(self, jid: str, network: Network) -> None:
         super().__init__()
-        self.jid = sys.intern(jid)
+        self.jid = jids.intern(jid)
         self.network = network
         self._from = text(self.jid)
         self._awaited: dict[str, tuple[str, Deferred[Any], IDelayedCall]] = {}

@@ -1,13 +1,13 @@
 """Being in a chat room (XEP-0045), staying in it, and knowing who else is."""
 
 from functools import lru_cache
-from sys import intern
 from typing import NamedTuple, Protocol
 from xml.etree.ElementTree import Element
 
 from twisted.python.failure import Failure
 
 from frivolity.protocol import jids
+from frivolity.protocol.jids import intern
 from frivolity.runtime.scheduling import Alarm, backoff
 from frivolity.xmpp.entity import Entity
 from frivolity.xmpp.errors import Bounced, Expelled
