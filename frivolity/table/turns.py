@@ -111,10 +111,14 @@ def may_take_back(table: Table) -> list[str]:
     return [seat for seat in playing.history if seat in seats]
 
 
+def _has_notices(table: Table) -> bool:
+    return table.terms.is_slow or table.has_push
+
+
 def _optional_moves(table: Table) -> dict[str, set[str]]:
     """By seat, their names. They are looked for only where an offer could bring a notice."""
-    match, has_notices = table.match, table.terms.is_slow or table.has_push
-    if not (match and has_notices and table.ruleset.lists_moves) or match.context.result:
+    match = table.match
+    if not (match and _has_notices(table) and table.ruleset.lists_moves) or match.context.result:
         return {}
     try:
         return {
@@ -222,11 +226,13 @@ def _stamp(table: Table, shown: dict[str, Value]) -> object:
 
 
 def listed_moves(table: Table, seat: str) -> list[Move]:
-    """The moves that the rules list for a seat, if its clock or `yet_to_play` depends on them."""
+    """Those that the rules list for a seat, if its clock, `yet_to_play` or an offer needs them."""
     assert table.playing and table.match
     clocks = table.playing.clocks
-    matters = (clocks and seat in clocks.waiting) or (seat != TABLE and table.playing.yet_to_play)
-    if not (matters and table.ruleset.lists_moves):
+    if seat == TABLE or not table.ruleset.lists_moves:
+        return []
+    is_timed = clocks and seat in clocks.waiting
+    if not (is_timed or table.playing.yet_to_play or _has_notices(table)):
         return []
     try:
         return [] if table.match.context.result else table.match.legal_moves(seat, table.game_time)
@@ -236,7 +242,7 @@ def listed_moves(table: Table, seat: str) -> list[Move]:
 
 
 def _listed_before(table: Table, entry: Entry) -> list[Move]:
-    """Of a move that is known to be expected, nothing more is asked."""
+    """As `listed_moves`. For a move that is known to be expected, the rules are not asked again."""
     assert table.match
     if (entry.seat, entry.name) in table.match.only_expected:
         return [Move(entry.name, *entry.args)]
@@ -444,7 +450,7 @@ def get_moves(table: Table, caller: Participant) -> Value:
     moves = table.match.legal_moves(caller.seat, table.game_time)
     expected = [(move.name, *move.args) for move in moves if not move.optional]
     optional = [(move.name, *move.args) for move in moves if move.optional]
-    everything = list(map(list, expected + optional))  # These have no room to spare.
+    everything = list(map(list, expected + optional))  # Made from tuples, lists take less.
     listed = everything if is_surely_light(everything) else page(everything)
     examples = {move.name for move in moves if move.example}
     return {
@@ -488,7 +494,7 @@ def get_timers(table: Table, caller: Participant) -> Value:
 
 
 def hash_of(value: object) -> int:
-    """To compare by. The values themselves would be a large part of a table's memory."""
+    """Kept in place of a value that is only compared, which would take far more memory."""
     return hash(_encode(value))
 
 

@@ -87,6 +87,15 @@ def test_offers_and_requests_mark_the_seat_that_must_answer():
     assert asked(table) == {"ann@x": "suspension"}
 
 
+def test_an_expected_move_that_opens_a_claim_is_no_offer_even_after_a_restart():
+    table = Driver(Chess, push_accounts={"bob@x"}).start()
+    for ply, uci in enumerate(["g1f3", "g8f6", "f3g1", "f6g8", "g1f3", "g8f6", "f3g1"]):
+        table.restart()
+        assert table.call((ANN, BOB)[ply % 2], "game.move_piece", uci) is None
+    assert ["claim_draw", "f6g8"] in table.call(BOB, "frivolity.get_moves")["optional"]
+    assert asked(table) == {}
+
+
 def test_an_agreed_suspension_says_when_it_ends():
     table = Driver(suspended_timeout=1000).start(terms=LIVE)
     for each in ANN, BOB:
