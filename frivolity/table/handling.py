@@ -470,11 +470,15 @@ def _show_views(table: Table) -> None:
 
 
 def _renew(public: TableView, members: Members) -> Members:
-    """Returns those that differ."""
-    news = {name: it for name, it in members.items() if getattr(public, name) != it}
-    for name, it in news.items():
-        setattr(public, name, _shared(as_json(it)) if name in _OFTEN_THE_SAME else it)
-        news[name] = getattr(public, name)
+    """Put the members in the view, and return those that differed."""
+    news = {}
+    for name, it in members.items():
+        if it == (before := getattr(public, name)):
+            continue
+        # A shared value has lists where an option had tuples, so it is compared again.
+        if name not in _OFTEN_THE_SAME or (it := _shared(as_json(it))) != before:
+            setattr(public, name, it)
+            news[name] = it
     return news
 
 

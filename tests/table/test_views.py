@@ -3,13 +3,14 @@
 import msgspec
 import pytest
 
+from frivolity.game import Option
 from frivolity.games.chess import Chess
 from frivolity.games.rps import RockPaperScissors
 from frivolity.games.tictactoe import TicTacToe
 from frivolity.games.werewolf import Werewolf
 from frivolity.protocol.errors import Code
 from frivolity.protocol.views import TableView
-from frivolity.table import effects
+from frivolity.table import effects, events
 from tests.table.driver import ANN, BOB, EVE, LIVE, Driver
 
 STALE = Code.WRONG_STATE
@@ -101,6 +102,17 @@ def test_a_secret_move_changes_no_number_of_those_who_cannot_see_it():
     assert d.move(mover, *seen.moves.expected[0]) is None
     assert d.view(mover).number == seen.number + 1
     assert [len(d.changes(jid)) for jid in idle] == before and len(idle) > 1
+
+
+class WithPairs(TicTacToe):
+    pairs = Option([(1, 2)], "Pairs")
+
+
+def test_an_option_that_holds_tuples_is_not_shown_again_whenever_the_table_is_stored():
+    d = Watched(WithPairs).start()
+    before = len(d.changes(EVE))
+    assert effects.Save() in d.happen(events.StandingsChanged())
+    assert len(d.changes(EVE)) == before and d.view(EVE).options == {"pairs": [[1, 2]]}
 
 
 def test_a_watcher_gets_no_calls_but_its_view_and_keeps_the_last_game():
