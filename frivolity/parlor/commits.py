@@ -67,7 +67,7 @@ class Changes(NamedTuple):
     is_only_progress: bool
     """Whether the game has gone on and nothing else has happened."""
     records: dict[str, EndedGame]
-    """By id. Writing fills it in."""
+    """The games that the turn has ended, by id. `StoredTable.write` fills it in."""
 
 
 class StoredTable:

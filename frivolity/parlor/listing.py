@@ -293,12 +293,12 @@ class Publisher(MultiService):
         facts: TableFacts,
         table: Table,
         epoch: float,
-        is_settled: bool = False,
+        is_only_progress: bool = False,
     ) -> None:
-        """If the table `is_settled`, only the turn can have changed."""
+        """Mere progress changes the turn, but no challenge and no list of tables."""
         if self.site and (change := before.advance(facts, table, epoch)):
             self._add(change)
-        if is_settled:
+        if is_only_progress:
             return
         if self.site and (challenges := before.changed_challenges(facts, table)):
             self._challenges += challenges

@@ -222,11 +222,11 @@ class Runner:
         return turn
 
     def _tell(self) -> None:
-        is_settled = not self._changes or self._changes.is_only_progress
+        is_only_progress = not self._changes or self._changes.is_only_progress
         records = self._changes.records if self._changes else {}
         turn = self._take_turn()
         self._calls_were_lost &= not self.scheduler.is_running
-        if not is_settled:
+        if not is_only_progress:
             self._listed = None
         self._follow_access()
         for request, outcome in turn:
@@ -244,7 +244,7 @@ class Runner:
             self._mute_those_behind()
         self._on_commit()
         self._context.publisher.committed(
-            self._published, self._stored.facts, self.table, self.epoch, is_settled
+            self._published, self._stored.facts, self.table, self.epoch, is_only_progress
         )
 
     def _mute_those_behind(self) -> None:

@@ -38,6 +38,13 @@ def referee_of(site, table):
     return site.host.supervisor.parlors[0].referees[table]
 
 
+class Unfound(dict):
+    """Watchers that a referee must reach by calls, as it does those of another host."""
+
+    def get(self, key):
+        return None
+
+
 def chat(tab):
     return [m["line"]["words"] for m in tab.messages if "words" in m.get("line", {})]
 
@@ -65,6 +72,28 @@ async def test_followers_see_the_game_through_one_occupant_who_leaves_with_them(
     for tab in (early, late):
         await tab.ok("look_away")
     await until(lambda: len(room.occupants) == 2 and not x.latest("table")["followers"])
+
+
+@pytest.mark.parametrize("is_recorded", [True, False])
+@pytest.mark.parametrize("is_local", [True, False])
+@ensureDeferred
+async def test_the_record_of_an_unrecorded_game_reaches_only_its_players(
+    site, is_recorded, is_local
+):
+    x, o = await site.playing()
+    watcher = await follower(site, x.table)
+    referee = referee_of(site, x.table)
+    referee.table.settings.record_games = is_recorded
+    if not is_local:
+        referee.network.local.watchers = Unfound(referee.network.local.watchers)
+    for turn, cell in enumerate([0, 3, 1, 4, 2]):
+        await (x, o)[turn % 2].ok("call", method="game.mark", args=[cell])
+    for tab in (x, o, watcher):
+        await until(lambda tab=tab: tab.latest("table")["game"]["ending"])
+    record = o.latest("table")["record"]
+    replay = await o.ok("replay", parlor=site.parlor, game_id=record["game_id"])
+    assert record["winners"] == replay["record"]["winners"] == [["x"], ["o"]]
+    assert watcher.latest("table")["record"] == (record if is_recorded else None)
 
 
 @ensureDeferred
