@@ -24,6 +24,7 @@ def test_every_misuse_is_carried_out_beside_a_game_that_goes_on(site):
         "long_game": {"done": 40},
         "refused_moves": {"game.illegal_move": 2},
         "send_state": {"done": 4},
+        "whole_views": {"done": 4},
         "replay_pages": {"done": 4},
         "long_chat_lines": {"done": 2},
         "socket_flood": {"done": 1},

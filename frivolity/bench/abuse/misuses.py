@@ -52,6 +52,7 @@ class Misuses:
             self.long_game,
             self.refused_moves,
             self.send_state,
+            self.whole_views,
             self.replay_pages,
             self.long_chat_lines,
             self.socket_flood,
@@ -95,6 +96,12 @@ class Misuses:
         await self._repeat(lambda _: visit.ask("volity.send_state"), 100, at_once=100)
         await self._repeat(lambda _: visit.ask("volity.send_state"), 100, pause=0.05)
         await self._clients.until(lambda: visit.is_current)
+
+    async def whole_views(self) -> None:
+        """Unlike a burst, each has every move of the game."""
+        visit = await self._rested(self._long_game[0])
+        await self._repeat(lambda _: visit.ask("frivolity.watch"), 100, at_once=100)
+        await self._repeat(lambda _: visit.ask("frivolity.watch"), 100, pause=0.05)
 
     async def replay_pages(self) -> None:
         clients, loser, parlor = self._clients, self._long_game[1], self._clients.parlors["chess"]
