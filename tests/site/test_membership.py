@@ -1,4 +1,5 @@
 from contextlib import closing
+from types import SimpleNamespace
 
 import pytest
 from argon2 import PasswordHasher, profiles
@@ -70,7 +71,7 @@ class Club(People):
         self.store = Transactions(Store.open(folder))
         super().__init__(config, {}, self.store, reactor)
         self.passwords = passwords.Passwords(reactor, self)
-        visitors = Visitors(config, self, None, None, None)
+        visitors = Visitors(config, self, SimpleNamespace(folder=None), None, None)
         self.resume_session = visitors.account_of
         self.sessions = Sessions(self, visitors, None, Limits(reactor, config.web), self.passwords)
 
