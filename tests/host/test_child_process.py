@@ -25,9 +25,9 @@ def started(script, **options):
 async def test_it_is_started_again_and_an_unfinished_line_is_not_joined_to_the_next_runs():
     with capturedLogs() as events:
         child, clock, lines = started("print('one\\n\\ntw', end='')")
-        for runs in (1, 2):
-            clock.advance(1)
-            await until(lambda n=runs: len(lines) == 2 * n and clock.getDelayedCalls())
+        await until(lambda: len(lines) == 2 and clock.getDelayedCalls())
+        clock.advance(min(each.getTime() for each in clock.getDelayedCalls()))
+        await until(lambda: len(lines) == 4 and clock.getDelayedCalls())
     await child.stopService()
     assert lines == ["one", "tw"] * 2 and not clock.getDelayedCalls()
     assert sum("will be started again" in each["log_format"] for each in events) == 2

@@ -149,6 +149,7 @@ def ended(r):
     return sorted(game.table_id for game in r.store.finished_games(10))
 
 
+@pytest.mark.sqlite
 def test_deadlines_that_fall_together_share_a_commit(slow, three, monkeypatch):
     counts, commit = set(), Database.commit
 
