@@ -11,7 +11,8 @@ from frivolity.protocol.values import Value
 from frivolity.xmpp import invitation
 from frivolity.xmpp.entity import Entity
 from frivolity.xmpp.links import Network
-from frivolity.xmpp.room import Room, chat_in, room_of
+from frivolity.xmpp.markup import bounce
+from frivolity.xmpp.room import Room, chat_in, is_for_an_occupant, room_of
 from frivolity.xmpp.rpc import Bare, Request, serve
 
 
@@ -51,6 +52,9 @@ class Player(Entity):
     def on_presence(self, presence: Element) -> None:
         if visit := self.visits.get(room_of(presence)):
             visit.room.receive(presence)
+        elif is_for_an_occupant(presence):
+            # A host that was lost has left this address in that room, which now puts it out.
+            self.send(bounce(presence, "service-unavailable"))
         else:
             super().on_presence(presence)
 

@@ -240,6 +240,11 @@ def room_of(stanza: Element) -> str:
     return jids.bare(stanza.get("from", ""))
 
 
+def is_for_an_occupant(presence: Element) -> bool:
+    """Whether a room sends it to one whom it takes to be inside."""
+    return presence.get("type") is None and child(presence, "x", MUC_USER) is not None
+
+
 def chat_in(message: Element) -> tuple[str, str] | None:
     """The nick and the words of a message to the whole room."""
     words = message.findtext("body")

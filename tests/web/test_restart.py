@@ -67,3 +67,18 @@ async def test_a_name_that_was_deleted_while_the_host_was_down_leaves_the_chat(w
     await guest.join(ann.table)
     await until(lambda: "Hello, Deleted member" in str(guest.latest("lines")))
     site.hang_up()
+
+
+@ensureDeferred
+async def test_a_visitor_whom_a_lost_host_left_in_a_room_is_not_taken_to_be_there(website):
+    """They are on the site again, so the room's stanzas reach their address and do not bounce."""
+    site = await website()
+    x, o = await site.playing()
+    referee = site.host.supervisor.parlors[0].referees[x.table]
+    (stay,) = site.visitors[x.me["jid"]].visits.values()
+    stay.room.lost()
+    stay.end()
+    referee.room.lost()
+    referee.room.enter()
+    await until(lambda: o.latest("table")["state"] == "disrupted")
+    assert list(referee.room.occupants) == [o.me["jid"]]
