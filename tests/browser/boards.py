@@ -46,12 +46,18 @@ def fits(page):
     return page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
 
+_NOTE_MISSED_PRESS = """(piece) => {
+  const keyOf = (element) => element.closest("[data-key]")?.dataset.key;
+  const note = ({ target }) => { window.missed = keyOf(target) !== keyOf(piece) };
+  addEventListener("pointerdown", note, { capture: true, once: true });
+}"""
+
+
 def drag(piece, place, between=lambda: None, touch=False):
     """With the mouse or a finger. `between` runs while the piece is held over the place."""
     page, (x, y) = piece.page, centre(piece)
-    box = place.bounding_box()
-    end_x, end_y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
     if not touch:
+        end_x, end_y = _middle(place)
         page.mouse.move(x, y)
         page.mouse.down()
         page.mouse.move(end_x, end_y, steps=3)
@@ -64,11 +70,26 @@ def drag(piece, place, between=lambda: None, touch=False):
         touches = [{"x": x, "y": y} for x, y in points]
         devtools.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": touches})
 
-    send("touchStart", (x, y))
+    def touch_piece():
+        piece.evaluate(_NOTE_MISSED_PRESS)
+        end = _middle(place)
+        send("touchStart", (x, y))
+        return end
+
+    end_x, end_y = touch_piece()
+    if page.evaluate("window.missed"):  # The board has only just moved, and is shielded.
+        send("touchCancel")
+        x, y = centre(piece)
+        end_x, end_y = touch_piece()
     send("touchMove", ((x + end_x) / 2, (y + end_y) / 2))
     send("touchMove", (end_x, end_y))
     between()
     send("touchEnd")
+
+
+def _middle(locator):
+    box = locator.bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
 
 def record_glides(page):
