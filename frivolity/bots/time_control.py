@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from frivolity.protocol.values import Value
-from frivolity.table.handling import STALL_TIMEOUT
+from frivolity.table.settling import STALL_TIMEOUT
 from frivolity.table.table import BOT_SHARE
 
 PAUSE_SHARE = 1 / 120

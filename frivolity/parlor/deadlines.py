@@ -4,9 +4,8 @@ from collections.abc import Awaitable, Callable
 
 from twisted.internet.interfaces import IReactorTime
 
-from frivolity.parlor.runner import TimeoutScheduler
 from frivolity.runtime import scheduling
-from frivolity.runtime.scheduling import Uptime
+from frivolity.runtime.scheduling import TimeoutScheduler, Uptime
 from frivolity.store.database import StoreError
 from frivolity.store.tables import Store
 from frivolity.store.transactions import Transactions

@@ -7,9 +7,8 @@ from frivolity.parlor import creation, listing
 from frivolity.parlor.commits import StoredTable
 from frivolity.parlor.context import ParlorContext
 from frivolity.parlor.listing import Published
-from frivolity.parlor.runner import EPSILON
 from frivolity.runtime.limits import SharedTicks
-from frivolity.runtime.scheduling import date
+from frivolity.runtime.scheduling import EPSILON, date
 from frivolity.store.tables import Store
 from frivolity.table import effects, events, turns
 from frivolity.table.handling import handle

@@ -1,11 +1,9 @@
 """A player's stay at one table: it makes their moves, and shows tabs the view with names added."""
 
-import secrets
 from collections import deque
 from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import repeat
 from pathlib import Path
 from weakref import WeakValueDictionary
@@ -29,7 +27,7 @@ from frivolity.runtime.scheduling import Alarm
 from frivolity.site.connections import Connection
 from frivolity.site.names import told_apart
 from frivolity.site.operations import Caller, Rate, Who, operation
-from frivolity.site.people import SHARED_PREFIX, Named, People
+from frivolity.site.people import Named, People
 from frivolity.xmpp.entity import CALL_TIMEOUT
 from frivolity.xmpp.errors import Bounced
 
@@ -41,9 +39,6 @@ REFEREE_PATIENCE = 10
 """After this long without its referee, a slow table is looked up again: it may have moved."""
 VIEW_PATIENCE = 3
 """For how long the answer to a move waits for a whole view that is being fetched."""
-RECOUNT_SECONDS = 5
-FEW_FOLLOWERS = 100
-"""More are counted only so often: to tell all of them of each arrival would take quadratic time."""
 
 _ENCODER, _DECODER = msgspec.json.Encoder(), msgspec.json.Decoder()
 _KEPT = (*Rules.__annotations__, "name", "slow")
@@ -78,6 +73,9 @@ class NamedView(TableView):
 
 
 class TableSession(Stay):
+    followers = 0
+    """As last counted. Only a `SharedSession` has any."""
+
     __slots__ = (
         "_calls",
         "_clock",
@@ -476,7 +474,7 @@ class TableSession(Stay):
         by = [view.game.ending.by] if view.game and view.game.ending else []
         names = {jid: self._named(jid) for jid in (*people, *holders, *view.reserved.values(), *by)}
         seats = {seat: " & ".join(names[it].name for it in at) for seat, at in view.holders.items()}
-        followers = sum(it.followers for it in self.peers if isinstance(it, SharedSession))
+        followers = sum(it.followers for it in self.peers)
         return {"names": names, "seats": told_apart(seats), "followers": followers}
 
     def _who(self, jid: str) -> dict[str, str]:
@@ -511,78 +509,6 @@ class TableSessions(list[TableSession]):
     def refresh(self, delay: float = 0) -> None:
         for session in self:
             session.refresh(delay)
-
-
-class SharedSession(TableSession):
-    """One observer in the room, whom any number of tabs follow from outside it.
-
-    It shows only what any stranger may see. Where that might cease to be so, it hangs up on its
-    followers. Their pages come back, and the referee is asked again about each.
-    """
-
-    followers = 0
-    """As last counted."""
-
-    @cached_property
-    def _recount(self) -> Alarm:
-        return Alarm(self._clock)
-
-    @classmethod
-    def open(
-        cls,
-        site: Player,
-        summary: Value,
-        parlor_jid: str,
-        people: People,
-        by_table: WeakValueDictionary[str, TableSessions],
-    ) -> TableSession:
-        """A new account each time, so that it inherits no seat and no place at a private table."""
-        jid = f"{SHARED_PREFIX}{secrets.token_hex(8)}@{jids.domain(site.jid)}/web"
-        (player := Player(jid, site.network)).startService()
-        hears, no_folder = lambda x: not people.is_muted(x), lambda game: None
-        it = cls(player, summary, parlor_jid, people, no_folder, hears, by_table, 0)
-        it.begin()
-        return it
-
-    def watch(self, tab: Connection) -> None:
-        super().watch(tab)
-        self._recount_soon()
-
-    def unwatch(self, tab: Connection) -> None:
-        self.tabs.pop(tab, None)
-        self._recount_soon()
-        if not self.tabs:
-            self.end()
-
-    def _recount_soon(self) -> None:
-        if len(self.tabs) <= FEW_FOLLOWERS:
-            self.followers = len(self.tabs)
-            self.peers.refresh(RECOUNT_SECONDS)
-        elif not self._recount.is_set:
-            self._recount.set(RECOUNT_SECONDS, self._recount_now)
-
-    def _recount_now(self) -> None:
-        self.followers = len(self.tabs)
-        self.peers.refresh()
-
-    def show(self, change: ViewChange) -> None:
-        """Volity lets anyone seat anyone, so this observer may be given a seat's secrets."""
-        members = change.members
-        is_closed = members.get("seat") or members.get("is_private")
-        last = self.view.news[-1]["number"] if self.view and self.view.news else float("inf")
-        news = (each for each in members.get("news", ()) if each["number"] > last)
-        removed = {each["jid"] for each in news if each["kind"] == "removed"}
-        followers = self.tabs if is_closed or removed else ()
-        for tab in [each for each in followers if is_closed or each.account in removed]:
-            self.unwatch(tab)
-            tab.hang_up()
-        if self in self.peers and not is_closed:
-            super().show(change)
-
-    def ended(self) -> None:
-        super().ended()
-        self._recount.cancel()
-        self.player.stopService()
 
 
 @dataclass(eq=False)

@@ -19,7 +19,8 @@ from frivolity.protocol.values import Value
 from frivolity.site import acts
 from frivolity.site.connections import Connection
 from frivolity.site.operations import Caller, Rate, Who, operation
-from frivolity.site.table_session import AtTable, Moves, NamedView, SharedSession, TableSession
+from frivolity.site.shared_session import SharedSession
+from frivolity.site.table_session import AtTable, Moves, NamedView, TableSession
 from frivolity.site.visitor import Visitor
 from frivolity.site.visitors import Feature
 from frivolity.xmpp.ownership import MAX_OCCUPANTS

@@ -7,7 +7,7 @@ from frivolity.games.tictactoe import TicTacToe
 from frivolity.parlor import listing
 from frivolity.protocol.errors import Fault, Refusal
 from frivolity.protocol.views import TableView
-from frivolity.table import effects, events, handling, snapshot, turns
+from frivolity.table import effects, events, handling, settling, snapshot, turns
 from frivolity.table.handling import handle
 from frivolity.table.table import Policy, Table
 
@@ -37,7 +37,7 @@ class Driver:
             assert self.settled() == settled
         if effects.Save(is_only_progress=True) in outcome:
             before = json.dumps(snapshot.take(self.table))
-            handling.settle(self.table)
+            settling.settle(self.table)
             assert (json.dumps(snapshot.take(self.table)), self.table.changed) == (before, False)
         self.effects += outcome
         for effect in outcome:

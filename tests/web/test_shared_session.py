@@ -5,7 +5,7 @@ import pytest_twisted
 from pytest_twisted import ensureDeferred
 
 from frivolity.protocol.jids import bare
-from frivolity.site import table_session, tables
+from frivolity.site import shared_session, tables
 from frivolity.site.operations import Rate
 from frivolity.site.people import SHARED_PREFIX
 from frivolity.xmpp import ownership
@@ -16,7 +16,7 @@ from tests.wire.guest import until
 async def site(website, monkeypatch):
     """Everyone follows, once a table has as many visitors as seats."""
     monkeypatch.setattr(tables, "WATCHERS_IN_ROOM", 0)
-    monkeypatch.setattr(table_session, "RECOUNT_SECONDS", 0.05)
+    monkeypatch.setattr(shared_session, "RECOUNT_SECONDS", 0.05)
     return await website()
 
 
@@ -98,8 +98,8 @@ async def test_the_record_of_an_unrecorded_game_reaches_only_its_players(
 
 @ensureDeferred
 async def test_a_crowd_is_not_told_of_each_arrival(site, monkeypatch):
-    monkeypatch.setattr(table_session, "FEW_FOLLOWERS", 1)
-    monkeypatch.setattr(table_session, "RECOUNT_SECONDS", 600)
+    monkeypatch.setattr(shared_session, "FEW_FOLLOWERS", 1)
+    monkeypatch.setattr(shared_session, "RECOUNT_SECONDS", 600)
     x, _ = await site.playing()
     first, *_ = [await follower(site, x.table) for _ in range(4)]
     await x.ok("call", method="game.mark", args=[4])
