@@ -1,7 +1,5 @@
 """A table's chat, kept for whoever comes back."""
 
-from xml.etree.ElementTree import Element
-
 from twisted.internet.interfaces import IReactorTime
 from twisted.python.failure import Failure
 
@@ -12,7 +10,7 @@ from frivolity.runtime.scheduling import date
 from frivolity.store.database import StoreError
 from frivolity.store.tables import Store
 from frivolity.store.transactions import Transactions
-from frivolity.xmpp.room import Room, chat_in, room_of
+from frivolity.xmpp.room import Room
 
 MAX_LINE = 1000
 
@@ -36,11 +34,8 @@ class Chat:
         self._clock = clock
         self._unstored = 0
 
-    def keep(self, message: Element, after_news: int) -> str | None:
+    def keep(self, nick: str, words: str, after_news: int) -> str | None:
         """Returns who spoke. A line that cannot be stored has been heard all the same."""
-        if room_of(message) != self._room.jid or not (said := chat_in(message)):
-            return None
-        nick, words = said
         speakers = (jid for jid, each in self._room.occupants.items() if each.nick == nick)
         if speaker := next(speakers, None):
             line = self._table_id, date(self._clock), speaker, words[:MAX_LINE], after_news

@@ -23,6 +23,7 @@ from frivolity.runtime.scheduling import Alarm
 from frivolity.store.database import StoreError
 from frivolity.store.notices import Notice
 from frivolity.store.outbox import TOURNAMENT_RESULTS, Item
+from frivolity.store.records import players_in
 from frivolity.store.seats import SeatRow
 from frivolity.store.tables import Store, TableRow, dump
 from frivolity.store.transactions import Transactions
@@ -46,7 +47,7 @@ class EndedGame(NamedTuple):
 
     def record_for(self, account: str) -> Record[list[str]] | None:
         """As `frivolity.get_replay` would give it."""
-        has_played = any(account in each for each in self.record["seats"].values())
+        has_played = account in players_in(self.record)
         return msgspec.convert(self.record, _RECORD) if self.is_recorded or has_played else None
 
 

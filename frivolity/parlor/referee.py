@@ -35,7 +35,7 @@ from frivolity.xmpp.disco import Info
 from frivolity.xmpp.entity import Entity
 from frivolity.xmpp.errors import Bounced, Unreachable
 from frivolity.xmpp.links import Network
-from frivolity.xmpp.room import Admission, Room, chat_in
+from frivolity.xmpp.room import Admission, Room, chat_in, room_of
 from frivolity.xmpp.rpc import DirectRequest, Request, serve
 
 SETUP_TIMEOUT = 120
@@ -216,9 +216,9 @@ class Referee(Entity):
         self.room.receive(presence)
 
     def on_message(self, message: Element) -> None:
-        if not chat_in(message):
+        if room_of(message) != self.room.jid or not (said := chat_in(message)):
             return
-        speaker = self._chat.keep(message, self.table.news[-1]["number"] if self.table.news else 0)
+        speaker = self._chat.keep(*said, self.table.news[-1]["number"] if self.table.news else 0)
         if speaker and (self.table.out_of_game or self.table.access.awaits_private_chat):
             self._tell_table(events.Spoke(speaker))
 

@@ -135,7 +135,7 @@ class Visitors(Service):
             await self._people.refresh()  # They have just joined, at another host.
         blocks = await self._people.blocked_by(account)
         has_just_joined = not token and self.has_joined(guest_id)
-        return Identity("" if has_just_joined else account, token, tuple(blocks))
+        return Identity("" if has_just_joined else account, token, blocks)
 
     def connect(self, connection: Connection, who: Identity) -> None:
         is_banned = self._people.is_banned(who.account)

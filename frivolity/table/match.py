@@ -395,20 +395,21 @@ def _digest_of(value: object) -> Digest | None:
         return None
 
 
+def _texts(views: Views) -> Iterator[tuple[str, bytes]]:
+    """Each key, with what all the views hold under it."""
+    for name in {name: None for view in views for name in view}:
+        yield name, _encode([view.get(name) for view in views])
+
+
 def _view_marks(views: Views) -> Marks:
-    names = {name: None for view in views for name in view}
-    return {
-        _key(name, True): checksum(_encode([view.get(name) for view in views]), 4) + b"\xff\xff"
-        for name in names
-    }
+    return {_key(name, True): checksum(text, 4) + b"\xff\xff" for name, text in _texts(views)}
 
 
 def _number_marks(views: Views) -> Marks:
     """For each key with a number: checksums of the text around its numbers, and of those."""
-    texts = {name: _encode([each.get(name) for each in views]) for view in views for name in view}
     return {
         _key(f"{name} numbers", True): checksum(_NUMBER.sub(b"", text)) + checksum(b" ".join(found))
-        for name, text in texts.items()
+        for name, text in _texts(views)
         if (found := sorted(_NUMBER.findall(text)))
     }
 

@@ -19,7 +19,14 @@ from frivolity.runtime.languages import read_ahead
 from frivolity.web import files, installation, origins, policy
 from frivolity.web.documents import Documents
 from frivolity.web.release import Release
-from frivolity.web.responses import header, plain, refuse, words_for, words_for_page
+from frivolity.web.responses import (
+    header,
+    language_in_query,
+    plain,
+    refuse,
+    words_for,
+    words_for_page,
+)
 
 MAX_BODY = 16_384
 MAX_DISCARDED = 16 << 20
@@ -136,8 +143,8 @@ class _Request(server.Request):
             super().render(resrc)
 
     def _languages(self) -> list[str]:
-        """Any in which it may be answered. A socket names the page's in its address."""
-        chosen = (self.args or {}).get(b"language", [b""])[-1].decode("latin-1")
+        """Any in which it may be answered."""
+        chosen = language_in_query(self)
         return [words_for(self).language, words_for_page(self).language, choose_language(chosen)]
 
 

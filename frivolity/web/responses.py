@@ -47,6 +47,11 @@ def words_for_page(request: Any) -> Words:
     return Words(choose_language(chosen and chosen[1], words_for(request).language))
 
 
+def language_in_query(request: Any) -> str:
+    """A socket names its page's language in its address."""
+    return str((request.args or {}).get(b"language", [b""])[-1].decode("latin-1"))
+
+
 def plain(request: Any, status: int, words: str) -> bytes:
     request.setResponseCode(status)
     request.setHeader("Content-Type", "text/plain; charset=utf-8")

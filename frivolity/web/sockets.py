@@ -32,7 +32,7 @@ from frivolity.site.site import Site
 from frivolity.site.visitors import Identity
 from frivolity.web import origins, upgrade
 from frivolity.web.cookies import Cookies
-from frivolity.web.responses import header, plain, respond_later
+from frivolity.web.responses import header, language_in_query, plain, respond_later
 
 BEAT_SECONDS = 5
 """A script cannot see pings, so a page is sent `BEAT` this often, and can notice silence."""
@@ -307,7 +307,7 @@ class Sockets(Resource):
         else:
             response.headers["Set-Cookie"] = cookies.guest_cookie(guest_id)
         if request.channel:
-            chosen = request.args.get(b"language", [b""])[-1].decode("latin-1")
+            chosen = language_in_query(request)
             accepted = header(request, "Accept-Language")
             words = _words_in(choose_language(chosen, accepted, self.settings.language))
             address = Address(intern(network), who.account if who.token else "")
